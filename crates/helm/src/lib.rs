@@ -1,0 +1,1 @@
+//! Renders and fetches Helm charts with the helm binary.

@@ -1,0 +1,1 @@
+//! Reads a repository and lowers it to groundup's model.

@@ -1,0 +1,1 @@
+//! kustomize and Flux's build, in process, keeping origins.

@@ -1,0 +1,27 @@
+//! YAML that remembers where each value came from.
+//!
+//! A [`Node`] carries its [`Origin`] through every copy and patch, so that a finding can point at
+//! the line that wrote a value. Collections are shared and copied on write: cloning is cheap.
+//!
+//! This crate does no I/O. A [`Tree`] is handed the functions that load its files.
+
+mod emit;
+mod json;
+mod mapping;
+mod node;
+mod object;
+mod origin;
+mod parse;
+pub mod path;
+mod scalar;
+mod tree;
+
+pub use emit::to_yaml;
+pub use mapping::Mapping;
+pub use node::{Node, Value};
+pub use object::{GroupKind, Object, ObjectId, split_api_version};
+pub use origin::{Error, Origin};
+pub use parse::{parse, parse_embedded};
+pub use scalar::{Dialect, Scalar, ScalarKind, Style};
+pub use smol_str::SmolStr;
+pub use tree::{File, Tree};

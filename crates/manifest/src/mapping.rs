@@ -1,0 +1,94 @@
+//! An ordered map of string keys.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::Node;
+
+/// Keys in the order written. Manifests have few keys a level, so a scan beats hashing.
+#[derive(Clone, Debug, Default)]
+pub struct Mapping(Arc<Vec<(SmolStr, Node)>>);
+
+impl Mapping {
+    /// The value of `key`.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.position(key).map(|index| &self.0[index].1)
+    }
+
+    /// The value of `key`, to change.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.position(key).map(|index| &mut Arc::make_mut(&mut self.0)[index].1)
+    }
+
+    /// The value of `key`, which `default` makes if it is absent.
+    pub fn get_or_insert_with(&mut self, key: &str, default: impl FnOnce() -> Node) -> &mut Node {
+        let index = self.position(key).unwrap_or(self.len());
+        let entries = Arc::make_mut(&mut self.0);
+        if index == entries.len() {
+            entries.push((key.into(), default()));
+        }
+        &mut entries[index].1
+    }
+
+    /// Sets `key`, in its old place if it had one.
+    pub fn insert(&mut self, key: impl Into<SmolStr>, value: Node) {
+        let key = key.into();
+        match self.get_mut(&key) {
+            Some(old) => *old = value,
+            None => Arc::make_mut(&mut self.0).push((key, value)),
+        }
+    }
+
+    /// Takes `key` out.
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        self.position(key).map(|index| Arc::make_mut(&mut self.0).remove(index).1)
+    }
+
+    /// The entries, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Node)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The entries, in order, with values to change.
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (&str, &mut Node)> {
+        Arc::make_mut(&mut self.0).iter_mut().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are no entries.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Wraps entries whose keys are known to be distinct.
+    pub(crate) fn from_distinct(entries: Vec<(SmolStr, Node)>) -> Self {
+        Self(Arc::new(entries))
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.0.iter().position(|(candidate, _)| candidate == key)
+    }
+}
+
+/// The order of keys does not matter.
+impl PartialEq for Mapping {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
+    }
+}
+
+/// The last of a repeated key wins.
+impl<K: Into<SmolStr>> FromIterator<(K, Node)> for Mapping {
+    fn from_iter<I: IntoIterator<Item = (K, Node)>>(entries: I) -> Self {
+        let mut mapping = Self::default();
+        for (key, value) in entries {
+            mapping.insert(key, value);
+        }
+        mapping
+    }
+}

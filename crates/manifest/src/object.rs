@@ -1,0 +1,158 @@
+//! Kubernetes objects and their identity.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use smol_str::SmolStr;
+
+use crate::{Node, Origin};
+
+/// A [`Node`] that is a Kubernetes object. Absent fields read as empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object(pub Node);
+
+impl Object {
+    /// `apiVersion`.
+    pub fn api_version(&self) -> &str {
+        self["apiVersion"].text()
+    }
+
+    /// The API group, empty for the core group.
+    pub fn group(&self) -> &str {
+        split_api_version(self.api_version()).0
+    }
+
+    /// The version, without the group.
+    pub fn version(&self) -> &str {
+        split_api_version(self.api_version()).1
+    }
+
+    /// `kind`.
+    pub fn kind(&self) -> &str {
+        self["kind"].text()
+    }
+
+    /// `metadata.name`.
+    pub fn name(&self) -> &str {
+        self["metadata"]["name"].text()
+    }
+
+    /// `metadata.namespace`.
+    pub fn namespace(&self) -> &str {
+        self["metadata"]["namespace"].text()
+    }
+
+    /// One label's value.
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self["metadata"]["labels"][key].as_str()
+    }
+
+    /// One annotation's value.
+    pub fn annotation(&self, key: &str) -> Option<&str> {
+        self["metadata"]["annotations"][key].as_str()
+    }
+
+    /// Whether it is of this group and kind, at any version.
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind() == kind && self.group() == group
+    }
+
+    /// Its group and kind.
+    pub fn group_kind(&self) -> GroupKind {
+        GroupKind::new(self.group(), self.kind())
+    }
+
+    /// Its identity, with the namespace as written.
+    pub fn id(&self) -> ObjectId {
+        self.group_kind().named(self.namespace(), self.name())
+    }
+
+    /// The line that best stands for the whole object: that of its name.
+    pub fn place(&self) -> &Origin {
+        self["metadata"]["name"].origin.or(&self.origin)
+    }
+}
+
+impl Deref for Object {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.0
+    }
+}
+
+impl DerefMut for Object {
+    fn deref_mut(&mut self) -> &mut Node {
+        &mut self.0
+    }
+}
+
+/// The group and version of an `apiVersion`.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
+}
+
+/// A kind, apart from its versions.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GroupKind {
+    /// The API group, empty for the core group.
+    pub group: SmolStr,
+    /// The kind.
+    pub kind: SmolStr,
+}
+
+impl GroupKind {
+    /// The kind `kind` of `group`.
+    pub fn new(group: &str, kind: &str) -> Self {
+        Self { group: group.into(), kind: kind.into() }
+    }
+
+    /// The identity of an object of this kind.
+    pub fn named(self, namespace: &str, name: &str) -> ObjectId {
+        ObjectId {
+            group: self.group,
+            kind: self.kind,
+            namespace: namespace.into(),
+            name: name.into(),
+        }
+    }
+}
+
+/// What tells one object of a cluster from another. Displays as `Kind namespace/name`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId {
+    /// The API group, empty for the core group.
+    pub group: SmolStr,
+    /// The kind.
+    pub kind: SmolStr,
+    /// The namespace, empty for a cluster-scoped object.
+    pub namespace: SmolStr,
+    /// The name.
+    pub name: SmolStr,
+}
+
+impl ObjectId {
+    /// The object `namespace/name` of a group and kind.
+    pub fn new(group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        GroupKind::new(group, kind).named(namespace, name)
+    }
+
+    /// Whether it is of this group and kind.
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind == kind && self.group == group
+    }
+
+    /// Its group and kind.
+    pub fn group_kind(&self) -> GroupKind {
+        GroupKind { group: self.group.clone(), kind: self.kind.clone() }
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.namespace.as_str() {
+            "" => write!(f, "{} {}", self.kind, self.name),
+            namespace => write!(f, "{} {namespace}/{}", self.kind, self.name),
+        }
+    }
+}

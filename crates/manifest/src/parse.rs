@@ -1,0 +1,260 @@
+//! From text to trees: anchors, merge keys, repeated keys and limits.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
+use smol_str::SmolStr;
+
+use crate::{Dialect, Error, Mapping, Node, Origin, Scalar, ScalarKind, Style, Value};
+
+/// How many nodes aliases may add to one document. Ten lines of them can stand for billions.
+const MAX_ALIASED_NODES: usize = 1_000_000;
+/// How deep a value may lie once aliases are expanded. Everything that walks a tree recurses.
+const MAX_DEPTH: usize = 200;
+
+/// The documents of `text`, whose first line is at `start`. Empty documents are left out.
+pub fn parse(text: &str, start: &Origin, dialect: Dialect) -> Result<Vec<Node>, Error> {
+    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+    let mut reader = Reader {
+        events: Parser::new_from_str_with_options(text, options),
+        start,
+        dialect,
+        anchors: HashMap::new(),
+        aliased: 0,
+    };
+    let mut documents = Vec::new();
+    loop {
+        match reader.next()? {
+            (Event::StreamEnd { .. }, _) => return Ok(documents),
+            (event, span) if event.is_node() => {
+                reader.aliased = 0;
+                let (document, _) = reader.node(event, span, 0)?;
+                documents.extend(Some(document).filter(|document| !document.is_null()));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The documents inside a string, such as an inline patch. The lines of a `|` block are lines of
+/// its file; everything in any other string is placed where the string is.
+pub fn parse_embedded(string: &Node, dialect: Dialect) -> Result<Vec<Node>, Error> {
+    let origin = &string.origin;
+    if string.as_scalar().is_some_and(|scalar| scalar.style == Style::Literal) {
+        return parse(string.text(), &origin.at_line(origin.line() + 1), dialect);
+    }
+    let mut documents =
+        parse(string.text(), origin, dialect).map_err(|error| Error::new(origin, error.message))?;
+    documents.iter_mut().for_each(|document| document.relocate(&|_| origin.clone()));
+    Ok(documents)
+}
+
+/// What a node amounts to with its aliases expanded.
+#[derive(Clone, Copy)]
+struct Extent {
+    nodes: usize,
+    height: usize,
+}
+
+impl Extent {
+    const LEAF: Self = Self { nodes: 1, height: 0 };
+
+    fn add_child(&mut self, child: Self) {
+        self.nodes += child.nodes;
+        self.height = self.height.max(child.height + 1);
+    }
+}
+
+struct Reader<'a> {
+    events: Parser<'a, StrInput<'a>>,
+    start: &'a Origin,
+    dialect: Dialect,
+    anchors: HashMap<usize, (Node, Extent)>,
+    aliased: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
+        let event = self.events.next_event();
+        let event = event.ok_or_else(|| Error::new(self.start, "the YAML ends too early"))?;
+        event.map_err(|error| {
+            Error::new(&self.origin(error.marker().line()), format!("bad YAML: {}", error.info()))
+        })
+    }
+
+    fn origin(&self, line: usize) -> Origin {
+        let below = u32::try_from(line.saturating_sub(1)).unwrap_or(u32::MAX);
+        self.start.at_line(self.start.line().saturating_add(below))
+    }
+
+    fn node(&mut self, event: Event, span: Span, depth: usize) -> Result<(Node, Extent), Error> {
+        let origin = self.origin(span.start.line());
+        if depth > MAX_DEPTH {
+            return Err(too_deep(&origin));
+        }
+        let anchor = event.anchor_id();
+        let (value, extent) = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                (Value::Scalar(self.scalar(&value, &style, tag.as_deref())), Extent::LEAF)
+            }
+            Event::SequenceStart { .. } => self.sequence(depth)?,
+            Event::MappingStart { .. } => self.mapping(depth)?,
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, &origin, depth)?,
+            _ => return Err(Error::new(&origin, "bad YAML: expected a value")),
+        };
+        let node = Node { value, origin };
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, (node.clone(), extent));
+        }
+        Ok((node, extent))
+    }
+
+    fn scalar(&self, text: &str, style: &ScalarStyle, tag: Option<&Tag>) -> Scalar {
+        let style = match style {
+            ScalarStyle::Plain { implicit: true, .. } if tag.is_none() => {
+                return Scalar::plain("", self.dialect);
+            }
+            ScalarStyle::Plain { .. } => Style::Plain,
+            ScalarStyle::Literal { .. } => Style::Literal,
+            ScalarStyle::Folded { .. } => Style::Folded,
+            _ => Style::Quoted,
+        };
+        let typed = match tag {
+            Some(tag) => matches!(tag.core_suffix(), Some("int" | "float" | "bool" | "null")),
+            None => style == Style::Plain,
+        };
+        if typed {
+            Scalar::plain(text, self.dialect)
+        } else {
+            Scalar { style, ..Scalar::string(text) }
+        }
+    }
+
+    fn alias(
+        &mut self,
+        anchor: usize,
+        at: &Origin,
+        depth: usize,
+    ) -> Result<(Value, Extent), Error> {
+        let Some((node, extent)) = self.anchors.get(&anchor) else {
+            return Err(Error::new(at, "an alias refers to the value that contains it"));
+        };
+        self.aliased += extent.nodes;
+        if self.aliased > MAX_ALIASED_NODES {
+            return Err(Error::new(
+                at,
+                format!("aliases add more than {MAX_ALIASED_NODES} values"),
+            ));
+        }
+        if depth + extent.height > MAX_DEPTH {
+            return Err(too_deep(at));
+        }
+        let mut value = node.value.clone();
+        if let Value::Scalar(Scalar { style: style @ Style::Literal, .. }) = &mut value {
+            // Its lines do not follow the alias.
+            *style = Style::Quoted;
+        }
+        Ok((value, *extent))
+    }
+
+    fn sequence(&mut self, depth: usize) -> Result<(Value, Extent), Error> {
+        let mut items = Vec::new();
+        let mut extent = Extent::LEAF;
+        loop {
+            let (event, span) = self.next()?;
+            if matches!(event, Event::SequenceEnd { .. }) {
+                items.shrink_to_fit();
+                return Ok((Value::Sequence(items.into()), extent));
+            }
+            let (mut item, child) = self.node(event, span, depth + 1)?;
+            if item.as_scalar().is_some_and(|scalar| scalar.style == Style::Literal) {
+                // The span starts at the content; a block is placed at its `|`, a line above.
+                item.origin = self.origin(span.start.line() - 1);
+            }
+            extent.add_child(child);
+            items.push(item);
+        }
+    }
+
+    fn mapping(&mut self, depth: usize) -> Result<(Value, Extent), Error> {
+        let mut entries = Vec::new();
+        let mut merged = Vec::new();
+        let mut extent = Extent::LEAF;
+        loop {
+            let (event, span) = self.next()?;
+            if matches!(event, Event::MappingEnd { .. }) {
+                break;
+            }
+            let (key, _) = self.node(event, span, depth + 1)?;
+            let (event, span) = self.next()?;
+            let (mut value, child) = self.node(event, span, depth + 1)?;
+            extent.add_child(child);
+            value.origin = key.origin;
+            match key.value {
+                Value::Scalar(key) if key.text == "<<" && key.style == Style::Plain => {
+                    merged.push(value);
+                }
+                Value::Scalar(key) => entries.push((self.key_text(key), value)),
+                _ => return Err(Error::new(&value.origin, "a key is a map or a list, not text")),
+            }
+        }
+        let mut mapping = Mapping::from_distinct(self.distinct(entries)?);
+        for sources in &merged {
+            merge_into(&mut mapping, sources)?;
+        }
+        Ok((Value::Mapping(mapping), extent))
+    }
+
+    /// On the way to JSON, kubectl's `on:` becomes `"true":`.
+    fn key_text(&self, key: Scalar) -> SmolStr {
+        match (self.dialect, key.kind, key.as_bool()) {
+            (Dialect::Kubectl, ScalarKind::Bool, Some(value)) => value.to_string().into(),
+            _ => key.text,
+        }
+    }
+
+    fn distinct(&self, mut entries: Vec<(SmolStr, Node)>) -> Result<Vec<(SmolStr, Node)>, Error> {
+        const SCAN_LIMIT: usize = 16;
+        let repeats =
+            |index: usize| entries[..index].iter().any(|(key, _)| *key == entries[index].0);
+        if entries.len() <= SCAN_LIMIT && !(1..entries.len()).any(repeats) {
+            entries.shrink_to_fit();
+            return Ok(entries);
+        }
+        let mut places = HashMap::with_capacity(entries.len());
+        let mut distinct: Vec<(SmolStr, Node)> = Vec::with_capacity(entries.len());
+        for (key, value) in entries {
+            match (places.entry(key.clone()), self.dialect) {
+                (Entry::Vacant(place), _) => {
+                    place.insert(distinct.len());
+                    distinct.push((key, value));
+                }
+                (Entry::Occupied(place), Dialect::Kubectl) => distinct[*place.get()].1 = value,
+                (Entry::Occupied(place), Dialect::Kustomize) => {
+                    let first = distinct[*place.get()].1.origin.line();
+                    let message = format!("key `{key}` is already defined on line {first}");
+                    return Err(Error::new(&value.origin, message));
+                }
+            }
+        }
+        Ok(distinct)
+    }
+}
+
+/// `<<`: a map's own keys win, and then earlier sources over later ones.
+fn merge_into(mapping: &mut Mapping, sources: &Node) -> Result<(), Error> {
+    for source in sources.as_sequence().unwrap_or(std::slice::from_ref(sources)) {
+        let Some(source) = source.as_mapping() else {
+            return Err(Error::new(&sources.origin, "`<<` takes a map or a list of maps"));
+        };
+        for (key, value) in source.iter() {
+            mapping.get_or_insert_with(key, || value.clone());
+        }
+    }
+    Ok(())
+}
+
+fn too_deep(origin: &Origin) -> Error {
+    Error::new(origin, format!("values are nested more than {MAX_DEPTH} deep"))
+}

@@ -1,0 +1,1 @@
+//! Facts, steps and the solver that finds why a cold start fails.

@@ -1,0 +1,1 @@
+//! What a Kubernetes object needs and yields.

@@ -1,0 +1,1 @@
+//! groundup's findings as text and JSON.

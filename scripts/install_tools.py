@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Install the tools that the tests compare against, from conda-forge, into .tools."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+PINS = ["kustomize=5.8.1", "flux=2.8.8", "kubernetes-helm=4.2.0"]
+RATTLER = "py-rattler==0.30.0"
+PREFIX = Path(__file__).resolve().parent.parent / ".tools"
+STAMP = PREFIX / "pins.txt"
+
+
+def install_with_micromamba() -> None:
+    options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+    subprocess.run(["micromamba", "create", *options, "--prefix", PREFIX, *PINS], check=True)
+
+
+def install_with_rattler() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        venv.create(scratch, with_pip=True)
+        python = Path(scratch, "bin", "python")
+        subprocess.run([python, "-m", "pip", "install", "--quiet", RATTLER], check=True)
+        installer = Path(__file__).with_name("rattler_install.py")
+        subprocess.run([python, installer, PREFIX, *PINS], check=True)
+
+
+def main() -> None:
+    wanted = "\n".join(PINS)
+    if STAMP.is_file() and STAMP.read_text() == wanted:
+        return
+    print(f"installing {', '.join(PINS)}", file=sys.stderr)
+    if PREFIX.exists():
+        shutil.rmtree(PREFIX)
+    if shutil.which("micromamba"):
+        install_with_micromamba()
+    else:
+        install_with_rattler()
+    STAMP.write_text(wanted)
+
+
+if __name__ == "__main__":
+    main()
