@@ -1,1 +1,47 @@
 //! Go templates with Sprig's functions, keeping origins.
+//!
+//! Two dialects are rendered: that of flux-operator's ResourceSets, and as much of helmfile's as
+//! needs no environment. Nothing is read or run, the same input gives the same output, and every
+//! render has a budget. Messages never quote an input's value.
+
+mod budget;
+mod engine;
+mod fault;
+mod functions;
+mod probes;
+mod resource_set;
+mod source;
+mod unknown;
+mod value;
+mod versions;
+mod yaml;
+
+use groundup_manifest::{Error, Node, Origin};
+
+pub use resource_set::{render_resource, render_resources_template};
+pub use versions::{VersionRange, parse_version};
+
+/// Why a template gave no output.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// The real engine would fail too: a missing key, bad syntax, output that is not YAML.
+    #[error(transparent)]
+    Invalid(Error),
+    /// The real engine may succeed: a function we lack, an unknown value, a limit of ours.
+    #[error(transparent)]
+    Unsupported(Error),
+}
+
+/// Renders a helmfile template, whose first line is `at`, with `data` as dot.
+///
+/// `read_file` serves `readFile` and `isFile`, and is given each path as the template spells it.
+pub fn render_text(
+    template: &str,
+    at: &Origin,
+    data: &Node,
+    read_file: &dyn Fn(&str) -> Option<String>,
+) -> Result<String, Failure> {
+    let source = source::Source::of_lines(template, at);
+    let output = engine::render(&source, &engine::Dialect::Helmfile, data, read_file)?;
+    Ok(output.text)
+}

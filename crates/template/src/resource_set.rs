@@ -1,0 +1,105 @@
+//! The templates of flux-operator's ResourceSets.
+
+use groundup_manifest::{Dialect, Error, Node, Origin, Style, Value, parse};
+
+use crate::budget::Budget;
+use crate::source::Source;
+use crate::{Failure, engine, unknown, value, yaml};
+
+/// Applies one input to one item of `resources`, which gives one object.
+///
+/// As in the operator, the item is written out as YAML, rendered, and read again.
+pub fn render_resource(resource: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
+    value::pay_for(resource, &mut Budget::default()).map_err(|fault| fault.at(&resource.origin))?;
+    let first = render(&yaml::emit(resource), inputs)?.into_iter().next();
+    let object = first.unwrap_or_else(|| Node::null(&resource.origin));
+    require_kind(&object)?;
+    Ok(vec![object])
+}
+
+/// Applies one input to the string `resourcesTemplate`.
+///
+/// As in the operator, lists are unpacked, and what has no name or `apiVersion` is dropped.
+pub fn render_resources_template(template: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
+    let mut objects = Vec::new();
+    for document in render(&Source::of_string(template), inputs)? {
+        require_kind(&document)?;
+        if let Some(items) = document["items"].as_sequence() {
+            objects.extend_from_slice(items);
+        } else if is_applicable(&document) {
+            objects.push(document);
+        }
+    }
+    Ok(objects)
+}
+
+fn require_kind(document: &Node) -> Result<(), Failure> {
+    match document["kind"].non_empty() {
+        Some(_) => Ok(()),
+        None => Err(Failure::Invalid(Error::new(&document.origin, "the object has no `kind`"))),
+    }
+}
+
+fn is_applicable(document: &Node) -> bool {
+    let api_version = document["apiVersion"].text();
+    let configures_kustomize = api_version.starts_with("kustomize.config.k8s.io/")
+        && document["kind"].text().eq_ignore_ascii_case("kustomization");
+    !api_version.is_empty()
+        && document.at("metadata.name").non_empty().is_some()
+        && !configures_kustomize
+}
+
+fn render(source: &Source, inputs: &Node) -> Result<Vec<Node>, Failure> {
+    let nothing = Node::empty_mapping(&Origin::default());
+    let inputs = if inputs.is_null() { &nothing } else { inputs };
+    let dialect = engine::Dialect::ResourceSet {
+        inputs: value::from_node(inputs).map_err(|fault| fault.at(&inputs.origin))?,
+    };
+    let output = engine::render(source, &dialect, &nothing, &|_| None).map_err(|failure| {
+        let is_about_a_value = |error: &Error| {
+            !["bad template", "map has no entry"].iter().any(|s| error.message.starts_with(s))
+        };
+        let has_unknown = inputs.find(&|node| unknown::is_in(node.text())).is_some();
+        match failure {
+            // An unknown value is a string here, and may be of any type on the cluster.
+            Failure::Invalid(error) if has_unknown && is_about_a_value(&error) => {
+                Failure::Unsupported(error)
+            }
+            failure => failure,
+        }
+    })?;
+    let mut documents = parse(&output.text, &Origin::default().at_line(1), Dialect::Kubectl)
+        .map_err(|error| bad_output(&output, error))?;
+    documents.iter_mut().for_each(|document| place(document, &output));
+    Ok(documents)
+}
+
+fn bad_output(output: &Source, error: Error) -> Failure {
+    let line = error.origin.line() as usize;
+    let error = Error::new(&output.origin(line), format!("once rendered: {}", error.message));
+    // `[${NAME}]` is bad YAML only until the variable is replaced.
+    if output.text.lines().nth(line.saturating_sub(1)).is_some_and(unknown::is_in) {
+        Failure::Unsupported(error)
+    } else {
+        Failure::Invalid(error)
+    }
+}
+
+/// Moves a node from its line in `output` to the line of the template that wrote it.
+fn place(node: &mut Node, output: &Source) {
+    let line = node.origin.line() as usize;
+    node.origin = output.origin(line);
+    if let Value::Scalar(scalar) = &mut node.value {
+        let follows = |(_, below): (&str, u32)| {
+            output.origin(line + below as usize) == node.origin.at_line(node.origin.line() + below)
+        };
+        // `Literal` promises that the string's lines are the file's next lines.
+        if scalar.style == Style::Literal && !scalar.text.lines().zip(1..).all(follows) {
+            scalar.style = Style::Quoted;
+        }
+    } else if let Some(items) = node.as_sequence_mut() {
+        items.iter_mut().for_each(|item| place(item, output));
+    } else if let Some(mapping) = node.as_mapping_mut() {
+        mapping.iter_mut().for_each(|(_, value)| place(value, output));
+    }
+}

@@ -1,0 +1,84 @@
+//! Strings that hold `${NAME}`: Flux would have substituted a value that we do not have.
+
+use std::sync::LazyLock;
+
+use gotmpl::Value;
+use regex::Regex;
+
+use crate::fault::{Fault, Result};
+
+/// Functions and keywords that pass a string on whole. They take an unknown one to be non-empty.
+const CARRIERS: [&str; 29] = [
+    "append",
+    "cat",
+    "coalesce",
+    "default",
+    "dict",
+    "dig",
+    "indent",
+    "join",
+    "list",
+    "mustToJson",
+    "mustToYaml",
+    "nindent",
+    "or",
+    "prepend",
+    "print",
+    "printf",
+    "println",
+    "push",
+    "quote",
+    "squote",
+    "ternary",
+    "toJson",
+    "toPrettyJson",
+    "toRawJson",
+    "toString",
+    "toYaml",
+    "trim",
+    "tuple",
+    "with",
+];
+
+/// Functions that turn their last argument into another scalar, which is just as unknown.
+const REWRITERS: [&str; 18] = [
+    "atoi",
+    "b64dec",
+    "b64enc",
+    "float64",
+    "int",
+    "int64",
+    "lower",
+    "replace",
+    "sha256sum",
+    "slugify",
+    "substr",
+    "title",
+    "trimAll",
+    "trimPrefix",
+    "trimSuffix",
+    "trimall",
+    "trunc",
+    "upper",
+];
+
+pub(crate) fn is_in(text: &str) -> bool {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\$\{[A-Za-z_][A-Za-z0-9_]*\}").expect("a valid pattern"));
+    VARIABLE.is_match(text)
+}
+
+/// Refuses to let `user` decide anything by an unknown value.
+pub(crate) fn check_use(user: &str, value: &Value) -> Result<()> {
+    if value.as_str().is_some_and(is_in) && !CARRIERS.contains(&user) && !REWRITERS.contains(&user)
+    {
+        return Err(Fault::Unsupported(format!("`{user}` is given a value that is not known")));
+    }
+    Ok(())
+}
+
+/// The result of rewriting an unknown value: that value, so that it is still seen to be unknown.
+pub(crate) fn rewrite(function: &str, args: &[Value]) -> Option<Value> {
+    let subject = args.last().filter(|_| REWRITERS.contains(&function))?;
+    is_in(subject.as_str()?).then(|| subject.clone())
+}
