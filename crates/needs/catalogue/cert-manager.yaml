@@ -1,0 +1,137 @@
+format: 1
+upstream: cert-manager/cert-manager v1.21.1
+charts:
+  - names: [cert-manager]
+    defaults:
+      prometheus: {enabled: true}
+      webhook:
+        validatingWebhookConfiguration:
+          namespaceSelector:
+            matchExpressions: [{key: cert-manager.io/disable-validation, operator: NotIn, values: ["true"]}]
+    provides: [cert-manager]
+    crds:
+      - group: cert-manager.io
+        kinds: [Certificate, CertificateRequest, Issuer]
+        clusterKinds: [ClusterIssuer]
+        stage: templates
+        when: crds.enabled or installCRDs
+      - group: acme.cert-manager.io
+        kinds: [Challenge, Order]
+        stage: templates
+        when: crds.enabled or installCRDs
+    objects:
+      - object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook}}
+      - object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: $(Fullname)-webhook}
+          webhooks:
+            - name: webhook.cert-manager.io
+              failurePolicy: Fail
+              clientConfig: {service: {name: $(Fullname)-webhook, namespace: $(Release.Namespace)}}
+              namespaceSelector: $(webhook.validatingWebhookConfiguration.namespaceSelector)
+              rules:
+                - {apiGroups: [cert-manager.io, acme.cert-manager.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: ["*/*"]}
+      - when: prometheus.enabled and prometheus.servicemonitor.enabled
+        object:
+          apiVersion: monitoring.coreos.com/v1
+          kind: ServiceMonitor
+          metadata: {name: $(Fullname), namespace: $(prometheus.servicemonitor.namespace)}
+      - when: prometheus.enabled and prometheus.podmonitor.enabled
+        object:
+          apiVersion: monitoring.coreos.com/v1
+          kind: PodMonitor
+          metadata: {name: $(Fullname), namespace: $(prometheus.podmonitor.namespace)}
+    needs:
+      - pod: {imagePullSecrets: $(global.imagePullSecrets), priorityClassName: $(global.priorityClassName), volumes: $(volumes)}
+      - container: {env: $(extraEnv)}
+resources:
+  - group: cert-manager.io
+    kinds: [Certificate]
+    operator: cert-manager
+    reportsReady: true
+    needs:
+      - ready:
+          group: $(spec.issuerRef.group or 'cert-manager.io')
+          kind: $(spec.issuerRef.kind or 'Issuer')
+          name: $(spec.issuerRef.name)
+      - provided: acme-solver/$(if(spec.issuerRef.kind == 'ClusterIssuer', 'cluster', metadata.namespace))/$(spec.issuerRef.name)
+      - each: spec.keystores.*
+        when: Item.create
+        secret: $(Item.passwordSecretRef.name)
+    objects:
+      - object:
+          apiVersion: v1
+          kind: Secret
+          metadata:
+            name: $(spec.secretName)
+            labels: $(spec.secretTemplate.labels)
+            annotations: $(spec.secretTemplate.annotations)
+
+  # A ClusterIssuer reads its Secrets from the controller's namespace, taken to be cert-manager.
+  - group: cert-manager.io
+    kinds: [Issuer, ClusterIssuer]
+    operator: cert-manager
+    reportsReady: true
+    needs:
+      - secret: $(spec.ca.secretName or spec.acme.externalAccountBinding.keySecretRef.name)
+        namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
+      - secret: $(spec.vault.auth.tokenSecretRef.name or spec.vault.auth.appRole.secretRef.name or spec.vault.auth.kubernetes.secretRef.name)
+        namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
+      - address: $(spec.acme.server or spec.vault.server)
+    objects:
+      # An ACME issuer is ready without its solver's login; only issuing needs it. This Challenge stands
+      # for those of all its Certificates. With several solvers, a Certificate may use any of them.
+      - each: spec.acme.solvers
+        when: count(spec.acme.solvers) == 1 and Item.dns01
+        object:
+          apiVersion: acme.cert-manager.io/v1
+          kind: Challenge
+          metadata:
+            name: $(metadata.name)
+            namespace: $(if(kind == 'Issuer', metadata.namespace, 'default'))
+          spec:
+            issuerRef: {kind: $(kind), name: $(metadata.name)}
+            solver: $(Item)
+
+  - group: acme.cert-manager.io
+    kinds: [Challenge]
+    operator: cert-manager
+    needs:
+      - each: spec.solver.dns01.*.*
+        when: Item.name and Item.key
+        secret: $(Item.name)
+        namespace: $(if(spec.issuerRef.kind == 'Issuer', metadata.namespace, 'cert-manager'))
+    provides:
+      - acme-solver/$(if(spec.issuerRef.kind == 'ClusterIssuer', 'cluster', metadata.namespace))/$(spec.issuerRef.name)
+
+  - group: networking.k8s.io
+    kinds: [Ingress]
+    when: metadata.annotations['cert-manager.io/cluster-issuer'] or metadata.annotations['cert-manager.io/issuer']
+    operator: cert-manager
+    objects:
+      - each: spec.tls
+        when: Item.secretName and Item.hosts
+        object:
+          apiVersion: cert-manager.io/v1
+          kind: Certificate
+          metadata: {name: $(Item.secretName)}
+          spec:
+            secretName: $(Item.secretName)
+            issuerRef: &annotated-issuer
+              group: $(metadata.annotations['cert-manager.io/issuer-group'])
+              kind: $(if(metadata.annotations['cert-manager.io/cluster-issuer'], 'ClusterIssuer', metadata.annotations['cert-manager.io/issuer-kind']))
+              name: $(metadata.annotations['cert-manager.io/cluster-issuer'] or metadata.annotations['cert-manager.io/issuer'])
+
+  - group: gateway.networking.k8s.io
+    kinds: [Gateway]
+    when: metadata.annotations['cert-manager.io/cluster-issuer'] or metadata.annotations['cert-manager.io/issuer']
+    operator: cert-manager
+    objects:
+      - each: spec.listeners.*.tls.certificateRefs.*
+        when: not Item.namespace or Item.namespace == metadata.namespace
+        object:
+          apiVersion: cert-manager.io/v1
+          kind: Certificate
+          metadata: {name: $(Item.name)}
+          spec: {secretName: $(Item.name), issuerRef: *annotated-issuer}

@@ -1,0 +1,124 @@
+format: 1
+upstream: cloudnative-pg/charts cloudnative-pg 0.29.0, cloudnative-pg/cloudnative-pg v1.30.0
+charts:
+  - names: [cloudnative-pg]
+    defaults:
+      crds: {create: true}
+      service: {name: cnpg-webhook-service}
+      webhook:
+        mutating: {create: true, failurePolicy: Fail}
+        validating: {create: true, failurePolicy: Fail}
+    provides: [cloudnative-pg]
+    crds:
+      - group: postgresql.cnpg.io
+        kinds: [Backup, Cluster, Database, DatabaseRole, FailoverQuorum, ImageCatalog, Pooler, Publication,
+          ScheduledBackup, Subscription]
+        clusterKinds: [ClusterImageCatalog]
+        stage: templates
+        when: crds.create
+    objects:
+      - object: {apiVersion: v1, kind: Service, metadata: {name: $(service.name)}}
+      - when: webhook.mutating.create
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: MutatingWebhookConfiguration
+          metadata: {name: cnpg-mutating-webhook-configuration}
+          webhooks:
+            - name: mcluster.cnpg.io
+              failurePolicy: $(webhook.mutating.failurePolicy)
+              clientConfig: &backend {service: {name: $(service.name), namespace: $(Release.Namespace)}}
+              rules:
+                - {apiGroups: [postgresql.cnpg.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [clusters, backups, databases, scheduledbackups]}
+      - when: webhook.validating.create
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: cnpg-validating-webhook-configuration}
+          webhooks:
+            - name: vcluster.cnpg.io
+              failurePolicy: $(webhook.validating.failurePolicy)
+              clientConfig: *backend
+              rules:
+                - {apiGroups: [postgresql.cnpg.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [clusters, backups, databases, poolers, scheduledbackups]}
+      - when: monitoring.podMonitorEnabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: $(Fullname)}}
+    needs:
+      - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName)}
+      - container: {env: $(additionalEnv)}
+resources:
+  # The operator writes these Secrets before it claims a volume.
+  - group: postgresql.cnpg.io
+    kinds: [Cluster]
+    operator: cloudnative-pg
+    objects:
+      - when: not spec.bootstrap.*.secret.name
+        object:
+          apiVersion: v1
+          kind: Secret
+          metadata:
+            name: $(metadata.name)-app
+            annotations: $(spec.inheritedMetadata.annotations)
+      - when: spec.enableSuperuserAccess and not spec.superuserSecret.name
+        object:
+          apiVersion: v1
+          kind: Secret
+          metadata:
+            name: $(metadata.name)-superuser
+            annotations: $(spec.inheritedMetadata.annotations)
+      - when: not spec.certificates.serverCASecret or not spec.certificates.clientCASecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-ca}}
+      - when: not spec.certificates.serverTLSSecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-server}}
+      - when: not spec.certificates.replicationTLSSecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-replication}}
+
+  # enablePodMonitor is no need: without the CRD the operator warns, and adds the monitor in a later pass.
+  - group: postgresql.cnpg.io
+    kinds: [Cluster]
+    operator: cloudnative-pg
+    reportsReady: true
+    needs:
+      - storageClass: $(spec.storage.storageClass or spec.storage.pvcTemplate.storageClassName)
+      - when: spec.walStorage
+        storageClass: $(spec.walStorage.storageClass or spec.walStorage.pvcTemplate.storageClassName)
+      - secret: $(spec.bootstrap.initdb.secret.name)
+      - each: spec.bootstrap.initdb.*.secretRefs.*
+        secret: $(Item.name)
+      - each: spec.bootstrap.initdb.*.configMapRefs.*
+        configMap: $(Item.name)
+      - each: split('serverCASecret,serverTLSSecret,clientCASecret,replicationTLSSecret', ',')
+        secret: $(spec.certificates[Item])
+      - when: spec.imageCatalogRef
+        exists: {group: postgresql.cnpg.io, kind: $(spec.imageCatalogRef.kind), name: $(spec.imageCatalogRef.name)}
+      - each: spec.plugins.*
+        provided: $(Item.name)
+      - each: spec.externalClusters.*.plugin
+        provided: $(Item.name)
+      - each: spec.plugins.*.parameters.barmanObjectName
+        exists: {group: barmancloud.cnpg.io, kind: ObjectStore, name: $(Item)}
+      # A recovery reads its archive before the first instance starts.
+      - each: spec.externalClusters
+        when: Item.name == spec.bootstrap.recovery.source and Item.plugin.parameters.barmanObjectName
+        ready: {group: barmancloud.cnpg.io, kind: ObjectStore, name: $(Item.plugin.parameters.barmanObjectName)}
+      - each: spec.externalClusters
+        when: Item.name == spec.bootstrap.recovery.source
+        secret: $(Item.barmanObjectStore.s3Credentials.secretAccessKey.name)
+      - each: spec.externalClusters
+        when: Item.name == spec.bootstrap.recovery.source
+        address: $(Item.barmanObjectStore.endpointURL)
+      - pod: {imagePullSecrets: $(spec.imagePullSecrets), priorityClassName: $(spec.priorityClassName)}
+      - container: {image: $(spec.imageName), env: $(spec.env), envFrom: $(spec.envFrom)}
+    objects:
+      - each: split('rw,ro,r', ',')
+        when: not contains(spec.managed.services.disabledDefaultServices, Item)
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(metadata.name)-$(Item)}}
+      - each: spec.managed.services.additional.*.serviceTemplate
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(Item.metadata.name)}}
+
+  - group: postgresql.cnpg.io
+    kinds: [Pooler]
+    operator: cloudnative-pg
+    needs:
+      - ready: {group: postgresql.cnpg.io, kind: Cluster, name: $(spec.cluster.name)}
+    objects:
+      - object: {apiVersion: v1, kind: Service, metadata: {name: $(metadata.name)}}

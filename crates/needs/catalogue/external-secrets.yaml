@@ -1,0 +1,146 @@
+format: 1
+upstream: external-secrets/external-secrets chart 2.9.0
+charts:
+  - names: [external-secrets]
+    defaults:
+      installCRDs: true
+      webhook:
+        create: true
+        failurePolicy: Fail
+        certManager:
+          cert: {create: true, issuerRef: {group: cert-manager.io, kind: Issuer, name: my-issuer}}
+    provides: [external-secrets]
+    crds:
+      - group: external-secrets.io
+        kinds: [ExternalSecret, PushSecret, SecretStore]
+        clusterKinds: [ClusterExternalSecret, ClusterPushSecret, ClusterSecretStore]
+        stage: templates
+        when: installCRDs
+      - group: generators.external-secrets.io
+        kinds: [ACRAccessToken, BeyondtrustWorkloadCredentialsDynamicSecret, CloudsmithAccessToken,
+          ECRAuthorizationToken, Fake, GCRAccessToken, GeneratorState, GithubAccessToken, GitlabDeployToken,
+          Grafana, MFA, Password, QuayAccessToken, SSHKey, STSSessionToken, UUID, VaultDynamicSecret, Webhook]
+        clusterKinds: [ClusterGenerator]
+        stage: templates
+        when: installCRDs
+    objects:
+      - when: webhook.create
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook}}
+      - when: webhook.create
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: secretstore-validate}
+          webhooks:
+            - name: validate.secretstore.external-secrets.io
+              failurePolicy: $(webhook.failurePolicy)
+              clientConfig: &backend {service: {name: $(Fullname)-webhook, namespace: $(Release.Namespace)}}
+              rules:
+                - {apiGroups: [external-secrets.io], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [secretstores, clustersecretstores]}
+      - when: webhook.create
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: externalsecret-validate}
+          webhooks:
+            - name: validate.externalsecret.external-secrets.io
+              failurePolicy: $(webhook.failurePolicy)
+              clientConfig: *backend
+              rules:
+                - {apiGroups: [external-secrets.io], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [externalsecrets]}
+      - when: webhook.create and webhook.certManager.enabled and webhook.certManager.cert.create
+        object:
+          apiVersion: cert-manager.io/v1
+          kind: Certificate
+          metadata: {name: $(Fullname)-webhook}
+          spec: {secretName: $(Fullname)-webhook, issuerRef: $(webhook.certManager.cert.issuerRef)}
+      - when: serviceMonitor.enabled and (not serviceMonitor.renderMode or serviceMonitor.renderMode == 'skipIfMissing')
+        ifServed: true
+        object: &monitor
+          apiVersion: monitoring.coreos.com/v1
+          kind: ServiceMonitor
+          metadata: {name: $(Fullname)-metrics, namespace: $(serviceMonitor.namespace)}
+      - when: serviceMonitor.enabled and serviceMonitor.renderMode and serviceMonitor.renderMode != 'skipIfMissing'
+        object: *monitor
+    needs:
+      - when: webhook.create and webhook.certManager.enabled
+        secret: $(Fullname)-webhook
+      - pod:
+          imagePullSecrets: $(imagePullSecrets or global.imagePullSecrets)
+          priorityClassName: $(priorityClassName)
+          volumes: $(extraVolumes)
+      - container: {env: $(extraEnv)}
+resources:
+  - group: external-secrets.io
+    kinds: [SecretStore, ClusterSecretStore]
+    operator: external-secrets
+    reportsReady: true
+    needs:
+      # Every provider names its login as {name, key}. A cluster store that gives no namespace reads it
+      # from that of each ExternalSecret, and the webhook provider reads it only when it fetches.
+      - each: spec.provider.**.*
+        when: Item.name and Item.key and Item.type != 'ConfigMap' and not spec.provider.webhook and (kind == 'SecretStore' or Item.namespace)
+        secret: $(Item.name)
+        namespace: $(Item.namespace)
+      - each: spec.provider.*.caProvider
+        when: Item.type == 'ConfigMap' and (kind == 'SecretStore' or Item.namespace)
+        configMap: $(Item.name)
+        namespace: $(Item.namespace)
+      - each: spec.provider.**.serviceAccountRef
+        when: kind == 'SecretStore' or Item.namespace
+        serviceAccount: $(Item.name)
+        namespace: $(Item.namespace)
+      - address: $(spec.provider.vault.server or spec.provider.openBao.server)
+      - address: $(spec.provider.onepassword.connectHost)
+      - address: $(spec.provider.infisical.hostAPI)
+      - address: $(spec.provider.webhook.url)
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret]
+    operator: external-secrets
+    reportsReady: true
+    needs:
+      - when: spec.secretStoreRef.name and (spec.data or spec.dataFrom.*.extract or spec.dataFrom.*.find)
+        ready: {group: external-secrets.io, kind: $(spec.secretStoreRef.kind or 'SecretStore'), name: $(spec.secretStoreRef.name)}
+      - each: spec.*.*.sourceRef.storeRef
+        ready: {group: external-secrets.io, kind: $(Item.kind or 'SecretStore'), name: $(Item.name)}
+      - each: spec.dataFrom.*.sourceRef.generatorRef
+        exists: {group: generators.external-secrets.io, kind: $(Item.kind), name: $(Item.name)}
+      - each: spec.target.template.templateFrom
+        configMap: $(Item.configMap.name)
+      - each: spec.target.template.templateFrom
+        secret: $(Item.secret.name)
+      - when: spec.target.creationPolicy == 'Merge' and not spec.target.manifest
+        secret: $(spec.target.name or metadata.name)
+        otherwise: creationPolicy Merge writes only into a Secret that exists, so the ExternalSecret reports Ready and writes nothing
+    objects:
+      - when: spec.target.creationPolicy != 'Merge' and spec.target.creationPolicy != 'None'
+        object:
+          apiVersion: $(spec.target.manifest.apiVersion or 'v1')
+          kind: $(spec.target.manifest.kind or 'Secret')
+          metadata:
+            name: $(spec.target.name or metadata.name)
+            labels: $(if(spec.target.template, spec.target.template.metadata.labels, metadata.labels))
+            annotations: $(if(spec.target.template, spec.target.template.metadata.annotations, metadata.annotations))
+          # The template fixes the keys unless others are merged in.
+          data: $(if(spec.target.template.templateFrom or spec.target.template.mergePolicy == 'Merge' or spec.target.creationPolicy == 'CreateOrMerge', '', spec.target.template.data))
+
+  - group: external-secrets.io
+    kinds: [ClusterExternalSecret]
+    operator: external-secrets
+    objects:
+      - object:
+          apiVersion: $(apiVersion)
+          kind: ExternalSecret
+          metadata: {name: $(spec.externalSecretName or metadata.name), namespace: "*"}
+          spec: $(spec.externalSecretSpec)
+
+  - group: external-secrets.io
+    kinds: [PushSecret]
+    operator: external-secrets
+    reportsReady: true
+    needs:
+      - secret: $(spec.selector.secret.name)
+      - each: spec.secretStoreRefs
+        when: Item.name
+        ready: {group: external-secrets.io, kind: $(Item.kind or 'SecretStore'), name: $(Item.name)}

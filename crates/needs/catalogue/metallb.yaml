@@ -1,0 +1,51 @@
+format: 1
+upstream: metallb/metallb v0.16.1
+charts:
+  - names: [metallb]
+    defaults:
+      crds: {enabled: true, validationFailurePolicy: Fail}
+      speaker: {enabled: true}
+    provides: [metallb]
+    crds:
+      - group: metallb.io
+        kinds: [BFDProfile, BGPAdvertisement, BGPPeer, Community, ConfigurationState, IPAddressPool,
+          L2Advertisement, ServiceBGPStatus, ServiceL2Status]
+        stage: templates
+        when: crds.enabled
+      - group: frrk8s.metallb.io
+        kinds: [BGPSessionState, FRRConfiguration, FRRK8sConfiguration]
+        clusterKinds: [FRRNodeState]
+        stage: templates
+        when: frrk8s.enabled or (frrk8s.enabled == '' and since('0.16.0'))
+    objects:
+      - object: {apiVersion: v1, kind: Service, metadata: {name: metallb-webhook-service}}
+      - object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: metallb-webhook-configuration}
+          webhooks:
+            - name: ipaddresspoolvalidationwebhook.metallb.io
+              failurePolicy: $(crds.validationFailurePolicy)
+              clientConfig: {service: {name: metallb-webhook-service, namespace: $(Release.Namespace)}}
+              rules:
+                - apiGroups: [metallb.io]
+                  apiVersions: [v1beta1, v1beta2]
+                  operations: [CREATE, UPDATE]
+                  resources: [ipaddresspools, l2advertisements, bgpadvertisements, bgppeers, bfdprofiles, communities]
+      - when: prometheus.serviceMonitor.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)-controller-monitor}}
+      - when: prometheus.podMonitor.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: $(Fullname)-controller}}
+      - when: prometheus.prometheusRule.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: PrometheusRule, metadata: {name: $(Fullname)}}
+    needs:
+      - when: speaker.enabled
+        podSecurity: privileged
+      - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(controller.priorityClassName)}
+      - when: speaker.enabled
+        priorityClass: $(speaker.priorityClassName)
+resources:
+  - group: metallb.io
+    kinds: [IPAddressPool]
+    operator: metallb
+    provides: [load-balancer]
