@@ -1,0 +1,92 @@
+//! One release, rendered for any set of served APIs.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::rc::Rc;
+
+use groundup_manifest::to_yaml;
+use tempfile::TempDir;
+
+use crate::api::{self, Apis};
+use crate::cache::{Cache, Key};
+use crate::chart::{Chart, unreadable};
+use crate::output::Output;
+use crate::process::{self, Binary, Exit, LIMITS};
+use crate::refusal::Refusal;
+use crate::{Failure, Helm, Release, stage};
+
+/// How many renders one release may take.
+const MAX_RUNS: usize = 64;
+
+/// What helm made of a release.
+pub(crate) type Outcome = Result<Rc<Output>, Rc<Refusal>>;
+
+pub(crate) struct Runner<'a> {
+    binary: &'a Binary,
+    cache: &'a Cache,
+    chart: &'a Chart,
+    release: &'a Release<'a>,
+    values: String,
+    /// Covers all but the served APIs.
+    key: Key,
+    outcomes: BTreeMap<Apis, Outcome>,
+}
+
+impl<'a> Runner<'a> {
+    pub(crate) fn new(
+        helm: &'a Helm,
+        chart: &'a Chart,
+        release: &'a Release<'a>,
+    ) -> Result<Self, Failure> {
+        let binary = helm.binary.as_ref().map_err(Failure::clone)?;
+        let values = to_yaml(release.values);
+        let mut key = Key::new().with(&binary.identity);
+        key = key.with(release.name).with(release.namespace).with(&values);
+        for (path, file) in chart.files.files() {
+            key = key.with(path).with(file.bytes().map_err(unreadable)?);
+        }
+        let (cache, outcomes) = (&helm.cache, BTreeMap::new());
+        Ok(Self { binary, cache, chart, release, values, key, outcomes })
+    }
+
+    /// The render on a cluster that serves `apis`, and so the group and version of each.
+    pub(crate) fn run(&mut self, apis: &Apis) -> Result<Outcome, Failure> {
+        let served = apis.iter().flat_map(|name| [name, api::group_version(name)]);
+        let served: Apis = served.map(Into::into).collect();
+        if let Some(outcome) = self.outcomes.get(&served) {
+            return Ok(outcome.clone());
+        }
+        if self.outcomes.len() == MAX_RUNS {
+            return Err(Failure::Unavailable("the chart tests too many APIs".into()));
+        }
+        let key = self.key.clone().with(format!("{served:?}"));
+        let outcome = self.cache.get_or_compute(key, || self.render(&served))?;
+        let outcome = outcome.map(Rc::new).map_err(Rc::new);
+        self.outcomes.insert(served, outcome.clone());
+        Ok(outcome)
+    }
+
+    fn render(&self, served: &Apis) -> Result<Result<Output, Refusal>, Failure> {
+        match self.start_helm(served) {
+            Ok(Exit::Success { stdout }) => Output::read(&stdout, self.chart).map(Ok),
+            Ok(Exit::Failure { stderr }) => {
+                Ok(Err(Refusal::read(&stderr, self.chart, self.release.values)))
+            }
+            Err(error) => Err(Failure::Unavailable(format!("cannot run helm: {error}"))),
+        }
+    }
+
+    fn start_helm(&self, served: &Apis) -> io::Result<Exit> {
+        let home = TempDir::with_prefix("groundup-helm-")?;
+        let folder = home.path().join("chart");
+        stage::write(self.chart, served, &folder)?;
+        let mut command = self.binary.template(home.path());
+        command
+            .args(["--include-crds", "--skip-tests", "--values=-"])
+            .arg(format!("--namespace={}", self.release.namespace))
+            .args(served.iter().map(|api| format!("--api-versions={api}")))
+            .args(["--", self.release.name])
+            .arg(folder);
+        process::run(command, self.values.clone(), LIMITS)
+    }
+}

@@ -1,0 +1,155 @@
+//! What the text of templates shows: the APIs that they may test, and what else they depend on.
+//!
+//! Naming an API that is never tested costs a render and nothing else, so this errs towards more.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use groundup_manifest::{Node, Origin};
+use regex::Regex;
+
+use crate::api::{self, Apis};
+use crate::chart::{Chart, Role, Source, unreadable};
+use crate::{Failure, Tested, values};
+
+/// `APIVersions.Has "name"`.
+pub(crate) fn direct_test() -> &'static Regex {
+    regex!(r#"APIVersions\.Has\s+["`](?<api>[^"`]*)["`]"#)
+}
+
+/// `lookup "name"`.
+pub(crate) fn lookup() -> &'static Regex {
+    regex!(r#"\blookup\s+["`](?<api>[^"`]*)["`]"#)
+}
+
+/// The lines at which a chart may test each API.
+#[derive(Default)]
+pub(crate) struct Tests(BTreeMap<String, Vec<Origin>>);
+
+impl Tests {
+    pub(crate) fn find(chart: &Chart, user_values: &Node) -> Result<Self, Failure> {
+        let mut tests = Self::default();
+        let mut literals = Vec::new();
+        let mut computed = None;
+        for (_, template) in chart.sources(Role::Template) {
+            for (line, action) in actions(&template.text()) {
+                let origin = template.line(line);
+                if action.contains("APIVersions") || action.contains("lookup") {
+                    let named = direct_test().captures_iter(action);
+                    for test in named.chain(lookup().captures_iter(action)) {
+                        tests.add(&test["api"], &origin);
+                    }
+                    if has_computed_test(action) {
+                        computed.get_or_insert_with(|| origin.clone());
+                    }
+                }
+                let strings = action.split(['"', '`']).filter(|text| text.contains('/'));
+                literals.extend(strings.map(|text| (text.to_owned(), origin.clone())));
+            }
+        }
+        if let Some(origin) = computed {
+            let from_values = names_in_values(chart, user_values).map_err(unreadable)?;
+            literals.extend(from_values.into_iter().map(|name| (name, origin.clone())));
+            tests.add_guesses(&literals);
+        }
+        Ok(tests)
+    }
+
+    pub(crate) fn apis(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The test of `api` that most likely decides what happens at `effect`: the nearest above it.
+    pub(crate) fn nearest(&self, api: &str, effect: &Origin) -> Tested {
+        let sites = self.0.get(api).map_or(&[][..], Vec::as_slice);
+        let in_file = || sites.iter().filter(|site| site.file() == effect.file());
+        let above = in_file().rfind(|site| site.line() <= effect.line());
+        let origin = above.or_else(|| in_file().next()).or(sites.first()).unwrap_or(effect);
+        Tested { api: api.into(), origin: origin.clone() }
+    }
+
+    /// A computed name is taken to be some literal, or a version put into a format like `%s/Kind`.
+    fn add_guesses(&mut self, literals: &[(String, Origin)]) {
+        let names = || literals.iter().map(|(text, _)| text.as_str()).filter(|t| api::is_name(t));
+        let versions: BTreeSet<_> = names().map(api::group_version).collect();
+        for (text, origin) in literals {
+            match text.strip_prefix("%s").unwrap_or(text) {
+                kind if regex!("^/[A-Z][A-Za-z0-9]*$").is_match(kind) => {
+                    versions.iter().for_each(|v| self.add(&format!("{v}{kind}"), origin));
+                }
+                _ => self.add(text, origin),
+            }
+        }
+    }
+
+    fn add(&mut self, api: &str, origin: &Origin) {
+        if api::is_name(api) {
+            self.0.entry(api.into()).or_default().push(origin.clone());
+        }
+    }
+}
+
+/// Why `template` might behave otherwise on a cluster, judging by it and the helpers it includes.
+pub(crate) fn reliance_on_cluster(chart: &Chart, template: &Source) -> Option<&'static str> {
+    let texts: Vec<_> = chart.templates().collect();
+    let mut helpers = helpers(texts.iter().map(AsRef::as_ref));
+    let text = template.text();
+    let mut pending: Vec<_> = actions(&text).map(|(_, action)| action).collect();
+    while let Some(action) = pending.pop() {
+        if regex!(r"[\s({]lookup\s").is_match(action) {
+            return Some("the template looks up objects in the cluster");
+        } else if action.contains("KubeVersion") {
+            return Some("the template reads the cluster's version");
+        } else if has_computed_test(action) {
+            return Some("the template tests an API whose name it computes");
+        }
+        for call in regex!(r#"\b(?:include|template)\s+"([^"]+)""#).captures_iter(action) {
+            pending.extend(helpers.remove(&call[1]).unwrap_or_default());
+        }
+    }
+    None
+}
+
+/// The actions from each `define` up to the next, by name.
+fn helpers<'a>(templates: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, Vec<&'a str>> {
+    let mut helpers = BTreeMap::<_, Vec<_>>::new();
+    for template in templates {
+        let mut current = None;
+        for (_, action) in actions(template) {
+            let defined = regex!(r#"\bdefine\s+"([^"]+)""#).captures(action);
+            current = defined.map(|define| define.extract::<1>().1[0]).or(current);
+            if let Some(name) = current {
+                helpers.entry(name).or_default().push(action);
+            }
+        }
+    }
+    helpers
+}
+
+/// Each `{{ ... }}` that is no comment, with the line that it starts on.
+fn actions(template: &str) -> impl Iterator<Item = (u32, &str)> {
+    let (mut line, mut counted) = (1, 0);
+    let pattern = regex!(r"(?s)\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{.*?\}\}");
+    pattern.find_iter(template).filter_map(move |action| {
+        line += template[counted..action.start()].matches('\n').count() as u32;
+        counted = action.start();
+        let is_comment = action.as_str().trim_start_matches(['{', '-', ' ']).starts_with("/*");
+        (!is_comment).then_some((line, action.as_str()))
+    })
+}
+
+fn has_computed_test(action: &str) -> bool {
+    action.matches(".APIVersions").count() > direct_test().find_iter(action).count()
+}
+
+/// The API names among the user's values and the defaults of the chart and its subcharts.
+fn names_in_values(chart: &Chart, user_values: &Node) -> Result<Apis, groundup_manifest::Error> {
+    let given = values::strings(user_values).into_iter().map(|(_, value)| value.text().to_owned());
+    let mut names: Apis = given.filter(|text| api::is_name(text)).collect();
+    for (_, file) in chart.files.files().filter(|(path, _)| path.ends_with("values.yaml")) {
+        let text = String::from_utf8_lossy(file.bytes()?);
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words = lines.flat_map(|line| line.split([' ', '"', '\'', '[', ']', ',', '}']));
+        names.extend(words.filter(|word| word.contains('/') && api::is_name(word)).map(Into::into));
+    }
+    Ok(names)
+}
