@@ -1,0 +1,40 @@
+format: 1
+upstream: crossplane/crossplane v2.3.4
+charts:
+  - names: [crossplane]
+    provides: [crossplane]
+    crds:
+      # The init container installs the CRDs.
+      - group: apiextensions.crossplane.io
+        clusterKinds: [CompositeResourceDefinition, Composition, CompositionRevision, EnvironmentConfig, Usage]
+        stage: runtime
+      - group: pkg.crossplane.io
+        clusterKinds:
+          [Configuration, ConfigurationRevision, DeploymentRuntimeConfig, Function, FunctionRevision, ImageConfig,
+           Lock, Provider, ProviderRevision]
+        stage: runtime
+      - group: pkg.crossplane.io
+        clusterKinds: [ControllerConfig]
+        stage: runtime
+        when: not since('2.0.0')
+      - group: apiextensions.crossplane.io
+        clusterKinds: [ManagedResourceActivationPolicy, ManagedResourceDefinition]
+        stage: runtime
+        when: since('2.0.0')
+      - group: ops.crossplane.io
+        clusterKinds: [CronOperation, Operation, WatchOperation]
+        stage: runtime
+        when: since('2.0.0')
+      - group: protection.crossplane.io
+        kinds: [Usage]
+        clusterKinds: [ClusterUsage]
+        stage: runtime
+        when: since('2.0.0')
+    objects:
+      - each: extraObjects
+        when: Item.kind
+        object: $(Item)
+    needs:
+      - claim: $(packageCache.pvc)
+      - claim: $(functionCache.pvc)
+      - pod: {priorityClassName: $(priorityClassName), runtimeClassName: $(runtimeClassName), hostNetwork: $(hostNetwork)}

@@ -1,0 +1,62 @@
+format: 1
+upstream: project-mirrors/forgejo-helm, a mirror of the Forgejo chart, version 15 (e78fa53)
+charts:
+  - names: [forgejo]
+    defaults: {persistence: {enabled: true, create: true, mount: true, claimName: gitea-shared-storage}}
+    objects:
+      - object:
+          apiVersion: v1
+          kind: Service
+          metadata: {name: $(Fullname)-http}
+          spec: {type: $(service.http.type), loadBalancerClass: $(service.http.loadBalancerClass)}
+      - object:
+          apiVersion: v1
+          kind: Service
+          metadata: {name: $(Fullname)-ssh}
+          spec: {type: $(service.ssh.type), loadBalancerClass: $(service.ssh.loadBalancerClass)}
+      - when: ingress.enabled
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(Fullname), annotations: $(ingress.annotations)}
+          spec:
+            ingressClassName: $(ingress.className)
+            tls: $(ingress.tls)
+            rules: [{host: "$(ingress.hosts[0].host)", http: {paths: [{backend: {service: {name: $(Fullname)-http}}}]}}]
+      - when: httpRoute.enabled
+        object:
+          apiVersion: gateway.networking.k8s.io/v1
+          kind: HTTPRoute
+          metadata: {name: $(Fullname)}
+          spec:
+            parentRefs: $(httpRoute.parentRefs)
+            hostnames: $(httpRoute.hostnames)
+            rules: [{backendRefs: [{name: $(Fullname)-http}]}]
+      - when: persistence.enabled and persistence.create
+        object:
+          apiVersion: v1
+          kind: PersistentVolumeClaim
+          metadata: {name: $(persistence.claimName)}
+          spec: {storageClassName: $(persistence.storageClass or global.storageClass)}
+      - when: gitea.metrics.serviceMonitor.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
+      - each: extraDeploy
+        when: Item.kind
+        object: $(Item)
+    needs:
+      - when: persistence.enabled and persistence.mount
+        claim: $(persistence.claimName)
+      - secret: $(gitea.admin.existingSecret)
+      - each: gitea.oauth
+        secret: $(Item.existingSecret)
+      - each: gitea.ldap
+        secret: $(Item.existingSecret)
+      - when: signing.enabled
+        secret: $(signing.existingSecret)
+      - pod: {volumes: $(gitea.additionalConfigSources)}
+      - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName), volumes: $(extraVolumes)}
+      - container: {env: $(gitea.additionalConfigFromEnvs)}
+      - container: {env: $(deployment.env)}
+      # An init container migrates the database before the server starts.
+      - when: gitea.config.database.DB_TYPE != 'sqlite3'
+        address: $(gitea.config.database.HOST)

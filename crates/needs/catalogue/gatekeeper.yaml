@@ -1,0 +1,37 @@
+format: 1
+upstream: open-policy-agent/gatekeeper v3.23.0
+charts:
+  - names: [gatekeeper]
+    provides: [gatekeeper]
+    crds:
+      - group: templates.gatekeeper.sh
+        clusterKinds: [ConstraintTemplate]
+      - group: mutations.gatekeeper.sh
+        clusterKinds: [Assign, AssignImage, AssignMetadata, ModifySet]
+      - group: config.gatekeeper.sh
+        kinds: [Config]
+      - group: connection.gatekeeper.sh
+        kinds: [Connection]
+      - group: expansion.gatekeeper.sh
+        clusterKinds: [ExpansionTemplate]
+      - group: externaldata.gatekeeper.sh
+        clusterKinds: [Provider]
+      - group: syncset.gatekeeper.sh
+        clusterKinds: [SyncSet]
+    objects:
+      - object: {apiVersion: v1, kind: Service, metadata: {name: gatekeeper-webhook-service}}
+      # The policy webhook fails open by default, but this one, which guards namespace labels, does not.
+      - when: not disableValidatingWebhook and validatingWebhookCheckIgnoreFailurePolicy != 'Ignore'
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: gatekeeper-validating-webhook-configuration}
+          webhooks:
+            - name: check-ignore-label.gatekeeper.sh
+              failurePolicy: Fail
+              clientConfig: {service: {name: gatekeeper-webhook-service, namespace: $(Release.Namespace)}}
+              namespaceSelector:
+                matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [$(Release.Namespace)]}]
+              rules: [{apiGroups: [""], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [namespaces]}]
+    needs:
+      - pod: {imagePullSecrets: $(image.pullSecrets), hostNetwork: $(controllerManager.hostNetwork)}
