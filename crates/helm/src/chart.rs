@@ -1,13 +1,14 @@
 //! A chart with its subcharts unpacked, and the names that helm gives its files.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use groundup_manifest::{Error, File, Origin, Tree};
+use groundup_manifest::{Error, File, Object, Origin, Tree};
 
 use crate::archive::MAX_UNPACKED;
-use crate::{Failure, metadata};
+use crate::{Failure, metadata, output};
 
 /// Aliases multiply at each level, so a small chart could name any number of subcharts.
 const MAX_SUBCHARTS: usize = 1000;
@@ -26,9 +27,10 @@ pub(crate) struct Chart {
 
 /// A file that objects come from.
 pub(crate) struct Source {
-    pub(crate) file: Arc<File>,
     pub(crate) role: Role,
+    file: Arc<File>,
     packed: bool,
+    crds: OnceCell<Result<Vec<Object>, Failure>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +93,8 @@ impl Chart {
                 _ => continue,
             };
             self.paths.extend(at.names.iter().map(|n| (format!("{n}/{path}"), whole_path.clone())));
-            self.sources.insert(whole_path, Source { file: file.clone(), role, packed: at.packed });
+            let (file, crds) = (file.clone(), OnceCell::new());
+            self.sources.insert(whole_path, Source { role, file, packed: at.packed, crds });
         }
         for subchart in metadata::subcharts(tree, budget)? {
             let aliases = metadata::aliases(tree, &metadata::name(&subchart.files)?)?;
@@ -115,6 +118,19 @@ impl Chart {
 impl Source {
     pub(crate) fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(self.file.bytes().unwrap_or_default())
+    }
+
+    /// The objects of a file in `crds/`, which is plain YAML.
+    pub(crate) fn crds(&self) -> Result<Vec<Object>, Failure> {
+        let start = self.file.origin();
+        let read = || {
+            let mut crds = output::objects(&self.text(), start, start.file().unwrap_or_default())?;
+            if self.packed {
+                crds.iter_mut().for_each(|crd| crd.relocate(&|_| start.clone()));
+            }
+            Ok(crds)
+        };
+        self.crds.get_or_init(read).clone()
     }
 
     /// The place of one of its lines. An archive has no lines to point at.

@@ -68,7 +68,7 @@ impl Helm {
     /// As [`render`](Self::render), with the dependencies that are not vendored struck out. A
     /// template may rely on their helpers or values, so a failure then proves nothing.
     pub fn render_own_templates(&self, release: &Release) -> Result<Rendered, Failure> {
-        let Some(chart) = metadata::without_absent_dependencies(release.chart)? else {
+        let Ok(Some(chart)) = metadata::without_absent_dependencies(release.chart) else {
             return self.render(release);
         };
         self.render(&Release { chart: &chart, ..*release })

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -64,7 +64,7 @@ pub(crate) fn run(mut command: Command, input: String, limits: Limits) -> io::Re
     let (stdin, mut to_stdin) = io::pipe()?;
     let (from_stdout, stdout) = io::pipe()?;
     let (from_stderr, stderr) = io::pipe()?;
-    let mut child = command.stdin(Stdio::from(stdin)).stdout(stdout).stderr(stderr).spawn()?;
+    let mut child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
     // The command holds the child's ends of the pipes, and would keep them from closing.
     drop(command);
 

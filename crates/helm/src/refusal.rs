@@ -71,7 +71,7 @@ impl Refusal {
     }
 }
 
-/// The outermost template that the error names.
+/// The outermost template that the error names. For bad YAML, helm counts rendered lines.
 fn place(error: &str, chart: &Chart) -> Option<(String, u32)> {
     let found = regex!(
         r"(?x)^(?:(?:execution|parse)\ error\ at\ \(|YAML\ parse\ error\ on\ |template:\ )?

@@ -23,7 +23,7 @@ pub(crate) fn render(helm: &Helm, release: &Release) -> Result<Rendered, Failure
     };
 
     // Only helm knows which subcharts are enabled. Suppose that all are, and then check.
-    let shipped = chart.sources(Role::Crds).filter_map(|(path, file)| read_crds(file, path).ok());
+    let shipped = chart.sources(Role::Crds).filter_map(|(_, file)| file.crds().ok());
     let supposed = candidates(&tests, shipped.flatten(), release);
     let mut probed = probe(&supposed)?;
     let crds = installed_crds(&chart, &probed.output)?;
@@ -74,14 +74,8 @@ fn candidates(tests: &Tests, crds: impl Iterator<Item = Object>, release: &Relea
 fn installed_crds(chart: &Chart, output: &Output) -> Result<Vec<Object>, Failure> {
     let mut crds = Vec::new();
     for name in &output.crd_files {
-        crds.extend(read_crds(source(chart, name)?, name)?);
+        crds.extend(source(chart, name)?.crds()?);
     }
-    Ok(crds)
-}
-
-fn read_crds(file: &Source, name: &str) -> Result<Vec<Object>, Failure> {
-    let mut crds = output::objects(&file.text(), file.file.origin(), name)?;
-    crds.iter_mut().for_each(|crd| crd.relocate(&|node| file.line(node.origin.line())));
     Ok(crds)
 }
 

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Node, Origin};
+use groundup_manifest::{Error, Node, Origin};
 use regex::Regex;
 
 use crate::api::{self, Apis};
@@ -142,7 +142,7 @@ fn has_computed_test(action: &str) -> bool {
 }
 
 /// The API names among the user's values and the defaults of the chart and its subcharts.
-fn names_in_values(chart: &Chart, user_values: &Node) -> Result<Apis, groundup_manifest::Error> {
+fn names_in_values(chart: &Chart, user_values: &Node) -> Result<Apis, Error> {
     let given = values::strings(user_values).into_iter().map(|(_, value)| value.text().to_owned());
     let mut names: Apis = given.filter(|text| api::is_name(text)).collect();
     for (_, file) in chart.files.files().filter(|(path, _)| path.ends_with("values.yaml")) {

@@ -46,9 +46,8 @@ pub fn draft_entry(helm: &Helm, chart: &Tree) -> Result<String, Failure> {
         when(&mut rules, rule).gates = switches::gates_above(&defaults, path);
     }
 
-    let mut entry = format!("format: 1\nupstream: {}\n", {
-        flow(&string(&format!("{} chart {}", metadata.name, metadata.version)))
-    });
+    let upstream = string(&format!("{} chart {}", metadata.name, metadata.version));
+    let mut entry = format!("format: 1\nupstream: {}\n", flow(&upstream));
     for switch in untried {
         _ = writeln!(entry, "# The chart does not render with `{}`.", switch.condition(true));
     }
@@ -82,6 +81,7 @@ impl When<'_> {
         let alternatives: Vec<_> = self.any_turned.iter().map(all_turned).collect();
         let mut terms = match alternatives.len() {
             0 | 1 => alternatives,
+            _ if self.none_turned.is_empty() => vec![alternatives.join(" or ")],
             _ => vec![format!("({})", alternatives.join(" or "))],
         };
         terms.extend(self.none_turned.iter().map(|switch| switch.condition(false)));

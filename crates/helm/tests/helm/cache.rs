@@ -1,0 +1,83 @@
+//! What is kept between runs.
+
+use std::fs;
+
+use groundup_helm::{Helm, Release};
+use groundup_manifest::File;
+use groundup_testkit::tool_path;
+
+use crate::{Case, config_map, names, yaml};
+
+/// Only a cache can give the same answer twice.
+fn random() -> Case {
+    Case::template(&config_map("{{ randAlpha 20 }}"))
+}
+
+#[test]
+fn a_render_is_not_repeated() {
+    let case = random();
+    assert_eq!(case.render().objects, case.render().objects);
+}
+
+#[test]
+fn each_input_is_part_of_the_key() {
+    let case = random();
+    let (mut chart, values) = (case.chart.clone(), yaml("a: 1"));
+    chart.insert("files/motd", File::new("files/motd", "hello"));
+    case.with_release(|release| {
+        for release in [
+            release,
+            Release { name: "test", ..release },
+            Release { namespace: "test", ..release },
+            Release { values: &values, ..release },
+            Release { chart: &chart, ..release },
+        ] {
+            case.helm().render(&release).expect("a render");
+        }
+    });
+    assert_eq!(case.cached().len(), 5);
+}
+
+#[test]
+fn a_damaged_entry_is_replaced() {
+    let case = random();
+    let first = case.render();
+    for entry in case.cache.path().read_dir().unwrap() {
+        fs::write(entry.unwrap().path(), "{").unwrap();
+    }
+    let second = case.render();
+    assert_ne!(second.objects, first.objects);
+    assert_eq!(second.objects, case.render().objects);
+}
+
+#[test]
+fn an_unwritable_cache_is_no_failure() {
+    let case = Case::template(&config_map("a"));
+    let file = case.cache.path().join("file");
+    fs::write(&file, "").unwrap();
+    let helm = Helm::new(tool_path("helm"), file.join("cache"));
+    assert_eq!(names(&case.with_release(|release| helm.render(&release)).unwrap().objects), ["a"]);
+}
+
+#[test]
+fn the_values_of_secrets_are_neither_kept_nor_returned() {
+    let case = Case::template(
+        "apiVersion: v1
+kind: List
+items:
+  - apiVersion: v1
+    kind: Secret
+    metadata: {name: login}
+    data: {encoded: {{ b64enc .Values.password }} }
+    stringData: {plain: {{ .Values.password }} }
+",
+    )
+    .values("password: hunter2");
+    let secret = &case.render().objects[0];
+    assert_eq!(secret["data"], yaml("encoded: ''"));
+    assert_eq!(secret["stringData"], yaml("plain: ''"));
+    let cached = case.cached().concat();
+    assert!(
+        cached.contains("login") && !cached.contains("hunter2") && !cached.contains("aHVudGVy")
+    );
+}
