@@ -94,6 +94,8 @@ impl Run {
             Dialect::Helmfile => ("{{", "}}"),
         };
         self.state().budget.spend(COMPILE + text.len())?;
+        // The library lets the marker before a comment trim after it too. Give it its own comment.
+        let text = &text.replace(&format!("{open}- /*"), &format!("{open}- /**/{close}{open}/*"));
         let parsed = Parser::new(text, open, close).and_then(Parser::parse);
         if let Err(TemplateError::Parse { line, .. } | TemplateError::Lex { line, .. }) = parsed {
             self.reach(line);
@@ -118,7 +120,7 @@ impl Run {
     }
 
     fn call(&self, name: &str, args: &[Value]) -> Result<Value> {
-        if name.contains("egex") {
+        if name.starts_with("regex") || name.starts_with("mustRegex") {
             self.state().budget.spend(COMPILE)?;
         }
         let outcome = match (name, &self.dialect) {

@@ -15,7 +15,8 @@ pub(crate) enum Fault {
     Invalid(String),
     #[error("{0}")]
     Unsupported(String),
-    #[error("the template reads too many files")]
+    /// Reaches the caller only once too many files were read.
+    #[error("the template does too much work")]
     NeedsFile(String),
 }
 
@@ -79,6 +80,7 @@ impl From<TemplateError> for Fault {
             Exec(message) if SAFE_MESSAGES.iter().any(|safe| message.starts_with(safe)) => {
                 Self::Invalid(message)
             }
+            FuncPanic { name, .. } => Self::Unsupported(format!("`{name}` panicked")),
             TypeMismatch { .. }
             | UndefinedTemplate(_)
             | UndefinedVariable(_)
