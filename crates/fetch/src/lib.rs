@@ -1,1 +1,26 @@
 //! The cache of charts, remote bases and sources, and the code that fills it.
+//!
+//! Only [`Cache::fetch`] touches the network. What it is asked for comes from a repository that
+//! may be a stranger's: names are checked before a tool sees them, nothing fetched is run, and
+//! every fetch has [`Limits`].
+
+mod address;
+mod cache;
+mod chart;
+mod error;
+mod folder;
+mod git;
+mod http;
+mod job;
+mod oci;
+mod remote_base;
+mod staging;
+mod wanted;
+
+pub use cache::Cache;
+pub use error::FetchError;
+pub use folder::{MAX_FILE_BYTES, read_folder};
+pub use job::Limits;
+pub use wanted::{GitReference, OciReference, Wanted};
+
+type Result<T> = std::result::Result<T, FetchError>;

@@ -1,0 +1,121 @@
+//! The remote things that a repository can name.
+
+use std::fmt;
+
+use semver::Version;
+
+use crate::address::redact;
+
+/// Something remote, as the repository names it. It is displayed without credentials.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Wanted {
+    /// A chart of a Helm repository.
+    Chart {
+        /// The `http(s)://` folder of an index, or an `oci://` prefix.
+        repository: String,
+        /// The chart's name.
+        name: String,
+        /// A version, a range, or empty for the newest.
+        version: String,
+        /// Whether an OCI registry speaks plain HTTP.
+        insecure: bool,
+    },
+    /// What a Flux OCIRepository holds: a chart, or an archive of manifests.
+    Oci {
+        /// `oci://host/path`.
+        url: String,
+        /// Which artifact.
+        reference: OciReference,
+        /// Whether the registry speaks plain HTTP.
+        insecure: bool,
+    },
+    /// The files of one commit.
+    Git {
+        /// An `http(s)://` or `ssh://` URL, or `user@host:path`.
+        url: String,
+        /// Which commit.
+        reference: GitReference,
+    },
+    /// One file, which is all that its tree holds.
+    File {
+        /// An `http(s)://` URL.
+        url: String,
+    },
+}
+
+/// One artifact of an OCI repository.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum OciReference {
+    /// A tag.
+    Tag(String),
+    /// The highest tag in a range.
+    Semver(String),
+    /// `sha256:` and a manifest's hash.
+    Digest(String),
+}
+
+/// One commit of a Git repository.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum GitReference {
+    /// The remote's `HEAD`.
+    Default,
+    /// A branch.
+    Branch(String),
+    /// A tag.
+    Tag(String),
+    /// The highest tag in a range.
+    Semver(String),
+    /// Any name that `git fetch` resolves, such as `refs/pull/1/head`.
+    Name(String),
+    /// A whole commit hash.
+    Commit(String),
+}
+
+impl Wanted {
+    /// Whether it always means the same content. A whole version is trusted to; `latest` is not.
+    pub(crate) fn is_pinned(&self) -> bool {
+        match self {
+            Self::Oci { reference: OciReference::Digest(_), .. }
+            | Self::Git { reference: GitReference::Commit(_), .. } => true,
+            Self::File { .. } | Self::Git { reference: GitReference::Branch(_), .. } => false,
+            _ => {
+                let tag = self.revision().trim_start_matches("refs/tags/");
+                Version::parse(tag.strip_prefix('v').unwrap_or(tag)).is_ok()
+            }
+        }
+    }
+
+    fn revision(&self) -> &str {
+        use {GitReference as Git, OciReference as Oci};
+        match self {
+            Self::Chart { version, .. } => version,
+            Self::Oci { reference, .. } => match reference {
+                Oci::Tag(text) | Oci::Semver(text) | Oci::Digest(text) => text,
+            },
+            Self::Git { reference, .. } => match reference {
+                Git::Default => "",
+                Git::Branch(text)
+                | Git::Tag(text)
+                | Git::Semver(text)
+                | Git::Name(text)
+                | Git::Commit(text) => text,
+            },
+            Self::File { .. } => "",
+        }
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = match self {
+            Self::Chart { repository, name, .. } => {
+                format!("{}/{name}", redact(repository).trim_end_matches('/'))
+            }
+            Self::Oci { url, .. } | Self::Git { url, .. } | Self::File { url } => redact(url),
+        };
+        match self.revision() {
+            "" => f.write_str(&place),
+            revision => write!(f, "{place}@{revision}"),
+        }
+    }
+}
