@@ -24,7 +24,7 @@ charts:
         stage: templates
         when: since('1.18.0') and if(since('1.20.0'), csi.installCsiOperator, csi.rookUseCsiOperator)
     objects:
-      - when: since('1.20.0') and monitoring.enabled and csi.serviceMonitor.enabled
+      - when: monitoring.enabled and csi.serviceMonitor.enabled and (since('1.20.0') or csi.enableLiveness or csi.enableGrpcMetrics)
         object:
           apiVersion: monitoring.coreos.com/v1
           kind: ServiceMonitor
@@ -83,7 +83,7 @@ charts:
           metadata: {name: $(Item.storageClass.name)}
           provisioner: $(Release.Namespace).ceph.rook.io/bucket
       - each: cephECBlockPools
-        when: Item.storageClass.name
+        when: Item.storageClass.enabled
         object:
           apiVersion: storage.k8s.io/v1
           kind: StorageClass

@@ -26,7 +26,7 @@ charts:
         when: since('29.0.0') and not since('40.2.0')
       - group: gateway.networking.k8s.io
         kinds: [BackendTLSPolicy]
-        when: since('38.0.0') and not since('40.2.0')
+        when: since('37.3.0') and not since('40.2.0')
     requires:
       - api: monitoring.coreos.com/v1
         when: (metrics.prometheus.serviceMonitor.enabled or metrics.prometheus.prometheusRule.enabled) and not metrics.prometheus.disableAPICheck

@@ -11,7 +11,7 @@ charts:
     objects:
       - when: webhook.enabled
         object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook-service}}
-      - when: webhook.enabled
+      - when: webhook.enabled and since('0.0.55')
         object:
           apiVersion: admissionregistration.k8s.io/v1
           kind: ValidatingWebhookConfiguration

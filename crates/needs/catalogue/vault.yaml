@@ -1,0 +1,59 @@
+format: 1
+upstream: hashicorp/vault-helm v0.34.1, openbao/openbao-helm 0.29.2
+charts:
+  # The agent injector is left out: it fails open, and acts only on annotated pods.
+  - names: [vault, openbao]
+    defaults:
+      global: {enabled: true}
+      server:
+        enabled: "-"
+        updateStrategyType: OnDelete
+        dataStorage: {enabled: true}
+        service: {enabled: true}
+    objects:
+      - each: split(if(server.ha.enabled, concat(Fullname, ',', Fullname, '-internal,', Fullname, '-active,', Fullname, '-standby'), concat(Fullname, ',', Fullname, '-internal')), ',')
+        when: >-
+          server.service.enabled and (server.enabled == 'true' or (server.enabled == '-' and global.enabled))
+          and not (global.externalVaultAddr or global.externalBaoAddr or injector.externalVaultAddr)
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(Item)}}
+      - when: ui.enabled
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-ui}, spec: {type: $(ui.serviceType)}}
+      - each: server.ingress.hosts
+        when: server.ingress.enabled
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(Fullname), annotations: $(server.ingress.annotations)}
+          spec:
+            ingressClassName: $(server.ingress.ingressClassName)
+            tls: $(server.ingress.tls)
+            rules: [{host: $(Item.host), http: {paths: [{backend: {service: {name: $(Fullname)}}}]}}]
+      - when: server.httproute.enabled or server.gateway.httpRoute.enabled
+        object:
+          apiVersion: gateway.networking.k8s.io/v1
+          kind: HTTPRoute
+          metadata: {name: $(Fullname)}
+          spec:
+            parentRefs: $(server.httproute.parentRefs or server.gateway.httpRoute.parentRefs)
+            hostnames: $(server.httproute.hostnames or server.gateway.httpRoute.hosts)
+            rules: [{backendRefs: [{name: $(Fullname)}]}]
+      - when: global.serverTelemetry.prometheusOperator or serverTelemetry.serviceMonitor.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
+      - when: serverTelemetry.prometheusRules.rules and (global.serverTelemetry.prometheusOperator or serverTelemetry.prometheusRules.enabled)
+        object: {apiVersion: monitoring.coreos.com/v1, kind: PrometheusRule, metadata: {name: $(Fullname)}}
+    needs:
+      - when: csi.enabled
+        podSecurity: privileged
+      # No health check waits for a StatefulSet that updates OnDelete, so by default the server holds nothing back.
+      - when: server.updateStrategyType != 'OnDelete' and server.dataStorage.enabled and not server.dev.enabled and (not server.ha.enabled or server.ha.raft.enabled)
+        storageClass: $(server.dataStorage.storageClass)
+      - when: server.updateStrategyType != 'OnDelete' and server.auditStorage.enabled and not server.dev.enabled
+        storageClass: $(server.auditStorage.storageClass)
+      - each: server.extraSecretEnvironmentVars
+        when: server.updateStrategyType != 'OnDelete'
+        secret: $(Item.secretName)
+      - each: server.extraVolumes
+        when: server.updateStrategyType != 'OnDelete' and Item.type == 'secret'
+        secret: $(Item.name)
+      - when: server.updateStrategyType != 'OnDelete'
+        pod: {priorityClassName: $(server.priorityClassName), volumes: $(server.volumes)}

@@ -1,0 +1,39 @@
+format: 1
+upstream: backube/volsync v0.16.0, perfectra1n/volsync v0.17.11
+charts:
+  - names: [volsync, volsync-perfectra1n]
+    defaults:
+      manageCRDs: true
+    provides: [volsync]
+    crds:
+      # KopiaMaintenance is the fork's, which is also published under the first name.
+      - group: volsync.backube
+        kinds: [KopiaMaintenance, ReplicationDestination, ReplicationSource]
+        stage: templates
+        when: manageCRDs
+    objects:
+      - ifServed: true
+        object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: volsync}}
+    needs:
+      - pod: {imagePullSecrets: $(imagePullSecrets)}
+resources:
+  # It has no Ready condition. Here it is ready once it has restored a snapshot.
+  - group: volsync.backube
+    kinds: [ReplicationDestination]
+    operator: volsync
+    needs:
+      - secret: $(spec.restic.repository or spec.kopia.repository or spec.rclone.rcloneConfig)
+      - each: spec.*
+        when: Item.storageClassName and not Item.destinationPVC
+        storageClass: $(Item.storageClassName)
+      - each: spec.*
+        when: Item.copyMethod == 'Snapshot' and Item.volumeSnapshotClassName
+        exists: {group: snapshot.storage.k8s.io, kind: VolumeSnapshotClass, name: $(Item.volumeSnapshotClassName)}
+
+  # The volume populator holds such a claim Pending until that snapshot exists.
+  - group: ""
+    kinds: [PersistentVolumeClaim]
+    when: spec.dataSourceRef.apiGroup == 'volsync.backube' and spec.dataSourceRef.kind == 'ReplicationDestination'
+    operator: volsync
+    needs:
+      - ready: {group: volsync.backube, kind: ReplicationDestination, name: $(spec.dataSourceRef.name)}
