@@ -1,1 +1,15 @@
 //! Facts, steps and the solver that finds why a cold start fails.
+//!
+//! Every input is lowered to one [`Graph`]. This crate knows no engine and does no I/O.
+
+mod fact;
+mod finding;
+mod graph;
+mod need;
+mod solver;
+
+pub use fact::{Api, Fact};
+pub use finding::{ChainLink, Class, Finding, Outcome, Severity, UnitState, Verdict};
+pub use graph::{Graph, Link, Step, Unit, UnitId, Unseen, Yield};
+pub use need::{Absent, Basis, Need, NeedKind, Unmet};
+pub use solver::solve;

@@ -1,0 +1,74 @@
+//! Things that can be true of a cluster.
+
+use std::fmt;
+
+use groundup_manifest::{Object, ObjectId, SmolStr, split_api_version};
+
+/// Something true of the cluster. It displays as what one waits for: "needs {fact}".
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Fact {
+    /// The API server knows a kind.
+    Served(Api),
+    /// An object has been created.
+    Exists(ObjectId),
+    /// An object or unit is ready.
+    Ready(ObjectId),
+    /// An object or unit has come to a milestone, named by a phrase that its identity completes:
+    /// "a pod that mounts".
+    Reached(&'static str, ObjectId),
+    /// A host name answers.
+    Answers(SmolStr),
+    /// Something that is no one object, named by a noun phrase: "a default StorageClass".
+    Provided(SmolStr),
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Served(api) => api.fmt(f),
+            Self::Exists(id) | Self::Ready(id) => id.fmt(f),
+            Self::Reached(milestone, id) => write!(f, "{milestone} {id}"),
+            Self::Answers(host) => write!(f, "host {host}"),
+            Self::Provided(what) => f.write_str(what),
+        }
+    }
+}
+
+/// A kind at a version.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Api {
+    /// The group, empty for the core group.
+    pub group: SmolStr,
+    /// The version.
+    pub version: SmolStr,
+    /// The kind, or empty for any kind of the group.
+    pub kind: SmolStr,
+}
+
+impl Api {
+    /// What must be served to write `object`.
+    pub fn of(object: &Object) -> Self {
+        let (group, version) = split_api_version(object.api_version());
+        Self { group: group.into(), version: version.into(), kind: object.kind().into() }
+    }
+
+    /// Reads `group/version` or `group/version/Kind`, as Helm writes them.
+    pub fn parse(text: &str) -> Self {
+        let (api_version, kind) = match text.rsplit_once('/') {
+            Some((rest, kind)) if kind.starts_with(char::is_uppercase) => (rest, kind),
+            _ => (text, ""),
+        };
+        let (group, version) = split_api_version(api_version);
+        Self { group: group.into(), version: version.into(), kind: kind.into() }
+    }
+}
+
+impl fmt::Display for Api {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { group, version, kind } = self;
+        match kind.as_str() {
+            "" => write!(f, "API {group}/{version}"),
+            kind => write!(f, "kind {kind} ({group}/{version})"),
+        }
+    }
+}

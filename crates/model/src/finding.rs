@@ -1,0 +1,183 @@
+//! What the solver concludes.
+
+use groundup_manifest::ObjectId;
+
+use crate::{Link, NeedKind, Unit, Unseen};
+
+/// All that is known of one cluster's cold start.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The cluster's name: the folder that it starts from.
+    pub cluster: String,
+    /// What was taken to stand before the engine starts, one phrase a source.
+    pub baseline: Vec<String>,
+    /// Every unit, and how it ends.
+    pub units: Vec<(Unit, UnitState)>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    /// Findings that the user has accepted, each with the reason.
+    pub accepted: Vec<(Finding, String)>,
+    /// What was not read.
+    pub unseen: Vec<Unseen>,
+}
+
+impl Outcome {
+    /// The one-word answer.
+    pub fn verdict(&self) -> Verdict {
+        let floor = if self.unseen.is_empty() { Verdict::Converges } else { Verdict::Unproven };
+        self.findings.iter().map(Finding::verdict).fold(floor, Verdict::max)
+    }
+}
+
+/// Whether an empty cluster comes up, from the best answer to the worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// It does, in every order.
+    #[default]
+    Converges,
+    /// It does as far as could be seen.
+    Unproven,
+    /// It does only if a race is won.
+    AtRisk,
+    /// It does not.
+    Blocked,
+}
+
+impl Verdict {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Converges => "converges",
+            Self::Unproven => "unproven",
+            Self::AtRisk => "at-risk",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+/// How a unit ends if every race is won and every prerequisite is brought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitState {
+    /// It comes up.
+    Ready,
+    /// An error holds it back.
+    Blocked,
+    /// It is switched off.
+    Suspended,
+}
+
+impl UnitState {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Blocked => "blocked",
+            Self::Suspended => "suspended",
+        }
+    }
+}
+
+/// One cause of trouble.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// What sort of trouble.
+    pub class: Class,
+    /// The sort of need at the root of it.
+    pub need: NeedKind,
+    /// How grave it is.
+    pub severity: Severity,
+    /// The headline.
+    pub message: String,
+    /// The units that have the need.
+    pub waiters: Vec<ObjectId>,
+    /// What they need, as a noun phrase.
+    pub wanted: String,
+    /// The unit that supplies it, if one does.
+    pub supplier: Option<ObjectId>,
+    /// The evidence, in reading order. For a deadlock, the cycle.
+    pub chain: Vec<ChainLink>,
+    /// What the cluster would show.
+    pub symptom: Option<String>,
+    /// The other units that this cause alone holds back.
+    pub blocks: Vec<ObjectId>,
+}
+
+impl Finding {
+    /// Why it is unproven, if it is.
+    pub fn doubt(&self) -> Option<&str> {
+        self.chain.iter().find_map(|step| step.link.doubt.as_deref())
+    }
+
+    /// Whether it names something that the user must bring to a rebuild.
+    pub fn is_prerequisite(&self) -> bool {
+        self.class == Class::Missing && self.severity != Severity::Error && self.doubt().is_none()
+    }
+
+    fn verdict(&self) -> Verdict {
+        match (self.severity, self.class) {
+            (Severity::Error, _) => Verdict::Blocked,
+            (Severity::Warning, Class::Race) => Verdict::AtRisk,
+            (Severity::Warning, Class::Silent) | (Severity::Note, _) => Verdict::Converges,
+            (Severity::Warning, _) => Verdict::Unproven,
+        }
+    }
+}
+
+/// One link of a finding's evidence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChainLink {
+    /// The sort of need that it is about.
+    pub need: NeedKind,
+    /// The sentence and its place.
+    pub link: Link,
+}
+
+/// The sorts of finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    /// A unit does not build or load.
+    Invalid,
+    /// A wait cycle that no order and no retry escapes.
+    Deadlock,
+    /// Nothing supplies a need.
+    Missing,
+    /// Something supplies it, but nothing guarantees that it comes first.
+    Race,
+    /// All turns Ready, but something is never produced.
+    Silent,
+}
+
+impl Class {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::Deadlock => "deadlock",
+            Self::Missing => "missing",
+            Self::Race => "race",
+            Self::Silent => "silent",
+        }
+    }
+}
+
+/// How grave a finding is, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Proven to stop the cold start.
+    Error,
+    /// May stop it, or spoil its result.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+impl Severity {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The graph that every input is lowered to.
+
+use groundup_manifest::{ObjectId, Origin};
+
+use crate::{Fact, Need};
+
+/// The cold start of one cluster.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    /// What users name.
+    pub units: Vec<Unit>,
+    /// All that can happen. The baseline is steps with no needs.
+    pub steps: Vec<Step>,
+    /// What helps to explain why nothing supplies a fact, such as a near miss.
+    pub hints: Vec<(Fact, Link)>,
+    /// Whether every prerequisite is an error.
+    pub strict: bool,
+}
+
+impl Graph {
+    /// Adds a unit.
+    pub fn add_unit(&mut self, unit: Unit) -> UnitId {
+        self.units.push(unit);
+        UnitId(self.units.len() - 1)
+    }
+
+    /// A unit of this graph.
+    pub fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[id.0]
+    }
+
+    /// What suspends this unit, or one that it lies within.
+    pub fn suspension(&self, id: UnitId) -> Option<&Link> {
+        let lineage = std::iter::successors(Some(id), |&id| self.unit(id).parent);
+        lineage.filter_map(|id| self.unit(id).suspended.as_ref()).next()
+    }
+}
+
+/// A unit's place in its [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId(pub(crate) usize);
+
+/// Something that an engine reconciles. It is up when [`Fact::Ready`] holds of its `id`.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// The object that declares it.
+    pub id: ObjectId,
+    /// Where that is written.
+    pub origin: Origin,
+    /// The unit that creates it.
+    pub parent: Option<UnitId>,
+    /// Set if it is switched off. Its steps, and those of the units within it, never happen.
+    pub suspended: Option<Link>,
+}
+
+/// Something that happens once all its needs hold.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// The innermost unit that it is part of.
+    pub unit: Option<UnitId>,
+    /// All of these must hold.
+    pub needs: Vec<Need>,
+    /// These hold afterwards.
+    pub yields: Vec<Yield>,
+    /// It follows within moments of its needs, so whatever waits for it races only with those.
+    pub prompt: bool,
+}
+
+impl Step {
+    /// A step of `unit` that so far needs and yields nothing.
+    pub fn of(unit: Option<UnitId>) -> Self {
+        Self { unit, ..Self::default() }
+    }
+
+    /// Adds a structural need.
+    pub fn after(self, fact: Fact) -> Self {
+        self.needing([Need::structural(fact)])
+    }
+
+    /// Adds needs.
+    pub fn needing(mut self, needs: impl IntoIterator<Item = Need>) -> Self {
+        self.needs.extend(needs);
+        self
+    }
+
+    /// Adds yields.
+    pub fn yielding(mut self, yields: impl IntoIterator<Item = impl Into<Yield>>) -> Self {
+        self.yields.extend(yields.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets [`Self::prompt`].
+    pub fn promptly(self) -> Self {
+        Self { prompt: true, ..self }
+    }
+}
+
+/// A fact that a step brings about.
+#[derive(Clone, Debug)]
+pub struct Yield {
+    /// What holds.
+    pub fact: Fact,
+    /// The sentence and place that show it, unless it goes without saying.
+    pub link: Option<Link>,
+}
+
+impl Yield {
+    /// A yield that a chain spells out.
+    pub fn shown(fact: Fact, link: Link) -> Self {
+        Self { fact, link: Some(link) }
+    }
+}
+
+impl From<Fact> for Yield {
+    fn from(fact: Fact) -> Self {
+        Self { fact, link: None }
+    }
+}
+
+/// One sentence of evidence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The sentence.
+    pub text: String,
+    /// The line that it rests on.
+    pub origin: Origin,
+    /// Why it is unproven, if it is. No finding that rests on it is an error.
+    pub doubt: Option<String>,
+}
+
+impl Link {
+    /// A proven sentence.
+    pub fn new(text: impl Into<String>, origin: &Origin) -> Self {
+        Self { text: text.into(), origin: origin.clone(), doubt: None }
+    }
+
+    /// Marks it as unproven, for the reason given, if one is.
+    pub fn doubted(self, reason: Option<&str>) -> Self {
+        Self { doubt: self.doubt.or(reason.map(String::from)), ..self }
+    }
+}
+
+/// Something that could not be read, and so is neither fine nor a fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unseen {
+    /// The thing.
+    pub what: String,
+    /// Why it was not read.
+    pub why: String,
+    /// Where it is named.
+    pub origin: Origin,
+}
+
+impl Unseen {
+    /// `what`, named at `origin`, was not read because of `why`.
+    pub fn new(what: impl Into<String>, why: impl Into<String>, origin: &Origin) -> Self {
+        Self { what: what.into(), why: why.into(), origin: origin.clone() }
+    }
+}

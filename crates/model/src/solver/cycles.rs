@@ -1,0 +1,115 @@
+//! Cycles among the steps that never run.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+use super::network::{NeedIx, Network, StepIx};
+use super::reach::{Binding, Reach};
+
+/// An unmet need, and one of the blocked steps that would meet it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Wait {
+    pub need: NeedIx,
+    pub supplier: StepIx,
+}
+
+/// Who waits for whom.
+pub(super) struct Waits<'a> {
+    network: &'a Network<'a>,
+    by_step: FxHashMap<StepIx, Vec<Wait>>,
+    all: Vec<Wait>,
+}
+
+impl<'a> Waits<'a> {
+    /// All the waits that `reach` ends with.
+    pub(super) fn left_by(network: &'a Network<'a>, binding: &Binding, reach: &Reach) -> Self {
+        let unmet = network.needs().filter(|(ix, it)| binding.has(*ix) && !reach.holds(it.target));
+        let waits = unmet.flat_map(|(need, _)| {
+            network.suppliers(need).iter().map(move |&supplier| Wait { need, supplier })
+        });
+        Self::new(network, waits)
+    }
+
+    pub(super) fn new(network: &'a Network<'a>, waits: impl Iterator<Item = Wait>) -> Self {
+        let all: Vec<Wait> = waits.collect();
+        let mut by_step: FxHashMap<StepIx, Vec<Wait>> = FxHashMap::default();
+        all.iter()
+            .for_each(|&wait| by_step.entry(network.need(wait.need).step).or_default().push(wait));
+        Self { network, by_step, all }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Wait> {
+        self.all.iter().copied()
+    }
+
+    /// The strongly connected parts that hold a cycle. Each is marked if it waits for nothing outside.
+    pub(super) fn knots(&self) -> Vec<(Self, bool)> {
+        let mut graph = DiGraph::<(), (), usize>::default();
+        let mut nodes: FxHashMap<StepIx, NodeIndex<usize>> = FxHashMap::default();
+        let mut ends = Vec::new();
+        for wait in self.iter() {
+            let steps = [self.network.need(wait.need).step, wait.supplier];
+            let [from, to] =
+                steps.map(|step| *nodes.entry(step).or_insert_with(|| graph.add_node(())));
+            graph.add_edge(from, to, ());
+            ends.push((from.index(), to.index()));
+        }
+        let components = kosaraju_scc(&graph);
+        let mut component_of = vec![0; graph.node_count()];
+        for (component, members) in components.iter().enumerate() {
+            members.iter().for_each(|member| component_of[member.index()] = component);
+        }
+        let mut knots = vec![(Vec::new(), true); components.len()];
+        for (wait, (from, to)) in self.iter().zip(ends) {
+            let (inner, closed) = &mut knots[component_of[from]];
+            if component_of[from] == component_of[to] {
+                inner.push(wait);
+            } else {
+                *closed = false;
+            }
+        }
+        let cyclic = knots.into_iter().filter(|(inner, _)| !inner.is_empty());
+        cyclic.map(|(inner, closed)| (Self::new(self.network, inner.into_iter()), closed)).collect()
+    }
+
+    /// The cheapest paths from the step `from` to all that it waits for.
+    pub(super) fn paths(&self, from: StepIx, cost: impl Fn(Wait) -> usize) -> Paths<'a> {
+        let mut arrivals = FxHashMap::default();
+        let mut frontier = BinaryHeap::from([Reverse((0, from, None))]);
+        while let Some(Reverse((spent, step, by))) = frontier.pop() {
+            if arrivals.contains_key(&step) {
+                continue;
+            }
+            arrivals.insert(step, (spent, by));
+            for &wait in self.by_step.get(&step).into_iter().flatten() {
+                frontier.push(Reverse((spent + cost(wait), wait.supplier, Some(wait))));
+            }
+        }
+        Paths { network: self.network, arrivals }
+    }
+}
+
+/// For each step reached, the cost and the last wait on the way.
+pub(super) struct Paths<'a> {
+    network: &'a Network<'a>,
+    arrivals: FxHashMap<StepIx, (usize, Option<Wait>)>,
+}
+
+impl Paths<'_> {
+    /// The cost of closing `first`, a wait for the start of these paths, into a cycle.
+    pub(super) fn cost(&self, first: Wait) -> Option<usize> {
+        self.arrivals.get(&self.network.need(first.need).step).map(|(cost, _)| *cost)
+    }
+
+    /// That cycle, starting with `first`.
+    pub(super) fn cycle(&self, first: Wait) -> Vec<Wait> {
+        let before = |wait: &Wait| self.arrivals.get(&self.network.need(wait.need).step)?.1;
+        let mut cycle: Vec<Wait> = std::iter::successors(Some(first), before).collect();
+        cycle[1..].reverse();
+        cycle
+    }
+}

@@ -1,0 +1,151 @@
+//! Deadlocks: which needs to blame, and the cycle that shows each.
+
+use std::collections::BTreeMap;
+
+use super::cycles::{Wait, Waits};
+use super::network::{NeedIx, Network};
+use super::reach::{Binding, Reach};
+use super::{Cause, held_back, wording};
+use crate::{Basis, ChainLink, Class, Finding, Severity};
+
+/// Needs whose waiver lets every step run, and none of which can be spared.
+pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> {
+    let mut waivers = Vec::new();
+    let mut mended = binding.clone();
+    loop {
+        let reach = Reach::new(network, &mended);
+        if reach.is_complete() {
+            break;
+        }
+        // A knot that waits for another may come loose with it, through a second supplier.
+        let knots = Waits::left_by(network, &mended, &reach).knots();
+        let closed = knots.iter().filter(|(_, closed)| *closed);
+        waivers.extend(closed.flat_map(|(knot, _)| culprits(network, knot)));
+        mended = mended.without(&waivers);
+    }
+    waivers.sort_by_key(|&need| (network.need(need).doubt().is_none(), need));
+    waivers.dedup();
+    waivers.retain(|&need| {
+        let spared = mended.with(&[need]);
+        let essential = !Reach::new(network, &spared).is_complete();
+        if !essential {
+            mended = spared;
+        }
+        essential
+    });
+    waivers
+}
+
+/// One deadlock for each waiting unit and supplier among `waivers`.
+pub(super) fn causes(network: &Network, mended: &Binding, waivers: &[NeedIx]) -> Vec<Cause> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for &need in waivers {
+        let cycle = shortest_cycle(network, &mended.with(&[need]), need);
+        let key = (network.unit(network.need(need).step), network.unit(cycle[0].supplier));
+        groups.entry(key).or_default().push(cycle);
+    }
+    groups.into_values().map(|cycles| cause(network, mended, cycles)).collect()
+}
+
+/// The needs to waive in one knot: those on its cycles with the fewest inferred needs.
+fn culprits(network: &Network, knot: &Waits) -> Vec<NeedIx> {
+    let inferred = |wait: Wait| network.need(wait.need).basis == Basis::Inferred;
+    let declared_knots = Waits::new(network, knot.iter().filter(|&wait| !inferred(wait))).knots();
+    if !declared_knots.is_empty() {
+        let blame = |wait: &Wait| (network.need(wait.need).basis, wait.need);
+        let culprits = declared_knots.iter().filter_map(|(knot, _)| knot.iter().max_by_key(blame));
+        return culprits.map(|wait| wait.need).collect();
+    }
+
+    let mut suspects: Vec<Wait> = knot.iter().filter(|&wait| inferred(wait)).collect();
+    suspects.sort_by_key(|wait| wait.supplier);
+    let mut alone = Vec::new();
+    let mut cheapest = (usize::MAX, Vec::new());
+    for suspects in suspects.chunk_by(|a, b| a.supplier == b.supplier) {
+        let paths = knot.paths(suspects[0].supplier, |wait| usize::from(inferred(wait)));
+        for &suspect in suspects {
+            match paths.cost(suspect) {
+                Some(0) => alone.push(suspect.need),
+                Some(others) if others < cheapest.0 => cheapest = (others, paths.cycle(suspect)),
+                _ => {}
+            }
+        }
+    }
+    if alone.is_empty() { Vec::from_iter(most_backward(network, &cheapest.1)) } else { alone }
+}
+
+/// Of the inferred needs on `cycle`, the one that runs against the most of the declared order.
+fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
+    let basis = |wait: &Wait| network.need(wait.need).basis;
+    let declared_after = |position: usize| {
+        let rest = cycle.iter().cycle().skip(position + 1).map(basis);
+        rest.take_while(|&it| it != Basis::Inferred).filter(|&it| it == Basis::Declared).count()
+    };
+    let inferred = cycle.iter().enumerate().filter(|(_, wait)| basis(wait) == Basis::Inferred);
+    inferred.max_by_key(|(position, _)| declared_after(*position)).map(|(_, wait)| wait.need)
+}
+
+/// The cycle with the fewest links through `need`, which `binding` leaves unmet. It rests on proven
+/// needs alone if they are enough to block.
+fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Vec<Wait> {
+    const DOUBT: usize = 1000;
+    let doubted = network.needs().filter(|(ix, it)| *ix != need && it.doubt().is_some());
+    let proven = binding.without(&doubted.map(|(ix, _)| ix).collect::<Vec<_>>());
+    let cost = |wait: Wait| -> usize {
+        let links = network.links(wait.need, wait.supplier);
+        links.map(|link| if link.doubt.is_some() { DOUBT } else { 1 }).sum()
+    };
+    let search = |binding: &Binding| {
+        let waits = Waits::left_by(network, binding, &Reach::new(network, binding));
+        let cycles = waits.iter().filter(|wait| wait.need == need).filter_map(|first| {
+            let paths = waits.paths(first.supplier, cost);
+            Some((paths.cost(first)? + cost(first), paths.cycle(first)))
+        });
+        cycles.min().map(|(_, cycle)| cycle)
+    };
+    search(&proven).or_else(|| search(binding)).expect("an essential waiver lies on a cycle")
+}
+
+fn cause(network: &Network, mended: &Binding, mut cycles: Vec<Vec<Wait>>) -> Cause {
+    cycles.sort_by_cached_key(|cycle| {
+        let chain = chain(network, cycle);
+        (chain.iter().any(|it| it.link.doubt.is_some()), chain.len(), cycle[0].need)
+    });
+    let needs: Vec<NeedIx> = cycles.iter().map(|cycle| cycle[0].need).collect();
+    let Wait { need, supplier } = cycles[0][0];
+    let need = network.need(need);
+    let (waiter, supplier) = (network.unit_name(need.step), network.unit_name(supplier));
+    let waiters = Vec::from_iter(waiter.cloned());
+    let wanted = wording::facts(needs.iter().map(|&need| &network.need(need).fact));
+    let mut finding = Finding {
+        class: Class::Deadlock,
+        need: need.kind,
+        severity: Severity::Error,
+        message: wording::deadlock(need.basis, waiter, &wanted, supplier),
+        chain: chain(network, &cycles[0]),
+        symptom: need.symptom.clone(),
+        blocks: held_back(network, &Reach::new(network, &mended.with(&needs)), &waiters),
+        supplier: supplier.cloned(),
+        waiters,
+        wanted,
+    };
+    if finding.doubt().is_some() || !blocks_beyond_doubt(network, mended, &needs) {
+        finding.severity = Severity::Warning;
+    }
+    Cause { finding, needs }
+}
+
+/// A proven cycle is no proof if its way out, a second supplier, is shut by an unproven need.
+fn blocks_beyond_doubt(network: &Network, mended: &Binding, needs: &[NeedIx]) -> bool {
+    let doubted = network.needs().filter(|(_, need)| need.doubt().is_some());
+    let proven = mended.with(needs).without(&doubted.map(|(ix, _)| ix).collect::<Vec<_>>());
+    !Reach::new(network, &proven).is_complete()
+}
+
+/// The links of `cycle`, from where it enters the unit that has the blamed need.
+fn chain(network: &Network, cycle: &[Wait]) -> Vec<ChainLink> {
+    let unit = |wait: &Wait| network.unit(network.need(wait.need).step);
+    let entry = cycle.iter().rposition(|wait| unit(wait) != unit(&cycle[0]));
+    let (rest, lead) = cycle.split_at(entry.map_or(cycle.len(), |outside| outside + 1));
+    lead.iter().chain(rest).flat_map(|wait| network.chain(wait.need, wait.supplier)).collect()
+}

@@ -1,0 +1,94 @@
+//! Needs that nothing supplies.
+
+use groundup_manifest::ObjectId;
+use rustc_hash::FxHashMap;
+
+use super::network::{IndexedNeed, NeedIx, Network};
+use super::reach::{Binding, Reach};
+use super::{Cause, held_back, wording};
+use crate::{Absent, Class, Fact, Finding, Graph, Link, Severity};
+
+/// One cause for each fact that is wanted and never supplied; two if some do without it silently.
+pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
+    let hints = hints(network.graph);
+    let mut causes = Vec::new();
+    for fact in network.facts.iter().filter(|fact| fact.suppliers.is_empty()) {
+        let wanted_by = fact.wanted_by.iter().copied();
+        let (blocked, silent): (Vec<_>, Vec<_>) = wanted_by
+            .filter(|&need| network.need(need).absent != Absent::Assumed)
+            .partition(|&need| network.need(need).unmet.blocks());
+        for needs in [blocked, silent].into_iter().filter(|needs| !needs.is_empty()) {
+            let hints = hints.get(&network.need(needs[0]).fact).map_or(&[][..], Vec::as_slice);
+            causes.push(cause(network, mended, needs, hints));
+        }
+    }
+    causes
+}
+
+fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
+    let strict = network.graph.strict;
+    needs.sort_by_key(|&need| (severity(network.need(need), strict), need));
+    let lead = network.need(needs[0]);
+    let severity = severity(lead, strict);
+    needs.retain(|&need| self::severity(network.need(need), strict) == severity);
+
+    let mut waiters: Vec<ObjectId> = Vec::new();
+    let mut chain = Vec::new();
+    for need in needs.iter().map(|&need| network.need(need)) {
+        let waiter = network.unit_name(need.step);
+        if chain.is_empty() || waiter.is_some_and(|waiter| !waiters.contains(waiter)) {
+            waiters.extend(waiter.cloned());
+            chain.extend(need.chain_link());
+        }
+    }
+    chain.extend(hints.iter().map(|hint| lead.about(hint)));
+
+    let wanted = lead.fact.to_string();
+    let (class, message) = match (lead.absent, &lead.link) {
+        (Absent::Invalid, Some(link)) => (Class::Invalid, link.text.clone()),
+        _ if lead.unmet.blocks() => (Class::Missing, wording::missing(&waiters, &wanted)),
+        _ => (Class::Silent, wording::silent(waiters.first(), &wanted, lead, true)),
+    };
+    let blocks = match severity {
+        Severity::Error => held_back(network, &Reach::new(network, &mended.with(&needs)), &waiters),
+        _ => Vec::new(),
+    };
+    let symptom = lead.symptom.clone().filter(|_| class != Class::Silent);
+    let finding = Finding {
+        class,
+        need: lead.kind,
+        severity,
+        message,
+        waiters,
+        wanted,
+        supplier: None,
+        chain,
+        symptom,
+        blocks,
+    };
+    Cause { finding, needs }
+}
+
+fn severity(need: &IndexedNeed, strict: bool) -> Severity {
+    let proven = need.doubt().is_none();
+    match need.absent {
+        _ if !need.unmet.blocks() => Severity::Warning,
+        Absent::Error | Absent::Invalid if proven => Severity::Error,
+        Absent::Brought | Absent::Prerequisite if proven && strict => Severity::Error,
+        Absent::Assumed | Absent::Brought => Severity::Note,
+        _ => Severity::Warning,
+    }
+}
+
+/// The graph's own hints, and for what a suspended unit would supply, that it is suspended.
+fn hints(graph: &Graph) -> FxHashMap<&Fact, Vec<&Link>> {
+    let mut hints: FxHashMap<&Fact, Vec<&Link>> = FxHashMap::default();
+    for step in &graph.steps {
+        let Some(suspension) = step.unit.and_then(|unit| graph.suspension(unit)) else { continue };
+        for yielded in &step.yields {
+            hints.insert(&yielded.fact, yielded.link.iter().chain([suspension]).collect());
+        }
+    }
+    graph.hints.iter().for_each(|(fact, hint)| hints.entry(fact).or_default().push(hint));
+    hints
+}

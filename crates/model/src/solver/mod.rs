@@ -1,0 +1,91 @@
+//! Finds every reason why a graph does not come up.
+//!
+//! Needs that nothing supplies are reported and waived. Needs on cycles are then waived until every
+//! step can run, and each waiver that cannot be spared is a deadlock. What is left comes up in some
+//! order, and is searched for orders in which a step is attempted too early.
+
+mod cycles;
+mod deadlock;
+mod missing;
+mod network;
+mod orders;
+mod race;
+mod reach;
+mod wording;
+
+use groundup_manifest::ObjectId;
+
+use self::network::{NeedIx, Network};
+use self::orders::{Orders, Question};
+use self::reach::{Binding, Reach};
+use crate::{Fact, Finding, Graph, Outcome, Severity, UnitId, UnitState};
+
+/// The findings of `graph` and the state of its units.
+pub fn solve(graph: &Graph) -> Outcome {
+    let network = Network::new(graph);
+    let mut binding = Binding::unconditional(&network);
+    let waivers = loop {
+        let waivers = deadlock::break_cycles(&network, &binding);
+        let triggered = surely_triggered(&network, &binding, &binding.without(&waivers));
+        if triggered.is_empty() {
+            break waivers;
+        }
+        binding = binding.with(&triggered);
+    };
+    let mended = binding.without(&waivers);
+
+    let mut causes = missing::causes(&network, &mended);
+    causes.extend(deadlock::causes(&network, &mended, &waivers));
+    let proven = causes.iter().filter(|cause| cause.finding.severity == Severity::Error);
+    let unmended: Vec<NeedIx> = proven.flat_map(|cause| cause.needs.iter().copied()).collect();
+    let real = Reach::new(&network, &mended.with(&unmended));
+
+    let mut findings: Vec<Finding> = causes.into_iter().map(|cause| cause.finding).collect();
+    findings.extend(race::findings(&network, &binding, &mended));
+    findings
+        .sort_by(|a, b| (a.severity, a.class, &a.message).cmp(&(b.severity, b.class, &b.message)));
+    let states = (0..graph.units.len()).map(|unit| state(&network, &real, UnitId(unit)));
+    Outcome {
+        units: graph.units.iter().cloned().zip(states).collect(),
+        findings,
+        ..Outcome::default()
+    }
+}
+
+/// A finding, and the needs that were waived to get past it.
+struct Cause {
+    finding: Finding,
+    needs: Vec<NeedIx>,
+}
+
+/// The conditional needs, not yet binding, whose step cannot be attempted before their trigger.
+fn surely_triggered(network: &Network, binding: &Binding, mended: &Binding) -> Vec<NeedIx> {
+    let open = network.needs().filter(|(ix, need)| !binding.has(*ix) && need.can_block());
+    let questions = open.filter_map(|(ix, need)| {
+        let question = Question::attempt(network, mended, need.step).before(need.trigger?);
+        Some((ix, question))
+    });
+    let answers = Orders::new(network, mended).answer(questions);
+    answers.filter_map(|(ix, possible)| (!possible).then_some(ix)).collect()
+}
+
+fn state(network: &Network, reach: &Reach, unit: UnitId) -> UnitState {
+    let graph = network.graph;
+    if graph.suspension(unit).is_some() {
+        return UnitState::Suspended;
+    }
+    match network.find(&Fact::Ready(graph.unit(unit).id.clone())) {
+        Some(ready) if !reach.holds(ready) => UnitState::Blocked,
+        _ => UnitState::Ready,
+    }
+}
+
+/// The units that stay blocked in `reach`, other than `waiters`.
+fn held_back(network: &Network, reach: &Reach, waiters: &[ObjectId]) -> Vec<ObjectId> {
+    let units = network.graph.units.iter().enumerate();
+    units
+        .filter(|(_, unit)| !waiters.contains(&unit.id))
+        .filter(|(ix, _)| state(network, reach, UnitId(*ix)) == UnitState::Blocked)
+        .map(|(_, unit)| unit.id.clone())
+        .collect()
+}

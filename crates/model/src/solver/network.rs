@@ -1,0 +1,138 @@
+//! A graph with its facts numbered, and its edges indexed both ways.
+
+use std::ops::{Deref, Range};
+
+use groundup_manifest::ObjectId;
+use rustc_hash::FxHashMap;
+
+use crate::{ChainLink, Fact, Graph, Link, Need, Step, UnitId};
+
+pub(super) type FactIx = usize;
+pub(super) type StepIx = usize;
+pub(super) type NeedIx = usize;
+
+/// The steps of suspended units are left out.
+pub(super) struct Network<'g> {
+    pub graph: &'g Graph,
+    pub steps: Vec<IndexedStep<'g>>,
+    pub facts: Vec<IndexedFact>,
+    needs: Vec<IndexedNeed<'g>>,
+    numbers: FxHashMap<&'g Fact, FactIx>,
+}
+
+pub(super) struct IndexedStep<'g> {
+    pub source: &'g Step,
+    pub needs: Range<NeedIx>,
+    pub yields: Vec<FactIx>,
+}
+
+#[derive(Default)]
+pub(super) struct IndexedFact {
+    pub suppliers: Vec<StepIx>,
+    pub wanted_by: Vec<NeedIx>,
+}
+
+pub(super) struct IndexedNeed<'g> {
+    pub source: &'g Need,
+    pub step: StepIx,
+    pub target: FactIx,
+    /// Unset if nothing supplies the trigger: it then comes from outside, and holds from the start.
+    pub trigger: Option<FactIx>,
+    pub supplied: bool,
+}
+
+impl IndexedNeed<'_> {
+    /// Whether it can take part in a cycle.
+    pub(super) fn can_block(&self) -> bool {
+        self.supplied && self.unmet.blocks()
+    }
+
+    pub(super) fn chain_link(&self) -> Option<ChainLink> {
+        self.link.as_ref().map(|link| self.about(link))
+    }
+
+    pub(super) fn about(&self, link: &Link) -> ChainLink {
+        ChainLink { need: self.kind, link: link.clone() }
+    }
+}
+
+impl Deref for IndexedNeed<'_> {
+    type Target = Need;
+
+    fn deref(&self) -> &Need {
+        self.source
+    }
+}
+
+impl<'g> Network<'g> {
+    pub(super) fn new(graph: &'g Graph) -> Self {
+        let (steps, facts, needs, numbers) = Default::default();
+        let mut network = Self { graph, steps, facts, needs, numbers };
+        let live = |step: &&Step| step.unit.is_none_or(|unit| graph.suspension(unit).is_none());
+        for (ix, source) in graph.steps.iter().filter(live).enumerate() {
+            let yields: Vec<_> = source.yields.iter().map(|it| network.number(&it.fact)).collect();
+            yields.iter().for_each(|&fact| network.facts[fact].suppliers.push(ix));
+            network.steps.push(IndexedStep { source, needs: 0..0, yields });
+        }
+        for step in 0..network.steps.len() {
+            let first = network.needs.len();
+            for need in &network.steps[step].source.needs {
+                network.add_need(step, need);
+            }
+            network.steps[step].needs = first..network.needs.len();
+        }
+        network
+    }
+
+    pub(super) fn find(&self, fact: &Fact) -> Option<FactIx> {
+        self.numbers.get(fact).copied()
+    }
+
+    pub(super) fn need(&self, need: NeedIx) -> &IndexedNeed<'g> {
+        &self.needs[need]
+    }
+
+    pub(super) fn needs(&self) -> impl Iterator<Item = (NeedIx, &IndexedNeed<'g>)> {
+        self.needs.iter().enumerate()
+    }
+
+    pub(super) fn suppliers(&self, need: NeedIx) -> &[StepIx] {
+        &self.facts[self.needs[need].target].suppliers
+    }
+
+    pub(super) fn unit(&self, step: StepIx) -> Option<UnitId> {
+        self.steps[step].source.unit
+    }
+
+    pub(super) fn unit_name(&self, step: StepIx) -> Option<&'g ObjectId> {
+        self.unit(step).map(|unit| &self.graph.unit(unit).id)
+    }
+
+    /// The links from `need` to `supplier`: what is needed, and that the supplier yields it.
+    pub(super) fn links(&self, need: NeedIx, supplier: StepIx) -> impl Iterator<Item = &'g Link> {
+        let (need, supplier) = (&self.needs[need], &self.steps[supplier]);
+        let position = supplier.yields.iter().position(|&fact| fact == need.target);
+        let yielded = position.and_then(|position| supplier.source.yields[position].link.as_ref());
+        need.source.link.iter().chain(yielded)
+    }
+
+    pub(super) fn chain(&self, need: NeedIx, supplier: StepIx) -> impl Iterator<Item = ChainLink> {
+        self.links(need, supplier).map(move |link| self.needs[need].about(link))
+    }
+
+    fn add_need(&mut self, step: StepIx, source: &'g Need) {
+        let target = self.number(&source.fact);
+        let supplied = |fact: &FactIx| !self.facts[*fact].suppliers.is_empty();
+        let trigger = source.trigger.as_ref().and_then(|fact| self.find(fact)).filter(supplied);
+        let need = IndexedNeed { source, step, target, trigger, supplied: supplied(&target) };
+        self.facts[target].wanted_by.push(self.needs.len());
+        self.needs.push(need);
+    }
+
+    fn number(&mut self, fact: &'g Fact) -> FactIx {
+        *self.numbers.entry(fact).or_insert_with(|| {
+            self.facts.push(IndexedFact::default());
+            self.facts.len() - 1
+        })
+    }
+}

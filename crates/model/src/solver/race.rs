@@ -1,0 +1,136 @@
+//! Needs that are met in some orders only.
+
+use std::collections::BTreeMap;
+
+use super::network::{NeedIx, Network, StepIx};
+use super::orders::{Orders, Question};
+use super::reach::Binding;
+use super::wording;
+use crate::{ChainLink, Class, Finding, Severity, Unmet};
+
+/// Prompt steps are followed this far. Real chains, such as pod, claim, class, are shorter.
+const MAX_PROMPT_DEPTH: usize = 5;
+
+/// A need, then the needs of the prompt steps that lie between it and what it really races with.
+type Trail = Vec<NeedIx>;
+
+/// The races, and the silent losses that hang on order. `binding` is before deadlocks are waived.
+pub(super) fn findings(network: &Network, binding: &Binding, mended: &Binding) -> Vec<Finding> {
+    let orders = Orders::new(network, mended);
+    let at_stake = network.needs().filter(|(ix, need)| {
+        let waived = binding.has(*ix) && !mended.has(*ix);
+        need.supplied && !waived && !matches!(need.unmet, Unmet::Waits | Unmet::CatchesUp)
+    });
+    let questions = at_stake.flat_map(|(ix, need)| {
+        let untriggered = need.trigger.filter(|_| !binding.has(ix));
+        // The window that a trigger opens is not closed any sooner by a prompt step.
+        let direct = untriggered.is_some() || need.unmet == Unmet::CarriesOn;
+        let trails = if direct { vec![vec![ix]] } else { trails(network, mended, vec![ix]) };
+        trails.into_iter().map(move |trail| {
+            let early = Question::attempt(network, mended, need.step);
+            let early = early.before(network.need(last(&trail)).target);
+            match untriggered {
+                Some(trigger) => (trail, early.after(trigger).before_step(need.step)),
+                None => (trail, early),
+            }
+        })
+    });
+    let races = orders.answer(questions).filter_map(|(trail, early)| early.then_some(trail));
+
+    // A need that does not bind may hang on its own step, and then can never be met in time.
+    let questions = races.map(|trail| {
+        let need = network.need(trail[0]);
+        let in_time = Question::reach(need.target);
+        let in_time = if mended.has(trail[0]) { in_time } else { in_time.before_step(need.step) };
+        (trail, in_time)
+    });
+    let mut groups: BTreeMap<_, Vec<Race>> = BTreeMap::new();
+    for (trail, in_time) in orders.answer(questions) {
+        let race = Race::new(network, &orders, trail, !in_time);
+        let waiter = network.unit(network.need(race.trail[0]).step);
+        let need = network.need(last(&race.trail)).kind;
+        groups
+            .entry((race.class, waiter, network.unit(race.supplier), need))
+            .or_default()
+            .push(race);
+    }
+    groups.into_values().map(|races| finding(network, races)).collect()
+}
+
+/// Follows the last need of `trail` through a prompt supplier, to that supplier's own needs.
+fn trails(network: &Network, mended: &Binding, trail: Trail) -> Vec<Trail> {
+    let supplier = match *network.suppliers(last(&trail)) {
+        [only] if network.steps[only].source.prompt && trail.len() < MAX_PROMPT_DEPTH => only,
+        _ => return vec![trail],
+    };
+    // The supplier's own races are reported at the supplier, unless they cost more here.
+    let costs_more = network.need(trail[0]).unmet == Unmet::GivesUp;
+    let onward = network.steps[supplier].needs.clone().filter(|&need| {
+        mended.has(need) && (costs_more || network.need(need).unmet == Unmet::Waits)
+    });
+    onward.flat_map(|need| trails(network, mended, [&trail[..], &[need]].concat())).collect()
+}
+
+fn last(trail: &Trail) -> NeedIx {
+    trail[trail.len() - 1]
+}
+
+struct Race {
+    trail: Trail,
+    supplier: StepIx,
+    class: Class,
+    severity: Severity,
+    /// The need cannot be met before its step succeeds.
+    circular: bool,
+}
+
+impl Race {
+    fn new(network: &Network, orders: &Orders, trail: Trail, circular: bool) -> Self {
+        let (class, severity) = match network.need(trail[0]).unmet {
+            Unmet::CarriesOn => (Class::Silent, Severity::Warning),
+            Unmet::Retries if !circular => (Class::Race, Severity::Note),
+            _ => (Class::Race, Severity::Warning),
+        };
+        let supplier = orders.reach.first_supplier(network.need(last(&trail)).target);
+        Self { supplier: supplier.expect("every step runs"), trail, class, severity, circular }
+    }
+
+    fn chain(&self, network: &Network) -> Vec<ChainLink> {
+        let suppliers = self.trail[1..].iter().map(|&need| network.need(need).step);
+        let waits = self.trail.iter().zip(suppliers.chain([self.supplier]));
+        waits.flat_map(|(&need, supplier)| network.chain(need, supplier)).collect()
+    }
+}
+
+fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
+    races.sort_by_key(|race| (race.severity, race.trail.len()));
+    let lead = &races[0];
+    let (first, need) = (network.need(lead.trail[0]), network.need(last(&lead.trail)));
+    let (waiter, supplier) = (network.unit_name(first.step), network.unit_name(lead.supplier));
+    let wanted = wording::facts(races.iter().map(|race| &network.need(last(&race.trail)).fact));
+    let mut chain = Vec::new();
+    for link in races.iter().flat_map(|race| race.chain(network)) {
+        if !chain.contains(&link) {
+            chain.push(link);
+        }
+    }
+    let (message, symptom) = match lead.class {
+        Class::Silent => (wording::silent(waiter, &wanted, first, lead.circular), None),
+        _ => (
+            wording::race(waiter, &wanted, supplier, first.unmet, lead.circular),
+            need.symptom.clone(),
+        ),
+    };
+    Finding {
+        class: lead.class,
+        need: need.kind,
+        severity: lead.severity,
+        message,
+        waiters: Vec::from_iter(waiter.cloned()),
+        wanted,
+        supplier: supplier.cloned(),
+        chain,
+        symptom,
+        blocks: Vec::new(),
+    }
+}

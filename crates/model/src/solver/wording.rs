@@ -1,0 +1,79 @@
+//! The headlines of findings.
+
+use groundup_manifest::ObjectId;
+
+use crate::{Basis, Fact, Need, Unmet};
+
+pub(super) fn deadlock(
+    basis: Basis,
+    waiter: Option<&ObjectId>,
+    wanted: &str,
+    supplier: Option<&ObjectId>,
+) -> String {
+    let (who, whom) = (unit(waiter), unit(supplier));
+    match (basis, waiter == supplier) {
+        (Basis::Inferred, true) => format!("{who} needs {wanted} before it can itself supply that"),
+        (Basis::Inferred, false) => {
+            format!("{who} needs {wanted} from {whom}, which comes after it")
+        }
+        (_, true) => format!("{who} waits for itself"),
+        (_, false) => format!("{who} and {whom} wait for each other"),
+    }
+}
+
+pub(super) fn missing(waiters: &[ObjectId], wanted: &str) -> String {
+    let who = unit(waiters.first());
+    match waiters.len() {
+        0 | 1 => format!("{who} needs {wanted}, which nothing supplies"),
+        count => format!("{who} and {} more need {wanted}, which nothing supplies", count - 1),
+    }
+}
+
+pub(super) fn race(
+    waiter: Option<&ObjectId>,
+    wanted: &str,
+    supplier: Option<&ObjectId>,
+    unmet: Unmet,
+    circular: bool,
+) -> String {
+    let end = match unmet {
+        _ if circular => "is then stuck",
+        Unmet::GivesUp => "may give up",
+        _ => "retries",
+    };
+    let from = if waiter == supplier { String::new() } else { format!(" from {}", unit(supplier)) };
+    format!("{} may start before {wanted}{from}, and {end}", unit(waiter))
+}
+
+pub(super) fn silent(
+    waiter: Option<&ObjectId>,
+    wanted: &str,
+    need: &Need,
+    certain: bool,
+) -> String {
+    let verb = if certain { "carries" } else { "may carry" };
+    let loss = need.symptom.as_ref().map(|loss| format!(": {loss}")).unwrap_or_default();
+    format!("{} {verb} on without {wanted}{loss}", unit(waiter))
+}
+
+/// "a, b and 3 more", without repeats.
+pub(super) fn facts<'a>(facts: impl Iterator<Item = &'a Fact>) -> String {
+    const NAMED: usize = 3;
+    let mut names: Vec<String> = Vec::new();
+    for name in facts.map(Fact::to_string) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    match names.as_slice() {
+        [named @ .., last] if (2..=NAMED).contains(&names.len()) => {
+            format!("{} and {last}", named.join(", "))
+        }
+        [first, second, rest @ ..] => format!("{first}, {second} and {} more", rest.len()),
+        _ => names.concat(),
+    }
+}
+
+fn unit(id: Option<&ObjectId>) -> String {
+    id.map_or_else(|| "the baseline".into(), |id| format!("{} {}", id.kind, id.name))
+}
