@@ -12,6 +12,23 @@ use crate::{Node, Origin};
 pub struct Object(pub Node);
 
 impl Object {
+    /// An object that no file holds, with nothing but its identity. `namespace` may be empty.
+    pub fn new(
+        api_version: &str,
+        kind: &str,
+        namespace: &str,
+        name: &str,
+        origin: &Origin,
+    ) -> Self {
+        let text = |text| Node::string(text, origin);
+        let metadata = [("name", name), ("namespace", namespace)].into_iter();
+        let metadata = metadata.filter(|(_, it)| !it.is_empty()).map(|(key, it)| (key, text(it)));
+        let metadata = Node::mapping(metadata, origin);
+        let fields =
+            [("apiVersion", text(api_version)), ("kind", text(kind)), ("metadata", metadata)];
+        Self(Node::mapping(fields, origin))
+    }
+
     /// `apiVersion`.
     pub fn api_version(&self) -> &str {
         self["apiVersion"].text()
