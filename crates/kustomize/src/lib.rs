@@ -1,76 +1,109 @@
 //! kustomize and Flux's build, in process, keeping origins.
-#![allow(missing_docs, unused_variables, dead_code)]
+//!
+//! A build is best effort: after an error it goes on and returns all that could be read. What lies
+//! out of reach is listed as [`Unseen`], and nothing that it could explain is called an error.
+//!
+//! This crate does no I/O. Files come from a [`Tree`], and remote bases from the caller.
 
-use std::collections::BTreeMap;
+mod accumulate;
+mod config;
+mod context;
+mod edit;
+mod field_spec;
+mod finish;
+mod flux;
+mod generate;
+mod kustomization;
+mod label_selector;
+mod patch;
+mod pattern;
+mod plugin;
+mod resource;
+mod selector;
+mod set;
+mod shape;
+mod substitute;
+mod transform;
+
+use std::cell::Cell;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
 
-#[derive(Clone, Debug, Default)]
-pub struct Build {
-    pub objects: Vec<Object>,
-    pub errors: Vec<Error>,
-    pub unseen: Vec<Unseen>,
-}
+use crate::context::{Context, Host};
+pub use crate::flux::{add_common_metadata, transform};
+use crate::set::Set;
+pub use crate::substitute::{Substitution, Variables, substitute};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unseen {
-    pub what: String,
-    pub why: String,
-    pub origin: Origin,
-}
-
-#[derive(Clone, Debug)]
-pub struct Remote {
-    pub tree: Arc<Tree>,
-    pub path: String,
-}
-
+/// Builds the kustomizations of one tree. Share it between threads: it parses each file once.
 pub struct Kustomize<'a> {
     tree: &'a Tree,
     remotes: &'a (dyn Fn(&str) -> Option<Remote> + Sync),
+    cache: kustomization::Cache,
+}
+
+/// The outcome of a build. The real tool fails if, and only if, there are errors or it cannot get
+/// something unseen.
+#[derive(Clone, Debug, Default)]
+pub struct Build {
+    /// All that could be read, in the order that the tool prints it.
+    pub objects: Vec<Object>,
+    /// One for each cause.
+    pub errors: Vec<Error>,
+    /// What could not be read, through no fault of the input.
+    pub unseen: Vec<Unseen>,
+}
+
+/// A part of a build that is out of reach.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unseen {
+    /// Such as `remote base <url>` or `plugin <kind>`.
+    pub what: String,
+    /// Why it was not read.
+    pub why: String,
+    /// The line that asks for it.
+    pub origin: Origin,
+}
+
+/// A remote base that has been fetched.
+#[derive(Clone, Debug)]
+pub struct Remote {
+    /// The repository, or a tree of the one file.
+    pub tree: Arc<Tree>,
+    /// The file or folder in `tree` that the address names.
+    pub path: String,
 }
 
 impl<'a> Kustomize<'a> {
+    /// `remotes` is given each remote address as written. What it does not have is unseen.
     pub fn new(tree: &'a Tree, remotes: &'a (dyn Fn(&str) -> Option<Remote> + Sync)) -> Self {
-        Self { tree, remotes }
+        Self { tree, remotes, cache: kustomization::Cache::default() }
     }
 
+    /// `kustomize build --load-restrictor LoadRestrictionsNone FOLDER`.
     pub fn build(&self, folder: &str) -> Build {
-        unimplemented!()
+        let folder = path::join("", folder).unwrap_or_else(|| folder.to_owned());
+        let visits = Cell::new(0);
+        let context = Context::root(self, &folder, Host::Kustomize, &visits);
+        let mut set = Set::default();
+        match kustomization::load(&context, &Origin::default(), &mut set) {
+            Some(kustomization) => finish::build(&context, &kustomization, set),
+            None => set.into_build(),
+        }
     }
 
+    /// What Flux builds for one of its Kustomizations, before substitution and `commonMetadata`.
     pub fn build_for_flux(&self, kustomization: &Object) -> Build {
-        unimplemented!()
+        flux::build(self, kustomization)
     }
 }
 
+/// The kustomization file of `folder`, under any of its three names.
 pub fn kustomization_file<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Arc<File>> {
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"]
-        .iter()
-        .find_map(|name| tree.file(&path::join(folder, name)?))
+    kustomization::files(tree, folder).next()
 }
 
-pub fn transform(objects: Vec<Object>, spec: &Node) -> Build {
-    unimplemented!()
-}
-
-pub fn add_common_metadata(objects: &mut [Object], common: &Node) {
-    unimplemented!()
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Variables {
-    pub values: BTreeMap<String, Option<String>>,
-    pub open: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Substitution {
-    pub errors: Vec<Error>,
-    pub undefined: Vec<(String, Origin)>,
-}
-
-pub fn substitute(objects: &mut [Object], variables: &Variables) -> Substitution {
-    unimplemented!()
+/// An error at `node`.
+fn fault(node: &Node, message: impl Into<String>) -> Error {
+    Error::new(&node.origin, message)
 }

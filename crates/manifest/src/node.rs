@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use smol_str::SmolStr;
 
-use crate::{Dialect, Mapping, Origin, Scalar, ScalarKind};
+use crate::{Dialect, Mapping, Origin, Scalar, ScalarKind, Style};
 
 /// A value and the place that wrote it. The value of a key is placed on that key's line.
 ///
@@ -108,6 +108,15 @@ impl Node {
     /// The text of a scalar, or the empty string.
     pub fn text(&self) -> &str {
         self.as_str().unwrap_or_default()
+    }
+
+    /// Where the text starts, for a string whose lines are lines of a file.
+    pub fn first_line(&self) -> Option<Origin> {
+        match self.as_scalar()?.style {
+            Style::Literal => Some(self.origin.at_line(self.origin.line().saturating_add(1))),
+            Style::Verbatim => Some(self.origin.clone()),
+            Style::Plain | Style::Quoted | Style::Folded => None,
+        }
     }
 
     /// The value of a boolean.

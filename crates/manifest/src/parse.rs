@@ -37,12 +37,12 @@ pub fn parse(text: &str, start: &Origin, dialect: Dialect) -> Result<Vec<Node>, 
     }
 }
 
-/// The documents inside a string, such as an inline patch. The lines of a `|` block are lines of
-/// its file; everything in any other string is placed where the string is.
+/// The documents inside a string, such as an inline patch. Each value is placed on its own line
+/// if the string has a [first line](Node::first_line), and otherwise where the string is.
 pub fn parse_embedded(string: &Node, dialect: Dialect) -> Result<Vec<Node>, Error> {
     let origin = &string.origin;
-    if string.as_scalar().is_some_and(|scalar| scalar.style == Style::Literal) {
-        return parse(string.text(), &origin.at_line(origin.line() + 1), dialect);
+    if let Some(start) = string.first_line() {
+        return parse(string.text(), &start, dialect);
     }
     let mut documents =
         parse(string.text(), origin, dialect).map_err(|error| Error::new(origin, error.message))?;

@@ -40,6 +40,8 @@ pub enum Style {
     Literal,
     /// As a `>` block.
     Folded,
+    /// As a whole file, such as one that a generator reads.
+    Verbatim,
 }
 
 /// A leaf of the tree: its text as written, and what that text means.

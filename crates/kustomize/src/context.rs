@@ -1,0 +1,141 @@
+//! The folder being built, and how its entries are found.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::{iter, ptr};
+
+use groundup_manifest::{Error, File, Node, Tree, path};
+
+use crate::set::Gap;
+use crate::{Kustomize, Remote, fault};
+
+/// How deep kustomizations may include one another. Each level takes stack.
+const MAX_DEPTH: usize = 64;
+/// How many folders one build may enter. A few that each include the next twice make billions.
+const MAX_VISITS: usize = 20_000;
+
+/// The program that runs kustomize.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Host {
+    /// The command line, where flags may turn plugins on.
+    Kustomize,
+    /// kustomize-controller, which has no plugins, and may decrypt generator inputs first.
+    Flux { decrypts: bool },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) kustomize: &'a Kustomize<'a>,
+    pub(crate) host: Host,
+    pub(crate) tree: &'a Tree,
+    pub(crate) folder: &'a str,
+    includer: Option<&'a Context<'a>>,
+    visits: &'a Cell<usize>,
+}
+
+/// What an entry of a kustomization names.
+pub(crate) enum Entry {
+    File(Arc<File>),
+    /// `remote` is the tree that holds the folder, if that is not the includer's.
+    Folder {
+        remote: Option<Arc<Tree>>,
+        path: String,
+    },
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn root(
+        kustomize: &'a Kustomize<'a>,
+        folder: &'a str,
+        host: Host,
+        visits: &'a Cell<usize>,
+    ) -> Self {
+        Self { kustomize, host, tree: kustomize.tree, folder, includer: None, visits }
+    }
+
+    /// The context of the folder that `entry` was resolved to.
+    pub(crate) fn enter(
+        &'a self,
+        entry: &Node,
+        remote: Option<&'a Tree>,
+        folder: &'a str,
+    ) -> Result<Self, Error> {
+        let tree = remote.unwrap_or(self.tree);
+        let chain = || iter::successors(Some(self), |context| context.includer);
+        let holds =
+            |outer: &Self| ptr::eq(outer.tree, tree) && path::below(folder, outer.folder).is_some();
+        if chain().any(holds) {
+            let message =
+                format!("cycle: `{}` holds a kustomization that includes it", entry.text());
+            return Err(fault(entry, message));
+        }
+        if chain().count() >= MAX_DEPTH {
+            return Err(fault(entry, format!("bases are nested more than {MAX_DEPTH} deep")));
+        }
+        self.visits.set(self.visits.get() + 1);
+        if self.is_exhausted() {
+            return Err(fault(entry, format!("the build enters more than {MAX_VISITS} folders")));
+        }
+        Ok(Self { tree, folder, includer: Some(self), ..*self })
+    }
+
+    /// Whether the build has been refused for its size, so that nothing more should be read.
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.visits.get() > MAX_VISITS
+    }
+
+    /// Finds the file or folder `written`, which is all or part of the text of `entry`.
+    pub(crate) fn resolve(&self, written: &str, entry: &Node) -> Result<Entry, Gap> {
+        let local = path::join(self.folder, written).filter(|_| !written.starts_with('/'));
+        if let Some(file) = local.as_ref().and_then(|path| self.tree.file(path)) {
+            return Ok(Entry::File(file.clone()));
+        }
+        if is_remote(written) {
+            return self.resolve_remote(written, entry);
+        }
+        let problem = match local {
+            _ if written.is_empty() => "a path is empty".to_owned(),
+            Some(path) if self.tree.is_folder(&path) => {
+                return Ok(Entry::Folder { remote: None, path });
+            }
+            Some(_) => format!("`{written}` does not exist"),
+            None => format!("`{written}` lies outside the repository"),
+        };
+        Err(fault(entry, problem).into())
+    }
+
+    /// Finds the file `written`, which is all or part of the text of `entry`.
+    pub(crate) fn file(&self, written: &str, entry: &Node) -> Result<Arc<File>, Gap> {
+        match self.resolve(written, entry)? {
+            Entry::File(file) => Ok(file),
+            Entry::Folder { .. } => {
+                Err(fault(entry, format!("`{written}` is a folder, not a file")).into())
+            }
+        }
+    }
+
+    fn resolve_remote(&self, address: &str, entry: &Node) -> Result<Entry, Gap> {
+        let Some(Remote { tree, path }) = (self.kustomize.remotes)(address) else {
+            return Err(Gap::unseen(format!("remote base {address}"), "not fetched", entry));
+        };
+        match tree.file(&path) {
+            Some(file) => Ok(Entry::File(file.clone())),
+            None => Ok(Entry::Folder { remote: Some(tree), path }),
+        }
+    }
+}
+
+/// Whether kustomize takes this for a URL or a Git address.
+pub(crate) fn is_remote(written: &str) -> bool {
+    const STARTS: [&str; 7] =
+        ["https://", "http://", "ssh://", "file://", "git::", "github.com/", "github.com:"];
+    let starts_with = |start: &&str| {
+        written.get(..start.len()).is_some_and(|text| text.eq_ignore_ascii_case(start))
+    };
+    let is_scp = written.split_once('@').is_some_and(|(user, rest)| {
+        user.starts_with(|c: char| c.is_ascii_alphabetic())
+            && user.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            && rest.contains([':', '/'])
+    });
+    is_scp || STARTS.iter().any(starts_with)
+}

@@ -1,0 +1,176 @@
+//! Flux's postBuild substitution.
+//!
+//! Flux prints each object as YAML, substitutes in that text, and parses it again. Here the same is
+//! done to one scalar at a time, so that origins survive.
+
+mod expand;
+mod operator;
+mod print;
+
+use std::collections::BTreeMap;
+
+use groundup_manifest::{
+    Dialect, Error, Node, Object, Origin, Scalar, ScalarKind, SmolStr, Style, Value, parse, to_yaml,
+};
+
+use self::expand::{Malformed, expand};
+pub(crate) use self::print::needs_quotes;
+use self::print::{Place, print};
+
+const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+/// The variables of one Kustomization.
+#[derive(Clone, Debug, Default)]
+pub struct Variables {
+    /// `None` is a variable that is defined, but whose value is unknown.
+    pub values: BTreeMap<String, Option<String>>,
+    /// A source could not be read, so any other name may be defined: it is unknown, not undefined.
+    pub open: bool,
+}
+
+/// What went wrong in [`substitute`].
+#[derive(Clone, Debug, Default)]
+pub struct Substitution {
+    /// What fails the build in every version of Flux. The scalar is left as it was.
+    pub errors: Vec<Error>,
+    /// Each use, with no default, of a name that is not defined. It became the empty string, as up
+    /// to Flux 2.8; later versions fail the build.
+    pub undefined: Vec<(String, Origin)>,
+}
+
+/// Substitutes in keys and values, except of objects that opt out. An expression whose value is
+/// unknown stays as it is written.
+pub fn substitute(objects: &mut [Object], variables: &Variables) -> Substitution {
+    let mut outcome = Substitution::default();
+    for object in objects {
+        if [object.label(SWITCH), object.annotation(SWITCH)].contains(&Some("disabled")) {
+            continue;
+        }
+        let mut pass = Pass { object, variables, outcome: &mut outcome };
+        if let Some(new) = pass.node(object, Place::ROOT) {
+            object.0 = new;
+        }
+    }
+    outcome
+}
+
+struct Pass<'a> {
+    object: &'a Node,
+    variables: &'a Variables,
+    outcome: &'a mut Substitution,
+}
+
+impl Pass<'_> {
+    /// The new value, if it changes.
+    fn node(&mut self, node: &Node, place: Place) -> Option<Node> {
+        match &node.value {
+            Value::Scalar(scalar) if has_syntax(&scalar.text) => self.scalar(node, place),
+            Value::Scalar(_) => None,
+            Value::Sequence(items) => {
+                let mut copy = None;
+                for (index, item) in items.iter().enumerate() {
+                    if let Some(new) = self.node(item, place.item()) {
+                        copy.get_or_insert_with(|| items.to_vec())[index] = new;
+                    }
+                }
+                Some(Node::sequence(copy?, &node.origin))
+            }
+            Value::Mapping(mapping) => {
+                let mut copy: Option<Vec<_>> = None;
+                for (index, (key, value)) in mapping.iter().enumerate() {
+                    let new_key = has_syntax(key).then(|| self.key(key, &value.origin)).flatten();
+                    let new_value = self.node(value, place.value_of(key));
+                    if new_key.is_some() || new_value.is_some() {
+                        let entries =
+                            || mapping.iter().map(|(k, v)| (k.into(), v.clone())).collect();
+                        copy.get_or_insert_with(entries)[index] = (
+                            new_key.unwrap_or_else(|| key.into()),
+                            new_value.unwrap_or_else(|| value.clone()),
+                        );
+                    }
+                }
+                Some(Node::mapping(copy?, &node.origin))
+            }
+        }
+    }
+
+    fn key(&mut self, key: &str, origin: &Origin) -> Option<SmolStr> {
+        Some(self.scalar(&Node::string(key, origin), Place::Key)?.text().into())
+    }
+
+    fn scalar(&mut self, node: &Node, place: Place) -> Option<Node> {
+        let printed = print(node.text(), place);
+        let locate = |offset: usize| locate(node, &printed, offset);
+        let expansion = match expand(&printed, self.variables) {
+            Ok(expansion) => expansion,
+            Err(Malformed { runs_on: true, .. }) if self.expands_as_a_whole() => return None,
+            Err(Malformed { problem, offset, .. }) => {
+                let message = format!("variable substitution fails: {problem}");
+                self.outcome.errors.push(Error::new(&locate(offset), message));
+                return None;
+            }
+        };
+        let undefined = expansion.undefined.iter();
+        self.outcome.undefined.extend(undefined.map(|&(name, at)| (name.to_owned(), locate(at))));
+        if expansion.text == printed {
+            return None;
+        }
+        let Some(mut new) = reparse(&expansion.text, place) else {
+            if !expansion.has_symbols {
+                let message = "after variable substitution, this is no longer valid YAML";
+                self.outcome.errors.push(Error::new(&node.origin, message));
+            }
+            return None;
+        };
+        new.relocate(&|_| node.origin.clone());
+        if let (Value::Scalar(new), Some(old)) = (&mut new.value, node.as_scalar()) {
+            new.style = if new.kind == ScalarKind::String { old.style } else { Style::Plain };
+        }
+        Some(new)
+    }
+
+    /// An expression that is still open at the end of its scalar may be closed by a later one.
+    fn expands_as_a_whole(&self) -> bool {
+        let mut sorted = self.object.to_json();
+        sorted.sort_all_objects();
+        expand(&to_yaml(&Node::from_json(&sorted, &Origin::default())), self.variables).is_ok()
+    }
+}
+
+fn has_syntax(text: &str) -> bool {
+    text.contains('$') && (text.contains("${") || text.contains("$$"))
+}
+
+/// The line of the file for an offset in the printed form of `node`.
+fn locate(node: &Node, printed: &str, offset: usize) -> Origin {
+    let Some(first) = node.first_line() else { return node.origin.clone() };
+    let before = &printed[..offset];
+    let lines = if printed.starts_with('|') {
+        before.matches('\n').count().saturating_sub(1)
+    } else {
+        before.replace(r"\\", "").matches(r"\n").count()
+    };
+    first.at_line(first.line().saturating_add(u32::try_from(lines).unwrap_or(u32::MAX)))
+}
+
+/// What Flux's second parse makes of `text` in this place. `None` if it fails.
+fn reparse(text: &str, place: Place) -> Option<Node> {
+    let nowhere = Origin::default();
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./".contains(&b));
+    if is_word && place != Place::Key {
+        return Some(Node::scalar(Scalar::plain(text, Dialect::Kubectl), &nowhere));
+    }
+    if place == Place::Key && Scalar::plain(text.trim(), Dialect::Kubectl).kind == ScalarKind::Null
+    {
+        return None;
+    }
+    let [document] = &parse(&place.document(text), &nowhere, Dialect::Kubectl).ok()?[..] else {
+        return None;
+    };
+    match place {
+        Place::Key => document.entries().next().map(|(key, _)| Node::string(key, &nowhere)),
+        Place::Value { .. } => document.entries().next().map(|(_, value)| value.clone()),
+        Place::Item { .. } => document.items().first().cloned(),
+    }
+}
