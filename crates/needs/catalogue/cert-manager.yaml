@@ -42,6 +42,7 @@ charts:
           apiVersion: monitoring.coreos.com/v1
           kind: PodMonitor
           metadata: {name: $(Fullname), namespace: $(prometheus.podmonitor.namespace)}
+      - {each: extraObjects, object: $(Item)}
     needs:
       - pod: {imagePullSecrets: $(global.imagePullSecrets), priorityClassName: $(global.priorityClassName), volumes: $(volumes)}
       - container: {env: $(extraEnv)}
@@ -89,7 +90,7 @@ resources:
           kind: Challenge
           metadata:
             name: $(metadata.name)
-            namespace: $(if(kind == 'Issuer', metadata.namespace, 'default'))
+            namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
           spec:
             issuerRef: {kind: $(kind), name: $(metadata.name)}
             solver: $(Item)
@@ -101,7 +102,6 @@ resources:
       - each: spec.solver.dns01.*.*
         when: Item.name and Item.key
         secret: $(Item.name)
-        namespace: $(if(spec.issuerRef.kind == 'Issuer', metadata.namespace, 'cert-manager'))
     provides:
       - acme-solver/$(if(spec.issuerRef.kind == 'ClusterIssuer', 'cluster', metadata.namespace))/$(spec.issuerRef.name)
 

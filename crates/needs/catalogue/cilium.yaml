@@ -1,5 +1,5 @@
 format: 1
-upstream: cilium/charts cilium 1.20.0
+upstream: cilium/charts cilium 1.20.0, and the CRD folders of cilium/cilium
 charts:
   - names: [cilium]
     defaults:

@@ -46,32 +46,6 @@ charts:
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName)}
       - container: {env: $(additionalEnv)}
 resources:
-  # The operator writes these Secrets before it claims a volume.
-  - group: postgresql.cnpg.io
-    kinds: [Cluster]
-    operator: cloudnative-pg
-    objects:
-      - when: not spec.bootstrap.*.secret.name
-        object:
-          apiVersion: v1
-          kind: Secret
-          metadata:
-            name: $(metadata.name)-app
-            annotations: $(spec.inheritedMetadata.annotations)
-      - when: spec.enableSuperuserAccess and not spec.superuserSecret.name
-        object:
-          apiVersion: v1
-          kind: Secret
-          metadata:
-            name: $(metadata.name)-superuser
-            annotations: $(spec.inheritedMetadata.annotations)
-      - when: not spec.certificates.serverCASecret or not spec.certificates.clientCASecret
-        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-ca}}
-      - when: not spec.certificates.serverTLSSecret
-        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-server}}
-      - when: not spec.certificates.replicationTLSSecret
-        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-replication}}
-
   # enablePodMonitor is no need: without the CRD the operator warns, and adds the monitor in a later pass.
   - group: postgresql.cnpg.io
     kinds: [Cluster]
@@ -109,6 +83,26 @@ resources:
       - pod: {imagePullSecrets: $(spec.imagePullSecrets), priorityClassName: $(spec.priorityClassName)}
       - container: {image: $(spec.imageName), env: $(spec.env), envFrom: $(spec.envFrom)}
     objects:
+      - when: not spec.bootstrap.*.secret.name
+        object:
+          apiVersion: v1
+          kind: Secret
+          metadata:
+            name: $(metadata.name)-app
+            annotations: $(spec.inheritedMetadata.annotations)
+      - when: spec.enableSuperuserAccess and not spec.superuserSecret.name
+        object:
+          apiVersion: v1
+          kind: Secret
+          metadata:
+            name: $(metadata.name)-superuser
+            annotations: $(spec.inheritedMetadata.annotations)
+      - when: not spec.certificates.serverCASecret or not spec.certificates.clientCASecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-ca}}
+      - when: not spec.certificates.serverTLSSecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-server}}
+      - when: not spec.certificates.replicationTLSSecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-replication}}
       - each: split('rw,ro,r', ',')
         when: not contains(spec.managed.services.disabledDefaultServices, Item)
         object: {apiVersion: v1, kind: Service, metadata: {name: $(metadata.name)-$(Item)}}

@@ -62,6 +62,7 @@ charts:
           metadata: {name: $(Fullname)-metrics, namespace: $(serviceMonitor.namespace)}
       - when: serviceMonitor.enabled and serviceMonitor.renderMode and serviceMonitor.renderMode != 'skipIfMissing'
         object: *monitor
+      - {each: extraObjects, object: $(Item)}
     needs:
       - when: webhook.create and webhook.certManager.enabled
         secret: $(Fullname)-webhook

@@ -99,4 +99,5 @@ resources:
   - group: gateway.networking.k8s.io
     kinds: [Gateway]
     when: spec.gatewayClassName == 'istio' or spec.gatewayClassName == 'istio-waypoint'
-    operator: istiod
+    needs:
+      - provided: istiod

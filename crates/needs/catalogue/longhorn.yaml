@@ -39,6 +39,7 @@ charts:
           kind: HTTPRoute
           metadata: {name: longhorn-httproute}
           spec: {parentRefs: $(httproute.parentRefs)}
+      - {each: extraObjects, object: $(Item)}
     needs:
       - podSecurity: privileged
 resources:

@@ -1,5 +1,5 @@
 format: 1
-upstream: 1Password/connect-helm-charts connect 2.4.1
+upstream: 1Password/connect-helm-charts connect 2.4.1, 1Password/onepassword-operator v1.12.0
 charts:
   - names: [connect]
     from: [1password, 1Password, onepassword]

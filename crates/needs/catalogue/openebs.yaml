@@ -1,5 +1,5 @@
 format: 1
-upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v4.0.0, zfs-localpv v2.6.2 and lvm-localpv v1.5.0
+upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v4.0.0, zfs-localpv v2.6.2, lvm-localpv v1.5.0 and mayastor-extensions 5c0033a
 charts:
   - names: [openebs]
     defaults:

@@ -110,6 +110,25 @@ charts:
           kind: HTTPRoute
           metadata: {name: $(clusterName or Release.Namespace)-dashboard}
           spec: {parentRefs: $(route.dashboard.parentRefs)}
+      - each: cephObjectStores
+        when: Item.ingress.enabled
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(Item.name)}
+          spec:
+            ingressClassName: $(Item.ingress.ingressClassName)
+            rules: [{host: $(Item.ingress.host.name), http: {paths: [{backend: {service: {name: rook-ceph-rgw-$(Item.name)}}}]}}]
+      - each: cephObjectStores
+        when: Item.route.enabled
+        object:
+          apiVersion: gateway.networking.k8s.io/v1
+          kind: HTTPRoute
+          metadata: {name: $(Item.name)}
+          spec:
+            parentRefs: $(Item.route.parentRefs)
+            hostnames: [$(Item.route.host.name)]
+            rules: [{backendRefs: [{name: rook-ceph-rgw-$(Item.name)}]}]
 
   - names: [ceph-csi-drivers]
     defaults:

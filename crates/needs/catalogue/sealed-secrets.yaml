@@ -12,6 +12,7 @@ charts:
           apiVersion: monitoring.coreos.com/v1
           kind: ServiceMonitor
           metadata: {name: $(Fullname), namespace: $(metrics.serviceMonitor.namespace)}
+      - {each: extraDeploy, object: $(Item)}
     needs:
       - pod: {priorityClassName: $(priorityClassName), volumes: $(additionalVolumes)}
 resources:

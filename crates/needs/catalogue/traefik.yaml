@@ -77,6 +77,7 @@ charts:
           apiVersion: $(metrics.prometheus.prometheusRule.apiVersion or 'monitoring.coreos.com/v1')
           kind: PrometheusRule
           metadata: {name: $(Fullname), namespace: $(metrics.prometheus.prometheusRule.namespace)}
+      - {each: extraObjects, object: $(Item)}
     needs:
       - when: persistence.enabled and not persistence.existingClaim
         storageClass: $(persistence.storageClass)

@@ -30,6 +30,7 @@ charts:
           spec: {secretName: $(Fullname)-tls, issuerRef: {name: $(Fullname)}}
       - when: app.metrics.service.enabled and app.metrics.service.servicemonitor.enabled
         object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
+      - {each: extraObjects, object: $(Item)}
     needs:
       - when: not app.webhook.tls.helmCert.enabled
         secret: $(Fullname)-tls

@@ -42,6 +42,8 @@ charts:
     needs:
       - when: webhook.enabled and webhook.certManager.enabled and not since('0.0.55')
         secret: $(Fullname)-webhook-server-cert
+      - when: notification.enabled
+        secret: $(notification.secretName)
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName), volumes: $(volumes)}
       - container: {env: $(env)}
 resources:

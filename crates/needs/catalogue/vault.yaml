@@ -41,19 +41,25 @@ charts:
         object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
       - when: serverTelemetry.prometheusRules.rules and (global.serverTelemetry.prometheusOperator or serverTelemetry.prometheusRules.enabled)
         object: {apiVersion: monitoring.coreos.com/v1, kind: PrometheusRule, metadata: {name: $(Fullname)}}
+      - {each: extraObjects, object: $(Item)}
+    # No health check waits for a StatefulSet that updates OnDelete.
+    unawaited: server.updateStrategyType == 'OnDelete'
     needs:
       - when: csi.enabled
         podSecurity: privileged
-      # No health check waits for a StatefulSet that updates OnDelete, so by default the server holds nothing back.
-      - when: server.updateStrategyType != 'OnDelete' and server.dataStorage.enabled and not server.dev.enabled and (not server.ha.enabled or server.ha.raft.enabled)
+      - when: >-
+          server.dataStorage.enabled and not server.dev.enabled and (not server.ha.enabled or server.ha.raft.enabled)
+          and (server.enabled == 'true' or (server.enabled == '-' and global.enabled))
+          and not (global.externalVaultAddr or global.externalBaoAddr or injector.externalVaultAddr)
         storageClass: $(server.dataStorage.storageClass)
-      - when: server.updateStrategyType != 'OnDelete' and server.auditStorage.enabled and not server.dev.enabled
+      - when: server.auditStorage.enabled and not server.dev.enabled
         storageClass: $(server.auditStorage.storageClass)
       - each: server.extraSecretEnvironmentVars
-        when: server.updateStrategyType != 'OnDelete'
         secret: $(Item.secretName)
       - each: server.extraVolumes
-        when: server.updateStrategyType != 'OnDelete' and Item.type == 'secret'
+        when: Item.type == 'secret'
         secret: $(Item.name)
-      - when: server.updateStrategyType != 'OnDelete'
-        pod: {priorityClassName: $(server.priorityClassName), volumes: $(server.volumes)}
+      - each: server.extraVolumes
+        when: Item.type == 'configMap'
+        configMap: $(Item.name)
+      - pod: {priorityClassName: $(server.priorityClassName), volumes: $(server.volumes)}

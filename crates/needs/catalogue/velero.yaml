@@ -40,6 +40,7 @@ charts:
           metadata: {name: $(Fullname), namespace: $(metrics.prometheusRule.namespace)}
       - when: metrics.enabled and metrics.prometheusRule.enabled and metrics.prometheusRule.spec and not metrics.prometheusRule.autodetect
         object: *alerts
+      - {each: extraObjects, object: $(Item)}
     needs:
       - when: credentials.useSecret
         secret: $(credentials.existingSecret)

@@ -29,11 +29,3 @@ resources:
       - each: spec.*
         when: Item.copyMethod == 'Snapshot' and Item.volumeSnapshotClassName
         exists: {group: snapshot.storage.k8s.io, kind: VolumeSnapshotClass, name: $(Item.volumeSnapshotClassName)}
-
-  # The volume populator holds such a claim Pending until that snapshot exists.
-  - group: ""
-    kinds: [PersistentVolumeClaim]
-    when: spec.dataSourceRef.apiGroup == 'volsync.backube' and spec.dataSourceRef.kind == 'ReplicationDestination'
-    operator: volsync
-    needs:
-      - ready: {group: volsync.backube, kind: ReplicationDestination, name: $(spec.dataSourceRef.name)}
