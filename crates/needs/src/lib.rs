@@ -1,1 +1,42 @@
-//! What a Kubernetes object needs and yields.
+//! What a Kubernetes object needs and yields, whichever engine applies it.
+//!
+//! An [`Inventory`] of all the objects answers, for each one: what writing it needs
+//! ([`Inventory::write_needs`]), what that yields ([`Inventory::write_yields`]), what follows by itself
+//! ([`Inventory::aftermath`]), and what a health check of it waits for ([`Inventory::health_need`]).
+//! [`settle`] then matches what the finished graph wants against what was offered loosely, or unseen.
+//!
+//! This crate does no I/O. What it knows of particular charts and operators is in the [`Catalogue`].
+
+mod admission;
+mod catalogue;
+mod config;
+mod crd;
+mod health;
+mod init_wait;
+mod inventory;
+mod kinds;
+mod namespace;
+mod network;
+mod operator;
+mod owner;
+mod pod_security;
+mod registry;
+mod selector;
+mod service;
+mod settle;
+mod storage;
+pub mod symbol;
+mod webhook;
+mod workload;
+
+pub use catalogue::{Catalogue, ChartRelease, Outline};
+pub use config::config_need;
+pub use health::Judge;
+pub use inventory::{Inventory, Platform};
+pub use namespace::{defaulted, namespace_id};
+pub use operator::release_pods;
+pub use owner::Owner;
+pub use pod_security::Level;
+pub use selector::selects;
+pub use settle::{BlindSpot, settle};
+pub use storage::default_class;

@@ -1,0 +1,46 @@
+//! `admission`: what the API server looks up before it accepts a pod.
+
+use groundup_manifest::{Node, ObjectId};
+use groundup_model::{Absent, Fact, Need, NeedKind};
+
+use crate::owner::Subject;
+
+pub(crate) fn of_pod(subject: Subject, pod: &Node) -> impl Iterator<Item = Need> {
+    let account = pod.get("serviceAccountName").unwrap_or(&pod["serviceAccount"]);
+    let needs = [
+        service_account(subject, account),
+        priority_class(subject, &pod["priorityClassName"]),
+        runtime_class(subject, &pod["runtimeClassName"]),
+    ];
+    needs.into_iter().flatten()
+}
+
+pub(crate) fn service_account(subject: Subject, name: &Node) -> Option<Need> {
+    let account = name.non_empty().filter(|name| *name != "default")?;
+    let id = ObjectId::new("", "ServiceAccount", subject.namespace, account);
+    Some(
+        lookup(subject, "runs as", id, name)
+            .showing(format!("serviceaccount \"{account}\" not found")),
+    )
+}
+
+pub(crate) fn priority_class(subject: Subject, name: &Node) -> Option<Need> {
+    let built_in = ["system-cluster-critical", "system-node-critical"];
+    let class = name.non_empty().filter(|name| !built_in.contains(name))?;
+    let id = ObjectId::new("scheduling.k8s.io", "PriorityClass", "", class);
+    Some(
+        lookup(subject, "uses", id, name)
+            .showing(format!("no PriorityClass with name {class} was found")),
+    )
+}
+
+fn runtime_class(subject: Subject, name: &Node) -> Option<Need> {
+    let class = name.non_empty()?;
+    let id = ObjectId::new("node.k8s.io", "RuntimeClass", "", class);
+    Some(lookup(subject, "uses", id, name).showing(format!("RuntimeClass \"{class}\" not found")))
+}
+
+fn lookup(subject: Subject, verb: &str, id: ObjectId, name: &Node) -> Need {
+    let need = subject.needs(NeedKind::Admission, verb, Fact::Exists(id), &name.origin);
+    need.if_absent(Absent::Prerequisite)
+}

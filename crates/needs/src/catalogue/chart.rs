@@ -1,0 +1,188 @@
+//! A chart's entry, applied to one release.
+
+use std::cell::Cell;
+
+use groundup_manifest::{Node, Object, Origin, Value};
+use groundup_model::Api;
+
+use super::entry::{ChartEntry, CrdStage, ObjectRule};
+use super::eval::{Scope, lenient_version};
+use super::template::Template;
+use super::want::{Want, wants};
+use crate::crd;
+
+/// One use of a chart.
+#[derive(Clone, Copy)]
+pub struct ChartRelease<'a> {
+    /// The chart's name, without a registry or path.
+    pub chart: &'a str,
+    /// Where it is pulled from.
+    pub address: &'a str,
+    /// A version, a range, or nothing.
+    pub version: &'a str,
+    /// The release's name.
+    pub name: &'a str,
+    /// The namespace that it installs into.
+    pub namespace: &'a str,
+    /// The user's values.
+    pub values: &'a Node,
+    /// The line that names the chart.
+    pub origin: &'a Origin,
+}
+
+/// What a release brings and needs.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// The CRDs that are installed before anything is rendered.
+    pub crds: Vec<Object>,
+    /// The APIs without which it does not render.
+    pub requires: Vec<(Api, Origin)>,
+    /// What it renders.
+    pub objects: Vec<Object>,
+    /// What it renders only if the kind is served at that moment.
+    pub if_served: Vec<Object>,
+    /// The CRDs that its pods or hooks create.
+    pub runtime_crds: Vec<Object>,
+    /// The names that hold once its pods run.
+    pub provides: Vec<String>,
+    /// Its workloads pass a health check before they are ready.
+    pub unawaited: bool,
+    /// Why none of this is proven, if it is not.
+    pub doubt: Option<String>,
+    /// What its pods need.
+    pub(crate) wants: Vec<Want>,
+}
+
+impl Outline {
+    /// Adds what a subchart brings and needs.
+    pub fn absorb(&mut self, other: Self) {
+        self.crds.extend(other.crds);
+        self.requires.extend(other.requires);
+        self.objects.extend(other.objects);
+        self.if_served.extend(other.if_served);
+        self.runtime_crds.extend(other.runtime_crds);
+        self.provides.extend(other.provides);
+        self.wants.extend(other.wants);
+        self.unawaited |= other.unawaited;
+        self.doubt = self.doubt.take().or(other.doubt);
+    }
+
+    /// The part that no render shows.
+    pub fn at_run_time(self) -> Self {
+        Self { runtime_crds: self.runtime_crds, provides: self.provides, ..Self::default() }
+    }
+}
+
+pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
+    let mut values = Node::from_json(&entry.defaults, &Origin::default());
+    if release.values.as_mapping().is_some() {
+        values.overlay(&with_templates_filled(release.values, release));
+    }
+    let (version, undecided) = (lenient_version(release.version), Cell::new(false));
+    let usual_globals = globals(release, &usual_fullname(release, &values));
+    let scope = Scope {
+        root: &values,
+        globals: &usual_globals,
+        version: version.as_ref(),
+        origin: release.origin.clone(),
+        undecided: &undecided,
+        item: None,
+    };
+    let own_globals =
+        entry.fullname.as_ref().and_then(|it| Some(globals(release, &it.text(&scope)?)));
+    let scope = Scope { globals: own_globals.as_ref().unwrap_or(&usual_globals), ..scope };
+
+    let (if_served, always): (Vec<_>, Vec<_>) = entry.objects.iter().partition(|it| it.if_served);
+    let mut outline = Outline {
+        objects: objects(always, &scope, release.namespace),
+        if_served: objects(if_served, &scope, release.namespace),
+        provides: names(&entry.provides, &scope),
+        unawaited: entry.unawaited.is_some() && scope.clone().provided(&entry.unawaited).is_some(),
+        wants: wants(&entry.needs, &scope),
+        ..Outline::default()
+    };
+    for rule in &entry.crds {
+        let stage = match rule.stage {
+            CrdStage::Crds => &mut outline.crds,
+            CrdStage::Templates => &mut outline.objects,
+            CrdStage::Runtime => &mut outline.runtime_crds,
+        };
+        if let Some(scope) = scope.matches(&rule.each, &rule.when).first() {
+            let define = |(kind, cluster)| crd::outline(&rule.group, kind, cluster, &scope.origin);
+            stage.extend(rule.kinds().map(define));
+        }
+    }
+    for rule in &entry.requires {
+        let scopes = scope.matches(&rule.each, &rule.when).into_iter();
+        let apis = scopes.filter_map(|it| Some((Api::parse(&rule.api.text(&it)?), it.origin)));
+        outline.requires.extend(apis);
+    }
+    outline.doubt = undecided.get().then(|| "it turns on a value that is unknown".into());
+    outline
+}
+
+/// The objects that `rules` make, in `namespace` unless they name another.
+pub(super) fn objects<'a>(
+    rules: impl IntoIterator<Item = &'a ObjectRule>,
+    scope: &Scope,
+    namespace: &str,
+) -> Vec<Object> {
+    let made = rules.into_iter().flat_map(|rule| {
+        let scopes = scope.matches(&rule.each, &rule.when).into_iter();
+        scopes.filter_map(|scope| rule.object.fill(&scope).map(Object))
+    });
+    let named = made.filter(|object| !object.kind().is_empty() && !object.name().is_empty());
+    named.map(|object| crate::namespace::defaulted(object, namespace)).collect()
+}
+
+pub(super) fn names(templates: &[Template], scope: &Scope) -> Vec<String> {
+    templates.iter().filter_map(|name| name.text(scope)).collect()
+}
+
+fn globals(release: &ChartRelease, fullname: &str) -> Node {
+    let nowhere = Origin::default();
+    let text = |text| Node::string(text, &nowhere);
+    let release = [("Name", text(release.name)), ("Namespace", text(release.namespace))];
+    Node::mapping(
+        [("Release", Node::mapping(release, &nowhere)), ("Fullname", text(fullname))],
+        &nowhere,
+    )
+}
+
+/// The helper that `helm create` writes.
+fn usual_fullname(release: &ChartRelease, values: &Node) -> String {
+    let name = values["nameOverride"].non_empty().unwrap_or(release.chart);
+    match values["fullnameOverride"].non_empty() {
+        Some(fullname) => fullname.into(),
+        None if release.name.contains(name) => release.name.into(),
+        None => format!("{}-{name}", release.name),
+    }
+}
+
+/// Many charts pass their values through `tpl`. Any template but the release's own names is unknown.
+fn with_templates_filled(node: &Node, release: &ChartRelease) -> Node {
+    if node.find(&|it| it.text().contains("{{")).is_none() {
+        return node.clone();
+    }
+    let fill = |node| with_templates_filled(node, release);
+    match &node.value {
+        Value::Sequence(items) => Node::sequence(items.iter().map(fill), &node.origin),
+        Value::Mapping(entries) => {
+            Node::mapping(entries.iter().map(|(k, v)| (k, fill(v))), &node.origin)
+        }
+        Value::Scalar(scalar) => {
+            let mut pieces = scalar.text.split("{{");
+            let mut text = String::from(pieces.next().unwrap_or_default());
+            for (action, rest) in pieces.map(|piece| piece.split_once("}}").unwrap_or((piece, "")))
+            {
+                match action.trim_matches([' ', '-', '$']) {
+                    ".Release.Name" => text.push_str(release.name),
+                    ".Release.Namespace" => text.push_str(release.namespace),
+                    _ => text.push_str("${template}"),
+                }
+                text.push_str(rest);
+            }
+            Node::string(text, &node.origin)
+        }
+    }
+}

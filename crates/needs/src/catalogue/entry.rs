@@ -1,0 +1,141 @@
+//! The format of an entry.
+
+use groundup_manifest::{Error, Origin};
+use serde::Deserialize;
+
+use super::expr::Expr;
+use super::template::Template;
+
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    format: u32,
+    upstream: String,
+    #[serde(default)]
+    pub charts: Vec<ChartEntry>,
+    #[serde(default)]
+    pub resources: Vec<ResourceEntry>,
+}
+
+impl Entry {
+    pub(super) fn parse(text: &str, origin: &Origin) -> Result<Self, Error> {
+        let entry: Self = serde_saphyr::from_str(text).map_err(|error| {
+            let line = error.location().and_then(|at| u32::try_from(at.line()).ok());
+            Error::new(&origin.at_line(line.unwrap_or(1)), error.without_snippet().to_string())
+        })?;
+        let chart_needs = entry.charts.iter().flat_map(|chart| &chart.needs);
+        let mut needs = chart_needs.chain(entry.resources.iter().flat_map(|it| &it.needs));
+        let problem = if entry.format != FORMAT {
+            format!(
+                "format {} is not known to this groundup, which reads format {FORMAT}",
+                entry.format
+            )
+        } else if entry.upstream.is_empty() {
+            "`upstream` must name what the entry was checked against".into()
+        } else if needs.any(|need| need.wanted().count() != 1) {
+            "each item of `needs` must hold exactly one need".into()
+        } else {
+            return Ok(entry);
+        };
+        Err(Error::new(origin, problem))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ChartEntry {
+    pub names: Vec<String>,
+    pub from: Vec<String>,
+    pub defaults: serde_json::Value,
+    pub fullname: Option<Template>,
+    pub unawaited: Option<Expr>,
+    pub provides: Vec<Template>,
+    pub crds: Vec<CrdRule>,
+    pub requires: Vec<RequiresRule>,
+    pub objects: Vec<ObjectRule>,
+    pub needs: Vec<NeedRule>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct ResourceEntry {
+    pub group: String,
+    pub kinds: Vec<String>,
+    pub when: Option<Expr>,
+    pub operator: Option<String>,
+    pub reports_ready: bool,
+    pub needs: Vec<NeedRule>,
+    pub objects: Vec<ObjectRule>,
+    pub provides: Vec<Template>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct CrdRule {
+    pub each: Option<Expr>,
+    pub when: Option<Expr>,
+    pub group: String,
+    kinds: Vec<String>,
+    cluster_kinds: Vec<String>,
+    pub stage: CrdStage,
+}
+
+impl CrdRule {
+    /// Each kind, and whether it is cluster-scoped.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (&str, bool)> {
+        let namespaced = self.kinds.iter().map(|kind| (kind.as_str(), false));
+        namespaced.chain(self.cluster_kinds.iter().map(|kind| (kind.as_str(), true)))
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum CrdStage {
+    #[default]
+    Crds,
+    Templates,
+    Runtime,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RequiresRule {
+    pub each: Option<Expr>,
+    pub when: Option<Expr>,
+    pub api: Template,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct ObjectRule {
+    pub each: Option<Expr>,
+    pub when: Option<Expr>,
+    pub object: Template,
+    #[serde(default)]
+    pub if_served: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct NeedRule {
+    pub each: Option<Expr>,
+    pub when: Option<Expr>,
+    pub namespace: Option<Template>,
+    pub otherwise: Option<Template>,
+    pub secret: Option<Template>,
+    pub config_map: Option<Template>,
+    pub service_account: Option<Template>,
+    pub priority_class: Option<Template>,
+    pub claim: Option<Template>,
+    pub storage_class: Option<Template>,
+    pub api: Option<Template>,
+    pub exists: Option<Template>,
+    pub ready: Option<Template>,
+    pub address: Option<Template>,
+    pub provided: Option<Template>,
+    pub pod_security: Option<Template>,
+    pub pod: Option<Template>,
+    pub container: Option<Template>,
+}

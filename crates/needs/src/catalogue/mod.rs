@@ -1,0 +1,81 @@
+//! What groundup knows of charts and operators, as data. `docs/catalogue.md` has the format.
+
+mod chart;
+mod entry;
+mod eval;
+mod expr;
+mod resource;
+mod template;
+mod want;
+
+use groundup_manifest::{Error, GroupKind, Object, Origin};
+
+pub use self::chart::{ChartRelease, Outline};
+use self::entry::{ChartEntry, Entry};
+pub(crate) use self::resource::Reaction;
+pub(crate) use self::want::{Want, WantKind};
+
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
+/// The chart name of the entry that is read for charts that nobody listed.
+const ANY_CHART: &str = "*";
+
+/// The built-in entries, and the user's own.
+pub struct Catalogue {
+    /// The user's come first, and win.
+    entries: Vec<Entry>,
+}
+
+impl Catalogue {
+    /// The entries that groundup ships. A test proves that they load.
+    pub fn built_in() -> Result<Self, Error> {
+        let parse = |(name, text): &(&str, &str)| Entry::parse(text, &Origin::new(*name, 1));
+        Ok(Self { entries: BUILT_IN.iter().map(parse).collect::<Result<_, _>>()? })
+    }
+
+    /// Adds the entry in `text`, ahead of all others.
+    pub fn add(&mut self, text: &str, origin: &Origin) -> Result<(), Error> {
+        self.entries.insert(0, Entry::parse(text, origin)?);
+        Ok(())
+    }
+
+    /// What the listed chart brings and needs in this release, or `None` if it is not listed.
+    pub fn outline(&self, release: &ChartRelease) -> Option<Outline> {
+        self.chart(release.chart, release.address).map(|entry| chart::outline(entry, release))
+    }
+
+    /// What the usual names of values suggest, for a chart that is not listed.
+    pub fn guess(&self, release: &ChartRelease) -> Outline {
+        let guessed = self.chart(ANY_CHART, "").map(|entry| chart::outline(entry, release));
+        Outline { doubt: Some("inferred from convention".into()), ..guessed.unwrap_or_default() }
+    }
+
+    /// What an operator does with `object`, if one is known to.
+    pub(crate) fn reaction(&self, object: &Object) -> Option<Reaction> {
+        let (group, kind) = (object.group(), object.kind());
+        let about = |entry: &'_ Entry| {
+            let descriptions = entry.resources.iter();
+            let own =
+                descriptions.filter(|it| it.group == group && it.kinds.iter().any(|it| it == kind));
+            resource::reaction(own, object)
+        };
+        self.entries.iter().filter_map(about).reduce(Reaction::and)
+    }
+
+    /// Every kind that a listed chart defines, and whether it is cluster-scoped.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (GroupKind, bool)> {
+        let rules =
+            self.entries.iter().flat_map(|entry| &entry.charts).flat_map(|chart| &chart.crds);
+        rules.flat_map(|rule| {
+            rule.kinds().map(|(kind, scope)| (GroupKind::new(&rule.group, kind), scope))
+        })
+    }
+
+    fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {
+        let address = address.to_lowercase();
+        self.entries.iter().flat_map(|entry| &entry.charts).find(|chart| {
+            chart.names.iter().any(|listed| listed == name)
+                && (chart.from.is_empty()
+                    || chart.from.iter().any(|it| address.contains(&it.to_lowercase())))
+        })
+    }
+}

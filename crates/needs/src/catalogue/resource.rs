@@ -1,0 +1,61 @@
+//! An operator's entry, applied to one object.
+
+use std::cell::Cell;
+
+use groundup_manifest::{Node, Object, Origin};
+
+use super::chart::{names, objects};
+use super::entry::ResourceEntry;
+use super::eval::Scope;
+use super::want::{Want, wants};
+
+/// What an operator waits for on behalf of an object, and what it then makes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reaction {
+    pub operator: Option<String>,
+    pub reports_ready: bool,
+    pub wants: Vec<Want>,
+    pub objects: Vec<Object>,
+    pub provides: Vec<String>,
+    /// It turns on a value that is unknown.
+    pub undecided: bool,
+}
+
+impl Reaction {
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.operator = self.operator.or(other.operator);
+        self.reports_ready |= other.reports_ready;
+        self.wants.extend(other.wants);
+        self.objects.extend(other.objects);
+        self.provides.extend(other.provides);
+        self.undecided |= other.undecided;
+        self
+    }
+}
+
+pub(super) fn reaction<'a>(
+    descriptions: impl Iterator<Item = &'a ResourceEntry>,
+    object: &Object,
+) -> Option<Reaction> {
+    let react = |entry: &ResourceEntry| {
+        let undecided = Cell::new(false);
+        let scope = Scope {
+            root: object,
+            globals: &Node::null(&Origin::default()),
+            version: None,
+            origin: object.place().clone(),
+            undecided: &undecided,
+            item: None,
+        };
+        let scope = scope.provided(&entry.when)?;
+        Some(Reaction {
+            operator: entry.operator.clone(),
+            reports_ready: entry.reports_ready,
+            wants: wants(&entry.needs, &scope),
+            objects: objects(&entry.objects, &scope, object.namespace()),
+            provides: names(&entry.provides, &scope),
+            undecided: undecided.get(),
+        })
+    };
+    descriptions.filter_map(react).reduce(Reaction::and)
+}

@@ -1,0 +1,95 @@
+//! Values with `$(expression)` in their strings.
+
+use groundup_manifest::{Node, Origin, Scalar, Value};
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::eval::Scope;
+use super::expr::Expr;
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Json")]
+pub(super) enum Template {
+    Fixed(Value),
+    /// A whole string that is one expression.
+    Splice(Expr),
+    /// Text and expressions, joined.
+    Text(Vec<Expr>),
+    List(Vec<Template>),
+    Map(Vec<(String, Template)>),
+}
+
+impl TryFrom<Json> for Template {
+    type Error = String;
+
+    fn try_from(json: Json) -> Result<Self, String> {
+        Ok(match json {
+            Json::String(text) if text.contains("$(") => interpolated(&text)?,
+            Json::Array(items) => {
+                Self::List(items.into_iter().map(Self::try_from).collect::<Result<_, _>>()?)
+            }
+            Json::Object(entries) => {
+                let entries = entries.into_iter().map(|(key, it)| Ok((key, Self::try_from(it)?)));
+                Self::Map(entries.collect::<Result<_, String>>()?)
+            }
+            fixed => Self::Fixed(Node::from_json(&fixed, &Origin::default()).value),
+        })
+    }
+}
+
+impl Template {
+    /// The value, or `None` for a splice of something absent or empty.
+    pub(super) fn fill(&self, scope: &Scope) -> Option<Node> {
+        let origin = &scope.origin;
+        Some(match self {
+            Self::Fixed(value) => Node { value: value.clone(), origin: origin.clone() },
+            Self::Splice(expr) => {
+                let mut node = Some(scope.eval(expr)).filter(|node| !is_empty(node))?;
+                if node.find(&|it| it.origin.file().is_none()).is_some() {
+                    node.relocate(&|it| it.origin.or(origin).clone());
+                }
+                node
+            }
+            Self::Text(parts) => {
+                let parts: Vec<Node> = parts.iter().map(|part| scope.eval(part)).collect();
+                let read = parts.iter().map(|part| &part.origin).find(|it| it.file().is_some());
+                Node::string(
+                    parts.iter().map(Node::text).collect::<String>(),
+                    read.unwrap_or(origin),
+                )
+            }
+            Self::List(items) => {
+                Node::sequence(items.iter().filter_map(|it| it.fill(scope)), origin)
+            }
+            Self::Map(entries) => {
+                let filled = entries.iter().filter_map(|(key, it)| Some((key, it.fill(scope)?)));
+                Node::mapping(filled, origin)
+            }
+        })
+    }
+
+    pub(super) fn text(&self, scope: &Scope) -> Option<String> {
+        self.fill(scope)?.non_empty().map(String::from)
+    }
+}
+
+fn interpolated(mut text: &str) -> Result<Template, String> {
+    let literal = |text: &str| (!text.is_empty()).then(|| Expr::Literal(Scalar::string(text)));
+    let mut parts = Vec::new();
+    while let Some((before, inside)) = text.split_once("$(") {
+        let (expr, rest) = Expr::parse_start(inside)?;
+        text = rest.strip_prefix(')').ok_or_else(|| format!("`$({inside}` is not closed"))?;
+        parts.extend(literal(before).into_iter().chain([expr]));
+    }
+    parts.extend(literal(text));
+    Ok(if parts.len() == 1 { Template::Splice(parts.remove(0)) } else { Template::Text(parts) })
+}
+
+/// `false` counts as absent, so that `$(a and b)` can stand for "b, if a".
+fn is_empty(node: &Node) -> bool {
+    match &node.value {
+        Value::Scalar(_) => node.non_empty().is_none() || node.as_bool() == Some(false),
+        Value::Sequence(items) => items.is_empty(),
+        Value::Mapping(entries) => entries.is_empty(),
+    }
+}

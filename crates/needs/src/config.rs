@@ -1,0 +1,60 @@
+//! `secret` and `configmap`: what pods, operators and engines read.
+
+use groundup_manifest::{Node, ObjectId};
+use groundup_model::{Absent, Fact, Need, NeedKind};
+
+use crate::owner::Subject;
+
+/// Published in every namespace by the controller manager.
+const ROOT_CA: &str = "kube-root-ca.crt";
+
+/// That `reader` finds the Secret or ConfigMap named by `name` in `namespace`.
+pub fn config_need(
+    reader: &ObjectId,
+    verb: &str,
+    kind: &str,
+    namespace: &str,
+    name: &Node,
+) -> Option<Need> {
+    let id = ObjectId::new("", kind, namespace, name.non_empty().filter(|name| *name != ROOT_CA)?);
+    let symptom = format!("{} \"{}\" not found", kind.to_lowercase(), id.name);
+    let need_kind = if kind == "Secret" { NeedKind::Secret } else { NeedKind::ConfigMap };
+    let need = Subject::of(reader).needs(need_kind, verb, Fact::Exists(id), &name.origin);
+    Some(need.if_absent(Absent::Brought).showing(symptom))
+}
+
+pub(crate) fn of_container(subject: Subject, container: &Node) -> Vec<Need> {
+    let whole = container["envFrom"].items().iter().flat_map(|source| {
+        [("Secret", &source["secretRef"]), ("ConfigMap", &source["configMapRef"])]
+    });
+    let keys = container["env"].items().iter().map(|it| &it["valueFrom"]).flat_map(|source| {
+        [("Secret", &source["secretKeyRef"]), ("ConfigMap", &source["configMapKeyRef"])]
+    });
+    let references = whole.chain(keys);
+    references.filter_map(|(kind, it)| required(subject, "reads", kind, it, "name")).collect()
+}
+
+pub(crate) fn of_volume(subject: Subject, volume: &Node) -> Vec<Need> {
+    let direct = [
+        ("Secret", &volume["secret"], "secretName"),
+        ("ConfigMap", &volume["configMap"], "name"),
+        ("Secret", volume.at("csi.nodePublishSecretRef"), "name"),
+    ];
+    let projected = volume.at("projected.sources").items().iter().flat_map(|source| {
+        [("Secret", &source["secret"], "name"), ("ConfigMap", &source["configMap"], "name")]
+    });
+    let references = direct.into_iter().chain(projected);
+    references.filter_map(|(kind, it, key)| required(subject, "mounts", kind, it, key)).collect()
+}
+
+pub(crate) fn pull_secrets(subject: Subject, pod: &Node) -> Vec<Need> {
+    let references = pod["imagePullSecrets"].items().iter();
+    let needs =
+        references.filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));
+    needs.map(|need| need.showing("ImagePullBackOff")).collect()
+}
+
+fn required(subject: Subject, verb: &str, kind: &str, reference: &Node, key: &str) -> Option<Need> {
+    let optional = reference["optional"].as_str().is_some_and(|flag| flag != "false");
+    (!optional).then(|| config_need(subject.id, verb, kind, subject.namespace, &reference[key]))?
+}

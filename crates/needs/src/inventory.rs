@@ -1,0 +1,168 @@
+//! All the objects of one cluster, indexed for inference.
+
+use groundup_manifest::{GroupKind, Object, ObjectId};
+use groundup_model::{Fact, Need, Step, Yield};
+use rustc_hash::FxHashMap;
+
+use crate::catalogue::Reaction;
+use crate::webhook::Webhook;
+use crate::{Catalogue, Level, Owner, crd, kinds, namespace, network, operator, service, storage};
+use crate::{webhook, workload};
+
+/// An operator's products may be another's resources. Real chains are shorter than this.
+pub(crate) const MAX_GENERATIONS: usize = 4;
+
+/// What is true of the cluster before anything is applied.
+#[derive(Clone, Debug, Default)]
+pub struct Platform {
+    /// API groups that are served from the start, beside those of Kubernetes.
+    pub groups: Vec<String>,
+    /// Those of them whose kinds are all namespaced.
+    pub namespaced_groups: Vec<String>,
+    /// The Pod Security level of a namespace that has no label for it.
+    pub pod_security: Level,
+}
+
+/// Every object that the repository, its charts and its operators create.
+pub struct Inventory<'a> {
+    pub(crate) catalogue: &'a Catalogue,
+    pub(crate) platform: Platform,
+    pub(crate) webhooks: Vec<Webhook>,
+    /// The host names of Ingresses and routes.
+    pub(crate) hosts: Vec<String>,
+    objects: Vec<Object>,
+    by_id: FxHashMap<ObjectId, Vec<usize>>,
+    by_kind: FxHashMap<GroupKind, Vec<usize>>,
+    cluster_scoped: FxHashMap<GroupKind, bool>,
+    plurals: FxHashMap<GroupKind, String>,
+}
+
+impl<'a> Inventory<'a> {
+    /// Indexes `objects`, and what operators make of them.
+    pub fn new(catalogue: &'a Catalogue, platform: Platform, mut objects: Vec<Object>) -> Self {
+        let mut generation = 0..objects.len();
+        for _ in 0..MAX_GENERATIONS {
+            let reactions =
+                objects[generation.clone()].iter().filter_map(|it| catalogue.reaction(it));
+            let made: Vec<Object> = reactions.flat_map(|reaction| reaction.objects).collect();
+            objects.extend(made);
+            generation = generation.end..objects.len();
+        }
+        let mut inventory = Self {
+            catalogue,
+            platform,
+            webhooks: objects.iter().flat_map(Webhook::all_in).collect(),
+            hosts: objects.iter().flat_map(network::hosts).map(|host| host.text().into()).collect(),
+            objects: Vec::new(),
+            by_id: FxHashMap::default(),
+            by_kind: FxHashMap::default(),
+            cluster_scoped: catalogue.kinds().collect(),
+            plurals: FxHashMap::default(),
+        };
+        for definition in objects.iter().filter_map(crd::Definition::of) {
+            inventory.cluster_scoped.insert(definition.kind.clone(), definition.cluster_scoped);
+            inventory.plurals.insert(definition.kind, definition.plural);
+        }
+        for (index, object) in objects.iter().enumerate() {
+            inventory.by_id.entry(inventory.id(object)).or_default().push(index);
+            inventory.by_kind.entry(object.group_kind()).or_default().push(index);
+        }
+        Self { objects, ..inventory }
+    }
+
+    /// What must hold for the API server to accept `object`.
+    pub fn write_needs(&self, object: &Object, owner: &Owner) -> Vec<Need> {
+        let id = self.id(object);
+        let needs = self.kind_need(object).into_iter().chain(namespace::need(self, &id, object));
+        needs.chain(webhook::write_needs(self, &id, object)).map(|need| owner.owns(need)).collect()
+    }
+
+    /// What holds once `object` has been written.
+    pub fn write_yields(&self, object: &Object, owner: &Owner) -> Vec<Yield> {
+        let id = self.id(object);
+        let link = owner.supplies(&id, object.place());
+        let mut yields = crd::yields(object, owner);
+        if storage::is_default_class(object) {
+            yields.push(Yield::shown(storage::default_class(), link.clone()));
+        }
+        yields.push(Yield::shown(Fact::Exists(id), link));
+        yields
+    }
+
+    /// What the cluster goes on to do once `object` exists: pods start, claims bind, operators act.
+    /// `beside` is all that is written together with it.
+    pub fn aftermath(&self, object: &Object, owner: &Owner, beside: &[Object]) -> Vec<Step> {
+        self.aftermath_within(object, owner, beside, MAX_GENERATIONS)
+    }
+
+    pub(crate) fn aftermath_within(
+        &self,
+        object: &Object,
+        owner: &Owner,
+        beside: &[Object],
+        generations: usize,
+    ) -> Vec<Step> {
+        let id = self.id(object);
+        let mut steps = workload::steps(self, &id, object, owner, beside);
+        steps.extend(storage::steps(self, &id, object, owner));
+        steps.extend(service::steps(self, &id, object, owner));
+        steps.extend(network::steps(self, &id, object, owner));
+        steps.extend(operator::steps(self, &id, object, owner, generations));
+        steps
+    }
+
+    /// The identity of `object` on the cluster.
+    pub fn id(&self, object: &Object) -> ObjectId {
+        self.canonical(object.id())
+    }
+
+    /// `id` without the namespace that tools stamp on cluster-scoped kinds.
+    pub fn canonical(&self, id: ObjectId) -> ObjectId {
+        let known = self.is_cluster_scoped(&id.group_kind());
+        match known.unwrap_or_else(|| kinds::sounds_cluster_scoped(&id.kind)) {
+            true => ObjectId { namespace: "".into(), ..id },
+            false => id,
+        }
+    }
+
+    /// Whether the kind is cluster-scoped, if that is known.
+    pub fn is_cluster_scoped(&self, kind: &GroupKind) -> Option<bool> {
+        if kinds::is_built_in(&kind.group) {
+            return Some(kinds::built_in_is_cluster_scoped(&kind.kind));
+        }
+        let by_group =
+            || self.platform.namespaced_groups.iter().any(|it| *it == kind.group).then_some(false);
+        self.cluster_scoped.get(kind).copied().or_else(by_group)
+    }
+
+    /// The first definition of an object.
+    pub fn get(&self, id: &ObjectId) -> Option<&Object> {
+        self.definitions(id).next()
+    }
+
+    /// Several units may apply one object.
+    pub(crate) fn definitions(&self, id: &ObjectId) -> impl Iterator<Item = &Object> + use<'_> {
+        self.by_id.get(id).into_iter().flatten().map(|&index| &self.objects[index])
+    }
+
+    pub(crate) fn of_kind(
+        &self,
+        group: &str,
+        kind: &str,
+    ) -> impl Iterator<Item = &Object> + use<'_> {
+        let indices = self.by_kind.get(&GroupKind::new(group, kind));
+        indices.into_iter().flatten().map(|&index| &self.objects[index])
+    }
+
+    pub(crate) fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    pub(crate) fn plural(&self, kind: &GroupKind) -> String {
+        self.plurals.get(kind).cloned().unwrap_or_else(|| kinds::plural(&kind.kind))
+    }
+
+    pub(crate) fn reaction_to(&self, id: &ObjectId) -> Option<Reaction> {
+        self.catalogue.reaction(self.get(id)?)
+    }
+}

@@ -1,0 +1,56 @@
+//! `namespace`: an object's namespace must exist before it is written.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Absent, Fact, Need, NeedKind};
+
+use crate::Inventory;
+
+const BUILT_IN: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+/// The Namespace of that name.
+pub fn namespace_id(name: &str) -> ObjectId {
+    ObjectId::new("", "Namespace", "", name)
+}
+
+/// `object`, in `namespace` unless it names another.
+pub fn defaulted(mut object: Object, namespace: &str) -> Object {
+    if object.namespace().is_empty() && !namespace.is_empty() {
+        let name = Node::string(namespace, object.place());
+        object.set(&["metadata", "namespace"], name);
+    }
+    object
+}
+
+impl Inventory<'_> {
+    /// That the namespace named by `name` exists, for `who` to go into.
+    pub fn namespace_need(&self, who: impl std::fmt::Display, name: &Node) -> Option<Need> {
+        let namespace = name.non_empty().filter(|name| !BUILT_IN.contains(name))?;
+        let text = format!("{who} goes into namespace {namespace}");
+        let exists = Fact::Exists(namespace_id(namespace));
+        let need = Need::inferred(NeedKind::Namespace, exists, text, &name.origin);
+        Some(need.if_absent(Absent::Error).showing(format!("namespaces \"{namespace}\" not found")))
+    }
+}
+
+pub(crate) fn need(inventory: &Inventory, id: &ObjectId, object: &Object) -> Option<Need> {
+    if id.namespace.is_empty() {
+        return None;
+    }
+    let scope_unknown = inventory.is_cluster_scoped(&id.group_kind()).is_none();
+    let who = format_args!("{} {}", id.kind, id.name);
+    let need = inventory.namespace_need(who, object.at("metadata.namespace"))?;
+    Some(need.doubted(scope_unknown.then_some("its kind may be cluster-scoped")))
+}
+
+/// The labels of a namespace, with the one that the API server adds.
+pub(crate) fn labels(inventory: &Inventory, name: &str) -> Node {
+    let mut labels = Node::empty_mapping(&Default::default());
+    for definition in inventory.definitions(&namespace_id(name)) {
+        if let Some(declared) = definition["metadata"].get("labels") {
+            labels.overlay(declared);
+        }
+    }
+    labels.set(&[NAME_LABEL], Node::string(name, &Default::default()));
+    labels
+}

@@ -1,0 +1,88 @@
+//! `network`: LoadBalancer addresses, and the Ingresses and routes that make host names answer.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
+
+use crate::owner::Subject;
+use crate::{Inventory, Owner, service};
+
+pub(crate) const GATEWAY_API: &str = "gateway.networking.k8s.io";
+/// The name under which catalogue entries provide addresses.
+pub(crate) const LOAD_BALANCER: &str = "load-balancer";
+
+/// The host names that an Ingress or a route answers.
+pub(crate) fn hosts(object: &Object) -> Vec<&Node> {
+    if object.is("networking.k8s.io", "Ingress") {
+        object.at("spec.rules").items().iter().filter_map(|rule| rule.get("host")).collect()
+    } else if object.group() == GATEWAY_API {
+        object.at("spec.hostnames").items().iter().collect()
+    } else {
+        Vec::new()
+    }
+}
+
+pub(crate) fn wants_an_address(object: &Object) -> bool {
+    object.is("", "Service")
+        && object.at("spec.type").text() == "LoadBalancer"
+        && object.at("spec.externalIPs").items().is_empty()
+}
+
+pub(crate) fn steps(
+    inventory: &Inventory,
+    id: &ObjectId,
+    object: &Object,
+    owner: &Owner,
+) -> Vec<Step> {
+    let created = || Step::of(owner.unit).after(Fact::Exists(id.clone())).promptly();
+    let waiting = |need: Need| owner.owns(need.if_unmet(Unmet::Waits));
+    if wants_an_address(object) {
+        let text = format!("{id} waits for a LoadBalancer address");
+        let pool = Fact::Provided(LOAD_BALANCER.into());
+        let need = Need::inferred(NeedKind::Network, pool, text, &object.at("spec.type").origin);
+        return vec![created().needing([waiting(need)]).yielding([Fact::Ready(id.clone())])];
+    }
+    let hosts = hosts(object);
+    if hosts.is_empty() {
+        return Vec::new();
+    }
+    let answered = hosts.into_iter().map(|host| {
+        let link = Link::new(format!("{} is served through {id}", host.text()), &host.origin);
+        Yield::shown(Fact::Answers(host.text().into()), link)
+    });
+    let mut step = created().yielding(answered).after(inventory.readiness(id.clone()));
+    step.needs.extend(controller(inventory, id, object).map(waiting));
+    step.needs.extend(only_backend(id, object).map(waiting));
+    vec![step]
+}
+
+/// The controller behind an Ingress's class.
+fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object) -> Option<Need> {
+    let name = ingress.at("spec.ingressClassName");
+    let class = inventory.get(&ObjectId::new(
+        "networking.k8s.io",
+        "IngressClass",
+        "",
+        name.non_empty()?,
+    ))?;
+    let controller = Fact::Provided(class.at("spec.controller").non_empty()?.into());
+    Some(Subject::of(id).needs(NeedKind::Network, "is handled by", controller, &name.origin))
+}
+
+/// With several backends, a request may need any one of them, so none is certain.
+fn only_backend(id: &ObjectId, object: &Object) -> Option<Need> {
+    let rules = object.at("spec.rules").items().iter();
+    let mut backends = rules.flat_map(|rule| {
+        let paths = rule.at("http.paths").items().iter().map(|path| path.at("backend.service"));
+        paths.chain(rule["backendRefs"].items())
+    });
+    let backend = backends.next().filter(|first| backends.all(|it| it["name"] == first["name"]))?;
+    let namespace = backend["namespace"].non_empty().unwrap_or(&id.namespace);
+    let service = ObjectId::new("", "Service", namespace, backend["name"].non_empty()?);
+    let text = format!("{id} forwards to {service}");
+    Some(Need::inferred(
+        NeedKind::Service,
+        service::answers(service),
+        text,
+        &backend["name"].origin,
+    ))
+}

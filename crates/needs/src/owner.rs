@@ -1,0 +1,55 @@
+//! On whose behalf a need is inferred.
+
+use groundup_manifest::{ObjectId, Origin};
+use groundup_model::{Fact, Link, Need, NeedKind, UnitId, Unmet};
+
+/// The unit that writes an object.
+#[derive(Clone, Debug)]
+pub struct Owner {
+    /// Unset for the baseline.
+    pub unit: Option<UnitId>,
+    /// Completes "Secret db ...": "is applied by Kustomization apps".
+    pub provenance: String,
+    /// What follows if the API server refuses a write, or a workload that is awaited stays unready.
+    pub on_failure: Unmet,
+    /// Why the object may not be as we see it, if it may not.
+    pub doubt: Option<String>,
+}
+
+impl Owner {
+    /// That `what` comes from this owner.
+    pub fn supplies(&self, what: impl std::fmt::Display, origin: &Origin) -> Link {
+        Link::new(format!("{what} {}", self.provenance), origin)
+    }
+
+    /// `need` with this owner's stakes and doubts.
+    pub fn owns(&self, need: Need) -> Need {
+        let unmet = if need.unmet == Unmet::Retries { self.on_failure } else { need.unmet };
+        need.if_unmet(unmet).doubted(self.doubt.as_deref())
+    }
+
+    /// The same owner, for what it does not wait for.
+    pub(crate) fn patient(&self) -> Self {
+        Self { on_failure: Unmet::Retries, ..self.clone() }
+    }
+}
+
+/// The object whose fields are being read.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub id: &'a ObjectId,
+    /// Where its references are looked up.
+    pub namespace: &'a str,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn of(id: &'a ObjectId) -> Self {
+        Self { id, namespace: &id.namespace }
+    }
+
+    /// "{subject} {verb} {fact}".
+    pub(crate) fn needs(self, kind: NeedKind, verb: &str, fact: Fact, origin: &Origin) -> Need {
+        let text = format!("{} {verb} {fact}", self.id);
+        Need::inferred(kind, fact, text, origin)
+    }
+}

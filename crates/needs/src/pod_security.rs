@@ -1,0 +1,160 @@
+//! `admission`: a namespace's Pod Security level must admit its pods.
+
+use groundup_manifest::{Node, Origin};
+use groundup_model::{Absent, Fact, Link, Need, NeedKind};
+use serde::Deserialize;
+
+use crate::owner::Subject;
+use crate::workload::containers;
+use crate::{Inventory, namespace_id, symbol};
+
+const ENFORCE: &str = "pod-security.kubernetes.io/enforce";
+const ADMITS: &str = "a laxer Pod Security level on";
+
+const BASELINE_CAPABILITIES: &[&str] = &[
+    "AUDIT_WRITE",
+    "CHOWN",
+    "DAC_OVERRIDE",
+    "FOWNER",
+    "FSETID",
+    "KILL",
+    "MKNOD",
+    "NET_BIND_SERVICE",
+    "SETFCAP",
+    "SETGID",
+    "SETPCAP",
+    "SETUID",
+    "SYS_CHROOT",
+];
+
+/// A Pod Security level, from the laxest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Anything goes.
+    #[default]
+    Privileged,
+    /// Nothing of the host.
+    Baseline,
+    /// Nothing of the host, and no root.
+    Restricted,
+}
+
+impl Level {
+    pub(crate) fn parse(name: &str) -> Self {
+        match name {
+            "baseline" => Self::Baseline,
+            "restricted" => Self::Restricted,
+            _ => Self::Privileged,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Privileged => "privileged",
+            Self::Baseline => "baseline",
+            Self::Restricted => "restricted",
+        }
+    }
+}
+
+/// A need that nothing can supply, if the namespace refuses `pod`. A fragment of a pod can show that
+/// it uses the host, but not that it lacks what `restricted` asks for.
+pub(crate) fn of_pod(
+    inventory: &Inventory,
+    subject: Subject,
+    pod: &Node,
+    whole: bool,
+) -> Option<Need> {
+    let (level, _) = enforced(inventory, subject.namespace);
+    let (reason, node) = match level {
+        Level::Privileged => None,
+        Level::Restricted if whole => uses_the_host(pod).or_else(|| is_unrestricted(pod)),
+        _ => uses_the_host(pod),
+    }?;
+    let mutable =
+        level == Level::Restricted && inventory.webhooks.iter().any(|it| it.mutates_pods());
+    let doubt = mutable.then_some("a webhook may amend the pod first");
+    Some(refusal(subject, reason, level, node.origin.or(&pod.origin)).doubted(doubt))
+}
+
+/// The same, for pods of which only the level is known.
+pub(crate) fn of_level(inventory: &Inventory, subject: Subject, needed: &Node) -> Option<Need> {
+    let (level, _) = enforced(inventory, subject.namespace);
+    let reason = format!("runs {} pods", needed.text());
+    (level > Level::parse(needed.text())).then(|| refusal(subject, &reason, level, &needed.origin))
+}
+
+/// Where the level that `fact` runs into is set.
+pub(crate) fn hint(inventory: &Inventory, fact: &Fact) -> Option<Link> {
+    let Fact::Reached(ADMITS, namespace) = fact else { return None };
+    let (level, origin) = enforced(inventory, &namespace.name);
+    Some(Link::new(format!("{namespace} enforces the {} level", level.name()), origin?))
+}
+
+fn refusal(subject: Subject, reason: &str, level: Level, origin: &Origin) -> Need {
+    let admits = Fact::Reached(ADMITS, namespace_id(subject.namespace));
+    Need::inferred(NeedKind::Admission, admits, format!("{} {reason}", subject.id), origin)
+        .if_absent(Absent::Error)
+        .showing(format!("violates PodSecurity \"{}:latest\"", level.name()))
+}
+
+/// The laxest level that any definition of the namespace sets.
+fn enforced<'a>(inventory: &'a Inventory, namespace: &str) -> (Level, Option<&'a Origin>) {
+    let definitions = || inventory.definitions(&namespace_id(namespace));
+    let labels = definitions().filter_map(|it| it.at("metadata.labels").get(ENFORCE));
+    match (labels.min_by_key(|label| Level::parse(label.text())), definitions().next()) {
+        (Some(label), _) => (Level::parse(label.text()), Some(&label.origin)),
+        (None, Some(unlabelled)) if namespace != "kube-system" => {
+            (inventory.platform.pod_security, Some(unlabelled.place()))
+        }
+        _ => (Level::Privileged, None),
+    }
+}
+
+type Violation<'a> = Option<(&'static str, &'a Node)>;
+
+fn uses_the_host(pod: &Node) -> Violation<'_> {
+    let mut shared = ["hostNetwork", "hostPID", "hostIPC"].into_iter().map(|key| &pod[key]);
+    let mut host_paths = pod["volumes"].items().iter().filter_map(|volume| volume.get("hostPath"));
+    (shared.find(|flag| flag.is_true()).map(|flag| ("shares a namespace of the host", flag)))
+        .or_else(|| host_paths.next().map(|volume| ("mounts a path of the host", volume)))
+        .or_else(|| containers(pod).find_map(container_uses_the_host))
+}
+
+fn container_uses_the_host(container: &Node) -> Violation<'_> {
+    let privileged = container.at("securityContext.privileged");
+    let mut ports = container["ports"].items().iter().map(|port| &port["hostPort"]);
+    let mut added = container.at("securityContext.capabilities.add").items().iter();
+    let beyond =
+        |name: &&Node| !BASELINE_CAPABILITIES.contains(&name.text()) && !symbol::is_in(name.text());
+    (privileged.is_true().then_some(("runs a privileged container", privileged)))
+        .or_else(|| ports.find(|port| port.as_int() > Some(0)).map(|it| ("opens a host port", it)))
+        .or_else(|| added.find(beyond).map(|it| ("adds a capability", it)))
+}
+
+fn is_unrestricted(pod: &Node) -> Violation<'_> {
+    containers(pod).find_map(|container| {
+        let own = &container["securityContext"];
+        let inherited = |key| own.get(key).unwrap_or(&pod["securityContext"][key]);
+        let unknown = |node: &Node| node.find(&|it| symbol::is_in(it.text())).is_some();
+        let reason = if unknown(own) || unknown(&pod["securityContext"]) {
+            return None;
+        } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {
+            "does not set allowPrivilegeEscalation to false"
+        } else if !own.at("capabilities.drop").items().iter().any(|it| it.text() == "ALL") {
+            "does not drop all capabilities"
+        } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
+        {
+            "does not set runAsNonRoot"
+        } else if !matches!(
+            inherited("seccompProfile")["type"].text(),
+            "RuntimeDefault" | "Localhost"
+        ) {
+            "sets no seccomp profile"
+        } else {
+            return None;
+        };
+        Some((reason, container))
+    })
+}

@@ -1,0 +1,15 @@
+//! `registry`: images from a host that the cluster itself serves.
+
+use groundup_manifest::Node;
+use groundup_model::{Need, NeedKind};
+
+use crate::owner::Subject;
+use crate::{Inventory, service};
+
+pub(crate) fn of_image(inventory: &Inventory, subject: Subject, image: &Node) -> Option<Need> {
+    // Without a dot, the first part of an image's name is a user of the default registry.
+    let (registry, _) = image.text().split_once('/').filter(|(host, _)| host.contains('.'))?;
+    let need =
+        service::address_need(inventory, subject, "pulls an image from", registry, &image.origin)?;
+    Some(Need { kind: NeedKind::Registry, ..need }.showing("ImagePullBackOff"))
+}

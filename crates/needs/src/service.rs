@@ -1,0 +1,124 @@
+//! `service`: addresses that the cluster itself answers.
+
+use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
+
+use crate::owner::Subject;
+use crate::{Inventory, Owner, selector, workload};
+
+/// That a request to the Service is answered.
+pub(crate) fn answers(service: ObjectId) -> Fact {
+    Fact::Reached("an answer from", service)
+}
+
+/// A Service answers once any workload that it selects is ready. If we know of none, and no release
+/// claims it, then whatever made the Service is taken to have made its pods too.
+pub(crate) fn steps(
+    inventory: &Inventory,
+    id: &ObjectId,
+    service: &Object,
+    owner: &Owner,
+) -> Vec<Step> {
+    if !id.is("", "Service") {
+        return Vec::new();
+    }
+    let selector = service.at("spec.selector");
+    let servers = workload::SERVERS.iter().flat_map(|(group, kind)| inventory.of_kind(group, kind));
+    let eager = service.at("spec.publishNotReadyAddresses").is_true();
+    let selected = servers.filter(|server| {
+        server.namespace() == id.namespace
+            && selector.entries().next().is_some()
+            && selector::has_all(selector, workload::template(server).at("metadata.labels"))
+    });
+    let mut steps: Vec<Step> = selected
+        .map(|server| if eager { Fact::Exists(server.id()) } else { Fact::Ready(server.id()) })
+        .map(|pods| served_by(id, pods, &selector.origin, owner))
+        .collect();
+    if steps.is_empty() {
+        let unbacked = Step::of(owner.unit).after(Fact::Exists(id.clone()));
+        steps.push(unbacked.yielding([answers(id.clone())]).promptly());
+    }
+    steps
+}
+
+/// The step by which a Service answers once `pods` holds.
+pub(crate) fn served_by(service: &ObjectId, pods: Fact, origin: &Origin, owner: &Owner) -> Step {
+    let link = Link::new(format!("{service} is served by {pods}"), origin);
+    let step = Step::of(owner.unit).after(Fact::Exists(service.clone())).after(pods);
+    step.yielding([Yield::shown(answers(service.clone()), link)]).promptly()
+}
+
+impl Inventory<'_> {
+    /// That `address` answers, if it is one that the cluster itself serves.
+    pub fn address_need(
+        &self,
+        caller: &ObjectId,
+        verb: &str,
+        address: &str,
+        origin: &Origin,
+    ) -> Option<Need> {
+        let need = address_need(self, Subject::of(caller), verb, address, origin)?;
+        Some(need.if_unmet(Unmet::Waits))
+    }
+}
+
+pub(crate) fn address_need(
+    inventory: &Inventory,
+    subject: Subject,
+    verb: &str,
+    address: &str,
+    origin: &Origin,
+) -> Option<Need> {
+    let host = host(address);
+    let fact = if inventory.hosts.iter().any(|served| served == host) {
+        Fact::Answers(host.into())
+    } else {
+        answers(service_at(inventory, host, subject.namespace)?)
+    };
+    Some(Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin))
+}
+
+/// The Service that cluster DNS finds for `host`, from a pod in `namespace`.
+fn service_at(inventory: &Inventory, host: &str, namespace: &str) -> Option<ObjectId> {
+    let service = |name, namespace| ObjectId::new("", "Service", namespace, name);
+    match *host.split('.').collect::<Vec<_>>() {
+        [name, namespace, "svc", ..] | [_, name, namespace, "svc", ..] => {
+            Some(service(name, namespace))
+        }
+        [name, namespace] => {
+            Some(service(name, namespace)).filter(|id| inventory.get(id).is_some())
+        }
+        [name] => Some(service(name, namespace)).filter(|id| inventory.get(id).is_some()),
+        _ => None,
+    }
+}
+
+/// The host of a URL, an image, an scp-style Git address or a bare `host:port`. Unknown values are
+/// kept whole, which is why no URL parser will do.
+pub(crate) fn host(address: &str) -> &str {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let authority = &rest[..outside_symbols(rest, '/').unwrap_or(rest.len())];
+    let host = authority.rsplit_once('@').map_or(authority, |(_, host)| host);
+    &host[..outside_symbols(host, ':').unwrap_or(host.len())]
+}
+
+fn outside_symbols(text: &str, wanted: char) -> Option<usize> {
+    let mut depth = 0;
+    text.find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == wanted && depth == 0
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::host;
+
+    #[test]
+    fn a_host_is_found_in_any_spelling() {
+        assert_eq!(host("https://user:word@git.example.com:3000/a/b"), "git.example.com");
+        assert_eq!(host("git@git.example.com:team/fleet.git"), "git.example.com");
+        assert_eq!(host("oci://registry.${DOMAIN/./-}/charts"), "registry.${DOMAIN/./-}");
+        assert_eq!(host("db.data:5432"), "db.data");
+    }
+}

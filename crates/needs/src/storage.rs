@@ -1,0 +1,161 @@
+//! `storage-class` and `volume`: from a claim to its class, its provisioner and its first consumer.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet};
+use rustc_hash::FxHashSet;
+
+use crate::owner::Subject;
+use crate::{Inventory, Owner};
+
+const GROUP: &str = "storage.k8s.io";
+const CLAIM: &str = "PersistentVolumeClaim";
+const UNBOUND: &str = "pod has unbound immediate PersistentVolumeClaims";
+/// All that a claim needs but a consumer.
+const MOUNTABLE: &str = "a volume for";
+pub(crate) const CONSUMED: &str = "a pod that mounts";
+
+/// That some StorageClass is marked as the default.
+pub fn default_class() -> Fact {
+    Fact::Provided("a default StorageClass".into())
+}
+
+pub(crate) fn is_default_class(object: &Object) -> bool {
+    let keys = [
+        "storageclass.kubernetes.io/is-default-class",
+        "storageclass.beta.kubernetes.io/is-default-class",
+    ];
+    object.is(GROUP, "StorageClass")
+        && keys.iter().any(|key| object.annotation(key) == Some("true"))
+}
+
+/// A claim gets a volume, and then binds.
+pub(crate) fn steps(
+    inventory: &Inventory,
+    id: &ObjectId,
+    claim: &Object,
+    owner: &Owner,
+) -> Vec<Step> {
+    if !id.is("", CLAIM) {
+        return Vec::new();
+    }
+    let (subject, owner) = (Subject::of(id), owner.patient());
+    let mountable = Fact::Reached(MOUNTABLE, id.clone());
+    let provision = Step::of(owner.unit)
+        .after(Fact::Exists(id.clone()))
+        .needing(of_claim(inventory, subject, claim).into_iter().map(|need| owner.owns(need)))
+        .yielding([mountable.clone()]);
+
+    let class = class(inventory, claim.at("spec.storageClassName").as_str());
+    let mode = class.map(|class| &class["volumeBindingMode"]);
+    let waits = mode.is_some_and(|it| it.text() == "WaitForFirstConsumer")
+        && claim.at("spec.volumeName").is_null();
+    let consumer = waits.then(|| {
+        let text = format!("{id} binds only once a pod mounts it");
+        Need::inferred(NeedKind::Volume, Fact::Reached(CONSUMED, id.clone()), text, claim.place())
+            .if_unmet(Unmet::Waits)
+            .if_absent(Absent::Prerequisite)
+            .showing("waiting for first consumer to be created before binding")
+    });
+    let bind =
+        Step::of(owner.unit).after(mountable).needing(consumer).yielding([Fact::Ready(id.clone())]);
+    vec![provision.promptly(), bind.promptly()]
+}
+
+/// A claim that stays unbound for want of a pod harms only what waits for it.
+pub(crate) fn forget_unawaited_bindings(graph: &mut Graph) {
+    let of_claim = |fact: &Fact| matches!(fact, Fact::Ready(id) if id.is("", CLAIM));
+    let needed = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
+    let awaited: FxHashSet<Fact> = needed.filter(|fact| of_claim(fact)).cloned().collect();
+    graph.steps.retain(|step| {
+        step.yields.iter().all(|it| !of_claim(&it.fact) || awaited.contains(&it.fact))
+    });
+}
+
+/// That the existing claim named by `name` can be mounted.
+pub(crate) fn mount(subject: Subject, name: &Node) -> Option<Need> {
+    let claim = ObjectId::new("", CLAIM, subject.namespace, name.non_empty()?);
+    let text = format!("{} mounts {claim}", subject.id);
+    let need =
+        Need::inferred(NeedKind::Volume, Fact::Reached(MOUNTABLE, claim), text, &name.origin);
+    Some(need.if_absent(Absent::Prerequisite).showing(UNBOUND))
+}
+
+/// A pod is a claim's first consumer as soon as it exists, whatever else it lacks.
+pub(crate) fn consumption(needs: &[Need], exists: Fact, owner: &Owner) -> Option<Step> {
+    let mounts = needs.iter().filter_map(|need| match &need.fact {
+        Fact::Reached(MOUNTABLE, claim) => Some(groundup_model::Yield {
+            fact: Fact::Reached(CONSUMED, claim.clone()),
+            link: need.link.clone(),
+        }),
+        _ => None,
+    });
+    Some(Step::of(owner.unit).after(exists).yielding(mounts).promptly())
+        .filter(|it| !it.yields.is_empty())
+}
+
+/// What a claim, or a template of one, needs to get a volume.
+pub(crate) fn of_claim(inventory: &Inventory, subject: Subject, claim: &Node) -> Vec<Need> {
+    let spec = &claim["spec"];
+    if let Some(name) = spec["volumeName"].non_empty() {
+        let volume = Fact::Exists(ObjectId::new("", "PersistentVolume", "", name));
+        let need = subject.needs(NeedKind::Volume, "binds to", volume, &spec["volumeName"].origin);
+        return vec![need.if_absent(Absent::Prerequisite)];
+    }
+    let annotated = claim.at("metadata.annotations").get("volume.beta.kubernetes.io/storage-class");
+    match annotated.or(spec.get("storageClassName")) {
+        Some(name) if name.text().is_empty() => Vec::new(),
+        Some(name) => of_class(inventory, subject, name),
+        None => of_class(inventory, subject, &Node::string("", spec.origin.or(&claim.origin))),
+    }
+}
+
+/// What a new volume of the class named by `name` needs. An empty name is the default class.
+pub(crate) fn of_class(inventory: &Inventory, subject: Subject, name: &Node) -> Vec<Need> {
+    // A volume that is declared for the class binds without the class or a provisioner.
+    let mut volumes = inventory.of_kind("", "PersistentVolume");
+    if volumes.any(|it| {
+        it.at("spec.storageClassName").text() == name.text() && it.at("spec.claimRef").is_null()
+    }) || volumes_reserved_for(inventory, subject.id)
+    {
+        return Vec::new();
+    }
+    let exists = name.non_empty().map_or_else(default_class, |name| Fact::Exists(class_id(name)));
+    let claims = subject.needs(NeedKind::StorageClass, "claims", exists, &name.origin);
+    let provisioned = class(inventory, name.non_empty()).map(|class| {
+        let provisioner = class["provisioner"].text();
+        let text = format!(
+            "{} claims StorageClass {}, which {provisioner} provisions",
+            subject.id,
+            class.name()
+        );
+        Need::inferred(
+            NeedKind::StorageClass,
+            Fact::Provided(provisioner.into()),
+            text,
+            &name.origin,
+        )
+    });
+    let needs = [claims.if_absent(Absent::Prerequisite)].into_iter().chain(provisioned);
+    needs.map(|need| need.showing(UNBOUND)).collect()
+}
+
+fn volumes_reserved_for(inventory: &Inventory, claim: &ObjectId) -> bool {
+    inventory.of_kind("", "PersistentVolume").map(|volume| volume.at("spec.claimRef")).any(
+        |reserved| {
+            reserved["name"].text() == claim.name && reserved["namespace"].text() == claim.namespace
+        },
+    )
+}
+
+/// The class of that name, or the default one if there is just one.
+fn class<'a>(inventory: &'a Inventory, name: Option<&str>) -> Option<&'a Object> {
+    if let Some(name) = name {
+        return inventory.get(&class_id(name));
+    }
+    let mut defaults = inventory.of_kind(GROUP, "StorageClass").filter(|it| is_default_class(it));
+    defaults.next().filter(|first| defaults.all(|other| other.name() == first.name()))
+}
+
+fn class_id(name: &str) -> ObjectId {
+    ObjectId::new(GROUP, "StorageClass", "", name)
+}

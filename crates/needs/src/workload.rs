@@ -1,0 +1,101 @@
+//! Pods: everything that stands between a workload and its readiness.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Fact, Need, Step, Unmet};
+
+use crate::owner::Subject;
+use crate::{
+    Inventory, Owner, admission, config, init_wait, pod_security, registry, storage, webhook,
+};
+
+/// The kinds that run pods for as long as they exist, and so can stand behind a Service.
+pub(crate) const SERVERS: [(&str, &str); 5] = [
+    ("apps", "Deployment"),
+    ("apps", "StatefulSet"),
+    ("apps", "DaemonSet"),
+    ("apps", "ReplicaSet"),
+    ("", "Pod"),
+];
+
+/// Whether objects of this kind are ready only once their pods are.
+pub(crate) fn runs_pods(id: &ObjectId) -> bool {
+    id.is("batch", "Job") || SERVERS.iter().any(|(group, kind)| id.is(group, kind))
+}
+
+/// The metadata and spec of a workload's pods.
+pub(crate) fn template(object: &Object) -> &Node {
+    match object.kind() {
+        "Pod" => object,
+        "CronJob" => object.at("spec.jobTemplate.spec.template"),
+        _ => object.at("spec.template"),
+    }
+}
+
+pub(crate) fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
+    pod["initContainers"].items().iter().chain(pod["containers"].items())
+}
+
+pub(crate) fn steps(
+    inventory: &Inventory,
+    id: &ObjectId,
+    object: &Object,
+    owner: &Owner,
+    beside: &[Object],
+) -> Vec<Step> {
+    let scheduled = id.is("batch", "CronJob");
+    if !scheduled && !runs_pods(id) {
+        return Vec::new();
+    }
+    let exists = Fact::Exists(id.clone());
+    let run = Step::of(owner.unit).after(exists.clone()).yielding([Fact::Ready(id.clone())]);
+    if object.at("spec.replicas").as_int() == Some(0) || object.at("spec.suspend").is_true() {
+        return vec![run];
+    }
+
+    let (subject, template) = (Subject::of(id), template(object));
+    let mut needs = of_pod(inventory, subject, &template["spec"], true);
+    for claim in object.at("spec.volumeClaimTemplates").items() {
+        needs.extend(storage::of_claim(inventory, subject, claim));
+    }
+    needs.extend(webhook::pod_needs(inventory, subject, template, beside));
+    let consumption = storage::consumption(&needs, exists, owner);
+
+    // A CronJob's pods come later, and again, so they lose no race.
+    let late = |need: Need| if scheduled { need.if_unmet(Unmet::Waits) } else { need };
+    let lasting = needs.into_iter().filter(|need| !scheduled || need.unmet.blocks());
+    [run.needing(lasting.map(late).map(|need| owner.owns(need)))]
+        .into_iter()
+        .chain(consumption)
+        .collect()
+}
+
+/// What a pod spec needs, or a fragment of one if not `whole`.
+pub(crate) fn of_pod(
+    inventory: &Inventory,
+    subject: Subject,
+    pod: &Node,
+    whole: bool,
+) -> Vec<Need> {
+    let mut needs: Vec<Need> = admission::of_pod(subject, pod).collect();
+    needs.extend(pod_security::of_pod(inventory, subject, pod, whole));
+    needs.extend(config::pull_secrets(subject, pod));
+    for volume in pod["volumes"].items() {
+        // The scheduler looks at every claim, but the kubelet skips what no container mounts.
+        needs.extend(storage::mount(subject, volume.at("persistentVolumeClaim.claimName")));
+        if let Some(claim) = volume["ephemeral"].get("volumeClaimTemplate") {
+            needs.extend(storage::of_claim(inventory, subject, claim));
+        }
+        let mut mounts = containers(pod).flat_map(|it| it["volumeMounts"].items());
+        if !whole || mounts.any(|mount| mount["name"] == volume["name"]) {
+            needs.extend(config::of_volume(subject, volume));
+        }
+    }
+    for container in containers(pod) {
+        needs.extend(config::of_container(subject, container));
+        needs.extend(registry::of_image(inventory, subject, &container["image"]));
+    }
+    for container in pod["initContainers"].items() {
+        needs.extend(init_wait::needs(inventory, subject, container));
+    }
+    needs
+}
