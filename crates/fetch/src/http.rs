@@ -1,7 +1,7 @@
 //! Plain HTTP, trusting the system's certificates.
 
 use std::io::Read;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::{FetchError, Result, address};
 
 #[allow(deprecated, reason = "ring has no post-quantum exchange, but builds without cmake")]
-static AGENT: LazyLock<Agent> = LazyLock::new(|| {
+pub(crate) fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
@@ -22,13 +22,14 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .user_agent(concat!("groundup/", env!("CARGO_PKG_VERSION")))
         .build()
         .into()
-});
+}
 
 /// A request that must end with the job, and that no redirect takes from HTTPS to HTTP.
 pub(crate) fn get(url: &str, job: &Job) -> Result<RequestBuilder<WithoutBody>> {
     let url = address::url(url, &["https", "http"])?;
     let is_secure = url.to_lowercase().starts_with("https:");
-    Ok(AGENT.get(url).config().https_only(is_secure).timeout_global(Some(job.time_left()?)).build())
+    let request = job.agent.get(url).config();
+    Ok(request.https_only(is_secure).timeout_global(Some(job.time_left()?)).build())
 }
 
 /// The body of a successful response.

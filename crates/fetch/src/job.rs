@@ -7,8 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+use ureq::Agent;
 
-use crate::{FetchError, Result};
+use crate::{FetchError, Result, http};
 
 const POLL: Duration = Duration::from_millis(20);
 
@@ -31,13 +32,19 @@ impl Default for Limits {
 
 pub(crate) struct Job {
     pub(crate) limits: Limits,
+    pub(crate) agent: Agent,
     started: Instant,
     scratch: TempDir,
 }
 
 impl Job {
     pub(crate) fn start(parent: &Path, limits: Limits) -> Result<Self> {
-        Ok(Self { limits, started: Instant::now(), scratch: TempDir::new_in(parent)? })
+        Ok(Self {
+            limits,
+            agent: http::agent(),
+            started: Instant::now(),
+            scratch: TempDir::new_in(parent)?,
+        })
     }
 
     /// A folder that goes when the job does.
@@ -58,7 +65,10 @@ impl Job {
         command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let mut child =
             command.spawn().map_err(|e| FetchError::new(format!("cannot run {tool}: {e}")))?;
-        let status = self.wait(&mut child).inspect_err(|_| _ = child.kill().and(child.wait()))?;
+        let status = self.wait(&mut child).inspect_err(|_| {
+            _ = child.kill();
+            _ = child.wait();
+        })?;
 
         let text = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         if !status.success() {
@@ -85,6 +95,8 @@ impl Job {
 
 /// The line that says what went wrong, among the warnings and the advice.
 fn reason(stderr: &str) -> Option<&str> {
+    // Git says this after whatever ssh said, which is the real reason.
+    let stderr = stderr.split("fatal: Could not read from remote").next()?;
     let marked =
         |line| ["fatal: ", "Error: "].iter().find_map(|mark| str::strip_prefix(line, mark));
     stderr.lines().find_map(marked).or_else(|| stderr.lines().rfind(|line| !line.is_empty()))
@@ -97,4 +109,20 @@ fn bytes_below(folder: &Path) -> u64 {
         metadata => metadata.map_or(0, |metadata| metadata.len()),
     };
     fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reason;
+
+    #[test]
+    fn the_reason_is_picked_from_what_a_tool_says() {
+        for stderr in [
+            "WARNING: a\nError: refused\n",
+            "remote: a\nfatal: refused\nhint: b\n",
+            "Warning: a\r\nrefused\r\nfatal: Could not read from remote repository.\n\nAdvice.\n",
+        ] {
+            assert_eq!(reason(stderr), Some("refused"));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! What groundup's tests share: fixtures of several files in one string, and the real tools.
 
+pub mod servers;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
