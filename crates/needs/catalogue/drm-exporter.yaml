@@ -2,6 +2,7 @@ format: 1
 upstream: home-operations/drm-exporter 0.3.3
 charts:
   - names: [drm-exporter]
+    defaults: {hostAccess: {sys: /sys}}
     objects:
       - object:
           apiVersion: v1
@@ -16,6 +17,7 @@ charts:
           kind: GrafanaDashboard
           metadata: {name: $(Fullname)-dashboard}
     needs:
-      - podSecurity: privileged
+      - when: hostAccess.sys or hostAccess.devDri or hostAccess.devCpu or hostAccess.hostNetwork
+        podSecurity: privileged
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName), volumes: $(volumes)}
       - container: {env: $(extraEnv), envFrom: $(envFrom)}

@@ -29,6 +29,7 @@ charts:
             hostnames: $(httpRoute.hostnames)
             rules: [{backendRefs: [{name: $(Fullname)}]}]
     needs:
+      - configMap: $(config.existingConfigMap)
       - when: persistence.enabled
         claim: $(persistence.existingClaim)
       - when: persistence.enabled and not persistence.existingClaim

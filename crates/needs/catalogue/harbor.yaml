@@ -88,3 +88,4 @@ charts:
         storageClass: $(persistence.persistentVolumeClaim.trivy.storageClass)
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(core.priorityClassName)}
       - container: {env: $(core.extraEnvVars)}
+      - container: {env: $(registry.registry.extraEnvVars)}

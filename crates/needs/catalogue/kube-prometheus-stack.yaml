@@ -138,6 +138,11 @@ charts:
                   apiVersions: ["*"]
                   operations: [CREATE, UPDATE]
                   resources: [prometheusrules]
+      - when: grafana.operator.dashboardsConfigMapRefEnabled and (grafana.enabled or grafana.forceDeployDashboards) and grafana.defaultDashboardsEnabled != false
+        object:
+          apiVersion: grafana.integreatly.org/v1beta1
+          kind: GrafanaDashboard
+          metadata: {name: $(Fullname)-prometheus}
       - each: extraManifests
         when: Item.kind
         object: $(Item)
@@ -200,7 +205,7 @@ charts:
           priorityClassName: $(prometheusOperator.priorityClassName)
           volumes: $(prometheusOperator.extraVolumes)
           hostNetwork: $(prometheusOperator.hostNetwork)
-      - when: nodeExporter.enabled
+      - when: nodeExporter.enabled and not prometheus-node-exporter.namespaceOverride
         podSecurity: privileged
       - when: grafana.enabled and not grafana.env.GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION and not grafana.env.GF_SECURITY_ADMIN_PASSWORD and not grafana.env.GF_SECURITY_ADMIN_PASSWORD__FILE
         secret: $(grafana.admin.existingSecret)

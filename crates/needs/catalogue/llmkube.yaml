@@ -1,5 +1,5 @@
 format: 1
-upstream: defilantech/LLMKube chart 0.9.19
+upstream: defilantech/LLMKube charts 0.9.19
 charts:
   - names: [llmkube]
     defaults:
@@ -56,3 +56,32 @@ charts:
       - when: modelCache.enabled and modelCache.mode == 'shared'
         claim: $(Fullname)-model-cache
       - container: {env: $(controllerManager.env)}
+
+  - names: [foreman]
+    from: [defilantech]
+    defaults: {crds: {install: true}, operator: {enabled: true}, webhook: {enabled: true, failurePolicy: Fail}}
+    crds:
+      - group: foreman.llmkube.dev
+        kinds: [Agent, AgenticTask, Workload]
+        clusterKinds: [AgentRelease, FleetNode, ModelProfile]
+        stage: templates
+        when: crds.install
+    objects:
+      - when: operator.enabled and webhook.enabled
+        object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook}}
+      - when: operator.enabled and webhook.enabled and webhook.failurePolicy == 'Fail'
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: $(Fullname)-validating-webhook}
+          webhooks:
+            - name: vagent.foreman.llmkube.dev
+              failurePolicy: Fail
+              clientConfig: {service: {name: $(Fullname)-webhook, namespace: $(Release.Namespace)}}
+              rules:
+                - apiGroups: [foreman.llmkube.dev]
+                  apiVersions: ["*"]
+                  operations: [CREATE, UPDATE]
+                  resources: [agents, agentictasks]
+      - when: foreman.crs.enabled and foreman.crs.alerts.enabled
+        object: {apiVersion: monitoring.coreos.com/v1, kind: PrometheusRule, metadata: {name: $(Fullname)-alerts}}

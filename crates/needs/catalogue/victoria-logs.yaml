@@ -43,7 +43,10 @@ charts:
           kind: VMServiceScrape
           metadata: {name: "$(server.fullnameOverride or concat(Fullname, '-server'))"}
       - when: dashboards.enabled and dashboards.grafanaOperator.enabled
-        object: {apiVersion: grafana.integreatly.org/v1beta1, kind: GrafanaDashboard, metadata: {name: $(Fullname)}}
+        object:
+          apiVersion: grafana.integreatly.org/v1beta1
+          kind: GrafanaDashboard
+          metadata: {name: $(Fullname)-victorialogs-single-node}
       - each: extraObjects
         when: Item.kind
         object: $(Item)
@@ -56,8 +59,6 @@ charts:
         container: {env: $(server.env), envFrom: $(server.envFrom)}
       - when: server.enabled
         pod: {volumes: $(server.extraVolumes)}
-      - when: vector.enabled
-        podSecurity: privileged
 
   - names: [victoria-traces-single]
     defaults: {nameOverride: vt-single, server: {enabled: true, persistentVolume: {enabled: true}}}
@@ -149,8 +150,6 @@ charts:
         claim: $(vlstorage.persistentVolume.existingClaim)
       - when: vlstorage.enabled and vlstorage.persistentVolume.enabled and not vlstorage.persistentVolume.existingClaim
         storageClass: $(vlstorage.persistentVolume.storageClassName)
-      - when: vector.enabled
-        podSecurity: privileged
 
   - names: [victoria-logs-collector]
     objects:
