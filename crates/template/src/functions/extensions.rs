@@ -57,16 +57,11 @@ fn to_yaml(value: &Value) -> String {
     yaml::emit(&Node::from_json(&to_json(value), &Origin::default())).text
 }
 
-/// The first document, which must be of the same type as `empty`.
+/// The first document, of any type, or `empty` if there is none.
 fn from_yaml(text: &str, empty: Value) -> Result<Value> {
     let documents = parse(text, &Origin::default(), Dialect::Kubectl)
         .map_err(|error| Fault::Invalid(error.message))?;
-    let Some(document) = documents.first() else { return Ok(empty) };
-    let value = from_node(document)?;
-    if value.type_name() != empty.type_name() {
-        return Err(Fault::Invalid(format!("the document is not a {}", empty.type_name())));
-    }
-    Ok(value)
+    documents.first().map_or(Ok(empty), from_node)
 }
 
 /// helmfile replaces Sprig's `get` with one that takes a dotted path, and perhaps a default.

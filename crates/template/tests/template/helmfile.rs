@@ -46,3 +46,8 @@ fn a_failure_inside_tpl_is_placed_at_the_call() {
         "invalid: helmfile.yaml:2: `tpl`: `readFile`: no such file"
     );
 }
+
+#[test]
+fn from_yaml_reads_the_first_document_whatever_its_type() {
+    assert_eq!(text(r#"{{ fromYaml "[a]\n---\nb: c" }}"#, "{}").unwrap(), "[a]");
+}
