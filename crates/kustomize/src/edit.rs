@@ -7,6 +7,24 @@ use groundup_manifest::{Error, Node, Origin, Scalar, ScalarKind, Value};
 /// The new value of a node, or `None` to leave it.
 pub(crate) type Edit<E = Error> = Result<Option<Node>, E>;
 
+/// How deep a copy may reach, and how many values it may hold. Copying a value into itself doubles
+/// it each time.
+const MAX_DEPTH: usize = 200;
+const MAX_COPIED: usize = 100_000;
+
+pub(crate) const TOO_LARGE: &str = "the value is too large or too deep";
+
+/// Whether `value` may be copied to a place `depth` levels down in an object.
+pub(crate) fn fits(value: &Node, depth: usize) -> bool {
+    fn spend(node: &Node, depth: usize, budget: &mut usize) -> bool {
+        let Some(left) = budget.checked_sub(1).filter(|_| depth <= MAX_DEPTH) else { return false };
+        *budget = left;
+        let mut children = node.items().iter().chain(node.entries().map(|(_, value)| value));
+        children.all(|child| spend(child, depth + 1, budget))
+    }
+    spend(value, depth, &mut { MAX_COPIED })
+}
+
 /// Edits each item of a list or value of a map. `edit` is also given the key, empty for an item.
 pub(crate) fn children<E>(node: &Node, mut edit: impl FnMut(&str, &Node) -> Edit<E>) -> Edit<E> {
     let mut copy: Option<Node> = None;
@@ -26,16 +44,12 @@ pub(crate) fn children<E>(node: &Node, mut edit: impl FnMut(&str, &Node) -> Edit
 }
 
 /// Edits every scalar at or below `node`.
-pub(crate) fn scalars(node: &mut Node, edit: &impl Fn(&Scalar) -> Option<Scalar>) {
-    fn visit(node: &Node, edit: &impl Fn(&Scalar) -> Option<Scalar>) -> Edit<Infallible> {
-        match &node.value {
-            Value::Scalar(scalar) => Ok(edit(scalar).map(|new| Node::scalar(new, &node.origin))),
-            _ => children(node, |_, child| visit(child, edit)),
-        }
+pub(crate) fn scalars(node: &Node, edit: &impl Fn(&Scalar) -> Option<Scalar>) -> Option<Node> {
+    if let Some(scalar) = node.as_scalar() {
+        return edit(scalar).map(|new| Node::scalar(new, &node.origin));
     }
-    if let Ok(Some(new)) = visit(node, edit) {
-        *node = new;
-    }
+    let Ok(edited) = children::<Infallible>(node, |_, child| Ok(scalars(child, edit)));
+    edited
 }
 
 /// The text of any scalar as it was written, `null` included.

@@ -18,6 +18,7 @@ mod label_selector;
 mod patch;
 mod pattern;
 mod plugin;
+mod reprint;
 mod resource;
 mod selector;
 mod set;

@@ -109,9 +109,10 @@ fn run_generator(context: &Context, mut config: Node, set: &mut Set) -> Result<(
 
 fn run_transformer(context: &Context, config: &Node, set: &mut Set) -> Result<(), Gap> {
     let fields = &FieldSpec::list(&config["fieldSpecs"]);
-    let mut affix = |affix, key| match config.get("fieldSpecs") {
-        Some(_) => Ok(transform::affix(affix, &config[key], fields, set)),
-        None => Err(fault(config, "the transformer needs `fieldSpecs`")),
+    let mut affix = |affix, key| {
+        let specs = config.get("fieldSpecs");
+        let specs = specs.ok_or_else(|| fault(config, "the transformer needs `fieldSpecs`"));
+        specs.map(|_| transform::affix(affix, &config[key], fields, set))
     };
     match config["kind"].text() {
         "PrefixTransformer" => affix(Affix::Prefix, "prefix")?,

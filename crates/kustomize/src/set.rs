@@ -110,6 +110,12 @@ impl Set {
         self.errors.extend(first);
     }
 
+    /// Runs a check whose every failure is a cause of its own.
+    pub(crate) fn check_each(&mut self, check: impl Fn(&Node) -> Result<(), Error>) {
+        let certain = self.resources.iter().filter(|resource| !resource.uncertain);
+        self.errors.extend(certain.filter_map(|resource| check(&resource.object).err()));
+    }
+
     /// The positions of the resources that have, or once had, an identity that `wanted` accepts.
     pub(crate) fn positions(&self, wanted: impl Fn(Id) -> bool) -> Vec<usize> {
         let matches = |&index: &usize| self.resources[index].ids().any(&wanted);

@@ -180,6 +180,7 @@ impl<'a> Reader<'a> {
     fn mapping(&mut self, depth: usize) -> Result<(Value, Extent), Error> {
         let mut entries = Vec::new();
         let mut merged = Vec::new();
+        let mut has_typed_key = false;
         let mut extent = Extent::LEAF;
         loop {
             let (event, span) = self.next()?;
@@ -195,11 +196,15 @@ impl<'a> Reader<'a> {
                 Value::Scalar(key) if key.text == "<<" && key.style == Style::Plain => {
                     merged.push(value);
                 }
-                Value::Scalar(key) => entries.push((self.key_text(key), value)),
+                Value::Scalar(key) => {
+                    has_typed_key |=
+                        self.dialect == Dialect::Kustomize && key.kind != ScalarKind::String;
+                    entries.push((self.key_text(key), value));
+                }
                 _ => return Err(Error::new(&value.origin, "a key is a map or a list, not text")),
             }
         }
-        let mut mapping = Mapping::from_distinct(self.distinct(entries)?);
+        let mut mapping = Mapping::from_distinct(self.distinct(entries)?, has_typed_key);
         for sources in &merged {
             merge_into(&mut mapping, sources)?;
         }

@@ -1,17 +1,17 @@
 //! What kustomize does once, after the outermost kustomization has run.
 
 pub(crate) mod hash;
-pub(crate) mod order;
+mod order;
 mod references;
-pub(crate) mod timestamp;
 pub(crate) mod vars;
 
 use groundup_manifest::{Node, Origin, path};
 
 use crate::context::{Context, Host};
+use crate::reprint::{check_keys, reprint};
 use crate::resource::{self, Resource, Source};
 use crate::set::Set;
-use crate::{Build, accumulate, edit};
+use crate::{Build, accumulate};
 
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 const ORIGIN: &str = "config.kubernetes.io/origin";
@@ -36,7 +36,8 @@ pub(crate) fn build(context: &Context, kustomization: &Node, mut set: Set) -> Bu
     references::follow_renames(&mut set);
     vars::resolve(&mut set);
     set.resources.retain(|it| it.object.annotation(LOCAL_CONFIG).is_none_or(|on| on == "false"));
-    set.edit_each(|resource| resource::check(&resource.object));
+    set.check_each(resource::check);
+    set.check_each(check_keys);
     set.refuse_duplicates();
     match kustomization.get("sortOptions") {
         Some(options) => order::sort(&mut set.resources, options).unwrap_or_else(|e| set.fail(e)),
@@ -61,8 +62,7 @@ fn clean(object: &mut Node) {
         let kept = Node::mapping(kept.map(|(key, it)| (key, it.clone())), &annotations.origin);
         object.set(&["metadata", "annotations"], kept);
     }
-    edit::stringify_metadata(object, "annotations");
-    edit::scalars(object, &timestamp::as_string);
+    reprint(object);
 }
 
 fn annotate_origin(resource: &mut Resource, folder: &str, asked_by: &Origin) {

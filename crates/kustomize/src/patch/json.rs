@@ -2,19 +2,15 @@
 
 use groundup_manifest::{Error, Node, Scalar, ScalarKind, Style};
 
-use crate::finish::timestamp;
+use crate::reprint::reprint;
 use crate::resource::Resource;
 use crate::substitute::needs_quotes;
 use crate::{edit, fault};
 
-/// How deep an operation may write, and how many values it may copy. Copying a value into itself
-/// doubles it each time.
-const MAX_DEPTH: usize = 200;
-const MAX_COPIED: usize = 100_000;
-
 /// Applies all the operations, or none.
 pub(super) fn apply(operations: &[Node], resource: &mut Resource) -> Result<(), Error> {
     let mut object = resource.object.0.clone();
+    reprint(&mut object);
     // Patches rely on this: `add /metadata/annotations/x` works on an object that has none.
     if resource.has_build_annotations() && object["metadata"]["annotations"].is_null() {
         let origin = operations.first().map_or(&object.origin, |first| &first.origin);
@@ -27,9 +23,8 @@ pub(super) fn apply(operations: &[Node], resource: &mut Resource) -> Result<(), 
             fault(operation, format!("cannot {name} `{path}` in {}: {problem}", resource.id()))
         })?;
     }
-    edit::scalars(&mut object, &through_json);
     edit::stringify_metadata(&mut object, "annotations");
-    resource.object.0 = object;
+    resource.object.0 = edit::scalars(&object, &through_json).unwrap_or(object);
     Ok(())
 }
 
@@ -62,9 +57,8 @@ fn run(operation: &Node, object: &mut Node) -> Outcome {
 }
 
 fn add(object: &mut Node, path: &str, value: Node) -> Outcome {
-    let mut budget = MAX_COPIED;
-    if !fits(&value, MAX_DEPTH.saturating_sub(path.matches('/').count()), &mut budget) {
-        return Err("the value is too large or too deep");
+    if !edit::fits(&value, path.matches('/').count()) {
+        return Err(edit::TOO_LARGE);
     }
     let (parent, step) = parent(object, path)?;
     match parent.as_sequence_mut() {
@@ -125,14 +119,7 @@ fn index(step: &str, length: usize) -> Outcome<usize> {
     position.filter(|&position| position < length).ok_or("the index is out of range")
 }
 
-fn fits(node: &Node, depth: usize, budget: &mut usize) -> bool {
-    let Some(left) = budget.checked_sub(1).filter(|_| depth > 0) else { return false };
-    *budget = left;
-    let mut children = node.items().iter().chain(node.entries().map(|(_, value)| value));
-    children.all(|child| fits(child, depth - 1, budget))
-}
-
-/// The object goes to JSON and back, and later patches can tell: see [`super::strategic`].
+/// JSON forgets how a value was written, and a later merge patch can tell.
 fn through_json(scalar: &Scalar) -> Option<Scalar> {
     match (scalar.kind, scalar.style) {
         (ScalarKind::Null, _) if scalar.text.is_empty() => {
@@ -141,6 +128,7 @@ fn through_json(scalar: &Scalar) -> Option<Scalar> {
         (ScalarKind::String, Style::Quoted) if !needs_quotes(&scalar.text) => {
             Some(Scalar { style: Style::Plain, ..scalar.clone() })
         }
-        _ => timestamp::as_string(scalar),
+        (_, Style::Folded) => Some(Scalar { style: Style::Quoted, ..scalar.clone() }),
+        _ => None,
     }
 }

@@ -114,16 +114,24 @@ fn merge_maps(old: Option<&Node>, patch: &Node, mut schema: Schema) -> Merged {
     if schema.is_unknown() {
         schema = old.and_then(Schema::of_object).unwrap_or(schema);
     }
-    let (before, changes) = (old.and_then(Node::as_mapping), patch.as_mapping());
-    let kept = old.into_iter().flat_map(Node::entries);
-    let kept = kept.map(|(key, value)| (key, Some(value), changes.and_then(|map| map.get(key))));
-    let added = patch.entries().filter(|(key, _)| before.is_none_or(|map| map.get(key).is_none()));
-    let added = added.map(|(key, value)| (key, None, Some(value)));
-    let mut entries = Vec::new();
-    for (key, old, patch) in kept.chain(added).filter(|(key, ..)| *key != DIRECTIVE) {
-        entries.extend(merge(old, patch, schema.field(key))?.map(|value| (key, value)));
+    let mut merged = old.unwrap_or(patch).clone();
+    let added = patch.entries().filter(|(key, _)| old.is_none_or(|old| entry(old, key).is_none()));
+    for (key, _) in old.into_iter().flat_map(Node::entries).chain(added) {
+        let value = match key {
+            DIRECTIVE => None,
+            _ => merge(old.and_then(|old| entry(old, key)), entry(patch, key), schema.field(key))?,
+        };
+        match value {
+            Some(value) => merged.set(&[key], value),
+            None => _ = edit::remove(&mut merged, key),
+        }
     }
-    Ok(Some(Node::mapping(entries, &old.unwrap_or(patch).origin)))
+    Ok(Some(merged))
+}
+
+/// The value of `key`, even if it is null.
+fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a Node> {
+    map.as_mapping()?.get(key)
 }
 
 /// With one key, the items that the patch names come first. With two, only its new items do.
@@ -141,14 +149,10 @@ fn merge_lists(old: Option<&Node>, patch: &Node, keys: &[&str], schema: Schema) 
 
     let mut merged: Vec<Node> = Vec::new();
     let mut done: Vec<Identity> = Vec::new();
-    let in_order = match keys.len() {
-        0 | 1 => changes.iter().chain(&existing).collect::<Vec<_>>(),
-        _ => {
-            let is_old = |new: Identity| existing.iter().any(|it| identity(it).overlaps(&new));
-            changes.iter().filter(|it| !is_old(identity(it))).chain(&existing).collect()
-        }
-    };
-    for item in in_order {
+    let uses_two_keys = changes.iter().chain(&existing).any(|it| !identity(it).0[1].is_empty());
+    let is_new = |id: Identity| !existing.iter().any(|it| identity(it).overlaps(&id));
+    let leading = changes.iter().filter(|it| !uses_two_keys || is_new(identity(it)));
+    for item in leading.chain(&existing) {
         let id = identity(item);
         if id.is_missing() {
             merged.push((*item).clone());
@@ -161,6 +165,10 @@ fn merge_lists(old: Option<&Node>, patch: &Node, keys: &[&str], schema: Schema) 
         let mut same = existing.iter().copied().filter(|other| identity(other) == id);
         let (first, last) = (same.next(), same.next_back());
         let result = match (first, last, change.map(directive).transpose()?) {
+            // Where other items have both keys, kustomize fails to delete one that has only one.
+            (.., Some(Directive::Delete)) if uses_two_keys && id.0[1].is_empty() => {
+                first.or(change.filter(|_| old.is_none())).map(without_directive)
+            }
             (.., Some(Directive::Delete)) => None,
             // The patch goes to the first of repeated items, and then the last takes its place.
             (_, Some(last), _) => Some(last.clone()),
@@ -196,6 +204,12 @@ impl<'a> Identity<'a> {
         let ([a, a_second], [b, b_second]) = (self.0, other.0);
         a == b && (a_second == b_second || a_second.is_empty() || b_second.is_empty())
     }
+}
+
+fn without_directive(item: &Node) -> Node {
+    let mut item = item.clone();
+    edit::remove(&mut item, DIRECTIVE);
+    item
 }
 
 fn directive(patch: &Node) -> Result<Directive, Error> {

@@ -5,8 +5,6 @@ use super::operator::Operator;
 
 /// How deep expressions may nest. Each level takes stack.
 const MAX_DEPTH: usize = 100;
-/// How long one expression's value may be. Nested replacements multiply it.
-const MAX_LENGTH: usize = 1 << 22;
 
 pub(super) struct Expansion<'a> {
     pub(super) text: String,
@@ -90,7 +88,7 @@ impl<'a> Reader<'a, '_> {
             return Err(if counts { BAD } else { "unable to parse variable name" });
         }
         let operator = if counts { Operator::Length } else { self.operator() };
-        let arguments = self.arguments(operator, depth)?;
+        let (first, second) = self.arguments(operator, depth)?;
         if !self.eat("}") {
             return Err(if operator == Operator::None { "missing closing brace" } else { BAD });
         }
@@ -102,16 +100,12 @@ impl<'a> Reader<'a, '_> {
             None if self.variables.open => return Ok(symbol()),
             None => "",
         };
-        let result = match (operator, arguments) {
-            (Operator::Default, [default, _]) if value.is_empty() => default,
-            (Operator::Default, _) => Text { text: value.to_owned(), has_symbols: false },
-            (_, [first, second]) if first.has_symbols || second.has_symbols => symbol(),
-            (_, [_, second]) if value.len().saturating_mul(second.text.len()) > MAX_LENGTH => {
-                return Err("the value is too long");
-            }
-            (_, [first, second]) => {
-                Text { text: operator.apply(value, &first.text, &second.text)?, has_symbols: false }
-            }
+        let known = |text| Text { text, has_symbols: false };
+        let result = match operator {
+            Operator::Default if value.is_empty() => first,
+            Operator::Default => known(value.to_owned()),
+            _ if first.has_symbols || second.as_ref().is_some_and(|it| it.has_symbols) => symbol(),
+            _ => known(operator.apply(value, &first.text, second.as_ref().map(|it| &*it.text))?),
         };
         if operator != Operator::Default && !self.variables.values.contains_key(name) {
             self.undefined.push((name, start));
@@ -124,9 +118,9 @@ impl<'a> Reader<'a, '_> {
         found.map_or(Operator::None, |&(_, operator)| operator)
     }
 
-    /// The operator's arguments, empty where it has fewer than two.
-    fn arguments(&mut self, operator: Operator, depth: usize) -> Parsed<[Text; 2]> {
-        let [mut first, mut second] = [Text::default(), Text::default()];
+    /// The first argument is empty if the operator takes none.
+    fn arguments(&mut self, operator: Operator, depth: usize) -> Parsed<(Text, Option<Text>)> {
+        let (mut first, mut second) = (Text::default(), None);
         match operator {
             Operator::Default => {
                 while !self.rest.starts_with('}') {
@@ -137,7 +131,7 @@ impl<'a> Reader<'a, '_> {
             Operator::Substring => {
                 first = self.argument(&[':', '}'], false, depth)?;
                 if self.eat_all(':') {
-                    second = self.argument(&['}'], false, depth)?;
+                    second = Some(self.argument(&['}'], false, depth)?);
                 }
             }
             Operator::Replace(_) => {
@@ -146,12 +140,12 @@ impl<'a> Reader<'a, '_> {
                     return Err(BAD);
                 }
                 if !self.rest.starts_with('}') {
-                    second = self.argument(&['}'], true, depth)?;
+                    second = Some(self.argument(&['}'], true, depth)?);
                 }
             }
             Operator::None | Operator::Length | Operator::Case { .. } | Operator::Unchanged => {}
         }
-        Ok([first, second])
+        Ok((first, second))
     }
 
     /// One expression, or the text up to an expression or one of `ends`. It may not be empty.

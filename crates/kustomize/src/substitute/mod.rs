@@ -14,8 +14,8 @@ use groundup_manifest::{
 };
 
 use self::expand::{Malformed, expand};
-pub(crate) use self::print::needs_quotes;
 use self::print::{Place, print};
+pub(crate) use self::print::{fits_a_block, needs_quotes};
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 

@@ -2,6 +2,9 @@
 
 use self::Operator::{Case, Default, Replace, Substring, Trim, Unchanged};
 
+/// How long a replacement may make a value. Nested ones multiply its length.
+const MAX_LENGTH: usize = 1 << 22;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {
     None,
@@ -55,12 +58,12 @@ impl Operator {
         ("/", Replace(Occurrence::First)),
     ];
 
-    /// `first` and `second` are the arguments, empty if there are none.
+    /// `first` and `second` are the arguments.
     pub(super) fn apply(
         self,
         value: &str,
         first: &str,
-        second: &str,
+        second: Option<&str>,
     ) -> Result<String, &'static str> {
         Ok(match self {
             Self::None | Default | Unchanged => value.to_owned(),
@@ -79,23 +82,34 @@ impl Operator {
             Trim { suffix: true, longest } => {
                 trim(value.chars().rev(), first.chars().rev(), longest).rev().collect()
             }
-            Replace(Occurrence::First) => value.replacen(first, second, 1),
-            Replace(Occurrence::Every) => value.replace(first, second),
-            // At either end, a match is replaced only if there is something to put there.
-            Replace(_) if second.is_empty() => value.to_owned(),
-            Replace(Occurrence::AtStart) => {
-                value.strip_prefix(first).map_or(value.into(), |rest| format!("{second}{rest}"))
-            }
-            Replace(Occurrence::AtEnd) => {
-                value.strip_suffix(first).map_or(value.into(), |rest| format!("{rest}{second}"))
-            }
+            Replace(occurrence) => replace(value, first, second, occurrence)?,
         })
     }
 }
 
+fn replace(
+    value: &str,
+    old: &str,
+    new: Option<&str>,
+    occurrence: Occurrence,
+) -> Result<String, &'static str> {
+    let added = new.unwrap_or_default();
+    if value.matches(old).count().saturating_mul(added.len()) > MAX_LENGTH {
+        return Err("the value is too long");
+    }
+    // At either end, `${A/#x/}` does not remove the match.
+    let replaced = match occurrence {
+        Occurrence::First => Some(value.replacen(old, added, 1)),
+        Occurrence::Every => Some(value.replace(old, added)),
+        Occurrence::AtStart => new.zip(value.strip_prefix(old)).map(|(a, b)| [a, b].concat()),
+        Occurrence::AtEnd => value.strip_suffix(old).zip(new).map(|(a, b)| [a, b].concat()),
+    };
+    Ok(replaced.unwrap_or_else(|| value.to_owned()))
+}
+
 /// Counts bytes. An argument that is no number leaves the value whole.
-fn substring(value: &str, position: &str, length: &str) -> Option<String> {
-    let length = if length.is_empty() { Ok(isize::MAX) } else { length.parse() };
+fn substring(value: &str, position: &str, length: Option<&str>) -> Option<String> {
+    let length = length.map_or(Ok(isize::MAX), str::parse);
     let (Ok(position), Ok(length)) = (position.parse::<isize>(), length) else {
         return Some(value.to_owned());
     };

@@ -58,14 +58,12 @@ impl Place {
 
 /// The text from the scalar's first character to the end of its last line, without that newline.
 pub(super) fn print(text: &str, place: Place) -> String {
-    let is_special = !text.chars().all(|c| c == '\n' || is_printable(c));
     if text.contains('\n') {
-        let fits_a_block = !is_special && !text.ends_with(' ') && !text.contains(" \n");
-        if fits_a_block && place != Place::Key {
+        if fits_a_block(text) && place != Place::Key {
             return block(text, place.indent());
         }
         fold(&format!("\"{}\"", escape(text)), place)
-    } else if is_special || is_typed(text) {
+    } else if !text.chars().all(is_printable) || is_typed(text) {
         fold(&format!("\"{}\"", escape(text)), place)
     } else if has_indicators(text) {
         fold(&format!("'{}'", text.replace('\'', "''")), place)
@@ -77,6 +75,13 @@ pub(super) fn print(text: &str, place: Place) -> String {
 /// Whether go-yaml would write this string in any way but plain.
 pub(crate) fn needs_quotes(text: &str) -> bool {
     is_typed(text) || has_indicators(text) || !text.chars().all(is_printable)
+}
+
+/// Whether go-yaml is willing to write this string as a `|` or `>` block.
+pub(crate) fn fits_a_block(text: &str) -> bool {
+    !text.ends_with(' ')
+        && !text.contains(" \n")
+        && text.chars().all(|c| c == '\n' || is_printable(c))
 }
 
 fn is_typed(text: &str) -> bool {

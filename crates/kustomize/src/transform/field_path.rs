@@ -7,7 +7,7 @@ use crate::pattern::Pattern;
 use crate::{edit, fault, field_spec};
 
 /// How many steps a path may have. Each one that is created nests the object deeper.
-const MAX_STEPS: usize = 100;
+pub(super) const MAX_STEPS: usize = 100;
 
 /// How a [`Writer`] came to a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -124,11 +124,11 @@ impl Writer<'_> {
     /// Goes on inside a string that holds JSON or YAML.
     fn descend_text(&self, string: &mut Node, steps: &[String]) -> Result<usize, Error> {
         let documents = parse_embedded(string, Dialect::Kustomize).unwrap_or_default();
-        let Some(mut document) = documents.into_iter().next() else {
-            // kustomize creates the field in a copy of the null, and takes that for success.
-            return Ok(usize::from(self.create));
+        let Some(mut document) = documents.into_iter().next() else { return Ok(0) };
+        // A value of the wrong type fails only in a copy, which kustomize takes for success.
+        let Ok(written) = self.descend(&mut document, steps, Reached::Embedded) else {
+            return Ok(1);
         };
-        let written = self.descend(&mut document, steps, Reached::Embedded)?;
         let old = string.text();
         let text = if old.trim_start().starts_with(['{', '[']) {
             go_json(document.to_json(), old.contains('\n') && old.contains("  "))

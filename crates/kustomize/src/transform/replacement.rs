@@ -4,7 +4,7 @@ use std::{iter, slice};
 
 use groundup_manifest::{Dialect, Error, Node, Scalar, ScalarKind, Style};
 
-use super::field_path::{self, Reached, Writer};
+use super::field_path::{self, MAX_STEPS, Reached, Writer};
 use super::scalar_text;
 use crate::context::Context;
 use crate::field_spec::Gvk;
@@ -74,8 +74,9 @@ fn read_source(source: &Node, set: &mut Set) -> Result<Option<Node>, Error> {
     let path = source["fieldPath"].non_empty().unwrap_or(DEFAULT_FIELD);
     let value = field_path::lookup(&resource.object, &field_path::split_field_path(path));
     match value.filter(|value| !edit::is_empty(value)) {
-        Some(value) => cut(value, &source["options"]).map(Some),
-        None if resource.uncertain => Ok(None),
+        Some(value) if edit::fits(value, MAX_STEPS) => cut(value, &source["options"]).map(Some),
+        _ if resource.uncertain => Ok(None),
+        Some(_) => Err(fault(source, edit::TOO_LARGE)),
         None => Err(fault(source, format!("{} has no field `{path}`", resource.id()))),
     }
 }
@@ -171,7 +172,7 @@ fn write(field: &mut Node, reached: Reached, value: &Node, options: &Node) -> Re
         (ScalarKind::String, _) if old.style == Style::Plain => Scalar::string(text),
         (ScalarKind::String, _) => Scalar { style: Style::Quoted, ..Scalar::string(text) },
         (ScalarKind::Float, ScalarKind::Int) => new,
-        (was, is) if was == is || reached == Reached::Embedded => new,
+        (was, is) if was == is => new,
         _ => return Err(fault(field, "a replacement puts a value of another type in this field")),
     };
     *field = Node::scalar(scalar, &value.origin);
