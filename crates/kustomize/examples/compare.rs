@@ -19,9 +19,9 @@ use std::{env, fs};
 
 use groundup_kustomize::{Build, Kustomize, Variables, kustomization_file, substitute};
 use groundup_manifest::{File, Node, Object, Tree, path, to_yaml};
-use ignore::WalkBuilder;
 use rayon::prelude::*;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::oracle::Verdict;
 
@@ -160,10 +160,7 @@ fn fingerprint(tree: &Tree, folder: &str, ours: &Build) -> u64 {
 }
 
 fn read_tree(root: &Path) -> Tree {
-    let walk = WalkBuilder::new(root)
-        .standard_filters(false)
-        .filter_entry(|it| it.file_name() != ".git")
-        .build();
+    let walk = WalkDir::new(root).into_iter().filter_entry(|it| it.file_name() != ".git");
     let files = walk.map(|entry| entry.expect("a readable folder").into_path());
     let read = |file: &Path| {
         let name = file.strip_prefix(root).expect("a path below the root").to_string_lossy();

@@ -51,7 +51,7 @@ impl Set {
 
     /// Records that something which adds objects was skipped.
     pub(crate) fn skip_objects(&mut self, gap: impl Into<Gap>) {
-        self.incomplete = true;
+        self.doubt_searches();
         match gap.into() {
             Gap::Fault(error) => self.errors.push(error),
             Gap::Unseen(unseen) => self.unseen.push(unseen),
@@ -64,6 +64,12 @@ impl Set {
         self.skip_objects(gap);
     }
 
+    /// From here on, an object that is not found is no error.
+    pub(crate) fn doubt_searches(&mut self) {
+        self.incomplete = true;
+    }
+
+    /// From here on, an edit that does not fit one of the present objects is no error.
     pub(crate) fn doubt_all(&mut self) {
         self.resources.iter_mut().for_each(|resource| resource.uncertain = true);
     }

@@ -13,6 +13,7 @@ mod object;
 mod origin;
 mod parse;
 pub mod path;
+mod respell;
 mod scalar;
 mod tree;
 

@@ -1,39 +1,36 @@
 //! From text to trees: anchors, merge keys, repeated keys and limits.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 use smol_str::SmolStr;
 
+use crate::respell::respell;
 use crate::{Dialect, Error, Mapping, Node, Origin, Scalar, ScalarKind, Style, Value};
 
 /// How many nodes aliases may add to one document. Ten lines of them can stand for billions.
 const MAX_ALIASED_NODES: usize = 1_000_000;
 /// How deep a value may lie once aliases are expanded. Everything that walks a tree recurses.
 const MAX_DEPTH: usize = 200;
+/// How many places in one text may need [`respell`]. Each costs another parse.
+const MAX_RESPELLINGS: usize = 500;
 
 /// The documents of `text`, whose first line is at `start`. Empty documents are left out.
 pub fn parse(text: &str, start: &Origin, dialect: Dialect) -> Result<Vec<Node>, Error> {
-    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
-    let mut reader = Reader {
-        events: Parser::new_from_str_with_options(text, options),
-        start,
-        dialect,
-        anchors: HashMap::new(),
-        aliased: 0,
-    };
-    let mut documents = Vec::new();
+    let mut text = Cow::Borrowed(text);
+    let mut attempts_left = MAX_RESPELLINGS;
     loop {
-        match reader.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(documents),
-            (event, span) if event.is_node() => {
-                reader.aliased = 0;
-                let (document, _) = reader.node(event, span, 0)?;
-                documents.extend(Some(document).filter(|document| !document.is_null()));
-            }
-            _ => {}
+        let mut reader = Reader::new(&text, start, dialect);
+        let documents = reader.documents();
+        let refusal = reader.refusal.take().filter(|_| attempts_left > 0);
+        drop(reader);
+        match refusal.and_then(|error| respell(&text, &error)) {
+            Some(mended) => text = Cow::Owned(mended),
+            None => return documents,
         }
+        attempts_left -= 1;
     }
 }
 
@@ -72,14 +69,47 @@ struct Reader<'a> {
     dialect: Dialect,
     anchors: HashMap<usize, (Node, Extent)>,
     aliased: usize,
+    /// The latest key at each of the top two levels.
+    outer_keys: [SmolStr; 2],
+    /// Why the parser stopped, if it did.
+    refusal: Option<ScanError>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, start: &'a Origin, dialect: Dialect) -> Self {
+        let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+        Self {
+            events: Parser::new_from_str_with_options(text, options),
+            start,
+            dialect,
+            anchors: HashMap::new(),
+            aliased: 0,
+            outer_keys: Default::default(),
+            refusal: None,
+        }
+    }
+
+    fn documents(&mut self) -> Result<Vec<Node>, Error> {
+        let mut documents = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => return Ok(documents),
+                (event, span) if event.is_node() => {
+                    self.aliased = 0;
+                    let (document, _) = self.node(event, span, 0)?;
+                    documents.extend(Some(document).filter(|document| !document.is_null()));
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
         let event = self.events.next_event();
         let event = event.ok_or_else(|| Error::new(self.start, "the YAML ends too early"))?;
         event.map_err(|error| {
-            Error::new(&self.origin(error.marker().line()), format!("bad YAML: {}", error.info()))
+            let origin = self.origin(error.marker().line());
+            Error::new(&origin, format!("bad YAML: {}", self.refusal.insert(error).info()))
         })
     }
 
@@ -188,6 +218,9 @@ impl<'a> Reader<'a> {
                 break;
             }
             let (key, _) = self.node(event, span, depth + 1)?;
+            if let Some(outer) = self.outer_keys.get_mut(depth) {
+                *outer = key.text().into();
+            }
             let (event, span) = self.next()?;
             let (mut value, child) = self.node(event, span, depth + 1)?;
             extent.add_child(child);
@@ -204,7 +237,10 @@ impl<'a> Reader<'a> {
                 _ => return Err(Error::new(&value.origin, "a key is a map or a list, not text")),
             }
         }
-        let mut mapping = Mapping::from_distinct(self.distinct(entries)?, has_typed_key);
+        // kustomize rebuilds an object's annotations before it would notice a repeated key.
+        let is_annotations = depth == 2 && self.outer_keys == ["metadata", "annotations"];
+        let dialect = if is_annotations { Dialect::Kubectl } else { self.dialect };
+        let mut mapping = Mapping::from_distinct(Self::distinct(entries, dialect)?, has_typed_key);
         for sources in &merged {
             merge_into(&mut mapping, sources)?;
         }
@@ -219,7 +255,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn distinct(&self, mut entries: Vec<(SmolStr, Node)>) -> Result<Vec<(SmolStr, Node)>, Error> {
+    fn distinct(
+        mut entries: Vec<(SmolStr, Node)>,
+        dialect: Dialect,
+    ) -> Result<Vec<(SmolStr, Node)>, Error> {
         const SCAN_LIMIT: usize = 16;
         let repeats =
             |index: usize| entries[..index].iter().any(|(key, _)| *key == entries[index].0);
@@ -230,7 +269,7 @@ impl<'a> Reader<'a> {
         let mut places = HashMap::with_capacity(entries.len());
         let mut distinct: Vec<(SmolStr, Node)> = Vec::with_capacity(entries.len());
         for (key, value) in entries {
-            match (places.entry(key.clone()), self.dialect) {
+            match (places.entry(key.clone()), dialect) {
                 (Entry::Vacant(place), _) => {
                     place.insert(distinct.len());
                     distinct.push((key, value));

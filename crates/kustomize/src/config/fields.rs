@@ -117,6 +117,7 @@ impl Table {
             }
         }
         add("StatefulSet", "spec/volumeClaimTemplates/spec/nfs/server");
+        add("CronJob", "spec/jobTemplate/spec/template/volumes/nfs/server");
         add("PersistentVolume", "spec/nfs/server");
         add("Deployment", "spec/template/metadata/annotations");
         add("Ingress", "spec/rules/host");

@@ -14,6 +14,10 @@ use crate::{fault, kustomization};
 pub(crate) struct Config {
     fields: Vec<(Purpose, FieldSpec)>,
     references: Vec<Reference>,
+    /// Added specs that hide wider ones for the same path, even built-in ones. kustomize sorts
+    /// narrow specs first, and drops the wide ones when it merges them into an empty configuration.
+    hiding: Vec<(Purpose, FieldSpec)>,
+    has_base: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +58,9 @@ const SECTIONS: [(&str, Purpose); 10] = [
 
 impl Config {
     pub(crate) fn fields(&self, purpose: Purpose) -> Vec<FieldSpec> {
-        self.specs(purpose).cloned().collect()
+        let hiding = || self.hiding.iter().filter(|(used_for, _)| *used_for == purpose);
+        let is_hidden = |spec: &FieldSpec| hiding().any(|(_, it)| it != spec && it.shadows(spec));
+        self.specs(purpose).filter(|spec| !is_hidden(spec)).cloned().collect()
     }
 
     pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
@@ -85,6 +91,7 @@ impl Config {
     pub(crate) fn absorb(&mut self, other: &Self) {
         other.fields.iter().for_each(|(purpose, spec)| self.add_field(*purpose, spec.clone()));
         other.references.iter().for_each(|reference| self.add_reference(reference.clone()));
+        self.has_base = true;
     }
 
     fn specs(&self, purpose: Purpose) -> impl Iterator<Item = &FieldSpec> {
@@ -94,6 +101,7 @@ impl Config {
 
     fn add_field(&mut self, purpose: Purpose, spec: FieldSpec) {
         if !self.specs(purpose).any(|known| known.shadows(&spec)) {
+            self.hiding.extend((!self.has_base).then(|| (purpose, spec.clone())));
             self.fields.push((purpose, spec));
         }
     }

@@ -38,6 +38,7 @@ pub(crate) fn build(context: &Context, kustomization: &Node, mut set: Set) -> Bu
     set.resources.retain(|it| it.object.annotation(LOCAL_CONFIG).is_none_or(|on| on == "false"));
     set.check_each(resource::check);
     set.check_each(check_keys);
+    set.check_each(references::check_subjects);
     set.refuse_duplicates();
     match kustomization.get("sortOptions") {
         Some(options) => order::sort(&mut set.resources, options).unwrap_or_else(|e| set.fail(e)),

@@ -48,6 +48,18 @@ pub(super) fn follow_renames(set: &mut Set) {
     });
 }
 
+/// kustomize reads the namespaces of a RoleBinding's accounts, and each must be a string.
+pub(super) fn check_subjects(object: &Node) -> Result<(), Error> {
+    if object["kind"].text() != "RoleBinding" {
+        return Ok(());
+    }
+    let accounts =
+        object["subjects"].items().iter().filter(|it| it["kind"].text() == "ServiceAccount");
+    let mut namespaces = accounts.filter_map(|account| account.as_mapping()?.get("namespace"));
+    let blank = namespaces.find(|namespace| namespace.is_null());
+    blank.map_or(Ok(()), |blank| Err(fault(blank, "the subject's namespace is blank")))
+}
+
 /// The search for what one field of one object refers to.
 struct Search<'a> {
     referrer: &'a Resource,

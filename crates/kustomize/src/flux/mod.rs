@@ -22,7 +22,7 @@ pub fn transform(objects: Vec<Object>, spec: &Node) -> Build {
     let mut set = Set::default();
     set.resources.extend(objects.into_iter().map(Resource::new));
     let mut kustomization = Node::empty_mapping(&spec.origin);
-    spec::write_edits(spec, &mut kustomization);
+    spec::write_edits(spec, &mut kustomization, &mut set);
     finish::build(&context, &kustomization, set)
 }
 

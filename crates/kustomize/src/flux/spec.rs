@@ -4,7 +4,7 @@ use groundup_manifest::{Node, path};
 
 use crate::context::{Context, is_remote};
 use crate::set::Set;
-use crate::{edit, fault};
+use crate::{edit, fault, plugin};
 
 pub(super) fn write(spec: &Node, context: &Context, kustomization: &mut Node, set: &mut Set) {
     for (from, to) in [
@@ -31,11 +31,14 @@ pub(super) fn write(spec: &Node, context: &Context, kustomization: &mut Node, se
             set.skip_edits(super::absent("component", entry));
         }
     }
-    write_edits(spec, kustomization);
+    write_edits(spec, kustomization, set);
 }
 
 /// The patches and images, which other kinds than Kustomization have too.
-pub(super) fn write_edits(spec: &Node, kustomization: &mut Node) {
+pub(super) fn write_edits(spec: &Node, kustomization: &mut Node, set: &mut Set) {
+    if spec["patches"].items().iter().any(names_a_symbol) {
+        set.doubt_searches();
+    }
     let patches = spec["patches"].items().iter().map(|entry| only(entry, &["patch", "target"]));
     edit::append(kustomization, "patches", patches);
     for field in ["patchesStrategicMerge", "patchesJson6902"] {
@@ -44,6 +47,16 @@ pub(super) fn write_edits(spec: &Node, kustomization: &mut Node) {
     for image in spec["images"].items() {
         write_image(only(image, &["name", "newName", "newTag", "digest"]), kustomization);
     }
+}
+
+/// Whether the patch finds its object by a name that may be a variable of unknown value.
+fn names_a_symbol(entry: &Node) -> bool {
+    let is_symbol = |node: &Node| node.text().contains("${");
+    let has_symbol =
+        |patch: &Node| ["name", "namespace"].iter().any(|key| is_symbol(&patch["metadata"][key]));
+    entry["target"].is_null()
+        && is_symbol(&entry["patch"])
+        && plugin::inline_documents(&entry["patch"]).is_some_and(|all| all.iter().any(has_symbol))
 }
 
 /// An entry for an image that the file already changes amends that change.

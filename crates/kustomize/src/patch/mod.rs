@@ -93,11 +93,11 @@ pub(crate) fn strategic_merge<'a>(
     }
     let no_options = Node::null(&list.origin);
     for patches in loaded {
-        for patch in patches.unwrap_or_else(|gap| {
-            set.skip_edits(gap);
-            Vec::new()
-        }) {
-            merge_by_name(&with_string_metadata(&patch), &no_options, set);
+        match patches {
+            Ok(patches) => patches.iter().map(with_string_metadata).for_each(|patch| {
+                merge_by_name(&patch, &no_options, set);
+            }),
+            Err(gap) => set.skip_edits(gap),
         }
     }
     drop_deleted(set);
@@ -188,6 +188,9 @@ fn merge_by_name(patch: &Object, options: &Node, set: &mut Set) {
     let id = Id::of(patch);
     let error = |problem| Error::new(patch.place(), format!("the patch for {id} {problem}"));
     match set.positions(|other| other == id)[..] {
+        [] if id.name.starts_with("ENC[") => {
+            set.skip_edits(Gap::unseen("patch".to_owned(), "its target is encrypted", patch));
+        }
         [] => set.not_found(error("matches no object")),
         [index] => {
             let resource = &mut set.resources[index];

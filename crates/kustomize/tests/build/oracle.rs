@@ -112,11 +112,13 @@ fn difference(ours: &Json, theirs: &Json) -> Option<String> {
     deeper.or_else(|| Some(format!("\n  ours:   {ours}\n  theirs: {theirs}")))
 }
 
-/// The command line adds the labels that the controller sets when it applies.
+/// The command line adds the labels that the controller sets when it applies, and in doing so
+/// makes strings of the others.
 fn remove_owner_labels(object: &mut Json) {
     let mut labels = object["metadata"]["labels"].as_object().cloned().unwrap_or_default();
     labels.remove("kustomize.toolkit.fluxcd.io/name");
     labels.remove("kustomize.toolkit.fluxcd.io/namespace");
+    labels.values_mut().filter(|it| !it.is_string()).for_each(|it| *it = json!(it.to_string()));
     object["metadata"]["labels"] = json!(labels);
 }
 

@@ -134,6 +134,17 @@ fn a_path_with_a_symbol_is_not_called_absent() {
 }
 
 #[test]
+fn a_patch_for_an_unknown_name_is_not_called_unmatched() {
+    let errors = |name: &str| {
+        let patch = format!(r#"{{apiVersion: v1, kind: Secret, metadata: {{name: "{name}"}}}}"#);
+        build_for_flux(SECRET, &format!("patches: [{{patch: '{patch}'}}]")).errors
+    };
+    assert_eq!(errors("${APP}").len(), 0);
+    assert_eq!(errors("ENC[AES256_GCM,data:AAAA,type:str]").len(), 0);
+    assert_eq!(errors("other").len(), 1);
+}
+
+#[test]
 fn what_can_be_read_is_returned_beside_an_error() {
     let built = build_for_flux(&format!("{SECRET}#- broken.yaml\na: b\n- c\n"), "path: ./");
     assert_eq!(names(&built), ["local"]);
