@@ -1,1 +1,116 @@
 //! Reads a repository and lowers it to groundup's model.
+//!
+//! This is the only library crate that decides what to read, fetch or run.
+
+mod baseline;
+mod charts;
+mod config;
+mod flux;
+mod kit;
+mod redact;
+mod remote;
+mod repository;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use groundup_helm::Helm;
+use groundup_manifest::{Error, Object, ObjectId, Tree};
+use groundup_model::{Finding, Outcome, Unseen};
+use rayon::prelude::*;
+
+pub use crate::flux::FluxVersion;
+pub use crate::kit::{Audit, AuditStatus, audit_kit};
+use crate::repository::Repository;
+
+/// What the command line can say. It wins over `groundup.toml`.
+#[derive(Default)]
+pub struct Options {
+    /// The one folder to start from, relative to the repository.
+    pub entry: Option<String>,
+    /// The version of Flux.
+    pub flux_version: Option<FluxVersion>,
+    /// Values for substitution.
+    pub vars: BTreeMap<String, String>,
+    /// The folder of fetched things and rendered charts.
+    pub cache: PathBuf,
+    /// If set, what is not at hand is fetched, and this is told of each thing as it starts.
+    pub fetch: Option<Progress>,
+}
+
+/// Receives one line of progress.
+pub type Progress = Box<dyn Fn(&str) + Send + Sync>;
+
+/// Why a repository could not be checked at all.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The folder is not readable.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// The folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// `groundup.toml`, or a file that it names, is wrong.
+    #[error(transparent)]
+    Config(#[from] Error),
+    /// There is nothing to check, or the request makes no sense.
+    #[error("{0}")]
+    Request(String),
+}
+
+/// What the engine would apply to one cluster. Secret values are masked.
+pub struct Rendering {
+    /// The cluster's name.
+    pub cluster: String,
+    /// Each unit, with its objects.
+    pub units: Vec<(ObjectId, Vec<Object>)>,
+    /// Why some units do not build.
+    pub errors: Vec<Error>,
+    /// What is left out because it could not be read.
+    pub unseen: Vec<Unseen>,
+}
+
+/// The cold start of each cluster in the repository at `path`.
+pub fn check(path: &Path, options: &Options) -> Result<Vec<Outcome>, Failure> {
+    let repository = Repository::open(path, options)?;
+    let clusters = flux::discover(&repository)?;
+    let check = |cluster| {
+        let mut outcome = flux::check(&repository, cluster)?;
+        let reason = |finding: &Finding| repository.config.acceptance(&outcome.cluster, finding);
+        for finding in std::mem::take(&mut outcome.findings) {
+            match reason(&finding) {
+                Some(reason) => outcome.accepted.push((finding, reason.into())),
+                None => outcome.findings.push(finding),
+            }
+        }
+        Ok(outcome)
+    };
+    clusters.par_iter().map(check).collect()
+}
+
+/// The objects of each cluster in the repository at `path`.
+pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure> {
+    let repository = Repository::open(path, options)?;
+    let clusters = flux::discover(&repository)?;
+    Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
+}
+
+/// A first catalogue entry for the chart in the folder `chart`.
+pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failure> {
+    let tree = read_tree(chart)?;
+    let draft = groundup_helm::draft_entry(&helm(cache), &tree);
+    draft
+        .map_err(|failure| Failure::Request(format!("cannot draft {}: {failure}", chart.display())))
+}
+
+fn read_tree(path: &Path) -> Result<Tree, Failure> {
+    groundup_fetch::read_folder(path, "")
+        .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
+}
+
+fn helm(cache: &Path) -> Helm {
+    Helm::new("helm".into(), cache.join("renders"))
+}

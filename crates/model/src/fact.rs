@@ -16,6 +16,8 @@ pub enum Fact {
     /// An object or unit has come to a milestone, named by a phrase that its identity completes:
     /// "a pod that mounts".
     Reached(&'static str, ObjectId),
+    /// A unit has got through so many of its steps.
+    Stage(ObjectId, usize),
     /// A host name answers.
     Answers(SmolStr),
     /// Something that is no one object, named by a noun phrase: "a default StorageClass".
@@ -28,6 +30,7 @@ impl fmt::Display for Fact {
             Self::Served(api) => api.fmt(f),
             Self::Exists(id) | Self::Ready(id) => id.fmt(f),
             Self::Reached(milestone, id) => write!(f, "{milestone} {id}"),
+            Self::Stage(id, count) => write!(f, "step {count} of {id}"),
             Self::Answers(host) => write!(f, "host {host}"),
             Self::Provided(what) => f.write_str(what),
         }

@@ -1,9 +1,26 @@
 //! `admission`: what the API server looks up before it accepts a pod.
 
-use groundup_manifest::{Node, ObjectId};
+use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
 use crate::owner::Subject;
+
+/// That some binding grants rights to a ServiceAccount. Impersonating it needs nothing more.
+pub fn rights(namespace: &str, account: &str) -> Fact {
+    Fact::Reached("a role binding for", ObjectId::new("", "ServiceAccount", namespace, account))
+}
+
+/// The rights that `object` grants, if it is a binding.
+pub(crate) fn granted(object: &Object) -> impl Iterator<Item = Fact> {
+    let subjects =
+        object["subjects"].items().iter().filter(|_| object.group() == "rbac.authorization.k8s.io");
+    subjects.filter(|subject| subject["kind"].text() == "ServiceAccount").map(|account| {
+        rights(
+            account["namespace"].non_empty().unwrap_or(object.namespace()),
+            account["name"].text(),
+        )
+    })
+}
 
 pub(crate) fn of_pod(subject: Subject, pod: &Node) -> impl Iterator<Item = Need> {
     let account = pod.get("serviceAccountName").unwrap_or(&pod["serviceAccount"]);

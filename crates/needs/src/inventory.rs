@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::catalogue::Reaction;
 use crate::webhook::Webhook;
 use crate::{Catalogue, Level, Owner, crd, kinds, namespace, network, operator, service, storage};
-use crate::{webhook, workload};
+use crate::{admission, webhook, workload};
 
 /// An operator's products may be another's resources. Real chains are shorter than this.
 pub(crate) const MAX_GENERATIONS: usize = 4;
@@ -85,6 +85,7 @@ impl<'a> Inventory<'a> {
         if storage::is_default_class(object) {
             yields.push(Yield::shown(storage::default_class(), link.clone()));
         }
+        yields.extend(admission::granted(object).map(|fact| Yield::shown(fact, link.clone())));
         yields.push(Yield::shown(Fact::Exists(id), link));
         yields
     }

@@ -29,7 +29,8 @@ pub mod symbol;
 mod webhook;
 mod workload;
 
-pub use catalogue::{Catalogue, ChartRelease, Outline};
+pub use admission::rights;
+pub use catalogue::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
 pub use config::config_need;
 pub use health::Judge;
 pub use inventory::{Inventory, Platform};

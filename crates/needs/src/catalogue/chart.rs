@@ -67,6 +67,15 @@ impl Outline {
         self.doubt = self.doubt.take().or(other.doubt);
     }
 
+    /// What is left if only the chart's CRDs are taken from it.
+    pub fn only_crds(self) -> Self {
+        let all = self.crds.into_iter().chain(self.objects);
+        Self {
+            crds: all.filter(|it| crd::Definition::of(it).is_some()).collect(),
+            ..Self::default()
+        }
+    }
+
     /// The part that no render shows.
     pub fn at_run_time(self) -> Self {
         Self { runtime_crds: self.runtime_crds, provides: self.provides, ..Self::default() }

@@ -15,6 +15,9 @@ use self::entry::{ChartEntry, Entry};
 pub(crate) use self::resource::Reaction;
 pub(crate) use self::want::{Want, WantKind};
 
+/// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
+pub const PRODUCT_MARK: &str = "madeFrom";
+
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 /// The chart name of the entry that is read for charts that nobody listed.
 const ANY_CHART: &str = "*";
@@ -47,6 +50,18 @@ impl Catalogue {
     pub fn guess(&self, release: &ChartRelease) -> Outline {
         let guessed = self.chart(ANY_CHART, "").map(|entry| chart::outline(entry, release));
         Outline { doubt: Some("inferred from convention".into()), ..guessed.unwrap_or_default() }
+    }
+
+    /// Whether a chart of this name and address has an entry.
+    pub fn lists(&self, chart: &str, address: &str) -> bool {
+        self.chart(chart, address).is_some()
+    }
+
+    /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
+    pub fn products(&self, object: &Object) -> Vec<Object> {
+        let mut products = self.reaction(object).unwrap_or_default().objects;
+        products.iter_mut().for_each(|it| it.set(&[PRODUCT_MARK], object["kind"].clone()));
+        products
     }
 
     /// What an operator does with `object`, if one is known to.

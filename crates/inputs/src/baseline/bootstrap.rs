@@ -1,0 +1,95 @@
+//! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before Flux runs.
+
+use groundup_kustomize::{Kustomize, kustomization_file};
+use groundup_manifest::{Object, path};
+use groundup_model::Unseen;
+use groundup_needs::defaulted;
+use rustc_hash::FxHashSet;
+
+use super::{Reader, masked};
+use crate::flux::LoadedUnit;
+
+/// Deeper than this below `bootstrap`, loose files are templates of the repository itself.
+const MAX_LOOSE_DEPTH: usize = 2;
+
+impl Reader<'_> {
+    pub(super) fn discover_manifests(&mut self) {
+        let tree = &self.repository.tree;
+        let applied = self
+            .loaded
+            .units
+            .iter()
+            .flat_map(LoadedUnit::objects)
+            .filter_map(|it| it.origin.file());
+        let applied_by_flux: FxHashSet<&str> = applied.filter_map(bootstrap_folder).collect();
+        for (file, content) in tree.files() {
+            let Some(top) = bootstrap_folder(file)
+                .filter(|it| !applied_by_flux.contains(it) && self.is_ours(file))
+            else {
+                continue;
+            };
+            let mut folders = file
+                .match_indices('/')
+                .map(|(end, _)| &file[..end])
+                .filter(|it| it.len() >= top.len());
+            match folders.find_map(|folder| Some((folder, kustomization_file(tree, folder)?))) {
+                Some((folder, kustomization)) if kustomization.origin() == content.origin() => {
+                    let is_component = content
+                        .documents()
+                        .is_ok_and(|it| it.iter().any(|it| it["kind"].text() == "Component"));
+                    if !is_component {
+                        self.add_path(folder, "", &format!("{top}/"));
+                    }
+                }
+                Some((folder, _)) if folder != path::parent(file) => {}
+                _ if file.contains(".yaml")
+                    && file[top.len()..].matches('/').count() <= MAX_LOOSE_DEPTH =>
+                {
+                    let documents =
+                        masked::documents(content).unwrap_or_default().into_iter().map(Object);
+                    let seeds = documents.filter(|it| {
+                        ["Namespace", "Secret", "ConfigMap"].iter().any(|kind| it.is("", kind))
+                    });
+                    self.add_manifests(&format!("{top}/"), seeds.collect());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds a file, a kustomization or a folder of manifests, as `kubectl apply --namespace` would.
+    pub(super) fn add_path(&mut self, listed: &str, namespace: &str, source: &str) {
+        let Self { repository, .. } = *self;
+        let tree = &repository.tree;
+        let mut objects = Vec::new();
+        if kustomization_file(tree, listed).is_some() {
+            let build = Kustomize::new(tree, &|entry| repository.remotes.base(entry)).build(listed);
+            objects = build.objects;
+            build
+                .unseen
+                .into_iter()
+                .for_each(|it| self.miss(Unseen::new(it.what, it.why, &it.origin)));
+            if let Some(error) = build.errors.first() {
+                self.miss(Unseen::new(format!("part of {listed}"), &error.message, &error.origin));
+            }
+        } else {
+            let below =
+                tree.below(listed).filter(|(file, _)| path::is_yaml(file)).map(|(_, file)| file);
+            for file in tree.file(listed).into_iter().chain(below) {
+                match masked::documents(file) {
+                    Ok(documents) => objects.extend(documents.into_iter().map(Object)),
+                    Err(error) => self.miss(Unseen::new(listed, error.message, &error.origin)),
+                }
+            }
+        }
+        self.add_manifests(
+            source,
+            objects.into_iter().map(|it| defaulted(it, namespace)).collect(),
+        );
+    }
+}
+
+fn bootstrap_folder(file: &str) -> Option<&str> {
+    let mut folders = file.match_indices('/').map(|(end, _)| &file[..end]);
+    folders.find(|folder| matches!(path::file_name(folder), "bootstrap" | ".bootstrap"))
+}

@@ -1,0 +1,106 @@
+//! What `groundup.toml` and its presets say exists.
+
+use std::collections::BTreeMap;
+
+use groundup_manifest::{Error, Object, ObjectId, Origin};
+use groundup_needs::default_class;
+
+use super::Reader;
+use crate::charts::{Chart, Install, Knowledge, Values};
+use crate::config::{self, Declared};
+
+impl Reader<'_> {
+    pub(super) fn add_declared(&mut self, declared: &Declared, source: &str) -> Result<(), Error> {
+        if let Some(name) = &declared.preset {
+            self.add_declared(&preset(name)?, &format!("the {name} preset"))?;
+            self.credit(&format!("the {name} preset"));
+        }
+        let tree = &self.repository.tree;
+        for listed in &declared.manifests {
+            self.add_path(&config::existing(tree, listed)?, "", listed);
+        }
+        for listed in &declared.helmfiles {
+            for file in config::yaml_files(tree, listed)? {
+                self.add_helmfile(file.origin().file().unwrap_or(listed), file);
+            }
+        }
+        declared.charts.iter().try_for_each(|chart| self.add_chart(chart, source))?;
+        self.add_manifests(source, objects(declared)?);
+
+        let baseline = &mut self.baseline;
+        baseline.platform.groups.extend_from_slice(&declared.api_groups);
+        baseline.platform.pod_security =
+            declared.pod_security.unwrap_or(baseline.platform.pod_security);
+        baseline.provides.extend_from_slice(&declared.provides);
+        baseline
+            .provides
+            .extend(declared.default_storage_class.as_ref().map(|_| default_class().to_string()));
+        baseline.mirrored |= declared.mirror.is_some();
+        if declared.mirror.is_some() {
+            self.credit("a mirror of the repository");
+        }
+        if !declared.api_groups.is_empty() || !declared.provides.is_empty() {
+            self.credit(source);
+        }
+        Ok(())
+    }
+
+    /// A chart of the catalogue, with its default values, in a namespace of its own name.
+    fn add_chart(&mut self, name: &str, source: &str) -> Result<(), Error> {
+        let origin = config::origin();
+        let chart = Chart {
+            name: name.into(),
+            address: name.into(),
+            version: String::new(),
+            held: None,
+            origin,
+        };
+        let values = Values::none(&chart.origin);
+        let install =
+            Install::from_catalogue(&self.repository.catalogue, chart, name, name, &values, "");
+        if install.knowledge != Knowledge::Listed {
+            return Err(config::error(format!("the catalogue has no chart named `{name}`")));
+        }
+        self.baseline.releases.push((ObjectId::new("", "release", name, name), install));
+        self.credit(source);
+        Ok(())
+    }
+}
+
+fn preset(name: &str) -> Result<Declared, Error> {
+    let mut presets: BTreeMap<String, Declared> =
+        config::parse(include_str!("presets.toml"), &Origin::default())?;
+    presets.remove(&name.to_lowercase()).ok_or_else(|| {
+        let known = || presets.keys().map(String::as_str);
+        let listed = || format!("there are {}", known().collect::<Vec<_>>().join(", "));
+        config::error(format!(
+            "unknown preset `{name}`; {}",
+            config::did_you_mean(name, known()).unwrap_or_else(listed)
+        ))
+    })
+}
+
+fn objects(declared: &Declared) -> Result<Vec<Object>, Error> {
+    let origin = config::origin();
+    let classes =
+        [&declared.storage_classes[..], declared.default_storage_class.as_slice()].concat();
+    let cluster_scoped = [
+        ("v1", "Namespace", &declared.namespaces),
+        ("storage.k8s.io/v1", "StorageClass", &classes),
+        ("scheduling.k8s.io/v1", "PriorityClass", &declared.priority_classes),
+        ("node.k8s.io/v1", "RuntimeClass", &declared.runtime_classes),
+    ];
+    let mut objects = Vec::new();
+    for (api_version, kind, names) in cluster_scoped {
+        objects.extend(names.iter().map(|name| Object::new(api_version, kind, "", name, &origin)));
+    }
+    for (kind, names) in [("Secret", &declared.secrets), ("ConfigMap", &declared.config_maps)] {
+        for listed in names {
+            let malformed =
+                || config::error(format!("{kind} `{listed}` must be written as namespace/name"));
+            let (namespace, name) = listed.split_once('/').ok_or_else(malformed)?;
+            objects.push(Object::new("v1", kind, namespace, name, &origin));
+        }
+    }
+    Ok(objects)
+}

@@ -1,0 +1,163 @@
+//! Helmfiles that install the first releases, or only their CRDs.
+//!
+//! They are templates, which mostly serve to borrow chart and values from the HelmRelease of the same
+//! name. So where a field cannot be worked out, that release stands in for it.
+
+use std::sync::Arc;
+
+use groundup_manifest::{Dialect, File, Node, Object, ObjectId, parse, path};
+use groundup_model::Unseen;
+use groundup_needs::symbol;
+use groundup_template::render_text;
+
+use super::{Reader, masked};
+use crate::charts::{self, Chart, Install, Values};
+use crate::flux::HELM;
+
+impl Reader<'_> {
+    pub(super) fn discover_helmfiles(&mut self) {
+        for (name, file) in self.repository.tree.files() {
+            let is_state =
+                path::is_yaml(name.trim_end_matches(".gotmpl")) && name.contains("helmfile");
+            if is_state
+                && self.is_ours(name)
+                && file.text().is_ok_and(|it| it.lines().any(|it| it.starts_with("releases:")))
+            {
+                self.add_helmfile(name, file);
+            }
+        }
+    }
+
+    pub(super) fn add_helmfile(&mut self, name: &str, file: &Arc<File>) {
+        let documents = match masked::documents(file) {
+            Ok(documents) => documents,
+            Err(error) => {
+                return self.miss(Unseen::new(
+                    format!("helmfile {name}"),
+                    error.message,
+                    &error.origin,
+                ));
+            }
+        };
+        let says = |node: &Node, words: &str| node.find(&|it| it.text().contains(words)).is_some();
+        let crds_only = path::file_name(name).contains("crd")
+            || documents.iter().any(|it| says(&it["helmDefaults"], "CustomResourceDefinition"));
+        let releases = documents.iter().flat_map(|document| document["releases"].items());
+        for release in releases.filter(|release| release["installed"].as_bool() != Some(false)) {
+            let namespace = release["namespace"].non_empty().unwrap_or("default");
+            let id = ObjectId::new("", "bootstrap release", namespace, release["name"].text());
+            let mut install = self.install(name, release, &id);
+            if crds_only {
+                install.outline = install.outline.only_crds();
+            } else {
+                self.baseline.manifests.push((
+                    format!("is created for {id}"),
+                    vec![Object::new("v1", "Namespace", "", namespace, &release.origin)],
+                ));
+                release["hooks"].items().iter().for_each(|hook| self.add_hook(name, hook, &id));
+            }
+            self.baseline.releases.push((id, install));
+            self.credit(name);
+        }
+    }
+
+    fn install(&self, helmfile: &str, release: &Node, id: &ObjectId) -> Install {
+        let named = || self.loaded.of_kind(HELM, "HelmRelease").filter(|it| it.name() == id.name);
+        let twin = named()
+            .find(|it| charts::target_namespace(it) == id.namespace)
+            .or_else(|| named().next());
+        let spelled = release["chart"].non_empty().filter(|it| !symbol::is_in(path::file_name(it)));
+        let mut chart = match (spelled, twin) {
+            (None, Some(twin)) => charts::reference(self.loaded, twin).0,
+            _ => Chart {
+                name: path::file_name(spelled.unwrap_or(&id.name)).into(),
+                address: spelled.unwrap_or_default().into(),
+                version: release["version"].text().into(),
+                held: None,
+                origin: Default::default(),
+            },
+        };
+        chart.origin = release.origin.clone();
+        let own = release.get("values").and_then(|listed| self.values(helmfile, listed, id));
+        let borrowed = || twin.map(|twin| Values::of(self.loaded, twin));
+        let values = own.or_else(borrowed).unwrap_or_else(|| Values::none(&release.origin));
+        Install::from_catalogue(
+            &self.repository.catalogue,
+            chart,
+            &id.name,
+            &id.namespace,
+            &values,
+            "a helmfile installs it",
+        )
+    }
+
+    /// The listed values, if all of them can be worked out.
+    fn values(&self, helmfile: &str, listed: &Node, id: &ObjectId) -> Option<Values> {
+        let tree = &self.repository.tree;
+        let mut values = Values::none(&listed.origin);
+        for item in listed.items() {
+            let Some(relative) = item.as_str() else {
+                values.tree.overlay(item);
+                continue;
+            };
+            let name = path::join(path::parent(helmfile), &filled(relative, id))?;
+            let file = tree.file(&name)?;
+            let mut text = file.text().ok()?.to_owned();
+            if name.ends_with(".gotmpl") {
+                let field = |text| Node::string(text, file.origin());
+                let release = Node::mapping(
+                    [("Name", field(&*id.name)), ("Namespace", field(&id.namespace))],
+                    file.origin(),
+                );
+                let read = |it: &str| {
+                    Some(tree.file(&path::join(path::parent(&name), it)?)?.text().ok()?.to_owned())
+                };
+                text = render_text(
+                    &text,
+                    file.origin(),
+                    &Node::mapping([("Release", release)], file.origin()),
+                    &read,
+                )
+                .ok()?;
+            }
+            parse(&text, file.origin(), Dialect::Kubectl)
+                .ok()?
+                .iter()
+                .for_each(|it| values.tree.overlay(it));
+        }
+        Some(values)
+    }
+
+    /// Adds what a hook applies with kubectl.
+    fn add_hook(&mut self, helmfile: &str, hook: &Node, id: &ObjectId) {
+        let arguments = [&hook["command"]].into_iter().chain(hook["args"].items());
+        let line = filled(&arguments.map(Node::text).collect::<Vec<_>>().join(" "), id);
+        let words: Vec<&str> =
+            line.split([' ', '\n', '=', '"', '\'']).filter(|word| !word.is_empty()).collect();
+        if !words.iter().any(|word| matches!(*word, "apply" | "create")) {
+            return;
+        }
+        let after = |flags: &'static [&str]| {
+            words.windows(2).filter(move |pair| flags.contains(&pair[0])).map(|pair| pair[1])
+        };
+        let namespace = after(&["-n", "--namespace"]).next().unwrap_or_default();
+        let tree = &self.repository.tree;
+        for target in after(&["-f", "--filename", "-k", "--kustomize"]) {
+            let mut candidates =
+                [path::parent(helmfile), ""].into_iter().filter_map(|it| path::join(it, target));
+            match candidates.find(|it| tree.file(it).is_some() || tree.is_folder(it)) {
+                Some(found) => self.add_path(&found, namespace, helmfile),
+                None => self.miss(Unseen::new(
+                    format!("what a hook of {id} applies"),
+                    "it is not a path in the repository",
+                    &hook.origin,
+                )),
+            }
+        }
+    }
+}
+
+fn filled(text: &str, release: &ObjectId) -> String {
+    text.replace("${.Release.Name}", &release.name)
+        .replace("${.Release.Namespace}", &release.namespace)
+}

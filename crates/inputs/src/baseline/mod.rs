@@ -1,0 +1,140 @@
+//! What stands before the engine starts.
+
+mod bootstrap;
+mod declared;
+mod helmfile;
+mod masked;
+
+use groundup_manifest::{Error, Object, ObjectId};
+use groundup_model::Unseen;
+use groundup_needs::{BlindSpot, Platform, namespace_id};
+
+use crate::charts::Install;
+use crate::flux::{self, Cluster, Loaded, RootKind};
+use crate::repository::Repository;
+
+const FLUX_GROUPS: [&str; 6] = [
+    flux::KUSTOMIZE,
+    flux::HELM,
+    flux::SOURCE,
+    flux::EXTENSIONS,
+    "notification.toolkit.fluxcd.io",
+    "image.toolkit.fluxcd.io",
+];
+
+#[derive(Default)]
+pub(crate) struct Baseline {
+    pub platform: Platform,
+    /// Objects that exist and are ready, each group with the phrase that says whence.
+    pub manifests: Vec<(String, Vec<Object>)>,
+    /// Releases that are installed and ready.
+    pub releases: Vec<(ObjectId, Install)>,
+    /// Provided names that hold.
+    pub provides: Vec<String>,
+    /// Whether the cluster boots from a mirror, and not from its own root source.
+    pub mirrored: bool,
+    /// Where all this was learned, for the report.
+    pub sources: Vec<String>,
+    pub unseen: Vec<Unseen>,
+    pub blind_spots: Vec<BlindSpot>,
+}
+
+impl Baseline {
+    pub(crate) fn read(
+        repository: &Repository,
+        cluster: &Cluster,
+        loaded: &Loaded,
+    ) -> Result<Self, Error> {
+        let mut baseline = Self::of_engine(cluster, loaded);
+        let mut reader = Reader { repository, cluster, loaded, baseline: &mut baseline };
+        if cluster.declared.iter().rev().find_map(|it| it.discover) != Some(false) {
+            reader.discover_helmfiles();
+            reader.discover_manifests();
+        }
+        cluster
+            .declared
+            .iter()
+            .try_for_each(|declared| reader.add_declared(declared, "groundup.toml"))?;
+        Ok(baseline)
+    }
+
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        let installed = self.releases.iter().flat_map(|(_, install)| install.objects());
+        self.manifests.iter().flat_map(|(_, objects)| objects).chain(installed)
+    }
+
+    fn of_engine(cluster: &Cluster, loaded: &Loaded) -> Self {
+        let root = &cluster.root;
+        let namespaced: Vec<String> =
+            FLUX_GROUPS.into_iter().chain([flux::OPERATOR]).map(String::from).collect();
+        // Only `flux bootstrap` is known to leave flux-operator out.
+        let served = namespaced
+            .iter()
+            .filter(|it| *it != flux::OPERATOR || root.kind != RootKind::Bootstrap);
+        let mut baseline = Self {
+            platform: Platform {
+                groups: served.cloned().collect(),
+                namespaced_groups: namespaced,
+                ..Platform::default()
+            },
+            sources: vec![
+                loaded.engine.version.map_or("Flux (the newest)".into(), |it| format!("Flux {it}")),
+            ],
+            ..Self::default()
+        };
+        let home = namespace_id(root.kustomization.namespace());
+        let home = Object::new("v1", &home.kind, "", &home.name, root.kustomization.place());
+        baseline.manifests.push(("comes with Flux".into(), vec![home]));
+        if root.kind == RootKind::Kit {
+            baseline.provides.push(groundup_needs::default_class().to_string());
+            baseline.sources.push("a default StorageClass, as kits assume".into());
+        }
+        baseline
+    }
+}
+
+/// Fills a baseline from the repository.
+struct Reader<'a> {
+    repository: &'a Repository<'a>,
+    cluster: &'a Cluster,
+    loaded: &'a Loaded,
+    baseline: &'a mut Baseline,
+}
+
+impl Reader<'_> {
+    /// Whether `path` is this cluster's, in that no other cluster's entry shares more of its folders.
+    fn is_ours(&self, path: &str) -> bool {
+        let shared = |entry: &str| {
+            entry.split('/').filter(|part| path.split('/').any(|it| it == *part)).count()
+        };
+        self.cluster
+            .neighbours
+            .iter()
+            .all(|other| shared(other) <= shared(&self.cluster.root.entry))
+    }
+
+    fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {
+        if !objects.is_empty() {
+            self.baseline.manifests.push((format!("is applied from {source}"), objects));
+            self.credit(source);
+        }
+    }
+
+    fn credit(&mut self, source: &str) {
+        if !self.baseline.sources.iter().any(|it| it == source) {
+            self.baseline.sources.push(source.into());
+        }
+    }
+
+    /// Records manifests of the bootstrap that were not read.
+    fn miss(&mut self, unseen: Unseen) {
+        let what = unseen.what.clone();
+        self.baseline.blind_spots.push(BlindSpot::Manifests {
+            what,
+            namespace: None,
+            text: None,
+            may_hold_units: false,
+        });
+        self.baseline.unseen.push(unseen);
+    }
+}

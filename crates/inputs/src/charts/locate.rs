@@ -1,0 +1,164 @@
+//! Which chart a HelmRelease names, and where its files are.
+
+use std::fmt;
+use std::sync::Arc;
+
+use groundup_fetch::Wanted;
+use groundup_helm::metadata;
+use groundup_manifest::{Node, Object, ObjectId, Origin, Tree, path};
+
+use crate::flux::{Loaded, Loader, RootKind, source_id, wanted};
+use crate::remote::Lookup;
+use crate::repository::Repository;
+
+/// A chart, as a release names it.
+#[derive(Clone)]
+pub(crate) struct Chart {
+    /// Without a registry or path, so that a mirror is recognised.
+    pub name: String,
+    pub address: String,
+    pub version: String,
+    /// The version of its source in this repository, if it is published from there.
+    pub held: Option<String>,
+    pub origin: Origin,
+}
+
+impl fmt::Display for Chart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("chart {} {}", self.name, self.version).trim_end())
+    }
+}
+
+/// Where to look for a chart's files.
+pub(super) enum Place {
+    /// A folder of a Git source or an artifact.
+    Folder(Arc<Tree>, String),
+    Published(Wanted),
+    Nowhere(String),
+}
+
+/// The files of a chart.
+pub(super) struct Files {
+    pub tree: Arc<Tree>,
+    /// Its folder in a larger tree, from which `file://` dependencies are found.
+    pub surroundings: Option<(Arc<Tree>, String)>,
+    /// They are the source of a published chart, and may have moved on since.
+    pub stand_in: bool,
+}
+
+/// The reference to the source that the release waits for.
+pub(crate) fn chart_source(release: &Object) -> &Node {
+    release["spec"].get("chartRef").unwrap_or(release.at("spec.chart.spec.sourceRef"))
+}
+
+/// The chart of `release`, its source, and the chart's path or name in that source.
+pub(crate) fn reference(loaded: &Loaded, release: &Object) -> (Chart, ObjectId, String) {
+    let mut source = source_id(release, chart_source(release));
+    let mut spec = release.at("spec.chart.spec");
+    if let Some(helm_chart) = loaded.get(&source).filter(|it| it.kind() == "HelmChart") {
+        spec = &helm_chart["spec"];
+        source = source_id(helm_chart, &spec["sourceRef"]);
+    }
+    let declared = loaded.get(&source).map(|it| &it["spec"]);
+    let address = declared.map_or("", |it| it["url"].text());
+    let (path, version) = match (source.kind.as_str(), declared) {
+        ("OCIRepository", Some(it)) => (address, it.at("ref.tag").text()),
+        ("OCIRepository" | "ExternalArtifact", _) => (source.name.as_str(), ""),
+        _ => (spec["chart"].text(), spec["version"].text()),
+    };
+    let chart = Chart {
+        name: path::file_name(path.trim_end_matches('/')).into(),
+        address: address.into(),
+        version: version.into(),
+        held: None,
+        origin: spec["chart"].origin.or(&chart_source(release).origin).clone(),
+    };
+    let path = spec["chart"].text().to_owned();
+    (chart, source, path)
+}
+
+pub(super) fn locate(loader: &mut Loader, release: &Object) -> (Chart, Place) {
+    let (chart, id, path) = reference(&loader.loaded, release);
+    let place = match (id.kind.as_str(), loader.loaded.get(&id)) {
+        ("HelmRepository", Some(source)) => Place::Published(Wanted::Chart {
+            repository: chart.address.clone(),
+            name: path,
+            version: chart.version.clone(),
+            insecure: source.at("spec.insecure").is_true(),
+        }),
+        ("OCIRepository", Some(source)) => {
+            wanted(source).map_or_else(Place::Nowhere, Place::Published)
+        }
+        _ => match loader.files_of(&id, &path) {
+            Some(Ok(tree)) => Place::Folder(tree, path::join("", &path).unwrap_or_default()),
+            Some(Err(unavailable)) => Place::Nowhere(unavailable.why),
+            None => Place::Nowhere("its source is not declared".into()),
+        },
+    };
+    (chart, place)
+}
+
+impl Place {
+    /// The chart's files, or why they are not at hand.
+    pub(super) fn open(
+        &self,
+        chart: &Chart,
+        local: &LocalCharts,
+        repository: &Repository,
+    ) -> Result<Files, String> {
+        match self {
+            Self::Nowhere(why) => Err(why.clone()),
+            Self::Folder(tree, folder) => Files::within(tree, folder),
+            Self::Published(wanted) => match local.find(chart, repository) {
+                Some(folder) => {
+                    Ok(Files { stand_in: true, ..Files::within(&repository.tree, folder)? })
+                }
+                None => Files::whole(repository.remotes.get(wanted)),
+            },
+        }
+    }
+}
+
+impl Files {
+    pub(super) fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, String> {
+        let files = tree
+            .below(folder)
+            .filter_map(|(file, it)| Some((path::below(folder, file)?, it.clone())));
+        let chart = Self::whole(Ok(Arc::new(files.collect())))?;
+        Ok(Self { surroundings: Some((tree.clone(), folder.into())), ..chart })
+    }
+
+    fn whole(tree: Lookup) -> Result<Self, String> {
+        let tree = tree?;
+        tree.file("Chart.yaml").ok_or("there is no Chart.yaml at its path")?;
+        Ok(Self { tree, surroundings: None, stand_in: false })
+    }
+}
+
+/// The charts whose source is in this repository, by the name in their `Chart.yaml`.
+pub(super) struct LocalCharts {
+    folders: Vec<(String, String)>,
+    in_a_kit: bool,
+}
+
+impl LocalCharts {
+    pub(super) fn new(loader: &Loader) -> Self {
+        let tree = &loader.repository.tree;
+        let folders = tree
+            .files()
+            .filter(|(file, _)| path::file_name(file) == "Chart.yaml")
+            .map(|(it, _)| path::parent(it));
+        let named = folders.filter_map(|folder| {
+            Some((metadata(&Files::within(tree, folder).ok()?.tree).ok()?.name, folder.into()))
+        });
+        Self { folders: named.collect(), in_a_kit: loader.cluster.root.kind == RootKind::Kit }
+    }
+
+    /// Outside a kit, a folder that shares its name with a well-known chart is only a wrapper or a copy.
+    fn find(&self, chart: &Chart, repository: &Repository) -> Option<&str> {
+        let (_, folder) = self.folders.iter().find(|(name, _)| *name == chart.name)?;
+        let own = chart.address.starts_with("oci://")
+            && !repository.catalogue.lists(&chart.name, &chart.address);
+        (self.in_a_kit || own).then_some(folder)
+    }
+}

@@ -1,0 +1,84 @@
+//! The values of a HelmRelease: `valuesFrom`, and then its own.
+
+use groundup_helm::{set_literal_value, set_value};
+use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Origin, parse_embedded};
+use groundup_model::Unseen;
+
+use crate::flux::{Loaded, config_data};
+
+pub(crate) struct Values {
+    pub tree: Node,
+    /// A whole file of values that could not be read, and so may override anything.
+    pub unseen: Option<Unseen>,
+    /// Why Flux cannot put them together.
+    pub fault: Option<Error>,
+}
+
+/// The ConfigMaps and Secrets of `valuesFrom`, each with its entry.
+pub(crate) fn value_references(release: &Object) -> impl Iterator<Item = (ObjectId, &Node)> {
+    let entries = release.at("spec.valuesFrom").items().iter();
+    entries.map(|it| {
+        (ObjectId::new("", it["kind"].text(), release.namespace(), it["name"].text()), it)
+    })
+}
+
+impl Values {
+    pub(crate) fn none(origin: &Origin) -> Self {
+        Self { tree: Node::empty_mapping(origin), unseen: None, fault: None }
+    }
+
+    pub(crate) fn of(loaded: &Loaded, release: &Object) -> Self {
+        let mut values = Self::none(release.place());
+        let (targeted, whole): (Vec<_>, Vec<_>) = value_references(release)
+            .partition(|(_, entry)| entry["targetPath"].non_empty().is_some());
+        whole.iter().for_each(|(id, entry)| values.add(loaded, id, entry));
+        if let Some(inline) = release["spec"].get("values").filter(|it| it.as_mapping().is_some()) {
+            values.tree.overlay(inline);
+        }
+        targeted.iter().for_each(|(id, entry)| values.add(loaded, id, entry));
+        values
+    }
+
+    fn add(&mut self, loaded: &Loaded, id: &ObjectId, entry: &Node) {
+        if let Err(error) = self.try_add(loaded, id, entry) {
+            self.fault.get_or_insert(error);
+        }
+    }
+
+    fn try_add(&mut self, loaded: &Loaded, id: &ObjectId, entry: &Node) -> Result<(), Error> {
+        let key = entry["valuesKey"].non_empty().unwrap_or("values.yaml");
+        let data = loaded.get(id).and_then(config_data);
+        let value = match data.map(|data| data.into_iter().rfind(|(name, _)| *name == key)) {
+            Some(None) if entry["optional"].is_true() => return Ok(()),
+            Some(None) => return Err(Error::new(&entry.origin, format!("{id} has no key {key}"))),
+            found => found.flatten().and_then(|(_, value)| value),
+        };
+        match (entry["targetPath"].non_empty(), value) {
+            (Some(path), Some(value)) if id.kind == "ConfigMap" && !entry["literal"].is_true() => {
+                set_value(&mut self.tree, path, &value)
+            }
+            (Some(path), value) => {
+                // One value from a Secret is a credential, and is better left unknown.
+                let value = value.filter(|_| id.kind == "ConfigMap");
+                set_literal_value(
+                    &mut self.tree,
+                    path,
+                    &value.unwrap_or_else(|| Node::string(format!("${{{key}}}"), &entry.origin)),
+                )
+            }
+            (None, Some(text)) => {
+                let documents = parse_embedded(&text, Dialect::Kubectl)?;
+                documents
+                    .iter()
+                    .filter(|it| it.as_mapping().is_some())
+                    .for_each(|it| self.tree.overlay(it));
+                Ok(())
+            }
+            (None, None) => {
+                let why = "they are encrypted, or not in the repository";
+                self.unseen = Some(Unseen::new(format!("the values in {id}"), why, &entry.origin));
+                Ok(())
+            }
+        }
+    }
+}

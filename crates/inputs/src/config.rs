@@ -1,0 +1,157 @@
+//! `groundup.toml`. `docs/configuration.md` has the format.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use groundup_manifest::{Error, File, Origin, Tree, path};
+use groundup_model::Finding;
+use groundup_needs::Level;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::FluxVersion;
+
+const FILE_NAME: &str = "groundup.toml";
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Config {
+    format: Option<u32>,
+    pub flux_version: Option<FluxVersion>,
+    pub strict: bool,
+    pub catalogue: Vec<String>,
+    pub vars: BTreeMap<String, String>,
+    pub baseline: Declared,
+    #[serde(rename = "cluster")]
+    pub clusters: Vec<ClusterConfig>,
+    #[serde(rename = "accept")]
+    accepted: Vec<Acceptance>,
+}
+
+/// One start, with what is particular to it. One entry may be listed with several sets of variables.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct ClusterConfig {
+    pub entry: String,
+    pub name: Option<String>,
+    pub flux_version: Option<FluxVersion>,
+    #[serde(default)]
+    pub vars: BTreeMap<String, String>,
+    #[serde(default)]
+    pub baseline: Declared,
+}
+
+/// What the user says exists before the engine starts. Presets are written in the same terms.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Declared {
+    pub preset: Option<String>,
+    pub discover: Option<bool>,
+    pub mirror: Option<String>,
+    pub namespaces: Vec<String>,
+    pub secrets: Vec<String>,
+    pub config_maps: Vec<String>,
+    pub storage_classes: Vec<String>,
+    pub default_storage_class: Option<String>,
+    pub priority_classes: Vec<String>,
+    pub runtime_classes: Vec<String>,
+    pub api_groups: Vec<String>,
+    pub charts: Vec<String>,
+    pub provides: Vec<String>,
+    pub pod_security: Option<Level>,
+    pub manifests: Vec<String>,
+    pub helmfiles: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Acceptance {
+    reason: String,
+    mentions: Vec<String>,
+    class: Option<String>,
+    need: Option<String>,
+    cluster: Option<String>,
+}
+
+impl Config {
+    pub(crate) fn read(tree: &Tree) -> Result<Self, Error> {
+        let Some(file) = tree.file(FILE_NAME) else { return Ok(Self::default()) };
+        let config: Self = parse(file.text()?, file.origin())?;
+        if let Some(format) = config.format.filter(|format| *format != FORMAT) {
+            return Err(error(format!(
+                "format {format} is not known to this groundup, which reads format {FORMAT}"
+            )));
+        }
+        if config.accepted.iter().any(|it| it.reason.trim().is_empty() || it.mentions.is_empty()) {
+            return Err(error(
+                "each [[accept]] needs a `reason`, and at least one word in `mentions`",
+            ));
+        }
+        Ok(config)
+    }
+
+    /// The reason for which the user accepts `finding`, if they do.
+    pub(crate) fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
+        let allows =
+            |filter: &Option<String>, value: &str| filter.as_ref().is_none_or(|it| it == value);
+        let accepted = self.accepted.iter().find(|it| {
+            allows(&it.class, finding.class.name())
+                && allows(&it.need, finding.need.name())
+                && allows(&it.cluster, cluster)
+                && it.mentions.iter().all(|word| finding.message.contains(word))
+        });
+        accepted.map(|it| it.reason.as_str())
+    }
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, origin: &Origin) -> Result<T, Error> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line = u32::try_from(before.matches('\n').count() + 1).unwrap_or(u32::MAX);
+        Error::new(&origin.at_line(line), with_suggestion(error.message()))
+    })
+}
+
+/// An error in `groundup.toml` that no one line holds.
+pub(crate) fn error(message: impl Into<String>) -> Error {
+    Error::new(&origin(), message)
+}
+
+pub(crate) fn origin() -> Origin {
+    Origin::new(FILE_NAME, 1)
+}
+
+/// A path that `groundup.toml` names, which must be in the repository.
+pub(crate) fn existing(tree: &Tree, listed: &str) -> Result<String, Error> {
+    let found = path::join("", listed).filter(|it| tree.file(it).is_some() || tree.is_folder(it));
+    found.ok_or_else(|| error(format!("`{listed}` is not in the repository")))
+}
+
+/// The listed file, or the YAML files below the listed folder.
+pub(crate) fn yaml_files<'t>(tree: &'t Tree, listed: &str) -> Result<Vec<&'t Arc<File>>, Error> {
+    let listed = existing(tree, listed)?;
+    let below = tree.below(&listed).filter(|(path, _)| path::is_yaml(path)).map(|(_, file)| file);
+    Ok(tree.file(&listed).into_iter().chain(below).collect())
+}
+
+/// The closest of `known` to a mistyped word, as a question.
+pub(crate) fn did_you_mean<'a>(
+    typed: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let scored = known.map(|word| (strsim::jaro_winkler(typed, word), word));
+    let (_, closest) =
+        scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!("did you mean `{closest}`?"))
+}
+
+/// serde says "unknown field `x`, expected one of `a`, `b`".
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().filter(|_| message.starts_with("unknown field"));
+    match typed.and_then(|typed| Some((typed, did_you_mean(typed, quoted)?))) {
+        Some((typed, suggestion)) => format!("unknown key `{typed}`; {suggestion}"),
+        None => message.into(),
+    }
+}

@@ -1,0 +1,255 @@
+//! Follows a root to all the units below it, and builds each as its controller would.
+//!
+//! A Kustomization needs its source and its variables, which any other may declare. So units are
+//! built in waves, and what is still undeclared when no more can be built is taken to be absent.
+
+mod artifact;
+mod ignore;
+mod kustomization;
+mod resource_set;
+mod sources;
+mod variables;
+
+use std::sync::Arc;
+
+use groundup_kustomize::Build;
+use groundup_manifest::{Error, Object, ObjectId, Tree};
+use groundup_model::Unseen;
+use groundup_needs::{BlindSpot, Inventory};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::sources::wanted;
+pub(crate) use self::variables::{data as config_data, references as variable_references};
+use super::engine::Engine;
+use super::root::RootKind;
+use super::{Cluster, HELM, KUSTOMIZE, is_unit};
+use crate::baseline::Baseline;
+use crate::charts::{self, Install};
+use crate::redact::Redactor;
+use crate::repository::Repository;
+
+/// Everything that Flux would apply to one cluster.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    /// The root first, and each parent before its children.
+    pub units: Vec<LoadedUnit>,
+    pub engine: Engine,
+    /// The sources that stand before Flux starts.
+    pub root_sources: Vec<ObjectId>,
+    /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
+    pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
+    pub secrets: Redactor,
+    /// The first definition of each object, and what operators are known to make of it.
+    objects: FxHashMap<ObjectId, Object>,
+    in_order: Vec<ObjectId>,
+}
+
+/// A Kustomization, HelmRelease or ResourceSet, and what it applies.
+pub(crate) struct LoadedUnit {
+    pub object: Object,
+    pub parent: Option<usize>,
+    /// Applied one after another. Only a ResourceSet with steps has more than one.
+    pub sets: Vec<Vec<Object>>,
+    pub install: Option<Install>,
+    pub faults: Vec<Fault>,
+    pub unseen: Vec<Unseen>,
+    pub blind_spots: Vec<BlindSpot>,
+}
+
+/// A reason why a unit does not build.
+pub(crate) struct Fault {
+    pub error: Error,
+    pub doubt: Option<&'static str>,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { error, doubt: None }
+    }
+}
+
+impl LoadedUnit {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        let installed = self.install.iter().flat_map(Install::objects);
+        self.sets.iter().flatten().chain(installed)
+    }
+
+    /// Records manifests that were not read.
+    fn miss(&mut self, unseen: Unseen, may_hold_units: bool) {
+        let namespace = self.object.at("spec.targetNamespace").non_empty().map(String::from);
+        let what = unseen.what.clone();
+        self.blind_spots.push(BlindSpot::Manifests { what, namespace, text: None, may_hold_units });
+        self.unseen.push(unseen);
+    }
+}
+
+impl Loaded {
+    pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {
+        self.objects.get(id)
+    }
+
+    pub(crate) fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Object> {
+        self.in_order.iter().filter(move |id| id.is(group, kind)).map(|id| &self.objects[id])
+    }
+
+    /// The inventory of all that is loaded, on top of `baseline`.
+    pub(crate) fn inventory<'a>(
+        &self,
+        repository: &'a Repository,
+        baseline: &Baseline,
+    ) -> Inventory<'a> {
+        let objects = self.units.iter().flat_map(LoadedUnit::objects).chain(baseline.objects());
+        Inventory::new(&repository.catalogue, baseline.platform.clone(), objects.cloned().collect())
+    }
+}
+
+pub(crate) struct Loader<'a> {
+    pub repository: &'a Repository<'a>,
+    pub cluster: &'a Cluster,
+    pub loaded: Loaded,
+    known_units: FxHashSet<ObjectId>,
+    /// Units that wait for a source or an input provider to be declared.
+    unbuilt: Vec<usize>,
+    /// Kustomizations that are built, and wait for their variables.
+    unsubstituted: Vec<(usize, Build)>,
+    /// HelmReleases whose chart has not been looked at.
+    unopened: Vec<usize>,
+    trees: FxHashMap<ObjectId, Result<Arc<Tree>, sources::Unavailable>>,
+}
+
+impl<'a> Loader<'a> {
+    /// Loads all but the contents of charts.
+    pub(crate) fn start(repository: &'a Repository<'a>, cluster: &'a Cluster) -> Self {
+        let root = &cluster.root;
+        let mut loader = Self {
+            repository,
+            cluster,
+            loaded: Loaded { root_sources: vec![root.source.id()], ..Loaded::default() },
+            known_units: FxHashSet::default(),
+            unbuilt: Vec::new(),
+            unsubstituted: Vec::new(),
+            unopened: Vec::new(),
+            trees: FxHashMap::default(),
+        };
+        loader.loaded.engine.version = cluster.flux_version;
+        if let RootKind::Instance(instance) = &root.kind {
+            loader.loaded.engine.read_instance(instance);
+        }
+        let (kustomization, source) = loader.root_as_patched();
+        loader.register(None, &[source, kustomization]);
+        loader.expand();
+        loader
+    }
+
+    /// Looks into the chart of each HelmRelease, and loads the units that those bring.
+    pub(crate) fn open_charts(&mut self, baseline: &Baseline) {
+        while !self.unopened.is_empty() {
+            let releases = std::mem::take(&mut self.unopened);
+            charts::open_all(self, baseline, &releases);
+            for release in releases {
+                let objects: Vec<Object> = self.loaded.units[release].objects().cloned().collect();
+                self.register(Some(release), &objects);
+            }
+            self.expand();
+        }
+    }
+
+    fn expand(&mut self) {
+        while self.build_declared()
+            || self.substitute_declared()
+            || self.substitute_anyway()
+            || self.build_anyway()
+        {}
+    }
+
+    /// Builds the units whose inputs are declared. Returns whether there were any.
+    fn build_declared(&mut self) -> bool {
+        let (mut sourced, mut any) = (Vec::new(), false);
+        for unit in std::mem::take(&mut self.unbuilt) {
+            let object = self.loaded.units[unit].object.clone();
+            if !object.is(KUSTOMIZE, "Kustomization") {
+                let declared = resource_set::providers(&self.loaded, &object).is_ok();
+                if declared {
+                    self.render_resource_set(unit)
+                } else {
+                    self.unbuilt.push(unit)
+                }
+                any |= declared;
+            } else if let Some(tree) = self.source_of(unit) {
+                sourced.push((unit, tree));
+                any = true;
+            } else {
+                self.unbuilt.push(unit);
+            }
+        }
+        self.build_kustomizations(sourced);
+        any
+    }
+
+    /// Gives up on inputs that nothing declares, unless they can be taken for this repository.
+    fn build_anyway(&mut self) -> bool {
+        if self.adopt_undeclared_root_sources() {
+            return true;
+        }
+        let waiting = std::mem::take(&mut self.unbuilt);
+        let (kustomizations, sets): (Vec<_>, Vec<_>) = waiting
+            .into_iter()
+            .partition(|&unit| self.loaded.units[unit].object.group() == KUSTOMIZE);
+        if sets.is_empty() {
+            kustomizations.into_iter().for_each(|unit| self.note_undeclared_source(unit));
+            return false;
+        }
+        self.unbuilt = kustomizations;
+        sets.into_iter().for_each(|unit| self.render_resource_set(unit));
+        true
+    }
+
+    /// Records what `parent` applies, and queues the units among it.
+    fn register(&mut self, parent: Option<usize>, objects: &[Object]) {
+        for object in objects {
+            let products = self.repository.catalogue.products(object);
+            for known in [object.clone()].into_iter().chain(products) {
+                self.loaded.objects.entry(known.id()).or_insert_with_key(|id| {
+                    self.loaded.in_order.push(id.clone());
+                    known
+                });
+            }
+            let id = object.id();
+            if !is_unit(&id) || !self.known_units.insert(id) {
+                continue;
+            }
+            let queue = if object.group() == HELM { &mut self.unopened } else { &mut self.unbuilt };
+            queue.push(self.loaded.units.len());
+            self.loaded.units.push(LoadedUnit {
+                object: object.clone(),
+                parent,
+                sets: Vec::new(),
+                install: None,
+                faults: Vec::new(),
+                unseen: Vec::new(),
+                blind_spots: Vec::new(),
+            });
+        }
+        self.list_artifacts(objects);
+    }
+
+    /// Ends the loading of `unit`. What goes to another cluster is no part of this one.
+    fn finish(&mut self, unit: usize, sets: Vec<Vec<Object>>) {
+        if self.loaded.units[unit].targets_another_cluster() {
+            return;
+        }
+        sets.iter().for_each(|objects| self.register(Some(unit), objects));
+        self.loaded.units[unit].sets = sets;
+    }
+}
+
+impl LoadedUnit {
+    /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
+    pub(crate) fn targets_another_cluster(&mut self) -> bool {
+        let Some(config) = self.object["spec"].get("kubeConfig") else { return false };
+        let what = format!("the objects of {}", self.object.id());
+        self.unseen.push(Unseen::new(what, "they go to another cluster", &config.origin));
+        self.blind_spots.clear();
+        true
+    }
+}

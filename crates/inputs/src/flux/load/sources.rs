@@ -1,0 +1,252 @@
+//! The files behind a source: this repository, a part of it, or something fetched.
+
+use std::sync::Arc;
+
+use groundup_fetch::{GitReference, OciReference, Wanted};
+use groundup_manifest::{Node, Object, ObjectId, Tree, path};
+use groundup_model::Unseen;
+
+use super::{Loader, ignore};
+use crate::flux::{SOURCE, source_id};
+
+/// A source whose files are not at hand.
+#[derive(Clone)]
+pub(crate) struct Unavailable {
+    pub what: String,
+    pub why: String,
+    /// It is a third party's release, and no part of the user's own fleet.
+    pub foreign: bool,
+}
+
+type Files = Result<Arc<Tree>, Unavailable>;
+
+impl Loader<'_> {
+    /// The files of a Kustomization's source, or `None` while that is not declared.
+    pub(super) fn source_of(&mut self, unit: usize) -> Option<Files> {
+        let object = &self.loaded.units[unit].object;
+        let (id, path) = (
+            source_id(object, object.at("spec.sourceRef")),
+            object.at("spec.path").text().to_owned(),
+        );
+        self.files_of(&id, &path)
+    }
+
+    /// The files of a source, or `None` while it is not declared. `path` is what is wanted from it.
+    pub(crate) fn files_of(&mut self, id: &ObjectId, path: &str) -> Option<Files> {
+        if let Some(files) = self.trees.get(id) {
+            return Some(files.clone());
+        }
+        let unavailable =
+            |why: &str| Unavailable { what: id.to_string(), why: why.into(), foreign: false };
+        // Stands in while the source is resolved, in case it includes itself.
+        self.trees.insert(id.clone(), Err(unavailable("it includes itself")));
+        let files = match self.loaded.get(id).cloned() {
+            Some(source) if id.kind != "ExternalArtifact" => self.checkout(&source, path),
+            _ => self.generated(id),
+        };
+        match &files {
+            Some(files) => self.trees.insert(id.clone(), files.clone()),
+            None => self.trees.remove(id),
+        };
+        files
+    }
+
+    /// With no root source declared, the undeclared ones that the entry's own units name are this
+    /// repository. Returns whether there were any.
+    pub(super) fn adopt_undeclared_root_sources(&mut self) -> bool {
+        let top = self
+            .unbuilt
+            .iter()
+            .map(|&unit| &self.loaded.units[unit])
+            .filter(|unit| unit.parent == Some(0));
+        let local = top.filter(|unit| {
+            self.cluster.root.is_assumed()
+                && self.has_folder("", unit.object.at("spec.path").text())
+        });
+        let ids = local.map(|unit| source_id(&unit.object, unit.object.at("spec.sourceRef")));
+        let mut undeclared =
+            ids.filter(|id| id.kind != "ExternalArtifact" && self.loaded.get(id).is_none());
+        let Some(id) = undeclared.next() else { return false };
+        let source = Object::new(
+            &format!("{SOURCE}/v1"),
+            &id.kind,
+            &id.namespace,
+            &id.name,
+            &Default::default(),
+        );
+        self.loaded.root_sources.push(id);
+        self.register(None, &[source]);
+        true
+    }
+
+    pub(super) fn note_undeclared_source(&mut self, unit: usize) {
+        let unit = &mut self.loaded.units[unit];
+        let what = format!("the manifests of {}", unit.object.id());
+        unit.miss(
+            Unseen::new(
+                what,
+                "its source is not declared",
+                &unit.object.at("spec.sourceRef").origin,
+            ),
+            true,
+        );
+    }
+
+    fn checkout(&mut self, source: &Object, path: &str) -> Option<Files> {
+        let spec = &source["spec"];
+        let mut tree = match self.local_prefix(source, path) {
+            Some(prefix) => ignore::artifact(&self.repository.tree, &prefix, spec),
+            None => match wanted(source).and_then(|wanted| self.repository.remotes.get(&wanted)) {
+                Ok(fetched) => ignore::artifact(&fetched, "", spec),
+                Err(why) => {
+                    let root = &self.cluster.root.source;
+                    let foreign =
+                        spec["secretRef"].is_null() && is_third_party(root, spec["url"].text());
+                    return Some(Err(Unavailable { what: source.id().to_string(), why, foreign }));
+                }
+            },
+        };
+        for include in spec["include"].items() {
+            let name = include.at("repository.name").text();
+            let included =
+                match self.files_of(&source.group_kind().named(source.namespace(), name), "")? {
+                    Ok(included) => included,
+                    unavailable => return Some(unavailable),
+                };
+            let from = path::join("", include["fromPath"].text()).unwrap_or_default();
+            for (file, content) in included.below(&from) {
+                let to = path::join(
+                    include["toPath"].non_empty().unwrap_or(name),
+                    path::below(&from, file)?,
+                );
+                to.into_iter().for_each(|to| tree.insert(to, content.clone()));
+            }
+        }
+        Some(Ok(Arc::new(tree)))
+    }
+
+    /// The folder of this repository that `source` holds, if it holds one.
+    fn local_prefix(&self, source: &Object, path: &str) -> Option<String> {
+        let root = &self.cluster.root;
+        let (own, url) =
+            (address(root.source.at("spec.url").text()), address(source.at("spec.url").text()));
+        let (own_revision, revision) = (revision(&root.source), revision(source));
+        let same_revision =
+            own_revision == revision || (own_revision.is_empty() && is_on_a_branch(source));
+        if self.loaded.root_sources.contains(&source.id()) || (own == url && same_revision) {
+            return Some(root.prefix.clone());
+        }
+        match source.kind() {
+            "GitRepository" if own.is_empty() => {
+                (is_on_a_branch(source) && self.has_folder("", path)).then(String::new)
+            }
+            // `flux push artifact` publishes a folder, usually under the names of repository and folder.
+            "OCIRepository" => {
+                let (_, published) = url
+                    .split_once(&format!("/{}", path::file_name(&own)))
+                    .filter(|_| !own.is_empty())?;
+                let name = published.trim_start_matches(['/', '-']);
+                let folders = self
+                    .repository
+                    .tree
+                    .files()
+                    .flat_map(|(file, _)| file.match_indices('/').map(|(end, _)| &file[..end]));
+                let mut named = [""].into_iter().chain(folders).filter(|it| {
+                    name.is_empty() || *it == name || it.ends_with(&format!("/{name}"))
+                });
+                let holds = |folder: &&str| {
+                    self.has_folder(folder, path)
+                        || (!name.is_empty()
+                            && path::join("", path).is_some_and(|it| it.is_empty()))
+                };
+                named.find(holds).map(String::from)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `path`, other than `.`, leads from `prefix` to a folder of this repository.
+    fn has_folder(&self, prefix: &str, path: &str) -> bool {
+        let folder = path::join(prefix, path.trim_start_matches('/'));
+        folder.is_some_and(|folder| folder != prefix && self.repository.tree.is_folder(&folder))
+    }
+}
+
+/// What to fetch for a Git or OCI source.
+pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
+    let spec = &source["spec"];
+    let url = spec["url"].text().to_owned();
+    let field = |key: &str| spec["ref"][key].non_empty().map(String::from);
+    match source.kind() {
+        "GitRepository" => {
+            let reference = (field("commit").map(GitReference::Commit))
+                .or_else(|| field("name").map(GitReference::Name))
+                .or_else(|| field("semver").map(GitReference::Semver))
+                .or_else(|| field("tag").map(GitReference::Tag))
+                .unwrap_or_else(|| {
+                    GitReference::Branch(field("branch").unwrap_or_else(|| "master".into()))
+                });
+            Ok(Wanted::Git { url, reference })
+        }
+        "OCIRepository" => {
+            let reference = (field("digest").map(OciReference::Digest))
+                .or_else(|| field("semver").map(OciReference::Semver))
+                .unwrap_or_else(|| {
+                    OciReference::Tag(field("tag").unwrap_or_else(|| "latest".into()))
+                });
+            Ok(Wanted::Oci { url, reference, insecure: spec["insecure"].is_true() })
+        }
+        kind => Err(format!("groundup cannot read a {kind}")),
+    }
+}
+
+/// Whether `url` lies on the same host as the root source, or any public one, under another owner.
+pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
+    let owner = |url: &str| address(url).split('/').nth(1).map(String::from);
+    let own = owner(root.at("spec.url").text());
+    own.is_some() && own != owner(url)
+}
+
+/// `host/owner/name`, however the URL spells it.
+fn address(url: &str) -> String {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let rest = rest.split_once('@').map_or(rest, |(_, rest)| rest);
+    let (host, path) = rest.split_once([':', '/']).unwrap_or((rest, ""));
+    let path = path
+        .split_once('/')
+        .filter(|(port, _)| port.parse::<u16>().is_ok())
+        .map_or(path, |(_, path)| path);
+    let path = path.trim_end_matches('/').trim_end_matches(".git");
+    format!("{host}/{path}").trim_matches('/').to_lowercase()
+}
+
+fn revision(source: &Object) -> &str {
+    let reference = source.at("spec.ref");
+    let set = ["commit", "digest", "name", "semver", "tag", "branch"]
+        .into_iter()
+        .find_map(|it| reference.get(it));
+    set.map_or("", Node::text).trim_start_matches("refs/heads/")
+}
+
+fn is_on_a_branch(source: &Object) -> bool {
+    source
+        .at("spec.ref")
+        .entries()
+        .all(|(key, it)| key == "branch" || it.text().starts_with("refs/heads/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::address;
+
+    #[test]
+    fn one_repository_has_one_address() {
+        for url in [
+            "ssh://git@git.example.com:22/Team/fleet.git",
+            "git@git.example.com:team/fleet",
+            "https://git.example.com/team/fleet/",
+        ] {
+            assert_eq!(address(url), "git.example.com/team/fleet");
+        }
+    }
+}

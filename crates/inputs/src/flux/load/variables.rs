@@ -1,0 +1,137 @@
+//! The variables of a Kustomization's `postBuild`.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use groundup_kustomize::{Variables, substitute};
+use groundup_manifest::{Error, Node, Object, ObjectId};
+use groundup_needs::symbol;
+
+use super::{Fault, Loader};
+use crate::flux::engine::Engine;
+use crate::flux::root::RootKind;
+
+/// What one Kustomization substitutes.
+#[derive(Default)]
+pub(super) struct PostBuild {
+    /// Unset if nothing is substituted.
+    variables: Option<Variables>,
+    /// The names and values that came from Secrets.
+    pub secret: Vec<(String, String)>,
+    faults: Vec<Error>,
+    /// Defaults apply, but whoever writes the real Kustomization sets all that has none.
+    caller_sets_the_rest: bool,
+}
+
+/// The ConfigMaps and Secrets of `substituteFrom`, each with its entry.
+pub(crate) fn references(kustomization: &Object) -> impl Iterator<Item = (ObjectId, &Node)> {
+    let entries = kustomization.at("spec.postBuild.substituteFrom").items().iter();
+    entries.map(|it| {
+        (ObjectId::new("", it["kind"].text(), kustomization.namespace(), it["name"].text()), it)
+    })
+}
+
+/// The keys of a ConfigMap or Secret, and the values that can be read. `None` if even the keys are unknown.
+pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
+    // What an operator makes has no place of its own. At most its keys are known.
+    let outlined = object.get(groundup_needs::PRODUCT_MARK).is_some();
+    if outlined && object.get("data").is_none() {
+        return None;
+    }
+    let readable = |value: &Node| !outlined && !symbol::is_encrypted(value.text());
+    let decoded = |value: &Node| match object.kind() {
+        "Secret" => {
+            let bytes = BASE64_STANDARD.decode(value.text().replace('\n', "")).ok()?;
+            Some(Node::string(String::from_utf8_lossy(&bytes), &value.origin))
+        }
+        _ => Some(value.clone()),
+    };
+    let encoded = object["data"]
+        .entries()
+        .map(|(key, it)| (key, Some(it).filter(|it| readable(it)).and_then(decoded)));
+    let plain = object["stringData"]
+        .entries()
+        .map(|(key, it)| (key, Some(it).filter(|it| readable(it)).cloned()));
+    Some(encoded.chain(plain).collect())
+}
+
+/// The variables of `unit`. `raw` is what is built and not yet substituted, to fall back on.
+pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
+    let (kustomization, cluster) = (&loader.loaded.units[unit].object, loader.cluster);
+    let post_build = kustomization.at("spec.postBuild");
+    let assumed = unit == 0
+        && (cluster.root.kind == RootKind::Kit
+            || (cluster.root.is_assumed() && !cluster.vars.is_empty()));
+    let mut result = PostBuild { caller_sets_the_rest: assumed, ..PostBuild::default() };
+    if post_build.is_null() && !assumed {
+        return result;
+    }
+    let mut variables = Variables::default();
+    let mut define = |name: &str, value: Option<&str>, at: &Node, faults: &mut Vec<Error>| {
+        if !is_valid_name(name) {
+            faults.push(Error::new(
+                &at.origin,
+                format!("'{name}' is not a valid name for a variable"),
+            ));
+        }
+        variables.values.insert(name.into(), value.map(|value| value.replace('\n', "")));
+    };
+    let mut open = false;
+    for (id, reference) in references(kustomization) {
+        let unsubstituted = || raw.iter().copied().find(|it| it.name() == id.name && it.id() == id);
+        let Some(entries) = loader.loaded.get(&id).or_else(unsubstituted).and_then(data) else {
+            open = true;
+            continue;
+        };
+        for (name, value) in entries {
+            let text = value.as_ref().map(Node::text);
+            define(name, text, value.as_ref().unwrap_or(reference), &mut result.faults);
+            result
+                .secret
+                .extend(text.filter(|_| id.kind == "Secret").map(|it| (name.into(), it.into())));
+        }
+    }
+    for (name, value) in post_build["substitute"].entries() {
+        define(
+            name,
+            Some(value.text()).filter(|it| !symbol::is_encrypted(it)),
+            value,
+            &mut result.faults,
+        );
+    }
+    variables
+        .values
+        .extend(cluster.vars.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
+    variables.open = open;
+    let always = assumed || post_build["substituteStrategy"].text() == "Always";
+    result.variables = (always || open || !variables.values.is_empty()).then_some(variables);
+    result
+}
+
+impl PostBuild {
+    pub(super) fn apply(&self, objects: &mut [Object], engine: &Engine) -> Vec<Fault> {
+        let Some(mut variables) = self.variables.clone() else { return Vec::new() };
+        if self.caller_sets_the_rest {
+            let undefined = substitute(&mut objects.to_vec(), &variables).undefined;
+            variables.values.extend(undefined.into_iter().map(|(name, _)| (name, None)));
+        }
+        let substitution = substitute(objects, &variables);
+        let mut faults: Vec<Fault> =
+            self.faults.iter().cloned().chain(substitution.errors).map(Fault::from).collect();
+        let strict = engine.substitutes_strictly();
+        let doubt =
+            strict.is_none().then_some("that fails from Flux 2.9 on, and the version is not known");
+        if let Some((name, origin)) =
+            substitution.undefined.first().filter(|_| strict != Some(false))
+        {
+            faults.push(Fault {
+                error: Error::new(origin, format!("variable {name} is not set")),
+                doubt,
+            });
+        }
+        faults
+    }
+}
+
+fn is_valid_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}

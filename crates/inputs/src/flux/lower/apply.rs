@@ -1,0 +1,121 @@
+//! Applying a set of objects in stages, and checking their health, as Kustomizations and ResourceSets do.
+
+use groundup_manifest::{Error, Node, Object, ObjectId, Origin, split_api_version};
+use groundup_model::{Fact, Need};
+use groundup_needs::{Judge, Owner};
+
+use super::{Lowering, Sequence, invalid, is_suspended, short};
+use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
+
+/// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Definitions,
+    Classes,
+    Custom,
+    Rest,
+}
+
+impl Lowering<'_> {
+    pub(super) fn apply(
+        &mut self,
+        sequence: &mut Sequence,
+        unit: &Object,
+        objects: &[Object],
+        owner: &Owner,
+    ) {
+        let inventory = self.inventory;
+        let mut unhealthy_classes = Vec::new();
+        for stage in [Stage::Definitions, Stage::Classes, Stage::Custom, Stage::Rest] {
+            let members: Vec<&Object> =
+                objects.iter().filter(|it| self.stage(unit, it) == stage).collect();
+            if members.is_empty() {
+                continue;
+            }
+            let mut step = sequence.next().needing(std::mem::take(&mut unhealthy_classes));
+            for object in &members {
+                step.needs.extend(inventory.write_needs(object, owner));
+                step.needs.extend(self.without_namespace(unit, object));
+                step.yields.extend(inventory.write_yields(object, owner));
+            }
+            self.push(step);
+            if stage == Stage::Classes {
+                let awaited = members.iter().map(|it| (inventory.id(it), it.place()));
+                unhealthy_classes.extend(awaited.filter_map(|(id, at)| {
+                    self.health(unit, &id, Judge::Kstatus, "waits for", at)
+                }));
+            }
+        }
+        for object in objects {
+            self.graph.steps.extend(inventory.aftermath(object, owner, objects));
+            self.source(object, owner);
+        }
+    }
+
+    /// What `unit` waits for when it waits for all of `objects`.
+    pub(super) fn wait_for_all(&self, unit: &Object, objects: &[Object], at: &Origin) -> Vec<Need> {
+        let ids = objects.iter().map(|object| self.inventory.id(object));
+        ids.filter_map(|id| self.health(unit, &id, Judge::Kstatus, "waits for", at)).collect()
+    }
+
+    /// What `unit` waits for, beyond existence, when it checks the health of `id`.
+    pub(super) fn health(
+        &self,
+        unit: &Object,
+        id: &ObjectId,
+        judge: Judge,
+        verb: &str,
+        at: &Origin,
+    ) -> Option<Need> {
+        if *id == unit.id() {
+            return None;
+        }
+        let text = || format!("{} {verb} {id}", short(unit));
+        if judge != Judge::Helm3 && (is_unit(id) || id.group == SOURCE || id.group == EXTENSIONS) {
+            // Neither of these is reconciled, yet each ends up with a status that passes.
+            let passes = self.inventory.get(id).is_some_and(|it| match it.kind() {
+                "HelmRepository" => it.at("spec.type").text() == "oci",
+                _ => [HELM, OPERATOR].contains(&it.group()) && is_suspended(it),
+            });
+            return (!passes).then(|| Need::declared(Fact::Ready(id.clone()), text(), at));
+        }
+        let judges = |expression: &Node| {
+            split_api_version(expression["apiVersion"].text()).0 == id.group
+                && expression["kind"].non_empty().is_none_or(|kind| kind == id.kind)
+        };
+        let by_expression =
+            judge != Judge::Helm3 && unit.at("spec.healthCheckExprs").items().iter().any(judges);
+        self.inventory.health_need(
+            id,
+            if by_expression { Judge::Expression } else { judge },
+            text,
+            at,
+        )
+    }
+
+    fn stage(&self, unit: &Object, object: &Object) -> Stage {
+        let rbac = |kind| object.is("rbac.authorization.k8s.io", kind);
+        if object.is("", "Namespace")
+            || object.is("apiextensions.k8s.io", "CustomResourceDefinition")
+            || rbac("ClusterRole")
+        {
+            Stage::Definitions
+        } else if object.kind().ends_with("Class") {
+            Stage::Classes
+        } else if self.loaded.engine.has_custom_stage_for(object)
+            || (unit.group() == OPERATOR && rbac("Role"))
+        {
+            Stage::Custom
+        } else {
+            Stage::Rest
+        }
+    }
+
+    /// There is no default namespace.
+    fn without_namespace(&self, unit: &Object, object: &Object) -> Option<Need> {
+        let homeless = object.namespace().is_empty()
+            && self.inventory.is_cluster_scoped(&object.group_kind()) == Some(false);
+        let error = || Error::new(object.place(), format!("{} has no namespace", object.id()));
+        homeless.then(|| invalid(unit, "cannot be applied", &error()))
+    }
+}

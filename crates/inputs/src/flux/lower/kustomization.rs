@@ -1,0 +1,124 @@
+//! One reconcile of a Kustomization: source and dependencies, build, stages, health.
+
+use groundup_manifest::{Error, Node, Object, ObjectId, split_api_version};
+use groundup_model::{Absent, Fact, Need, UnitId};
+use groundup_needs::{Judge, config_need, symbol};
+
+use super::{Lowering, Sequence, applier, invalid, short};
+use crate::flux::root::RootKind;
+use crate::flux::{LoadedUnit, SOURCE, is_unit, variable_references};
+
+impl Lowering<'_> {
+    pub(super) fn kustomization(&mut self, id: UnitId, unit: &LoadedUnit) {
+        let object = &unit.object;
+        let mut sequence = Sequence::new(id, object.id());
+        let mut inputs = inputs(object);
+        if unit.parent.is_none() {
+            self.bring_by_hand(id, &mut inputs);
+        }
+        let build = sequence
+            .next()
+            .needing(self.source_needs(object, object.at("spec.sourceRef")))
+            .needing(self.dependencies(object))
+            .needing(inputs.into_iter().chain(self.access(object)))
+            .needing(self.faults(unit));
+        self.push(build);
+
+        let objects: Vec<Object> = unit.objects().cloned().collect();
+        let first_step = self.graph.steps.len();
+        self.apply(&mut sequence, object, &objects, &applier(id, object));
+        if let Some(key) = decryption_key(object) {
+            // A key that is encrypted with itself is kept here, but does not come from here.
+            let encrypted = objects.iter().any(|it| it.id() == key && it.get("sops").is_some());
+            let key = Fact::Exists(key);
+            for step in self.graph.steps[first_step..].iter_mut().filter(|_| encrypted) {
+                step.yields.retain(|it| it.fact != key);
+            }
+        }
+
+        let spec = &object["spec"];
+        let health = if spec["wait"].is_true() {
+            self.wait_for_all(object, &objects, &spec["wait"].origin)
+        } else if spec["kubeConfig"].is_null() {
+            spec["healthChecks"]
+                .items()
+                .iter()
+                .flat_map(|check| self.health_check(object, check))
+                .collect()
+        } else {
+            Vec::new()
+        };
+        self.push(sequence.end().needing(health));
+    }
+
+    /// Whoever starts the root gives it what it reads, though it may look after its own copy later.
+    /// `flux bootstrap` is the exception: it brings nothing, and only a key is ever added by hand.
+    fn bring_by_hand(&mut self, root: UnitId, inputs: &mut Vec<Need>) {
+        let bootstrapped = self.cluster.root.kind == RootKind::Bootstrap;
+        let key = decryption_key(&self.loaded.units[0].object);
+        let is_key = |need: &Need| key.clone().is_some_and(|key| need.fact == Fact::Exists(key));
+        inputs
+            .extract_if(.., |need| !bootstrapped || is_key(need))
+            .for_each(|need| self.bring(root, need));
+    }
+
+    fn health_check(&self, unit: &Object, check: &Node) -> Vec<Need> {
+        let (group, _) = split_api_version(check["apiVersion"].non_empty().unwrap_or("apps/v1"));
+        let id = ObjectId::new(
+            group,
+            check["kind"].text(),
+            check["namespace"].text(),
+            check["name"].text(),
+        );
+        let (id, at) = (self.inventory.canonical(id), &check.origin);
+        if id.namespace.is_empty()
+            && self.inventory.is_cluster_scoped(&id.group_kind()) == Some(false)
+        {
+            return vec![invalid(
+                unit,
+                "never turns ready",
+                &Error::new(at, format!("its health check of {id} names no namespace")),
+            )];
+        }
+        // Only the repository declares Flux's objects. Anything else may come from a chart or an operator.
+        let absent =
+            if is_unit(&id) || id.group == SOURCE { Absent::Error } else { Absent::Prerequisite };
+        let exists = || {
+            Need::declared(
+                Fact::Exists(id.clone()),
+                format!("{} health-checks {id}", short(unit)),
+                at,
+            )
+        };
+        let need = match self.health(unit, &id, Judge::Kstatus, "health-checks", at) {
+            Some(ready) if ready.trigger.is_none() => vec![ready],
+            conditional => conditional.into_iter().chain([exists()]).collect(),
+        };
+        let undecided =
+            symbol::is_in(unit.at("spec.wait").text()).then_some("`wait` is an unknown value");
+        need.into_iter().map(|need| need.if_absent(absent).doubted(undecided)).collect()
+    }
+}
+
+/// The Secrets and ConfigMaps that are read before anything is built.
+fn inputs(kustomization: &Object) -> Vec<Need> {
+    let (id, namespace) = (kustomization.id(), kustomization.namespace());
+    let key = config_need(
+        &id,
+        "decrypts with",
+        "Secret",
+        namespace,
+        kustomization.at("spec.decryption.secretRef.name"),
+    );
+    let required =
+        variable_references(kustomization).filter(|(_, entry)| !entry["optional"].is_true());
+    let variables = required.filter_map(|(from, entry)| {
+        config_need(&id, "substitutes from", &from.kind, namespace, &entry["name"])
+    });
+    key.into_iter().chain(variables).collect()
+}
+
+fn decryption_key(kustomization: &Object) -> Option<ObjectId> {
+    let name = kustomization.at("spec.decryption.secretRef.name").non_empty()?;
+    Some(ObjectId::new("", "Secret", kustomization.namespace(), name))
+}

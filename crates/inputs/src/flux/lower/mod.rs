@@ -1,0 +1,199 @@
+//! From loaded units to steps. What survives a failure differs by stage, so each stage is a step.
+
+mod apply;
+mod given;
+mod kustomization;
+mod release;
+mod resource_set;
+mod source;
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{
+    Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
+};
+use groundup_needs::{BlindSpot, Inventory, Owner, config_need, settle, symbol};
+
+use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
+use crate::baseline::Baseline;
+use crate::repository::Repository;
+
+/// The graph of one cluster, and all that it was built without.
+pub(super) fn graph(
+    repository: &Repository,
+    cluster: &Cluster,
+    loaded: &Loaded,
+    baseline: &Baseline,
+) -> (Graph, Vec<Unseen>) {
+    let inventory = loaded.inventory(repository, baseline);
+    let mut lowering = Lowering {
+        cluster,
+        loaded,
+        inventory: &inventory,
+        graph: Graph { strict: repository.config.strict, ..Graph::default() },
+        blind_spots: Vec::new(),
+        unseen: Vec::new(),
+    };
+    lowering.baseline(baseline);
+    let mut ids: Vec<UnitId> = Vec::new();
+    for unit in &loaded.units {
+        let id = lowering.add_unit(unit, unit.parent.map(|parent| ids[parent]));
+        ids.push(id);
+        match unit.object.group() {
+            KUSTOMIZE => lowering.kustomization(id, unit),
+            HELM => lowering.release(id, unit),
+            _ => lowering.resource_set(id, unit),
+        }
+    }
+    lowering.root_source(ids[0], baseline);
+    let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
+    unseen.extend(settle(&mut graph, &inventory, &blind_spots));
+    (graph, unseen)
+}
+
+struct Lowering<'a> {
+    cluster: &'a Cluster,
+    loaded: &'a Loaded,
+    inventory: &'a Inventory<'a>,
+    graph: Graph,
+    blind_spots: Vec<BlindSpot>,
+    unseen: Vec<Unseen>,
+}
+
+/// The steps of one unit, each of which follows the last.
+struct Sequence {
+    unit: UnitId,
+    id: ObjectId,
+    /// What the last step yielded.
+    last: Fact,
+    count: usize,
+}
+
+impl Sequence {
+    fn new(unit: UnitId, id: ObjectId) -> Self {
+        Self { unit, last: Fact::Exists(id.clone()), id, count: 0 }
+    }
+
+    /// The next step, to which the caller adds needs and yields.
+    fn next(&mut self) -> Step {
+        self.count += 1;
+        let done = Fact::Stage(self.id.clone(), self.count);
+        Step::of(Some(self.unit))
+            .after(std::mem::replace(&mut self.last, done.clone()))
+            .yielding([done])
+    }
+
+    /// The step that makes the unit ready.
+    fn end(mut self) -> Step {
+        self.next().yielding([Fact::Ready(self.id)])
+    }
+}
+
+impl Lowering<'_> {
+    fn add_unit(&mut self, unit: &LoadedUnit, parent: Option<UnitId>) -> UnitId {
+        let (object, suspend) = (&unit.object, unit.object.at("spec.suspend"));
+        if symbol::is_in(suspend.text()) {
+            let what = format!("whether {} is suspended", object.id());
+            self.unseen.push(Unseen::new(what, "that is an unknown value", &suspend.origin));
+        }
+        self.unseen.extend_from_slice(&unit.unseen);
+        self.blind_spots.extend_from_slice(&unit.blind_spots);
+        let suspended = is_suspended(object)
+            .then(|| Link::new(format!("{} is suspended", short(object)), &suspend.origin));
+        self.graph.add_unit(Unit {
+            id: object.id(),
+            origin: object.place().clone(),
+            parent,
+            suspended,
+        })
+    }
+
+    fn push(&mut self, step: Step) {
+        self.graph.steps.push(step);
+    }
+
+    /// `dependsOn` of a Kustomization or HelmRelease, which names only its own kind.
+    fn dependencies(&self, object: &Object) -> Vec<Need> {
+        let need = |entry: &Node| {
+            let namespace = entry["namespace"].non_empty().unwrap_or(object.namespace());
+            let id = object.group_kind().named(namespace, entry["name"].text());
+            let text = format!("{} depends on {id}", short(object));
+            let origin = entry["name"].origin.or(&entry.origin);
+            let state =
+                if self.inventory.get(&id).is_some() { "is not ready" } else { "not found" };
+            let symptom = format!("dependency '{namespace}/{}' {state}", id.name);
+            let expression = entry.get("readyExpr").map(|_| "its readyExpr is not evaluated");
+            let exists =
+                expression.map(|_| Need::declared(Fact::Exists(id.clone()), &text, origin));
+            [
+                Some(
+                    Need::declared(Fact::Ready(id), text, origin)
+                        .showing(symptom)
+                        .doubted(expression),
+                ),
+                exists,
+            ]
+        };
+        object.at("spec.dependsOn").items().iter().flat_map(need).flatten().collect()
+    }
+
+    /// What a unit needs to reach its cluster: a kubeconfig, or the rights of a ServiceAccount.
+    fn access(&self, object: &Object) -> Option<Need> {
+        if let Some(config) = object["spec"].get("kubeConfig") {
+            return config_need(
+                &object.id(),
+                "reaches its cluster with",
+                "Secret",
+                object.namespace(),
+                config.at("secretRef.name"),
+            );
+        }
+        // The controllers' own accounts are bound when Flux is installed.
+        let home = self.cluster.root.kustomization.namespace();
+        let own = |name: &str| {
+            object.namespace() == home && (name.ends_with("-controller") || name == "flux-operator")
+        };
+        let account = object["spec"].get("serviceAccountName").filter(|it| !own(it.text()))?;
+        let rights = groundup_needs::rights(object.namespace(), account.text());
+        let text = format!("{} acts as ServiceAccount {}", short(object), account.text());
+        Some(
+            Need::inferred(NeedKind::Admission, rights, text, &account.origin)
+                .if_absent(Absent::Prerequisite),
+        )
+    }
+
+    fn faults(&self, unit: &LoadedUnit) -> Vec<Need> {
+        unit.faults
+            .iter()
+            .map(|fault| invalid(&unit.object, "does not build", &fault.error).doubted(fault.doubt))
+            .collect()
+    }
+}
+
+fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need {
+    Need::invalid(
+        &error.message,
+        format!("{} {verb}: {}", short(unit), error.message),
+        &error.origin,
+    )
+}
+
+fn is_suspended(object: &Object) -> bool {
+    object.at("spec.suspend").is_true()
+        || (object.group() == super::OPERATOR
+            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
+}
+
+/// A unit as users speak of it: "Kustomization apps".
+fn short(unit: &Object) -> String {
+    format!("{} {}", unit.kind(), unit.name())
+}
+
+/// An engine that applies `unit`'s objects again until they are accepted.
+fn applier(id: UnitId, unit: &Object) -> Owner {
+    Owner {
+        unit: Some(id),
+        provenance: format!("is applied by {}", short(unit)),
+        on_failure: Unmet::Retries,
+        doubt: None,
+    }
+}

@@ -1,0 +1,76 @@
+//! Flux: from the root of each cluster to its units, and from those to steps.
+
+mod discover;
+mod engine;
+mod load;
+mod lower;
+mod root;
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Outcome, solve};
+
+pub(crate) use self::discover::{Cluster, discover};
+pub use self::engine::FluxVersion;
+pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data, variable_references, wanted};
+pub(crate) use self::root::RootKind;
+use crate::baseline::Baseline;
+use crate::repository::Repository;
+use crate::{Failure, Rendering};
+
+pub(crate) const KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io";
+pub(crate) const HELM: &str = "helm.toolkit.fluxcd.io";
+pub(crate) const SOURCE: &str = "source.toolkit.fluxcd.io";
+pub(crate) const EXTENSIONS: &str = "source.extensions.fluxcd.io";
+pub(crate) const OPERATOR: &str = "fluxcd.controlplane.io";
+
+pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcome, Failure> {
+    let mut loader = Loader::start(repository, cluster);
+    let baseline = Baseline::read(repository, cluster, &loader.loaded)?;
+    loader.open_charts(&baseline);
+    let (graph, mut unseen) = lower::graph(repository, cluster, &loader.loaded, &baseline);
+    unseen.sort();
+    unseen.dedup_by(|a, b| a.what == b.what);
+    let mut outcome = Outcome {
+        cluster: cluster.name.clone(),
+        baseline: baseline.sources,
+        unseen,
+        ..solve(&graph)
+    };
+    loader.loaded.secrets.outcome(&mut outcome);
+    Ok(outcome)
+}
+
+pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
+    let Loaded { units, secrets, .. } = Loader::start(repository, cluster).loaded;
+    let mut rendering = Rendering {
+        cluster: cluster.name.clone(),
+        units: Vec::new(),
+        errors: Vec::new(),
+        unseen: Vec::new(),
+    };
+    for unit in units.into_iter().filter(|unit| unit.object.group() != HELM) {
+        let mut id = unit.object.id();
+        secrets.id(&mut id);
+        rendering.units.push((id, unit.objects().map(|object| secrets.object(object)).collect()));
+        rendering
+            .errors
+            .extend(unit.faults.into_iter().filter(|it| it.doubt.is_none()).map(|it| it.error));
+        rendering.unseen.extend(unit.unseen);
+    }
+    rendering.errors.iter_mut().for_each(|error| secrets.text(&mut error.message));
+    rendering.unseen.iter_mut().for_each(|unseen| secrets.text(&mut unseen.what));
+    rendering
+}
+
+/// The source that `reference` names, as seen from `from`.
+pub(crate) fn source_id(from: &Object, reference: &Node) -> ObjectId {
+    let namespace = reference["namespace"].non_empty().unwrap_or(from.namespace());
+    let kind = reference["kind"].non_empty().unwrap_or("HelmRepository");
+    ObjectId::new(SOURCE, kind, namespace, reference["name"].text())
+}
+
+pub(crate) fn is_unit(id: &ObjectId) -> bool {
+    id.is(KUSTOMIZE, "Kustomization")
+        || id.is(HELM, "HelmRelease")
+        || id.is(OPERATOR, "ResourceSet")
+}

@@ -1,0 +1,93 @@
+//! Keeps the values of Secrets out of all that is printed.
+
+use groundup_manifest::{Node, Object, ObjectId, Value};
+use groundup_model::{Finding, Outcome};
+
+const MASK: &str = "(hidden)";
+/// Shorter values, and `true` and `false`, occur everywhere by chance. Masking them would give them away.
+const MIN_LENGTH: usize = 4;
+
+/// The values that substitution took from Secrets, with the names of their variables.
+#[derive(Default)]
+pub(crate) struct Redactor(Vec<(String, String)>);
+
+impl Redactor {
+    pub(crate) fn add(&mut self, name: &str, value: &str) {
+        let known = self.0.iter().any(|(known, _)| known == value);
+        if !known && value.len() >= MIN_LENGTH && !matches!(value, "true" | "false") {
+            self.0.push((value.into(), format!("${{{name}}}")));
+            self.0.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
+        }
+    }
+
+    pub(crate) fn object(&self, object: &Object) -> Object {
+        let mut object = object.clone();
+        if object.is("", "Secret") {
+            for field in ["data", "stringData"] {
+                let keys =
+                    object[field].entries().map(|(key, it)| (key, Node::string(MASK, &it.origin)));
+                let masked = Node::mapping(keys, &object[field].origin);
+                if object.get(field).is_some() {
+                    object.set(&[field], masked);
+                }
+            }
+        }
+        if self.0.is_empty() { object } else { Object(self.node(&object)) }
+    }
+
+    pub(crate) fn outcome(&self, outcome: &mut Outcome) {
+        outcome.units.iter_mut().for_each(|(unit, _)| self.id(&mut unit.id));
+        outcome.findings.iter_mut().for_each(|finding| self.finding(finding));
+        for unseen in &mut outcome.unseen {
+            self.text(&mut unseen.what);
+            self.text(&mut unseen.why);
+        }
+    }
+
+    pub(crate) fn text(&self, text: &mut String) {
+        for (value, variable) in &self.0 {
+            if text.contains(value) {
+                *text = text.replace(value, variable);
+            }
+        }
+    }
+
+    pub(crate) fn id(&self, id: &mut ObjectId) {
+        for part in [&mut id.namespace, &mut id.name] {
+            *part = self.masked(part).into();
+        }
+    }
+
+    fn finding(&self, finding: &mut Finding) {
+        let links = finding.chain.iter_mut().map(|it| &mut it.link);
+        let evidence = links.flat_map(|link| [Some(&mut link.text), link.doubt.as_mut()]);
+        let headline =
+            [Some(&mut finding.message), Some(&mut finding.wanted), finding.symptom.as_mut()];
+        evidence.chain(headline).flatten().for_each(|text| self.text(text));
+        let units =
+            finding.waiters.iter_mut().chain(&mut finding.blocks).chain(&mut finding.supplier);
+        units.for_each(|id| self.id(id));
+    }
+
+    fn masked(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.text(&mut text);
+        text
+    }
+
+    fn node(&self, node: &Node) -> Node {
+        match &node.value {
+            Value::Sequence(items) => {
+                Node::sequence(items.iter().map(|it| self.node(it)), &node.origin)
+            }
+            Value::Mapping(entries) => Node::mapping(
+                entries.iter().map(|(key, it)| (self.masked(key), self.node(it))),
+                &node.origin,
+            ),
+            Value::Scalar(scalar) => match self.masked(&scalar.text) {
+                masked if masked == scalar.text => node.clone(),
+                masked => Node::string(masked, &node.origin),
+            },
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The JSON report. These types are the wire format: fields may be added, and never changed.
+
+use groundup_manifest::{ObjectId, Origin};
+use groundup_model::Outcome;
+use serde::Serialize;
+
+const SCHEMA: u32 = 1;
+
+/// The report on all clusters, as one JSON document.
+pub fn json(outcomes: &[Outcome]) -> String {
+    let mut report =
+        Report { schema: SCHEMA, verdict: crate::verdict(outcomes).name(), ..Report::default() };
+    for outcome in outcomes {
+        let cluster = outcome.cluster.as_str();
+        report.clusters.push(Cluster {
+            name: cluster,
+            verdict: outcome.verdict().name(),
+            baseline: &outcome.baseline,
+        });
+        report.units.extend(outcome.units.iter().map(|(unit, state)| Unit {
+            id: unit_id(&unit.id),
+            cluster,
+            state: state.name(),
+            place: Place::of(&unit.origin),
+        }));
+        report.findings.extend(outcome.findings.iter().map(|it| Finding::of(it, cluster, None)));
+        report.accepted.extend(
+            outcome.accepted.iter().map(|(it, reason)| Finding::of(it, cluster, Some(reason))),
+        );
+        report.unseen.extend(outcome.unseen.iter().map(|it| Unseen {
+            what: &it.what,
+            why: &it.why,
+            cluster,
+            place: Place::of(&it.origin),
+        }));
+    }
+    serde_json::to_string_pretty(&report).expect("strings and numbers always serialize") + "\n"
+}
+
+#[derive(Default, Serialize)]
+struct Report<'a> {
+    schema: u32,
+    verdict: &'a str,
+    clusters: Vec<Cluster<'a>>,
+    units: Vec<Unit<'a>>,
+    findings: Vec<Finding<'a>>,
+    accepted: Vec<Finding<'a>>,
+    unseen: Vec<Unseen<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cluster<'a> {
+    name: &'a str,
+    verdict: &'a str,
+    baseline: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Unit<'a> {
+    id: String,
+    cluster: &'a str,
+    state: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    class: &'a str,
+    need: &'a str,
+    severity: &'a str,
+    cluster: &'a str,
+    message: &'a str,
+    units: Vec<String>,
+    chain: Vec<Link<'a>>,
+    blocks: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symptom: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unproven: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+}
+
+impl<'a> Finding<'a> {
+    fn of(finding: &'a groundup_model::Finding, cluster: &'a str, reason: Option<&'a str>) -> Self {
+        let chain = finding.chain.iter().map(|it| Link {
+            need: it.need.name(),
+            text: &it.link.text,
+            place: Place::of(&it.link.origin),
+        });
+        Self {
+            class: finding.class.name(),
+            need: finding.need.name(),
+            severity: finding.severity.name(),
+            cluster,
+            message: &finding.message,
+            units: finding.waiters.iter().map(unit_id).collect(),
+            chain: chain.collect(),
+            blocks: finding.blocks.iter().map(unit_id).collect(),
+            symptom: finding.symptom.as_deref(),
+            unproven: finding.doubt(),
+            reason,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Link<'a> {
+    need: &'a str,
+    text: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unseen<'a> {
+    what: &'a str,
+    why: &'a str,
+    cluster: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: u32,
+}
+
+impl<'a> Place<'a> {
+    fn of(origin: &'a Origin) -> Option<Self> {
+        Some(Self { file: origin.file()?, line: origin.line() })
+    }
+}
+
+fn unit_id(id: &ObjectId) -> String {
+    format!("{}/{}/{}", id.kind, id.namespace, id.name)
+}

@@ -1,0 +1,48 @@
+//! One finding in full.
+
+use groundup_model::{Class, Finding};
+
+use super::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of, style};
+
+/// Places line up in a column, unless a sentence is longer than this.
+const MAX_TEXT_WIDTH: usize = 96;
+/// How much of a chain is shown if it is a list of examples, and no cycle.
+const MAX_EXAMPLES: usize = 5;
+
+/// `alike` are findings of the same cause, which this one stands for.
+pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
+    let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
+    page.line(&[(style(finding.severity), &label), (BOLD, ": "), (BOLD, &finding.message)]);
+
+    let widths = finding.chain.iter().map(|it| it.link.text.chars().count());
+    let width = widths.filter(|width| *width <= MAX_TEXT_WIDTH).max().unwrap_or(0);
+    let digits = finding.chain.len().to_string().len();
+    let links: Vec<_> = finding.chain.iter().map(|it| &it.link).enumerate().collect();
+    let limit = if finding.class == Class::Deadlock { links.len() } else { MAX_EXAMPLES };
+    page.each(&links, limit, |page, (index, link)| {
+        let place = link.origin.file().map(|_| link.origin.to_string()).unwrap_or_default();
+        // The headline of an invalid unit says it all.
+        let text = if link.text == finding.message {
+            "at".into()
+        } else {
+            format!("{:width$} ", link.text)
+        };
+        page.line(&[
+            (DIM, &format!("  {:digits$}. ", index + 1)),
+            (PLAIN, &text),
+            (PLAIN, " "),
+            (PLACE, &place),
+        ]);
+    });
+
+    let others = some_of(alike.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));
+    let remarks = [
+        finding.symptom.as_ref().map(|symptom| format!("on the cluster: {symptom}")),
+        finding.doubt().map(|doubt| format!("not proven: {doubt}")),
+        (!finding.blocks.is_empty())
+            .then(|| format!("holds back {}", counted(finding.blocks.len(), "more unit"))),
+        (!alike.is_empty()).then(|| format!("the same for {others}")),
+    ];
+    remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));
+    page.gap();
+}

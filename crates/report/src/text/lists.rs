@@ -1,0 +1,67 @@
+//! What is worth a line, and not a block.
+
+use groundup_model::{Finding, Severity, Unseen};
+
+use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
+
+pub(super) const RACES_IN_FULL: usize = 2;
+const MAX_LINES: usize = 4;
+const MAX_PREREQUISITES: usize = 12;
+
+pub(super) fn races(page: &mut Page, severity: Severity, title: &str, groups: &[Vec<&Finding>]) {
+    if !groups.is_empty() {
+        page.line(&[
+            (style(severity), &format!("{}[race]", severity.name())),
+            (BOLD, ": "),
+            (BOLD, title),
+        ]);
+    }
+    page.each(groups, MAX_LINES, |page, group| {
+        let waiters = some_of(group.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));
+        let varied =
+            if group.iter().all(|it| it.wanted == group[0].wanted) { "" } else { " and the like" };
+        let supplier =
+            group[0].supplier.as_ref().map(|id| format!(", from {}", id.name)).unwrap_or_default();
+        page.line(&[
+            (PLAIN, &format!("  {}{varied}{supplier}: ", group[0].wanted)),
+            (DIM, &waiters),
+        ]);
+    });
+}
+
+pub(super) fn accepted(page: &mut Page, accepted: &[(Finding, String)]) {
+    if !accepted.is_empty() {
+        page.line(&[(BOLD, "accepted in groundup.toml:")]);
+    }
+    page.each(accepted, MAX_LINES, |page, (finding, reason)| {
+        page.line(&[(PLAIN, &format!("  {}: ", finding.message)), (DIM, reason)]);
+    });
+}
+
+pub(super) fn unseen(page: &mut Page, unseen: &[Unseen]) {
+    if !unseen.is_empty() {
+        page.line(&[(BOLD, "unseen, and so not checked:")]);
+    }
+    page.each(unseen, MAX_LINES, |page, it| {
+        let place = it.origin.file().map(|_| format!("  {}", it.origin)).unwrap_or_default();
+        page.line(&[(PLAIN, &format!("  {}: ", it.what)), (DIM, &it.why), (PLACE, &place)]);
+    });
+}
+
+pub(super) fn prerequisites(page: &mut Page, absent: &[&Finding]) {
+    let (certain, perhaps): (Vec<&Finding>, Vec<&Finding>) =
+        absent.iter().partition(|it| it.doubt().is_none());
+    for (title, mut findings) in
+        [("bring to a rebuild:", certain), ("bring, unless what is unseen supplies it:", perhaps)]
+    {
+        findings.sort_by_key(|it| (it.severity, &it.wanted));
+        let mut items: Vec<String> =
+            findings.iter().take(MAX_PREREQUISITES).map(|it| it.wanted.clone()).collect();
+        if findings.len() > items.len() {
+            items.push(format!("and {} more; --verbose shows all", findings.len() - items.len()));
+        }
+        if !items.is_empty() {
+            page.paragraph(&[(BOLD, title)], &items);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Styled lines.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use groundup_model::Severity;
+
+use super::Detail;
+
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const PLACE: Style = AnsiColor::Cyan.on_default();
+const WIDTH: usize = 110;
+
+pub(super) struct Page {
+    pub detail: Detail,
+    text: String,
+}
+
+impl Page {
+    pub(super) fn new(detail: Detail) -> Self {
+        Self { detail, text: String::new() }
+    }
+
+    pub(super) fn line(&mut self, parts: &[(Style, &str)]) {
+        for (style, text) in parts {
+            _ = write!(self.text, "{style}{}{style:#}", printable(text));
+        }
+        self.text.push('\n');
+    }
+
+    /// `lead`, and then `items` with commas, wrapped.
+    pub(super) fn paragraph(&mut self, lead: &[(Style, &str)], items: &[String]) {
+        let mut lead = lead;
+        let mut line = String::new();
+        for (index, item) in items.iter().enumerate() {
+            let used: usize = lead.iter().map(|(_, text)| text.len()).sum();
+            if !line.is_empty() && used + line.len() + item.len() > WIDTH {
+                self.line(&[lead, &[(PLAIN, &line)]].concat());
+                (lead, line) = (&[(PLAIN, "     ")], String::new());
+            }
+            line.extend([" ", item, if index + 1 < items.len() { "," } else { "" }]);
+        }
+        self.line(&[lead, &[(PLAIN, &line)]].concat());
+    }
+
+    /// One blank line, unless there is one.
+    pub(super) fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    /// The first `limit` of `items` if the report is folded, and a line for how many are left out.
+    pub(super) fn each<T>(
+        &mut self,
+        items: &[T],
+        limit: usize,
+        mut write: impl FnMut(&mut Self, &T),
+    ) {
+        let shown = if self.detail == Detail::Full || items.len() <= limit + 1 {
+            items.len()
+        } else {
+            limit
+        };
+        items[..shown].iter().for_each(|item| write(self, item));
+        if shown < items.len() {
+            self.line(&[(
+                DIM,
+                &format!("  and {} more; --verbose shows all", items.len() - shown),
+            )]);
+        }
+    }
+
+    pub(super) fn finish(self) -> String {
+        self.text
+    }
+}
+
+/// `text` with control characters spelled out, so that a name cannot move the cursor or forge a line.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() { printable.extend(c.escape_default()) } else { printable.push(c) }
+    }
+    printable
+}
+
+pub(super) fn style(severity: Severity) -> Style {
+    let colour = match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Blue,
+    };
+    colour.on_default().bold()
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub(super) fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    const NAMED: usize = 3;
+    let mut names: Vec<&str> = names.collect();
+    names.sort_unstable();
+    names.dedup();
+    match names.split_at_checked(NAMED) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
