@@ -77,7 +77,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, start: &'a Origin, dialect: Dialect) -> Self {
-        let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+        let options = granit_parser::options! { block_scalar_eof_without_line_feed: true, emit_comments: false };
         Self {
             events: Parser::new_from_str_with_options(text, options),
             start,
