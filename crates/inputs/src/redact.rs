@@ -59,7 +59,7 @@ impl Redactor {
     }
 
     fn finding(&self, finding: &mut Finding) {
-        let links = finding.chain.iter_mut().map(|it| &mut it.link);
+        let links = finding.chain.iter_mut().chain(&mut finding.also).map(|it| &mut it.link);
         let evidence = links.flat_map(|link| [Some(&mut link.text), link.doubt.as_mut()]);
         let headline =
             [Some(&mut finding.message), Some(&mut finding.wanted), finding.symptom.as_mut()];

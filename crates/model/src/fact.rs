@@ -14,7 +14,7 @@ pub enum Fact {
     /// An object or unit is ready.
     Ready(ObjectId),
     /// An object or unit has come to a milestone, named by a phrase that its identity completes:
-    /// "a pod that mounts".
+    /// "a pod that mounts". With an empty phrase, the object is simply usable.
     Reached(&'static str, ObjectId),
     /// A unit has got through so many of its steps.
     Stage(ObjectId, usize),
@@ -29,6 +29,7 @@ impl fmt::Display for Fact {
         match self {
             Self::Served(api) => api.fmt(f),
             Self::Exists(id) | Self::Ready(id) => id.fmt(f),
+            Self::Reached("", id) => id.fmt(f),
             Self::Reached(milestone, id) => write!(f, "{milestone} {id}"),
             Self::Stage(id, count) => write!(f, "step {count} of {id}"),
             Self::Answers(host) => write!(f, "host {host}"),

@@ -96,6 +96,8 @@ pub struct Finding {
     pub supplier: Option<ObjectId>,
     /// The evidence, in reading order. For a deadlock, the cycle.
     pub chain: Vec<ChainLink>,
+    /// For a deadlock, the other needs that are caught in it.
+    pub also: Vec<ChainLink>,
     /// What the cluster would show.
     pub symptom: Option<String>,
     /// The other units that this cause alone holds back.

@@ -69,16 +69,16 @@ resources:
             labels: $(spec.secretTemplate.labels)
             annotations: $(spec.secretTemplate.annotations)
 
-  # A ClusterIssuer reads its Secrets from the controller's namespace, taken to be cert-manager.
+  # A ClusterIssuer reads its Secrets from a namespace that a flag of the controller sets.
   - group: cert-manager.io
     kinds: [Issuer, ClusterIssuer]
     operator: cert-manager
     reportsReady: true
     needs:
       - secret: $(spec.ca.secretName or spec.acme.externalAccountBinding.keySecretRef.name)
-        namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
+        namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
       - secret: $(spec.vault.auth.tokenSecretRef.name or spec.vault.auth.appRole.secretRef.name or spec.vault.auth.kubernetes.secretRef.name)
-        namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
+        namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
       - address: $(spec.acme.server or spec.vault.server)
     objects:
       # An ACME issuer is ready without its solver's login; only issuing needs it. This Challenge stands
@@ -90,7 +90,7 @@ resources:
           kind: Challenge
           metadata:
             name: $(metadata.name)
-            namespace: $(if(kind == 'Issuer', metadata.namespace, 'cert-manager'))
+            namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
           spec:
             issuerRef: {kind: $(kind), name: $(metadata.name)}
             solver: $(Item)

@@ -2,6 +2,7 @@ format: 1
 upstream: cilium/charts cilium 1.20.0, and the CRD folders of cilium/cilium
 charts:
   - names: [cilium]
+    network: true
     defaults:
       l7Proxy: true
       envoy: {prometheus: {enabled: true}}

@@ -38,3 +38,28 @@ charts:
       - claim: $(packageCache.pvc)
       - claim: $(functionCache.pvc)
       - pod: {priorityClassName: $(priorityClassName), runtimeClassName: $(runtimeClassName), hostNetwork: $(hostNetwork)}
+resources:
+  - group: pkg.crossplane.io
+    kinds: [Provider, Configuration]
+    operator: crossplane
+    installs: $(spec.package)
+
+  - group: apiextensions.crossplane.io
+    kinds: [CompositeResourceDefinition]
+    operator: crossplane
+    objects:
+      - object:
+          apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          metadata: {name: $(metadata.name)}
+          spec:
+            group: $(spec.group)
+            names: $(spec.names)
+            versions: $(spec.versions)
+            scope: $(if(apiVersion != 'apiextensions.crossplane.io/v1' and (spec.scope or 'Namespaced') == 'Namespaced', 'Namespaced', 'Cluster'))
+      - when: spec.claimNames
+        object:
+          apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          metadata: {name: $(spec.claimNames.plural).$(spec.group)}
+          spec: {group: $(spec.group), names: $(spec.claimNames), versions: $(spec.versions), scope: Namespaced}

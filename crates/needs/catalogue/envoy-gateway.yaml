@@ -21,6 +21,8 @@ charts:
         clusterKinds: [XMesh]
         when: crds.enabled or not since('1.8.2')
     objects:
+      - atRunTime: true
+        object: {apiVersion: v1, kind: Secret, metadata: {name: envoy-gateway}}
       - object: {apiVersion: v1, kind: Service, metadata: {name: envoy-gateway}}
     needs:
       - pod:

@@ -10,6 +10,9 @@ charts:
         service: {enabled: true, type: LoadBalancer, external: {enabled: true}}
     provides: [$(controller.ingressClassResource.controllerValue)]
     objects:
+      - atRunTime: true
+        when: controller.admissionWebhooks.enabled and not controller.admissionWebhooks.certManager.enabled
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(Fullname)-admission}}
       - when: controller.service.enabled and controller.service.external.enabled
         object:
           apiVersion: v1

@@ -11,6 +11,9 @@ charts:
           SnapshotReplication, SnapshotSchedule]
         clusterKinds: [ClusterRepository]
     objects:
+      - atRunTime: true
+        when: webhook.enabled and webhook.tls.mode == 'self'
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(webhook.tls.secretName)}}
       - when: webhook.enabled
         object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook}}
       - when: webhook.enabled

@@ -18,6 +18,9 @@ charts:
         stage: templates
         when: frrk8s.enabled or (frrk8s.enabled == '' and since('0.16.0'))
     objects:
+      - atRunTime: true
+        when: speaker.enabled
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(Fullname)-memberlist}}
       - object: {apiVersion: v1, kind: Service, metadata: {name: metallb-webhook-service}}
       - object:
           apiVersion: admissionregistration.k8s.io/v1

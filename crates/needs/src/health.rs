@@ -3,7 +3,7 @@
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Absent, Fact, Need};
 
-use crate::{Inventory, network, workload};
+use crate::{Inventory, network, provided, workload};
 
 /// The rules by which an engine judges health.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Inventory<'_> {
             (Judge::Expression, _) => Some(ready()),
             _ if !reaction.reports_ready => None,
             // With no controller to write a status, kstatus finds nothing wrong.
-            (_, Some(operator)) => Some(ready().once(Fact::Provided(operator.into()))),
+            (_, Some(operator)) => Some(ready().once(provided(&operator))),
             (_, None) => Some(ready()),
         }
     }

@@ -1,6 +1,6 @@
 //! All the objects of one cluster, indexed for inference.
 
-use groundup_manifest::{GroupKind, Object, ObjectId};
+use groundup_manifest::{GroupKind, Node, Object, ObjectId};
 use groundup_model::{Fact, Need, Step, Yield};
 use rustc_hash::FxHashMap;
 
@@ -30,6 +30,8 @@ pub struct Inventory<'a> {
     pub(crate) webhooks: Vec<Webhook>,
     /// The host names of Ingresses and routes.
     pub(crate) hosts: Vec<String>,
+    /// The resources for which an operator installs a package, each with its address.
+    pub(crate) packages: Vec<(ObjectId, Node)>,
     objects: Vec<Object>,
     by_id: FxHashMap<ObjectId, Vec<usize>>,
     by_kind: FxHashMap<GroupKind, Vec<usize>>,
@@ -40,12 +42,14 @@ pub struct Inventory<'a> {
 impl<'a> Inventory<'a> {
     /// Indexes `objects`, and what operators make of them.
     pub fn new(catalogue: &'a Catalogue, platform: Platform, mut objects: Vec<Object>) -> Self {
-        let mut generation = 0..objects.len();
+        let (mut generation, mut packages) = (0..objects.len(), Vec::new());
         for _ in 0..MAX_GENERATIONS {
-            let reactions =
-                objects[generation.clone()].iter().filter_map(|it| catalogue.reaction(it));
-            let made: Vec<Object> = reactions.flat_map(|reaction| reaction.objects).collect();
-            objects.extend(made);
+            for index in generation.clone() {
+                if let Some(reaction) = catalogue.reaction(&objects[index]) {
+                    packages.extend(reaction.installs.map(|package| (index, package)));
+                    objects.extend(reaction.objects);
+                }
+            }
             generation = generation.end..objects.len();
         }
         let mut inventory = Self {
@@ -53,6 +57,7 @@ impl<'a> Inventory<'a> {
             platform,
             webhooks: objects.iter().flat_map(Webhook::all_in).collect(),
             hosts: objects.iter().flat_map(network::hosts).map(|host| host.text().into()).collect(),
+            packages: Vec::new(),
             objects: Vec::new(),
             by_id: FxHashMap::default(),
             by_kind: FxHashMap::default(),
@@ -67,7 +72,9 @@ impl<'a> Inventory<'a> {
             inventory.by_id.entry(inventory.id(object)).or_default().push(index);
             inventory.by_kind.entry(object.group_kind()).or_default().push(index);
         }
-        Self { objects, ..inventory }
+        let packages =
+            packages.into_iter().map(|(index, it)| (inventory.id(&objects[index]), it)).collect();
+        Self { objects, packages, ..inventory }
     }
 
     /// What must hold for the API server to accept `object`.

@@ -4,7 +4,7 @@ use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
 
 use crate::owner::Subject;
-use crate::{Inventory, Owner, service};
+use crate::{Inventory, Owner, provided, service};
 
 pub(crate) const GATEWAY_API: &str = "gateway.networking.k8s.io";
 /// The name under which catalogue entries provide addresses.
@@ -37,7 +37,7 @@ pub(crate) fn steps(
     let waiting = |need: Need| owner.owns(need.if_unmet(Unmet::Waits));
     if wants_an_address(object) {
         let text = format!("{id} waits for a LoadBalancer address");
-        let pool = Fact::Provided(LOAD_BALANCER.into());
+        let pool = provided(LOAD_BALANCER);
         let need = Need::inferred(NeedKind::Network, pool, text, &object.at("spec.type").origin);
         return vec![created().needing([waiting(need)]).yielding([Fact::Ready(id.clone())])];
     }
@@ -64,7 +64,7 @@ fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object) -> Option<
         "",
         name.non_empty()?,
     ))?;
-    let controller = Fact::Provided(class.at("spec.controller").non_empty()?.into());
+    let controller = provided(class.at("spec.controller").non_empty()?);
     Some(Subject::of(id).needs(NeedKind::Network, "is handled by", controller, &name.origin))
 }
 

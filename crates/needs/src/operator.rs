@@ -1,12 +1,20 @@
 //! What the catalogue says that operators and the pods of charts need and make.
 
 use groundup_manifest::{Node, Object, ObjectId, Origin};
-use groundup_model::{Absent, Api, Fact, Link, Need, NeedKind, Step, Unmet, Yield};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
 
 use crate::catalogue::{Want, WantKind};
 use crate::owner::Subject;
 use crate::{Inventory, Outline, Owner, admission, config_need, network, pod_security, service};
 use crate::{storage, workload};
+
+/// That a name which catalogue entries provide holds.
+pub fn provided(name: &str) -> Fact {
+    Fact::Provided(match name {
+        network::LOAD_BALANCER => "a LoadBalancer address".into(),
+        name => format!("controller {name}").into(),
+    })
+}
 
 /// That all the pods of a release are ready.
 pub fn release_pods(release: &ObjectId) -> Fact {
@@ -27,7 +35,21 @@ impl Inventory<'_> {
     ) -> Vec<Step> {
         let subject = Subject { id: release, namespace };
         let pods = release_pods(release);
-        let needs = wanted(self, subject, &outline.wants);
+        let mut needs = wanted(self, subject, &outline.wants);
+        // The catalogue counts a chart's workloads as one, and cannot tell which of them waits for which.
+        needs.retain(|need| {
+            !outline.objects.iter().any(|own| need.fact == service::answers(own.id()))
+        });
+        let preinstalled = outline.network.then_some(
+            "a cluster has its network before Flux runs, so this chart may be installed already",
+        );
+        // A Secret that a hook or pod makes is for the release's own pods, and so does not wait for them.
+        let (early, late): (Vec<_>, Vec<_>) =
+            outline.made_at_run_time.iter().partition(|it| it.is("", "Secret"));
+        let early = early.into_iter().flat_map(|made| self.write_yields(made, owner));
+        let made = late.into_iter().flat_map(|made| self.write_yields(made, owner));
+        let made =
+            made.map(|it| Yield { link: it.link.map(|link| link.doubted(preinstalled)), ..it });
         let mut steps = Vec::from_iter(storage::consumption(&needs, created.clone(), owner));
 
         let servers = outline.objects.iter().map(|object| self.id(object));
@@ -39,8 +61,8 @@ impl Inventory<'_> {
             .needing(servers.iter().map(|id| Need::structural(Fact::Ready(id.clone()))))
             .yielding([pods.clone()])
             .yielding(provisions(&outline.provides, owner, origin))
-            .yielding(outline.runtime_crds.iter().flat_map(|crd| self.write_yields(crd, owner)));
-        steps.push(run);
+            .yielding(made);
+        steps.extend([run, Step::of(owner.unit).after(created.clone()).yielding(early).promptly()]);
 
         for object in &outline.objects {
             if object.is("", "Service")
@@ -79,7 +101,7 @@ pub(crate) fn steps(
         ..owner.patient()
     };
     let operator = reaction.operator.as_ref().map(|name| {
-        let running = Fact::Provided(name.into());
+        let running = provided(name);
         Subject::of(id)
             .needs(NeedKind::Other, "is handled by", running, object.place())
             .if_unmet(Unmet::Waits)
@@ -104,8 +126,8 @@ pub(crate) fn steps(
 }
 
 fn provisions(names: &[String], owner: &Owner, origin: &Origin) -> Vec<Yield> {
-    let link = |name: &str| -> Link { owner.supplies(name, origin) };
-    names.iter().map(|name| Yield::shown(Fact::Provided(name.into()), link(name))).collect()
+    let facts = names.iter().map(|name| provided(name));
+    facts.map(|fact| Yield::shown(fact.clone(), owner.supplies(fact, origin))).collect()
 }
 
 fn wanted(inventory: &Inventory, subject: Subject, wants: &[Want]) -> Vec<Need> {
@@ -156,7 +178,7 @@ fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Nod
             } else {
                 NeedKind::Other
             };
-            Some(subject.needs(kind, "needs", Fact::Provided(value.text().into()), origin))
+            Some(subject.needs(kind, "needs", provided(value.text()), origin))
         }
         WantKind::Exists | WantKind::Ready => {
             reference(inventory, subject, value, kind == WantKind::Ready)

@@ -8,7 +8,7 @@ use crate::{Inventory, Owner, selector, workload};
 
 /// That a request to the Service is answered.
 pub(crate) fn answers(service: ObjectId) -> Fact {
-    Fact::Reached("an answer from", service)
+    Fact::Reached("", service)
 }
 
 /// A Service answers once any workload that it selects is ready. If we know of none, and no release

@@ -1,17 +1,17 @@
 //! `storage-class` and `volume`: from a claim to its class, its provisioner and its first consumer.
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet};
+use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet, Yield};
 use rustc_hash::FxHashSet;
 
 use crate::owner::Subject;
-use crate::{Inventory, Owner};
+use crate::{Inventory, Owner, provided};
 
 const GROUP: &str = "storage.k8s.io";
 const CLAIM: &str = "PersistentVolumeClaim";
 const UNBOUND: &str = "pod has unbound immediate PersistentVolumeClaims";
 /// All that a claim needs but a consumer.
-const MOUNTABLE: &str = "a volume for";
+const MOUNTABLE: &str = "";
 pub(crate) const CONSUMED: &str = "a pod that mounts";
 
 /// That some StorageClass is marked as the default.
@@ -83,10 +83,9 @@ pub(crate) fn mount(subject: Subject, name: &Node) -> Option<Need> {
 /// A pod is a claim's first consumer as soon as it exists, whatever else it lacks.
 pub(crate) fn consumption(needs: &[Need], exists: Fact, owner: &Owner) -> Option<Step> {
     let mounts = needs.iter().filter_map(|need| match &need.fact {
-        Fact::Reached(MOUNTABLE, claim) => Some(groundup_model::Yield {
-            fact: Fact::Reached(CONSUMED, claim.clone()),
-            link: need.link.clone(),
-        }),
+        Fact::Reached(MOUNTABLE, claim) if claim.is("", CLAIM) => {
+            Some(Yield { fact: Fact::Reached(CONSUMED, claim.clone()), link: need.link.clone() })
+        }
         _ => None,
     });
     Some(Step::of(owner.unit).after(exists).yielding(mounts).promptly())
@@ -128,12 +127,7 @@ pub(crate) fn of_class(inventory: &Inventory, subject: Subject, name: &Node) -> 
             subject.id,
             class.name()
         );
-        Need::inferred(
-            NeedKind::StorageClass,
-            Fact::Provided(provisioner.into()),
-            text,
-            &name.origin,
-        )
+        Need::inferred(NeedKind::StorageClass, provided(provisioner), text, &name.origin)
     });
     let needs = [claims.if_absent(Absent::Prerequisite)].into_iter().chain(provisioned);
     needs.map(|need| need.showing(UNBOUND)).collect()

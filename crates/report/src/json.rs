@@ -1,7 +1,7 @@
 //! The JSON report. These types are the wire format: fields may be added, and never changed.
 
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::Outcome;
+use groundup_model::{ChainLink, Outcome};
 use serde::Serialize;
 
 const SCHEMA: u32 = 1;
@@ -73,6 +73,7 @@ struct Finding<'a> {
     message: &'a str,
     units: Vec<String>,
     chain: Vec<Link<'a>>,
+    also: Vec<Link<'a>>,
     blocks: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     symptom: Option<&'a str>,
@@ -84,11 +85,11 @@ struct Finding<'a> {
 
 impl<'a> Finding<'a> {
     fn of(finding: &'a groundup_model::Finding, cluster: &'a str, reason: Option<&'a str>) -> Self {
-        let chain = finding.chain.iter().map(|it| Link {
+        let link = |it: &'a ChainLink| Link {
             need: it.need.name(),
             text: &it.link.text,
             place: Place::of(&it.link.origin),
-        });
+        };
         Self {
             class: finding.class.name(),
             need: finding.need.name(),
@@ -96,7 +97,8 @@ impl<'a> Finding<'a> {
             cluster,
             message: &finding.message,
             units: finding.waiters.iter().map(unit_id).collect(),
-            chain: chain.collect(),
+            chain: finding.chain.iter().map(link).collect(),
+            also: finding.also.iter().map(link).collect(),
             blocks: finding.blocks.iter().map(unit_id).collect(),
             symptom: finding.symptom.as_deref(),
             unproven: finding.doubt(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_needs::default_class;
+use groundup_needs::{default_class, provided};
 
 use super::Reader;
 use crate::charts::{Chart, Install, Knowledge, Values};
@@ -31,10 +31,8 @@ impl Reader<'_> {
         baseline.platform.groups.extend_from_slice(&declared.api_groups);
         baseline.platform.pod_security =
             declared.pod_security.unwrap_or(baseline.platform.pod_security);
-        baseline.provides.extend_from_slice(&declared.provides);
-        baseline
-            .provides
-            .extend(declared.default_storage_class.as_ref().map(|_| default_class().to_string()));
+        baseline.facts.extend(declared.provides.iter().map(|name| provided(name)));
+        baseline.facts.extend(declared.default_storage_class.as_ref().map(|_| default_class()));
         baseline.mirrored |= declared.mirror.is_some();
         if declared.mirror.is_some() {
             self.credit("a mirror of the repository");

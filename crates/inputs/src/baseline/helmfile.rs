@@ -24,6 +24,7 @@ impl Reader<'_> {
                 && file.text().is_ok_and(|it| it.lines().any(|it| it.starts_with("releases:")))
             {
                 self.add_helmfile(name, file);
+                self.baseline.scripted = true;
             }
         }
     }
@@ -46,7 +47,9 @@ impl Reader<'_> {
         for release in releases.filter(|release| release["installed"].as_bool() != Some(false)) {
             let namespace = release["namespace"].non_empty().unwrap_or("default");
             let id = ObjectId::new("", "bootstrap release", namespace, release["name"].text());
-            let mut install = self.install(name, release, &id);
+            let inherits = release.get("inherit").is_some()
+                || documents.iter().any(|it| it.get("defaultInherit").is_some());
+            let mut install = self.install(name, release, &id, inherits);
             if crds_only {
                 install.outline = install.outline.only_crds();
             } else {
@@ -61,7 +64,7 @@ impl Reader<'_> {
         }
     }
 
-    fn install(&self, helmfile: &str, release: &Node, id: &ObjectId) -> Install {
+    fn install(&self, helmfile: &str, release: &Node, id: &ObjectId, inherits: bool) -> Install {
         let named = || self.loaded.of_kind(HELM, "HelmRelease").filter(|it| it.name() == id.name);
         let twin = named()
             .find(|it| charts::target_namespace(it) == id.namespace)
@@ -78,7 +81,7 @@ impl Reader<'_> {
             },
         };
         chart.origin = release.origin.clone();
-        let own = release.get("values").and_then(|listed| self.values(helmfile, listed, id));
+        let own = self.values(helmfile, &release["values"], id).filter(|_| !inherits);
         let borrowed = || twin.map(|twin| Values::of(self.loaded, twin));
         let values = own.or_else(borrowed).unwrap_or_else(|| Values::none(&release.origin));
         Install::from_catalogue(
@@ -148,7 +151,7 @@ impl Reader<'_> {
             match candidates.find(|it| tree.file(it).is_some() || tree.is_folder(it)) {
                 Some(found) => self.add_path(&found, namespace, helmfile),
                 None => self.miss(Unseen::new(
-                    format!("what a hook of {id} applies"),
+                    format!("{target}, in a hook of {id}"),
                     "it is not a path in the repository",
                     &hook.origin,
                 )),

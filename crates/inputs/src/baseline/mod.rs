@@ -6,8 +6,8 @@ mod helmfile;
 mod masked;
 
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Platform, namespace_id};
+use groundup_model::{Fact, Unseen};
+use groundup_needs::{BlindSpot, Contents, Platform, default_class};
 
 use crate::charts::Install;
 use crate::flux::{self, Cluster, Loaded, RootKind};
@@ -29,10 +29,12 @@ pub(crate) struct Baseline {
     pub manifests: Vec<(String, Vec<Object>)>,
     /// Releases that are installed and ready.
     pub releases: Vec<(ObjectId, Install)>,
-    /// Provided names that hold.
-    pub provides: Vec<String>,
+    /// What else holds.
+    pub facts: Vec<Fact>,
     /// Whether the cluster boots from a mirror, and not from its own root source.
     pub mirrored: bool,
+    /// A helmfile was found, and not declared. Some script runs it, and does more besides.
+    pub scripted: bool,
     /// Where all this was learned, for the report.
     pub sources: Vec<String>,
     pub unseen: Vec<Unseen>,
@@ -82,11 +84,16 @@ impl Baseline {
             ],
             ..Self::default()
         };
-        let home = namespace_id(root.kustomization.namespace());
-        let home = Object::new("v1", &home.kind, "", &home.name, root.kustomization.place());
+        let home = Object::new(
+            "v1",
+            "Namespace",
+            "",
+            root.kustomization.namespace(),
+            root.kustomization.place(),
+        );
         baseline.manifests.push(("comes with Flux".into(), vec![home]));
         if root.kind == RootKind::Kit {
-            baseline.provides.push(groundup_needs::default_class().to_string());
+            baseline.facts.push(default_class());
             baseline.sources.push("a default StorageClass, as kits assume".into());
         }
         baseline
@@ -128,13 +135,13 @@ impl Reader<'_> {
 
     /// Records manifests of the bootstrap that were not read.
     fn miss(&mut self, unseen: Unseen) {
-        let what = unseen.what.clone();
-        self.baseline.blind_spots.push(BlindSpot::Manifests {
-            what,
-            namespace: None,
-            text: None,
-            may_hold_units: false,
-        });
+        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: false };
+        self.baseline.blind_spots.push(BlindSpot::new(
+            &unseen.what,
+            &unseen.what,
+            &unseen.origin,
+            contents,
+        ));
         self.baseline.unseen.push(unseen);
     }
 }

@@ -43,8 +43,8 @@ pub(crate) enum Knowledge {
 
 impl Install {
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
-        let Outline { crds, objects, if_served, runtime_crds, .. } = &self.outline;
-        [crds, objects, if_served, runtime_crds].into_iter().flatten()
+        let Outline { crds, objects, if_served, made_at_run_time, .. } = &self.outline;
+        [crds, objects, if_served, made_at_run_time].into_iter().flatten()
     }
 
     /// The release as the catalogue knows it. `why` says why the chart is not rendered.

@@ -200,7 +200,8 @@ fn undeclared_entries<'a>(tree: &'a Tree, clues: &[Clue<'a>]) -> Vec<&'a str> {
         kustomizations().filter_map(|(_, object)| local_path(object)).collect();
     let unapplied: BTreeSet<&str> = kustomizations()
         .filter(|(file, object)| {
-            local_path(object).is_some()
+            !object.namespace().is_empty()
+                && local_path(object).is_some()
                 && !applied.iter().any(|it| path::below(it, file).is_some())
         })
         .map(|(file, _)| cluster_folder(file))

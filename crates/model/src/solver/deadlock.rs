@@ -1,12 +1,15 @@
 //! Deadlocks: which needs to blame, and the cycle that shows each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cycles::{Wait, Waits};
 use super::network::{NeedIx, Network};
 use super::reach::{Binding, Reach};
 use super::{Cause, held_back, wording};
 use crate::{Basis, ChainLink, Class, Finding, Severity};
+
+/// Waits, each for the step that has the next, starting with the one to blame.
+type Cycle = Vec<Wait>;
 
 /// Needs whose waiver lets every step run, and none of which can be spared.
 pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> {
@@ -44,7 +47,46 @@ pub(super) fn causes(network: &Network, mended: &Binding, waivers: &[NeedIx]) ->
         let key = (network.unit(network.need(need).step), network.unit(cycle[0].supplier));
         groups.entry(key).or_default().push(cycle);
     }
-    groups.into_values().map(|cycles| cause(network, mended, cycles)).collect()
+    let mut groups: Vec<Vec<Cycle>> = groups.into_values().collect();
+    groups
+        .iter_mut()
+        .for_each(|cycles| cycles.sort_by_cached_key(|cycle| telling_order(network, cycle)));
+    groups.sort_by_key(|cycles| cycles[0].len());
+    let mut merged: Vec<Vec<Cycle>> = Vec::new();
+    for outer in groups {
+        match merged.iter_mut().find(|inner| encloses(network, &outer, inner)) {
+            Some(inner) => inner.extend(outer),
+            None => merged.push(outer),
+        }
+    }
+    merged.iter().map(|cycles| cause(network, mended, cycles)).collect()
+}
+
+/// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the same
+/// way from the same supplier, and its cycle runs through the other's unit. One edge makes both.
+fn encloses(network: &Network, outer: &[Cycle], inner: &[Cycle]) -> bool {
+    let waiter = |wait: &Wait| network.need(wait.need).step;
+    let likeness = |cycles: &[Cycle]| {
+        let (first, step) = (cycles[0][0], waiter(&cycles[0][0]));
+        let wanted: BTreeSet<_> = cycles.iter().map(|it| network.need(it[0].need).target).collect();
+        let kind = network.unit_name(step).map(|unit| &unit.kind);
+        (
+            wanted,
+            network.unit(first.supplier),
+            kind,
+            network.steps[step].source.prompt,
+            telling_order(network, &cycles[0]).0,
+        )
+    };
+    let inner_unit = network.unit(waiter(&inner[0][0]));
+    outer[0].iter().any(|wait| network.unit(waiter(wait)) == inner_unit)
+        && likeness(outer) == likeness(inner)
+}
+
+/// Proven cycles come first, and then short ones.
+fn telling_order(network: &Network, cycle: &Cycle) -> (bool, usize, NeedIx) {
+    let chain = chain(network, cycle);
+    (chain.iter().any(|it| it.link.doubt.is_some()), chain.len(), cycle[0].need)
 }
 
 /// The needs to waive in one knot: those on its cycles with the fewest inferred needs.
@@ -87,7 +129,7 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
 
 /// The cycle with the fewest links through `need`, which `binding` leaves unmet. It rests on proven
 /// needs alone if they are enough to block.
-fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Vec<Wait> {
+fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Cycle {
     const DOUBT: usize = 1000;
     let doubted = network.needs().filter(|(ix, it)| *ix != need && it.doubt().is_some());
     let proven = binding.without(&doubted.map(|(ix, _)| ix).collect::<Vec<_>>());
@@ -106,23 +148,22 @@ fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Vec<Wai
     search(&proven).or_else(|| search(binding)).expect("an essential waiver lies on a cycle")
 }
 
-fn cause(network: &Network, mended: &Binding, mut cycles: Vec<Vec<Wait>>) -> Cause {
-    cycles.sort_by_cached_key(|cycle| {
-        let chain = chain(network, cycle);
-        (chain.iter().any(|it| it.link.doubt.is_some()), chain.len(), cycle[0].need)
-    });
+fn cause(network: &Network, mended: &Binding, cycles: &[Cycle]) -> Cause {
     let needs: Vec<NeedIx> = cycles.iter().map(|cycle| cycle[0].need).collect();
     let Wait { need, supplier } = cycles[0][0];
     let need = network.need(need);
-    let (waiter, supplier) = (network.unit_name(need.step), network.unit_name(supplier));
-    let waiters = Vec::from_iter(waiter.cloned());
+    let supplier = network.unit_name(supplier);
+    let mut waiters: Vec<_> =
+        needs.iter().filter_map(|&it| network.unit_name(network.need(it).step)).cloned().collect();
+    waiters.dedup();
     let wanted = wording::facts(needs.iter().map(|&need| &network.need(need).fact));
     let mut finding = Finding {
         class: Class::Deadlock,
         need: need.kind,
         severity: Severity::Error,
-        message: wording::deadlock(need.basis, waiter, &wanted, supplier),
+        message: wording::deadlock(need.basis, &waiters, &wanted, supplier),
         chain: chain(network, &cycles[0]),
+        also: needs[1..].iter().filter_map(|&need| network.need(need).chain_link()).collect(),
         symptom: need.symptom.clone(),
         blocks: held_back(network, &Reach::new(network, &mended.with(&needs)), &waiters),
         supplier: supplier.cloned(),

@@ -62,6 +62,7 @@ fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&
         waiters,
         wanted,
         supplier: None,
+        also: Vec::new(),
         chain,
         symptom,
         blocks,

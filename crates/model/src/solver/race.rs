@@ -131,6 +131,7 @@ fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
         supplier: supplier.cloned(),
         chain,
         symptom,
+        also: Vec::new(),
         blocks: Vec::new(),
     }
 }

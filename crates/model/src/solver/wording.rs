@@ -6,12 +6,15 @@ use crate::{Basis, Fact, Need, Unmet};
 
 pub(super) fn deadlock(
     basis: Basis,
-    waiter: Option<&ObjectId>,
+    waiters: &[ObjectId],
     wanted: &str,
     supplier: Option<&ObjectId>,
 ) -> String {
-    let (who, whom) = (unit(waiter), unit(supplier));
-    match (basis, waiter == supplier) {
+    let (who, whom) = (listed(waiters.iter().map(|it| unit(Some(it)))), unit(supplier));
+    match (basis, waiters.first() == supplier) {
+        _ if waiters.len() > 1 => {
+            format!("{who} need {wanted} from {whom}, which comes after them")
+        }
         (Basis::Inferred, true) => format!("{who} needs {wanted} before it can itself supply that"),
         (Basis::Inferred, false) => {
             format!("{who} needs {wanted} from {whom}, which comes after it")
@@ -56,11 +59,15 @@ pub(super) fn silent(
     format!("{} {verb} on without {wanted}{loss}", unit(waiter))
 }
 
-/// "a, b and 3 more", without repeats.
 pub(super) fn facts<'a>(facts: impl Iterator<Item = &'a Fact>) -> String {
+    listed(facts.map(Fact::to_string))
+}
+
+/// "a, b and 3 more", without repeats.
+fn listed(all: impl Iterator<Item = String>) -> String {
     const NAMED: usize = 3;
     let mut names: Vec<String> = Vec::new();
-    for name in facts.map(Fact::to_string) {
+    for name in all {
         if !names.contains(&name) {
             names.push(name);
         }

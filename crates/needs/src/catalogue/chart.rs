@@ -41,12 +41,14 @@ pub struct Outline {
     pub objects: Vec<Object>,
     /// What it renders only if the kind is served at that moment.
     pub if_served: Vec<Object>,
-    /// The CRDs that its pods or hooks create.
-    pub runtime_crds: Vec<Object>,
+    /// What its pods or hooks create.
+    pub made_at_run_time: Vec<Object>,
     /// The names that hold once its pods run.
     pub provides: Vec<String>,
     /// Its workloads pass a health check before they are ready.
     pub unawaited: bool,
+    /// It is a cluster's network, and so may have been installed before the engine could run.
+    pub network: bool,
     /// Why none of this is proven, if it is not.
     pub doubt: Option<String>,
     /// What its pods need.
@@ -60,10 +62,11 @@ impl Outline {
         self.requires.extend(other.requires);
         self.objects.extend(other.objects);
         self.if_served.extend(other.if_served);
-        self.runtime_crds.extend(other.runtime_crds);
+        self.made_at_run_time.extend(other.made_at_run_time);
         self.provides.extend(other.provides);
         self.wants.extend(other.wants);
         self.unawaited |= other.unawaited;
+        self.network |= other.network;
         self.doubt = self.doubt.take().or(other.doubt);
     }
 
@@ -78,7 +81,8 @@ impl Outline {
 
     /// The part that no render shows.
     pub fn at_run_time(self) -> Self {
-        Self { runtime_crds: self.runtime_crds, provides: self.provides, ..Self::default() }
+        let Self { made_at_run_time, provides, network, .. } = self;
+        Self { made_at_run_time, provides, network, ..Self::default() }
     }
 }
 
@@ -101,10 +105,14 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
         entry.fullname.as_ref().and_then(|it| Some(globals(release, &it.text(&scope)?)));
     let scope = Scope { globals: own_globals.as_ref().unwrap_or(&usual_globals), ..scope };
 
-    let (if_served, always): (Vec<_>, Vec<_>) = entry.objects.iter().partition(|it| it.if_served);
+    let made = |wanted: fn(&&ObjectRule) -> bool| {
+        objects(entry.objects.iter().filter(wanted), &scope, release.namespace)
+    };
     let mut outline = Outline {
-        objects: objects(always, &scope, release.namespace),
-        if_served: objects(if_served, &scope, release.namespace),
+        objects: made(|it| !it.if_served && !it.at_run_time),
+        if_served: made(|it| it.if_served),
+        made_at_run_time: made(|it| it.at_run_time),
+        network: entry.network,
         provides: names(&entry.provides, &scope),
         unawaited: entry.unawaited.is_some() && scope.clone().provided(&entry.unawaited).is_some(),
         wants: wants(&entry.needs, &scope),
@@ -114,7 +122,7 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
         let stage = match rule.stage {
             CrdStage::Crds => &mut outline.crds,
             CrdStage::Templates => &mut outline.objects,
-            CrdStage::Runtime => &mut outline.runtime_crds,
+            CrdStage::Runtime => &mut outline.made_at_run_time,
         };
         if let Some(scope) = scope.matches(&rule.each, &rule.when).first() {
             let define = |(kind, cluster)| crd::outline(&rule.group, kind, cluster, &scope.origin);

@@ -51,6 +51,7 @@ pub(super) struct ChartEntry {
     pub defaults: serde_json::Value,
     pub fullname: Option<Template>,
     pub unawaited: Option<Expr>,
+    pub network: bool,
     pub provides: Vec<Template>,
     pub crds: Vec<CrdRule>,
     pub requires: Vec<RequiresRule>,
@@ -66,6 +67,7 @@ pub(super) struct ResourceEntry {
     pub when: Option<Expr>,
     pub operator: Option<String>,
     pub reports_ready: bool,
+    pub installs: Option<Template>,
     pub needs: Vec<NeedRule>,
     pub objects: Vec<ObjectRule>,
     pub provides: Vec<Template>,
@@ -115,6 +117,8 @@ pub(super) struct ObjectRule {
     pub object: Template,
     #[serde(default)]
     pub if_served: bool,
+    #[serde(default)]
+    pub at_run_time: bool,
 }
 
 #[derive(Deserialize)]

@@ -85,6 +85,14 @@ impl Catalogue {
         })
     }
 
+    /// The names of the listed charts that define kinds of `group`.
+    pub(crate) fn charts_defining(&self, group: &str) -> impl Iterator<Item = &str> {
+        let charts = self.entries.iter().flat_map(|entry| &entry.charts);
+        let defining =
+            charts.filter(move |chart| chart.crds.iter().any(|rule| rule.group == group));
+        defining.flat_map(|chart| &chart.names).map(String::as_str)
+    }
+
     fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {
         let address = address.to_lowercase();
         self.entries.iter().flat_map(|entry| &entry.charts).find(|chart| {

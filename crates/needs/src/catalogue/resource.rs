@@ -17,6 +17,7 @@ pub(crate) struct Reaction {
     pub wants: Vec<Want>,
     pub objects: Vec<Object>,
     pub provides: Vec<String>,
+    pub installs: Option<Node>,
     /// It turns on a value that is unknown.
     pub undecided: bool,
 }
@@ -28,6 +29,7 @@ impl Reaction {
         self.wants.extend(other.wants);
         self.objects.extend(other.objects);
         self.provides.extend(other.provides);
+        self.installs = self.installs.or(other.installs);
         self.undecided |= other.undecided;
         self
     }
@@ -54,6 +56,7 @@ pub(super) fn reaction<'a>(
             wants: wants(&entry.needs, &scope),
             objects: objects(&entry.objects, &scope, object.namespace()),
             provides: names(&entry.provides, &scope),
+            installs: entry.installs.as_ref().and_then(|it| it.fill(&scope)),
             undecided: undecided.get(),
         })
     };

@@ -8,26 +8,33 @@ use crate::storage;
 
 /// A part of the repository whose objects are not all known.
 #[derive(Clone, Debug)]
-pub enum BlindSpot {
+pub struct BlindSpot {
+    /// What it is, as a noun phrase.
+    pub what: String,
+    /// The name or address that hints at what it holds.
+    pub name: String,
+    /// The line that names it.
+    pub origin: Origin,
+    /// The unit that installs it, and what holds as that begins. Unset for the baseline.
+    pub installer: Option<(UnitId, Fact)>,
+    /// What it can hold.
+    pub contents: Contents,
+}
+
+/// The sorts of [`BlindSpot`].
+#[derive(Clone, Debug)]
+pub enum Contents {
     /// A chart that was not rendered.
     Chart {
-        /// The chart's name.
-        chart: String,
         /// The object that installs it.
         release: ObjectId,
-        /// That object's unit.
-        unit: Option<UnitId>,
         /// The namespace that it installs into.
         namespace: String,
         /// The catalogue has told its CRDs, classes and Secrets, though not its workloads.
         outlined: bool,
-        /// The line that names the chart.
-        origin: Origin,
     },
     /// Manifests that were not at hand, or do not parse.
     Manifests {
-        /// What they are.
-        what: String,
         /// The one namespace that they are forced into, if they are.
         namespace: Option<String>,
         /// Their text, if they are at hand: they cannot hold a name that it lacks.
@@ -35,32 +42,41 @@ pub enum BlindSpot {
         /// Whether they may hold the engine's own objects, as a third party's release does not.
         may_hold_units: bool,
     },
+    /// A package that an operator installs, which brings CRDs.
+    Package,
 }
 
 impl BlindSpot {
-    /// Why `fact` may be supplied after all, if it may.
-    pub(super) fn may_supply(&self, fact: &Fact) -> Option<String> {
+    /// A part of the baseline, until [`Self::installer`] is set.
+    pub fn new(what: &str, name: &str, origin: &Origin, contents: Contents) -> Self {
+        Self {
+            what: what.into(),
+            name: name.into(),
+            origin: origin.clone(),
+            installer: None,
+            contents,
+        }
+    }
+
+    /// Whether it may supply `fact`, which nothing known does.
+    pub(super) fn may_supply(&self, fact: &Fact) -> bool {
         let id = object_of(fact);
         let anywhere = matches!(fact, Fact::Served(_))
             || *fact == storage::default_class()
             || id.is_some_and(|id| id.namespace.is_empty() && id.kind != "Namespace");
-        match self {
-            Self::Chart { chart, namespace, outlined, .. } => {
+        match &self.contents {
+            Contents::Chart { namespace, outlined, .. } => {
                 let own = id.is_some_and(|id| id.namespace == *namespace && !is_unit(id));
                 let consumer = matches!(fact, Fact::Reached(storage::CONSUMED, _));
-                let may = if *outlined { own && consumer } else { own || anywhere };
-                may.then(|| format!("chart {chart}, which was not rendered, may supply it"))
+                if *outlined { own && consumer } else { own || anywhere }
             }
-            Self::Manifests { what, namespace, text, may_hold_units } => {
-                let fits = |id: &ObjectId| {
-                    let home = if id.kind == "Namespace" { &id.name } else { &id.namespace };
-                    (anywhere || namespace.as_ref().is_none_or(|it| it == home))
-                        && text.as_ref().is_none_or(|text| text.contains(id.name.as_str()))
-                        && (*may_hold_units || !is_unit(id))
-                };
-                id.map_or(anywhere, fits)
-                    .then(|| format!("{what}, which was not read, may supply it"))
-            }
+            Contents::Manifests { namespace, text, may_hold_units } => id.map_or(anywhere, |id| {
+                let home = if id.kind == "Namespace" { &id.name } else { &id.namespace };
+                (anywhere || namespace.as_ref().is_none_or(|it| it == home))
+                    && text.as_ref().is_none_or(|text| text.contains(id.name.as_str()))
+                    && (*may_hold_units || !is_unit(id))
+            }),
+            Contents::Package => matches!(fact, Fact::Served(_)),
         }
     }
 }

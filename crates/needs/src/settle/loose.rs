@@ -1,92 +1,55 @@
 //! Offers that meet needs which they do not spell out: a CRD at any version, a Secret in every
-//! namespace, the workloads and API group of a chart that was not rendered.
+//! namespace. Likewise a need for a Secret in whichever namespace.
 
 use groundup_manifest::{ObjectId, SmolStr};
-use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
+use groundup_model::{Api, Fact, Graph, Link, Yield};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlindSpot, unsupplied};
-use crate::{release_pods, service, workload};
-
-const CONVENTION: &str = "inferred from convention";
-/// Words that say nothing of which product a chart or group belongs to.
-const COMMON_WORDS: &[&str] = &[
-    "app",
-    "apps",
-    "chart",
-    "cluster",
-    "com",
-    "controller",
-    "crd",
-    "crds",
-    "dev",
-    "helm",
-    "io",
-    "k8s",
-    "kubernetes",
-    "manager",
-    "monitoring",
-    "net",
-    "networking",
-    "operator",
-    "org",
-    "sh",
-    "storage",
-    "system",
-    "x",
-];
-
-pub(super) fn connect(graph: &mut Graph, blind_spots: &[BlindSpot]) {
-    spell_out(graph);
-    for fact in unsupplied(graph) {
-        let guess = match &fact {
-            Fact::Served(api) => by_group(graph, api, blind_spots),
-            Fact::Exists(id) | Fact::Ready(id) if workload::runs_pods(id) => {
-                by_name(id, blind_spots)
-            }
-            Fact::Reached(_, id) if fact == service::answers(id.clone()) => {
-                by_name(id, blind_spots)
-            }
-            _ => None,
-        };
-        graph.steps.extend(guess.map(|(step, link)| {
-            step.yielding([Yield::shown(fact, link.doubted(Some(CONVENTION)))]).promptly()
-        }));
-    }
-}
+const ANY_NAMESPACE: &str = "*";
 
 /// Adds to each loose offer the wanted facts that it covers.
-fn spell_out(graph: &mut Graph) {
+pub(super) fn spell_out(graph: &mut Graph) {
     let mut apis: FxHashMap<SmolStr, Vec<Api>> = FxHashMap::default();
-    let mut namesakes: FxHashMap<ObjectId, Vec<ObjectId>> = FxHashMap::default();
+    let mut namesakes: FxHashMap<SmolStr, Vec<ObjectId>> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     let wanted = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
-    for fact in wanted.filter(|fact| seen.insert(*fact)) {
+    for fact in wanted
+        .filter(|fact| matches!(fact, Fact::Served(_) | Fact::Exists(_)) && seen.insert(*fact))
+    {
         match fact {
             Fact::Served(api) => apis.entry(api.group.clone()).or_default().push(api.clone()),
-            Fact::Exists(id) => {
-                namesakes
-                    .entry(ObjectId { namespace: "*".into(), ..id.clone() })
-                    .or_default()
-                    .push(id.clone());
-            }
+            Fact::Exists(id) => namesakes.entry(id.name.clone()).or_default().push(id.clone()),
             _ => {}
         }
     }
     for step in &mut graph.steps {
         let mut more = Vec::new();
-        for offer in &step.yields {
-            let covered: Vec<Fact> = match &offer.fact {
+        for Yield { fact, link } in &step.yields {
+            match fact {
                 Fact::Served(offered) => {
-                    let wanted = apis.get(&offered.group).into_iter().flatten();
-                    wanted.filter(|api| covers(offered, api)).cloned().map(Fact::Served).collect()
+                    let wanted = apis
+                        .get(&offered.group)
+                        .into_iter()
+                        .flatten()
+                        .filter(|it| covers(offered, it));
+                    more.extend(wanted.map(|api| Yield {
+                        fact: Fact::Served(api.clone()),
+                        link: link.as_ref().map(|link| retold(link, offered, api)),
+                    }));
                 }
-                Fact::Exists(id) => {
-                    namesakes.get(id).into_iter().flatten().cloned().map(Fact::Exists).collect()
+                Fact::Exists(offered) => {
+                    let wanted = namesakes
+                        .get(&offered.name)
+                        .into_iter()
+                        .flatten()
+                        .filter(|it| stands_for(offered, it));
+                    more.extend(
+                        wanted
+                            .map(|id| Yield { fact: Fact::Exists(id.clone()), link: link.clone() }),
+                    );
                 }
-                _ => continue,
-            };
-            more.extend(covered.into_iter().map(|fact| Yield { fact, link: offer.link.clone() }));
+                _ => {}
+            }
         }
         step.yields.extend(more);
     }
@@ -98,58 +61,18 @@ fn covers(offered: &Api, wanted: &Api) -> bool {
         && (offered.kind.is_empty() || wanted.kind.is_empty() || offered.kind == wanted.kind)
 }
 
-/// A kind that no entry lists comes with the rest of its group, or with a chart named like the group.
-fn by_group(graph: &Graph, api: &Api, blind_spots: &[BlindSpot]) -> Option<(Step, Link)> {
-    let offers = graph.steps.iter().flat_map(|step| step.yields.iter().map(move |it| (step, it)));
-    let mut siblings = offers.filter(|(_, offer)| {
-        matches!(&offer.fact, Fact::Served(it) if it.group == api.group && it.version.is_empty())
-    });
-    if let Some((step, sibling)) = siblings.next() {
-        let origin = &sibling.link.as_ref()?.origin;
-        let link = Link::new(
-            format!("the CRD of {} comes with the rest of {}", api.kind, api.group),
-            origin,
-        );
-        return Some((Step::of(step.unit).after(sibling.fact.clone()), link));
-    }
-    let group_words: Vec<&str> = words(&api.group).collect();
-    blind_spots.iter().find_map(|spot| match spot {
-        BlindSpot::Chart { chart, release, unit, outlined: false, origin, .. }
-            if words(chart).any(|word| group_words.contains(&word)) =>
-        {
-            let link = Link::new(
-                format!("the CRD of {} comes with chart {chart} of {release}", api.kind),
-                origin,
-            );
-            Some((Step::of(*unit).after(release_pods(release)), link))
-        }
-        _ => None,
-    })
+fn stands_for(offered: &ObjectId, wanted: &ObjectId) -> bool {
+    wanted.is(&offered.group, &offered.kind)
+        && (offered.namespace == ANY_NAMESPACE) != (wanted.namespace == ANY_NAMESPACE)
 }
 
-/// A chart's workloads and Services are named after its release.
-fn by_name(id: &ObjectId, blind_spots: &[BlindSpot]) -> Option<(Step, Link)> {
-    let candidates = blind_spots.iter().filter_map(|spot| match spot {
-        BlindSpot::Chart { chart, release, unit, namespace, origin, .. }
-            if id.namespace == *namespace =>
-        {
-            let names = [release.name.as_str(), chart];
-            let shared =
-                names.into_iter().filter(|name| id.name.contains(name)).map(str::len).max();
-            Some((shared, release, unit, origin))
-        }
-        _ => None,
-    });
-    let candidates: Vec<_> = candidates.collect();
-    let best = candidates.iter().max_by_key(|(shared, ..)| *shared);
-    let (_, release, unit, origin) =
-        best.filter(|(shared, ..)| shared.is_some() || candidates.len() == 1)?;
-    Some((
-        Step::of(**unit).after(release_pods(release)),
-        Link::new(format!("{id} comes with {release}"), origin),
-    ))
-}
-
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(['.', '-']).filter(|word| !COMMON_WORDS.contains(word))
+/// Whoever tests for a whole API does not care which of its kinds comes first.
+fn retold(link: &Link, offered: &Api, wanted: &Api) -> Link {
+    let kind = format!("the CRD of {}", offered.kind);
+    let text = if wanted.kind.is_empty() {
+        link.text.replacen(&kind, &wanted.to_string(), 1)
+    } else {
+        link.text.clone()
+    };
+    Link { text, ..link.clone() }
 }

@@ -1,18 +1,24 @@
 //! The last word on a graph: who else may supply what it wants.
 
 mod blind;
+mod guess;
 mod loose;
 
-use groundup_manifest::ObjectId;
-use groundup_model::{Absent, Fact, Graph, Link, Unseen};
+use groundup_manifest::{ObjectId, path};
+use groundup_model::{Absent, Basis, Fact, Graph, Link, Unseen};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::blind::BlindSpot;
+pub use self::blind::{BlindSpot, Contents};
 use crate::{Inventory, pod_security, storage, symbol};
 
 /// Connects needs to loose offers, and softens those that something unseen or unknown may meet.
 /// Returns what is left undecided.
-pub fn settle(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot]) -> Vec<Unseen> {
+pub fn settle(
+    graph: &mut Graph,
+    inventory: &Inventory,
+    mut blind_spots: Vec<BlindSpot>,
+) -> Vec<Unseen> {
+    let mut undecided = packages(graph, inventory, &mut blind_spots);
     storage::forget_unawaited_bindings(graph);
     for step in &mut graph.steps {
         // Of the objects of a set that need one thing, the first with the most at stake speaks.
@@ -20,18 +26,19 @@ pub fn settle(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot
         step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
         step.needs.retain(|need| seen.insert((need.fact.clone(), need.trigger.clone())));
     }
-    loose::connect(graph, blind_spots);
+    loose::spell_out(graph);
+    guess::add_suppliers(graph, inventory.catalogue, &blind_spots);
 
     let symbolic: Vec<ObjectId> =
         inventory.objects().iter().map(|it| inventory.id(it)).filter(is_symbolic).collect();
-    let mut undecided = Vec::new();
     let mut softened: FxHashMap<Fact, Option<String>> = FxHashMap::default();
     for fact in unsupplied(graph) {
         let id = object_of(&fact);
         if id.is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other))) {
             softened.insert(fact, None);
-        } else if let Some(doubt) = blind_spots.iter().find_map(|spot| spot.may_supply(&fact)) {
-            softened.insert(fact, Some(doubt));
+        } else if let Some(spot) = blind_spots.iter().find(|spot| spot.may_supply(&fact)) {
+            softened
+                .insert(fact, Some(format!("{}, which was not read, may supply it", spot.what)));
         } else if let Some(hint) =
             pod_security::hint(inventory, &fact).or_else(|| near_miss(inventory, &fact))
         {
@@ -40,6 +47,12 @@ pub fn settle(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot
     }
     for need in graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
         match (softened.get(&need.fact), &mut need.link) {
+            // A health check names what its own unit makes. That is nothing for the user to bring.
+            (Some(Some(_)), _)
+                if need.basis == Basis::Declared && need.absent == Absent::Prerequisite =>
+            {
+                need.absent = Absent::Assumed
+            }
             (Some(Some(doubt)), Some(link)) => link.doubt = Some(doubt.clone()),
             (Some(None), Some(link)) => {
                 if std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite {
@@ -54,6 +67,26 @@ pub fn settle(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot
         }
     }
     undecided
+}
+
+/// Adds the packages that operators install to the blind spots, and returns them as unseen.
+fn packages(graph: &Graph, inventory: &Inventory, blind_spots: &mut Vec<BlindSpot>) -> Vec<Unseen> {
+    let mut unseen = Vec::new();
+    for (id, package) in &inventory.packages {
+        let (what, ready) = (format!("package {}", package.text()), Fact::Ready(id.clone()));
+        let installer =
+            graph.steps.iter().find(|step| step.yields.iter().any(|it| it.fact == ready));
+        unseen.push(Unseen::new(&what, "an operator installs it", &package.origin));
+        let spot = BlindSpot::new(
+            &what,
+            path::file_name(package.text()),
+            &package.origin,
+            Contents::Package,
+        );
+        let installer = installer.and_then(|step| step.unit).map(|unit| (unit, ready));
+        blind_spots.push(BlindSpot { installer, ..spot });
+    }
+    unseen
 }
 
 /// The facts that some step needs and none yields, each once.

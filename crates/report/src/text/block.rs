@@ -8,6 +8,7 @@ use super::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of, style};
 const MAX_TEXT_WIDTH: usize = 96;
 /// How much of a chain is shown if it is a list of examples, and no cycle.
 const MAX_EXAMPLES: usize = 5;
+const MAX_ALSO: usize = 2;
 
 /// `alike` are findings of the same cause, which this one stands for.
 pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
@@ -35,6 +36,13 @@ pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
         ]);
     });
 
+    page.each(&finding.also, MAX_ALSO, |page, it| {
+        page.line(&[
+            (DIM, "  = "),
+            (PLAIN, &format!("also: {}  ", it.link.text)),
+            (PLACE, &it.link.origin.to_string()),
+        ]);
+    });
     let others = some_of(alike.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));
     let remarks = [
         finding.symptom.as_ref().map(|symptom| format!("on the cluster: {symptom}")),

@@ -27,7 +27,12 @@ impl Loader<'_> {
 
     /// The files of the ExternalArtifact `id`, or `None` while its generator or a source is undeclared.
     pub(super) fn generated(&mut self, id: &ObjectId) -> Option<Result<Arc<Tree>, Unavailable>> {
-        let unavailable = |why: String| Unavailable { what: id.to_string(), why, foreign: false };
+        let unavailable = |why: String| Unavailable {
+            what: id.to_string(),
+            why,
+            address: String::new(),
+            foreign: false,
+        };
         let makes = |it: &&Object| {
             let mut made = self.loaded.artifacts.get(&it.id()).into_iter().flatten();
             made.any(|made| {

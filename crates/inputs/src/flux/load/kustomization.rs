@@ -5,7 +5,7 @@ use std::sync::Arc;
 use groundup_kustomize::{Build, Kustomize, add_common_metadata};
 use groundup_manifest::{Error, Object, ObjectId, Tree};
 use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, symbol};
+use groundup_needs::{BlindSpot, Contents, symbol};
 use rayon::prelude::*;
 
 use super::sources::Unavailable;
@@ -40,15 +40,20 @@ impl Loader<'_> {
             let path = unit.object.at("spec.path");
             let what = |from: &str| format!("{from}, for {}", unit.object.id());
             match source {
-                Err(Unavailable { what: source, why, foreign }) => {
+                Err(Unavailable { what: source, why, address, foreign }) => {
                     unit.miss(
                         Unseen::new(what(&source), why, &unit.object.at("spec.sourceRef").origin),
+                        &address,
                         !foreign,
                     );
                 }
                 Ok(_) if symbol::is_in(path.text()) => {
                     let what = what(&format!("path {}", path.text()));
-                    unit.miss(Unseen::new(what, "it holds an unknown value", &path.origin), true);
+                    unit.miss(
+                        Unseen::new(what, "it holds an unknown value", &path.origin),
+                        "",
+                        true,
+                    );
                 }
                 Ok(tree) => at_hand.push((index, tree)),
             }
@@ -121,7 +126,7 @@ impl Loader<'_> {
             let unit = &mut self.loaded.units[index];
             unit.faults.extend(faults);
             add_common_metadata(&mut objects, unit.object.at("spec.commonMetadata"));
-            objects.retain(|object| !is_skipped(object));
+            objects.retain(|object| !object.name().is_empty() && !is_skipped(object));
             if unit.object.at("spec.decryption").is_null() {
                 unit.faults.extend(objects.iter().filter_map(undecrypted).map(Into::into));
             }
@@ -136,12 +141,14 @@ impl Loader<'_> {
         for error in build.errors.drain(..) {
             let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
             if let Some(file) = file.filter(|file| file.documents().is_err()) {
-                unit.blind_spots.push(BlindSpot::Manifests {
-                    what: error.origin.file().unwrap_or_default().into(),
-                    namespace: None,
-                    text: file.text().ok().map(String::from),
-                    may_hold_units: true,
-                });
+                let text = file.text().ok().map(String::from);
+                let contents = Contents::Manifests { namespace: None, text, may_hold_units: true };
+                unit.blind_spots.push(BlindSpot::new(
+                    error.origin.file().unwrap_or_default(),
+                    "",
+                    &error.origin,
+                    contents,
+                ));
             }
             unit.faults.push(error.into());
         }
@@ -156,7 +163,11 @@ impl Loader<'_> {
             }
             let foreign = remote
                 .is_some_and(|url| super::sources::is_third_party(&self.cluster.root.source, url));
-            unit.miss(Unseen::new(unseen.what, unseen.why, &unseen.origin), !foreign);
+            unit.miss(
+                Unseen::new(&unseen.what, unseen.why, &unseen.origin),
+                remote.unwrap_or_default(),
+                !foreign,
+            );
         }
     }
 }

@@ -10,12 +10,13 @@ mod resource_set;
 mod sources;
 mod variables;
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use groundup_kustomize::Build;
 use groundup_manifest::{Error, Object, ObjectId, Tree};
 use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Inventory};
+use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::sources::wanted;
@@ -74,11 +75,11 @@ impl LoadedUnit {
         self.sets.iter().flatten().chain(installed)
     }
 
-    /// Records manifests that were not read.
-    fn miss(&mut self, unseen: Unseen, may_hold_units: bool) {
+    /// Records manifests that were not read, and lie at `address` if they have one.
+    fn miss(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
         let namespace = self.object.at("spec.targetNamespace").non_empty().map(String::from);
-        let what = unseen.what.clone();
-        self.blind_spots.push(BlindSpot::Manifests { what, namespace, text: None, may_hold_units });
+        let contents = Contents::Manifests { namespace, text: None, may_hold_units };
+        self.blind_spots.push(BlindSpot::new(&unseen.what, address, &unseen.origin, contents));
         self.unseen.push(unseen);
     }
 }
@@ -209,10 +210,14 @@ impl<'a> Loader<'a> {
         for object in objects {
             let products = self.repository.catalogue.products(object);
             for known in [object.clone()].into_iter().chain(products) {
-                self.loaded.objects.entry(known.id()).or_insert_with_key(|id| {
-                    self.loaded.in_order.push(id.clone());
-                    known
-                });
+                // A manifest of the same name as an operator's product is a placeholder for it.
+                match self.loaded.objects.entry(known.id()) {
+                    Entry::Vacant(first) => self.loaded.in_order.push(first.insert(known).id()),
+                    Entry::Occupied(mut placeholder) if known.get(PRODUCT_MARK).is_some() => {
+                        _ = placeholder.insert(known)
+                    }
+                    Entry::Occupied(_) => {}
+                }
             }
             let id = object.id();
             if !is_unit(&id) || !self.known_units.insert(id) {

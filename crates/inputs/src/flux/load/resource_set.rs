@@ -64,6 +64,7 @@ impl Loader<'_> {
         if let Some(gap) = gaps.into_iter().next() {
             unit.miss(
                 Unseen::new(format!("some objects of {}", set.id()), gap.message, &gap.origin),
+                "",
                 true,
             );
         }

@@ -14,6 +14,7 @@ use crate::flux::{SOURCE, source_id};
 pub(crate) struct Unavailable {
     pub what: String,
     pub why: String,
+    pub address: String,
     /// It is a third party's release, and no part of the user's own fleet.
     pub foreign: bool,
 }
@@ -36,8 +37,12 @@ impl Loader<'_> {
         if let Some(files) = self.trees.get(id) {
             return Some(files.clone());
         }
-        let unavailable =
-            |why: &str| Unavailable { what: id.to_string(), why: why.into(), foreign: false };
+        let unavailable = |why: &str| Unavailable {
+            what: id.to_string(),
+            why: why.into(),
+            address: String::new(),
+            foreign: false,
+        };
         // Stands in while the source is resolved, in case it includes itself.
         self.trees.insert(id.clone(), Err(unavailable("it includes itself")));
         let files = match self.loaded.get(id).cloned() {
@@ -88,6 +93,7 @@ impl Loader<'_> {
                 "its source is not declared",
                 &unit.object.at("spec.sourceRef").origin,
             ),
+            "",
             true,
         );
     }
@@ -102,7 +108,12 @@ impl Loader<'_> {
                     let root = &self.cluster.root.source;
                     let foreign =
                         spec["secretRef"].is_null() && is_third_party(root, spec["url"].text());
-                    return Some(Err(Unavailable { what: source.id().to_string(), why, foreign }));
+                    return Some(Err(Unavailable {
+                        what: source.id().to_string(),
+                        why,
+                        address: address(spec["url"].text()),
+                        foreign,
+                    }));
                 }
             },
         };

@@ -40,7 +40,10 @@ pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
     let decoded = |value: &Node| match object.kind() {
         "Secret" => {
             let bytes = BASE64_STANDARD.decode(value.text().replace('\n', "")).ok()?;
-            Some(Node::string(String::from_utf8_lossy(&bytes), &value.origin))
+            // A generator's input may have been encrypted.
+            let text =
+                Some(String::from_utf8_lossy(&bytes)).filter(|text| !text.contains("ENC["))?;
+            Some(Node::string(text, &value.origin))
         }
         _ => Some(value.clone()),
     };

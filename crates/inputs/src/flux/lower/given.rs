@@ -1,7 +1,7 @@
 //! The baseline, as steps that need nothing.
 
 use groundup_manifest::Origin;
-use groundup_model::{Fact, Need, Step, UnitId, Unmet};
+use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId, Unmet};
 use groundup_needs::Owner;
 
 use super::Lowering;
@@ -46,13 +46,68 @@ impl Lowering<'_> {
             ));
             self.note_chart(None, id, install);
         }
-        let provided = baseline.provides.iter().map(|name| Fact::Provided(name.into()));
-        let given = Step::of(None)
-            .yielding(steps.into_iter().flat_map(|step| step.yields))
-            .yielding(provided.chain([Fact::Exists(self.loaded.units[0].object.id())]));
+
+        let given =
+            Step::of(None).yielding(steps.into_iter().flat_map(|step| step.yields)).yielding(
+                baseline
+                    .facts
+                    .iter()
+                    .cloned()
+                    .chain([Fact::Exists(self.loaded.units[0].object.id())]),
+            );
+        let relied_on = self.relied_on(baseline, &given);
         self.push(given);
+        self.graph.steps.extend(relied_on);
         self.unseen.extend_from_slice(&baseline.unseen);
         self.blind_spots.extend_from_slice(&baseline.blind_spots);
+    }
+
+    /// A release of the baseline that uses a CRD which the baseline lacks shows that something earlier
+    /// installs it, such as the nodes' own configuration. So its group is served, and is a prerequisite.
+    fn relied_on(&self, baseline: &Baseline, given: &Step) -> Vec<Step> {
+        let served = |group: &str| {
+            given
+                .yields
+                .iter()
+                .any(|it| matches!(&it.fact, Fact::Served(api) if api.group == group))
+        };
+        let mut steps = Vec::new();
+        for (id, install) in &baseline.releases {
+            let rendered =
+                install.outline.objects.iter().map(|it| (Api::of(it), it["kind"].origin.clone()));
+            for (api, origin) in rendered
+                .chain(install.outline.requires.clone())
+                .filter(|(api, _)| !served(&api.group))
+            {
+                let text = format!("{id} is installed before Flux, and needs {api}");
+                let Some(need) = self.inventory.api_need(api.clone(), text, &origin) else {
+                    continue;
+                };
+                let first = Fact::Provided(
+                    format!("the CRDs of {}, before the bootstrap", api.group).into(),
+                );
+                let whole_group = Fact::Served(Api { version: "".into(), kind: "".into(), ..api });
+                steps.push(Step::of(None).needing([Need { fact: first, ..need }]));
+                steps.push(Step::of(None).yielding([whole_group]));
+            }
+        }
+        steps
+    }
+
+    /// The scripts around a helmfile routinely create namespaces and the first Secrets, and cannot be
+    /// read. So no lack of those is proven.
+    pub(super) fn allow_for_a_script(&mut self) {
+        for need in self.graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
+            let declared =
+                matches!(&need.fact, Fact::Exists(id) if self.inventory.get(id).is_some());
+            let seeded = need.kind == NeedKind::Namespace
+                || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
+            if let Some(link) = need.link.as_mut().filter(|_| seeded) {
+                link.doubt.get_or_insert_with(|| {
+                    "the script that runs the helmfile may create it first".into()
+                });
+            }
+        }
     }
 
     /// Makes a need of the root a prerequisite, unless the baseline meets it. Nothing that the root
@@ -60,7 +115,8 @@ impl Lowering<'_> {
     pub(super) fn bring(&mut self, root: UnitId, need: Need) {
         let in_baseline = self.graph.steps[0].yields.iter().any(|it| it.fact == need.fact);
         if let (Fact::Exists(id), false) = (need.fact.clone(), in_baseline) {
-            let first_copy = Need { fact: Fact::Reached("a first copy of", id.clone()), ..need };
+            let copy = if self.inventory.get(&id).is_some() { "a first copy of" } else { "" };
+            let first_copy = Need { fact: Fact::Reached(copy, id.clone()), ..need };
             self.push(Step::of(Some(root)).needing([first_copy]));
             self.push(Step::of(None).yielding([Fact::Exists(id)]));
         }

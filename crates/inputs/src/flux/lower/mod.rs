@@ -45,8 +45,11 @@ pub(super) fn graph(
         }
     }
     lowering.root_source(ids[0], baseline);
+    if baseline.scripted {
+        lowering.allow_for_a_script();
+    }
     let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
-    unseen.extend(settle(&mut graph, &inventory, &blind_spots));
+    unseen.extend(settle(&mut graph, &inventory, blind_spots));
     (graph, unseen)
 }
 
@@ -73,6 +76,11 @@ impl Sequence {
         Self { unit, last: Fact::Exists(id.clone()), id, count: 0 }
     }
 
+    /// That the first step is done: the unit has its source and its dependencies.
+    fn begun(id: ObjectId) -> Fact {
+        Fact::Stage(id, 1)
+    }
+
     /// The next step, to which the caller adds needs and yields.
     fn next(&mut self) -> Step {
         self.count += 1;
@@ -96,15 +104,21 @@ impl Lowering<'_> {
             self.unseen.push(Unseen::new(what, "that is an unknown value", &suspend.origin));
         }
         self.unseen.extend_from_slice(&unit.unseen);
-        self.blind_spots.extend_from_slice(&unit.blind_spots);
         let suspended = is_suspended(object)
             .then(|| Link::new(format!("{} is suspended", short(object)), &suspend.origin));
-        self.graph.add_unit(Unit {
+        let id = self.graph.add_unit(Unit {
             id: object.id(),
             origin: object.place().clone(),
             parent,
             suspended,
-        })
+        });
+        let installer = Some((id, Sequence::begun(object.id())));
+        self.blind_spots.extend(
+            unit.blind_spots
+                .iter()
+                .map(|spot| BlindSpot { installer: installer.clone(), ..spot.clone() }),
+        );
+        id
     }
 
     fn push(&mut self, step: Step) {

@@ -3,7 +3,9 @@
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, UnitId, Unmet, Yield};
-use groundup_needs::{BlindSpot, Judge, Outline, Owner, config_need, namespace_id, release_pods};
+use groundup_needs::{
+    BlindSpot, Contents, Judge, Outline, Owner, config_need, namespace_id, release_pods,
+};
 
 use super::{Lowering, Sequence, invalid, short};
 use crate::charts::{Install, Knowledge, chart_source, value_references};
@@ -75,14 +77,17 @@ impl Lowering<'_> {
         self.unseen.extend_from_slice(&install.unseen);
         let knowledge = install.knowledge.max(install.partly);
         if knowledge != Knowledge::Rendered {
-            self.blind_spots.push(BlindSpot::Chart {
-                chart: install.chart.name.clone(),
-                release: release.clone(),
-                unit,
-                namespace: install.namespace.clone(),
-                outlined: knowledge == Knowledge::Listed && install.outline.doubt.is_none(),
-                origin: install.chart.origin.clone(),
-            });
+            let (chart, namespace) = (&install.chart, install.namespace.clone());
+            let outlined = knowledge == Knowledge::Listed && install.outline.doubt.is_none();
+            let contents = Contents::Chart { release: release.clone(), namespace, outlined };
+            let spot = BlindSpot::new(
+                &format!("chart {} of {release}", chart.name),
+                &chart.name,
+                &chart.origin,
+                contents,
+            );
+            let installer = unit.map(|unit| (unit, Sequence::begun(release.clone())));
+            self.blind_spots.push(BlindSpot { installer, ..spot });
         }
     }
 
