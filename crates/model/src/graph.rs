@@ -9,7 +9,7 @@ use crate::{Fact, Need};
 pub struct Graph {
     /// What users name.
     pub units: Vec<Unit>,
-    /// All that can happen. The baseline is steps with no needs.
+    /// All that can happen. Steps with no unit and no needs are the baseline, and come first.
     pub steps: Vec<Step>,
     /// What helps to explain why nothing supplies a fact, such as a near miss.
     pub hints: Vec<(Fact, Link)>,

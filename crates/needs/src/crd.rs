@@ -28,7 +28,7 @@ impl Definition {
 
 impl Inventory<'_> {
     /// That the kind of `object` is served, unless it is from the start.
-    pub fn kind_need(&self, object: &Object) -> Option<Need> {
+    pub(crate) fn kind_need(&self, object: &Object) -> Option<Need> {
         let api = Api::of(object);
         if self.is_served_from_the_start(&api.group) {
             return None;

@@ -80,7 +80,9 @@ impl<'a> Inventory<'a> {
     /// What must hold for the API server to accept `object`.
     pub fn write_needs(&self, object: &Object, owner: &Owner) -> Vec<Need> {
         let id = self.id(object);
-        let needs = self.kind_need(object).into_iter().chain(namespace::need(self, &id, object));
+        let kind = self.kind_need(object);
+        let conversion = kind.as_ref().and_then(|_| webhook::conversion_need(self, &id, object));
+        let needs = [kind, namespace::need(self, &id, object), conversion].into_iter().flatten();
         needs.chain(webhook::write_needs(self, &id, object)).map(|need| owner.owns(need)).collect()
     }
 

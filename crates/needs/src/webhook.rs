@@ -114,6 +114,41 @@ pub(crate) fn write_needs(inventory: &Inventory, id: &ObjectId, object: &Object)
         .collect()
 }
 
+/// A write at any version but the stored one goes through the CRD's conversion webhook, if it has one.
+pub(crate) fn conversion_need(
+    inventory: &Inventory,
+    id: &ObjectId,
+    object: &Object,
+) -> Option<Need> {
+    let name = format!("{}.{}", inventory.plural(&id.group_kind()), id.group);
+    let crd = inventory.get(&ObjectId::new(
+        "apiextensions.k8s.io",
+        "CustomResourceDefinition",
+        "",
+        &name,
+    ))?;
+    let backend = crd.at("spec.conversion.webhook.clientConfig.service");
+    let service =
+        ObjectId::new("", "Service", backend["namespace"].text(), backend["name"].non_empty()?);
+    let stored = crd
+        .at("spec.versions")
+        .items()
+        .iter()
+        .find(|version| version["storage"].is_true())?["name"]
+        .text();
+    let text =
+        || format!("{id} must be converted from {} to {stored} by {service}", object.version());
+    let need = || {
+        Need::inferred(
+            NeedKind::Webhook,
+            service::answers(service.clone()),
+            text(),
+            &object["apiVersion"].origin,
+        )
+    };
+    (stored != object.version()).then(|| need().showing("conversion webhook failed"))
+}
+
 /// What the pods of `template` need. Engines write a set's webhooks after its workloads, so those
 /// `beside` it are not in the way.
 pub(crate) fn pod_needs(

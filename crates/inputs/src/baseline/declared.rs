@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_needs::{default_class, provided};
 
-use super::Reader;
+use super::{Reader, Release};
 use crate::charts::{Chart, Install, Knowledge, Values};
 use crate::config::{self, Declared};
 
@@ -59,7 +59,11 @@ impl Reader<'_> {
         if install.knowledge != Knowledge::Listed {
             return Err(config::error(format!("the catalogue has no chart named `{name}`")));
         }
-        self.baseline.releases.push((ObjectId::new("", "release", name, name), install));
+        self.baseline.releases.push(Release::new(
+            ObjectId::new("", "release", name, name),
+            install,
+            false,
+        ));
         self.credit(source);
         Ok(())
     }

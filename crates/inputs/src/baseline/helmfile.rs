@@ -10,7 +10,7 @@ use groundup_model::Unseen;
 use groundup_needs::symbol;
 use groundup_template::render_text;
 
-use super::{Reader, masked};
+use super::{Reader, Release, masked};
 use crate::charts::{self, Chart, Install, Values};
 use crate::flux::HELM;
 
@@ -49,17 +49,15 @@ impl Reader<'_> {
             let id = ObjectId::new("", "bootstrap release", namespace, release["name"].text());
             let inherits = release.get("inherit").is_some()
                 || documents.iter().any(|it| it.get("defaultInherit").is_some());
-            let mut install = self.install(name, release, &id, inherits);
-            if crds_only {
-                install.outline = install.outline.only_crds();
-            } else {
+            let install = self.install(name, release, &id, inherits);
+            if !crds_only {
                 self.baseline.manifests.push((
                     format!("is created for {id}"),
                     vec![Object::new("v1", "Namespace", "", namespace, &release.origin)],
                 ));
                 release["hooks"].items().iter().for_each(|hook| self.add_hook(name, hook, &id));
             }
-            self.baseline.releases.push((id, install));
+            self.baseline.releases.push(Release::new(id, install, crds_only));
             self.credit(name);
         }
     }

@@ -4,12 +4,13 @@ mod bootstrap;
 mod declared;
 mod helmfile;
 mod masked;
+mod scripts;
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Fact, Unseen};
 use groundup_needs::{BlindSpot, Contents, Platform, default_class};
 
-use crate::charts::Install;
+use crate::charts::{Install, Knowledge};
 use crate::flux::{self, Cluster, Loaded, RootKind};
 use crate::repository::Repository;
 
@@ -28,17 +29,33 @@ pub(crate) struct Baseline {
     /// Objects that exist and are ready, each group with the phrase that says whence.
     pub manifests: Vec<(String, Vec<Object>)>,
     /// Releases that are installed and ready.
-    pub releases: Vec<(ObjectId, Install)>,
+    pub releases: Vec<Release>,
     /// What else holds.
     pub facts: Vec<Fact>,
     /// Whether the cluster boots from a mirror, and not from its own root source.
     pub mirrored: bool,
-    /// A helmfile was found, and not declared. Some script runs it, and does more besides.
+    /// A script sets the cluster up, and may do more than could be read. One is taken to run any helmfile that was found.
     pub scripted: bool,
     /// Where all this was learned, for the report.
     pub sources: Vec<String>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
+}
+
+pub(crate) struct Release {
+    pub id: ObjectId,
+    pub install: Install,
+    /// Only its CRDs are applied.
+    pub crds_only: bool,
+}
+
+impl Release {
+    fn new(id: ObjectId, mut install: Install, crds_only: bool) -> Self {
+        if crds_only {
+            install.outline = install.outline.only_crds();
+        }
+        Self { id, install, crds_only }
+    }
 }
 
 impl Baseline {
@@ -52,6 +69,7 @@ impl Baseline {
         if cluster.declared.iter().rev().find_map(|it| it.discover) != Some(false) {
             reader.discover_helmfiles();
             reader.discover_manifests();
+            reader.discover_scripts();
         }
         cluster
             .declared
@@ -60,8 +78,21 @@ impl Baseline {
         Ok(baseline)
     }
 
+    /// A chart that the catalogue lacks is known after all if Flux installs it too, and it was rendered.
+    pub(crate) fn borrow_renders(&mut self, loaded: &Loaded) {
+        let installs = || loaded.units.iter().filter_map(|unit| unit.install.as_ref());
+        for release in
+            self.releases.iter_mut().filter(|it| it.install.knowledge == Knowledge::Guessed)
+        {
+            let mut rendered = installs().filter(|it| it.knowledge == Knowledge::Rendered);
+            if let Some(twin) = rendered.find(|it| it.chart.name == release.install.chart.name) {
+                *release = Release::new(release.id.clone(), twin.clone(), release.crds_only);
+            }
+        }
+    }
+
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
-        let installed = self.releases.iter().flat_map(|(_, install)| install.objects());
+        let installed = self.releases.iter().flat_map(|release| release.install.objects());
         self.manifests.iter().flat_map(|(_, objects)| objects).chain(installed)
     }
 

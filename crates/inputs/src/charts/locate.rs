@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use groundup_fetch::Wanted;
 use groundup_helm::metadata;
-use groundup_manifest::{Node, Object, ObjectId, Origin, Tree, path};
+use groundup_manifest::{File, Node, Object, ObjectId, Origin, Tree, path, to_yaml};
 
 use crate::flux::{Loaded, Loader, RootKind, source_id, wanted};
 use crate::remote::Lookup;
@@ -126,6 +126,35 @@ impl Files {
             .filter_map(|(file, it)| Some((path::below(folder, file)?, it.clone())));
         let chart = Self::whole(Ok(Arc::new(files.collect())))?;
         Ok(Self { surroundings: Some((tree.clone(), folder.into())), ..chart })
+    }
+
+    /// `valuesFiles` take the place of the chart's own `values.yaml`.
+    pub(super) fn with_values_files(self, chart_spec: &Node) -> Result<Self, String> {
+        let Some(listed) = chart_spec.get("valuesFiles").filter(|it| !it.items().is_empty()) else {
+            return Ok(self);
+        };
+        let source = self
+            .surroundings
+            .as_ref()
+            .filter(|_| !self.stand_in)
+            .map_or(&self.tree, |(around, _)| around);
+        let mut values = Node::empty_mapping(&listed.origin);
+        for name in listed.items().iter().map(Node::text) {
+            match path::join("", name).and_then(|it| source.file(&it)).map(|file| file.documents())
+            {
+                Some(documents) => {
+                    documents.map_err(|it| it.to_string())?.iter().for_each(|it| values.overlay(it))
+                }
+                None if chart_spec["ignoreMissingValuesFiles"].is_true() => {}
+                None => return Err(format!("its values file {name} is absent")),
+            }
+        }
+        let mut tree = Tree::clone(&self.tree);
+        tree.insert(
+            "values.yaml",
+            File::new(listed.origin.file().unwrap_or_default(), to_yaml(&values)),
+        );
+        Ok(Self { tree: Arc::new(tree), ..self })
     }
 
     fn whole(tree: Lookup) -> Result<Self, String> {

@@ -18,6 +18,7 @@ use crate::baseline::Baseline;
 use crate::flux::Loader;
 
 /// One release of a chart.
+#[derive(Clone)]
 pub(crate) struct Install {
     pub chart: Chart,
     /// The namespace that it installs into.
@@ -114,10 +115,12 @@ pub(crate) fn open_all(loader: &mut Loader, baseline: &Baseline, releases: &[usi
     }
     let repository = loader.repository;
     let local = locate::LocalCharts::new(loader);
-    let files: Vec<_> = jobs
-        .par_iter()
-        .map(|(_, (chart, place), ..)| place.open(chart, &local, repository))
-        .collect();
+    let open = |(_, (chart, place), _, release): &(_, (Chart, locate::Place), _, Object)| {
+        place
+            .open(chart, &local, repository)
+            .and_then(|files| files.with_values_files(release.at("spec.chart.spec")))
+    };
+    let files: Vec<_> = jobs.par_iter().map(open).collect();
 
     // A render depends on the APIs that other charts bring, so those at hand are rendered again once
     // all are known. The second render is cached unless the answer changed.

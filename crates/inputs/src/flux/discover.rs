@@ -16,6 +16,8 @@ use crate::{Failure, kit};
 pub(crate) struct Cluster {
     pub name: String,
     pub root: Root,
+    /// Roots that were applied by hand as well, and whose folder holds this cluster's entry.
+    pub outer_roots: Vec<Root>,
     /// The entries of the repository's other clusters.
     pub neighbours: Vec<String>,
     pub flux_version: Option<FluxVersion>,
@@ -30,7 +32,7 @@ type Clue<'a> = (&'a str, Object);
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
     let Repository { tree, options, config, .. } = repository;
     let clues = clues(tree);
-    let mut roots = declared_roots(repository, &clues);
+    let (mut roots, by_hand) = declared_roots(repository, &clues);
     if roots.is_empty() {
         roots = undeclared_entries(tree, &clues)
             .into_iter()
@@ -63,6 +65,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
         let folder = if root.entry.is_empty() { "." } else { &root.entry };
         Cluster {
             name: own.and_then(|it| it.name.clone()).unwrap_or_else(|| folder.into()),
+            outer_roots: by_hand.iter().filter(|outer| outer.encloses(&root)).cloned().collect(),
             neighbours: roots
                 .iter()
                 .map(|it| it.entry.clone())
@@ -113,7 +116,8 @@ fn clues(tree: &Tree) -> Vec<Clue<'_>> {
     documents.collect()
 }
 
-fn declared_roots(repository: &Repository, clues: &[Clue]) -> Vec<Root> {
+/// The roots of clusters, and all the Kustomizations that apply themselves.
+fn declared_roots(repository: &Repository, clues: &[Clue]) -> (Vec<Root>, Vec<Root>) {
     let tree = &repository.tree;
     let instances = clues.iter().filter_map(|(file, object)| {
         let instance = instance_spec(object)?;
@@ -133,16 +137,12 @@ fn declared_roots(repository: &Repository, clues: &[Clue]) -> Vec<Root> {
         placeholders.map(|(file, _)| assumed(repository, path::parent(path::parent(file)))),
     );
     if roots.is_empty() {
-        let inner = |root: &Root| {
-            by_hand
-                .iter()
-                .any(|it| path::below(&it.entry, &root.entry).is_some_and(|it| !it.is_empty()))
-        };
+        let inner = |root: &Root| by_hand.iter().any(|outer| outer.encloses(root));
         roots.extend(by_hand.iter().filter(|root| !inner(root)).cloned());
     }
     roots.sort_by(|a, b| a.entry.cmp(&b.entry));
     roots.dedup_by(|a, b| a.entry == b.entry);
-    roots
+    (roots, by_hand)
 }
 
 /// The `spec` of a FluxInstance that syncs, or the same in the values of its chart.

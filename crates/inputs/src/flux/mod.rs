@@ -25,8 +25,9 @@ pub(crate) const OPERATOR: &str = "fluxcd.controlplane.io";
 
 pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcome, Failure> {
     let mut loader = Loader::start(repository, cluster);
-    let baseline = Baseline::read(repository, cluster, &loader.loaded)?;
+    let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
     loader.open_charts(&baseline);
+    baseline.borrow_renders(&loader.loaded);
     let (graph, mut unseen) = lower::graph(repository, cluster, &loader.loaded, &baseline);
     unseen.sort();
     unseen.dedup_by(|a, b| a.what == b.what);

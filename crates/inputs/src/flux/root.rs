@@ -101,6 +101,10 @@ impl Root {
         })
     }
 
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
+        path::below(&self.entry, &other.entry).is_some_and(|rest| !rest.is_empty())
+    }
+
     pub(crate) fn is_assumed(&self) -> bool {
         matches!(self.kind, RootKind::Bare | RootKind::Kit)
     }

@@ -30,6 +30,8 @@ pub(super) struct IndexedStep<'g> {
 pub(super) struct IndexedFact {
     pub suppliers: Vec<StepIx>,
     pub wanted_by: Vec<NeedIx>,
+    /// It holds before anything else happens.
+    pub given: bool,
 }
 
 pub(super) struct IndexedNeed<'g> {
@@ -71,7 +73,10 @@ impl<'g> Network<'g> {
         let live = |step: &&Step| step.unit.is_none_or(|unit| graph.suspension(unit).is_none());
         for (ix, source) in graph.steps.iter().filter(live).enumerate() {
             let yields: Vec<_> = source.yields.iter().map(|it| network.number(&it.fact)).collect();
-            yields.iter().for_each(|&fact| network.facts[fact].suppliers.push(ix));
+            for &fact in &yields {
+                network.facts[fact].suppliers.push(ix);
+                network.facts[fact].given |= source.unit.is_none() && source.needs.is_empty();
+            }
             network.steps.push(IndexedStep { source, needs: 0..0, yields });
         }
         for step in 0..network.steps.len() {

@@ -80,7 +80,10 @@ impl<'a> Orders<'a> {
         let (tags, questions): (Vec<T>, Vec<Question>) = questions.into_iter().unzip();
         let mut by_world: BTreeMap<HeldOff, Vec<usize>> = BTreeMap::new();
         for (index, question) in questions.iter().enumerate() {
-            by_world.entry(question.held_off).or_default().push(index);
+            // There is no moment before the baseline.
+            if question.held_off.fact.is_none_or(|fact| !self.network.facts[fact].given) {
+                by_world.entry(question.held_off).or_default().push(index);
+            }
         }
         let mut answers = vec![false; questions.len()];
         for batch in Vec::from_iter(by_world).chunks(Worlds::BITS as usize) {

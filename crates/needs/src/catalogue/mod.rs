@@ -9,6 +9,7 @@ mod template;
 mod want;
 
 use groundup_manifest::{Error, GroupKind, Object, Origin};
+use rayon::prelude::*;
 
 pub use self::chart::{ChartRelease, Outline};
 use self::entry::{ChartEntry, Entry};
@@ -32,7 +33,7 @@ impl Catalogue {
     /// The entries that groundup ships. A test proves that they load.
     pub fn built_in() -> Result<Self, Error> {
         let parse = |(name, text): &(&str, &str)| Entry::parse(text, &Origin::new(*name, 1));
-        Ok(Self { entries: BUILT_IN.iter().map(parse).collect::<Result<_, _>>()? })
+        Ok(Self { entries: BUILT_IN.par_iter().map(parse).collect::<Result<_, _>>()? })
     }
 
     /// Adds the entry in `text`, ahead of all others.

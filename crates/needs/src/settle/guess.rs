@@ -83,7 +83,12 @@ fn of_api(
         .iter()
         .filter(|it| !matches!(it.contents, Contents::Chart { outlined: true, .. }));
     let named = unread.filter(|spot| {
-        (open || is_manifests(spot)) && is_named_like(&spot.name, &api.group, catalogue)
+        let surely = || catalogue.is_named_like(&spot.name, &api.group);
+        if open {
+            surely() || telling_words(&api.group).any(|word| holds(&spot.name, word))
+        } else {
+            is_manifests(spot) && surely()
+        }
     });
     let mut spots: Vec<&BlindSpot> = named.collect();
     if spots.iter().any(|spot| matches!(spot.contents, Contents::Chart { .. })) {
@@ -133,17 +138,25 @@ fn of_workload(id: &ObjectId, blind_spots: &[BlindSpot]) -> Vec<Guess> {
     }))
 }
 
-/// Whether `name` holds a telling word of `group`, or the name of a listed chart that defines it.
-fn is_named_like(name: &str, group: &str, catalogue: &Catalogue) -> bool {
+impl Catalogue {
+    /// Whether `name` holds the word that owns `group`, or the name of a listed chart that defines it.
+    pub fn is_named_like(&self, name: &str, group: &str) -> bool {
+        let mut charts = self.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
+        telling_words(group).last().is_some_and(|owner| holds(name, owner))
+            || charts.any(|chart| chart.contains('-') && name.contains(chart))
+    }
+}
+
+fn holds(name: &str, word: &str) -> bool {
     /// A shorter word turns up inside others by chance.
     const LONG_WORD: usize = 6;
     let name = name.to_lowercase();
-    let joined: String = words(&name).collect();
-    let mut telling = words(group).filter(|word| word.len() > 2 && !COMMON_WORDS.contains(word));
-    let mut charts = catalogue.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
-    telling.any(|word| {
-        words(&name).any(|it| it == word) || (word.len() >= LONG_WORD && joined.contains(word))
-    }) || charts.any(|chart| chart.contains('-') && name.contains(chart))
+    words(&name).any(|it| it == word)
+        || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
+}
+
+fn telling_words(group: &str) -> impl Iterator<Item = &str> {
+    words(group).filter(|word| word.len() > 2 && !COMMON_WORDS.contains(word))
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {

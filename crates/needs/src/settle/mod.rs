@@ -5,7 +5,7 @@ mod guess;
 mod loose;
 
 use groundup_manifest::{ObjectId, path};
-use groundup_model::{Absent, Basis, Fact, Graph, Link, Unseen};
+use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unseen};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::blind::{BlindSpot, Contents};
@@ -20,53 +20,81 @@ pub fn settle(
 ) -> Vec<Unseen> {
     let mut undecided = packages(graph, inventory, &mut blind_spots);
     storage::forget_unawaited_bindings(graph);
-    for step in &mut graph.steps {
-        // Of the objects of a set that need one thing, the first with the most at stake speaks.
-        let mut seen = FxHashSet::default();
-        step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
-        step.needs.retain(|need| seen.insert((need.fact.clone(), need.trigger.clone())));
-    }
+    graph.steps.iter_mut().for_each(drop_repeated_needs);
     loose::spell_out(graph);
     guess::add_suppliers(graph, inventory.catalogue, &blind_spots);
 
+    let excuses = excuses(graph, inventory, &blind_spots);
+    let half_read: FxHashSet<UnitId> =
+        blind_spots.iter().filter_map(|spot| Some(spot.installer.as_ref()?.0)).collect();
+    for Step { unit, needs, .. } in &mut graph.steps {
+        let half_read = unit.is_some_and(|unit| half_read.contains(&unit));
+        for need in needs {
+            if let Some(excuse) = excuses.get(&need.fact) {
+                undecided.extend(soften(need, excuse, half_read));
+            }
+        }
+    }
+    undecided
+}
+
+/// Why the lack of a supplier proves nothing.
+enum Excuse<'a> {
+    UnknownName,
+    Unread(&'a BlindSpot),
+}
+
+/// Of the objects of a set that need one thing, the first with the most at stake speaks.
+fn drop_repeated_needs(step: &mut Step) {
+    let mut seen = FxHashSet::default();
+    step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
+    step.needs.retain(|need| seen.insert((need.fact.clone(), need.trigger.clone())));
+}
+
+/// The excuse of each unsupplied fact that has one. The others get a hint, if there is one to give.
+fn excuses<'a>(
+    graph: &mut Graph,
+    inventory: &Inventory,
+    blind_spots: &'a [BlindSpot],
+) -> FxHashMap<Fact, Excuse<'a>> {
     let symbolic: Vec<ObjectId> =
         inventory.objects().iter().map(|it| inventory.id(it)).filter(is_symbolic).collect();
-    let mut softened: FxHashMap<Fact, Option<String>> = FxHashMap::default();
+    let mut excuses = FxHashMap::default();
     for fact in unsupplied(graph) {
-        let id = object_of(&fact);
-        if id.is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other))) {
-            softened.insert(fact, None);
+        if object_of(&fact)
+            .is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other)))
+        {
+            excuses.insert(fact, Excuse::UnknownName);
         } else if let Some(spot) = blind_spots.iter().find(|spot| spot.may_supply(&fact)) {
-            softened
-                .insert(fact, Some(format!("{}, which was not read, may supply it", spot.what)));
+            excuses.insert(fact, Excuse::Unread(spot));
         } else if let Some(hint) =
             pod_security::hint(inventory, &fact).or_else(|| near_miss(inventory, &fact))
         {
             graph.hints.push((fact, hint));
         }
     }
-    for need in graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
-        match (softened.get(&need.fact), &mut need.link) {
-            // A health check names what its own unit makes. That is nothing for the user to bring.
-            (Some(Some(_)), _)
-                if need.basis == Basis::Declared && need.absent == Absent::Prerequisite =>
-            {
-                need.absent = Absent::Assumed
-            }
-            (Some(Some(doubt)), Some(link)) => link.doubt = Some(doubt.clone()),
-            (Some(None), Some(link)) => {
-                if std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite {
-                    undecided.push(Unseen::new(
-                        need.fact.to_string(),
-                        "a name holds an unknown value",
-                        &link.origin,
-                    ));
-                }
-            }
-            _ => {}
+    excuses
+}
+
+/// Takes the certainty out of `need`, whose unit may itself be `half_read`.
+fn soften(need: &mut Need, excuse: &Excuse, half_read: bool) -> Option<Unseen> {
+    let link = need.link.as_mut()?;
+    // A health check mostly names what its own unit makes, which is nothing for the user to bring.
+    let own = need.basis == Basis::Declared && (half_read || need.absent == Absent::Prerequisite);
+    match excuse {
+        Excuse::Unread(_) if own => need.absent = Absent::Assumed,
+        Excuse::Unread(spot) => {
+            link.doubt = Some(format!("{}, which was not read, may supply it", spot.what))
+        }
+        Excuse::UnknownName => {
+            let mattered =
+                std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite;
+            return mattered.then(|| {
+                Unseen::new(need.fact.to_string(), "a name holds an unknown value", &link.origin)
+            });
         }
     }
-    undecided
+    None
 }
 
 /// Adds the packages that operators install to the blind spots, and returns them as unseen.

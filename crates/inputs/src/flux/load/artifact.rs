@@ -27,12 +27,6 @@ impl Loader<'_> {
 
     /// The files of the ExternalArtifact `id`, or `None` while its generator or a source is undeclared.
     pub(super) fn generated(&mut self, id: &ObjectId) -> Option<Result<Arc<Tree>, Unavailable>> {
-        let unavailable = |why: String| Unavailable {
-            what: id.to_string(),
-            why,
-            address: String::new(),
-            foreign: false,
-        };
         let makes = |it: &&Object| {
             let mut made = self.loaded.artifacts.get(&it.id()).into_iter().flatten();
             made.any(|made| {
@@ -59,7 +53,7 @@ impl Loader<'_> {
                 operation,
                 &mut tree,
             ) {
-                return Some(Err(unavailable(why)));
+                return Some(Err(Unavailable::new(id, why)));
             }
         }
         Some(Ok(Arc::new(tree)))
@@ -72,8 +66,15 @@ impl Loader<'_> {
         from: &'p str,
     ) -> Option<Result<(Arc<Tree>, &'p str), Unavailable>> {
         let (alias, pattern) = from.trim_start_matches('@').split_once('/').unwrap_or((from, ""));
-        let reference =
-            generator.at("spec.sources").items().iter().find(|it| it["alias"].text() == alias)?;
+        let Some(reference) =
+            generator.at("spec.sources").items().iter().find(|it| it["alias"].text() == alias)
+        else {
+            let why = format!(
+                "{} copies from `{from}`, which is not @alias/path of one of its sources",
+                generator.id()
+            );
+            return Some(Err(Unavailable::new(&generator.id(), why)));
+        };
         let files = self.files_of(&source_id(generator, reference), fixed_part(pattern))?;
         Some(files.map(|tree| (tree, pattern)))
     }

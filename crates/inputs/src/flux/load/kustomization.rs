@@ -127,6 +127,16 @@ impl Loader<'_> {
             unit.faults.extend(faults);
             add_common_metadata(&mut objects, unit.object.at("spec.commonMetadata"));
             objects.retain(|object| !object.name().is_empty() && !is_skipped(object));
+            for unknown in objects
+                .extract_if(.., |it| symbol::is_in(it.kind()) || symbol::is_in(it.api_version()))
+            {
+                let what = format!("an object of {}", unit.object.id());
+                unit.miss(
+                    Unseen::new(what, "its kind is encrypted or an unknown value", &unknown.origin),
+                    "",
+                    true,
+                );
+            }
             if unit.object.at("spec.decryption").is_null() {
                 unit.faults.extend(objects.iter().filter_map(undecrypted).map(Into::into));
             }

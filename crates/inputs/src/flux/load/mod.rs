@@ -138,6 +138,12 @@ impl<'a> Loader<'a> {
         }
         let (kustomization, source) = loader.root_as_patched();
         loader.register(None, &[source, kustomization]);
+        // Where the folder is only assumed to be a start, the user has asked for that folder alone.
+        for outer in cluster.outer_roots.iter().filter(|_| !root.is_assumed()) {
+            loader.loaded.root_sources.push(outer.source.id());
+            loader.register(None, &[outer.source.clone(), outer.kustomization.clone()]);
+        }
+        loader.loaded.root_sources.dedup();
         loader.expand();
         loader
     }

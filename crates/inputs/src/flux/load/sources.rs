@@ -19,6 +19,12 @@ pub(crate) struct Unavailable {
     pub foreign: bool,
 }
 
+impl Unavailable {
+    pub(super) fn new(source: &ObjectId, why: impl Into<String>) -> Self {
+        Self { what: source.to_string(), why: why.into(), address: String::new(), foreign: false }
+    }
+}
+
 type Files = Result<Arc<Tree>, Unavailable>;
 
 impl Loader<'_> {
@@ -37,14 +43,9 @@ impl Loader<'_> {
         if let Some(files) = self.trees.get(id) {
             return Some(files.clone());
         }
-        let unavailable = |why: &str| Unavailable {
-            what: id.to_string(),
-            why: why.into(),
-            address: String::new(),
-            foreign: false,
-        };
+
         // Stands in while the source is resolved, in case it includes itself.
-        self.trees.insert(id.clone(), Err(unavailable("it includes itself")));
+        self.trees.insert(id.clone(), Err(Unavailable::new(id, "it includes itself")));
         let files = match self.loaded.get(id).cloned() {
             Some(source) if id.kind != "ExternalArtifact" => self.checkout(&source, path),
             _ => self.generated(id),
@@ -109,10 +110,9 @@ impl Loader<'_> {
                     let foreign =
                         spec["secretRef"].is_null() && is_third_party(root, spec["url"].text());
                     return Some(Err(Unavailable {
-                        what: source.id().to_string(),
-                        why,
                         address: address(spec["url"].text()),
                         foreign,
+                        ..Unavailable::new(&source.id(), why)
                     }));
                 }
             },

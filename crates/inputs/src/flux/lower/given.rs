@@ -5,7 +5,7 @@ use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId, Unmet};
 use groundup_needs::Owner;
 
 use super::Lowering;
-use crate::baseline::Baseline;
+use crate::baseline::{Baseline, Release};
 
 impl Lowering<'_> {
     /// Lowers the baseline like anything else, and then strikes out its needs: whoever installed it
@@ -29,7 +29,7 @@ impl Lowering<'_> {
                 objects.iter().flat_map(|object| inventory.aftermath(object, &owner, objects)),
             );
         }
-        for (id, install) in &baseline.releases {
+        for Release { id, install, .. } in &baseline.releases {
             let owner = owner(format!("comes with {id}"));
             steps.push(
                 Step::of(None)
@@ -47,13 +47,14 @@ impl Lowering<'_> {
             self.note_chart(None, id, install);
         }
 
+        let roots = self.loaded.units.iter().filter(|unit| unit.parent.is_none());
         let given =
             Step::of(None).yielding(steps.into_iter().flat_map(|step| step.yields)).yielding(
                 baseline
                     .facts
                     .iter()
                     .cloned()
-                    .chain([Fact::Exists(self.loaded.units[0].object.id())]),
+                    .chain(roots.map(|root| Fact::Exists(root.object.id()))),
             );
         let relied_on = self.relied_on(baseline, &given);
         self.push(given);
@@ -70,9 +71,13 @@ impl Lowering<'_> {
                 .yields
                 .iter()
                 .any(|it| matches!(&it.fact, Fact::Served(api) if api.group == group))
+                || baseline
+                    .blind_spots
+                    .iter()
+                    .any(|spot| self.catalogue.is_named_like(&spot.name, group))
         };
         let mut steps = Vec::new();
-        for (id, install) in &baseline.releases {
+        for Release { id, install, .. } in &baseline.releases {
             let rendered =
                 install.outline.objects.iter().map(|it| (Api::of(it), it["kind"].origin.clone()));
             for (api, origin) in rendered
@@ -94,8 +99,8 @@ impl Lowering<'_> {
         steps
     }
 
-    /// The scripts around a helmfile routinely create namespaces and the first Secrets, and cannot be
-    /// read. So no lack of those is proven.
+    /// Bootstrap scripts routinely create namespaces and the first Secrets, in loops that cannot be
+    /// followed. So no lack of those is proven.
     pub(super) fn allow_for_a_script(&mut self) {
         for need in self.graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
             let declared =
@@ -103,9 +108,7 @@ impl Lowering<'_> {
             let seeded = need.kind == NeedKind::Namespace
                 || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
             if let Some(link) = need.link.as_mut().filter(|_| seeded) {
-                link.doubt.get_or_insert_with(|| {
-                    "the script that runs the helmfile may create it first".into()
-                });
+                link.doubt.get_or_insert_with(|| "a bootstrap script may create it first".into());
             }
         }
     }

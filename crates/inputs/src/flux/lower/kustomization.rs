@@ -14,7 +14,7 @@ impl Lowering<'_> {
         let mut sequence = Sequence::new(id, object.id());
         let mut inputs = inputs(object);
         if unit.parent.is_none() {
-            self.bring_by_hand(id, &mut inputs);
+            self.bring_by_hand(id, object, &mut inputs);
         }
         let build = sequence
             .next()
@@ -52,14 +52,16 @@ impl Lowering<'_> {
     }
 
     /// Whoever starts the root gives it what it reads, though it may look after its own copy later.
-    /// `flux bootstrap` is the exception: it brings nothing, and only a key is ever added by hand.
-    fn bring_by_hand(&mut self, root: UnitId, inputs: &mut Vec<Need>) {
+    /// `flux bootstrap` is the exception: it brings nothing, so only a key surely comes by hand.
+    fn bring_by_hand(&mut self, root: UnitId, object: &Object, inputs: &mut Vec<Need>) {
         let bootstrapped = self.cluster.root.kind == RootKind::Bootstrap;
-        let key = decryption_key(&self.loaded.units[0].object);
+        let key = decryption_key(object);
         let is_key = |need: &Need| key.clone().is_some_and(|key| need.fact == Fact::Exists(key));
         inputs
             .extract_if(.., |need| !bootstrapped || is_key(need))
             .for_each(|need| self.bring(root, need));
+        let doubt = key.is_some().then_some("whoever adds the decryption key may add this too");
+        *inputs = inputs.drain(..).map(|need| need.doubted(doubt)).collect();
     }
 
     fn health_check(&self, unit: &Object, check: &Node) -> Vec<Need> {

@@ -11,7 +11,7 @@ use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{
     Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
 };
-use groundup_needs::{BlindSpot, Inventory, Owner, config_need, settle, symbol};
+use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
 
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
 use crate::baseline::Baseline;
@@ -28,6 +28,7 @@ pub(super) fn graph(
     let mut lowering = Lowering {
         cluster,
         loaded,
+        catalogue: &repository.catalogue,
         inventory: &inventory,
         graph: Graph { strict: repository.config.strict, ..Graph::default() },
         blind_spots: Vec::new(),
@@ -56,6 +57,7 @@ pub(super) fn graph(
 struct Lowering<'a> {
     cluster: &'a Cluster,
     loaded: &'a Loaded,
+    catalogue: &'a Catalogue,
     inventory: &'a Inventory<'a>,
     graph: Graph,
     blind_spots: Vec<BlindSpot>,
