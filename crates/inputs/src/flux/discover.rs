@@ -65,7 +65,11 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
         let folder = if root.entry.is_empty() { "." } else { &root.entry };
         Cluster {
             name: own.and_then(|it| it.name.clone()).unwrap_or_else(|| folder.into()),
-            outer_roots: by_hand.iter().filter(|outer| outer.encloses(&root)).cloned().collect(),
+            outer_roots: by_hand
+                .iter()
+                .filter(|outer| outer.encloses(&root) && outer.shares_the_source_of(&root))
+                .cloned()
+                .collect(),
             neighbours: roots
                 .iter()
                 .map(|it| it.entry.clone())
@@ -167,8 +171,10 @@ fn self_applying(tree: &Tree, clues: &[Clue], file: &str, object: &Object) -> Op
     let wanted = source_id(&kustomization, kustomization.at("spec.sourceRef"));
     let prefix = prefix_for(tree, file, object.at("spec.path"))?;
     let root = Root::new(kustomization.clone(), None, prefix, kind.clone())?;
-    // A path of `./` holds every file, but is as likely to be the top of another repository.
-    if !bootstrapped && (root.entry == prefix || path::below(&root.entry, file).is_none()) {
+    // A path such as `./` or `./kubernetes` holds most files, and may as well be one of another repository.
+    let near_the_top =
+        path::below(&root.entry, file).is_some_and(|it| it.matches('/').count() <= 1);
+    if !bootstrapped && (root.entry == prefix || !near_the_top) {
         return None;
     }
     let near = clues

@@ -1,5 +1,6 @@
 //! Flux: from the root of each cluster to its units, and from those to steps.
 
+mod address;
 mod discover;
 mod engine;
 mod load;
@@ -9,9 +10,10 @@ mod root;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Outcome, solve};
 
+pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
-pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data, variable_references, wanted};
+pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data, variable_references};
 pub(crate) use self::root::RootKind;
 use crate::baseline::Baseline;
 use crate::repository::Repository;

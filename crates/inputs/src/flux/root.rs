@@ -2,7 +2,7 @@
 
 use groundup_manifest::{Node, Object, Origin, path};
 
-use super::{KUSTOMIZE, SOURCE, source_id};
+use super::{KUSTOMIZE, SOURCE, address, source_id};
 
 const FLUX_SYSTEM: &str = "flux-system";
 
@@ -103,6 +103,11 @@ impl Root {
 
     pub(crate) fn encloses(&self, other: &Self) -> bool {
         path::below(&self.entry, &other.entry).is_some_and(|rest| !rest.is_empty())
+    }
+
+    pub(crate) fn shares_the_source_of(&self, other: &Self) -> bool {
+        let url = |root: &Self| address::normalized(root.source.at("spec.url").text());
+        self.source.id() == other.source.id() || url(self) == url(other)
     }
 
     pub(crate) fn is_assumed(&self) -> bool {

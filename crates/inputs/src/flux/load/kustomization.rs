@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::sources::Unavailable;
 use super::{Loader, variables};
+use crate::flux::address::is_third_party;
 use crate::flux::root::RootKind;
 use crate::flux::{HELM, is_unit};
 
@@ -171,8 +172,7 @@ impl Loader<'_> {
                 );
                 unit.faults.push(Error::new(&unseen.origin, message).into());
             }
-            let foreign = remote
-                .is_some_and(|url| super::sources::is_third_party(&self.cluster.root.source, url));
+            let foreign = remote.is_some_and(|url| is_third_party(&self.cluster.root.source, url));
             unit.miss(
                 Unseen::new(&unseen.what, unseen.why, &unseen.origin),
                 remote.unwrap_or_default(),

@@ -19,7 +19,6 @@ use groundup_model::Unseen;
 use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::sources::wanted;
 pub(crate) use self::variables::{data as config_data, references as variable_references};
 use super::engine::Engine;
 use super::root::RootKind;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use groundup_fetch::{GitReference, OciReference, Wanted};
-use groundup_manifest::{Node, Object, ObjectId, Tree, path};
+use groundup_manifest::{Object, ObjectId, Tree, path};
 use groundup_model::Unseen;
 
 use super::{Loader, ignore};
+use crate::flux::address::{is_on_a_branch, is_third_party, normalized, revision, wanted};
 use crate::flux::{SOURCE, source_id};
 
 /// A source whose files are not at hand.
@@ -110,7 +110,7 @@ impl Loader<'_> {
                     let foreign =
                         spec["secretRef"].is_null() && is_third_party(root, spec["url"].text());
                     return Some(Err(Unavailable {
-                        address: address(spec["url"].text()),
+                        address: normalized(spec["url"].text()),
                         foreign,
                         ..Unavailable::new(&source.id(), why)
                     }));
@@ -139,8 +139,10 @@ impl Loader<'_> {
     /// The folder of this repository that `source` holds, if it holds one.
     fn local_prefix(&self, source: &Object, path: &str) -> Option<String> {
         let root = &self.cluster.root;
-        let (own, url) =
-            (address(root.source.at("spec.url").text()), address(source.at("spec.url").text()));
+        let (own, url) = (
+            normalized(root.source.at("spec.url").text()),
+            normalized(source.at("spec.url").text()),
+        );
         let (own_revision, revision) = (revision(&root.source), revision(source));
         let same_revision =
             own_revision == revision || (own_revision.is_empty() && is_on_a_branch(source));
@@ -180,84 +182,5 @@ impl Loader<'_> {
     fn has_folder(&self, prefix: &str, path: &str) -> bool {
         let folder = path::join(prefix, path.trim_start_matches('/'));
         folder.is_some_and(|folder| folder != prefix && self.repository.tree.is_folder(&folder))
-    }
-}
-
-/// What to fetch for a Git or OCI source.
-pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
-    let spec = &source["spec"];
-    let url = spec["url"].text().to_owned();
-    let field = |key: &str| spec["ref"][key].non_empty().map(String::from);
-    match source.kind() {
-        "GitRepository" => {
-            let reference = (field("commit").map(GitReference::Commit))
-                .or_else(|| field("name").map(GitReference::Name))
-                .or_else(|| field("semver").map(GitReference::Semver))
-                .or_else(|| field("tag").map(GitReference::Tag))
-                .unwrap_or_else(|| {
-                    GitReference::Branch(field("branch").unwrap_or_else(|| "master".into()))
-                });
-            Ok(Wanted::Git { url, reference })
-        }
-        "OCIRepository" => {
-            let reference = (field("digest").map(OciReference::Digest))
-                .or_else(|| field("semver").map(OciReference::Semver))
-                .unwrap_or_else(|| {
-                    OciReference::Tag(field("tag").unwrap_or_else(|| "latest".into()))
-                });
-            Ok(Wanted::Oci { url, reference, insecure: spec["insecure"].is_true() })
-        }
-        kind => Err(format!("groundup cannot read a {kind}")),
-    }
-}
-
-/// Whether `url` lies on the same host as the root source, or any public one, under another owner.
-pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
-    let owner = |url: &str| address(url).split('/').nth(1).map(String::from);
-    let own = owner(root.at("spec.url").text());
-    own.is_some() && own != owner(url)
-}
-
-/// `host/owner/name`, however the URL spells it.
-fn address(url: &str) -> String {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let rest = rest.split_once('@').map_or(rest, |(_, rest)| rest);
-    let (host, path) = rest.split_once([':', '/']).unwrap_or((rest, ""));
-    let path = path
-        .split_once('/')
-        .filter(|(port, _)| port.parse::<u16>().is_ok())
-        .map_or(path, |(_, path)| path);
-    let path = path.trim_end_matches('/').trim_end_matches(".git");
-    format!("{host}/{path}").trim_matches('/').to_lowercase()
-}
-
-fn revision(source: &Object) -> &str {
-    let reference = source.at("spec.ref");
-    let set = ["commit", "digest", "name", "semver", "tag", "branch"]
-        .into_iter()
-        .find_map(|it| reference.get(it));
-    set.map_or("", Node::text).trim_start_matches("refs/heads/")
-}
-
-fn is_on_a_branch(source: &Object) -> bool {
-    source
-        .at("spec.ref")
-        .entries()
-        .all(|(key, it)| key == "branch" || it.text().starts_with("refs/heads/"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::address;
-
-    #[test]
-    fn one_repository_has_one_address() {
-        for url in [
-            "ssh://git@git.example.com:22/Team/fleet.git",
-            "git@git.example.com:team/fleet",
-            "https://git.example.com/team/fleet/",
-        ] {
-            assert_eq!(address(url), "git.example.com/team/fleet");
-        }
     }
 }
