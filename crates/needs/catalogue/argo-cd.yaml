@@ -16,6 +16,9 @@ charts:
           metadata: {name: $(Fullname)-server}
           spec: {type: $(server.service.type), loadBalancerClass: $(server.service.loadBalancerClass)}
       - object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-repo-server}}
+      - atRunTime: true
+        when: redisSecretInit.enabled != false and not externalRedis.host
+        object: {apiVersion: v1, kind: Secret, metadata: {name: argocd-redis}}
       - when: configs.secret.createSecret
         object: {apiVersion: v1, kind: Secret, metadata: {name: argocd-secret}}
       - when: server.ingress.enabled

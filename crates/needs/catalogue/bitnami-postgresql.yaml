@@ -27,6 +27,9 @@ charts:
         storageClass: $(global.storageClass or primary.persistence.storageClass or global.defaultStorageClass)
       - when: architecture == 'replication' and readReplicas.persistence.enabled and not readReplicas.persistence.existingClaim
         storageClass: $(global.storageClass or readReplicas.persistence.storageClass or global.defaultStorageClass)
+      - configMap: $(primary.existingConfigmap)
+      - each: global.imagePullSecrets
+        pod: {imagePullSecrets: [{name: $(Item.name or Item)}]}
       - secret: $(primary.extraEnvVarsSecret)
       - configMap: $(primary.extraEnvVarsCM)
       - container: {env: $(primary.extraEnvVars)}

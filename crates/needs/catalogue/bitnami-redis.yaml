@@ -34,6 +34,9 @@ charts:
         secret: $(auth.existingSecret)
       - when: tls.enabled
         secret: $(tls.existingSecret)
+      - configMap: $(existingConfigmap)
+      - each: global.imagePullSecrets
+        pod: {imagePullSecrets: [{name: $(Item.name or Item)}]}
       # With Sentinel every node takes the replicas' settings.
       - when: (architecture != 'replication' or not sentinel.enabled) and master.persistence.enabled
         claim: $(master.persistence.existingClaim)

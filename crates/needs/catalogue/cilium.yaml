@@ -5,6 +5,7 @@ charts:
     network: true
     defaults:
       l7Proxy: true
+      encryption: {type: ipsec, ipsec: {secretName: cilium-ipsec-keys}}
       envoy: {prometheus: {enabled: true}}
       gatewayAPI: {gatewayClass: {create: auto}}
       hubble: {enabled: true, tls: {enabled: true, auto: {enabled: true, method: helm}}}
@@ -95,6 +96,8 @@ charts:
       # The agent's own certificate is an optional mount. The relay's is not.
       - when: hubble.enabled and hubble.relay.enabled and hubble.tls.enabled and hubble.tls.auto.enabled and hubble.tls.auto.method == 'certmanager'
         secret: $(hubble.relay.tls.client.existingSecret or 'hubble-relay-client-certs')
+      - when: encryption.enabled and encryption.type == 'ipsec'
+        secret: $(encryption.ipsec.secretName)
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName), volumes: $(extraVolumes)}
       - container: {env: $(extraEnv)}
 resources:

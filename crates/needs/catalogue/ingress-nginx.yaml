@@ -73,6 +73,11 @@ charts:
           apiVersion: monitoring.coreos.com/v1
           kind: PrometheusRule
           metadata: {name: $(Fullname)-$(controller.name), namespace: $(controller.metrics.prometheusRule.namespace)}
+      - when: controller.keda.enabled and not controller.autoscaling.enabled and controller.kind != 'DaemonSet'
+        object:
+          apiVersion: $(controller.keda.apiVersion or 'keda.sh/v1alpha1')
+          kind: ScaledObject
+          metadata: {name: $(Fullname)-$(controller.name)}
     needs:
       - when: controller.admissionWebhooks.enabled and controller.admissionWebhooks.certManager.enabled
         secret: $(Fullname)-admission

@@ -8,6 +8,7 @@ charts:
         clusterKinds: [NodeClaim, NodeOverlay, NodePool]
       - group: karpenter.k8s.aws
         clusterKinds: [EC2NodeClass]
+      - {group: autoscaling.x-k8s.io, kinds: [CapacityBuffer]}
     objects:
       - when: serviceMonitor.enabled
         ifServed: true
@@ -24,3 +25,4 @@ charts:
       - group: karpenter.k8s.aws
         clusterKinds: [EC2NodeClass]
         stage: templates
+      - {group: autoscaling.x-k8s.io, kinds: [CapacityBuffer], stage: templates}

@@ -21,6 +21,9 @@ charts:
            ScrapeConfig, ServiceMonitor, ThanosRuler]
         when: crds.enabled
     objects:
+      - atRunTime: true
+        when: prometheusOperator.enabled and prometheusOperator.admissionWebhooks.enabled and prometheusOperator.admissionWebhooks.patch.enabled and not prometheusOperator.admissionWebhooks.certManager.enabled
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(Fullname)-admission}}
       - when: prometheusOperator.enabled
         object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-operator}}
       - when: prometheusOperator.enabled and prometheusOperator.serviceMonitor.selfMonitor
@@ -205,6 +208,8 @@ charts:
           priorityClassName: $(prometheusOperator.priorityClassName)
           volumes: $(prometheusOperator.extraVolumes)
           hostNetwork: $(prometheusOperator.hostNetwork)
+      - each: global.imagePullSecrets
+        pod: {imagePullSecrets: [{name: $(Item.name or Item)}]}
       - when: nodeExporter.enabled and not prometheus-node-exporter.namespaceOverride
         podSecurity: privileged
       - when: grafana.enabled and not grafana.env.GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION and not grafana.env.GF_SECURITY_ADMIN_PASSWORD and not grafana.env.GF_SECURITY_ADMIN_PASSWORD__FILE

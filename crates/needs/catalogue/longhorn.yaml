@@ -39,9 +39,19 @@ charts:
           kind: HTTPRoute
           metadata: {name: longhorn-httproute}
           spec: {parentRefs: $(httproute.parentRefs)}
+      - when: privateRegistry.createSecret
+        object: {apiVersion: v1, kind: Secret, metadata: {name: $(privateRegistry.registrySecret)}}
       - {each: extraObjects, object: $(Item)}
     needs:
       - podSecurity: privileged
+      - priorityClass: $(longhornManager.priorityClass)
+      - priorityClass: $(longhornDriver.priorityClass)
+      - priorityClass: $(longhornUI.priorityClass)
+      # Each of the two may be one name, or a list of names or of references.
+      - each: global.imagePullSecrets or privateRegistry.registrySecret
+        pod: {imagePullSecrets: [{name: $(Item.name or Item)}]}
+      - when: not count(global.imagePullSecrets or privateRegistry.registrySecret)
+        pod: {imagePullSecrets: [{name: $(global.imagePullSecrets or privateRegistry.registrySecret)}]}
 resources:
   - group: ""
     kinds: [ConfigMap]

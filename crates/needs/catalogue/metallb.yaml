@@ -16,7 +16,7 @@ charts:
         kinds: [BGPSessionState, FRRConfiguration, FRRK8sConfiguration]
         clusterKinds: [FRRNodeState]
         stage: templates
-        when: frrk8s.enabled or (frrk8s.enabled == '' and since('0.16.0'))
+        when: &frr-k8s frrk8s.enabled or (frrk8s.enabled == '' and since('0.16.0'))
     objects:
       - atRunTime: true
         when: speaker.enabled
@@ -35,6 +35,19 @@ charts:
                   apiVersions: [v1beta1, v1beta2]
                   operations: [CREATE, UPDATE]
                   resources: [ipaddresspools, l2advertisements, bgpadvertisements, bgppeers, bfdprofiles, communities]
+      - when: *frr-k8s
+        object: {apiVersion: v1, kind: Service, metadata: {name: frr-k8s-webhook-service}}
+      - when: *frr-k8s
+        object:
+          apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingWebhookConfiguration
+          metadata: {name: frr-k8s-validating-webhook-configuration}
+          webhooks:
+            - name: frrconfigurationsvalidationwebhook.metallb.io
+              failurePolicy: $(frr-k8s.crds.validationFailurePolicy or 'Fail')
+              clientConfig: {service: {name: frr-k8s-webhook-service, namespace: $(Release.Namespace)}}
+              rules:
+                - {apiGroups: [frrk8s.metallb.io], apiVersions: [v1beta1], operations: [CREATE, UPDATE], resources: [frrconfigurations]}
       - when: prometheus.serviceMonitor.enabled
         object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)-controller-monitor}}
       - when: prometheus.podMonitor.enabled

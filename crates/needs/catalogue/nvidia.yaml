@@ -7,6 +7,8 @@ charts:
     crds:
       - group: nvidia.com
         clusterKinds: [ClusterPolicy, GPUCluster, NVIDIADriver]
+      - group: resource.nvidia.com
+        kinds: [ComputeDomain, ComputeDomainClique]
       - group: nfd.k8s-sigs.io
         kinds: [NodeFeature, NodeFeatureGroup]
         clusterKinds: [NodeFeatureRule]

@@ -50,10 +50,17 @@ charts:
             external: $(cephClusterSpec.external)
             mon: $(cephClusterSpec.mon)
             storage: $(cephClusterSpec.storage)
+      - when: operatorNamespace != Release.Namespace
+        object:
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: RoleBinding
+          metadata: {name: rook-ceph-mgr-system-$(Release.Namespace), namespace: $(operatorNamespace)}
       - each: cephBlockPools
         object: {apiVersion: ceph.rook.io/v1, kind: CephBlockPool, metadata: {name: $(Item.name)}}
       - each: cephFileSystems
         object: {apiVersion: ceph.rook.io/v1, kind: CephFilesystem, metadata: {name: $(Item.name)}}
+      - each: cephFileSystems
+        object: {apiVersion: ceph.rook.io/v1, kind: CephFilesystemSubVolumeGroup, metadata: {name: $(Item.name)-csi}}
       - each: cephObjectStores
         object: {apiVersion: ceph.rook.io/v1, kind: CephObjectStore, metadata: {name: $(Item.name)}}
       - each: cephBlockPools

@@ -30,6 +30,10 @@ charts:
           spec: {secretName: $(Fullname)-tls, issuerRef: {name: $(Fullname)}}
       - when: app.metrics.service.enabled and app.metrics.service.servicemonitor.enabled
         object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
+      - object:
+          apiVersion: rbac.authorization.k8s.io/v1
+          kind: Role
+          metadata: {name: $(Fullname), namespace: $(app.trust.namespace or 'cert-manager')}
       - {each: extraObjects, object: $(Item)}
     needs:
       - when: not app.webhook.tls.helmCert.enabled
