@@ -1,10 +1,424 @@
 //! The catalogue's entries load, and its language means what the docs say.
 #![cfg(test)]
 
-use groundup_needs::Catalogue;
+use std::sync::{LazyLock, Mutex};
+
+use groundup_manifest::{Dialect, Error, Node, Object, Origin, parse};
+use groundup_needs::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value as Json, json};
+
+/// The built-in entries take a while to load, so tests share them. Each adds its own on top.
+fn with_entry<T>(text: &str, then: impl FnOnce(&Catalogue) -> T) -> Result<T, Error> {
+    static SHARED: LazyLock<Mutex<Catalogue>> =
+        LazyLock::new(|| Mutex::new(Catalogue::built_in().unwrap()));
+    let mut catalogue = SHARED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    catalogue.add(text, &Origin::new("entry.yaml", 1))?;
+    Ok(then(&catalogue))
+}
+
+fn yaml(text: &str) -> Node {
+    parse(text, &Origin::new("values.yaml", 1), Dialect::Kustomize).unwrap().remove(0)
+}
+
+/// The release `web` of version 1.2.3 of the chart `demo`, in the namespace `apps`.
+fn release(values: &Node) -> ChartRelease<'_> {
+    static ORIGIN: LazyLock<Origin> = LazyLock::new(|| Origin::new("release.yaml", 7));
+    let (chart, address, version) = ("demo", "oci://example.com/Acme/demo", "1.2.3");
+    ChartRelease {
+        chart,
+        address,
+        version,
+        name: "web",
+        namespace: "apps",
+        values,
+        origin: &ORIGIN,
+    }
+}
+
+/// An entry for `demo` with these further keys, which start on line 5.
+fn entry(keys: &str) -> String {
+    let keys: String = keys.lines().map(|line| format!("    {line}\n")).collect();
+    format!("format: 1\nupstream: test\ncharts:\n  - names: [demo]\n{keys}")
+}
+
+fn outline_of(keys: &str, release: &ChartRelease) -> Outline {
+    with_entry(&entry(keys), |it| it.outline(release)).unwrap().unwrap()
+}
+
+fn outline(keys: &str, values: &str) -> Outline {
+    outline_of(keys, &release(&yaml(values)))
+}
+
+/// A rule that makes a Secret of this name.
+fn secret(conditions: &str, name: &str) -> String {
+    format!(
+        "{{object: {{apiVersion: v1, kind: Secret, metadata: {{name: {name}}}}}, {conditions}}}"
+    )
+}
+
+fn names(objects: &[Object]) -> Vec<&str> {
+    objects.iter().map(Object::name).collect()
+}
+
+fn kinds(objects: &[Object]) -> Vec<&str> {
+    objects.iter().map(Object::kind).collect()
+}
+
+/// The keys of an entry whose one object has `template` as its `data`.
+fn holding(template: Json) -> String {
+    let object = json!({"kind": "Secret", "metadata": {"name": "s"}, "data": template});
+    format!("objects: [{}]", json!({"object": object}))
+}
+
+const VALUES: &str = "
+word: abc
+zero: 0
+truth: true
+untruth: false
+blank: ''
+none: []
+list: [p, q]
+with-dash: {a.b: dotted}
+apps: {a: {port: 1}, b: {port: 2, enabled: false}, c: {port: 3, inner: [{port: 4}]}}
+";
+
+fn filled(template: Json) -> Json {
+    outline(&holding(template), VALUES).objects[0]["data"].to_json()
+}
+
+#[track_caller]
+fn assert_values<T: Into<Json> + Copy>(cases: &[(&str, T)]) {
+    for &(expression, expected) in cases {
+        assert_eq!(filled(json!(format!("$({expression})"))), expected.into(), "{expression}");
+    }
+}
+
+#[track_caller]
+fn assert_conditions(holding: &[&str], failing: &[&str]) {
+    for (conditions, count) in [(holding, 1), (failing, 0)] {
+        for when in conditions {
+            let keys = format!("objects: [{}]", secret(&format!("when: {when:?}"), "s"));
+            assert_eq!(outline(&keys, VALUES).objects.len(), count, "{when}");
+        }
+    }
+}
 
 #[test]
 fn every_built_in_entry_loads() {
     let mut catalogue = Catalogue::built_in().map_err(|error| error.to_string());
     assert_eq!(catalogue.as_mut().err(), None);
+}
+
+#[test]
+fn paths_literals_and_globals() {
+    assert_values(&[
+        ("word", "abc"),
+        ("with-dash['a.b']", "dotted"),
+        ("list[1]", "q"),
+        ("list[apps.a.port]", "q"),
+        ("'a ) b'", "a ) b"),
+        ("Release.Name", "web"),
+        ("Release.Namespace", "apps"),
+        ("Fullname", "web-demo"),
+    ]);
+    assert_values(&[("apps.a.port", 1), ("-12", -12)]);
+    assert_conditions(&["true"], &["false", "absent.deeper", "word.deeper", "list[2]"]);
+}
+
+#[test]
+fn wildcards_skip_what_is_disabled() {
+    assert_eq!(filled(json!("$(apps.*.port)")), json!([1, 3]));
+    assert_eq!(filled(json!("$(**.port)")), json!([1, 3, 4]));
+    assert_eq!(filled(json!("$(list.*)")), json!(["p", "q"]));
+}
+
+#[test]
+fn truth_and_logic_are_helms() {
+    assert_conditions(
+        &["word", "list", "apps", "not zero", "not not truth", "truth or zero and zero"],
+        &["zero", "blank", "none", "untruth", "(truth or zero) and zero", "not truth and zero"],
+    );
+    assert_values(&[("blank or word or truth", "abc"), ("truth and word", "abc")]);
+}
+
+#[test]
+fn scalars_compare_by_their_text() {
+    assert_conditions(
+        &["zero == '0'", "truth == 'true'", "absent == ''", "absent != false", "not word == 'x'"],
+        &["word != 'abc'", "absent == 0", "untruth == ''"],
+    );
+}
+
+#[test]
+fn functions() {
+    assert_values(&[
+        ("if(truth, 'a', 'b')", "a"),
+        ("if(none, 'a', 'b')", "b"),
+        ("concat(word, '-', absent, zero)", "abc-0"),
+    ]);
+    assert_values(&[("count(list)", 2), ("count(apps)", 2), ("count(absent)", 0)]);
+    assert_eq!(filled(json!("$(split('a, b,,c', ','))")), json!(["a", "b", "c"]));
+    assert_conditions(
+        &["contains(word, 'bc')", "contains(list, 'q')", "contains(apps.*.port, 3)"],
+        &["contains(word, 'x')", "contains(split('pq', ','), 'p')", "contains(absent, 'x')"],
+    );
+}
+
+#[test]
+fn since_takes_an_unknown_version_for_the_newest() {
+    let (keys, values) = ("provides: [\"$(since('1.10.0') and 'new')\"]", yaml("{}"));
+    let is_new = |version| {
+        outline_of(keys, &ChartRelease { version, ..release(&values) }).provides == ["new"]
+    };
+    for version in ["1.10.0", "v1.10", "1.10.0-rc.1", "2.0.0", "", "1.x", ">=1.0.0", "${V}"] {
+        assert!(is_new(version), "{version}");
+    }
+    for version in ["1.9.9", "v1.2", "0.11.0+build"] {
+        assert!(!is_new(version), "{version}");
+    }
+}
+
+#[test]
+fn a_splice_keeps_its_type_and_drops_what_is_absent() {
+    let template = json!({
+        "map": "$(apps.a)", "zero": "$(zero)", "text": "$(word):$(zero)$(absent)$(untruth)",
+        "absent": "$(absent)", "blank": "$(blank)", "none": "$(none)", "false": "$(untruth)",
+        "list": ["$(absent)", "$(word)"], "fixed": false,
+    });
+    let expected = json!({
+        "map": {"port": 1}, "zero": 0, "text": "abc:0false", "list": ["abc"], "fixed": false,
+    });
+    assert_eq!(filled(template), expected);
+}
+
+#[test]
+fn each_binds_item_and_key_and_when_filters() {
+    let made = |conditions, name| {
+        let keys = format!("objects: [{}]", secret(conditions, name));
+        names(&outline(&keys, VALUES).objects).join(" ")
+    };
+    assert_eq!(made("each: list", "$(Item)"), "p q");
+    assert_eq!(made("each: apps", "$(Key)-$(Item.port)"), "a-1 c-3");
+    assert_eq!(made("each: apps, when: Item.inner", "$(Key)"), "c");
+    assert_eq!(made("each: '**.port'", "$(Key)-$(Item)"), "a-1 c-3 inner-4");
+    assert_eq!(made("each: absent", "s"), "");
+    assert_eq!(made("each: apps", "$(Item.name)"), "", "an object without a name is dropped");
+}
+
+#[test]
+fn values_lie_over_defaults() {
+    let keys = "defaults: {a: {b: x, c: z}, d: w}\nprovides: [$(a.b), $(a.c), $(d)]";
+    assert_eq!(outline(keys, "{}").provides, ["x", "z", "w"]);
+    assert_eq!(outline(keys, "{a: {b: own}, d: null}").provides, ["own", "z"]);
+}
+
+#[test]
+fn fullname_follows_helm_unless_the_entry_has_its_own() {
+    let fullname = |keys, values| outline(&format!("provides: [$(Fullname)]\n{keys}"), values);
+    assert_eq!(fullname("", "nameOverride: x").provides, ["web-x"]);
+    assert_eq!(fullname("", "nameOverride: we").provides, ["web"]);
+    assert_eq!(fullname("", "fullnameOverride: x").provides, ["x"]);
+    assert_eq!(fullname("fullname: $(Fullname)-own", "{}").provides, ["web-demo-own"]);
+}
+
+#[test]
+fn rules_go_to_their_stage() {
+    let keys = format!(
+        "crds:
+  - {{group: a.io, kinds: [Early]}}
+  - {{group: a.io, clusterKinds: [Templated], stage: templates}}
+  - {{group: a.io, kinds: [Late], stage: runtime}}
+  - {{group: a.io, kinds: [Never], when: absent}}
+requires: [{{api: b.io/v1/Thing}}, {{api: c.io/v1, when: absent}}]
+objects: [{}, {}]
+provides: [always, $(absent and 'never')]
+network: true
+unawaited: lazy",
+        secret("ifServed: true", "optional"),
+        secret("atRunTime: true", "made"),
+    );
+    let all = outline(&keys, "lazy: true");
+    let defined =
+        |crd: &Object| ["spec.names.kind", "spec.scope"].map(|it| crd.at(it).text()).join(" ");
+    assert_eq!(Vec::from_iter(all.crds.iter().map(defined)), ["Early Namespaced"]);
+    assert_eq!(Vec::from_iter(all.objects.iter().map(defined)), ["Templated Cluster"]);
+    assert_eq!(kinds(&all.made_at_run_time), ["Secret", "CustomResourceDefinition"]);
+    assert_eq!(names(&all.if_served), ["optional"]);
+    assert_eq!(Vec::from_iter(all.requires.iter().map(|(api, _)| api.kind.as_str())), ["Thing"]);
+    assert!(all.unawaited && !outline(&keys, "{}").unawaited);
+
+    let kept = all.at_run_time();
+    assert_eq!((kept.made_at_run_time.len(), kept.provides), (2, vec!["always".into()]));
+    assert!(kept.network && !kept.unawaited && kept.crds.is_empty() && kept.objects.is_empty());
+}
+
+#[test]
+fn an_object_lies_in_the_releases_namespace_unless_it_names_another() {
+    let keys = format!("objects: [{}]", secret("", "s, namespace: $(elsewhere)"));
+    assert_eq!(outline(&keys, "{}").objects[0].namespace(), "apps");
+    assert_eq!(outline(&keys, "elsewhere: other").objects[0].namespace(), "other");
+}
+
+#[test]
+fn what_a_rule_makes_points_at_the_value_that_it_read() {
+    let origin = |conditions, name| {
+        let keys = format!("defaults: {{usual: true}}\nobjects: [{}]", secret(conditions, name));
+        let made = outline(&keys, "flag: true\nname: x\nlist:\n  - p").objects;
+        made[0].at("metadata.name").origin.to_string()
+    };
+    assert_eq!(origin("", "s"), "release.yaml:7");
+    assert_eq!(origin("when: usual", "$(Fullname)"), "release.yaml:7");
+    assert_eq!(origin("when: flag and usual", "s"), "values.yaml:1");
+    assert_eq!(origin("when: flag", "$(name)"), "values.yaml:2");
+    assert_eq!(origin("", "$(Fullname)-$(name)"), "values.yaml:2");
+    assert_eq!(origin("each: list", "s"), "values.yaml:4");
+}
+
+#[test]
+fn a_condition_on_an_unknown_value_puts_the_outline_in_doubt() {
+    let doubted = |when: &str, values| {
+        let keys = format!("objects: [{}]", secret(&format!("when: {when:?}"), "$(b)"));
+        outline(&keys, values).doubt.is_some()
+    };
+    assert!(doubted("a", "a: ${FLAG}"));
+    assert!(doubted("not a", "a: ENC[AES256_GCM,data:x]"));
+    assert!(doubted("a == 'x'", "a: '{{ .Values.mode }}'"));
+    assert!(!doubted("a", "a: prefix-${NAME}"), "it cannot be empty");
+    assert!(!doubted("a", "{a: true, b: '${NAME}'}"), "only a name is unknown");
+    assert!(!doubted("a or b", "{a: true, b: '${FLAG}'}"), "the first operand settles it");
+}
+
+#[test]
+fn only_the_releases_own_names_are_filled_into_values() {
+    let values = "{a: '{{ .Release.Name }}.{{- $.Release.Namespace }}', b: 'x-{{ .Values.a }}'}";
+    assert_eq!(outline("provides: [$(a), $(b)]", values).provides, ["web.apps", "x-${template}"]);
+}
+
+#[test]
+fn the_last_entry_added_wins_where_its_address_matches() {
+    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in().unwrap());
+    let provides = |catalogue: &Catalogue, chart, address| {
+        let outline = catalogue.outline(&ChartRelease { chart, address, ..release(&values) });
+        outline.map(|it| it.provides.join(" "))
+    };
+    let own = |keys| entry(keys).replace("[demo]", "[demo, cert-manager]");
+    catalogue.add(&own("from: [other, aCME]\nprovides: [own]"), &Origin::default()).unwrap();
+    assert_eq!(provides(&catalogue, "cert-manager", "oci://x/Acme").unwrap(), "own");
+    assert_eq!(provides(&catalogue, "cert-manager", "oci://x/y").unwrap(), "cert-manager");
+    assert_eq!(provides(&catalogue, "demo", "oci://x/y"), None);
+    catalogue.add(&own("provides: [later]"), &Origin::default()).unwrap();
+    assert_eq!(provides(&catalogue, "demo", "oci://x/Acme").unwrap(), "later");
+}
+
+#[test]
+fn an_unlisted_chart_is_guessed_from_the_names_of_its_values() {
+    let values = yaml(
+        "metrics: {serviceMonitor: {enabled: true}, prometheusRule: {enabled: false}}
+extra: {enabled: false, podMonitor: {enabled: true}}",
+    );
+    let (catalogue, release) = (Catalogue::built_in().unwrap(), release(&values));
+    assert!(catalogue.outline(&release).is_none());
+    let guess = catalogue.guess(&release);
+    assert_eq!(kinds(&guess.objects), ["ServiceMonitor"]);
+    assert_eq!(guess.doubt.as_deref(), Some("inferred from convention"));
+}
+
+#[test]
+fn every_description_that_applies_adds_its_products() {
+    let text = format!(
+        "format: 1\nupstream: test\nresources:
+  - {{group: a.io, kinds: [Db], objects: [{}]}}
+  - {{group: a.io, kinds: [Db], when: spec.users, objects: [{}]}}",
+        secret("", "$(metadata.name)-root"),
+        secret("each: spec.users", "$(Item), namespace: '*'"),
+    );
+    let mut catalogue = Catalogue::built_in().unwrap();
+    catalogue.add(&text, &Origin::default()).unwrap();
+    let products = |group: &str, spec: &str| {
+        let head = "kind: Db\nmetadata: {name: db, namespace: data}";
+        let object = Object(yaml(&format!("apiVersion: {group}/v1\n{head}\nspec: {spec}")));
+        let made = catalogue.products(&object);
+        assert!(made.iter().all(|it| it[PRODUCT_MARK].text() == "Db"));
+        Vec::from_iter(made.iter().map(|it| [it.namespace(), it.name()].join("/"))).join(" ")
+    };
+    assert_eq!(products("a.io", "{}"), "data/db-root");
+    assert_eq!(products("a.io", "{users: [ann]}"), "data/db-root */ann");
+    assert_eq!(products("b.io", "{}"), "");
+}
+
+#[test]
+fn an_error_names_the_file_the_line_and_the_cause() {
+    let when = |text: &str| entry(&format!("crds:\n  - group: a.io\n    when: {text:?}"));
+    let cases = [
+        (entry("network: true\nprovide: [a]"), 6, "unknown field `provide`"),
+        (entry("crds:\n  - stage: later"), 6, "later"),
+        (when("a and"), 7, "expected a name"),
+        (when("a b"), 7, "unexpected `b`"),
+        (when("(a"), 7, "expected `)`"),
+        (when("a == 'b"), 7, "an unclosed quote"),
+        (when("upper(a)"), 7, "unknown function `upper`"),
+        (when("if(a, b)"), 7, "`if` takes 3 arguments"),
+        (when(&"(".repeat(10_000)), 7, "too much nesting"),
+        (entry("network: true\nfullname: $(a"), 6, "is not closed"),
+        (entry("needs: [{secret: a, claim: b}]"), 1, "exactly one need"),
+        (entry("needs: [{when: a}]"), 1, "exactly one need"),
+        ("format: 2\nupstream: test".into(), 1, "format 2 is not known"),
+        ("format: 1\nupstream: ''".into(), 1, "`upstream` must name"),
+    ];
+    for (text, line, cause) in cases {
+        let error = with_entry(&text, |_| ()).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("entry.yaml:{line}: ")), "{cause}: {error}");
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn the_example_in_the_docs_does_what_it_says() {
+    let (_, example) = include_str!("../../../docs/catalogue.md").split_once("```yaml\n").unwrap();
+    let (example, _) = example.split_once("```").unwrap();
+    let values = yaml("{crds: {enabled: false}, metrics: {serviceMonitor: {enabled: true}}}");
+    let release = ChartRelease { chart: "widget-operator", ..release(&values) };
+    let widget = yaml("{apiVersion: widgets.example.com/v1, kind: Widget, metadata: {name: w}}");
+    let read = |it: &Catalogue| (it.outline(&release).unwrap(), it.products(&Object(widget)));
+    let (outline, products) = with_entry(example, read).unwrap();
+    assert_eq!(kinds(&outline.objects), ["Service", "ServiceMonitor"]);
+    assert_eq!(names(&products), ["w-login"]);
+}
+
+/// Well-formed expressions, with some stray text put in at any place.
+fn nearly_an_expression() -> impl Strategy<Value = String> {
+    let leaf =
+        r"word|list|apps\.\*|\*\*\.port|Item|Key|Release\.Name|'[é,1.]{0,3}'|true|-?[0-9]{1,20}";
+    let whole = leaf.prop_recursive(4, 16, 3, |inner| {
+        let forms = "not A;A and B;A or B;(A) == (B);(A) != (B);list[A];if(A, B, A);concat(A, B);\
+            split(A, B);contains(A, B);count(A);since(A)";
+        (prop::sample::select(Vec::from_iter(forms.split(';'))), inner.clone(), inner)
+            .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
+    });
+    let stray = r"|[()\[\]'.,*=!$ ]{1,3}|\PC{1,3}";
+    (whole, stray, any::<prop::sample::Index>()).prop_map(|(mut text, stray, at)| {
+        let places = Vec::from_iter(text.char_indices().map(|(place, _)| place));
+        text.insert_str(*at.get(&places), &stray);
+        text
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_expression_is_evaluated_or_refused_at_its_line(text in nearly_an_expression()) {
+        let (keys, values) = (holding(json!(format!("$({text})"))), yaml(VALUES));
+        match with_entry(&entry(&keys), |it| it.outline(&release(&values))) {
+            Ok(outline) => prop_assert_eq!(outline.unwrap().objects.len(), 1),
+            Err(error) => prop_assert_eq!(error.origin.to_string(), "entry.yaml:5"),
+        }
+    }
 }
