@@ -1,0 +1,89 @@
+//! Small repositories, each with one kind of fault in `broken/` and its repair in `fixed/`.
+//!
+//! `case.json` lists the findings that `broken/` must get and `fixed/` must not. The expectations are
+//! model-labelled, from the controllers' source.
+
+use std::fs;
+use std::path::Path;
+
+use groundup_testkit::folder;
+use serde_json::Value;
+
+use crate::common::{Report, Run, command, describe};
+
+fn check(tree: &Path, case: &Value) -> Report {
+    let entry = case["entry"].as_str().map(|entry| format!("--entry={entry}"));
+    let arguments: Vec<&str> =
+        ["check", "--format=json"].into_iter().chain(entry.as_deref()).collect();
+    Run::of(command(tree, folder("").path(), &arguments)).report()
+}
+
+fn matches(finding: &Value, wanted: &Value) -> bool {
+    let either = |key: &str, found: &Value| {
+        wanted[key].as_str().is_none_or(|it| it.split('|').any(|it| found == it))
+    };
+    let mut needs =
+        finding["chain"].as_array().unwrap().iter().chain([finding]).map(|it| &it["need"]);
+    let text = describe(finding).to_lowercase();
+    either("class", &finding["class"])
+        && either("severity", &finding["severity"])
+        && (wanted["need"] == "other" || needs.any(|need| either("need", need)))
+        && wanted["mentions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| text.contains(&it.as_str().unwrap().to_lowercase()))
+}
+
+fn holds(case_folder: &Path) {
+    let name = case_folder.display();
+    let case: Value =
+        serde_json::from_slice(&fs::read(case_folder.join("case.json")).unwrap()).unwrap();
+    let expected = case["expect"].as_array().unwrap();
+    let fixed = check(&case_folder.join("fixed"), &case);
+    assert_eq!(fixed.errors(), 0, "{name}");
+    assert!(
+        !fixed.list("findings").iter().any(|it| expected.iter().any(|wanted| matches(it, wanted))),
+        "{name}"
+    );
+    if expected.is_empty() {
+        return;
+    }
+    let tree = case_folder.join("broken");
+    let broken = check(&tree, &case);
+    for wanted in expected {
+        let finding = broken.list("findings").iter().find(|it| matches(it, wanted));
+        let chain = finding.unwrap_or_else(|| panic!("{name} misses {wanted}"))["chain"]
+            .as_array()
+            .unwrap();
+        assert!(
+            chain.iter().all(|link| tree.join(link["file"].as_str().unwrap()).is_file()),
+            "{name}"
+        );
+    }
+    // A fault has one finding, and nothing follows on from it.
+    assert!(broken.errors() <= expected.len(), "{name}");
+}
+
+fn all_hold(group: &str, count: usize) {
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group))
+        .unwrap();
+    assert_eq!(cases.map(|case| holds(&case.unwrap().path())).count(), count);
+}
+
+#[test]
+fn the_core_cases_hold() {
+    all_hold("core", 14);
+}
+
+#[test]
+fn the_flux_cases_hold() {
+    all_hold("flux", 23);
+}
+
+#[test]
+fn six_deadlocks_in_one_repository_are_six_errors() {
+    let tree = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/cases/core/eight-faults-in-one-repo/broken");
+    assert_eq!(check(&tree, &Value::Null).errors(), 6);
+}

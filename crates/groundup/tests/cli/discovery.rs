@@ -1,0 +1,124 @@
+//! Finding the clusters of a repository.
+
+use crate::common::*;
+
+const APP: &str = "#- app/all.yaml\n";
+
+fn clusters(fixtures: &[&str]) -> Vec<String> {
+    let report = Repository::of(fixtures).check(&[]);
+    assert_eq!(report.errors(), 0, "{}", report.0);
+    report.column("clusters", "name").into_iter().map(String::from).collect()
+}
+
+#[test]
+fn each_gotk_sync_is_a_cluster() {
+    assert_eq!(clusters(&[SYNC, &SYNC.replace("cluster", "edge")]), ["cluster", "edge"]);
+}
+
+#[test]
+fn a_placeholder_gotk_sync_marks_its_cluster() {
+    let placeholder = "#- clusters/a/flux-system/gotk-sync.yaml\n# made by flux bootstrap\n#- clusters/a/app.yaml";
+    assert_eq!(clusters(&[placeholder, &kustomization("app", ""), APP]), ["clusters/a"]);
+}
+
+#[test]
+fn an_instance_or_the_values_of_its_chart_name_the_entry() {
+    let sync = "sync: {kind: GitRepository, url: 'https://git.example.com/a/b', path: live}";
+    let instance = object(
+        "fluxcd.controlplane.io/v1",
+        "FluxInstance",
+        "flux-system/flux",
+        &format!("spec: {{{sync}}}"),
+    );
+    for declaration in [instance, format!("instance: {{{sync}}}")] {
+        assert_eq!(
+            clusters(&[
+                "#- setup/flux.yaml",
+                &declaration,
+                "#- live/app.yaml",
+                &kustomization("app", ""),
+                APP
+            ]),
+            ["live"]
+        );
+    }
+}
+
+#[test]
+fn an_instance_may_sync_an_artifact_of_a_subfolder() {
+    let values = "#- k8s/setup/values.yaml\ninstance: {sync: {kind: OCIRepository, url: 'oci://r.example.com/fleet', path: ./live}}";
+    let app = kustomization("app", "sourceRef: {kind: OCIRepository, name: flux-system}");
+    assert_eq!(
+        clusters(&[values, "#- k8s/live/app.yaml", &app, "#- k8s/app/all.yaml"]),
+        ["k8s/live"]
+    );
+}
+
+#[test]
+fn an_instance_patches_its_root() {
+    let patch = "{target: {kind: Kustomization}, patch: '[{op: add, path: /spec/decryption, value: {secretRef: {name: age}}}]'}";
+    let values = format!(
+        "#- values.yaml\ninstance: {{sync: {{url: 'https://a/b/c', path: live}}, kustomize: {{patches: [{patch}]}}}}"
+    );
+    Repository::of(&[&values, "#- live/all.yaml"])
+        .check(&[])
+        .has(&["note missing secret: flux-system/age"]);
+}
+
+#[test]
+fn with_no_root_declared_the_folders_under_clusters_are_the_entries() {
+    let app = kustomization("app", "sourceRef: {kind: GitRepository, name: fleet}");
+    assert_eq!(
+        clusters(&["#- clusters/a/deep/app.yaml", &app, "#- clusters/b/app.yaml", &app, APP]),
+        ["clusters/a", "clusters/b"]
+    );
+}
+
+#[test]
+fn a_root_applied_by_hand_is_given_what_it_reads() {
+    let root =
+        kustomization("flux", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}");
+    let repository = Repository::of(&[
+        "#- flux/config/root.yaml",
+        &root,
+        &config_map("flux-system/settings", "A: b"),
+    ]);
+    repository
+        .check(&[])
+        .has(&["note missing configmap: a first copy of ConfigMap flux-system/settings"]);
+}
+
+#[test]
+fn a_kustomization_of_another_repository_is_no_root_though_its_path_is_here() {
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "flux-system/other",
+        "spec: {url: 'https://git.example.com/team/other'}",
+    );
+    let other =
+        kustomization("other", "path: ./k8s, sourceRef: {kind: GitRepository, name: other}");
+    let sync = SYNC.replace("cluster", "k8s/cluster");
+    let report = Repository::of(&[&sync, "#- k8s/cluster/other.yaml", &source, &other]).check(&[]);
+    report.has(&[]).misses(&["GitRepository flux-system/other"]);
+}
+
+#[test]
+fn entry_picks_one_cluster_or_any_folder() {
+    let repository = Repository::of(&[
+        SYNC,
+        &SYNC.replace("cluster", "edge"),
+        "#- loose/all.yaml",
+        &config_map("nowhere/c", ""),
+    ]);
+    assert_eq!(repository.check(&["--entry", "./edge/"]).column("clusters", "name"), ["edge"]);
+    repository.check(&["--entry", "loose"]).has(&["error missing namespace: nowhere"]);
+    repository.run(&["check", "--entry", "../elsewhere"]).refused("no folder of this repository");
+}
+
+#[test]
+fn a_folder_with_nothing_to_check_says_what_was_looked_for() {
+    let repository = Repository::of(&["#- notes.yaml\na: b"]);
+    repository.run(&["check"]).refused("Looked for a gotk-sync.yaml, a FluxInstance");
+    repository.run(&["check", "absent"]).refused("cannot read absent");
+}

@@ -1,0 +1,199 @@
+//! One reconcile of a Kustomization: build, stages, dependencies and health.
+
+use crate::common::*;
+
+#[test]
+fn a_unit_that_does_not_build_is_invalid_and_the_others_are_still_checked() {
+    let broken = layer("broken", "", &["kind: ConfigMap\nmetadata: a: b\n"]);
+    let report = check(&[
+        &broken,
+        &layer("other", &after("absent"), &[]),
+        &layer("behind", &after("broken"), &[]),
+    ]);
+    report.has(&["error invalid other: broken/all.yaml:2", "error missing dependency: absent"]);
+    assert_eq!(
+        report.0["findings"][0]["blocks"],
+        serde_json::json!(["Kustomization/flux-system/behind"])
+    );
+}
+
+#[test]
+fn what_an_unreadable_file_may_hold_is_not_called_missing() {
+    let broken = layer("broken", "", &["kind: Namespace\nmetadata: {name: media\n"]);
+    let users = layer("users", "", &[&config_map("media/c", ""), &config_map("games/c", "")]);
+    check(&[&broken, &users]).has(&[
+        "error invalid",
+        "error missing namespace: games",
+        "warning missing namespace: media",
+    ]);
+}
+
+#[test]
+fn a_cycle_of_dependencies_is_one_finding_without_its_lead_in() {
+    let layers = [("a", "b"), ("b", "c"), ("c", "a"), ("behind", "a")]
+        .map(|(name, other)| layer(name, &after(other), &[]));
+    let report = check(&layers.each_ref().map(String::as_str));
+    report.has(&["error deadlock dependency"]);
+    assert_eq!(report.0["findings"][0]["chain"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn layers_in_a_row_that_need_one_late_crd_are_one_finding() {
+    let layers = [
+        layer("a", "", &[&widget()]),
+        layer("b", &after("a"), &[&widget()]),
+        layer("crds", &after("b"), &[&crd("Widget")]),
+    ];
+    check(&layers.each_ref().map(String::as_str))
+        .has(&["error deadlock crd: Kustomization b and Kustomization a need"]);
+}
+
+#[test]
+fn earlier_stages_survive_a_refused_object() {
+    // `a` cannot finish until `b` has, yet its namespace is there for `b`.
+    let a = layer("a", "", &[&namespace("shared"), &widget()]);
+    let b = layer(
+        "b",
+        "",
+        &[&config_map("shared/c", ""), &release("cert-manager", "values: {crds: {enabled: true}}")],
+    );
+    check(&[&a.replace("example.com/v1, kind: Widget", "cert-manager.io/v1, kind: Issuer"), &b])
+        .has(&["note race crd", "note race namespace", "note race webhook"]);
+}
+
+#[test]
+fn a_class_of_an_unknown_kind_holds_back_the_last_stage() {
+    let class = object("snapshot.storage.k8s.io/v1", "VolumeSnapshotClass", "snapshots", "");
+    let crds = crd("VolumeSnapshotClass")
+        .replace("example.com", "snapshot.storage.k8s.io")
+        .replace("Namespaced", "Cluster");
+    let child = kustomization("crds", "");
+    check(&[&layer("storage", "", &[&class, &child]), "#- crds/all.yaml", &crds])
+        .has(&["error deadlock crd: VolumeSnapshotClass"]);
+}
+
+#[test]
+fn a_kind_is_needed_at_its_version() {
+    check(&[&layer("a", "", &[&crd("Widget"), &widget().replace("/v1", "/v2")])])
+        .has(&["warning missing crd: does not serve version v2"]);
+}
+
+#[test]
+fn a_finding_points_at_the_patch_that_wrote_the_value() {
+    let parent = "#- cluster/parent.yaml
+apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
+kind: Kustomization
+metadata: {name: parent, namespace: flux-system}
+spec:
+  path: ./parent
+  sourceRef: {kind: GitRepository, name: flux-system}
+  patches:
+    - target: {kind: Kustomization}
+      patch: |
+        - op: add
+          path: /spec/dependsOn
+          value: [{name: absent}]
+#- parent/child.yaml";
+    check(&[parent, &kustomization("child", ""), "#- child/all.yaml"])
+        .has(&["error missing dependency: cluster/parent.yaml:12"]);
+}
+
+#[test]
+fn target_namespace_overrides_and_does_not_create() {
+    check(&[&layer("a", "targetNamespace: media", &[&config_map("default/c", "")])])
+        .has(&["error missing namespace: media cluster/a.yaml:2"]);
+}
+
+#[test]
+fn there_is_no_default_namespace() {
+    check(&[&layer("a", "", &[&config_map("c", "")])])
+        .has(&["error invalid other: ConfigMap c has no namespace"]);
+}
+
+#[test]
+fn an_object_that_flux_ignores_needs_nothing() {
+    let ignored = widget()
+        .replace("name: 'w'", "annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}, name: w");
+    check(&[&layer("a", WAITS, &[&ignored])]).converges();
+}
+
+#[test]
+fn wait_ignores_health_checks() {
+    let checks = "healthChecks: [{kind: Deployment, name: web, namespace: default}]";
+    let later = layer("later", &after("a"), &[&deployment("web", "", "")]);
+    check(&[&layer("a", checks, &[]), &later])
+        .has(&["error deadlock dependency: health-checks Deployment default/web"]);
+    check(&[&layer("a", &format!("{checks}, {WAITS}"), &[]), &later]).converges();
+}
+
+#[test]
+fn a_health_check_needs_a_namespace() {
+    check(&[&layer("a", "healthChecks: [{kind: Deployment, name: web}]", &[])])
+        .has(&["error invalid other: names no namespace"]);
+}
+
+#[test]
+fn a_suspended_child_blocks_a_parent_that_waits_and_no_other() {
+    let child = kustomization("child", "suspend: true");
+    check(&[&layer("parent", WAITS, &[&child]), "#- child/all.yaml"])
+        .has(&["error missing dependency: Kustomization child is suspended"]);
+    let report = check(&[&layer("parent", "", &[&child]), "#- child/all.yaml", &widget()]);
+    report.converges();
+    assert_eq!(report.column("units", "state"), ["ready", "ready", "suspended"]);
+}
+
+#[test]
+fn a_ready_expression_is_not_evaluated_so_its_cycle_is_no_error() {
+    let a = layer("a", "dependsOn: [{name: b, readyExpr: 'true'}]", &[]);
+    check(&[&a, &layer("b", &after("a"), &[])]).has(&["warning deadlock dependency: readyExpr"]);
+}
+
+#[test]
+fn an_encrypted_secret_is_read_without_its_key_but_needs_decryption() {
+    let encrypted = object(
+        "v1",
+        "Secret",
+        "default/login",
+        "data: {a: 'ENC[AES256_GCM,data:x]'}, sops: {mac: x}",
+    );
+    let user = deployment("web", "", &reads("login"));
+    check(&[&layer("a", "", &[&encrypted, &user])])
+        .has(&["error invalid other: encrypted with SOPS"]);
+    let key = encrypted.replace("'login', namespace: 'default'", "age, namespace: flux-system");
+    let decrypted = layer(
+        "a",
+        "wait: true, decryption: {provider: sops, secretRef: {name: age}}",
+        &[&encrypted, &key, &user],
+    );
+    check(&[&decrypted]).has(&["note missing secret: flux-system/age"]);
+}
+
+#[test]
+fn a_service_account_needs_its_binding_first() {
+    let binding = object(
+        "rbac.authorization.k8s.io/v1",
+        "RoleBinding",
+        "flux-system/b",
+        "subjects: [{kind: ServiceAccount, name: tenant}]",
+    );
+    check(&[&layer("a", "serviceAccountName: tenant", &[&binding])])
+        .has(&["error deadlock admission: ServiceAccount tenant"]);
+}
+
+#[test]
+fn objects_for_another_cluster_are_unseen() {
+    let remote = layer("a", "kubeConfig: {secretRef: {name: edge}}", &[&widget()]);
+    check(&[&remote]).has(&["note missing secret: edge"]).misses(&["another cluster"]);
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_report() {
+    let clean = [SYNC, &layer("a", "", &[&widget()]), &layer("b", &after("a"), &[&crd("Widget")])]
+        .join("\n");
+    let messy = clean
+        .replace('\n', "\r\n")
+        .replace(".yaml\r\n", ".yaml\n\u{FEFF}")
+        .replace("}}}\r\n", "}}} # é\r\n");
+    let [clean, messy] = [clean, messy].map(|it| Repository::of(&[&it]).check(&[]));
+    assert_eq!(clean.has(&["error deadlock crd"]).0, messy.0);
+}

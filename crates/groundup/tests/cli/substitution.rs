@@ -1,0 +1,107 @@
+//! `postBuild`.
+
+use crate::common::*;
+
+const FROM_SETTINGS: &str = "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: settings}]}";
+
+fn user(post_build: &str) -> String {
+    layer("user", post_build, &[&config_map("${TEAM}/c", "")])
+}
+
+#[test]
+fn later_sources_win_then_inline_values_then_the_command_line() {
+    let settings = [
+        "#- cluster/settings.yaml\n".into(),
+        config_map("flux-system/settings", "TEAM: one"),
+        secret("flux-system/settings", "TEAM: two"),
+    ]
+    .concat();
+    check(&[&settings, &user(FROM_SETTINGS)]).has(&["error missing namespace: Namespace two"]);
+    let inline = Repository::with(&[
+        &settings,
+        &user(&FROM_SETTINGS.replace("{subs", "{substitute: {TEAM: three}, subs")),
+    ]);
+    inline.check(&[]).has(&["error missing namespace: Namespace three"]);
+    inline.check(&["--var", "TEAM=default"]).converges();
+}
+
+#[test]
+fn an_encrypted_or_absent_value_is_unknown_and_equals_only_itself() {
+    let absent = check(&[&user(FROM_SETTINGS)]);
+    absent.has(&["note missing configmap", "note missing secret"]).misses(&["Namespace ${TEAM}"]);
+    let settings = [
+        "#- cluster/settings.yaml\n".into(),
+        config_map("flux-system/settings", ""),
+        secret("flux-system/settings", "TEAM: 'ENC[x]'"),
+    ]
+    .concat();
+    let later =
+        layer("later", &format!("{FROM_SETTINGS}, {}", after("user")), &[&namespace("${TEAM}")]);
+    check(&[&settings, &user(FROM_SETTINGS), &later]).has(&["error deadlock namespace: ${TEAM}"]);
+}
+
+#[test]
+fn an_undefined_variable_fails_only_where_flux_is_strict() {
+    let repository = Repository::with(&[&layer(
+        "a",
+        "postBuild: {substitute: {A: b}}",
+        &[&config_map("default/c", "x: 'a${UNSET}'")],
+    )]);
+    repository.check(&["--flux-version", "2.8"]).converges();
+    repository
+        .check(&["--flux-version", "v2.9.1"])
+        .has(&["error invalid other: UNSET is not set a/all.yaml:2"]);
+    repository.check(&[]).has(&["warning invalid other: version is not known"]);
+}
+
+#[test]
+fn the_version_and_gates_are_read_from_the_components() {
+    let labels = "labels: {app.kubernetes.io/part-of: flux, app.kubernetes.io/version: v2.9.0}, name: 'kustomize-controller'";
+    let controller = |arguments| {
+        deployment("kustomize-controller", "", arguments).replacen(
+            "name: 'kustomize-controller'",
+            labels,
+            1,
+        )
+    };
+    let listed = "#- cluster/flux-system/kustomization.yaml\nresources: [gotk-sync.yaml, gotk-components.yaml]\n#- cluster/flux-system/gotk-components.yaml";
+    let unset = layer(
+        "a",
+        "postBuild: {substitute: {A: b}}",
+        &[&config_map("default/c", "x: 'a${UNSET}'")],
+    );
+    check(&[listed, &controller(""), &unset]).has(&["error invalid"]);
+    check(&[
+        listed,
+        &controller("args: ['--feature-gates=StrictPostBuildSubstitutions=false']"),
+        &unset,
+    ])
+    .converges();
+}
+
+#[test]
+fn one_bad_name_fails_the_build() {
+    check(&[&layer("a", "postBuild: {substitute: {a.b: c}}", &[])])
+        .has(&["error invalid other: 'a.b' is not a valid name"]);
+}
+
+#[test]
+fn an_optional_source_holds_nothing_back() {
+    let own = "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings, optional: true}]}";
+    check(&[&layer("a", own, &[&config_map("flux-system/settings", "A: b")])]).converges();
+}
+
+#[test]
+fn the_values_of_secrets_are_never_printed() {
+    let settings = [
+        "#- cluster/settings.yaml\n".into(),
+        config_map("flux-system/settings", ""),
+        secret("flux-system/settings", "TEAM: hunter2"),
+    ]
+    .concat();
+    let repository = Repository::with(&[&settings, &user(FROM_SETTINGS)]);
+    for arguments in [&["check", "--verbose"][..], &["check", "--format=json"], &["render"]] {
+        let run = repository.run(arguments);
+        assert!(run.stdout.contains("${TEAM}") && !(run.stdout + &run.stderr).contains("hunter2"));
+    }
+}
