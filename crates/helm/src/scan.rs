@@ -11,6 +11,9 @@ use crate::api::{self, Apis};
 use crate::chart::{Chart, Role, Source, unreadable};
 use crate::{Failure, Tested, values};
 
+/// The format that leaves both the version and the kind open.
+const ANY: &str = "%s/%s";
+
 /// `APIVersions.Has "name"`.
 pub(crate) fn direct_test() -> &'static Regex {
     regex!(r#"APIVersions\.Has\s+["`](?<api>[^"`]*)["`]"#)
@@ -29,9 +32,12 @@ impl Tests {
     pub(crate) fn find(chart: &Chart, user_values: &Node) -> Result<Self, Failure> {
         let mut tests = Self::default();
         let mut literals = Vec::new();
+        let mut kinds = BTreeSet::new();
         let mut computed = None;
         for (_, template) in chart.sources(Role::Template) {
-            for (line, action) in actions(&template.text()) {
+            let text = template.text();
+            let tests_apis = text.contains("APIVersions");
+            for (line, action) in actions(&text) {
                 let origin = template.line(line);
                 if action.contains("APIVersions") || action.contains("lookup") {
                     let named = direct_test().captures_iter(action);
@@ -42,14 +48,21 @@ impl Tests {
                         computed.get_or_insert_with(|| origin.clone());
                     }
                 }
-                let strings = action.split(['"', '`']).filter(|text| text.contains('/'));
-                literals.extend(strings.map(|text| (text.to_owned(), origin.clone())));
+                let strings = || action.split(['"', '`']);
+                // `%s/%s` is far more often an image or a path.
+                let may_name =
+                    |text: &&str| text.contains('/') && (*text != ANY || has_computed_test(action));
+                literals.extend(strings().filter(may_name).map(|it| (it.into(), origin.clone())));
+                if tests_apis || action.contains("kind") || action.contains("Kind") {
+                    kinds.extend(strings().filter(|text| is_kind(text)).map(String::from));
+                }
             }
         }
         if let Some(origin) = computed {
             let from_values = names_in_values(chart, user_values).map_err(unreadable)?;
             literals.extend(from_values.into_iter().map(|name| (name, origin.clone())));
-            tests.add_guesses(&literals);
+            kinds.extend(kinds_in_values(chart, user_values).map_err(unreadable)?);
+            tests.add_guesses(&literals, &kinds);
         }
         Ok(tests)
     }
@@ -67,16 +80,28 @@ impl Tests {
         Tested { api: api.into(), origin: origin.clone() }
     }
 
-    /// A computed name is taken to be some literal, or a version put into a format like `%s/Kind`.
-    fn add_guesses(&mut self, literals: &[(String, Origin)]) {
+    /// A computed name is taken to be some literal, or a format like `%s/Kind`, `group/v1/%s` or
+    /// `%s/%s`, filled with the versions and kinds that the chart and its values mention.
+    fn add_guesses(&mut self, literals: &[(String, Origin)], kinds: &BTreeSet<String>) {
         let names = || literals.iter().map(|(text, _)| text.as_str()).filter(|t| api::is_name(t));
         let versions: BTreeSet<_> = names().map(api::group_version).collect();
         for (text, origin) in literals {
-            match text.strip_prefix("%s").unwrap_or(text) {
-                kind if regex!("^/[A-Z][A-Za-z0-9]*$").is_match(kind) => {
-                    versions.iter().for_each(|v| self.add(&format!("{v}{kind}"), origin));
+            self.add(text, origin);
+            let Some((version, kind)) = text.rsplit_once('/') else { continue };
+            let versions = match version {
+                "" | "%s" | "%v" => Vec::from_iter(versions.iter().copied()),
+                version if api::is_name(version) => vec![version],
+                _ => continue,
+            };
+            let kinds = match kind {
+                "" | "%s" | "%v" if text == ANY || api::is_name(version) => {
+                    kinds.iter().map(String::as_str).collect()
                 }
-                _ => self.add(text, origin),
+                kind if is_kind(kind) && !api::is_name(text) => vec![kind],
+                _ => continue,
+            };
+            for version in versions {
+                kinds.iter().for_each(|kind| self.add(&format!("{version}/{kind}"), origin));
             }
         }
     }
@@ -152,4 +177,22 @@ fn names_in_values(chart: &Chart, user_values: &Node) -> Result<Apis, Error> {
         names.extend(words.filter(|word| word.contains('/') && api::is_name(word)).map(Into::into));
     }
     Ok(names)
+}
+
+fn is_kind(text: &str) -> bool {
+    regex!("^[A-Z][A-Za-z0-9]*$").is_match(text)
+}
+
+/// What the user's values and the charts' defaults hold under keys such as `kind` and `routeKind`.
+fn kinds_in_values(chart: &Chart, user_values: &Node) -> Result<BTreeSet<String>, Error> {
+    let given = values::strings(user_values).into_iter();
+    let given = given.filter(|(key, _)| key.ends_with("kind") || key.ends_with("Kind"));
+    let mut kinds: BTreeSet<_> = given.map(|(_, value)| value.text().to_owned()).collect();
+    for (_, file) in chart.files.files().filter(|(path, _)| path.ends_with("values.yaml")) {
+        let text = String::from_utf8_lossy(file.bytes()?);
+        let settings = regex!(r#"(?m)^[^#\n]*[kK]ind: *["']?(\w+)"#).captures_iter(&text);
+        kinds.extend(settings.map(|setting| setting[1].to_owned()));
+    }
+    kinds.retain(|kind| is_kind(kind));
+    Ok(kinds)
 }

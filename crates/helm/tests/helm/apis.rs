@@ -131,6 +131,24 @@ fn a_name_may_be_put_together_from_the_values() {
 }
 
 #[test]
+fn a_kind_may_be_put_into_a_name() {
+    let cases = [
+        (r#"printf "metrics.test/v1/%s" (.Values.absent | default "Probe")"#, "{}", "{}"),
+        (r#"printf "metrics.test/v1/%s" .Values.kind"#, "kind: Probe", "{}"),
+        (r#"print "metrics.test/v1/" .Values.a.probeKind"#, "{}", "a: {probeKind: Probe}"),
+        (r#"printf "%s/%s" .Values.api .Values.kind"#, "api: metrics.test/v1", "kind: Probe"),
+    ];
+    for (name, defaults, values) in cases {
+        let template = only_if(&format!(".Capabilities.APIVersions.Has ({name})"), "a");
+        let case =
+            Case::new(&format!("#- values.yaml\n{defaults}\n#- templates/a.yaml\n{template}"));
+        let rendered = case.values(values).available(&[METRICS, PROBES]).render();
+        let expected = ["templates/a.yaml:1 metrics.test/v1/Probe brings a"];
+        assert_eq!(findings(&rendered), expected, "{name}");
+    }
+}
+
+#[test]
 fn a_lookup_requires_its_group_only_when_it_is_reached() {
     let lookup = r#"lookup "mesh.test/v1" "Route" "" """#;
     let template = only_if(&format!("and .Values.adopt ({lookup})"), "a");
