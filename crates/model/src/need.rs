@@ -63,7 +63,7 @@ impl Need {
 
     /// A fault in the input itself. Units that share one `cause` share one finding.
     pub fn invalid(cause: &str, text: impl Into<String>, origin: &Origin) -> Self {
-        let repair = Fact::Provided(format!("a repair of {origin}: {cause}").into());
+        let repair = Fact::Provided(format!("a repair of {cause}").into());
         Self { kind: NeedKind::Other, ..Self::declared(repair, text, origin) }
             .if_absent(Absent::Invalid)
     }

@@ -187,10 +187,10 @@ proptest! {
             for (&(step, ix), &(next, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
                 prop_assert!(small.0[next].yields.contains(&small.0[step].needs[ix].fact));
             }
-            let waiter: usize = finding.waiters[0].name.parse().unwrap();
+            let waiters: Vec<usize> = finding.waiters.iter().map(|it| it.name.parse().unwrap()).collect();
             binding.retain(|&(step, ix)| {
                 let fact = format!("fact {}", small.0[step].needs[ix].fact);
-                step != waiter || !finding.wanted.contains(&fact)
+                !waiters.contains(&step) || !finding.wanted.contains(&fact)
             });
         }
         prop_assert!(small.comes_up(&binding));

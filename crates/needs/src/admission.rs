@@ -10,15 +10,17 @@ pub fn rights(namespace: &str, account: &str) -> Fact {
     Fact::Reached("a role binding for", ObjectId::new("", "ServiceAccount", namespace, account))
 }
 
-/// The rights that `object` grants, if it is a binding.
+/// The rights that `object` grants, if it is a binding. An account may be named as a user, or by its group.
 pub(crate) fn granted(object: &Object) -> impl Iterator<Item = Fact> {
     let subjects =
         object["subjects"].items().iter().filter(|_| object.group() == "rbac.authorization.k8s.io");
-    subjects.filter(|subject| subject["kind"].text() == "ServiceAccount").map(|account| {
-        rights(
-            account["namespace"].non_empty().unwrap_or(object.namespace()),
-            account["name"].text(),
-        )
+    subjects.filter_map(|subject| match *subject["name"].text().split(':').collect::<Vec<_>>() {
+        ["system", "serviceaccount", namespace, account] => Some(rights(namespace, account)),
+        ["system", "serviceaccounts", namespace] => Some(rights(namespace, "${any}")),
+        [account] if subject["kind"].text() == "ServiceAccount" => {
+            Some(rights(subject["namespace"].non_empty().unwrap_or(object.namespace()), account))
+        }
+        _ => None,
     })
 }
 

@@ -3,7 +3,9 @@
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
+use crate::Inventory;
 use crate::owner::Subject;
+use crate::workload::containers;
 
 /// Published in every namespace by the controller manager.
 const ROOT_CA: &str = "kube-root-ca.crt";
@@ -47,11 +49,30 @@ pub(crate) fn of_volume(subject: Subject, volume: &Node) -> Vec<Need> {
     references.filter_map(|(kind, it, key)| required(subject, "mounts", kind, it, key)).collect()
 }
 
-pub(crate) fn pull_secrets(subject: Subject, pod: &Node) -> Vec<Need> {
-    let references = pod["imagePullSecrets"].items().iter();
-    let needs =
-        references.filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));
-    needs.map(|need| need.showing("ImagePullBackOff")).collect()
+/// A pod that names no pull Secret gets those of its ServiceAccount. The kubelet skips one that is
+/// absent, so the need is sure only if there is no other, and the image is not from the default registry.
+pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) -> Vec<Need> {
+    let account = ObjectId::new(
+        "",
+        "ServiceAccount",
+        subject.namespace,
+        pod["serviceAccountName"].non_empty().unwrap_or("default"),
+    );
+    let inherited = || inventory.get(&account)?.get("imagePullSecrets");
+    let references = pod.get("imagePullSecrets").or_else(inherited).map_or(&[][..], Node::items);
+    let is_official = |image: &str| !image.contains('/') || image.contains("/library/");
+    let images: Vec<&str> = containers(pod).filter_map(|it| it["image"].as_str()).collect();
+    let dispensable =
+        references.len() > 1 || (!images.is_empty() && images.into_iter().all(is_official));
+    let needs = references
+        .iter()
+        .filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));
+    needs
+        .map(|need| {
+            need.showing("ImagePullBackOff")
+                .doubted(dispensable.then_some("the image may be pulled without it"))
+        })
+        .collect()
 }
 
 fn required(subject: Subject, verb: &str, kind: &str, reference: &Node, key: &str) -> Option<Need> {

@@ -35,7 +35,7 @@ impl Inventory<'_> {
             let passes_at_once = on_delete && (id.kind == "StatefulSet" || judge == Judge::Helm3);
             return (!passes_at_once).then(ready);
         }
-        if judge == Judge::Helm3 {
+        if judge == Judge::Helm3 || (judge == Judge::Expression && id.is("", "Service")) {
             return object.is_some_and(network::wants_an_address).then(ready);
         }
         let reaction = self.reaction_to(id)?;

@@ -5,8 +5,11 @@ use groundup_model::{Fact, Need, Step, Yield};
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::Reaction;
+use crate::owner::Subject;
 use crate::webhook::Webhook;
-use crate::{Catalogue, Level, Owner, crd, kinds, namespace, network, operator, service, storage};
+use crate::{
+    Catalogue, Homes, Level, Owner, crd, kinds, namespace, network, operator, service, storage,
+};
 use crate::{admission, webhook, workload};
 
 /// An operator's products may be another's resources. Real chains are shorter than this.
@@ -21,6 +24,8 @@ pub struct Platform {
     pub namespaced_groups: Vec<String>,
     /// The Pod Security level of a namespace that has no label for it.
     pub pod_security: Level,
+    /// Where the operators that charts install run.
+    pub operators: Homes,
 }
 
 /// Every object that the repository, its charts and its operators create.
@@ -45,7 +50,7 @@ impl<'a> Inventory<'a> {
         let (mut generation, mut packages) = (0..objects.len(), Vec::new());
         for _ in 0..MAX_GENERATIONS {
             for index in generation.clone() {
-                if let Some(reaction) = catalogue.reaction(&objects[index]) {
+                if let Some(reaction) = catalogue.reaction(&objects[index], &platform.operators) {
                     packages.extend(reaction.installs.map(|package| (index, package)));
                     objects.extend(reaction.objects);
                 }
@@ -56,7 +61,11 @@ impl<'a> Inventory<'a> {
             catalogue,
             platform,
             webhooks: objects.iter().flat_map(Webhook::all_in).collect(),
-            hosts: objects.iter().flat_map(network::hosts).map(|host| host.text().into()).collect(),
+            hosts: objects
+                .iter()
+                .flat_map(network::declared_hosts)
+                .map(|host| host.text().into())
+                .collect(),
             packages: Vec::new(),
             objects: Vec::new(),
             by_id: FxHashMap::default(),
@@ -83,7 +92,13 @@ impl<'a> Inventory<'a> {
         let kind = self.kind_need(object);
         let conversion = kind.as_ref().and_then(|_| webhook::conversion_need(self, &id, object));
         let needs = [kind, namespace::need(self, &id, object), conversion].into_iter().flatten();
-        needs.chain(webhook::write_needs(self, &id, object)).map(|need| owner.owns(need)).collect()
+        let admission =
+            id.is("", "Pod").then(|| admission::of_pod(Subject::of(&id), &object["spec"]));
+        needs
+            .chain(admission.into_iter().flatten())
+            .chain(webhook::write_needs(self, &id, object))
+            .map(|need| owner.owns(need))
+            .collect()
     }
 
     /// What holds once `object` has been written.
@@ -116,6 +131,7 @@ impl<'a> Inventory<'a> {
         let mut steps = workload::steps(self, &id, object, owner, beside);
         steps.extend(storage::steps(self, &id, object, owner));
         steps.extend(service::steps(self, &id, object, owner));
+        steps.extend(webhook::taking_effect(&id, owner));
         steps.extend(network::steps(self, &id, object, owner));
         steps.extend(operator::steps(self, &id, object, owner, generations));
         steps
@@ -173,6 +189,10 @@ impl<'a> Inventory<'a> {
     }
 
     pub(crate) fn reaction_to(&self, id: &ObjectId) -> Option<Reaction> {
-        self.catalogue.reaction(self.get(id)?)
+        self.reaction(self.get(id)?)
+    }
+
+    pub(crate) fn reaction(&self, object: &Object) -> Option<Reaction> {
+        self.catalogue.reaction(object, &self.platform.operators)
     }
 }

@@ -30,7 +30,7 @@ mod webhook;
 mod workload;
 
 pub use admission::rights;
-pub use catalogue::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
+pub use catalogue::{Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK};
 pub use config::config_need;
 pub use health::Judge;
 pub use inventory::{Inventory, Platform};

@@ -10,12 +10,19 @@ pub(crate) const GATEWAY_API: &str = "gateway.networking.k8s.io";
 /// The name under which catalogue entries provide addresses.
 pub(crate) const LOAD_BALANCER: &str = "load-balancer";
 
-/// The host names that an Ingress or a route answers.
-pub(crate) fn hosts(object: &Object) -> Vec<&Node> {
+/// The host names that an Ingress, a route or a Gateway's listeners are for.
+pub(crate) fn declared_hosts(object: &Object) -> Vec<&Node> {
     if object.is("networking.k8s.io", "Ingress") {
         object.at("spec.rules").items().iter().filter_map(|rule| rule.get("host")).collect()
     } else if object.group() == GATEWAY_API {
-        object.at("spec.hostnames").items().iter().collect()
+        let listeners =
+            object.at("spec.listeners").items().iter().filter_map(|it| it.get("hostname"));
+        object
+            .at("spec.hostnames")
+            .items()
+            .iter()
+            .chain(listeners.filter(|it| !it.text().starts_with('*')))
+            .collect()
     } else {
         Vec::new()
     }
@@ -25,6 +32,7 @@ pub(crate) fn wants_an_address(object: &Object) -> bool {
     object.is("", "Service")
         && object.at("spec.type").text() == "LoadBalancer"
         && object.at("spec.externalIPs").items().is_empty()
+        && object.at("spec.loadBalancerClass").is_null()
 }
 
 pub(crate) fn steps(
@@ -41,7 +49,7 @@ pub(crate) fn steps(
         let need = Need::inferred(NeedKind::Network, pool, text, &object.at("spec.type").origin);
         return vec![created().needing([waiting(need)]).yielding([Fact::Ready(id.clone())])];
     }
-    let hosts = hosts(object);
+    let hosts = answered_hosts(inventory, id, object);
     if hosts.is_empty() {
         return Vec::new();
     }
@@ -55,17 +63,42 @@ pub(crate) fn steps(
     vec![step]
 }
 
+/// A Gateway answers nothing itself. A route with no host names takes those of its listeners.
+fn answered_hosts<'a>(
+    inventory: &'a Inventory,
+    id: &ObjectId,
+    object: &'a Object,
+) -> Vec<&'a Node> {
+    let own = if id.is(GATEWAY_API, "Gateway") { Vec::new() } else { declared_hosts(object) };
+    if !own.is_empty() || id.group != GATEWAY_API {
+        return own;
+    }
+    let parents = object.at("spec.parentRefs").items().iter().filter_map(|parent| {
+        let namespace = parent["namespace"].non_empty().unwrap_or(&id.namespace);
+        inventory.get(&ObjectId::new(GATEWAY_API, "Gateway", namespace, parent["name"].text()))
+    });
+    parents.flat_map(declared_hosts).collect()
+}
+
 /// The controller behind an Ingress's class.
 fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object) -> Option<Need> {
     let name = ingress.at("spec.ingressClassName");
-    let class = inventory.get(&ObjectId::new(
-        "networking.k8s.io",
-        "IngressClass",
-        "",
-        name.non_empty()?,
-    ))?;
+    let class = inventory.of_kind("networking.k8s.io", "IngressClass").find(|class| match name
+        .non_empty()
+    {
+        Some(name) => class.name() == name,
+        None => {
+            id.kind == "Ingress"
+                && class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true")
+        }
+    })?;
     let controller = provided(class.at("spec.controller").non_empty()?);
-    Some(Subject::of(id).needs(NeedKind::Network, "is handled by", controller, &name.origin))
+    Some(Subject::of(id).needs(
+        NeedKind::Network,
+        "is handled by",
+        controller,
+        name.origin.or(ingress.place()),
+    ))
 }
 
 /// With several backends, a request may need any one of them, so none is certain.

@@ -6,14 +6,22 @@ use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
 use crate::catalogue::{Want, WantKind};
 use crate::owner::Subject;
 use crate::{Inventory, Outline, Owner, admission, config_need, network, pod_security, service};
-use crate::{storage, workload};
+use crate::{storage, webhook, workload};
+
+const CONTROLLER: &str = "controller ";
 
 /// That a name which catalogue entries provide holds.
 pub fn provided(name: &str) -> Fact {
     Fact::Provided(match name {
         network::LOAD_BALANCER => "a LoadBalancer address".into(),
-        name => format!("controller {name}").into(),
+        name => format!("{CONTROLLER}{name}").into(),
     })
+}
+
+/// The name that `fact` is about, if it is a controller's.
+pub(crate) fn provided_name(fact: &Fact) -> Option<&str> {
+    let Fact::Provided(what) = fact else { return None };
+    what.strip_prefix(CONTROLLER)
 }
 
 /// That all the pods of a release are ready.
@@ -37,9 +45,8 @@ impl Inventory<'_> {
         let pods = release_pods(release);
         let mut needs = wanted(self, subject, &outline.wants);
         // The catalogue counts a chart's workloads as one, and cannot tell which of them waits for which.
-        needs.retain(|need| {
-            !outline.objects.iter().any(|own| need.fact == service::answers(own.id()))
-        });
+        let services = || outline.objects.iter().filter(|it| it.is("", "Service"));
+        needs.retain(|need| !services().any(|own| need.fact == service::answers(own.id())));
         let preinstalled = outline.network.then_some(
             "a cluster has its network before Flux runs, so this chart may be installed already",
         );
@@ -55,6 +62,9 @@ impl Inventory<'_> {
         let servers = outline.objects.iter().map(|object| self.id(object));
         let servers: Vec<_> =
             servers.filter(|id| workload::runs_pods(id) && id.kind != "Job").collect();
+        if servers.is_empty() && outline.has_unlisted_pods() {
+            needs.extend(webhook::unlabelled_pod_needs(self, subject, origin, &outline.objects));
+        }
         let run = Step::of(owner.unit)
             .after(created.clone())
             .needing(needs.into_iter().map(|need| owner.owns(need)))
@@ -91,7 +101,7 @@ pub(crate) fn steps(
     owner: &Owner,
     generations: usize,
 ) -> Vec<Step> {
-    let Some(reaction) = inventory.catalogue.reaction(object).filter(|_| generations > 0) else {
+    let Some(reaction) = inventory.reaction(object).filter(|_| generations > 0) else {
         return Vec::new();
     };
     let undecided = reaction.undecided.then(|| "it turns on a value that is unknown".to_owned());
@@ -178,7 +188,9 @@ fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Nod
             } else {
                 NeedKind::Other
             };
-            Some(subject.needs(kind, "needs", provided(value.text()), origin))
+            Some(
+                subject.needs(kind, "needs", provided(value.text()), origin).if_unmet(Unmet::Waits),
+            )
         }
         WantKind::Exists | WantKind::Ready => {
             reference(inventory, subject, value, kind == WantKind::Ready)

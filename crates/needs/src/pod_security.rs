@@ -134,6 +134,24 @@ fn container_uses_the_host(container: &Node) -> Violation<'_> {
 }
 
 fn is_unrestricted(pod: &Node) -> Violation<'_> {
+    let allowed = [
+        "name",
+        "configMap",
+        "csi",
+        "downwardAPI",
+        "emptyDir",
+        "ephemeral",
+        "image",
+        "persistentVolumeClaim",
+        "projected",
+        "secret",
+    ];
+    let mut volumes = pod["volumes"].items().iter();
+    if let Some(volume) = volumes
+        .find(|it| it.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null()))
+    {
+        return Some(("mounts a restricted type of volume", volume));
+    }
     containers(pod).find_map(|container| {
         let own = &container["securityContext"];
         let inherited = |key| own.get(key).unwrap_or(&pod["securityContext"][key]);
@@ -147,6 +165,17 @@ fn is_unrestricted(pod: &Node) -> Violation<'_> {
         } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
         {
             "does not set runAsNonRoot"
+        } else if inherited("runAsUser").as_int() == Some(0)
+            && pod["hostUsers"].as_bool() != Some(false)
+        {
+            "runs as root"
+        } else if own
+            .at("capabilities.add")
+            .items()
+            .iter()
+            .any(|it| it.text() != "NET_BIND_SERVICE")
+        {
+            "adds a capability"
         } else if !matches!(
             inherited("seccompProfile")["type"].text(),
             "RuntimeDefault" | "Localhost"

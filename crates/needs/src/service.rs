@@ -6,13 +6,15 @@ use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
 use crate::owner::Subject;
 use crate::{Inventory, Owner, selector, workload};
 
+/// The milestone of a Service, which needs no words.
+pub(crate) const ANSWERS: &str = "";
+
 /// That a request to the Service is answered.
 pub(crate) fn answers(service: ObjectId) -> Fact {
-    Fact::Reached("", service)
+    Fact::Reached(ANSWERS, service)
 }
 
-/// A Service answers once any workload that it selects is ready. If we know of none, and no release
-/// claims it, then whatever made the Service is taken to have made its pods too.
+/// A Service answers once any workload that it selects is ready, or at once if it selects by no labels.
 pub(crate) fn steps(
     inventory: &Inventory,
     id: &ObjectId,
@@ -34,7 +36,7 @@ pub(crate) fn steps(
         .map(|server| if eager { Fact::Exists(server.id()) } else { Fact::Ready(server.id()) })
         .map(|pods| served_by(id, pods, &selector.origin, owner))
         .collect();
-    if steps.is_empty() {
+    if selector.entries().next().is_none() {
         let unbacked = Step::of(owner.unit).after(Fact::Exists(id.clone()));
         steps.push(unbacked.yielding([answers(id.clone())]).promptly());
     }
@@ -70,12 +72,20 @@ pub(crate) fn address_need(
     origin: &Origin,
 ) -> Option<Need> {
     let host = host(address);
-    let fact = if inventory.hosts.iter().any(|served| served == host) {
-        Fact::Answers(host.into())
-    } else {
-        answers(service_at(inventory, host, subject.namespace)?)
+    let served = |name: &str| {
+        inventory.hosts.iter().any(|it| it == name).then(|| Fact::Answers(name.into()))
     };
-    Some(Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin))
+    let need = |fact| {
+        Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin)
+    };
+    let by_wildcard = || {
+        let fact = served(&format!("*.{}", host.split_once('.')?.1))?;
+        Some(need(fact).doubted(Some("a wildcard may not be all that serves the host")))
+    };
+    served(host)
+        .or_else(|| service_at(inventory, host, subject.namespace).map(answers))
+        .map(need)
+        .or_else(by_wildcard)
 }
 
 /// The Service that cluster DNS finds for `host`, from a pod in `namespace`.

@@ -1,6 +1,6 @@
 //! `storage-class` and `volume`: from a claim to its class, its provisioner and its first consumer.
 
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet, Yield};
 use rustc_hash::FxHashSet;
 
@@ -9,6 +9,7 @@ use crate::{Inventory, Owner, provided};
 
 const GROUP: &str = "storage.k8s.io";
 const CLAIM: &str = "PersistentVolumeClaim";
+const VOLUME: &str = "PersistentVolume";
 const UNBOUND: &str = "pod has unbound immediate PersistentVolumeClaims";
 /// All that a claim needs but a consumer.
 const MOUNTABLE: &str = "";
@@ -48,7 +49,8 @@ pub(crate) fn steps(
     let class = class(inventory, claim.at("spec.storageClassName").as_str());
     let mode = class.map(|class| &class["volumeBindingMode"]);
     let waits = mode.is_some_and(|it| it.text() == "WaitForFirstConsumer")
-        && claim.at("spec.volumeName").is_null();
+        && claim.at("spec.volumeName").is_null()
+        && reserved_volume(inventory, id).is_none();
     let consumer = waits.then(|| {
         let text = format!("{id} binds only once a pod mounts it");
         Need::inferred(NeedKind::Volume, Fact::Reached(CONSUMED, id.clone()), text, claim.place())
@@ -92,31 +94,61 @@ pub(crate) fn consumption(needs: &[Need], exists: Fact, owner: &Owner) -> Option
         .filter(|it| !it.yields.is_empty())
 }
 
+/// A StatefulSet takes a claim that has been made for it in advance.
+pub(crate) fn of_claim_template(
+    inventory: &Inventory,
+    subject: Subject,
+    template: &Node,
+) -> Vec<Need> {
+    let name = format!("{}-{}-0", template.at("metadata.name").text(), subject.id.name);
+    match inventory.get(&ObjectId::new("", CLAIM, subject.namespace, &name)) {
+        Some(_) => Vec::from_iter(mount(subject, &Node::string(name, &template.origin))),
+        None => of_claim(inventory, subject, template),
+    }
+}
+
 /// What a claim, or a template of one, needs to get a volume.
 pub(crate) fn of_claim(inventory: &Inventory, subject: Subject, claim: &Node) -> Vec<Need> {
     let spec = &claim["spec"];
-    if let Some(name) = spec["volumeName"].non_empty() {
-        let volume = Fact::Exists(ObjectId::new("", "PersistentVolume", "", name));
-        let need = subject.needs(NeedKind::Volume, "binds to", volume, &spec["volumeName"].origin);
-        return vec![need.if_absent(Absent::Prerequisite)];
+    let reserved =
+        || reserved_volume(inventory, subject.id).map(|volume| volume.at("metadata.name"));
+    if let Some(name) = spec.get("volumeName").or_else(reserved) {
+        return vec![binding(subject, name.text(), &name.origin)];
     }
     let annotated = claim.at("metadata.annotations").get("volume.beta.kubernetes.io/storage-class");
-    match annotated.or(spec.get("storageClassName")) {
-        Some(name) if name.text().is_empty() => Vec::new(),
+    let mut needs = match annotated.or(spec.get("storageClassName")) {
+        Some(name) if name.text().is_empty() => vec![match free_volume(inventory, "") {
+            Some(volume) => binding(subject, volume.name(), &name.origin),
+            None => {
+                let any = Fact::Provided("a PersistentVolume with no class".into());
+                subject
+                    .needs(NeedKind::Volume, "binds to", any, &name.origin)
+                    .if_absent(Absent::Prerequisite)
+            }
+        }],
         Some(name) => of_class(inventory, subject, name),
         None => of_class(inventory, subject, &Node::string("", spec.origin.or(&claim.origin))),
-    }
+    };
+    let source = spec.get("dataSourceRef").or(spec.get("dataSource"));
+    needs.extend(source.map(|source| {
+        let id = ObjectId::new(
+            source["apiGroup"].text(),
+            source["kind"].text(),
+            subject.namespace,
+            source["name"].text(),
+        );
+        subject.needs(NeedKind::Volume, "is filled from", Fact::Exists(id), &source.origin)
+    }));
+    needs
 }
 
 /// What a new volume of the class named by `name` needs. An empty name is the default class.
 pub(crate) fn of_class(inventory: &Inventory, subject: Subject, name: &Node) -> Vec<Need> {
     // A volume that is declared for the class binds without the class or a provisioner.
-    let mut volumes = inventory.of_kind("", "PersistentVolume");
-    if volumes.any(|it| {
-        it.at("spec.storageClassName").text() == name.text() && it.at("spec.claimRef").is_null()
-    }) || volumes_reserved_for(inventory, subject.id)
-    {
-        return Vec::new();
+    match (free_volume(inventory, name.text()), class(inventory, name.non_empty())) {
+        (Some(volume), None) => return vec![binding(subject, volume.name(), &name.origin)],
+        (Some(_), Some(_)) if !name.text().is_empty() => return Vec::new(),
+        _ => {}
     }
     let exists = name.non_empty().map_or_else(default_class, |name| Fact::Exists(class_id(name)));
     let claims = subject.needs(NeedKind::StorageClass, "claims", exists, &name.origin);
@@ -133,12 +165,27 @@ pub(crate) fn of_class(inventory: &Inventory, subject: Subject, name: &Node) -> 
     needs.map(|need| need.showing(UNBOUND)).collect()
 }
 
-fn volumes_reserved_for(inventory: &Inventory, claim: &ObjectId) -> bool {
-    inventory.of_kind("", "PersistentVolume").map(|volume| volume.at("spec.claimRef")).any(
-        |reserved| {
-            reserved["name"].text() == claim.name && reserved["namespace"].text() == claim.namespace
-        },
-    )
+fn binding(subject: Subject, volume: &str, origin: &Origin) -> Need {
+    let volume = Fact::Exists(ObjectId::new("", VOLUME, "", volume));
+    subject.needs(NeedKind::Volume, "binds to", volume, origin).if_absent(Absent::Prerequisite)
+}
+
+fn reserved_volume<'a>(inventory: &'a Inventory, claim: &ObjectId) -> Option<&'a Object> {
+    inventory.of_kind("", VOLUME).find(|volume| {
+        let holder = volume.at("spec.claimRef");
+        holder["name"].text() == claim.name && holder["namespace"].text() == claim.namespace
+    })
+}
+
+/// A declared volume of this class that is no particular claim's.
+fn free_volume<'a>(inventory: &'a Inventory, class: &str) -> Option<&'a Object> {
+    inventory.of_kind("", VOLUME).find(|volume| {
+        volume.at("spec.storageClassName").text() == class
+            && volume.at("spec.claimRef").is_null()
+            && !inventory
+                .of_kind("", CLAIM)
+                .any(|it| it.at("spec.volumeName").text() == volume.name())
+    })
 }
 
 /// The class of that name, or the default one if there is just one.

@@ -1,11 +1,11 @@
 //! `webhook`: a registered webhook whose backend is down refuses writes, and an injector that comes
 //! late misses pods.
 
-use groundup_manifest::{GroupKind, Node, Object, ObjectId};
-use groundup_model::{Fact, Need, NeedKind, Unmet};
+use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin};
+use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
 
 use crate::owner::Subject;
-use crate::{Inventory, namespace, selector, service};
+use crate::{Inventory, Owner, namespace, selector, service};
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -58,40 +58,74 @@ impl Webhook {
                 || selector::selects(&self.spec["namespaceSelector"], &namespace_labels()))
     }
 
+    fn is_among(&self, objects: &[Object]) -> bool {
+        objects.iter().any(|it| {
+            it.is(GROUP, &self.configuration.kind) && it.name() == self.configuration.name
+        })
+    }
+
+    fn pod_needs(
+        &self,
+        subject: Subject,
+        at: &Node,
+        written_together: bool,
+    ) -> impl Iterator<Item = Need> + use<> {
+        let configuration = &self.configuration;
+        let registered = if written_together {
+            in_effect(configuration)
+        } else {
+            Fact::Exists(configuration.clone())
+        };
+        let backend =
+            self.backend_need(&format!("each pod of {}", subject.id), at, registered.clone());
+        backend.into_iter().chain(self.injection_needs(subject, at, registered))
+    }
+
+    fn backend(&self) -> Option<Fact> {
+        let service = self.spec.at("clientConfig.service");
+        Some(service::answers(ObjectId::new(
+            "",
+            "Service",
+            service["namespace"].text(),
+            service["name"].non_empty()?,
+        )))
+    }
+
+    fn fails_open(&self) -> bool {
+        self.spec["failurePolicy"].text() == "Ignore"
+    }
+
     /// That the backend answers, once the webhook is registered.
-    fn backend_need(&self, what: &str, at: &Node) -> Option<Need> {
-        let backend = self.spec.at("clientConfig.service");
-        let service =
-            ObjectId::new("", "Service", backend["namespace"].text(), backend["name"].non_empty()?);
-        if self.spec["failurePolicy"].text() == "Ignore" {
-            return None;
-        }
+    fn backend_need(&self, what: &str, at: &Node, registered: Fact) -> Option<Need> {
+        let backend = self.backend().filter(|_| !self.fails_open())?;
         let name = self.spec["name"].text();
         let text = format!("{what} must pass {}, which fails closed", self.configuration);
         let conditional = !self.spec["matchConditions"].items().is_empty();
-        let need = Need::inferred(NeedKind::Webhook, service::answers(service), text, &at.origin)
-            .once(Fact::Exists(self.configuration.clone()))
+        let need = Need::inferred(NeedKind::Webhook, backend, text, &at.origin)
+            .once(registered)
+            .if_absent(Absent::Prerequisite)
             .showing(format!("failed calling webhook \"{name}\""));
         Some(need.doubted(conditional.then_some("the webhook's matchConditions are not evaluated")))
     }
 
-    /// That the webhook is registered, if the pods or their namespace ask for it by a label.
-    fn injection_need(&self, subject: Subject, at: &Node) -> Option<Need> {
+    /// If the pods or their namespace ask for it by a label: that the webhook is registered, and, unless
+    /// they would be refused, that it answers.
+    fn injection_needs(&self, subject: Subject, at: &Node, registered: Fact) -> Vec<Need> {
         let selectors = [&self.spec["namespaceSelector"], &self.spec["objectSelector"]];
         if !self.mutates_pods() || !selectors.into_iter().any(selector::is_opt_in) {
-            return None;
+            return Vec::new();
         }
-        let registered = Fact::Exists(self.configuration.clone());
-        let need = subject.needs(
-            NeedKind::Webhook,
-            "is labelled for injection by",
-            registered,
-            &at.origin,
-        );
-        Some(
+        let need = |fact| {
+            let need =
+                subject.needs(NeedKind::Webhook, "is labelled for injection by", fact, &at.origin);
             need.if_unmet(Unmet::CarriesOn)
-                .showing("its pods start without what the webhook injects"),
-        )
+                .showing("its pods start without what the webhook injects")
+        };
+        [registered]
+            .into_iter()
+            .chain(self.backend().filter(|_| self.fails_open()))
+            .map(need)
+            .collect()
     }
 }
 
@@ -110,7 +144,13 @@ pub(crate) fn write_needs(inventory: &Inventory, id: &ObjectId, object: &Object)
     };
     let covering = inventory.webhooks.iter().filter(|webhook| webhook.covers(inventory, &request));
     covering
-        .filter_map(|webhook| webhook.backend_need(&id.to_string(), object.at("metadata.name")))
+        .filter_map(|webhook| {
+            webhook.backend_need(
+                &id.to_string(),
+                object.at("metadata.name"),
+                Fact::Exists(webhook.configuration.clone()),
+            )
+        })
         .collect()
 }
 
@@ -149,33 +189,64 @@ pub(crate) fn conversion_need(
     (stored != object.version()).then(|| need().showing("conversion webhook failed"))
 }
 
-/// What the pods of `template` need. Engines write a set's webhooks after its workloads, so those
-/// `beside` it are not in the way.
+/// A configuration takes effect a moment after it is written. The pods of workloads that were written
+/// with it race for that moment.
+pub(crate) fn taking_effect(id: &ObjectId, owner: &Owner) -> Option<Step> {
+    let step = || Step::of(owner.unit).after(Fact::Exists(id.clone())).yielding([in_effect(id)]);
+    (id.group == GROUP).then(step)
+}
+
+fn in_effect(configuration: &ObjectId) -> Fact {
+    Fact::Reached("", configuration.clone())
+}
+
+/// What the pods of `template` need, whose workload is written together with `beside`.
 pub(crate) fn pod_needs(
     inventory: &Inventory,
     subject: Subject,
     template: &Node,
     beside: &[Object],
 ) -> Vec<Need> {
+    let webhooks = covering_pods(inventory, subject, template.at("metadata.labels"));
+    webhooks
+        .flat_map(|webhook| webhook.pod_needs(subject, template, webhook.is_among(beside)))
+        .collect()
+}
+
+/// The same for the pods of a chart that was not rendered. Their labels are unknown, but its own
+/// webhooks, which are `beside` them, surely let them in.
+pub(crate) fn unlabelled_pod_needs(
+    inventory: &Inventory,
+    subject: Subject,
+    origin: &Origin,
+    beside: &[Object],
+) -> Vec<Need> {
+    let unknown = Node::null(origin);
+    let others = covering_pods(inventory, subject, &unknown).filter(|it| !it.is_among(beside));
+    let needs = others.flat_map(|webhook| {
+        let by_label = webhook.spec["objectSelector"]
+            .entries()
+            .next()
+            .map(|_| "the pods' labels are not known");
+        webhook.pod_needs(subject, &unknown, false).map(move |need| need.doubted(by_label))
+    });
+    needs.collect()
+}
+
+fn covering_pods<'a>(
+    inventory: &'a Inventory,
+    subject: Subject<'a>,
+    labels: &'a Node,
+) -> impl Iterator<Item = &'a Webhook> {
     let request = Request {
         group: "",
         version: "v1",
         resource: "pods",
-        labels: template.at("metadata.labels"),
+        labels,
         namespace: subject.namespace,
         cluster_scoped: false,
     };
-    let is_beside = |webhook: &Webhook| {
-        let configuration = &webhook.configuration;
-        beside.iter().any(|it| it.is(GROUP, &configuration.kind) && it.name() == configuration.name)
-    };
-    let covering =
-        inventory.webhooks.iter().filter(|it| it.covers(inventory, &request) && !is_beside(it));
-    let needs = covering.flat_map(|webhook| {
-        let pods = format!("each pod of {}", subject.id);
-        [webhook.backend_need(&pods, template), webhook.injection_need(subject, template)]
-    });
-    needs.flatten().collect()
+    inventory.webhooks.iter().filter(move |webhook| webhook.covers(inventory, &request))
 }
 
 fn lists(list: &Node, wanted: &str) -> bool {

@@ -55,7 +55,11 @@ pub(crate) fn steps(
     let (subject, template) = (Subject::of(id), template(object));
     let mut needs = of_pod(inventory, subject, &template["spec"], true);
     for claim in object.at("spec.volumeClaimTemplates").items() {
-        needs.extend(storage::of_claim(inventory, subject, claim));
+        needs.extend(storage::of_claim_template(inventory, subject, claim));
+    }
+    if id.kind == "Job" {
+        let containers = template.at("spec.containers").items().iter();
+        needs.extend(containers.flat_map(|it| init_wait::needs(inventory, subject, it)));
     }
     needs.extend(webhook::pod_needs(inventory, subject, template, beside));
     let consumption = storage::consumption(&needs, exists, owner);
@@ -78,7 +82,7 @@ pub(crate) fn of_pod(
 ) -> Vec<Need> {
     let mut needs: Vec<Need> = admission::of_pod(subject, pod).collect();
     needs.extend(pod_security::of_pod(inventory, subject, pod, whole));
-    needs.extend(config::pull_secrets(subject, pod));
+    needs.extend(config::pull_secrets(inventory, subject, pod));
     for volume in pod["volumes"].items() {
         // The scheduler looks at every claim, but the kubelet skips what no container mounts.
         needs.extend(storage::mount(subject, volume.at("persistentVolumeClaim.claimName")));

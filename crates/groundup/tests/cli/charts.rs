@@ -81,7 +81,7 @@ fn a_chart_that_fails_with_these_values_is_invalid() {
 
 #[test]
 fn post_renderers_change_what_is_installed() {
-    let patch = "{target: {kind: Deployment}, patch: '[{op: add, path: /spec/template/spec/priorityClassName, value: high}]'}";
+    let patch = "{target: {kind: Deployment}, patch: '- {op: add, path: /spec/template/spec/priorityClassName, value: high}'}";
     let renderers = format!("postRenderers: [{{kustomize: {{patches: [{patch}]}}}}]");
     installed(&deployment("web", "", ""), &renderers, &[])
         .check(&[])

@@ -56,7 +56,7 @@ fn an_instance_may_sync_an_artifact_of_a_subfolder() {
 
 #[test]
 fn an_instance_patches_its_root() {
-    let patch = "{target: {kind: Kustomization}, patch: '[{op: add, path: /spec/decryption, value: {secretRef: {name: age}}}]'}";
+    let patch = "{target: {kind: Kustomization}, patch: '- {op: add, path: /spec/decryption, value: {secretRef: {name: age}}}'}";
     let values = format!(
         "#- values.yaml\ninstance: {{sync: {{url: 'https://a/b/c', path: live}}, kustomize: {{patches: [{patch}]}}}}"
     );
@@ -121,4 +121,39 @@ fn a_folder_with_nothing_to_check_says_what_was_looked_for() {
     let repository = Repository::of(&["#- notes.yaml\na: b"]);
     repository.run(&["check"]).refused("Looked for a gotk-sync.yaml, a FluxInstance");
     repository.run(&["check", "absent"]).refused("cannot read absent");
+}
+
+#[test]
+fn a_root_that_shows_only_once_its_folder_is_built_is_found() {
+    let base = [
+        "#- base/kustomization.yaml\nresources: [root.yaml]\n#- base/root.yaml\n",
+        &kustomization("fleet", "path: unset"),
+    ]
+    .concat();
+    let patch = "{target: {kind: Kustomization}, patch: '- {op: replace, path: /spec/path, value: ./clusters/prod/00}'}";
+    let overlay = format!(
+        "#- clusters/prod/00/kustomization.yaml\nresources: [../../../base]\npatches: [{patch}]"
+    );
+    assert_eq!(clusters(&[SYNC, &base, &overlay]), ["cluster", "clusters/prod/00"]);
+}
+
+#[test]
+fn the_paths_in_an_entry_show_that_its_source_is_a_subfolder() {
+    let repository = Repository::of(&[
+        "#- k8s/clusters/a/app.yaml",
+        &kustomization("app", ""),
+        "#- k8s/app/all.yaml",
+        &widget(),
+    ]);
+    repository.check(&[]).has(&["warning missing crd: k8s/app/all.yaml"]);
+}
+
+#[test]
+fn what_is_applied_by_hand_with_the_root_exists_from_the_start() {
+    let listed =
+        "#- flux/config/kustomization.yaml\nresources: [all.yaml]\n#- flux/config/all.yaml";
+    assert_eq!(
+        clusters(&[listed, &kustomization("flux", &after("app")), &kustomization("app", ""), APP]),
+        ["flux"]
+    );
 }

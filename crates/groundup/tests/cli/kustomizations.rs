@@ -58,7 +58,7 @@ fn earlier_stages_survive_a_refused_object() {
         &[&config_map("shared/c", ""), &release("cert-manager", "values: {crds: {enabled: true}}")],
     );
     check(&[&a.replace("example.com/v1, kind: Widget", "cert-manager.io/v1, kind: Issuer"), &b])
-        .has(&["note race crd", "note race namespace", "note race webhook"]);
+        .has(&["note race webhook", "note race crd", "note race namespace"]);
 }
 
 #[test]
@@ -143,9 +143,15 @@ fn a_suspended_child_blocks_a_parent_that_waits_and_no_other() {
 }
 
 #[test]
-fn a_ready_expression_is_not_evaluated_so_its_cycle_is_no_error() {
-    let a = layer("a", "dependsOn: [{name: b, readyExpr: 'true'}]", &[]);
-    check(&[&a, &layer("b", &after("a"), &[])]).has(&["warning deadlock dependency: readyExpr"]);
+fn a_ready_expression_replaces_the_wait_for_readiness() {
+    let cycle = |expression: &str| {
+        let a = layer("a", &format!("dependsOn: [{{name: b, readyExpr: \"{expression}\"}}]"), &[]);
+        check(&[&a, &layer("b", &after("a"), &[])])
+    };
+    cycle("dep.metadata.labels.a == self.metadata.labels.a").converges();
+    cycle("dep.status.observedGeneration > 0").has(&["warning deadlock dependency: not evaluated"]);
+    cycle("dep.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')")
+        .has(&["error deadlock dependency"]);
 }
 
 #[test]
@@ -196,4 +202,31 @@ fn files_as_people_save_them_give_the_same_report() {
         .replace("}}}\r\n", "}}} # é\r\n");
     let [clean, messy] = [clean, messy].map(|it| Repository::of(&[&it]).check(&[]));
     assert_eq!(clean.has(&["error deadlock crd"]).0, messy.0);
+}
+
+#[test]
+fn a_crd_that_only_a_suspended_unit_brings_is_an_error() {
+    let issuer = layer("b", "", &[&object("cert-manager.io/v1", "Issuer", "default/i", "")]);
+    let suspended = layer(
+        "a",
+        "",
+        &[&release("cert-manager", "suspend: true, values: {crds: {enabled: true}}")],
+    );
+    check(&[&suspended, &issuer])
+        .has(&["error missing crd: HelmRelease cert-manager is suspended"]);
+}
+
+#[test]
+fn what_is_not_read_cannot_meet_what_its_own_unit_needs_to_begin() {
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "flux-system/more",
+        "spec: {url: 'https://git.example.com/team/more'}",
+    );
+    let unread = kustomization(
+        "a",
+        &format!("sourceRef: {{kind: GitRepository, name: more}}, {}", after("absent")),
+    );
+    check(&["#- cluster/a.yaml", &source, &unread]).has(&["error missing dependency: absent"]);
 }

@@ -104,7 +104,8 @@ fn a_claim_without_a_class_waits_for_the_default_one() {
     );
     two_layers(&[&claim("")], &[&default])
         .has(&["error deadlock storage-class: a default StorageClass"]);
-    two_layers(&[&claim("storageClassName: ''")], &[&default]).converges();
+    two_layers(&[&claim("storageClassName: ''")], &[&default])
+        .has(&["warning missing volume: no class"]);
 }
 
 #[test]
@@ -132,7 +133,7 @@ fn an_init_container_that_loops_on_a_service_is_read_from_its_script() {
         "",
     );
     two_layers(&[&waiting], &[&deployment("db", "", ""), &service("db")])
-        .has(&["warning deadlock service: read from a shell script"]);
+        .has(&["error deadlock service: waits for db.default"]);
 }
 
 #[test]
@@ -220,4 +221,50 @@ fn a_reflected_secret_reaches_other_namespaces() {
     let original = secret("flux-system/login", "").replace("name: 'login'", &annotations);
     two_layers(&[&original, &deployment("web", "", &reads("login"))], &[&release("reflector", "")])
         .has(&["error deadlock: reflector"]);
+}
+
+#[test]
+fn a_chart_that_is_not_rendered_has_pods_for_an_injector_to_miss() {
+    let home = "---\n{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {inject: 'yes'}}}\n";
+    let rule =
+        "rules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods]}]";
+    let hooks = format!(
+        "webhooks: [{{name: a.example.com, namespaceSelector: {{matchLabels: {{inject: 'yes'}}}}, {rule}}}]"
+    );
+    let injector = object(
+        "admissionregistration.k8s.io/v1",
+        "MutatingWebhookConfiguration",
+        "injector",
+        &hooks,
+    );
+    two_layers(&[home, &release("cert-manager", "")], &[&injector])
+        .has(&["warning silent webhook: HelmRelease cert-manager"]);
+    two_layers(&[home, &release("prometheus-operator-crds", "")], &[&injector]).converges();
+}
+
+#[test]
+fn a_driver_in_plain_manifests_is_known_by_its_name() {
+    let driver = object("storage.k8s.io/v1", "CSIDriver", "disks.example.com", "");
+    two_layers(&[&storage_class(""), &claim("storageClassName: fast")], &[&driver])
+        .has(&["error deadlock storage-class: CSIDriver"]);
+}
+
+#[test]
+fn a_volume_that_another_claim_holds_stands_in_for_no_class() {
+    let volume = object("v1", "PersistentVolume", "disk", "spec: {}");
+    let holder = claim("storageClassName: '', volumeName: disk").replace("'data'", "other");
+    two_layers(&[&claim(""), &volume, &holder], &[])
+        .has(&["warning missing storage-class: default"]);
+}
+
+#[test]
+fn a_pull_secret_is_sure_to_be_needed_only_for_a_private_looking_image() {
+    let pulling = |image| {
+        two_layers(
+            &[&deployment("web", "imagePullSecrets: [{name: pull}]", image)],
+            &[&secret("default/pull", "")],
+        )
+    };
+    pulling("image: registry.example.com/web").has(&["error deadlock secret"]);
+    pulling("image: nginx").has(&["warning deadlock secret"]);
 }

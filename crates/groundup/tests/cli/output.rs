@@ -30,7 +30,7 @@ fn json_keeps_its_contract() {
         (&json!(1), &json!("blocked"), &json!([]))
     );
     assert_eq!(
-        report["units"][2],
+        report["units"][1],
         json!({"id": "Kustomization/flux-system/platform", "cluster": "clusters/prod", "state": "blocked", "file": "clusters/prod/layers.yaml", "line": 4})
     );
     let finding = &report["findings"][0];
@@ -40,7 +40,7 @@ fn json_keeps_its_contract() {
     );
     assert_eq!(
         finding["blocks"],
-        json!(["Kustomization/flux-system/apps", "Kustomization/flux-system/storage"])
+        json!(["Kustomization/flux-system/storage", "Kustomization/flux-system/apps"])
     );
     assert_eq!(
         finding["chain"][1],

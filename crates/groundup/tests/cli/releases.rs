@@ -145,3 +145,32 @@ fn a_health_check_of_a_charts_deployment_waits_for_its_release() {
     ])
     .converges();
 }
+
+#[test]
+fn a_charts_own_claim_has_its_consumer_and_an_absent_one_is_a_prerequisite() {
+    let class = object(
+        "storage.k8s.io/v1",
+        "StorageClass",
+        "local",
+        "provisioner: a.example.com, volumeBindingMode: WaitForFirstConsumer",
+    );
+    let with = |volume: &str| {
+        let values = format!(
+            "values: {{controllers: {{main: {{containers: {{main: {{}}}}}}}}, persistence: {{data: {{{volume}}}}}}}"
+        );
+        check(&[&layer("a", WAITS, &[&class, &release("app-template", &values)])])
+    };
+    with("storageClass: local, size: 1Gi, accessMode: ReadWriteOnce").converges();
+    with("existingClaim: app-template-data").has(&["warning missing volume"]);
+}
+
+#[test]
+fn an_unlisted_chart_of_crds_is_a_second_supplier_by_its_name() {
+    let monitor = layer(
+        "b",
+        &after("a"),
+        &[&object("monitoring.coreos.com/v1", "PodMonitor", "default/m", "")],
+    );
+    let late = layer("c", &after("b"), &[&release("prometheus-operator-crds", "")]);
+    check(&[&layer("a", WAITS, &[&release("prometheus-crds", "")]), &monitor, &late]).has(&[]);
+}

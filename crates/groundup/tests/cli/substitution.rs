@@ -105,3 +105,13 @@ fn the_values_of_secrets_are_never_printed() {
         assert!(run.stdout.contains("${TEAM}") && !(run.stdout + &run.stderr).contains("hunter2"));
     }
 }
+
+#[test]
+fn a_value_that_becomes_a_number_is_refused_in_a_config_map() {
+    let port = layer(
+        "a",
+        "postBuild: {substitute: {PORT: '80'}}",
+        &[&config_map("default/c", "port: '${PORT}'")],
+    );
+    check(&[&port]).has(&["error invalid other: port in ConfigMap c is not a string"]);
+}

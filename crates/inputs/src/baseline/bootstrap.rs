@@ -28,10 +28,7 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            let mut folders = file
-                .match_indices('/')
-                .map(|(end, _)| &file[..end])
-                .filter(|it| it.len() >= top.len());
+            let mut folders = path::folders(file).filter(|it| it.len() >= top.len());
             match folders.find_map(|folder| Some((folder, kustomization_file(tree, folder)?))) {
                 Some((folder, kustomization)) if kustomization.origin() == content.origin() => {
                     let is_component = content
@@ -90,6 +87,6 @@ impl Reader<'_> {
 }
 
 fn bootstrap_folder(file: &str) -> Option<&str> {
-    let mut folders = file.match_indices('/').map(|(end, _)| &file[..end]);
+    let mut folders = path::folders(file);
     folders.find(|folder| matches!(path::file_name(folder), "bootstrap" | ".bootstrap"))
 }

@@ -6,7 +6,9 @@ use groundup_manifest::{Dialect, Error, File, Node, parse};
 /// else left blank. The release's own name and namespace stay, for the caller to fill in.
 pub(super) fn documents(file: &File) -> Result<Vec<Node>, Error> {
     let mut masked = String::new();
-    let mut rest = file.text()?;
+    // Jinja's statements stand on lines of their own, and are blanked like any action there.
+    let text = file.text()?.replace("{%", "{{").replace("%}", "}}");
+    let mut rest = text.as_str();
     while let Some((before, (action, after))) =
         rest.split_once("{{").and_then(|(it, rest)| Some((it, rest.split_once("}}")?)))
     {

@@ -66,8 +66,10 @@ pub(crate) fn reference(loaded: &Loaded, release: &Object) -> (Chart, ObjectId, 
         ("OCIRepository" | "ExternalArtifact", _) => (source.name.as_str(), ""),
         _ => (spec["chart"].text(), spec["version"].text()),
     };
+    let name =
+        Some(path::file_name(path.trim_end_matches(['/', '.']))).filter(|name| !name.is_empty());
     let chart = Chart {
-        name: path::file_name(path.trim_end_matches('/')).into(),
+        name: name.unwrap_or(&source.name).into(),
         address: address.into(),
         version: version.into(),
         held: None,

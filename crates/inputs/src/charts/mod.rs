@@ -48,6 +48,11 @@ impl Install {
         [crds, objects, if_served, made_at_run_time].into_iter().flatten()
     }
 
+    pub(crate) fn may_leave_out(&self, object: &Object) -> bool {
+        let mut lost = self.optional.iter().flat_map(|(.., lost)| lost);
+        lost.any(|it| it.kind == object.kind() && it.name == object.name())
+    }
+
     /// The release as the catalogue knows it. `why` says why the chart is not rendered.
     pub(crate) fn from_catalogue(
         catalogue: &Catalogue,

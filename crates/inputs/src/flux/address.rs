@@ -38,6 +38,11 @@ pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
     own.is_some() && own != owner(url)
 }
 
+/// `owner/name`, which says more of a repository than its host does.
+pub(super) fn without_host(url: &str) -> String {
+    normalized(url).split_once('/').map_or_else(String::new, |(_, path)| path.into())
+}
+
 /// `host/owner/name`, however the URL spells it.
 pub(super) fn normalized(url: &str) -> String {
     let rest = url.split_once("://").map_or(url, |(_, rest)| rest);

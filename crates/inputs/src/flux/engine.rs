@@ -20,11 +20,12 @@ impl FromStr for FluxVersion {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let minor = text
-            .trim_start_matches(['v', '~'])
-            .strip_prefix("2.")
-            .and_then(|it| it.split('.').next());
-        let minor = minor.and_then(|minor| minor.parse().ok());
+        let minor = match text.trim_start_matches(['v', '~']).split_once('.') {
+            Some(("2", rest)) => rest.split('.').next().and_then(|minor| minor.parse().ok()),
+            // The releases before 2.0 behave like it in all that is modelled.
+            Some(("0", _)) => Some(0),
+            _ => None,
+        };
         minor
             .map(Self)
             .ok_or_else(|| format!("`{text}` is not a version of Flux such as 2.7 or v2.7.3"))

@@ -44,7 +44,7 @@ pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcom
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
-    let Loaded { units, secrets, .. } = Loader::start(repository, cluster).loaded;
+    let Loaded { units, secrets, engine, .. } = Loader::start(repository, cluster).loaded;
     let mut rendering = Rendering {
         cluster: cluster.name.clone(),
         units: Vec::new(),
@@ -55,9 +55,8 @@ pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
         let mut id = unit.object.id();
         secrets.id(&mut id);
         rendering.units.push((id, unit.objects().map(|object| secrets.object(object)).collect()));
-        rendering
-            .errors
-            .extend(unit.faults.into_iter().filter(|it| it.doubt.is_none()).map(|it| it.error));
+        let undefined = unit.undefined.filter(|_| engine.substitutes_strictly() == Some(true));
+        rendering.errors.extend(unit.faults.into_iter().chain(undefined));
         rendering.unseen.extend(unit.unseen);
     }
     rendering.errors.iter_mut().for_each(|error| secrets.text(&mut error.message));

@@ -64,13 +64,14 @@ impl Root {
     }
 
     /// A root for a folder that none declares.
-    pub(crate) fn assumed(entry: &str, origin: &Origin, kind: RootKind) -> Self {
-        let path = Node::string(format!("./{entry}"), origin);
+    pub(crate) fn assumed(entry: &str, prefix: &str, origin: &Origin, kind: RootKind) -> Self {
+        let path =
+            Node::string(format!("./{}", path::below(prefix, entry).unwrap_or(entry)), origin);
         let [mut kustomization, source] = pair(FLUX_SYSTEM, FLUX_SYSTEM, "GitRepository", &path);
         if kind == RootKind::Kit {
             kustomization.set(&["spec", "wait"], Node::from_json(&true.into(), origin));
         }
-        Self { entry: entry.into(), prefix: String::new(), kustomization, source, kind }
+        Self { entry: entry.into(), prefix: prefix.into(), kustomization, source, kind }
     }
 
     /// A root whose source is `source`, or undeclared.

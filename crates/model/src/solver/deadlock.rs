@@ -6,7 +6,7 @@ use super::cycles::{Wait, Waits};
 use super::network::{NeedIx, Network};
 use super::reach::{Binding, Reach};
 use super::{Cause, held_back, wording};
-use crate::{Basis, ChainLink, Class, Finding, Severity};
+use crate::{Basis, ChainLink, Class, Finding, NeedKind, Severity};
 
 /// Waits, each for the step that has the next, starting with the one to blame.
 type Cycle = Vec<Wait>;
@@ -78,8 +78,11 @@ fn encloses(network: &Network, outer: &[Cycle], inner: &[Cycle]) -> bool {
             telling_order(network, &cycles[0]).0,
         )
     };
+    let inferred = |cycles: &[Cycle]| network.need(cycles[0][0].need).basis == Basis::Inferred;
     let inner_unit = network.unit(waiter(&inner[0][0]));
     outer[0].iter().any(|wait| network.unit(waiter(wait)) == inner_unit)
+        && inferred(outer)
+        && inferred(inner)
         && likeness(outer) == likeness(inner)
 }
 
@@ -124,7 +127,11 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
         rest.take_while(|&it| it != Basis::Inferred).filter(|&it| it == Basis::Declared).count()
     };
     let inferred = cycle.iter().enumerate().filter(|(_, wait)| basis(wait) == Basis::Inferred);
-    inferred.max_by_key(|(position, _)| declared_after(*position)).map(|(_, wait)| wait.need)
+    // A source that is late is mostly so for want of its host or login, which says more.
+    let telling = |wait: &Wait| network.need(wait.need).kind != NeedKind::Source;
+    inferred
+        .max_by_key(|(position, wait)| (declared_after(*position), telling(wait)))
+        .map(|(_, wait)| wait.need)
 }
 
 /// The cycle with the fewest links through `need`, which `binding` leaves unmet. It rests on proven

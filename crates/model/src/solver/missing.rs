@@ -1,7 +1,7 @@
 //! Needs that nothing supplies.
 
 use groundup_manifest::ObjectId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::network::{IndexedNeed, NeedIx, Network};
 use super::reach::{Binding, Reach};
@@ -10,7 +10,7 @@ use crate::{Absent, Class, Fact, Finding, Graph, Link, Severity};
 
 /// One cause for each fact that is wanted and never supplied; two if some do without it silently.
 pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
-    let hints = hints(network.graph);
+    let (hints, withheld) = hints(network.graph);
     let mut causes = Vec::new();
     for fact in network.facts.iter().filter(|fact| fact.suppliers.is_empty()) {
         let wanted_by = fact.wanted_by.iter().copied();
@@ -19,18 +19,25 @@ pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
             .partition(|&need| network.need(need).unmet.blocks());
         for needs in [blocked, silent].into_iter().filter(|needs| !needs.is_empty()) {
             let hints = hints.get(&network.need(needs[0]).fact).map_or(&[][..], Vec::as_slice);
-            causes.push(cause(network, mended, needs, hints));
+            let withheld = withheld.contains(&network.need(needs[0]).fact);
+            causes.push(cause(network, mended, needs, hints, withheld));
         }
     }
     causes
 }
 
-fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
-    let strict = network.graph.strict;
-    needs.sort_by_key(|&need| (severity(network.need(need), strict), need));
+fn cause(
+    network: &Network,
+    mended: &Binding,
+    mut needs: Vec<NeedIx>,
+    hints: &[&Link],
+    withheld: bool,
+) -> Cause {
+    let severity_of = |need: NeedIx| severity(network.need(need), network.graph.strict, withheld);
+    needs.sort_by_key(|&need| (severity_of(need), need));
     let lead = network.need(needs[0]);
-    let severity = severity(lead, strict);
-    needs.retain(|&need| self::severity(network.need(need), strict) == severity);
+    let severity = severity_of(needs[0]);
+    needs.retain(|&need| severity_of(need) == severity);
 
     let mut waiters: Vec<ObjectId> = Vec::new();
     let mut chain = Vec::new();
@@ -70,19 +77,22 @@ fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&
     Cause { finding, needs }
 }
 
-fn severity(need: &IndexedNeed, strict: bool) -> Severity {
+/// `withheld` says that a suspended unit would supply it, so it is not meant to come from outside.
+fn severity(need: &IndexedNeed, strict: bool, withheld: bool) -> Severity {
     let proven = need.doubt().is_none();
     match need.absent {
         _ if !need.unmet.blocks() => Severity::Warning,
         Absent::Error | Absent::Invalid if proven => Severity::Error,
         Absent::Brought | Absent::Prerequisite if proven && strict => Severity::Error,
+        Absent::Prerequisite if proven && withheld => Severity::Error,
         Absent::Assumed | Absent::Brought => Severity::Note,
         _ => Severity::Warning,
     }
 }
 
-/// The graph's own hints, and for what a suspended unit would supply, that it is suspended.
-fn hints(graph: &Graph) -> FxHashMap<&Fact, Vec<&Link>> {
+/// The graph's own hints, and for what a suspended unit would supply, that it is suspended; and
+/// the facts that are so withheld.
+fn hints(graph: &Graph) -> (FxHashMap<&Fact, Vec<&Link>>, FxHashSet<&Fact>) {
     let mut hints: FxHashMap<&Fact, Vec<&Link>> = FxHashMap::default();
     for step in &graph.steps {
         let Some(suspension) = step.unit.and_then(|unit| graph.suspension(unit)) else { continue };
@@ -90,6 +100,7 @@ fn hints(graph: &Graph) -> FxHashMap<&Fact, Vec<&Link>> {
             hints.insert(&yielded.fact, yielded.link.iter().chain([suspension]).collect());
         }
     }
+    let withheld = hints.keys().copied().collect();
     graph.hints.iter().for_each(|(fact, hint)| hints.entry(fact).or_default().push(hint));
-    hints
+    (hints, withheld)
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use groundup_manifest::ObjectId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{ChainLink, Fact, Graph, Link, Need, Step, UnitId};
 
@@ -11,7 +11,7 @@ pub(super) type FactIx = usize;
 pub(super) type StepIx = usize;
 pub(super) type NeedIx = usize;
 
-/// The steps of suspended units are left out.
+/// The steps of suspended units are left out, and so are the needs that only they would trigger.
 pub(super) struct Network<'g> {
     pub graph: &'g Graph,
     pub steps: Vec<IndexedStep<'g>>,
@@ -79,10 +79,21 @@ impl<'g> Network<'g> {
             }
             network.steps.push(IndexedStep { source, needs: 0..0, yields });
         }
+        let suspended = graph.steps.iter().filter(|step| !live(step));
+        let withheld: FxHashSet<&Fact> =
+            suspended.flat_map(|step| &step.yields).map(|it| &it.fact).collect();
         for step in 0..network.steps.len() {
             let first = network.needs.len();
             for need in &network.steps[step].source.needs {
-                network.add_need(step, need);
+                let never = |trigger| {
+                    withheld.contains(trigger)
+                        && network
+                            .find(trigger)
+                            .is_none_or(|it| network.facts[it].suppliers.is_empty())
+                };
+                if !need.trigger.as_ref().is_some_and(never) {
+                    network.add_need(step, need);
+                }
             }
             network.steps[step].needs = first..network.needs.len();
         }

@@ -6,7 +6,7 @@ use super::network::{NeedIx, Network, StepIx};
 use super::orders::{Orders, Question};
 use super::reach::Binding;
 use super::wording;
-use crate::{ChainLink, Class, Finding, Severity, Unmet};
+use crate::{Basis, ChainLink, Class, Fact, Finding, Severity, Unmet};
 
 /// Prompt steps are followed this far. Real chains, such as pod, claim, class, are shorter.
 const MAX_PROMPT_DEPTH: usize = 5;
@@ -48,7 +48,7 @@ pub(super) fn findings(network: &Network, binding: &Binding, mended: &Binding) -
     for (trail, in_time) in orders.answer(questions) {
         let race = Race::new(network, &orders, trail, !in_time);
         let waiter = network.unit(network.need(race.trail[0]).step);
-        let need = network.need(last(&race.trail)).kind;
+        let need = network.need(race.trail[0]).kind;
         groups
             .entry((race.class, waiter, network.unit(race.supplier), need))
             .or_default()
@@ -95,6 +95,13 @@ impl Race {
         Self { supplier: supplier.expect("every step runs"), trail, class, severity, circular }
     }
 
+    /// The last fact on the trail that the user would know: an engine's own steps mean nothing to them.
+    fn wanted<'n>(&self, network: &'n Network) -> &'n Fact {
+        let needs = self.trail.iter().rev().map(|&need| network.need(need));
+        let known = needs.into_iter().find(|need| need.basis != Basis::Structural);
+        &known.unwrap_or(network.need(self.trail[0])).fact
+    }
+
     fn chain(&self, network: &Network) -> Vec<ChainLink> {
         let suppliers = self.trail[1..].iter().map(|&need| network.need(need).step);
         let waits = self.trail.iter().zip(suppliers.chain([self.supplier]));
@@ -107,7 +114,7 @@ fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
     let lead = &races[0];
     let (first, need) = (network.need(lead.trail[0]), network.need(last(&lead.trail)));
     let (waiter, supplier) = (network.unit_name(first.step), network.unit_name(lead.supplier));
-    let wanted = wording::facts(races.iter().map(|race| &network.need(last(&race.trail)).fact));
+    let wanted = wording::facts(races.iter().map(|race| race.wanted(network)));
     let mut chain = Vec::new();
     for link in races.iter().flat_map(|race| race.chain(network)) {
         if !chain.contains(&link) {
@@ -123,7 +130,7 @@ fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
     };
     Finding {
         class: lead.class,
-        need: need.kind,
+        need: first.kind,
         severity: lead.severity,
         message,
         waiters: Vec::from_iter(waiter.cloned()),

@@ -70,6 +70,13 @@ impl Outline {
         self.doubt = self.doubt.take().or(other.doubt);
     }
 
+    /// Whether it stands for pods that its objects do not show. A chart of CRDs alone has none.
+    pub(crate) fn has_unlisted_pods(&self) -> bool {
+        !self.wants.is_empty()
+            || !self.provides.is_empty()
+            || self.objects.iter().any(|it| it.is("", "Service"))
+    }
+
     /// What is left if only the chart's CRDs are taken from it.
     pub fn only_crds(self) -> Self {
         let all = self.crds.into_iter().chain(self.objects);

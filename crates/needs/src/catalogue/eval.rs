@@ -13,7 +13,7 @@ use crate::symbol;
 pub(super) struct Scope<'a> {
     /// The values, or the resource.
     pub root: &'a Node,
-    /// `Release` and `Fullname`.
+    /// `Release` and `Fullname`, or `Operator`.
     pub globals: &'a Node,
     pub version: Option<&'a Version>,
     /// The best place so far for what a rule makes.
@@ -128,6 +128,13 @@ impl Scope<'_> {
                 )
             }
             (Function::Count, [all]) => plain(children(&Match::top(all.clone())).len(), origin),
+            (Function::Trunc, [text, length]) => {
+                let length = length.as_int().and_then(|it| it.try_into().ok()).unwrap_or(0);
+                Node::string(
+                    text.text().chars().take(length).collect::<String>().trim_end_matches('-'),
+                    origin,
+                )
+            }
             (Function::Since, [first]) => {
                 let known = self.version.zip(lenient_version(first.text()));
                 plain(known.is_none_or(|(version, first)| *version >= first), origin)

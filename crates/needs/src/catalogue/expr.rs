@@ -33,6 +33,7 @@ pub(super) enum Function {
     Contains,
     Count,
     Since,
+    Trunc,
 }
 
 impl TryFrom<String> for Expr {
@@ -161,6 +162,7 @@ impl<'a> Parser<'a> {
             "split" => (Function::Split, 2..=2),
             "contains" => (Function::Contains, 2..=2),
             "count" => (Function::Count, 1..=1),
+            "trunc" => (Function::Trunc, 2..=2),
             "since" => (Function::Since, 1..=1),
             _ => return Err(format!("unknown function `{name}`")),
         };

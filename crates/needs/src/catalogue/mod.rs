@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub use self::chart::{ChartRelease, Outline};
 use self::entry::{ChartEntry, Entry};
+pub use self::resource::Homes;
 pub(crate) use self::resource::Reaction;
 pub(crate) use self::want::{Want, WantKind};
 
@@ -22,6 +23,8 @@ pub const PRODUCT_MARK: &str = "madeFrom";
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 /// The chart name of the entry that is read for charts that nobody listed.
 const ANY_CHART: &str = "*";
+/// The chart name of the entry that is read for every chart, on top of its own.
+const EVERY_CHART: &str = "**";
 
 /// The built-in entries, and the user's own.
 pub struct Catalogue {
@@ -44,13 +47,13 @@ impl Catalogue {
 
     /// What the listed chart brings and needs in this release, or `None` if it is not listed.
     pub fn outline(&self, release: &ChartRelease) -> Option<Outline> {
-        self.chart(release.chart, release.address).map(|entry| chart::outline(entry, release))
+        self.chart(release.chart, release.address).map(|entry| self.apply(Some(entry), release))
     }
 
     /// What the usual names of values suggest, for a chart that is not listed.
     pub fn guess(&self, release: &ChartRelease) -> Outline {
-        let guessed = self.chart(ANY_CHART, "").map(|entry| chart::outline(entry, release));
-        Outline { doubt: Some("inferred from convention".into()), ..guessed.unwrap_or_default() }
+        let guessed = self.apply(self.chart(ANY_CHART, ""), release);
+        Outline { doubt: Some("inferred from convention".into()), ..guessed }
     }
 
     /// Whether a chart of this name and address has an entry.
@@ -60,19 +63,19 @@ impl Catalogue {
 
     /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
     pub fn products(&self, object: &Object) -> Vec<Object> {
-        let mut products = self.reaction(object).unwrap_or_default().objects;
+        let mut products = self.reaction(object, &Homes::new()).unwrap_or_default().objects;
         products.iter_mut().for_each(|it| it.set(&[PRODUCT_MARK], object["kind"].clone()));
         products
     }
 
     /// What an operator does with `object`, if one is known to.
-    pub(crate) fn reaction(&self, object: &Object) -> Option<Reaction> {
+    pub(crate) fn reaction(&self, object: &Object, homes: &Homes) -> Option<Reaction> {
         let (group, kind) = (object.group(), object.kind());
         let about = |entry: &'_ Entry| {
             let descriptions = entry.resources.iter();
             let own =
                 descriptions.filter(|it| it.group == group && it.kinds.iter().any(|it| it == kind));
-            resource::reaction(own, object)
+            resource::reaction(own, object, homes)
         };
         self.entries.iter().filter_map(about).reduce(Reaction::and)
     }
@@ -92,6 +95,13 @@ impl Catalogue {
         let defining =
             charts.filter(move |chart| chart.crds.iter().any(|rule| rule.group == group));
         defining.flat_map(|chart| &chart.names).map(String::as_str)
+    }
+
+    fn apply(&self, own: Option<&ChartEntry>, release: &ChartRelease) -> Outline {
+        let mut outline = Outline::default();
+        let entries = own.into_iter().chain(self.chart(EVERY_CHART, ""));
+        entries.for_each(|entry| outline.absorb(chart::outline(entry, release)));
+        outline
     }
 
     fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {

@@ -1,6 +1,7 @@
 //! An operator's entry, applied to one object.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use groundup_manifest::{Node, Object, Origin};
 
@@ -8,6 +9,9 @@ use super::chart::{names, objects};
 use super::entry::ResourceEntry;
 use super::eval::Scope;
 use super::want::{Want, wants};
+
+/// The namespace that each operator runs in, by its provided name.
+pub type Homes = BTreeMap<String, String>;
 
 /// What an operator waits for on behalf of an object, and what it then makes.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +42,20 @@ impl Reaction {
 pub(super) fn reaction<'a>(
     descriptions: impl Iterator<Item = &'a ResourceEntry>,
     object: &Object,
+    homes: &Homes,
 ) -> Option<Reaction> {
     let react = |entry: &ResourceEntry| {
-        let undecided = Cell::new(false);
+        let (undecided, nowhere) = (Cell::new(false), Origin::default());
+        let mut globals = Node::empty_mapping(&nowhere);
+        if let Some(operator) = &entry.operator {
+            globals.set(
+                &["Operator", "Namespace"],
+                Node::string(homes.get(operator).unwrap_or(operator), &nowhere),
+            );
+        }
         let scope = Scope {
             root: object,
-            globals: &Node::null(&Origin::default()),
+            globals: &globals,
             version: None,
             origin: object.place().clone(),
             undecided: &undecided,

@@ -3,6 +3,7 @@
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Fact, UnitId};
 
+use super::names::shares_a_word;
 use super::object_of;
 use crate::storage;
 
@@ -58,6 +59,14 @@ impl BlindSpot {
         }
     }
 
+    pub(super) fn unit(&self) -> Option<UnitId> {
+        self.installer.as_ref().map(|(unit, _)| *unit)
+    }
+
+    pub(super) fn begins_with(&self, fact: &Fact) -> bool {
+        self.installer.as_ref().is_some_and(|(_, begun)| begun == fact)
+    }
+
     /// Whether it may supply `fact`, which nothing known does.
     pub(super) fn may_supply(&self, fact: &Fact) -> bool {
         let id = object_of(fact);
@@ -75,9 +84,18 @@ impl BlindSpot {
                 (anywhere || namespace.as_ref().is_none_or(|it| it == home))
                     && text.as_ref().is_none_or(|text| text.contains(id.name.as_str()))
                     && (*may_hold_units || !is_unit(id))
+                    && (*may_hold_units
+                        || id.kind != "Namespace"
+                        || namespace.is_some()
+                        || self.may_be_about(home))
             }),
             Contents::Package => matches!(fact, Fact::Served(_)),
         }
+    }
+
+    /// A third party's release creates only a namespace that is named after it.
+    fn may_be_about(&self, namespace: &str) -> bool {
+        self.name.is_empty() || shares_a_word(&self.name, namespace)
     }
 }
 

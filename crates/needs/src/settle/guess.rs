@@ -1,164 +1,173 @@
 //! Suppliers that are known only by their names. What rests on one is never an error.
 
-use groundup_manifest::ObjectId;
+use groundup_manifest::{ObjectId, path};
 use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::shares_a_word;
 use super::{BlindSpot, Contents, unsupplied};
-use crate::{Catalogue, release_pods, service, workload};
+use crate::{Inventory, operator, release_pods, service, workload};
 
 const CONVENTION: &str = "inferred from convention";
-/// Words that say nothing of which product a name belongs to.
-const COMMON_WORDS: &[&str] = &[
-    "app",
-    "apps",
-    "chart",
-    "cluster",
-    "com",
-    "config",
-    "controller",
-    "crd",
-    "crds",
-    "dev",
-    "github",
-    "gitlab",
-    "helm",
-    "k8s",
-    "kubernetes",
-    "manager",
-    "monitoring",
-    "net",
-    "networking",
-    "operator",
-    "org",
-    "sigs",
-    "storage",
-    "system",
-];
 
-pub(super) fn add_suppliers(graph: &mut Graph, catalogue: &Catalogue, blind_spots: &[BlindSpot]) {
+/// That a fact holds together with another, or from the start if that is `None`, and whence it comes.
+type Guess = (Option<Fact>, Link);
+
+pub(super) fn add_suppliers(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot]) {
     let open = unsupplied(graph);
     let mut seen = FxHashSet::default();
     let wanted = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
     let apis = wanted.filter(|fact| matches!(fact, Fact::Served(_)) && seen.insert(*fact));
-    let mut guesses = Vec::new();
+    let guesser = Guesser { graph, inventory, blind_spots };
+    let mut companions: FxHashMap<Option<Fact>, Vec<Yield>> = FxHashMap::default();
     for fact in apis.chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_)))) {
-        let found = match fact {
-            Fact::Served(api) => of_api(graph, catalogue, blind_spots, api, open.contains(fact)),
+        for (companion, whence) in guesser.guesses(fact, open.contains(fact)) {
+            let link = Link { text: format!("{fact} comes with {}", whence.text), ..whence };
+            companions.entry(companion).or_default().push(Yield::shown(fact.clone(), link));
+        }
+    }
+    for step in &mut graph.steps {
+        let more = step.yields.iter().filter_map(|it| companions.get(&Some(it.fact.clone())));
+        step.yields.extend(more.flatten().cloned().collect::<Vec<_>>());
+    }
+    graph.steps.extend(companions.remove(&None).map(|given| Step::of(None).yielding(given)));
+}
+
+struct Guesser<'a> {
+    graph: &'a Graph,
+    inventory: &'a Inventory<'a>,
+    blind_spots: &'a [BlindSpot],
+}
+
+impl Guesser<'_> {
+    /// `open` says that nothing is known to supply `fact`.
+    fn guesses(&self, fact: &Fact, open: bool) -> Vec<Guess> {
+        match fact {
+            Fact::Served(api) => self.of_api(api, open),
             Fact::Exists(id) if id.kind == "CustomResourceDefinition" => {
                 let group = id.name.split_once('.').map_or("", |(_, group)| group);
-                let api = Api { group: group.into(), version: "".into(), kind: "".into() };
-                of_api(graph, catalogue, blind_spots, &api, true)
+                self.of_api(&Api { group: group.into(), version: "".into(), kind: "".into() }, true)
             }
             Fact::Exists(id) | Fact::Ready(id) if workload::runs_pods(id) => {
-                of_workload(id, blind_spots)
+                Vec::from_iter(self.of_workload(fact, id))
             }
-            Fact::Reached(_, id) if *fact == service::answers(id.clone()) => {
-                of_workload(id, blind_spots)
+            Fact::Reached(service::ANSWERS, id) if id.is("", "Service") => {
+                // Whatever made a Service that selects none of our pods is taken to make its pods too.
+                let declared = self.inventory.get(id).map(|it| {
+                    (Some(Fact::Exists(id.clone())), Link::new("pods from elsewhere", it.place()))
+                });
+                Vec::from_iter(self.of_workload(fact, id).or(declared))
             }
-            _ => Vec::new(),
+            _ => operator::provided_name(fact)
+                .map(|name| self.of_controller(name))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// Unread manifests or a chart of CRDs that are named like an API are taken to bring it, whoever else
+    /// does. If nobody does, it comes with the rest of its group, or with any chart or package of such a name.
+    fn of_api(&self, api: &Api, open: bool) -> Vec<Guess> {
+        let catalogue = self.inventory.catalogue;
+        let is_manifests = |spot: &&BlindSpot| matches!(spot.contents, Contents::Manifests { .. });
+        let unread = self
+            .blind_spots
+            .iter()
+            .filter(|it| !matches!(it.contents, Contents::Chart { outlined: true, .. }));
+        let named = unread.filter(|spot| {
+            ((open || is_manifests(spot)) && catalogue.is_named_like(&spot.name, &api.group))
+                || (open && shares_a_word(&spot.name, &api.group))
+                || (!is_manifests(spot)
+                    && spot.name.contains("crd")
+                    && catalogue.is_reminiscent_of(&spot.name, &api.group))
+        });
+        let mut spots: Vec<&BlindSpot> = named.collect();
+        if open && spots.iter().any(|spot| matches!(spot.contents, Contents::Chart { .. })) {
+            // An operator's CRDs are often applied apart from it.
+            spots.extend(
+                self.blind_spots
+                    .iter()
+                    .filter(is_manifests)
+                    .filter(|spot| spot.name.contains("crd")),
+            );
+        }
+        let guess = |spot: &BlindSpot| {
+            (spot.installer.clone().map(|(_, begun)| begun), by_convention(&spot.what, spot))
         };
-        guesses.extend(found.into_iter().map(|(step, whence)| {
-            let link = Link { text: format!("{fact} comes with {}", whence.text), ..whence };
-            step.yielding([Yield::shown(fact.clone(), link.doubted(Some(CONVENTION)))]).promptly()
-        }));
+        spots
+            .into_iter()
+            .map(guess)
+            .chain(open.then(|| self.rest_of_group(api)).flatten())
+            .collect()
     }
-    graph.steps.extend(guesses);
-}
 
-/// A step that lacks only its yield, and whence that comes.
-type Guess = (Step, Link);
+    /// A later version of a listed chart may define kinds that its entry lacks.
+    fn rest_of_group(&self, api: &Api) -> Option<Guess> {
+        let mut offers = self.graph.steps.iter().flat_map(|step| &step.yields);
+        let sibling = offers.find(|it| matches!(&it.fact, Fact::Served(it) if it.group == api.group && it.version.is_empty()))?;
+        let link = Link::new(format!("the rest of {}", api.group), &sibling.link.as_ref()?.origin);
+        Some((Some(sibling.fact.clone()), link.doubted(Some(CONVENTION))))
+    }
 
-/// Unread manifests that are named like an API are taken to bring it, whoever else does. If nobody
-/// does, it comes with the rest of its group, or with a chart or package of such a name.
-fn of_api(
-    graph: &Graph,
-    catalogue: &Catalogue,
-    blind_spots: &[BlindSpot],
-    api: &Api,
-    open: bool,
-) -> Vec<Guess> {
-    let is_manifests = |spot: &&BlindSpot| matches!(spot.contents, Contents::Manifests { .. });
-    let unread = blind_spots
-        .iter()
-        .filter(|it| !matches!(it.contents, Contents::Chart { outlined: true, .. }));
-    let named = unread.filter(|spot| {
-        let surely = || catalogue.is_named_like(&spot.name, &api.group);
-        if open {
-            surely() || telling_words(&api.group).any(|word| holds(&spot.name, word))
-        } else {
-            is_manifests(spot) && surely()
+    /// A chart's workloads and Services are named after its release, or are the only ones in its
+    /// namespace. But what a release itself waits for is not taken to be its own.
+    fn of_workload(&self, fact: &Fact, id: &ObjectId) -> Option<Guess> {
+        let waits = |spot: &BlindSpot| {
+            let own = self
+                .graph
+                .steps
+                .iter()
+                .filter(|step| step.unit.is_some() && step.unit == spot.unit());
+            own.flat_map(|step| &step.needs)
+                .any(|need| need.fact == *fact && need.trigger.is_none())
+        };
+        let candidates = self.blind_spots.iter().filter_map(|spot| match &spot.contents {
+            Contents::Chart { release, namespace, .. }
+                if id.namespace == *namespace && !waits(spot) =>
+            {
+                let names = [release.name.as_str(), &spot.name].into_iter();
+                Some((
+                    names.filter(|name| id.name.contains(name)).map(str::len).max(),
+                    release,
+                    spot,
+                ))
+            }
+            _ => None,
+        });
+        let candidates: Vec<_> = candidates.collect();
+        let best = candidates.iter().max_by_key(|(shared, ..)| *shared);
+        let only = candidates.len() == 1 && self.inventory.get(id).is_none();
+        let (_, release, spot) = best.filter(|(shared, ..)| shared.is_some() || only)?;
+        Some((Some(release_pods(release)), by_convention(&release.to_string(), spot)))
+    }
+
+    /// A controller that plain manifests install: a CSI driver registers its name, and any other is
+    /// known by the name of its Deployment.
+    fn of_controller(&self, name: &str) -> Vec<Guess> {
+        let driver = ObjectId::new("storage.k8s.io", "CSIDriver", "", name);
+        if let Some(declared) = self.inventory.get(&driver) {
+            return vec![(
+                Some(Fact::Exists(driver.clone())),
+                Link::new(driver.to_string(), declared.place()),
+            )];
         }
-    });
-    let mut spots: Vec<&BlindSpot> = named.collect();
-    if spots.iter().any(|spot| matches!(spot.contents, Contents::Chart { .. })) {
-        // An operator's CRDs are often applied apart from it.
-        spots.extend(
-            blind_spots.iter().filter(is_manifests).filter(|spot| spot.what.contains("crd")),
-        );
-    }
-    let guess = |spot: &BlindSpot| {
-        let step = spot
-            .installer
-            .clone()
-            .map_or_else(Step::default, |(unit, begun)| Step::of(Some(unit)).after(begun));
-        (step, Link::new(&spot.what, &spot.origin))
-    };
-    let with_group = open.then(|| rest_of_group(graph, api)).flatten();
-    spots.into_iter().map(guess).chain(with_group).collect()
-}
-
-/// A later version of a listed chart may define kinds that its entry lacks.
-fn rest_of_group(graph: &Graph, api: &Api) -> Option<Guess> {
-    let mut offers =
-        graph.steps.iter().flat_map(|step| step.yields.iter().map(move |it| (step, it)));
-    let (step, sibling) = offers.find(|(_, offer)| {
-        matches!(&offer.fact, Fact::Served(it) if it.group == api.group && it.version.is_empty())
-    })?;
-    let link = Link::new(format!("the rest of {}", api.group), &sibling.link.as_ref()?.origin);
-    Some((Step::of(step.unit).after(sibling.fact.clone()), link))
-}
-
-/// A chart's workloads and Services are named after its release, or are the only ones in its namespace.
-fn of_workload(id: &ObjectId, blind_spots: &[BlindSpot]) -> Vec<Guess> {
-    let candidates = blind_spots.iter().filter_map(|spot| match &spot.contents {
-        Contents::Chart { release, namespace, .. } if id.namespace == *namespace => {
-            let names = [release.name.as_str(), &spot.name].into_iter();
-            Some((names.filter(|name| id.name.contains(name)).map(str::len).max(), release, spot))
-        }
-        _ => None,
-    });
-    let candidates: Vec<_> = candidates.collect();
-    let best = candidates.iter().max_by_key(|(shared, ..)| *shared);
-    let best = best.filter(|(shared, ..)| shared.is_some() || candidates.len() == 1);
-    Vec::from_iter(best.map(|(_, release, spot)| {
-        let step =
-            Step::of(spot.installer.as_ref().map(|(unit, _)| *unit)).after(release_pods(release));
-        (step, Link::new(release.to_string(), &spot.origin))
-    }))
-}
-
-impl Catalogue {
-    /// Whether `name` holds the word that owns `group`, or the name of a listed chart that defines it.
-    pub fn is_named_like(&self, name: &str, group: &str) -> bool {
-        let mut charts = self.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
-        telling_words(group).last().is_some_and(|owner| holds(name, owner))
-            || charts.any(|chart| chart.contains('-') && name.contains(chart))
+        let short = path::file_name(name);
+        let names = ["", "-controller", "-operator", "-provisioner"]
+            .map(|ending| format!("{short}{ending}"));
+        let named = self
+            .inventory
+            .of_kind("apps", "Deployment")
+            .filter(|it| names.iter().any(|name| name == it.name()));
+        named
+            .map(|it| {
+                (
+                    Some(Fact::Ready(it.id())),
+                    Link::new(it.id().to_string(), it.place()).doubted(Some(CONVENTION)),
+                )
+            })
+            .collect()
     }
 }
 
-fn holds(name: &str, word: &str) -> bool {
-    /// A shorter word turns up inside others by chance.
-    const LONG_WORD: usize = 6;
-    let name = name.to_lowercase();
-    words(&name).any(|it| it == word)
-        || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
-}
-
-fn telling_words(group: &str) -> impl Iterator<Item = &str> {
-    words(group).filter(|word| word.len() > 2 && !COMMON_WORDS.contains(word))
-}
-
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphanumeric())
+fn by_convention(whence: &str, spot: &BlindSpot) -> Link {
+    Link::new(whence, &spot.origin).doubted(Some(CONVENTION))
 }

@@ -3,6 +3,7 @@
 mod blind;
 mod guess;
 mod loose;
+mod names;
 
 use groundup_manifest::{ObjectId, path};
 use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unseen};
@@ -22,16 +23,22 @@ pub fn settle(
     storage::forget_unawaited_bindings(graph);
     graph.steps.iter_mut().for_each(drop_repeated_needs);
     loose::spell_out(graph);
-    guess::add_suppliers(graph, inventory.catalogue, &blind_spots);
+    guess::add_suppliers(graph, inventory, &blind_spots);
 
     let excuses = excuses(graph, inventory, &blind_spots);
-    let half_read: FxHashSet<UnitId> =
-        blind_spots.iter().filter_map(|spot| Some(spot.installer.as_ref()?.0)).collect();
-    for Step { unit, needs, .. } in &mut graph.steps {
-        let half_read = unit.is_some_and(|unit| half_read.contains(&unit));
+    for Step { unit, needs, yields, .. } in &mut graph.steps {
         for need in needs {
-            if let Some(excuse) = excuses.get(&need.fact) {
-                undecided.extend(soften(need, excuse, half_read));
+            match excuses.get(&need.fact) {
+                Some(Excuse::UnknownName) => undecided.extend(leave_undecided(need)),
+                Some(Excuse::Unread(spots)) => {
+                    // What a unit installs is too late for what it needs in order to begin.
+                    let in_time =
+                        |spot: &&&BlindSpot| !yields.iter().any(|it| spot.begins_with(&it.fact));
+                    let own_first =
+                        spots.iter().filter(in_time).min_by_key(|spot| spot.unit() != *unit);
+                    own_first.into_iter().for_each(|spot| doubt(need, spot, *unit));
+                }
+                None => {}
             }
         }
     }
@@ -41,7 +48,7 @@ pub fn settle(
 /// Why the lack of a supplier proves nothing.
 enum Excuse<'a> {
     UnknownName,
-    Unread(&'a BlindSpot),
+    Unread(Vec<&'a BlindSpot>),
 }
 
 /// Of the objects of a set that need one thing, the first with the most at stake speaks.
@@ -51,50 +58,46 @@ fn drop_repeated_needs(step: &mut Step) {
     step.needs.retain(|need| seen.insert((need.fact.clone(), need.trigger.clone())));
 }
 
-/// The excuse of each unsupplied fact that has one. The others get a hint, if there is one to give.
+/// What may excuse each unsupplied fact. Also adds a hint for it, if there is one to give.
 fn excuses<'a>(
     graph: &mut Graph,
     inventory: &Inventory,
     blind_spots: &'a [BlindSpot],
 ) -> FxHashMap<Fact, Excuse<'a>> {
-    let symbolic: Vec<ObjectId> =
-        inventory.objects().iter().map(|it| inventory.id(it)).filter(is_symbolic).collect();
+    let offered =
+        graph.steps.iter().flat_map(|step| &step.yields).filter_map(|it| object_of(&it.fact));
+    let symbolic: Vec<ObjectId> = offered.filter(|id| is_symbolic(id)).cloned().collect();
     let mut excuses = FxHashMap::default();
     for fact in unsupplied(graph) {
         if object_of(&fact)
             .is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other)))
         {
             excuses.insert(fact, Excuse::UnknownName);
-        } else if let Some(spot) = blind_spots.iter().find(|spot| spot.may_supply(&fact)) {
-            excuses.insert(fact, Excuse::Unread(spot));
-        } else if let Some(hint) =
-            pod_security::hint(inventory, &fact).or_else(|| near_miss(inventory, &fact))
-        {
-            graph.hints.push((fact, hint));
+            continue;
         }
+        let hint = pod_security::hint(inventory, &fact).or_else(|| near_miss(inventory, &fact));
+        graph.hints.extend(hint.map(|hint| (fact.clone(), hint)));
+        let spots = blind_spots.iter().filter(|spot| spot.may_supply(&fact)).collect();
+        excuses.insert(fact, Excuse::Unread(spots));
     }
     excuses
 }
 
-/// Takes the certainty out of `need`, whose unit may itself be `half_read`.
-fn soften(need: &mut Need, excuse: &Excuse, half_read: bool) -> Option<Unseen> {
-    let link = need.link.as_mut()?;
+fn leave_undecided(need: &mut Need) -> Option<Unseen> {
+    let mattered = std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite;
+    let link = need.link.as_ref().filter(|_| mattered)?;
+    Some(Unseen::new(need.fact.to_string(), "a name holds an unknown value", &link.origin))
+}
+
+/// Takes the certainty out of a need of `unit` that `spot` may meet.
+fn doubt(need: &mut Need, spot: &BlindSpot, unit: Option<UnitId>) {
     // A health check mostly names what its own unit makes, which is nothing for the user to bring.
-    let own = need.basis == Basis::Declared && (half_read || need.absent == Absent::Prerequisite);
-    match excuse {
-        Excuse::Unread(_) if own => need.absent = Absent::Assumed,
-        Excuse::Unread(spot) => {
-            link.doubt = Some(format!("{}, which was not read, may supply it", spot.what))
-        }
-        Excuse::UnknownName => {
-            let mattered =
-                std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite;
-            return mattered.then(|| {
-                Unseen::new(need.fact.to_string(), "a name holds an unknown value", &link.origin)
-            });
-        }
+    if need.basis == Basis::Declared && (spot.unit() == unit || need.absent == Absent::Prerequisite)
+    {
+        need.absent = Absent::Assumed;
+    } else if let Some(link) = &mut need.link {
+        link.doubt = Some(format!("{}, which was not read, may supply it", spot.what));
     }
-    None
 }
 
 /// Adds the packages that operators install to the blind spots, and returns them as unseen.
@@ -155,7 +158,8 @@ fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
             crd.place(),
         ));
     }
-    let id = object_of(fact).filter(|id| inventory.get(id).is_none())?;
+    // Secrets and ConfigMaps of one name are common, and unrelated.
+    let id = object_of(fact).filter(|id| !id.group.is_empty() && inventory.get(id).is_none())?;
     let domain = |group: &str| group.split_once('.').map(|(_, domain)| domain.to_owned());
     let sibling = |group: &str| domain(group).is_some_and(|it| Some(it) == domain(&id.group));
     let mut namesakes = inventory.objects().iter().filter(|it| it.name() == id.name);

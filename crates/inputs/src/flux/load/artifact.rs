@@ -199,7 +199,7 @@ fn fixed_part(pattern: &str) -> &str {
 
 /// `file` and each folder above it.
 fn lineage(file: &str) -> impl Iterator<Item = &str> {
-    file.match_indices('/').map(|(end, _)| &file[..end]).chain([file])
+    path::folders(file).chain([file])
 }
 
 fn matcher(pattern: &str) -> Result<GlobMatcher, String> {

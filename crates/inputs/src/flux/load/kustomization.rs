@@ -10,21 +10,29 @@ use rayon::prelude::*;
 
 use super::sources::Unavailable;
 use super::{Loader, variables};
-use crate::flux::address::is_third_party;
+use crate::flux::address::{is_third_party, without_host};
 use crate::flux::root::RootKind;
 use crate::flux::{HELM, is_unit};
 
 impl Loader<'_> {
-    /// The root's two objects. `flux bootstrap` applies them through the kustomization beside them,
-    /// whose patches therefore count from the start.
+    /// The root's two objects. They are first applied through the kustomization beside them, whose
+    /// patches and other objects therefore count from the start.
     pub(super) fn root_as_patched(&mut self) -> (Object, Object) {
         let root = &self.cluster.root;
         let folder = root.kustomization.origin.file().map(groundup_manifest::path::parent);
-        let Some(folder) = folder.filter(|_| root.kind == RootKind::Bootstrap) else {
+        let is_applied_whole = |folder: &&str| {
+            root.kind == RootKind::Bootstrap
+                || (root.kind == RootKind::ByHand && *folder != root.entry)
+        };
+        let Some(folder) = folder.filter(is_applied_whole) else {
             return (root.kustomization.clone(), root.source.clone());
         };
         let objects = Kustomize::new(&self.repository.tree, &|_| None).build(folder).objects;
         self.loaded.engine.read_components(&objects);
+        if root.kind == RootKind::ByHand {
+            self.loaded.beside_the_root = objects.iter().map(Object::id).collect();
+            return (root.kustomization.clone(), root.source.clone());
+        }
         let patched = |object: &Object| {
             objects.iter().find(|it| it.id() == object.id()).unwrap_or(object).clone()
         };
@@ -42,6 +50,11 @@ impl Loader<'_> {
             let what = |from: &str| format!("{from}, for {}", unit.object.id());
             match source {
                 Err(Unavailable { what: source, why, address, foreign }) => {
+                    let address = if address.is_empty() {
+                        address
+                    } else {
+                        format!("{address} {} {}", unit.object.name(), path.text())
+                    };
                     unit.miss(
                         Unseen::new(what(&source), why, &unit.object.at("spec.sourceRef").origin),
                         &address,
@@ -115,17 +128,17 @@ impl Loader<'_> {
                 None => self.unsubstituted.push(item),
             }
         }
-        let engine = &self.loaded.engine;
         let substituted = now.into_par_iter().map(|((unit, mut build), variables)| {
-            let faults = variables.apply(&mut build.objects, engine);
+            let faults = variables.apply(&mut build.objects);
             (unit, build.objects, faults, variables.secret)
         });
         let substituted: Vec<_> = substituted.collect();
         let any = !substituted.is_empty();
-        for (index, mut objects, faults, secret) in substituted {
+        for (index, mut objects, (faults, undefined), secret) in substituted {
             secret.iter().for_each(|(name, value)| self.loaded.secrets.add(name, value));
             let unit = &mut self.loaded.units[index];
             unit.faults.extend(faults);
+            unit.undefined = undefined;
             add_common_metadata(&mut objects, unit.object.at("spec.commonMetadata"));
             objects.retain(|object| !object.name().is_empty() && !is_skipped(object));
             for unknown in objects
@@ -139,7 +152,7 @@ impl Loader<'_> {
                 );
             }
             if unit.object.at("spec.decryption").is_null() {
-                unit.faults.extend(objects.iter().filter_map(undecrypted).map(Into::into));
+                unit.faults.extend(objects.iter().filter_map(undecrypted));
             }
             self.finish(index, vec![objects]);
         }
@@ -151,17 +164,20 @@ impl Loader<'_> {
         let unit = &mut self.loaded.units[index];
         for error in build.errors.drain(..) {
             let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
-            if let Some(file) = file.filter(|file| file.documents().is_err()) {
-                let text = file.text().ok().map(String::from);
-                let contents = Contents::Manifests { namespace: None, text, may_hold_units: true };
-                unit.blind_spots.push(BlindSpot::new(
-                    error.origin.file().unwrap_or_default(),
-                    "",
-                    &error.origin,
-                    contents,
-                ));
-            }
-            unit.faults.push(error.into());
+            // A file that does not parse may hold what it names. Of anything else that is lost, nothing is known.
+            let text = file
+                .filter(|it| it.documents().is_err())
+                .and_then(|it| it.text().ok())
+                .map(String::from);
+            let namespace = unit.object.at("spec.targetNamespace").non_empty().map(String::from);
+            let contents = Contents::Manifests { namespace, may_hold_units: text.is_some(), text };
+            unit.blind_spots.push(BlindSpot::new(
+                &format!("a part of {}", unit.object.id()),
+                "",
+                &error.origin,
+                contents,
+            ));
+            unit.faults.push(error);
         }
         for unseen in build.unseen.drain(..) {
             let remote = unseen.what.strip_prefix("remote base ");
@@ -170,12 +186,12 @@ impl Loader<'_> {
                     "{} is refused: the controller runs with --no-remote-bases",
                     unseen.what
                 );
-                unit.faults.push(Error::new(&unseen.origin, message).into());
+                unit.faults.push(Error::new(&unseen.origin, message));
             }
             let foreign = remote.is_some_and(|url| is_third_party(&self.cluster.root.source, url));
             unit.miss(
                 Unseen::new(&unseen.what, unseen.why, &unseen.origin),
-                remote.unwrap_or_default(),
+                &without_host(remote.unwrap_or_default()),
                 !foreign,
             );
         }
@@ -197,6 +213,6 @@ fn undecrypted(object: &Object) -> Option<Error> {
     let sops = object.get("sops").filter(|_| object.is("", "Secret"))?;
     Some(Error::new(
         &sops.origin,
-        format!("{} is encrypted with SOPS, and there is no spec.decryption", object.id()),
+        format!("Secret {} is encrypted with SOPS, and there is no spec.decryption", object.name()),
     ))
 }

@@ -16,13 +16,13 @@ use std::sync::Arc;
 use groundup_kustomize::Build;
 use groundup_manifest::{Error, Object, ObjectId, Tree};
 use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
+use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK, Platform};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::variables::{data as config_data, references as variable_references};
 use super::engine::Engine;
 use super::root::RootKind;
-use super::{Cluster, HELM, KUSTOMIZE, is_unit};
+use super::{Cluster, HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
 use crate::baseline::Baseline;
 use crate::charts::{self, Install};
 use crate::redact::Redactor;
@@ -38,6 +38,8 @@ pub(crate) struct Loaded {
     pub root_sources: Vec<ObjectId>,
     /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
     pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
+    /// What is applied by hand together with the root.
+    pub beside_the_root: Vec<ObjectId>,
     pub secrets: Redactor,
     /// The first definition of each object, and what operators are known to make of it.
     objects: FxHashMap<ObjectId, Object>,
@@ -51,21 +53,12 @@ pub(crate) struct LoadedUnit {
     /// Applied one after another. Only a ResourceSet with steps has more than one.
     pub sets: Vec<Vec<Object>>,
     pub install: Option<Install>,
-    pub faults: Vec<Fault>,
+    /// Why it does not build.
+    pub faults: Vec<Error>,
+    /// A variable that is not set, which fails the build only where Flux is strict.
+    pub undefined: Option<Error>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
-}
-
-/// A reason why a unit does not build.
-pub(crate) struct Fault {
-    pub error: Error,
-    pub doubt: Option<&'static str>,
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self { error, doubt: None }
-    }
 }
 
 impl LoadedUnit {
@@ -99,7 +92,16 @@ impl Loaded {
         baseline: &Baseline,
     ) -> Inventory<'a> {
         let objects = self.units.iter().flat_map(LoadedUnit::objects).chain(baseline.objects());
-        Inventory::new(&repository.catalogue, baseline.platform.clone(), objects.cloned().collect())
+        let installs = baseline
+            .releases
+            .iter()
+            .map(|it| &it.install)
+            .chain(self.units.iter().filter_map(|it| it.install.as_ref()));
+        let homes = installs.flat_map(|it| {
+            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
+        });
+        let platform = Platform { operators: homes.collect(), ..baseline.platform.clone() };
+        Inventory::new(&repository.catalogue, platform, objects.cloned().collect())
     }
 }
 
@@ -144,6 +146,7 @@ impl<'a> Loader<'a> {
         }
         loader.loaded.root_sources.dedup();
         loader.expand();
+        loader.read_version();
         loader
     }
 
@@ -158,6 +161,27 @@ impl<'a> Loader<'a> {
             }
             self.expand();
         }
+    }
+
+    /// Where the root did not tell Flux's version, the manifests that upgrade Flux may.
+    fn read_version(&mut self) {
+        let loaded = &self.loaded;
+        let instances = loaded
+            .of_kind(OPERATOR, "FluxInstance")
+            .map(|it| it.at("spec.distribution.version").text());
+        let sources = ["OCIRepository", "GitRepository"]
+            .into_iter()
+            .flat_map(|kind| loaded.of_kind(SOURCE, kind));
+        let is_flux =
+            |url: &str| url.contains("fluxcd/flux-manifests") || url.contains("fluxcd/flux2");
+        let tags = sources
+            .filter(|it| is_flux(it.at("spec.url").text()))
+            .map(|it| it.at("spec.ref.tag").text());
+        let bases =
+            loaded.units.iter().flat_map(|unit| &unit.unseen).filter(|it| is_flux(&it.what));
+        let refs = bases.filter_map(|it| Some(it.what.split_once("ref=")?.1));
+        let found = instances.chain(tags).chain(refs).find_map(|it| it.parse().ok());
+        self.loaded.engine.version = self.loaded.engine.version.or(found);
     }
 
     fn expand(&mut self) {
@@ -202,8 +226,13 @@ impl<'a> Loader<'a> {
             .into_iter()
             .partition(|&unit| self.loaded.units[unit].object.group() == KUSTOMIZE);
         if sets.is_empty() {
-            kustomizations.into_iter().for_each(|unit| self.note_undeclared_source(unit));
-            return false;
+            let sourced: Vec<_> = kustomizations
+                .into_iter()
+                .map(|unit| (unit, self.in_place_of_undeclared_source(unit)))
+                .collect();
+            let any = !sourced.is_empty();
+            self.build_kustomizations(sourced);
+            return any;
         }
         self.unbuilt = kustomizations;
         sets.into_iter().for_each(|unit| self.render_resource_set(unit));
@@ -236,6 +265,7 @@ impl<'a> Loader<'a> {
                 sets: Vec::new(),
                 install: None,
                 faults: Vec::new(),
+                undefined: None,
                 unseen: Vec::new(),
                 blind_spots: Vec::new(),
             });

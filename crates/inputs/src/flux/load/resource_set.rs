@@ -51,7 +51,7 @@ impl Loader<'_> {
             for rendered in renders(step, &inputs) {
                 match rendered {
                     Ok(documents) => objects.extend(documents.into_iter().map(Object)),
-                    Err(Failure::Invalid(error)) => unit.faults.push(error.into()),
+                    Err(Failure::Invalid(error)) => unit.faults.push(error),
                     Err(Failure::Unsupported(error)) => gaps.push(error),
                 }
             }

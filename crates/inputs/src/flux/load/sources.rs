@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use groundup_manifest::{Object, ObjectId, Tree, path};
-use groundup_model::Unseen;
 
 use super::{Loader, ignore};
-use crate::flux::address::{is_on_a_branch, is_third_party, normalized, revision, wanted};
+use crate::flux::address::{
+    is_on_a_branch, is_third_party, normalized, revision, wanted, without_host,
+};
 use crate::flux::{SOURCE, source_id};
 
 /// A source whose files are not at hand.
@@ -14,6 +15,7 @@ use crate::flux::{SOURCE, source_id};
 pub(crate) struct Unavailable {
     pub what: String,
     pub why: String,
+    /// Words that hint at what it holds.
     pub address: String,
     /// It is a third party's release, and no part of the user's own fleet.
     pub foreign: bool,
@@ -67,7 +69,7 @@ impl Loader<'_> {
             .filter(|unit| unit.parent == Some(0));
         let local = top.filter(|unit| {
             self.cluster.root.is_assumed()
-                && self.has_folder("", unit.object.at("spec.path").text())
+                && self.has_folder(&self.cluster.root.prefix, unit.object.at("spec.path").text())
         });
         let ids = local.map(|unit| source_id(&unit.object, unit.object.at("spec.sourceRef")));
         let mut undeclared =
@@ -85,18 +87,16 @@ impl Loader<'_> {
         true
     }
 
-    pub(super) fn note_undeclared_source(&mut self, unit: usize) {
-        let unit = &mut self.loaded.units[unit];
-        let what = format!("the manifests of {}", unit.object.id());
-        unit.miss(
-            Unseen::new(
-                what,
-                "its source is not declared",
-                &unit.object.at("spec.sourceRef").origin,
-            ),
-            "",
-            true,
-        );
+    /// What to read for a Kustomization whose source nothing declares. That is an error of its own, and
+    /// if its path is here then this repository is surely what was meant.
+    pub(super) fn in_place_of_undeclared_source(&mut self, unit: usize) -> Files {
+        let (object, root) = (&self.loaded.units[unit].object, &self.cluster.root);
+        let id = source_id(object, object.at("spec.sourceRef"));
+        let here = self.has_folder(&root.prefix, object.at("spec.path").text());
+        let own = here.then(|| self.files_of(&root.source.id(), "")).flatten();
+        own.unwrap_or_else(|| {
+            Err(Unavailable { foreign: true, ..Unavailable::new(&id, "it is not declared") })
+        })
     }
 
     fn checkout(&mut self, source: &Object, path: &str) -> Option<Files> {
@@ -110,7 +110,12 @@ impl Loader<'_> {
                     let foreign =
                         spec["secretRef"].is_null() && is_third_party(root, spec["url"].text());
                     return Some(Err(Unavailable {
-                        address: normalized(spec["url"].text()),
+                        address: format!(
+                            "{} {} {}",
+                            without_host(spec["url"].text()),
+                            source.name(),
+                            spec["ignore"].text()
+                        ),
                         foreign,
                         ..Unavailable::new(&source.id(), why)
                     }));
@@ -159,11 +164,8 @@ impl Loader<'_> {
                     .split_once(&format!("/{}", path::file_name(&own)))
                     .filter(|_| !own.is_empty())?;
                 let name = published.trim_start_matches(['/', '-']);
-                let folders = self
-                    .repository
-                    .tree
-                    .files()
-                    .flat_map(|(file, _)| file.match_indices('/').map(|(end, _)| &file[..end]));
+                let folders =
+                    self.repository.tree.files().flat_map(|(file, _)| path::folders(file));
                 let mut named = [""].into_iter().chain(folders).filter(|it| {
                     name.is_empty() || *it == name || it.ends_with(&format!("/{name}"))
                 });

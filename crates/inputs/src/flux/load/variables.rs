@@ -5,8 +5,7 @@ use groundup_kustomize::{Variables, substitute};
 use groundup_manifest::{Error, Node, Object, ObjectId};
 use groundup_needs::symbol;
 
-use super::{Fault, Loader};
-use crate::flux::engine::Engine;
+use super::Loader;
 use crate::flux::root::RootKind;
 
 /// What one Kustomization substitutes.
@@ -110,27 +109,18 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
 }
 
 impl PostBuild {
-    pub(super) fn apply(&self, objects: &mut [Object], engine: &Engine) -> Vec<Fault> {
-        let Some(mut variables) = self.variables.clone() else { return Vec::new() };
+    /// Returns why the build fails, and the first variable that is not set.
+    pub(super) fn apply(&self, objects: &mut [Object]) -> (Vec<Error>, Option<Error>) {
+        let Some(mut variables) = self.variables.clone() else { return (Vec::new(), None) };
         if self.caller_sets_the_rest {
             let undefined = substitute(&mut objects.to_vec(), &variables).undefined;
             variables.values.extend(undefined.into_iter().map(|(name, _)| (name, None)));
         }
         let substitution = substitute(objects, &variables);
-        let mut faults: Vec<Fault> =
-            self.faults.iter().cloned().chain(substitution.errors).map(Fault::from).collect();
-        let strict = engine.substitutes_strictly();
-        let doubt =
-            strict.is_none().then_some("that fails from Flux 2.9 on, and the version is not known");
-        if let Some((name, origin)) =
-            substitution.undefined.first().filter(|_| strict != Some(false))
-        {
-            faults.push(Fault {
-                error: Error::new(origin, format!("variable {name} is not set")),
-                doubt,
-            });
-        }
-        faults
+        let undefined = substitution.undefined.first();
+        let undefined = undefined
+            .map(|(name, origin)| Error::new(origin, format!("variable {name} is not set")));
+        ([self.faults.clone(), substitution.errors].concat(), undefined)
     }
 }
 

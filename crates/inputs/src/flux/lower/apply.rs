@@ -1,10 +1,10 @@
 //! Applying a set of objects in stages, and checking their health, as Kustomizations and ResourceSets do.
 
-use groundup_manifest::{Error, Node, Object, ObjectId, Origin, split_api_version};
+use groundup_manifest::{Error, Node, Object, ObjectId, Origin, ScalarKind, split_api_version};
 use groundup_model::{Fact, Need};
 use groundup_needs::{Judge, Owner};
 
-use super::{Lowering, Sequence, invalid, is_suspended, short};
+use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
 use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
 
 /// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
@@ -35,7 +35,9 @@ impl Lowering<'_> {
             let mut step = sequence.next().needing(std::mem::take(&mut unhealthy_classes));
             for object in &members {
                 step.needs.extend(inventory.write_needs(object, owner));
-                step.needs.extend(self.without_namespace(unit, object));
+                step.needs.extend(
+                    self.without_namespace(unit, object).or_else(|| with_typed_data(unit, object)),
+                );
                 step.yields.extend(inventory.write_yields(object, owner));
             }
             self.push(step);
@@ -83,14 +85,14 @@ impl Lowering<'_> {
             split_api_version(expression["apiVersion"].text()).0 == id.group
                 && expression["kind"].non_empty().is_none_or(|kind| kind == id.kind)
         };
-        let by_expression =
-            judge != Judge::Helm3 && unit.at("spec.healthCheckExprs").items().iter().any(judges);
-        self.inventory.health_need(
-            id,
-            if by_expression { Judge::Expression } else { judge },
-            text,
-            at,
-        )
+        let expressions = unit.at("spec.healthCheckExprs").items().iter();
+        match expressions.filter(|_| judge != Judge::Helm3).find(|it| judges(it)) {
+            Some(own) => by_expression(
+                self.inventory.health_need(id, Judge::Expression, text, at)?,
+                own["current"].text(),
+            ),
+            None => self.inventory.health_need(id, judge, text, at),
+        }
     }
 
     fn stage(&self, unit: &Object, object: &Object) -> Stage {
@@ -115,7 +117,30 @@ impl Lowering<'_> {
     fn without_namespace(&self, unit: &Object, object: &Object) -> Option<Need> {
         let homeless = object.namespace().is_empty()
             && self.inventory.is_cluster_scoped(&object.group_kind()) == Some(false);
-        let error = || Error::new(object.place(), format!("{} has no namespace", object.id()));
-        homeless.then(|| invalid(unit, "cannot be applied", &error()))
+        let text =
+            || format!("{} cannot be applied: {} has no namespace", short(unit), object.id());
+        homeless.then(|| {
+            Need::invalid(&format!("the namespaces in {}", unit.id()), text(), object.place())
+        })
     }
+}
+
+/// The data of a ConfigMap is text, but YAML and substitution make numbers and booleans of some.
+fn with_typed_data(unit: &Object, object: &Object) -> Option<Need> {
+    let is_typed = |it: &Node| {
+        it.as_scalar().is_some_and(|it| {
+            matches!(it.kind, ScalarKind::Int | ScalarKind::Float | ScalarKind::Bool)
+        })
+    };
+    let (key, value) = object["data"]
+        .entries()
+        .find(|(_, value)| object.is("", "ConfigMap") && is_typed(value))?;
+    Some(invalid(
+        unit,
+        "cannot be applied",
+        &Error::new(
+            &value.origin,
+            format!("the value of {key} in ConfigMap {} is not a string", object.name()),
+        ),
+    ))
 }

@@ -48,13 +48,14 @@ impl Lowering<'_> {
         }
 
         let roots = self.loaded.units.iter().filter(|unit| unit.parent.is_none());
-        let given =
-            Step::of(None).yielding(steps.into_iter().flat_map(|step| step.yields)).yielding(
-                baseline
-                    .facts
-                    .iter()
-                    .cloned()
-                    .chain(roots.map(|root| Fact::Exists(root.object.id()))),
+        let given = Step::of(None)
+            .yielding(steps.into_iter().flat_map(|step| step.yields))
+            .yielding(baseline.facts.iter().cloned())
+            .yielding(
+                roots
+                    .map(|root| root.object.id())
+                    .chain(self.loaded.beside_the_root.clone())
+                    .map(Fact::Exists),
             );
         let relied_on = self.relied_on(baseline, &given);
         self.push(given);

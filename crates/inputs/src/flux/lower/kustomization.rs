@@ -82,6 +82,13 @@ impl Lowering<'_> {
                 &Error::new(at, format!("its health check of {id} names no namespace")),
             )];
         }
+        let in_apps =
+            ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].contains(&id.kind.as_str());
+        if check["apiVersion"].is_null() && !in_apps {
+            let message =
+                format!("its health check of {id} names no apiVersion, and so looks in apps/v1");
+            return vec![invalid(unit, "never turns ready", &Error::new(at, message))];
+        }
         // Only the repository declares Flux's objects. Anything else may come from a chart or an operator.
         let absent =
             if is_unit(&id) || id.group == SOURCE { Absent::Error } else { Absent::Prerequisite };

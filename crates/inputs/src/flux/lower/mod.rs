@@ -137,17 +137,11 @@ impl Lowering<'_> {
             let state =
                 if self.inventory.get(&id).is_some() { "is not ready" } else { "not found" };
             let symptom = format!("dependency '{namespace}/{}' {state}", id.name);
-            let expression = entry.get("readyExpr").map(|_| "its readyExpr is not evaluated");
+            let expression = entry["readyExpr"].as_str();
             let exists =
                 expression.map(|_| Need::declared(Fact::Exists(id.clone()), &text, origin));
-            [
-                Some(
-                    Need::declared(Fact::Ready(id), text, origin)
-                        .showing(symptom)
-                        .doubted(expression),
-                ),
-                exists,
-            ]
+            let ready = Need::declared(Fact::Ready(id), text, origin).showing(symptom);
+            [expression.map_or(Some(ready.clone()), |it| by_expression(ready, it)), exists]
         };
         object.at("spec.dependsOn").items().iter().flat_map(need).flatten().collect()
     }
@@ -178,16 +172,31 @@ impl Lowering<'_> {
     }
 
     fn faults(&self, unit: &LoadedUnit) -> Vec<Need> {
+        let need = |error| invalid(&unit.object, "does not build", error);
+        let strict = self.loaded.engine.substitutes_strictly();
+        let doubt =
+            strict.is_none().then_some("that fails from Flux 2.9 on, and the version is not known");
+        let undefined = unit.undefined.iter().filter(|_| strict != Some(false));
         unit.faults
             .iter()
-            .map(|fault| invalid(&unit.object, "does not build", &fault.error).doubted(fault.doubt))
+            .map(need)
+            .chain(undefined.map(|error| need(error).doubted(doubt)))
             .collect()
     }
 }
 
+/// What is left of a wait for readiness once a CEL expression replaces the usual test. Expressions are
+/// not evaluated: one that reads no status waits for nothing, and only a plain test of `Ready` is sure to.
+fn by_expression(ready: Need, expression: &str) -> Option<Need> {
+    let plain = expression.contains("Ready") && !expression.contains("||");
+    expression
+        .contains("status")
+        .then(|| ready.doubted((!plain).then_some("its CEL expression is not evaluated")))
+}
+
 fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need {
     Need::invalid(
-        &error.message,
+        &error.to_string(),
         format!("{} {verb}: {}", short(unit), error.message),
         &error.origin,
     )

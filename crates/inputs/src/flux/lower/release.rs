@@ -107,17 +107,11 @@ impl Lowering<'_> {
                 origin,
             )
         });
-        let left_out = |object: &Object| {
-            install
-                .optional
-                .iter()
-                .flat_map(|(.., lost)| lost)
-                .any(|it| it.kind == object.kind() && it.name == object.name())
-        };
+
         let resolved = outline
             .objects
             .iter()
-            .filter(|it| it.annotation(HOOK).is_none() && !left_out(it))
+            .filter(|it| it.annotation(HOOK).is_none() && !install.may_leave_out(it))
             .filter_map(|object| {
                 let text = format!(
                     "{name} renders {}, which needs the CRD of {} in {}",
@@ -242,7 +236,14 @@ impl Lowering<'_> {
             let proven = Owner { doubt: None, ..owner.clone() };
             self.push(sequence.next().needing(home.map(|need| proven.owns(need))));
         }
-        self.create(sequence, rest, owner);
+        let (optional, certain): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|it| install.may_leave_out(it));
+        self.create(sequence, certain, owner);
+        self.push(
+            sequence
+                .next()
+                .yielding(optional.iter().flat_map(|it| self.inventory.write_yields(it, owner))),
+        );
 
         let options = release.at("spec.install");
         let waits = options["disableWait"].as_str().is_none_or(|flag| flag == "false");
@@ -264,7 +265,10 @@ impl Lowering<'_> {
         }
         let engine = &self.loaded.engine;
         let strategy = release.at("spec.waitStrategy.name").text();
-        let legacy = strategy == "legacy" || (strategy.is_empty() && engine.waits_like_helm_3());
+        // No Flux that waits like Helm 4 still serves the beta versions.
+        let old = engine.waits_like_helm_3()
+            || (engine.version.is_none() && release.version().contains("beta"));
+        let legacy = strategy == "legacy" || (strategy.is_empty() && old);
         let awaited = outline
             .objects
             .iter()

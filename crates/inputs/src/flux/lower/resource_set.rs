@@ -4,7 +4,7 @@ use groundup_manifest::{Node, Object, ObjectId, split_api_version};
 use groundup_model::{Absent, Fact, Need, UnitId};
 use groundup_needs::{Judge, config_need};
 
-use super::{Lowering, Sequence, applier, short};
+use super::{Lowering, Sequence, applier, by_expression, short};
 use crate::flux::{LoadedUnit, OPERATOR, is_unit};
 
 impl Lowering<'_> {
@@ -56,17 +56,15 @@ impl Lowering<'_> {
             format!("{} depends on {id}", short(set)),
             &entry.origin,
         );
-        let expression = entry.get("readyExpr").map(|_| "its readyExpr is not evaluated");
+        let expression = entry["readyExpr"].as_str();
         let judge = if expression.is_some() { Judge::Expression } else { Judge::Kstatus };
         let ready = self
             .health(set, &id, judge, "depends on", &entry.origin)
             .filter(|_| entry["ready"].is_true());
+        let ready = ready
+            .and_then(|need| expression.map_or(Some(need.clone()), |it| by_expression(need, it)));
         let ready = ready.map(|need| {
-            need.doubted(expression).if_absent(if self.inventory.get(&id).is_some() {
-                absent
-            } else {
-                Absent::Assumed
-            })
+            need.if_absent(if self.inventory.get(&id).is_some() { absent } else { Absent::Assumed })
         });
         // The engine's own CRDs are in no manifest.
         let served = id.kind == "CustomResourceDefinition" && id.name.ends_with("fluxcd.io");

@@ -1,7 +1,7 @@
 //! Sources: what they need to have an artifact, and who needs that.
 
 use groundup_manifest::{Error, Node, Object};
-use groundup_model::{Absent, Fact, Link, Need, NeedKind, Step, UnitId, Yield};
+use groundup_model::{Absent, Basis, Fact, Link, Need, NeedKind, Step, UnitId, Unmet, Yield};
 use groundup_needs::{Owner, config_need};
 
 use super::{Lowering, invalid, is_suspended, short};
@@ -29,9 +29,11 @@ impl Lowering<'_> {
             )
         });
         let text = format!("{} reads from {id}", short(reader));
-        let artifact = Need { kind: NeedKind::Source, ..Need::declared(Fact::Ready(id), text, at) };
-        // Users seldom see this wait as one that they declared, and on a cycle it is the one to move.
-        let artifact = Need { basis: groundup_model::Basis::Inferred, ..artifact };
+        // On a cycle, the place of any source but the root's is to blame, as if the wait were inferred.
+        let basis =
+            if self.loaded.root_sources.contains(&id) { Basis::Declared } else { Basis::Inferred };
+        let artifact =
+            Need { kind: NeedKind::Source, basis, ..Need::declared(Fact::Ready(id), text, at) };
         [artifact]
             .into_iter()
             .chain(denial.map(|error| invalid(reader, "is denied its source", &error)))
@@ -85,7 +87,7 @@ impl Lowering<'_> {
                     .into_iter()
                     .map(|it| it.if_absent(Absent::Error))
                     .chain(self.host(source));
-                let switch = own.map(|need| need.if_unmet(groundup_model::Unmet::Waits));
+                let switch = own.map(|need| need.if_unmet(Unmet::Waits));
                 self.push(Step::of(Some(root)).after(Fact::Exists(id.clone())).needing(switch));
             } else {
                 ready.needs.extend(self.host(source));
@@ -111,7 +113,7 @@ impl Lowering<'_> {
         } else {
             NeedKind::Registry
         };
-        Some(Need { kind, ..need })
+        Some(Need { kind, ..need }.if_absent(Absent::Prerequisite))
     }
 }
 

@@ -1,0 +1,127 @@
+//! Finding the clusters of a repository.
+
+mod declared;
+mod undeclared;
+
+use std::collections::BTreeMap;
+
+use groundup_manifest::{Node, Object, Tree, path};
+use rayon::prelude::*;
+
+use super::FluxVersion;
+use super::root::Root;
+use crate::Failure;
+use crate::config::{self, ClusterConfig, Declared};
+use crate::repository::Repository;
+
+/// One root with one set of variables.
+pub(crate) struct Cluster {
+    pub name: String,
+    pub root: Root,
+    /// Roots that were applied by hand as well, and whose folder holds this cluster's entry.
+    pub outer_roots: Vec<Root>,
+    /// The entries of the repository's other clusters.
+    pub neighbours: Vec<String>,
+    pub flux_version: Option<FluxVersion>,
+    pub vars: BTreeMap<String, String>,
+    /// What `groundup.toml` says of all clusters, and then of this one.
+    pub declared: Vec<Declared>,
+}
+
+/// A document that may tell of a root, and the path of its file.
+type Clue<'a> = (&'a str, Object);
+
+pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
+    let Repository { tree, options, config, .. } = repository;
+    let clues = clues(tree);
+    let (mut roots, by_hand) = declared::roots(repository, &clues);
+    if options.entry.is_none() {
+        roots.extend(undeclared::roots(repository, &clues, &roots));
+    }
+    roots.sort_by(|a, b| a.entry.cmp(&b.entry));
+    roots.dedup_by(|a, b| a.entry == b.entry);
+    let root_at = |entry: &str| {
+        let found = roots.iter().find(|root| root.entry == entry).cloned();
+        found.unwrap_or_else(|| undeclared::root_of_folder(repository, entry))
+    };
+
+    let mut starts: Vec<(Root, Option<&ClusterConfig>)> = Vec::new();
+    for listed in &config.clusters {
+        starts.push((root_at(&config::existing(tree, &listed.entry)?), Some(listed)));
+    }
+    if let Some(asked) = &options.entry {
+        let entry = entry_folder(tree, asked)?;
+        starts.retain(|(root, _)| root.entry == entry);
+        if starts.is_empty() {
+            starts.push((root_at(&entry), None));
+        }
+    } else if starts.is_empty() {
+        starts = roots.iter().map(|root| (root.clone(), None)).collect();
+    }
+    if starts.is_empty() {
+        return Err(Failure::Request(NOTHING_FOUND.into()));
+    }
+    let cluster = |(root, own): (Root, Option<&ClusterConfig>)| {
+        let vars = [Some(&config.vars), own.map(|it| &it.vars), Some(&options.vars)];
+        let folder = if root.entry.is_empty() { "." } else { &root.entry };
+        Cluster {
+            name: own.and_then(|it| it.name.clone()).unwrap_or_else(|| folder.into()),
+            outer_roots: by_hand
+                .iter()
+                .filter(|outer| outer.encloses(&root) && outer.shares_the_source_of(&root))
+                .cloned()
+                .collect(),
+            neighbours: roots
+                .iter()
+                .map(|it| it.entry.clone())
+                .filter(|it| *it != root.entry)
+                .collect(),
+            flux_version: options
+                .flux_version
+                .or(own.and_then(|it| it.flux_version))
+                .or(config.flux_version),
+            vars: vars.into_iter().flatten().flat_map(BTreeMap::clone).collect(),
+            declared: [&config.baseline]
+                .into_iter()
+                .chain(own.map(|it| &it.baseline))
+                .cloned()
+                .collect(),
+            root,
+        }
+    };
+    Ok(starts.into_iter().map(cluster).collect())
+}
+
+const NOTHING_FOUND: &str = "found nothing to check. Looked for a gotk-sync.yaml, a FluxInstance, values of \
+    the flux-instance chart, a Flux Kustomization whose path is here, and a bootstrap kit. Run groundup at \
+    the top of the repository, or name the folder that Flux starts from with --entry";
+
+fn entry_folder(tree: &Tree, asked: &str) -> Result<String, Failure> {
+    let holds_yaml = |folder: &String| tree.below(folder).any(|(file, _)| path::is_yaml(file));
+    let problem = || {
+        Failure::Request(format!("--entry {asked} is no folder of this repository with YAML in it"))
+    };
+    path::join("", asked).filter(holds_yaml).ok_or_else(problem)
+}
+
+fn clues(tree: &Tree) -> Vec<Clue<'_>> {
+    let files: Vec<_> = tree.files().filter(|(file, _)| path::is_yaml(file)).collect();
+    let telling = files.into_par_iter().filter(|(_, file)| {
+        let words = [".toolkit.fluxcd.io/v", "FluxInstance", "sync:"];
+        file.text().is_ok_and(|text| words.iter().any(|word| text.contains(word)))
+    });
+    let documents = telling.flat_map_iter(|(path, file)| {
+        file.documents().into_iter().flatten().map(move |document| (path, Object(document.clone())))
+    });
+    documents.collect()
+}
+
+/// The folder, at or above `file`, from which `wanted` leads to a folder. A source may be published
+/// from a subfolder of the repository.
+fn prefix_for<'a>(tree: &Tree, file: &'a str, wanted: &Node) -> Option<&'a str> {
+    let mut prefixes = [""].into_iter().chain(path::folders(file));
+    prefixes.find(|prefix| {
+        path::join(prefix, wanted.text().trim_start_matches('/'))
+            .is_some_and(|it| tree.is_folder(&it))
+    })
+}

@@ -1,0 +1,43 @@
+//! What a name suggests about the product behind it.
+
+use crate::Catalogue;
+
+/// Words that say nothing of which product a name belongs to.
+const COMMON_WORDS: &str = "app apps chart cluster com config controller crd crds dev github gitlab helm \
+    k8s kube kubernetes manager monitoring net networking operator org sigs stack storage system";
+
+impl Catalogue {
+    /// Whether `name` holds the word that owns `group`, or the name of a listed chart that defines it.
+    pub fn is_named_like(&self, name: &str, group: &str) -> bool {
+        let mut charts = self.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
+        telling_words(group).last().is_some_and(|owner| holds(name, owner))
+            || charts.any(|chart| chart.contains('-') && name.contains(chart))
+    }
+
+    /// Whether `name` shares any telling word with `group`, or with a listed chart that defines it.
+    pub(super) fn is_reminiscent_of(&self, name: &str, group: &str) -> bool {
+        shares_a_word(name, group)
+            || self.charts_defining(group).any(|chart| shares_a_word(name, chart))
+    }
+}
+
+/// Whether `name` holds a telling word of `other`.
+pub(super) fn shares_a_word(name: &str, other: &str) -> bool {
+    telling_words(other).any(|word| holds(name, word))
+}
+
+fn holds(name: &str, word: &str) -> bool {
+    /// A shorter word turns up inside others by chance.
+    const LONG_WORD: usize = 6;
+    let name = name.to_lowercase();
+    words(&name).any(|it| it == word)
+        || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
+}
+
+fn telling_words(name: &str) -> impl Iterator<Item = &str> {
+    words(name).filter(|word| word.len() > 2 && !words(COMMON_WORDS).any(|it| it == *word))
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric())
+}
