@@ -69,28 +69,28 @@ resources:
             labels: $(spec.secretTemplate.labels)
             annotations: $(spec.secretTemplate.annotations)
 
-  # A ClusterIssuer reads its Secrets from a namespace that a flag of the controller sets.
+  # A ClusterIssuer reads its Secrets from the controller's namespace. `clusterResourceNamespace` is not read.
   - group: cert-manager.io
     kinds: [Issuer, ClusterIssuer]
     operator: cert-manager
     reportsReady: true
     needs:
       - secret: $(spec.ca.secretName or spec.acme.externalAccountBinding.keySecretRef.name)
-        namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
+        namespace: $(if(kind == 'Issuer', metadata.namespace, Operator.Namespace))
       - secret: $(spec.vault.auth.tokenSecretRef.name or spec.vault.auth.appRole.secretRef.name or spec.vault.auth.kubernetes.secretRef.name)
-        namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
+        namespace: $(if(kind == 'Issuer', metadata.namespace, Operator.Namespace))
       - address: $(spec.acme.server or spec.vault.server)
+        namespace: $(Operator.Namespace)
     objects:
-      # An ACME issuer is ready without its solver's login; only issuing needs it. This Challenge stands
-      # for those of all its Certificates. With several solvers, a Certificate may use any of them.
+      # An ACME issuer is ready before its solvers work; only issuing needs them. These Challenges stand
+      # for those of all its Certificates. Selectors are not read, so any one solver will do.
       - each: spec.acme.solvers
-        when: count(spec.acme.solvers) == 1 and Item.dns01
         object:
           apiVersion: acme.cert-manager.io/v1
           kind: Challenge
           metadata:
             name: $(metadata.name)
-            namespace: $(if(kind == 'Issuer', metadata.namespace, '*'))
+            namespace: $(if(kind == 'Issuer', metadata.namespace, Operator.Namespace))
           spec:
             issuerRef: {kind: $(kind), name: $(metadata.name)}
             solver: $(Item)
@@ -102,6 +102,9 @@ resources:
       - each: spec.solver.dns01.*.*
         when: Item.name and Item.key
         secret: $(Item.name)
+      - each: spec.solver.http01.*
+        when: Item.ingressClassName or Item.class
+        provided: ingress-class/$(Item.ingressClassName or Item.class)
     provides:
       - acme-solver/$(if(spec.issuerRef.kind == 'ClusterIssuer', 'cluster', metadata.namespace))/$(spec.issuerRef.name)
 

@@ -15,6 +15,7 @@ charts:
       - cilium
       - $(if(gatewayAPI.enabled, 'io.cilium/gateway-controller', ''))
       - $(if(ingressController.enabled, 'cilium.io/ingress-controller', ''))
+      - $(if(ingressController.enabled, 'ingress-class/cilium', ''))
       - $(if(nodeIPAM.enabled, 'load-balancer', ''))
     crds:
       - group: cilium.io

@@ -20,3 +20,26 @@ charts:
       - container: {env: $(env)}
       - when: provider.name == 'webhook'
         container: {env: $(provider.webhook.env)}
+resources:
+  # The Ingress stands for a host that the Service serves. DNS records outlive a cluster, so external-dns
+  # itself is no need.
+  - group: ""
+    kinds: [Service]
+    when: >-
+      spec.type == 'LoadBalancer' and (metadata.annotations['external-dns.alpha.kubernetes.io/hostname']
+      or metadata.annotations['external-dns.kubernetes.io/hostname'])
+    needs:
+      - when: not spec.externalIPs
+        provided: load-balancer
+    objects:
+      - each: >-
+          split(metadata.annotations['external-dns.alpha.kubernetes.io/hostname']
+          or metadata.annotations['external-dns.kubernetes.io/hostname'], ',')
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(metadata.name) (LoadBalancer)}
+          spec:
+            rules:
+              - host: $(Item)
+                http: {paths: [{backend: {service: {name: $(metadata.name)}}}]}

@@ -4,6 +4,7 @@ charts:
   - names: [external-secrets]
     defaults:
       installCRDs: true
+      serviceAccount: {create: true}
       webhook:
         create: true
         failurePolicy: Fail
@@ -24,6 +25,11 @@ charts:
         stage: templates
         when: installCRDs
     objects:
+      - when: serviceAccount.create
+        object:
+          apiVersion: v1
+          kind: ServiceAccount
+          metadata: {name: $(serviceAccount.name or Fullname), namespace: $(namespaceOverride)}
       - when: webhook.create
         object: {apiVersion: v1, kind: Service, metadata: {name: $(Fullname)-webhook}}
       - when: webhook.create
@@ -77,10 +83,13 @@ resources:
     operator: external-secrets
     reportsReady: true
     needs:
-      # Every provider names its login as {name, key}. A cluster store that gives no namespace reads it
-      # from that of each ExternalSecret, and the webhook provider reads it only when it fetches.
+      # Every provider names its login as {name, key}, where the key may be left out. A cluster store that
+      # gives no namespace reads it from that of each ExternalSecret, and the webhook provider reads it
+      # only when it fetches.
       - each: spec.provider.**.*
-        when: Item.name and Item.key and Item.type != 'ConfigMap' and not spec.provider.webhook and (kind == 'SecretStore' or Item.namespace)
+        when: >-
+          Item.name and (Item.key or Key == 'secretRef' or contains(Key, 'SecretRef')) and Item.type != 'ConfigMap'
+          and not spec.provider.webhook and (kind == 'SecretStore' or Item.namespace)
         secret: $(Item.name)
         namespace: $(Item.namespace)
       - each: spec.provider.*.caProvider
@@ -91,18 +100,44 @@ resources:
         when: kind == 'SecretStore' or Item.namespace
         serviceAccount: $(Item.name)
         namespace: $(Item.namespace)
-      - address: $(spec.provider.vault.server or spec.provider.openBao.server)
-      - address: $(spec.provider.onepassword.connectHost)
-      - address: $(spec.provider.infisical.hostAPI)
-      - address: $(spec.provider.webhook.url)
+      # The operator's pod makes the call, so a short host name is looked up in its namespace.
+      - address: >-
+          $(spec.provider.vault.server or spec.provider.openBao.server or spec.provider.onepassword.connectHost
+          or spec.provider.infisical.hostAPI or spec.provider.webhook.url)
+        namespace: $(Operator.Namespace)
+    objects:
+      # These stores are ready without calling their server; only fetching needs it. This ExternalSecret
+      # stands for the fetches of all that use the store.
+      - when: spec.provider.bitwardensecretsmanager or spec.provider.conjur
+        object:
+          apiVersion: $(apiVersion)
+          kind: ExternalSecret
+          metadata:
+            name: (any from $(metadata.name))
+            namespace: $(if(kind == 'SecretStore', metadata.namespace, Operator.Namespace))
+          spec: {target: {creationPolicy: None}}
+          fetch:
+            server: $(spec.provider.bitwardensecretsmanager.bitwardenServerSDKURL or spec.provider.conjur.url)
+            store: $(if(kind == 'SecretStore', metadata.namespace, 'cluster'))/$(metadata.name)
+
+  - group: external-secrets.io
+    kinds: [ExternalSecret]
+    when: fetch
+    operator: external-secrets
+    needs:
+      - address: $(fetch.server)
+        namespace: $(Operator.Namespace)
+    provides: [secret-store/$(fetch.store)]
 
   - group: external-secrets.io
     kinds: [ExternalSecret]
     operator: external-secrets
     reportsReady: true
     needs:
-      - when: spec.secretStoreRef.name and (spec.data or spec.dataFrom.*.extract or spec.dataFrom.*.find)
+      - when: &uses-store spec.secretStoreRef.name and (spec.data or spec.dataFrom.*.extract or spec.dataFrom.*.find)
         ready: {group: external-secrets.io, kind: $(spec.secretStoreRef.kind or 'SecretStore'), name: $(spec.secretStoreRef.name)}
+      - when: *uses-store
+        provided: secret-store/$(if(spec.secretStoreRef.kind == 'ClusterSecretStore', 'cluster', metadata.namespace))/$(spec.secretStoreRef.name)
       - each: spec.*.*.sourceRef.storeRef
         ready: {group: external-secrets.io, kind: $(Item.kind or 'SecretStore'), name: $(Item.name)}
       - each: spec.dataFrom.*.sourceRef.generatorRef

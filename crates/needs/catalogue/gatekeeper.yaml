@@ -35,3 +35,19 @@ charts:
               rules: [{apiGroups: [""], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [namespaces]}]
     needs:
       - pod: {imagePullSecrets: $(image.pullSecrets), hostNetwork: $(controllerManager.hostNetwork)}
+resources:
+  - group: templates.gatekeeper.sh
+    kinds: [ConstraintTemplate]
+    when: spec.crd.spec.names.kind
+    operator: gatekeeper
+    objects:
+      # A template's name must be its kind in lower case, which is also the plural.
+      - object:
+          apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          metadata: {name: $(metadata.name).constraints.gatekeeper.sh}
+          spec:
+            group: constraints.gatekeeper.sh
+            names: {kind: $(spec.crd.spec.names.kind), plural: $(metadata.name)}
+            versions: [{name: v1beta1}, {name: v1alpha1}]
+            scope: Cluster

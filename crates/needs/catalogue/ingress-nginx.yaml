@@ -8,7 +8,9 @@ charts:
         admissionWebhooks: {enabled: true, failurePolicy: Fail}
         ingressClassResource: {enabled: true, name: nginx, controllerValue: k8s.io/ingress-nginx}
         service: {enabled: true, type: LoadBalancer, external: {enabled: true}}
-    provides: [$(controller.ingressClassResource.controllerValue)]
+    provides:
+      - $(controller.ingressClassResource.controllerValue)
+      - $(controller.ingressClassResource.enabled and concat('ingress-class/', controller.ingressClassResource.name))
     objects:
       - atRunTime: true
         when: controller.admissionWebhooks.enabled and not controller.admissionWebhooks.certManager.enabled

@@ -101,3 +101,30 @@ resources:
     when: spec.gatewayClassName == 'istio' or spec.gatewayClassName == 'istio-waypoint'
     needs:
       - provided: istiod
+
+  # The Ingress stands for a host that a gateway serves. Routes for the mesh, and those of an egress gateway,
+  # which lead to the host itself, name hosts that others serve.
+  - group: networking.istio.io
+    kinds: [VirtualService]
+    when: spec.gateways and not contains(spec.gateways, 'mesh')
+    operator: istiod
+    objects:
+      - each: spec.hosts
+        when: >-
+          (contains(Item, '.') or contains(Item, '{')) and not contains(Item, '*') and not contains(Item, '.svc')
+          and not contains(spec.*.*.route.*.destination.host, Item)
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(metadata.name) (VirtualService)}
+          spec:
+            rules:
+              - host: $(Item)
+                http:
+                  paths:
+                    - backend:
+                        service:
+                          name: >-
+                            $(count(spec.*.*.route.*.destination.host) == 1
+                            and not contains(spec.http[0].route[0].destination.host, '.')
+                            and spec.http[0].route[0].destination.host)

@@ -13,6 +13,7 @@ charts:
       alertmanager: {enabled: true, service: {enabled: true}}
       grafana: {enabled: true, service: {enabled: true}, serviceMonitor: {enabled: true}}
       nodeExporter: {enabled: true}
+    fullname: $(trunc(Fullname, 26))
     provides: [prometheus-operator]
     crds:
       - group: monitoring.coreos.com

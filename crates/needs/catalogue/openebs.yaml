@@ -1,5 +1,5 @@
 format: 1
-upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v4.0.0, zfs-localpv v2.6.2, lvm-localpv v1.5.0 and mayastor-extensions 5c0033a
+upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v3.5.0 and v4.0.0, zfs-localpv v2.6.2, lvm-localpv v1.5.0 and mayastor-extensions 5c0033a
 charts:
   - names: [openebs]
     defaults:
@@ -39,3 +39,34 @@ charts:
     needs:
       - when: engines.local.lvm.enabled or engines.local.zfs.enabled or engines.replicated.mayastor.enabled
         podSecurity: privileged
+
+  - names: [localpv-provisioner]
+    defaults:
+      localpv: {enabled: true}
+      hostpathClass: {enabled: true, name: openebs-hostpath}
+      deviceClass: {enabled: true, name: openebs-device}
+    provides: ["$(localpv.enabled and 'openebs.io/local')"]
+    objects:
+      - when: hostpathClass.enabled
+        object:
+          apiVersion: storage.k8s.io/v1
+          kind: StorageClass
+          metadata:
+            name: $(hostpathClass.name)
+            annotations:
+              storageclass.kubernetes.io/is-default-class: $(if(hostpathClass.isDefaultClass, 'true', 'false'))
+          provisioner: openebs.io/local
+          volumeBindingMode: WaitForFirstConsumer
+      - when: deviceClass.enabled and not since('4.0.0')
+        object:
+          apiVersion: storage.k8s.io/v1
+          kind: StorageClass
+          metadata:
+            name: $(deviceClass.name)
+            annotations:
+              storageclass.kubernetes.io/is-default-class: $(if(deviceClass.isDefaultClass, 'true', 'false'))
+          provisioner: openebs.io/local
+          volumeBindingMode: WaitForFirstConsumer
+    needs:
+      - when: localpv.enabled
+        pod: {imagePullSecrets: $(imagePullSecrets)}

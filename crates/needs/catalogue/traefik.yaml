@@ -10,6 +10,7 @@ charts:
     provides:
       - traefik
       - traefik.io/ingress-controller
+      - $(ingressClass.enabled and concat('ingress-class/', ingressClass.name or Fullname))
       - $(if(providers.kubernetesGateway.enabled, 'traefik.io/gateway-controller', ''))
     crds:
       - group: traefik.io
@@ -95,3 +96,41 @@ charts:
           priorityClassName: $(priorityClassName)
           volumes: $(deployment.additionalVolumes)
       - container: {env: $(env), envFrom: $(envFrom)}
+resources:
+  # Rules do not nest, so an IngressRoute is first cut into one for each of its routes.
+  - group: traefik.io
+    kinds: [IngressRoute]
+    when: &several count(spec.routes) != 0 and count(spec.routes) != 1
+    objects: &each-route
+      - each: spec.routes
+        object:
+          apiVersion: $(apiVersion)
+          kind: IngressRoute
+          metadata: {name: $(metadata.name) (one route)}
+          spec: {routes: [$(Item)]}
+  - {group: traefik.containo.us, kinds: [IngressRoute], when: *several, objects: *each-route}
+
+  # The Ingress stands for a host that the route serves.
+  - group: traefik.io
+    kinds: [IngressRoute]
+    when: &single count(spec.routes) == 1 and contains(spec.routes[0].match, 'Host(')
+    operator: traefik
+    objects: &each-host
+      - each: split(spec.routes[0].match, '`')
+        when: >-
+          contains(spec.routes[0].match, concat('Host(`', Item, '`'))
+          and not contains(spec.routes[0].match, concat('!Host(`', Item, '`'))
+        object:
+          apiVersion: networking.k8s.io/v1
+          kind: Ingress
+          metadata: {name: $(metadata.name) (IngressRoute)}
+          spec:
+            rules:
+              - host: $(Item)
+                http:
+                  paths:
+                    - backend:
+                        service: >-
+                          $(count(spec.routes[0].services) == 1 and spec.routes[0].services[0].kind != 'TraefikService'
+                          and not contains(spec.routes[0].services[0].name, '@') and spec.routes[0].services[0])
+  - {group: traefik.containo.us, kinds: [IngressRoute], when: *single, operator: traefik, objects: *each-host}

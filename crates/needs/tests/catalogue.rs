@@ -157,6 +157,9 @@ fn functions() {
         ("if(truth, 'a', 'b')", "a"),
         ("if(none, 'a', 'b')", "b"),
         ("concat(word, '-', absent, zero)", "abc-0"),
+        ("trunc(word, 2)", "ab"),
+        ("trunc(word, 9)", "abc"),
+        ("trunc('é-b', 2)", "é"),
     ]);
     assert_values(&[("count(list)", 2), ("count(apps)", 2), ("count(absent)", 0)]);
     assert_eq!(filled(json!("$(split('a, b,,c', ','))")), json!(["a", "b", "c"]));
@@ -348,6 +351,119 @@ fn every_description_that_applies_adds_its_products() {
     assert_eq!(products("b.io", "{}"), "");
 }
 
+/// What the built-in entries make of `manifest`, and of that in turn.
+fn descendants(manifest: &str) -> Vec<Object> {
+    static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::built_in().unwrap());
+    let mut all = BUILT_IN.products(&Object(yaml(manifest)));
+    all.extend(Vec::from_iter(all.iter().flat_map(|it| BUILT_IN.products(it))));
+    all
+}
+
+/// Each host that `manifest` serves, with its backend.
+fn served(manifest: &str) -> Vec<String> {
+    let made = descendants(manifest);
+    let rules = made.iter().flat_map(|it| it.at("spec.rules").items());
+    let backend = |rule: &Node| {
+        let path = rule.at("http.paths").items().first();
+        path.map_or("", |it| it.at("backend.service.name").text()).to_owned()
+    };
+    rules.map(|rule| format!("{}>{}", rule["host"].text(), backend(rule))).collect()
+}
+
+#[test]
+fn an_ingress_route_serves_the_hosts_that_it_matches() {
+    let route = "
+apiVersion: traefik.io/v1alpha1
+kind: IngressRoute
+metadata: {name: r, namespace: apps}
+spec:
+  routes:
+    - {match: '(Host(`a.test`) || Host(`b.test`)) && PathPrefix(`/v2`)', services: [{name: one}]}
+    - {match: 'Host(`c.test`) && !Host(`d.test`)', services: [{name: one}, {name: two}]}
+    - {match: 'Host(`e.test`)', services: [{name: split, kind: TraefikService}]}
+    - {match: 'HostRegexp(`f.test`)', services: [{name: one}]}";
+    assert_eq!(served(route), ["a.test>one", "b.test>one", "c.test>", "e.test>"]);
+}
+
+#[test]
+fn a_virtual_service_serves_hosts_only_at_an_ingress_gateway() {
+    let hosts = |gateways: &str, destination: &str| {
+        served(&format!(
+            "apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata: {{name: v, namespace: apps}}
+spec:
+  hosts: [a.test, '*.test', web, web.apps.svc.cluster.local]
+  gateways: {gateways}
+  http: [{{route: [{{destination: {{host: {destination}}}}}]}}]"
+        ))
+    };
+    assert_eq!(hosts("[public]", "web"), ["a.test>web"]);
+    assert_eq!(hosts("[public]", "web.other.svc.cluster.local"), ["a.test>"]);
+    for (gateways, destination) in [("[]", "web"), ("[mesh, out]", "web"), ("[out]", "a.test")] {
+        assert_eq!(hosts(gateways, destination), [""; 0], "{gateways}");
+    }
+}
+
+#[test]
+fn a_load_balancer_serves_the_hosts_that_external_dns_gives_it() {
+    let hosts = |kind: &str| {
+        served(&format!(
+            "apiVersion: v1
+kind: Service
+metadata: {{name: s, annotations: {{external-dns.alpha.kubernetes.io/hostname: 'a.test, b.test'}}}}
+spec: {{type: {kind}}}"
+        ))
+    };
+    assert_eq!(hosts("LoadBalancer"), ["a.test>s", "b.test>s"]);
+    assert_eq!(hosts("ExternalName"), [""; 0]);
+}
+
+#[test]
+fn an_operator_without_a_chart_is_in_the_namespace_of_its_name() {
+    let challenge = |kind: &str| {
+        let made = descendants(&format!(
+            "apiVersion: cert-manager.io/v1
+kind: {kind}
+metadata: {{name: acme, namespace: apps}}
+spec: {{acme: {{solvers: [{{dns01: {{}}}}]}}}}"
+        ));
+        made[0].namespace().to_owned()
+    };
+    assert_eq!([challenge("ClusterIssuer"), challenge("Issuer")], ["cert-manager", "apps"]);
+}
+
+#[test]
+fn the_entry_for_every_chart_lies_on_top_of_any_other() {
+    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in().unwrap());
+    let every = entry("provides: [every]").replace("[demo]", "['**']");
+    catalogue.add(&every, &Origin::default()).unwrap();
+    assert!(catalogue.outline(&release(&values)).is_none());
+    assert_eq!(catalogue.guess(&release(&values)).provides, ["every"]);
+    catalogue.add(&entry("provides: [own]"), &Origin::default()).unwrap();
+    assert_eq!(catalogue.outline(&release(&values)).unwrap().provides, ["own", "every"]);
+}
+
+#[test]
+fn unknown_values_beside_an_image_put_no_entry_in_doubt() {
+    let image = "image: {registry: '${HOST}', repository: '${NAME}'}, replicas: '${N}'";
+    for more in ["", "global: {imageRegistry: '${MIRROR}'}"] {
+        assert_eq!(outline("provides: [own]", &format!("{{{image}, {more}}}")).doubt, None);
+    }
+}
+
+#[test]
+fn a_constraint_template_defines_its_kind() {
+    let made = descendants(
+        "apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata: {name: k8slabels}
+spec: {crd: {spec: {names: {kind: K8sLabels}}}}",
+    );
+    assert_eq!(names(&made), ["k8slabels.constraints.gatekeeper.sh"]);
+    assert_eq!(made[0].at("spec.names.kind").text(), "K8sLabels");
+}
+
 #[test]
 fn an_error_names_the_file_the_line_and_the_cause() {
     let when = |text: &str| entry(&format!("crds:\n  - group: a.io\n    when: {text:?}"));
@@ -393,7 +509,7 @@ fn nearly_an_expression() -> impl Strategy<Value = String> {
         r"word|list|apps\.\*|\*\*\.port|Item|Key|Release\.Name|'[é,1.]{0,3}'|true|-?[0-9]{1,20}";
     let whole = leaf.prop_recursive(4, 16, 3, |inner| {
         let forms = "not A;A and B;A or B;(A) == (B);(A) != (B);list[A];if(A, B, A);concat(A, B);\
-            split(A, B);contains(A, B);count(A);since(A)";
+            split(A, B);contains(A, B);count(A);since(A);trunc(A, B)";
         (prop::sample::select(Vec::from_iter(forms.split(';'))), inner.clone(), inner)
             .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
     });
