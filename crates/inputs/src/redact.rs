@@ -21,18 +21,7 @@ impl Redactor {
     }
 
     pub(crate) fn object(&self, object: &Object) -> Object {
-        let mut object = object.clone();
-        if object.is("", "Secret") {
-            for field in ["data", "stringData"] {
-                let keys =
-                    object[field].entries().map(|(key, it)| (key, Node::string(MASK, &it.origin)));
-                let masked = Node::mapping(keys, &object[field].origin);
-                if object.get(field).is_some() {
-                    object.set(&[field], masked);
-                }
-            }
-        }
-        if self.0.is_empty() { object } else { Object(self.node(&object)) }
+        Object(self.node(object))
     }
 
     pub(crate) fn outcome(&self, outcome: &mut Outcome) {
@@ -80,14 +69,29 @@ impl Redactor {
             Value::Sequence(items) => {
                 Node::sequence(items.iter().map(|it| self.node(it)), &node.origin)
             }
-            Value::Mapping(entries) => Node::mapping(
-                entries.iter().map(|(key, it)| (self.masked(key), self.node(it))),
-                &node.origin,
-            ),
+            Value::Mapping(entries) => {
+                // A Secret may lie within a ResourceSet or a chart's values, too.
+                let is_secret = node["kind"].text() == "Secret";
+                let value = |key, it| match key {
+                    "data" | "stringData" if is_secret => hidden(it),
+                    _ => self.node(it),
+                };
+                Node::mapping(
+                    entries.iter().map(|(key, it)| (self.masked(key), value(key, it))),
+                    &node.origin,
+                )
+            }
             Value::Scalar(scalar) => match self.masked(&scalar.text) {
                 masked if masked == scalar.text => node.clone(),
                 masked => Node::string(masked, &node.origin),
             },
         }
     }
+}
+
+fn hidden(data: &Node) -> Node {
+    Node::mapping(
+        data.entries().map(|(key, it)| (key, Node::string(MASK, &it.origin))),
+        &data.origin,
+    )
 }

@@ -121,3 +121,12 @@ fn a_closed_pipe_is_no_failure() {
         repository.command(&["render"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn a_secret_within_another_object_is_masked_too() {
+    let values =
+        "values: {extraObjects: [{apiVersion: v1, kind: Secret, stringData: {word: hunter2}}]}";
+    let yaml =
+        Repository::with(&[&layer("a", "", &[&release("app", values)])]).run(&["render"]).stdout;
+    assert!(yaml.contains("word: \"(hidden)\"") && !yaml.contains("hunter2"), "{yaml}");
+}

@@ -115,3 +115,10 @@ fn a_value_that_becomes_a_number_is_refused_in_a_config_map() {
     );
     check(&[&port]).has(&["error invalid other: port in ConfigMap c is not a string"]);
 }
+
+#[test]
+fn units_that_breed_for_ever_are_cut_off() {
+    let next = kustomization("a${N}", "path: ./a, postBuild: {substitute: {N: '${N}x'}}");
+    check(&[&layer("a", "postBuild: {substitute: {N: x}}", &[&next])])
+        .has(&["error invalid other: more than 64 units deep"]);
+}

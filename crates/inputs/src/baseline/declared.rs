@@ -6,7 +6,7 @@ use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_needs::{default_class, provided};
 
 use super::{Reader, Release};
-use crate::charts::{Chart, Install, Knowledge, Values};
+use crate::charts::{Chart, Install, Knowledge, Request, Values};
 use crate::config::{self, Declared};
 
 impl Reader<'_> {
@@ -45,17 +45,10 @@ impl Reader<'_> {
 
     /// A chart of the catalogue, with its default values, in a namespace of its own name.
     fn add_chart(&mut self, name: &str, source: &str) -> Result<(), Error> {
-        let origin = config::origin();
-        let chart = Chart {
-            name: name.into(),
-            address: name.into(),
-            version: String::new(),
-            held: None,
-            origin,
-        };
-        let values = Values::none(&chart.origin);
-        let install =
-            Install::from_catalogue(&self.repository.catalogue, chart, name, name, &values, "");
+        let chart = Chart::new(name, name, "", &config::origin());
+        let request =
+            Request { chart: &chart, name, namespace: name, values: &Values::none(&chart.origin) };
+        let install = Install::from_catalogue(&self.repository.catalogue, request, "");
         if install.knowledge != Knowledge::Listed {
             return Err(config::error(format!("the catalogue has no chart named `{name}`")));
         }

@@ -11,7 +11,7 @@ use groundup_needs::symbol;
 use groundup_template::render_text;
 
 use super::{Reader, Release, masked};
-use crate::charts::{self, Chart, Install, Values};
+use crate::charts::{self, Chart, Install, Request, Values};
 use crate::flux::HELM;
 
 impl Reader<'_> {
@@ -68,28 +68,22 @@ impl Reader<'_> {
             .find(|it| charts::target_namespace(it) == id.namespace)
             .or_else(|| named().next());
         let spelled = release["chart"].non_empty().filter(|it| !symbol::is_in(path::file_name(it)));
-        let mut chart = match (spelled, twin) {
-            (None, Some(twin)) => charts::reference(self.loaded, twin).0,
-            _ => Chart {
-                name: path::file_name(spelled.unwrap_or(&id.name)).into(),
-                address: spelled.unwrap_or_default().into(),
-                version: release["version"].text().into(),
-                held: None,
-                origin: Default::default(),
-            },
+        let origin = &release.origin;
+        let chart = match (spelled, twin) {
+            (None, Some(twin)) => {
+                Chart { origin: origin.clone(), ..charts::reference(self.loaded, twin).0 }
+            }
+            _ => {
+                let address = spelled.unwrap_or(&id.name);
+                Chart::new(path::file_name(address), address, release["version"].text(), origin)
+            }
         };
-        chart.origin = release.origin.clone();
         let own = self.values(helmfile, &release["values"], id).filter(|_| !inherits);
         let borrowed = || twin.map(|twin| Values::of(self.loaded, twin));
         let values = own.or_else(borrowed).unwrap_or_else(|| Values::none(&release.origin));
-        Install::from_catalogue(
-            &self.repository.catalogue,
-            chart,
-            &id.name,
-            &id.namespace,
-            &values,
-            "a helmfile installs it",
-        )
+        let request =
+            Request { chart: &chart, name: &id.name, namespace: &id.namespace, values: &values };
+        Install::from_catalogue(&self.repository.catalogue, request, "a helmfile installs it")
     }
 
     /// The listed values, if all of them can be worked out.

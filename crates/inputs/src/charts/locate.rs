@@ -23,6 +23,13 @@ pub(crate) struct Chart {
     pub origin: Origin,
 }
 
+impl Chart {
+    pub(crate) fn new(name: &str, address: &str, version: &str, origin: &Origin) -> Self {
+        let (name, address, version) = (name.into(), address.into(), version.into());
+        Self { name, address, version, held: None, origin: origin.clone() }
+    }
+}
+
 impl fmt::Display for Chart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(format!("chart {} {}", self.name, self.version).trim_end())
@@ -68,13 +75,8 @@ pub(crate) fn reference(loaded: &Loaded, release: &Object) -> (Chart, ObjectId, 
     };
     let name =
         Some(path::file_name(path.trim_end_matches(['/', '.']))).filter(|name| !name.is_empty());
-    let chart = Chart {
-        name: name.unwrap_or(&source.name).into(),
-        address: address.into(),
-        version: version.into(),
-        held: None,
-        origin: spec["chart"].origin.or(&chart_source(release).origin).clone(),
-    };
+    let origin = spec["chart"].origin.or(&chart_source(release).origin);
+    let chart = Chart::new(name.unwrap_or(&source.name), address, version, origin);
     let path = spec["chart"].text().to_owned();
     (chart, source, path)
 }

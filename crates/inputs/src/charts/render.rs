@@ -1,96 +1,82 @@
 //! Charts that are at hand.
 
 use groundup_fetch::Wanted;
-use groundup_helm::{Dependency, Failure, Release, default_values, metadata};
+use groundup_helm::{Dependency, Failure, Release, Rendered, default_values, metadata};
 use groundup_manifest::{Node, Object, Tree, path};
 use groundup_model::{Api, Unseen};
 use groundup_needs::defaulted;
 
 use super::locate::Files;
-use super::{Chart, Install, Knowledge, Values};
+use super::{Chart, Install, Knowledge, Request, Values};
 use crate::repository::Repository;
 
 /// Renders the chart. What cannot be rendered, be it all or a dependency, is read from the catalogue.
 pub(super) fn render(
     repository: &Repository,
-    chart: &Chart,
+    request: Request,
     files: &Files,
-    name: &str,
-    namespace: &str,
-    values: &Values,
     available: &(dyn Fn(&str) -> bool + Sync),
 ) -> Install {
-    let catalogue = &repository.catalogue;
+    let Request { name, namespace, values, .. } = request;
     let (tree, absent) = with_dependencies(repository, files);
-    let chart = match metadata(&tree) {
-        Ok(own) => {
-            Chart { name: own.name, held: files.stand_in.then_some(own.version), ..chart.clone() }
-        }
-        Err(_) => chart.clone(),
-    };
+    let (mut chart, mut dependencies) = (request.chart.clone(), Vec::new());
+    if let Ok(own) = metadata(&tree) {
+        chart = Chart { name: own.name, held: files.stand_in.then_some(own.version), ..chart };
+        dependencies = own.dependencies;
+    }
+    let request = Request { chart: &chart, ..request };
     let mut install =
-        Install::from_catalogue(catalogue, chart, name, namespace, values, "it was not rendered");
+        Install::from_catalogue(&repository.catalogue, request, "it was not rendered");
     let release = Release { chart: &tree, name, namespace, values: &values.tree, available };
     match repository.helm().render_own_templates(&release) {
-        Ok(rendered) => {
-            let own = |objects: Vec<Object>| {
-                objects.into_iter().map(|it| defaulted(it, namespace)).collect()
-            };
-            let doubt = install.outline.doubt.take().filter(|_| values.unseen.is_some());
-            let mut outline = std::mem::take(&mut install.outline).at_run_time();
-            outline.crds = rendered.crds;
-            outline.objects = own(rendered.objects);
-            outline.requires =
-                rendered.requires.into_iter().map(|it| (Api::parse(&it.api), it.origin)).collect();
-            outline.doubt = doubt;
-            let optional = rendered
-                .optional
-                .into_iter()
-                .map(|(it, lost)| (Api::parse(&it.api), it.origin, lost));
-            let unseen = Vec::from_iter(values.unseen.clone());
-            install = Install {
-                outline,
-                optional: optional.collect(),
-                knowledge: Knowledge::Rendered,
-                unseen,
-                ..install
-            };
-        }
+        Ok(rendered) => install = with_render(install, rendered, values),
         Err(Failure::Chart(error)) if values.unseen.is_none() => {
-            install.failure = install.failure.or(Some(error))
+            _ = install.failure.get_or_insert(error)
         }
         Err(failure) => {
-            let fallback = if install.knowledge == Knowledge::Listed {
-                "the catalogue stands in"
-            } else {
-                "not in the catalogue"
-            };
-            install.unseen = vec![Unseen::new(
-                install.chart.to_string(),
-                format!("not rendered: {failure}; {fallback}"),
-                &install.chart.origin,
-            )];
+            let listed = install.knowledge == Knowledge::Listed;
+            let fallback = if listed { "the catalogue stands in" } else { "not in the catalogue" };
+            let why = format!("not rendered: {failure}; {fallback}");
+            install.unseen = vec![Unseen::new(chart.to_string(), why, &chart.origin)];
         }
     }
 
     let mut all_values =
-        default_values(&tree).unwrap_or_else(|_| Node::empty_mapping(&install.chart.origin));
+        default_values(&tree).unwrap_or_else(|_| Node::empty_mapping(&chart.origin));
     all_values.overlay(&values.tree);
-    for dependency in metadata(&tree)
-        .into_iter()
-        .flat_map(|it| it.dependencies)
-        .filter(|it| is_enabled(it, &all_values))
-    {
-        let part = subchart(repository, &install, &dependency, name, &all_values);
+    for dependency in dependencies.iter().filter(|it| is_enabled(it, &all_values)) {
+        let part = subchart(repository, request, dependency, &all_values);
         if install.knowledge == Knowledge::Rendered && !absent.contains(&dependency.name) {
             install.outline.absorb(part.outline.at_run_time());
         } else {
             install.outline.absorb(part.outline);
             install.unseen.extend(part.unseen);
-            install.partly = install.partly.max(part.knowledge);
+            install.of_dependencies = install.of_dependencies.max(part.knowledge);
         }
     }
     install
+}
+
+/// The render replaces all that the catalogue said, except what happens at run time.
+fn with_render(listed: Install, rendered: Rendered, values: &Values) -> Install {
+    let doubt = listed.outline.doubt.clone().filter(|_| values.unseen.is_some());
+    let mut outline = listed.outline.at_run_time();
+    outline.doubt = doubt;
+    outline.crds = rendered.crds;
+    outline.objects.extend(rendered.objects.into_iter().map(|it| defaulted(it, &listed.namespace)));
+    outline
+        .requires
+        .extend(rendered.requires.into_iter().map(|it| (Api::parse(&it.api), it.origin)));
+    let optional =
+        rendered.optional.into_iter().map(|(it, lost)| (Api::parse(&it.api), it.origin, lost));
+    let unseen = Vec::from_iter(values.unseen.clone());
+    Install {
+        outline,
+        optional: optional.collect(),
+        knowledge: Knowledge::Rendered,
+        unseen,
+        ..listed
+    }
 }
 
 /// Applies the release's post-renderers to what was rendered. An outline has too little to patch.
@@ -152,28 +138,19 @@ fn is_enabled(dependency: &Dependency, values: &Node) -> bool {
 
 fn subchart(
     repository: &Repository,
-    parent: &Install,
+    parent: Request,
     dependency: &Dependency,
-    release: &str,
     values: &Node,
 ) -> Install {
+    let Dependency { name, alias, version, repository: address, .. } = dependency;
     let mut own = Values::none(&parent.chart.origin);
-    let key = dependency.alias.as_ref().unwrap_or(&dependency.name);
-    values.get(key).into_iter().for_each(|it| own.tree.overlay(it));
-    values.get("global").into_iter().for_each(|it| own.tree.set(&["global"], it.clone()));
-    let chart = Chart {
-        name: dependency.name.clone(),
-        address: dependency.repository.clone(),
-        version: dependency.version.clone(),
-        held: None,
-        origin: parent.chart.origin.clone(),
-    };
-    Install::from_catalogue(
-        &repository.catalogue,
-        chart,
-        release,
-        &parent.namespace,
-        &own,
-        "not in the cache; --fetch gets it",
-    )
+    if let Some(nested) = values.get(alias.as_ref().unwrap_or(name)) {
+        own.tree.overlay(nested);
+    }
+    if let Some(global) = values.get("global") {
+        own.tree.set(&["global"], global.clone());
+    }
+    let chart = Chart::new(name, address, version, &parent.chart.origin);
+    let request = Request { chart: &chart, values: &own, ..parent };
+    Install::from_catalogue(&repository.catalogue, request, "not in the cache; --fetch gets it")
 }

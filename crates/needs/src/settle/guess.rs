@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::shares_a_word;
 use super::{BlindSpot, Contents, unsupplied};
-use crate::{Inventory, operator, release_pods, service, workload};
+use crate::{Inventory, provided, release_pods, service, workload};
 
 const CONVENTION: &str = "inferred from convention";
 
@@ -58,7 +58,7 @@ impl Guesser<'_> {
                 });
                 Vec::from_iter(self.of_workload(fact, id).or(declared))
             }
-            _ => operator::provided_name(fact)
+            _ => provided::controller_name(fact)
                 .map(|name| self.of_controller(name))
                 .unwrap_or_default(),
         }

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use groundup_kustomize::{Build, Kustomize, add_common_metadata};
-use groundup_manifest::{Error, Object, ObjectId, Tree};
+use groundup_kustomize::{Build, Kustomize};
+use groundup_manifest::{Error, Object, Tree};
 use groundup_model::Unseen;
 use groundup_needs::{BlindSpot, Contents, symbol};
 use rayon::prelude::*;
 
-use super::sources::Unavailable;
-use super::{Loader, variables};
+use super::sources::{Files, Unavailable};
+use super::{LoadedUnit, Loader};
 use crate::flux::address::{is_third_party, without_host};
 use crate::flux::root::RootKind;
-use crate::flux::{HELM, is_unit};
 
 impl Loader<'_> {
     /// The root's two objects. They are first applied through the kustomization beside them, whose
@@ -39,39 +38,12 @@ impl Loader<'_> {
         (patched(&root.kustomization), patched(&root.source))
     }
 
-    pub(super) fn build_kustomizations(
-        &mut self,
-        sourced: Vec<(usize, Result<Arc<Tree>, Unavailable>)>,
-    ) {
-        let mut at_hand = Vec::new();
-        for (index, source) in sourced {
-            let unit = &mut self.loaded.units[index];
-            let path = unit.object.at("spec.path");
-            let what = |from: &str| format!("{from}, for {}", unit.object.id());
-            match source {
-                Err(Unavailable { what: source, why, address, foreign }) => {
-                    let address = if address.is_empty() {
-                        address
-                    } else {
-                        format!("{address} {} {}", unit.object.name(), path.text())
-                    };
-                    unit.miss(
-                        Unseen::new(what(&source), why, &unit.object.at("spec.sourceRef").origin),
-                        &address,
-                        !foreign,
-                    );
-                }
-                Ok(_) if symbol::is_in(path.text()) => {
-                    let what = what(&format!("path {}", path.text()));
-                    unit.miss(
-                        Unseen::new(what, "it holds an unknown value", &path.origin),
-                        "",
-                        true,
-                    );
-                }
-                Ok(tree) => at_hand.push((index, tree)),
-            }
-        }
+    pub(super) fn build_kustomizations(&mut self, sourced: Vec<(usize, Files)>) {
+        let units = &mut self.loaded.units;
+        let readable =
+            |(index, files): (usize, Files)| Some((index, units[index].readable(files)?));
+        let mut at_hand: Vec<(usize, Arc<Tree>)> =
+            sourced.into_iter().filter_map(readable).collect();
         let forbidden = self.loaded.engine.forbids_remote_bases();
         let remotes =
             |entry: &str| if forbidden { None } else { self.repository.remotes.base(entry) };
@@ -93,78 +65,12 @@ impl Loader<'_> {
         }
     }
 
-    /// Substitutes the Kustomizations whose variables are all declared.
-    pub(super) fn substitute_declared(&mut self) -> bool {
-        self.substitute_where(|loader, object, _| {
-            variables::references(object).all(|(id, _)| loader.loaded.get(&id).is_some())
-        })
-    }
-
-    /// Substitutes with what there is. Those go first that may declare variables for the others.
-    pub(super) fn substitute_anyway(&mut self) -> bool {
-        let waiting = self.unsubstituted.iter().map(|(unit, _)| &self.loaded.units[*unit].object);
-        let wanted: Vec<ObjectId> =
-            waiting.flat_map(variables::references).map(|(id, _)| id).collect();
-        let leads_on = |id: ObjectId| {
-            (is_unit(&id) && id.group != HELM) || wanted.iter().any(|it| it.name == id.name)
-        };
-        self.substitute_where(|_, _, build| build.objects.iter().map(Object::id).any(leads_on))
-            || self.substitute_where(|_, _, _| true)
-    }
-
-    fn substitute_where(&mut self, ready: impl Fn(&Self, &Object, &Build) -> bool) -> bool {
-        let waiting = std::mem::take(&mut self.unsubstituted);
-        let raw: Vec<&Object> = waiting.iter().flat_map(|(_, build)| &build.objects).collect();
-        let variables: Vec<_> = (waiting.iter().map(|(unit, build)| (*unit, build)))
-            .map(|(unit, build)| {
-                ready(self, &self.loaded.units[unit].object, build)
-                    .then(|| variables::of(self, unit, &raw))
-            })
-            .collect();
-        let mut now = Vec::new();
-        for (item, variables) in waiting.into_iter().zip(variables) {
-            match variables {
-                Some(variables) => now.push((item, variables)),
-                None => self.unsubstituted.push(item),
-            }
-        }
-        let substituted = now.into_par_iter().map(|((unit, mut build), variables)| {
-            let faults = variables.apply(&mut build.objects);
-            (unit, build.objects, faults, variables.secret)
-        });
-        let substituted: Vec<_> = substituted.collect();
-        let any = !substituted.is_empty();
-        for (index, mut objects, (faults, undefined), secret) in substituted {
-            secret.iter().for_each(|(name, value)| self.loaded.secrets.add(name, value));
-            let unit = &mut self.loaded.units[index];
-            unit.faults.extend(faults);
-            unit.undefined = undefined;
-            add_common_metadata(&mut objects, unit.object.at("spec.commonMetadata"));
-            objects.retain(|object| !object.name().is_empty() && !is_skipped(object));
-            for unknown in objects
-                .extract_if(.., |it| symbol::is_in(it.kind()) || symbol::is_in(it.api_version()))
-            {
-                let what = format!("an object of {}", unit.object.id());
-                unit.miss(
-                    Unseen::new(what, "its kind is encrypted or an unknown value", &unknown.origin),
-                    "",
-                    true,
-                );
-            }
-            if unit.object.at("spec.decryption").is_null() {
-                unit.faults.extend(objects.iter().filter_map(undecrypted));
-            }
-            self.finish(index, vec![objects]);
-        }
-        any
-    }
-
     /// Moves what went wrong, and what was out of reach, from `build` to its unit.
     fn record_gaps(&mut self, index: usize, build: &mut Build) {
         let unit = &mut self.loaded.units[index];
         for error in build.errors.drain(..) {
             let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
-            // A file that does not parse may hold what it names. Of anything else that is lost, nothing is known.
+            // A file that does not parse may hold what it names. Of any other loss, nothing is known.
             let text = file
                 .filter(|it| it.documents().is_err())
                 .and_then(|it| it.text().ok())
@@ -198,21 +104,26 @@ impl Loader<'_> {
     }
 }
 
-fn is_skipped(object: &Object) -> bool {
-    let says = |key: &str, value: &str| {
-        object
-            .annotation(key)
-            .or(object.label(key))
-            .is_some_and(|it| it.eq_ignore_ascii_case(value))
-    };
-    says("kustomize.toolkit.fluxcd.io/reconcile", "disabled")
-        || says("kustomize.toolkit.fluxcd.io/ssa", "ignore")
-}
-
-fn undecrypted(object: &Object) -> Option<Error> {
-    let sops = object.get("sops").filter(|_| object.is("", "Secret"))?;
-    Some(Error::new(
-        &sops.origin,
-        format!("Secret {} is encrypted with SOPS, and there is no spec.decryption", object.name()),
-    ))
+impl LoadedUnit {
+    /// The files to build from. If they or the path are not known, records the unit as unseen.
+    fn readable(&mut self, files: Files) -> Option<Arc<Tree>> {
+        let (id, spec) = (self.object.id(), self.object["spec"].clone());
+        let path = &spec["path"];
+        match files {
+            Ok(tree) if !symbol::is_in(path.text()) => return Some(tree),
+            Ok(_) => {
+                let what = format!("path {}, for {id}", path.text());
+                self.miss(Unseen::new(what, "it holds an unknown value", &path.origin), "", true);
+            }
+            Err(Unavailable { what, why, mut address, foreign }) => {
+                if !address.is_empty() {
+                    address.extend([" ", &id.name, " ", path.text()]);
+                }
+                let unseen =
+                    Unseen::new(format!("{what}, for {id}"), why, &spec["sourceRef"].origin);
+                self.miss(unseen, &address, !foreign);
+            }
+        }
+        None
+    }
 }

@@ -6,104 +6,26 @@
 mod artifact;
 mod ignore;
 mod kustomization;
+mod loaded;
+mod post_build;
 mod resource_set;
 mod sources;
 mod variables;
 
-use std::collections::hash_map::Entry;
-use std::sync::Arc;
-
 use groundup_kustomize::Build;
-use groundup_manifest::{Error, Object, ObjectId, Tree};
-use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK, Platform};
+use groundup_manifest::{Error, Object, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::loaded::{Loaded, LoadedUnit};
 pub(crate) use self::variables::{data as config_data, references as variable_references};
-use super::engine::Engine;
 use super::root::RootKind;
-use super::{Cluster, HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
+use super::{Cluster, HELM, KUSTOMIZE, is_unit};
 use crate::baseline::Baseline;
-use crate::charts::{self, Install};
-use crate::redact::Redactor;
+use crate::charts;
 use crate::repository::Repository;
 
-/// Everything that Flux would apply to one cluster.
-#[derive(Default)]
-pub(crate) struct Loaded {
-    /// The root first, and each parent before its children.
-    pub units: Vec<LoadedUnit>,
-    pub engine: Engine,
-    /// The sources that stand before Flux starts.
-    pub root_sources: Vec<ObjectId>,
-    /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
-    pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
-    /// What is applied by hand together with the root.
-    pub beside_the_root: Vec<ObjectId>,
-    pub secrets: Redactor,
-    /// The first definition of each object, and what operators are known to make of it.
-    objects: FxHashMap<ObjectId, Object>,
-    in_order: Vec<ObjectId>,
-}
-
-/// A Kustomization, HelmRelease or ResourceSet, and what it applies.
-pub(crate) struct LoadedUnit {
-    pub object: Object,
-    pub parent: Option<usize>,
-    /// Applied one after another. Only a ResourceSet with steps has more than one.
-    pub sets: Vec<Vec<Object>>,
-    pub install: Option<Install>,
-    /// Why it does not build.
-    pub faults: Vec<Error>,
-    /// A variable that is not set, which fails the build only where Flux is strict.
-    pub undefined: Option<Error>,
-    pub unseen: Vec<Unseen>,
-    pub blind_spots: Vec<BlindSpot>,
-}
-
-impl LoadedUnit {
-    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
-        let installed = self.install.iter().flat_map(Install::objects);
-        self.sets.iter().flatten().chain(installed)
-    }
-
-    /// Records manifests that were not read, and lie at `address` if they have one.
-    fn miss(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
-        let namespace = self.object.at("spec.targetNamespace").non_empty().map(String::from);
-        let contents = Contents::Manifests { namespace, text: None, may_hold_units };
-        self.blind_spots.push(BlindSpot::new(&unseen.what, address, &unseen.origin, contents));
-        self.unseen.push(unseen);
-    }
-}
-
-impl Loaded {
-    pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {
-        self.objects.get(id)
-    }
-
-    pub(crate) fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Object> {
-        self.in_order.iter().filter(move |id| id.is(group, kind)).map(|id| &self.objects[id])
-    }
-
-    /// The inventory of all that is loaded, on top of `baseline`.
-    pub(crate) fn inventory<'a>(
-        &self,
-        repository: &'a Repository,
-        baseline: &Baseline,
-    ) -> Inventory<'a> {
-        let objects = self.units.iter().flat_map(LoadedUnit::objects).chain(baseline.objects());
-        let installs = baseline
-            .releases
-            .iter()
-            .map(|it| &it.install)
-            .chain(self.units.iter().filter_map(|it| it.install.as_ref()));
-        let homes = installs.flat_map(|it| {
-            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
-        });
-        let platform = Platform { operators: homes.collect(), ..baseline.platform.clone() };
-        Inventory::new(&repository.catalogue, platform, objects.cloned().collect())
-    }
-}
+/// How deep units may lie within units. Templates and variables can make each bring a new one for ever.
+const MAX_NESTING: usize = 64;
 
 pub(crate) struct Loader<'a> {
     pub repository: &'a Repository<'a>,
@@ -116,7 +38,7 @@ pub(crate) struct Loader<'a> {
     unsubstituted: Vec<(usize, Build)>,
     /// HelmReleases whose chart has not been looked at.
     unopened: Vec<usize>,
-    trees: FxHashMap<ObjectId, Result<Arc<Tree>, sources::Unavailable>>,
+    trees: FxHashMap<ObjectId, sources::Files>,
 }
 
 impl<'a> Loader<'a> {
@@ -126,13 +48,14 @@ impl<'a> Loader<'a> {
         let mut loader = Self {
             repository,
             cluster,
-            loaded: Loaded { root_sources: vec![root.source.id()], ..Loaded::default() },
+            loaded: Loaded::default(),
             known_units: FxHashSet::default(),
             unbuilt: Vec::new(),
             unsubstituted: Vec::new(),
             unopened: Vec::new(),
             trees: FxHashMap::default(),
         };
+        loader.loaded.root_sources.push(root.source.id());
         loader.loaded.engine.version = cluster.flux_version;
         if let RootKind::Instance(instance) = &root.kind {
             loader.loaded.engine.read_instance(instance);
@@ -146,7 +69,7 @@ impl<'a> Loader<'a> {
         }
         loader.loaded.root_sources.dedup();
         loader.expand();
-        loader.read_version();
+        loader.loaded.read_version();
         loader
     }
 
@@ -161,27 +84,6 @@ impl<'a> Loader<'a> {
             }
             self.expand();
         }
-    }
-
-    /// Where the root did not tell Flux's version, the manifests that upgrade Flux may.
-    fn read_version(&mut self) {
-        let loaded = &self.loaded;
-        let instances = loaded
-            .of_kind(OPERATOR, "FluxInstance")
-            .map(|it| it.at("spec.distribution.version").text());
-        let sources = ["OCIRepository", "GitRepository"]
-            .into_iter()
-            .flat_map(|kind| loaded.of_kind(SOURCE, kind));
-        let is_flux =
-            |url: &str| url.contains("fluxcd/flux-manifests") || url.contains("fluxcd/flux2");
-        let tags = sources
-            .filter(|it| is_flux(it.at("spec.url").text()))
-            .map(|it| it.at("spec.ref.tag").text());
-        let bases =
-            loaded.units.iter().flat_map(|unit| &unit.unseen).filter(|it| is_flux(&it.what));
-        let refs = bases.filter_map(|it| Some(it.what.split_once("ref=")?.1));
-        let found = instances.chain(tags).chain(refs).find_map(|it| it.parse().ok());
-        self.loaded.engine.version = self.loaded.engine.version.or(found);
     }
 
     fn expand(&mut self) {
@@ -241,34 +143,26 @@ impl<'a> Loader<'a> {
 
     /// Records what `parent` applies, and queues the units among it.
     fn register(&mut self, parent: Option<usize>, objects: &[Object]) {
+        let mut lineage = std::iter::successors(parent, |&unit| self.loaded.units[unit].parent);
+        if let (Some(parent), Some(_)) = (parent, lineage.nth(MAX_NESTING)) {
+            let unit = &mut self.loaded.units[parent];
+            let message = format!("it lies more than {MAX_NESTING} units deep");
+            return unit.faults.push(Error::new(unit.object.place(), message));
+        }
         for object in objects {
-            let products = self.repository.catalogue.products(object);
-            for known in [object.clone()].into_iter().chain(products) {
-                // A manifest of the same name as an operator's product is a placeholder for it.
-                match self.loaded.objects.entry(known.id()) {
-                    Entry::Vacant(first) => self.loaded.in_order.push(first.insert(known).id()),
-                    Entry::Occupied(mut placeholder) if known.get(PRODUCT_MARK).is_some() => {
-                        _ = placeholder.insert(known)
-                    }
-                    Entry::Occupied(_) => {}
-                }
-            }
+            self.loaded.declare(object.clone());
+            self.repository
+                .catalogue
+                .products(object)
+                .into_iter()
+                .for_each(|made| self.loaded.declare(made));
             let id = object.id();
             if !is_unit(&id) || !self.known_units.insert(id) {
                 continue;
             }
             let queue = if object.group() == HELM { &mut self.unopened } else { &mut self.unbuilt };
             queue.push(self.loaded.units.len());
-            self.loaded.units.push(LoadedUnit {
-                object: object.clone(),
-                parent,
-                sets: Vec::new(),
-                install: None,
-                faults: Vec::new(),
-                undefined: None,
-                unseen: Vec::new(),
-                blind_spots: Vec::new(),
-            });
+            self.loaded.units.push(LoadedUnit::new(object.clone(), parent));
         }
         self.list_artifacts(objects);
     }
@@ -280,16 +174,5 @@ impl<'a> Loader<'a> {
         }
         sets.iter().for_each(|objects| self.register(Some(unit), objects));
         self.loaded.units[unit].sets = sets;
-    }
-}
-
-impl LoadedUnit {
-    /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
-    pub(crate) fn targets_another_cluster(&mut self) -> bool {
-        let Some(config) = self.object["spec"].get("kubeConfig") else { return false };
-        let what = format!("the objects of {}", self.object.id());
-        self.unseen.push(Unseen::new(what, "they go to another cluster", &config.origin));
-        self.blind_spots.clear();
-        true
     }
 }

@@ -27,7 +27,7 @@ impl Unavailable {
     }
 }
 
-type Files = Result<Arc<Tree>, Unavailable>;
+pub(super) type Files = Result<Arc<Tree>, Unavailable>;
 
 impl Loader<'_> {
     /// The files of a Kustomization's source, or `None` while that is not declared.

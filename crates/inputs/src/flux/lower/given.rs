@@ -1,8 +1,7 @@
 //! The baseline, as steps that need nothing.
 
-use groundup_manifest::Origin;
 use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId, Unmet};
-use groundup_needs::Owner;
+use groundup_needs::{Owner, ReleasePods};
 
 use super::Lowering;
 use crate::baseline::{Baseline, Release};
@@ -35,15 +34,15 @@ impl Lowering<'_> {
                 Step::of(None)
                     .yielding(install.objects().flat_map(|it| inventory.write_yields(it, &owner))),
             );
-            let created = Fact::Exists(id.clone());
-            steps.extend(inventory.release_steps(
-                id,
-                &install.namespace,
-                &install.outline,
-                &created,
-                &owner,
-                &Origin::default(),
-            ));
+            let pods = ReleasePods {
+                release: id,
+                namespace: &install.namespace,
+                outline: &install.outline,
+                created: &Fact::Exists(id.clone()),
+                owner: &owner,
+                origin: &install.chart.origin,
+            };
+            steps.extend(pods.steps(inventory));
             self.note_chart(None, id, install);
         }
 

@@ -2,6 +2,7 @@
 
 mod apply;
 mod given;
+mod install;
 mod kustomization;
 mod release;
 mod resource_set;

@@ -1,0 +1,99 @@
+//! What is known of one release of a chart.
+
+use groundup_manifest::{Error, Object, ObjectId, Origin};
+use groundup_model::{Api, Unseen};
+use groundup_needs::{Catalogue, ChartRelease, Outline};
+
+use super::{Chart, Values};
+
+/// A chart, and how it is installed.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub chart: &'a Chart,
+    /// The name that Helm knows the release by.
+    pub name: &'a str,
+    pub namespace: &'a str,
+    pub values: &'a Values,
+}
+
+/// One release of a chart.
+#[derive(Clone)]
+pub(crate) struct Install {
+    pub chart: Chart,
+    /// The namespace that it installs into.
+    pub namespace: String,
+    pub outline: Outline,
+    pub knowledge: Knowledge,
+    /// The least that is known of any dependency.
+    pub of_dependencies: Knowledge,
+    /// The objects that the chart leaves out if an API is not served when it renders.
+    pub optional: Vec<(Api, Origin, Vec<ObjectId>)>,
+    pub unseen: Vec<Unseen>,
+    /// Why it provably does not render.
+    pub failure: Option<Error>,
+}
+
+/// How much of a release is known, from the most to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Knowledge {
+    Rendered,
+    Listed,
+    Guessed,
+}
+
+impl Install {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        let Outline { crds, objects, if_served, made_at_run_time, .. } = &self.outline;
+        [crds, objects, if_served, made_at_run_time].into_iter().flatten()
+    }
+
+    pub(crate) fn may_leave_out(&self, object: &Object) -> bool {
+        let mut lost = self.optional.iter().flat_map(|(.., lost)| lost);
+        lost.any(|it| it.kind == object.kind() && it.name == object.name())
+    }
+
+    pub(crate) fn least_known(&self) -> Knowledge {
+        self.knowledge.max(self.of_dependencies)
+    }
+
+    pub(crate) fn is_wholly_rendered(&self) -> bool {
+        self.least_known() == Knowledge::Rendered
+    }
+
+    /// The release as the catalogue knows it. `why` says why the chart is not rendered.
+    pub(crate) fn from_catalogue(catalogue: &Catalogue, request: Request, why: &str) -> Self {
+        let Request { chart, name, namespace, values } = request;
+        let Chart { address, version, origin, .. } = chart;
+        let release = ChartRelease {
+            chart: &chart.name,
+            address,
+            version,
+            name,
+            namespace,
+            values: &values.tree,
+            origin,
+        };
+        let mut unseen = Vec::from_iter(values.unseen.clone());
+        let (mut outline, knowledge) = match catalogue.outline(&release) {
+            Some(listed) => (listed, Knowledge::Listed),
+            None => {
+                let why = format!("not in the catalogue, and {why}");
+                unseen.push(Unseen::new(chart.to_string(), why, origin));
+                (catalogue.guess(&release), Knowledge::Guessed)
+            }
+        };
+        if values.unseen.is_some() {
+            outline.doubt.get_or_insert_with(|| "some of the release's values are unknown".into());
+        }
+        Self {
+            chart: chart.clone(),
+            namespace: namespace.into(),
+            outline,
+            knowledge,
+            of_dependencies: Knowledge::Rendered,
+            optional: Vec::new(),
+            unseen,
+            failure: values.fault.clone(),
+        }
+    }
+}

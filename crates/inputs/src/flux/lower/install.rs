@@ -1,0 +1,204 @@
+//! Helm's install. Until the release record is stored, failures are retried for ever; after that
+//! they count.
+
+use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
+use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
+
+use super::{Lowering, Sequence, invalid, short};
+use crate::charts::Install;
+
+const HOOK: &str = "helm.sh/hook";
+
+pub(super) struct Installation<'a, 'l> {
+    pub lowering: &'a mut Lowering<'l>,
+    pub sequence: Sequence,
+    pub release: &'a Object,
+    pub install: &'a Install,
+    pub owner: Owner,
+}
+
+impl Installation<'_, '_> {
+    pub(super) fn lower(mut self) {
+        let mut ordinary = self.install.outline.clone();
+        ordinary.objects.retain(|object| object.annotation(HOOK).is_none());
+        self.render(&ordinary);
+        self.run_hooks("pre-install");
+        self.create_all(&ordinary);
+        self.start_pods(&ordinary);
+        if self.waits() {
+            self.then(self.health_needs(&ordinary), []);
+        }
+        self.run_hooks("post-install");
+        self.lowering.push(self.sequence.end());
+    }
+
+    /// Rendering, resolving each kind, creating the namespace and storing the record.
+    fn render(&mut self, outline: &Outline) {
+        let (inventory, name) = (self.lowering.inventory, short(self.release));
+        let mut needs = Vec::new();
+        for (api, origin) in &outline.requires {
+            let text = format!("the chart of {name} does not render without {api}");
+            needs.extend(inventory.api_need(api.clone(), text, origin));
+        }
+        for object in outline.objects.iter().filter(|it| !self.install.may_leave_out(it)) {
+            let (api, at) = (Api::of(object), &object["kind"].origin);
+            let text =
+                format!("{name} renders {}, which needs the CRD of {}", object.name(), api.kind);
+            needs.extend(inventory.api_need(api, text, at));
+        }
+        for object in &outline.if_served {
+            needs.extend(self.optional(&Api::of(object), &object["kind"].origin, &[object.id()]));
+        }
+        for (api, origin, lost) in &self.install.optional {
+            needs.extend(self.optional(api, origin, lost));
+        }
+        let doubt = self.owner.doubt.as_deref();
+        let mut needs: Vec<Need> = needs.into_iter().map(|need| need.doubted(doubt)).collect();
+        let failure = self.install.failure.as_ref();
+        needs.extend(failure.map(|error| invalid(self.release, "does not render", error)));
+
+        let spec = &self.release["spec"];
+        let (target, storage) = (&spec["targetNamespace"], &spec["storageNamespace"]);
+        let creates = spec.at("install.createNamespace");
+        let created = target.non_empty().filter(|_| creates.is_true()).map(namespace_id);
+        if created.is_none() || storage != target {
+            needs.extend(inventory.namespace_need(format_args!("the record of {name}"), storage));
+        }
+        let shown = |id: ObjectId| {
+            let link = self.owner.supplies(&id, &creates.origin);
+            Yield::shown(Fact::Exists(id), link)
+        };
+        self.then(needs, created.map(shown));
+    }
+
+    /// An API without which the chart renders all the same, less the objects that are `lost`.
+    fn optional(&self, api: &Api, origin: &Origin, lost: &[ObjectId]) -> Option<Need> {
+        let lost: Vec<String> = lost.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
+        let lost = lost.join(", ");
+        let text = format!("{} renders {lost} only if {api} is served", short(self.release));
+        let need = self.lowering.inventory.api_need(api.clone(), text, origin)?;
+        let loss = format!("it leaves out {lost}, and is not rendered again");
+        Some(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Assumed).showing(loss))
+    }
+
+    /// Hooks run one at a time, by weight and name. Only Jobs and Pods are awaited, but always.
+    fn run_hooks(&mut self, event: &str) {
+        if self.release.at("spec.install.disableHooks").is_true() {
+            return;
+        }
+        let (objects, name) = (&self.install.outline.objects, short(self.release));
+        let runs = |hook: &&Object| {
+            hook.annotation(HOOK)
+                .is_some_and(|events| events.split(',').any(|it| it.trim() == event))
+        };
+        let weight = |hook: &Object| hook.annotation("helm.sh/hook-weight")?.parse::<i64>().ok();
+        let mut hooks: Vec<&Object> = objects.iter().filter(runs).collect();
+        hooks.sort_by_key(|hook| (weight(hook).unwrap_or(0), hook.name()));
+
+        let provenance = format!("is a {event} hook of {name}");
+        let owner = Owner { provenance, ..self.owner.clone() };
+        for hook in hooks {
+            self.create(&[hook], &owner);
+            self.add(self.lowering.inventory.aftermath(hook, &owner, objects));
+            if matches!(hook.kind(), "Job" | "Pod") {
+                let text = format!("{name} waits for its {event} hook {}", hook.id());
+                let at = &hook.at("metadata.annotations")[HOOK].origin;
+                let finished = Need::declared(Fact::Ready(hook.id()), text, at);
+                self.then([Need { kind: NeedKind::Other, ..finished }], []);
+            }
+        }
+    }
+
+    fn create_all(&mut self, outline: &Outline) {
+        let (inventory, owner) = (self.lowering.inventory, self.owner.clone());
+        let (namespaces, rest): (Vec<_>, Vec<_>) =
+            outline.objects.iter().partition(|it| it.is("", "Namespace"));
+        self.create(&namespaces, &owner);
+        if !self.install.is_wholly_rendered() {
+            // Whatever else is unknown of a chart, it puts something into its namespace.
+            let target = self.release.at("spec.targetNamespace");
+            let home = inventory.namespace_need(short(self.release), target);
+            self.then(home.map(|need| need.if_unmet(owner.on_failure)), []);
+        }
+        let (optional, certain): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|it| self.install.may_leave_out(it));
+        self.create(&certain, &owner);
+        self.then([], optional.iter().flat_map(|it| inventory.write_yields(it, &owner)));
+    }
+
+    /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for it.
+    fn start_pods(&mut self, outline: &Outline) {
+        let awaited = self.waits() && !outline.unawaited;
+        let on_failure = if awaited { self.owner.on_failure } else { Unmet::Retries };
+        let pods = ReleasePods {
+            release: &self.release.id(),
+            namespace: &self.install.namespace,
+            outline,
+            created: &self.sequence.last,
+            owner: &Owner { on_failure, ..self.owner.clone() },
+            origin: &self.install.chart.origin,
+        };
+        self.add(pods.steps(self.lowering.inventory));
+        outline.objects.iter().for_each(|object| self.lowering.source(object, &self.owner));
+    }
+
+    fn health_needs(&self, outline: &Outline) -> Vec<Need> {
+        let (lowering, release, judge) = (&*self.lowering, self.release, self.judge());
+        let skips_jobs = release.at("spec.install.disableWaitForJobs").is_true();
+        let awaited = outline.objects.iter().filter(|it| it.kind() != "Job" || !skips_jobs);
+        let need = |object: &Object| {
+            let id = lowering.inventory.id(object);
+            let by = |judge| lowering.health(release, &id, judge, "waits for", object.place());
+            let only_newer = lowering.loaded.engine.version.is_none() && by(Judge::Helm3).is_none();
+            let doubt = "Helm waits for that from Flux 2.8 on, and the version is not known";
+            Some(by(judge)?.doubted(only_newer.then_some(doubt).or(self.owner.doubt.as_deref())))
+        };
+        let mut needs: Vec<Need> = awaited.filter_map(need).collect();
+        if !self.install.is_wholly_rendered() && !outline.unawaited {
+            let text = format!("{} waits for its pods", short(release));
+            needs.push(Need::declared(
+                release_pods(&release.id()),
+                text,
+                &self.install.chart.origin,
+            ));
+        }
+        needs
+    }
+
+    fn waits(&self) -> bool {
+        self.release.at("spec.install.disableWait").as_str().is_none_or(|flag| flag == "false")
+    }
+
+    fn judge(&self) -> Judge {
+        let engine = &self.lowering.loaded.engine;
+        // No Flux that waits like Helm 4 still serves the beta versions.
+        let beta = engine.version.is_none() && self.release.version().contains("beta");
+        match self.release.at("spec.waitStrategy.name").text() {
+            "legacy" => Judge::Helm3,
+            "" if beta || engine.waits_like_helm_3() => Judge::Helm3,
+            _ => Judge::Kstatus,
+        }
+    }
+
+    fn create(&mut self, objects: &[&Object], owner: &Owner) {
+        let inventory = self.lowering.inventory;
+        self.then(
+            objects.iter().flat_map(|object| inventory.write_needs(object, owner)),
+            objects.iter().flat_map(|object| inventory.write_yields(object, owner)),
+        );
+    }
+
+    /// Adds the next step of the install.
+    fn then(
+        &mut self,
+        needs: impl IntoIterator<Item = Need>,
+        yields: impl IntoIterator<Item = Yield>,
+    ) {
+        self.lowering.push(self.sequence.next().needing(needs).yielding(yields));
+    }
+
+    fn add(&mut self, steps: Vec<Step>) {
+        self.lowering.graph.steps.extend(steps);
+    }
+}

@@ -1,0 +1,87 @@
+//! From the needs that catalogue entries state to those of the model.
+
+use groundup_manifest::{Node, ObjectId};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Unmet};
+
+use crate::catalogue::{Want, WantKind};
+use crate::owner::Subject;
+use crate::{
+    Inventory, admission, config_need, network, pod_security, provided, service, storage, workload,
+};
+
+pub(crate) fn needs(inventory: &Inventory, subject: Subject, wants: &[Want]) -> Vec<Need> {
+    let needs = |want: &Want| {
+        let subject = Subject {
+            namespace: want.namespace.as_deref().unwrap_or(subject.namespace),
+            ..subject
+        };
+        let needs = needs_of(inventory, subject, want.kind, &want.value).into_iter();
+        let optional = |need: Need| match &want.otherwise {
+            Some(loss) => need.if_unmet(Unmet::CatchesUp).showing(loss),
+            None => need,
+        };
+        needs.map(optional).collect::<Vec<_>>()
+    };
+    wants.iter().flat_map(needs).collect()
+}
+
+fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Node) -> Vec<Need> {
+    let origin = &value.origin;
+    let config = |kind| config_need(subject.id, "reads", kind, subject.namespace, value);
+    Vec::from_iter(match kind {
+        WantKind::Secret => config("Secret"),
+        WantKind::ConfigMap => config("ConfigMap"),
+        WantKind::ServiceAccount => admission::service_account(subject, value),
+        WantKind::PriorityClass => admission::priority_class(subject, value),
+        WantKind::PodSecurity => pod_security::of_level(inventory, subject, value),
+        WantKind::Claim => storage::mount(subject, value),
+        WantKind::StorageClass if value.as_str().is_none_or(|name| name == "-") => None,
+        WantKind::StorageClass => return storage::of_class(inventory, subject, value),
+        WantKind::Pod => return workload::of_pod(inventory, subject, value, false),
+        WantKind::Container => {
+            let pod =
+                Node::mapping([("containers", Node::sequence([value.clone()], origin))], origin);
+            return workload::of_pod(inventory, subject, &pod, false);
+        }
+        WantKind::Api => {
+            let api = Api::parse(value.text());
+            let text = format!("{} makes its operator use {api}", subject.id);
+            inventory.api_need(api, text, origin)
+        }
+        WantKind::Address => {
+            service::address_need(inventory, subject, "connects to", value.text(), origin)
+        }
+        WantKind::Provided => {
+            let kind = if value.text() == network::LOAD_BALANCER {
+                NeedKind::Network
+            } else {
+                NeedKind::Other
+            };
+            Some(
+                subject.needs(kind, "needs", provided(value.text()), origin).if_unmet(Unmet::Waits),
+            )
+        }
+        WantKind::Exists | WantKind::Ready => {
+            reference(inventory, subject, value, kind == WantKind::Ready)
+        }
+    })
+}
+
+fn reference(
+    inventory: &Inventory,
+    subject: Subject,
+    reference: &Node,
+    ready: bool,
+) -> Option<Need> {
+    let (group, name) = (reference["group"].text(), &reference["name"]);
+    let namespace = reference["namespace"].non_empty().unwrap_or(subject.namespace);
+    let id = inventory.canonical(ObjectId::new(
+        group,
+        reference["kind"].text(),
+        namespace,
+        name.non_empty()?,
+    ));
+    let kind = if group == network::GATEWAY_API { NeedKind::Network } else { NeedKind::Other };
+    let fact = if ready { inventory.readiness(id) } else { Fact::Exists(id) };
+    Some(subject.needs(kind, "refers to", fact, &name.origin).if_absent(Absent::Prerequisite))
+}
