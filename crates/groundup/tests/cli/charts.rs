@@ -138,3 +138,10 @@ fn a_drafted_entry_finds_what_the_render_finds() {
         .has(&["error deadlock crd"])
         .misses(&[]);
 }
+
+#[test]
+fn a_rendered_chart_does_not_race_with_the_secret_that_it_makes_at_run_time() {
+    let controller =
+        chart("ingress-nginx", &deployment("web", "", &reads("ingress-nginx-admission")));
+    check(&[&controller, &layer("a", "", &[&local_release("ingress-nginx", "")])]).converges();
+}

@@ -20,6 +20,10 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    pub(super) fn described_kinds(&self) -> impl Iterator<Item = String> {
+        self.resources.iter().flat_map(|resource| resource.kinds.clone())
+    }
+
     pub(super) fn parse(text: &str, origin: &Origin) -> Result<Self, Error> {
         let entry: Self = serde_saphyr::from_str(text).map_err(|error| {
             let line = error.location().and_then(|at| u32::try_from(at.line()).ok());

@@ -10,6 +10,7 @@ mod want;
 
 use groundup_manifest::{Error, GroupKind, Object, Origin};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub use self::chart::{ChartRelease, Outline};
 use self::entry::{ChartEntry, Entry};
@@ -30,18 +31,23 @@ const EVERY_CHART: &str = "**";
 pub struct Catalogue {
     /// The user's come first, and win.
     entries: Vec<Entry>,
+    /// The kinds that any entry describes. Most objects are of another.
+    described: FxHashSet<String>,
 }
 
 impl Catalogue {
     /// The entries that groundup ships. A test proves that they load.
     pub fn built_in() -> Result<Self, Error> {
         let parse = |(name, text): &(&str, &str)| Entry::parse(text, &Origin::new(*name, 1));
-        Ok(Self { entries: BUILT_IN.par_iter().map(parse).collect::<Result<_, _>>()? })
+        let entries: Vec<Entry> = BUILT_IN.par_iter().map(parse).collect::<Result<_, _>>()?;
+        Ok(Self { described: entries.iter().flat_map(Entry::described_kinds).collect(), entries })
     }
 
     /// Adds the entry in `text`, ahead of all others.
     pub fn add(&mut self, text: &str, origin: &Origin) -> Result<(), Error> {
-        self.entries.insert(0, Entry::parse(text, origin)?);
+        let entry = Entry::parse(text, origin)?;
+        self.described.extend(entry.described_kinds());
+        self.entries.insert(0, entry);
         Ok(())
     }
 
@@ -70,7 +76,7 @@ impl Catalogue {
 
     /// What an operator does with `object`, if one is known to.
     pub(crate) fn reaction(&self, object: &Object, homes: &Homes) -> Option<Reaction> {
-        let (group, kind) = (object.group(), object.kind());
+        let (group, kind) = (object.group(), self.described.get(object.kind())?);
         let about = |entry: &'_ Entry| {
             let descriptions = entry.resources.iter();
             let own =

@@ -64,11 +64,11 @@ fn findings(page: &mut Page, outcome: &Outcome) {
     lists::prerequisites(page, &absent);
 }
 
-/// Races for the same sort of thing from the same supplier, the largest group first.
+/// Races with the same supplier, the largest group first.
 fn by_supplier<'a>(races: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
     let mut sorted = races.to_vec();
-    sorted.sort_by_key(|race| (race.supplier.clone(), race.need, race.chain.len()));
-    let groups = sorted.chunk_by(|a, b| (&a.supplier, a.need) == (&b.supplier, b.need));
+    sorted.sort_by_key(|race| (race.supplier.clone(), race.chain.len()));
+    let groups = sorted.chunk_by(|a, b| a.supplier == b.supplier);
     let mut groups: Vec<_> = groups.map(<[_]>::to_vec).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups

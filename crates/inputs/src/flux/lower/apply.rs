@@ -1,5 +1,7 @@
 //! Applying a set of objects in stages, and checking their health, as Kustomizations and ResourceSets do.
 
+use std::collections::BTreeMap;
+
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, ScalarKind, split_api_version};
 use groundup_model::{Fact, Need};
 use groundup_needs::{Judge, Owner};
@@ -8,7 +10,7 @@ use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
 use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
 
 /// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Definitions,
     Classes,
@@ -26,12 +28,9 @@ impl Lowering<'_> {
     ) {
         let inventory = self.inventory;
         let mut unhealthy_classes = Vec::new();
-        for stage in [Stage::Definitions, Stage::Classes, Stage::Custom, Stage::Rest] {
-            let members: Vec<&Object> =
-                objects.iter().filter(|it| self.stage(unit, it) == stage).collect();
-            if members.is_empty() {
-                continue;
-            }
+        let mut stages: BTreeMap<Stage, Vec<&Object>> = BTreeMap::new();
+        objects.iter().for_each(|it| stages.entry(self.stage(unit, it)).or_default().push(it));
+        for (stage, members) in stages {
             let mut step = sequence.next().needing(std::mem::take(&mut unhealthy_classes));
             for object in &members {
                 step.needs.extend(inventory.write_needs(object, owner));

@@ -123,8 +123,8 @@ impl Installation<'_, '_> {
         }
         let (optional, certain): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|it| self.install.may_leave_out(it));
-        self.create(&certain, &owner);
         self.then([], optional.iter().flat_map(|it| inventory.write_yields(it, &owner)));
+        self.create(&certain, &owner);
     }
 
     /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for it.
