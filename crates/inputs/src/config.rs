@@ -29,7 +29,8 @@ pub(crate) struct Config {
     accepted: Vec<Acceptance>,
 }
 
-/// One start, with what is particular to it. One entry may be listed with several sets of variables.
+/// One start, with what is particular to it. One entry may be listed with several sets of
+/// variables.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct ClusterConfig {

@@ -4,7 +4,8 @@ use groundup_manifest::{Node, Object, ObjectId, Value};
 use groundup_model::{Finding, Outcome};
 
 const MASK: &str = "(hidden)";
-/// Shorter values, and `true` and `false`, occur everywhere by chance. Masking them would give them away.
+/// Shorter values, and `true` and `false`, occur everywhere by chance. Masking them would give them
+/// away.
 const MIN_LENGTH: usize = 4;
 
 /// The values that substitution took from Secrets, with the names of their variables.

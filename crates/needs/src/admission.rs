@@ -10,7 +10,8 @@ pub fn rights(namespace: &str, account: &str) -> Fact {
     Fact::Reached("a role binding for", ObjectId::new("", "ServiceAccount", namespace, account))
 }
 
-/// The rights that `object` grants, if it is a binding. An account may be named as a user, or by its group.
+/// The rights that `object` grants, if it is a binding. An account may be named as a user, or by
+/// its group.
 pub(crate) fn granted(object: &Object) -> impl Iterator<Item = Fact> {
     let subjects =
         object["subjects"].items().iter().filter(|_| object.group() == "rbac.authorization.k8s.io");

@@ -50,7 +50,8 @@ pub(crate) fn of_volume(subject: Subject, volume: &Node) -> Vec<Need> {
 }
 
 /// A pod that names no pull Secret gets those of its ServiceAccount. The kubelet skips one that is
-/// absent, so the need is sure only if there is no other, and the image is not from the default registry.
+/// absent, so the need is sure only if there is no other, and the image is not from the default
+/// registry.
 pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) -> Vec<Need> {
     let account = ObjectId::new(
         "",

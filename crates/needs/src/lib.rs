@@ -1,11 +1,13 @@
 //! What a Kubernetes object needs and yields, whichever engine applies it.
 //!
 //! An [`Inventory`] of all the objects answers, for each one: what writing it needs
-//! ([`Inventory::write_needs`]), what that yields ([`Inventory::write_yields`]), what follows by itself
-//! ([`Inventory::aftermath`]), and what a health check of it waits for ([`Inventory::health_need`]).
-//! [`settle`] then matches what the finished graph wants against what was offered loosely, or unseen.
+//! ([`Inventory::write_needs`]), what that yields ([`Inventory::write_yields`]), what follows by
+//! itself ([`Inventory::aftermath`]), and what a health check of it waits for
+//! ([`Inventory::health_need`]). [`settle`] then matches what the finished graph wants against what
+//! was offered loosely, or unseen.
 //!
-//! This crate does no I/O. What it knows of particular charts and operators is in the [`Catalogue`].
+//! This crate does no I/O. What it knows of particular charts and operators is in the
+//! [`Catalogue`].
 
 mod admission;
 mod catalogue;

@@ -58,8 +58,8 @@ impl Level {
     }
 }
 
-/// A need that nothing can supply, if the namespace refuses `pod`. A fragment of a pod can show that
-/// it uses the host, but not that it lacks what `restricted` asks for.
+/// A need that nothing can supply, if the namespace refuses `pod`. A fragment of a pod can show
+/// that it uses the host, but not that it lacks what `restricted` asks for.
 pub(crate) fn of_pod(
     inventory: &Inventory,
     subject: Subject,

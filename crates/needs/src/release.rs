@@ -37,7 +37,8 @@ impl ReleasePods<'_> {
         let needs = self.needs(inventory, !workloads.is_empty());
         let mut steps = Vec::from_iter(storage::consumption(&needs, self.created.clone(), owner));
 
-        // A Secret that a hook or pod makes is for the release's own pods, and so does not wait for them.
+        // A Secret that a hook or pod makes is for the release's own pods, and so does not wait for
+        // them.
         let (secrets, definitions): (Vec<_>, Vec<_>) =
             outline.made_at_run_time.iter().partition(|it| it.is("", "Secret"));
         let begun = || Step::of(owner.unit).after(self.created.clone());

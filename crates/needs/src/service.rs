@@ -14,7 +14,8 @@ pub(crate) fn answers(service: ObjectId) -> Fact {
     Fact::Reached(ANSWERS, service)
 }
 
-/// A Service answers once any workload that it selects is ready, or at once if it selects by no labels.
+/// A Service answers once any workload that it selects is ready, or at once if it selects by no
+/// labels.
 pub(crate) fn steps(
     inventory: &Inventory,
     id: &ObjectId,

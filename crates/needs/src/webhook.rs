@@ -108,8 +108,8 @@ impl Webhook {
         Some(need.doubted(conditional.then_some("the webhook's matchConditions are not evaluated")))
     }
 
-    /// If the pods or their namespace ask for it by a label: that the webhook is registered, and, unless
-    /// they would be refused, that it answers.
+    /// If the pods or their namespace ask for it by a label: that the webhook is registered, and,
+    /// unless they would be refused, that it answers.
     fn injection_needs(&self, subject: Subject, at: &Node, registered: Fact) -> Vec<Need> {
         let selectors = [&self.spec["namespaceSelector"], &self.spec["objectSelector"]];
         if !self.mutates_pods() || !selectors.into_iter().any(selector::is_opt_in) {
@@ -154,7 +154,8 @@ pub(crate) fn write_needs(inventory: &Inventory, id: &ObjectId, object: &Object)
         .collect()
 }
 
-/// A write at any version but the stored one goes through the CRD's conversion webhook, if it has one.
+/// A write at any version but the stored one goes through the CRD's conversion webhook, if it has
+/// one.
 pub(crate) fn conversion_need(
     inventory: &Inventory,
     id: &ObjectId,
@@ -189,8 +190,8 @@ pub(crate) fn conversion_need(
     (stored != object.version()).then(|| need().showing("conversion webhook failed"))
 }
 
-/// A configuration takes effect a moment after it is written. The pods of workloads that were written
-/// with it race for that moment.
+/// A configuration takes effect a moment after it is written. The pods of workloads that were
+/// written with it race for that moment.
 pub(crate) fn taking_effect(id: &ObjectId, owner: &Owner) -> Option<Step> {
     let step = || Step::of(owner.unit).after(Fact::Exists(id.clone())).yielding([in_effect(id)]);
     (id.group == GROUP).then(step)

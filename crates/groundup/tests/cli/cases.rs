@@ -1,7 +1,7 @@
 //! Small repositories, each with one kind of fault in `broken/` and its repair in `fixed/`.
 //!
-//! `case.json` lists the findings that `broken/` must get and `fixed/` must not. The expectations are
-//! model-labelled, from the controllers' source.
+//! `case.json` lists the findings that `broken/` must get and `fixed/` must not. The expectations
+//! are model-labelled, from the controllers' source.
 
 use std::fs;
 use std::path::Path;

@@ -110,8 +110,8 @@ impl Report {
         self.column("findings", "severity").into_iter().filter(|it| *it == "error").count()
     }
 
-    /// Asserts all the findings, in order, each as `severity class need` and then `: words` that its
-    /// message or chain holds. Places count as `file:line`.
+    /// Asserts all the findings, in order, each as `severity class need` and then `: words` that
+    /// its message or chain holds. Places count as `file:line`.
     #[track_caller]
     pub(crate) fn has(&self, expected: &[&str]) -> &Self {
         let found: Vec<String> = self.list("findings").iter().map(describe).collect();

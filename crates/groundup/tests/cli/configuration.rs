@@ -118,6 +118,8 @@ fn with_a_mirror_the_own_source_and_its_login_need_only_come_later() {
     let mirror = "baseline.mirror = 'https://mirror.example.com/fleet.git'";
     self_hosted("", "Orphan").has(&["error deadlock source"]);
     self_hosted(mirror, "Orphan").converges();
+    self_hosted("baseline.mirror = 'http://forge.default.svc/copy.git'", "Orphan")
+        .has(&["error deadlock source: groundup.toml"]);
     self_hosted(mirror, "Merge").has(&[
         "error missing secret: GitRepository flux-system/flux-system reads",
         "warning silent secret: Merge",

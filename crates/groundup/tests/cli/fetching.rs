@@ -12,7 +12,8 @@ fn widgets() -> String {
     )
 }
 
-/// What lies remote brings a CRD too late. That shows once it is fetched, and from the cache afterwards.
+/// What lies remote brings a CRD too late. That shows once it is fetched, and from the cache
+/// afterwards.
 fn shows_once_fetched(repository: &Repository) {
     assert_eq!(repository.check(&[]).has(&["warning missing crd"]).list("unseen").len(), 1);
     let fetch = repository.run(&["check", "--format=json", "--fetch"]);

@@ -1,4 +1,5 @@
-//! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before Flux runs.
+//! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before Flux
+//! runs.
 
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Object, path};

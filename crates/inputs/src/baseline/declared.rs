@@ -33,8 +33,8 @@ impl Reader<'_> {
             declared.pod_security.unwrap_or(baseline.platform.pod_security);
         baseline.facts.extend(declared.provides.iter().map(|name| provided(name)));
         baseline.facts.extend(declared.default_storage_class.as_ref().map(|_| default_class()));
-        baseline.mirrored |= declared.mirror.is_some();
         if declared.mirror.is_some() {
+            baseline.mirror.clone_from(&declared.mirror);
             self.credit("a mirror of the repository");
         }
         if !declared.api_groups.is_empty() || !declared.provides.is_empty() {

@@ -1,7 +1,7 @@
 //! Helmfiles that install the first releases, or only their CRDs.
 //!
-//! They are templates, which mostly serve to borrow chart and values from the HelmRelease of the same
-//! name. So where a field cannot be worked out, that release stands in for it.
+//! They are templates, which mostly serve to borrow chart and values from the HelmRelease of the
+//! same name. So where a field cannot be worked out, that release stands in for it.
 
 use std::sync::Arc;
 

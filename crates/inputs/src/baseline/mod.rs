@@ -32,9 +32,10 @@ pub(crate) struct Baseline {
     pub releases: Vec<Release>,
     /// What else holds.
     pub facts: Vec<Fact>,
-    /// Whether the cluster boots from a mirror, and not from its own root source.
-    pub mirrored: bool,
-    /// A script sets the cluster up, and may do more than could be read. One is taken to run any helmfile that was found.
+    /// The address that the cluster boots from, in place of its own root source.
+    pub mirror: Option<String>,
+    /// A script sets the cluster up, and may do more than could be read. One is taken to run any
+    /// helmfile that was found.
     pub scripted: bool,
     /// Where all this was learned, for the report.
     pub sources: Vec<String>,
@@ -78,7 +79,8 @@ impl Baseline {
         Ok(baseline)
     }
 
-    /// A chart that the catalogue lacks is known after all if Flux installs it too, and it was rendered.
+    /// A chart that the catalogue lacks is known after all if Flux installs it too, and it was
+    /// rendered.
     pub(crate) fn borrow_renders(&mut self, loaded: &Loaded) {
         let installs = || loaded.units.iter().filter_map(|unit| unit.install.as_ref());
         for release in
@@ -140,7 +142,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Whether `path` is this cluster's, in that no other cluster's entry shares more of its folders.
+    /// Whether `path` is this cluster's, in that no other cluster's entry shares more of its
+    /// folders.
     fn is_ours(&self, path: &str) -> bool {
         let shared = |entry: &str| {
             entry.split('/').filter(|part| path.split('/').any(|it| it == *part)).count()

@@ -79,7 +79,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A path in a script starts with variables. What follows the last one must fit just one of our files.
+    /// A path in a script starts with variables. What follows the last one must fit just one of our
+    /// files.
     fn add_named_file(&mut self, word: &str, source: &str) {
         let fixed = word
             .rsplit_once(['}', '$'])

@@ -187,7 +187,8 @@ impl LocalCharts {
         Self { folders: named.collect(), in_a_kit: loader.cluster.root.kind == RootKind::Kit }
     }
 
-    /// Outside a kit, a folder that shares its name with a well-known chart is only a wrapper or a copy.
+    /// Outside a kit, a folder that shares its name with a well-known chart is only a wrapper or a
+    /// copy.
     fn find(&self, chart: &Chart, repository: &Repository) -> Option<&str> {
         let (_, folder) = self.folders.iter().find(|(name, _)| *name == chart.name)?;
         let own = chart.address.starts_with("oci://")

@@ -10,7 +10,8 @@ use super::locate::Files;
 use super::{Chart, Install, Knowledge, Request, Values};
 use crate::repository::Repository;
 
-/// Renders the chart. What cannot be rendered, be it all or a dependency, is read from the catalogue.
+/// Renders the chart. What cannot be rendered, be it all or a dependency, is read from the
+/// catalogue.
 pub(super) fn render(
     repository: &Repository,
     request: Request,
@@ -97,7 +98,8 @@ pub(super) fn post_render(mut install: Install, release: &Object) -> Install {
     install
 }
 
-/// The chart with those dependencies put in that are beside it or in the cache, and the names of the rest.
+/// The chart with those dependencies put in that are beside it or in the cache, and the names of
+/// the rest.
 fn with_dependencies(repository: &Repository, files: &Files) -> (Tree, Vec<String>) {
     let mut tree = Tree::clone(&files.tree);
     let mut absent = Vec::new();

@@ -46,7 +46,8 @@ impl<'a> Waits<'a> {
         self.all.iter().copied()
     }
 
-    /// The strongly connected parts that hold a cycle. Each is marked if it waits for nothing outside.
+    /// The strongly connected parts that hold a cycle. Each is marked if it waits for nothing
+    /// outside.
     pub(super) fn knots(&self) -> Vec<(Self, bool)> {
         let mut graph = DiGraph::<(), (), usize>::default();
         let mut nodes: FxHashMap<StepIx, NodeIndex<usize>> = FxHashMap::default();

@@ -62,8 +62,9 @@ pub(super) fn causes(network: &Network, mended: &Binding, waivers: &[NeedIx]) ->
     merged.iter().map(|cycles| cause(network, mended, cycles)).collect()
 }
 
-/// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the same
-/// way from the same supplier, and its cycle runs through the other's unit. One edge makes both.
+/// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the
+/// same way from the same supplier, and its cycle runs through the other's unit. One edge makes
+/// both.
 fn encloses(network: &Network, outer: &[Cycle], inner: &[Cycle]) -> bool {
     let waiter = |wait: &Wait| network.need(wait.need).step;
     let likeness = |cycles: &[Cycle]| {

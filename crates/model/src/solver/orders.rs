@@ -11,7 +11,8 @@ use crate::Unmet;
 
 type Worlds = u128;
 
-/// Is there a moment, in some order, at which `goals` all hold and what is held off has not happened?
+/// Is there a moment, in some order, at which `goals` all hold and what is held off has not
+/// happened?
 pub(super) struct Question {
     goals: Vec<FactIx>,
     held_off: HeldOff,

@@ -95,7 +95,8 @@ impl Race {
         Self { supplier: supplier.expect("every step runs"), trail, class, severity, circular }
     }
 
-    /// The last fact on the trail that the user would know: an engine's own steps mean nothing to them.
+    /// The last fact on the trail that the user would know: an engine's own steps mean nothing to
+    /// them.
     fn wanted<'n>(&self, network: &'n Network) -> &'n Fact {
         let needs = self.trail.iter().rev().map(|&need| network.need(need));
         let known = needs.into_iter().find(|need| need.basis != Basis::Structural);

@@ -183,7 +183,8 @@ fn usual_fullname(release: &ChartRelease, values: &Node) -> String {
     }
 }
 
-/// Many charts pass their values through `tpl`. Any template but the release's own names is unknown.
+/// Many charts pass their values through `tpl`. Any template but the release's own names is
+/// unknown.
 fn with_templates_filled(node: &Node, release: &ChartRelease) -> Node {
     if node.find(&|it| it.text().contains("{{")).is_none() {
         return node.clone();

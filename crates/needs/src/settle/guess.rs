@@ -10,7 +10,8 @@ use crate::{Inventory, provided, release_pods, service, workload};
 
 const CONVENTION: &str = "inferred from convention";
 
-/// That a fact holds together with another, or from the start if that is `None`, and whence it comes.
+/// That a fact holds together with another, or from the start if that is `None`, and whence it
+/// comes.
 type Guess = (Option<Fact>, Link);
 
 pub(super) fn add_suppliers(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot]) {
@@ -52,7 +53,8 @@ impl Guesser<'_> {
                 Vec::from_iter(self.of_workload(fact, id))
             }
             Fact::Reached(service::ANSWERS, id) if id.is("", "Service") => {
-                // Whatever made a Service that selects none of our pods is taken to make its pods too.
+                // Whatever made a Service that selects none of our pods is taken to make its pods
+                // too.
                 let declared = self.inventory.get(id).map(|it| {
                     (Some(Fact::Exists(id.clone())), Link::new("pods from elsewhere", it.place()))
                 });
@@ -64,8 +66,9 @@ impl Guesser<'_> {
         }
     }
 
-    /// Unread manifests or a chart of CRDs that are named like an API are taken to bring it, whoever else
-    /// does. If nobody does, it comes with the rest of its group, or with any chart or package of such a name.
+    /// Unread manifests or a chart of CRDs that are named like an API are taken to bring it,
+    /// whoever else does. If nobody does, it comes with the rest of its group, or with any chart or
+    /// package of such a name.
     fn of_api(&self, api: &Api, open: bool) -> Vec<Guess> {
         let catalogue = self.inventory.catalogue;
         let is_manifests = |spot: &&BlindSpot| matches!(spot.contents, Contents::Manifests { .. });

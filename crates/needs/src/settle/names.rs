@@ -7,7 +7,8 @@ const COMMON_WORDS: &str = "app apps chart cluster com config controller crd crd
     k8s kube kubernetes manager monitoring net networking operator org sigs stack storage system";
 
 impl Catalogue {
-    /// Whether `name` holds the word that owns `group`, or the name of a listed chart that defines it.
+    /// Whether `name` holds the word that owns `group`, or the name of a listed chart that defines
+    /// it.
     pub fn is_named_like(&self, name: &str, group: &str) -> bool {
         let mut charts = self.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
         telling_words(group).last().is_some_and(|owner| holds(name, owner))

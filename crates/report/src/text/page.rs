@@ -78,7 +78,8 @@ impl Page {
     }
 }
 
-/// `text` with control characters spelled out, so that a name cannot move the cursor or forge a line.
+/// `text` with control characters spelled out, so that a name cannot move the cursor or forge a
+/// line.
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for c in text.chars() {

@@ -62,7 +62,8 @@ fn self_applying(tree: &Tree, clues: &[Clue], file: &str, object: &Object) -> Op
     let wanted = source_id(&kustomization, kustomization.at("spec.sourceRef"));
     let prefix = prefix_for(tree, file, object.at("spec.path"))?;
     let root = Root::new(kustomization.clone(), None, prefix, kind.clone())?;
-    // A path such as `./` or `./kubernetes` holds most files, and may as well be one of another repository.
+    // A path such as `./` or `./kubernetes` holds most files, and may as well be one of another
+    // repository.
     let near_the_top =
         path::below(&root.entry, file).is_some_and(|it| it.matches('/').count() <= 1);
     if !bootstrapped && (root.entry == prefix || !near_the_top) {
@@ -75,7 +76,8 @@ fn self_applying(tree: &Tree, clues: &[Clue], file: &str, object: &Object) -> Op
     Root::new(kustomization.clone(), sources.find(|source| source.id() == wanted), prefix, kind)
 }
 
-/// An application's Kustomization may lie in its own folder, and be listed by a parent all the same.
+/// An application's Kustomization may lie in its own folder, and be listed by a parent all the
+/// same.
 fn is_applied_by_another(clues: &[Clue], root: &Root) -> bool {
     let others = clues.iter().filter(|(file, it)| {
         it.is(KUSTOMIZE, "Kustomization") && path::below(&root.entry, file).is_none()

@@ -1,4 +1,5 @@
-//! Starts that no file declares as it stands: they show only once built, or are known by their place.
+//! Starts that no file declares as it stands: they show only once built, or are known by their
+//! place.
 
 use std::collections::BTreeSet;
 
@@ -12,8 +13,8 @@ use crate::flux::{KUSTOMIZE, source_id};
 use crate::kit;
 use crate::repository::Repository;
 
-/// The clusters beside the `declared` ones: the folders under `clusters` whose build applies them. If
-/// there are none of either, the starts that their place suggests.
+/// The clusters beside the `declared` ones: the folders under `clusters` whose build applies them.
+/// If there are none of either, the starts that their place suggests.
 pub(super) fn roots(repository: &Repository, clues: &[Clue], declared: &[Root]) -> Vec<Root> {
     let tree = &repository.tree;
     let is_taken =
@@ -37,8 +38,8 @@ fn is_cluster(folder: &str) -> bool {
     path::file_name(path::parent(folder)) == "clusters"
 }
 
-/// The folders under `clusters` that hold Kustomizations which no other applies, and the kits; or else
-/// the topmost of any such folders.
+/// The folders under `clusters` that hold Kustomizations which no other applies, and the kits; or
+/// else the topmost of any such folders.
 fn by_place(repository: &Repository, clues: &[Clue], assumed: &[Root]) -> Vec<Root> {
     let tree = &repository.tree;
     let local_path = |(file, object): &Clue| {
@@ -76,8 +77,8 @@ fn by_place(repository: &Repository, clues: &[Clue], assumed: &[Root]) -> Vec<Ro
     entries.into_iter().map(|entry| root_of_folder(repository, entry)).collect()
 }
 
-/// The root that applies `entry`: the one that its own build holds, or else an assumed one. The paths
-/// of the Kustomizations in it show which folder is the top of the source.
+/// The root that applies `entry`: the one that its own build holds, or else an assumed one. The
+/// paths of the Kustomizations in it show which folder is the top of the source.
 pub(super) fn root_of_folder(repository: &Repository, entry: &str) -> Root {
     let (tree, origin) = (&repository.tree, repository.place_of(entry));
     if kit::is_kit(tree, entry) {

@@ -25,7 +25,8 @@ impl Loader<'_> {
         }
     }
 
-    /// The files of the ExternalArtifact `id`, or `None` while its generator or a source is undeclared.
+    /// The files of the ExternalArtifact `id`, or `None` while its generator or a source is
+    /// undeclared.
     pub(super) fn generated(&mut self, id: &ObjectId) -> Option<Result<Arc<Tree>, Unavailable>> {
         let makes = |it: &&Object| {
             let mut made = self.loaded.artifacts.get(&it.id()).into_iter().flatten();
@@ -79,7 +80,8 @@ impl Loader<'_> {
         Some(files.map(|tree| (tree, pattern)))
     }
 
-    /// One set of captures for each folder that `pathPattern` matches, or one empty set if there is none.
+    /// One set of captures for each folder that `pathPattern` matches, or one empty set if there is
+    /// none.
     fn captures(&mut self, generator: &Object) -> Option<Vec<Captures>> {
         let Some(pattern) = generator.at("spec.pathPattern").non_empty() else {
             return Some(vec![Vec::new()]);

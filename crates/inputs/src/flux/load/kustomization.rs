@@ -70,7 +70,8 @@ impl Loader<'_> {
         let unit = &mut self.loaded.units[index];
         for error in build.errors.drain(..) {
             let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
-            // A file that does not parse may hold what it names. Of any other loss, nothing is known.
+            // A file that does not parse may hold what it names. Of any other loss, nothing is
+            // known.
             let text = file
                 .filter(|it| it.documents().is_err())
                 .and_then(|it| it.text().ok())

@@ -77,7 +77,8 @@ impl LoadedUnit {
 }
 
 impl Loaded {
-    /// Records an object. A manifest of the same name as an operator's product is a placeholder for it.
+    /// Records an object. A manifest of the same name as an operator's product is a placeholder for
+    /// it.
     pub(super) fn declare(&mut self, object: Object) {
         match self.objects.entry(object.id()) {
             Entry::Vacant(first) => self.in_order.push(first.insert(object).id()),

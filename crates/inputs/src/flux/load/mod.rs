@@ -24,7 +24,8 @@ use crate::baseline::Baseline;
 use crate::charts;
 use crate::repository::Repository;
 
-/// How deep units may lie within units. Templates and variables can make each bring a new one for ever.
+/// How deep units may lie within units. Templates and variables can make each bring a new one for
+/// ever.
 const MAX_NESTING: usize = 64;
 
 pub(crate) struct Loader<'a> {

@@ -87,8 +87,8 @@ impl Loader<'_> {
         true
     }
 
-    /// What to read for a Kustomization whose source nothing declares. That is an error of its own, and
-    /// if its path is here then this repository is surely what was meant.
+    /// What to read for a Kustomization whose source nothing declares. That is an error of its own,
+    /// and if its path is here then this repository is surely what was meant.
     pub(super) fn in_place_of_undeclared_source(&mut self, unit: usize) -> Files {
         let (object, root) = (&self.loaded.units[unit].object, &self.cluster.root);
         let id = source_id(object, object.at("spec.sourceRef"));
@@ -158,7 +158,8 @@ impl Loader<'_> {
             "GitRepository" if own.is_empty() => {
                 (is_on_a_branch(source) && self.has_folder("", path)).then(String::new)
             }
-            // `flux push artifact` publishes a folder, usually under the names of repository and folder.
+            // `flux push artifact` publishes a folder, usually under the names of repository and
+            // folder.
             "OCIRepository" => {
                 let (_, published) = url
                     .split_once(&format!("/{}", path::file_name(&own)))

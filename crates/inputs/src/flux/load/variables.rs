@@ -28,7 +28,8 @@ pub(crate) fn references(kustomization: &Object) -> impl Iterator<Item = (Object
     })
 }
 
-/// The keys of a ConfigMap or Secret, and the values that can be read. `None` if even the keys are unknown.
+/// The keys of a ConfigMap or Secret, and the values that can be read. `None` if even the keys are
+/// unknown.
 pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
     // What an operator makes has no place of its own. At most its keys are known.
     let outlined = object.get(groundup_needs::PRODUCT_MARK).is_some();

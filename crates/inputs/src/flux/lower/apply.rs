@@ -1,4 +1,5 @@
-//! Applying a set of objects in stages, and checking their health, as Kustomizations and ResourceSets do.
+//! Applying a set of objects in stages, and checking their health, as Kustomizations and
+//! ResourceSets do.
 
 use std::collections::BTreeMap;
 

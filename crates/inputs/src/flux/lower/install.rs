@@ -127,7 +127,8 @@ impl Installation<'_, '_> {
         self.create(&certain, &owner);
     }
 
-    /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for it.
+    /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for
+    /// it.
     fn start_pods(&mut self, outline: &Outline) {
         let awaited = self.waits() && !outline.unawaited;
         let on_failure = if awaited { self.owner.on_failure } else { Unmet::Retries };

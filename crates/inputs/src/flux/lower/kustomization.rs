@@ -89,7 +89,8 @@ impl Lowering<'_> {
                 format!("its health check of {id} names no apiVersion, and so looks in apps/v1");
             return vec![invalid(unit, "never turns ready", &Error::new(at, message))];
         }
-        // Only the repository declares Flux's objects. Anything else may come from a chart or an operator.
+        // Only the repository declares Flux's objects. Anything else may come from a chart or an
+        // operator.
         let absent =
             if is_unit(&id) || id.group == SOURCE { Absent::Error } else { Absent::Prerequisite };
         let exists = || {

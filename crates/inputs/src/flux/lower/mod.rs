@@ -186,8 +186,9 @@ impl Lowering<'_> {
     }
 }
 
-/// What is left of a wait for readiness once a CEL expression replaces the usual test. Expressions are
-/// not evaluated: one that reads no status waits for nothing, and only a plain test of `Ready` is sure to.
+/// What is left of a wait for readiness once a CEL expression replaces the usual test. Expressions
+/// are not evaluated: one that reads no status waits for nothing, and only a plain test of `Ready`
+/// is sure to.
 fn by_expression(ready: Need, expression: &str) -> Option<Need> {
     let plain = expression.contains("Ready") && !expression.contains("||");
     expression

@@ -6,6 +6,7 @@ use groundup_needs::{Owner, config_need};
 
 use super::{Lowering, invalid, is_suspended, short};
 use crate::baseline::Baseline;
+use crate::config;
 use crate::flux::root::RootKind;
 use crate::flux::{EXTENSIONS, SOURCE, source_id};
 
@@ -29,7 +30,8 @@ impl Lowering<'_> {
             )
         });
         let text = format!("{} reads from {id}", short(reader));
-        // On a cycle, the place of any source but the root's is to blame, as if the wait were inferred.
+        // On a cycle, the place of any source but the root's is to blame, as if the wait were
+        // inferred.
         let basis =
             if self.loaded.root_sources.contains(&id) { Basis::Declared } else { Basis::Inferred };
         let artifact =
@@ -74,15 +76,16 @@ impl Lowering<'_> {
         self.push(step.promptly());
     }
 
-    /// The root's source answers from the start, unless the cluster itself serves it. With a mirror to
-    /// boot from it need only answer in the end, and nobody has brought its login.
+    /// The root's source answers from the start, unless the cluster itself serves it. With a mirror
+    /// to boot from it need only answer in the end, and nobody has brought its login.
     pub(super) fn root_source(&mut self, root: UnitId, baseline: &Baseline) {
         for id in &self.loaded.root_sources {
             let Some(source) = self.loaded.get(id) else { continue };
             let mut ready =
                 Step::of(Some(root)).yielding([Fact::Exists(id.clone()), Fact::Ready(id.clone())]);
             let logins: Vec<Need> = logins(source).collect();
-            if baseline.mirrored {
+            if let Some(mirror) = &baseline.mirror {
+                ready.needs.extend(self.host_at(source, &Node::string(mirror, &config::origin())));
                 let own = logins
                     .into_iter()
                     .map(|it| it.if_absent(Absent::Error))
@@ -105,7 +108,10 @@ impl Lowering<'_> {
 
     /// That the source's host answers, if the cluster itself serves it.
     fn host(&self, source: &Object) -> Option<Need> {
-        let url = source["spec"].get("url").or(source["spec"].get("endpoint"))?;
+        self.host_at(source, source["spec"].get("url").or(source["spec"].get("endpoint"))?)
+    }
+
+    fn host_at(&self, source: &Object, url: &Node) -> Option<Need> {
         let need =
             self.inventory.address_need(&source.id(), "pulls from", url.text(), &url.origin)?;
         let kind = if matches!(source.kind(), "GitRepository" | "Bucket") {
