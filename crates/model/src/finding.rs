@@ -110,11 +110,6 @@ impl Finding {
         self.chain.iter().find_map(|step| step.link.doubt.as_deref())
     }
 
-    /// Whether it names something that the user must bring to a rebuild.
-    pub fn is_prerequisite(&self) -> bool {
-        self.class == Class::Missing && self.severity != Severity::Error && self.doubt().is_none()
-    }
-
     fn verdict(&self) -> Verdict {
         match (self.severity, self.class) {
             (Severity::Error, _) => Verdict::Blocked,

@@ -5,8 +5,8 @@ use groundup_model::{Absent, Api, Fact, Need, NeedKind, Yield};
 
 use crate::{Inventory, Owner, kinds};
 
-const GROUP: &str = "apiextensions.k8s.io";
-const KIND: &str = "CustomResourceDefinition";
+pub(crate) const GROUP: &str = "apiextensions.k8s.io";
+pub(crate) const KIND: &str = "CustomResourceDefinition";
 
 /// What a CRD says of its kind.
 pub(crate) struct Definition {

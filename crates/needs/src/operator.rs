@@ -3,6 +3,7 @@
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{Api, Fact, NeedKind, Step, Unmet};
 
+use crate::catalogue::UNDECIDED;
 use crate::owner::Subject;
 use crate::{Inventory, Owner, provided, storage, wanted};
 
@@ -17,7 +18,7 @@ pub(crate) fn steps(
     let Some(reaction) = inventory.reaction(object).filter(|_| generations > 0) else {
         return Vec::new();
     };
-    let undecided = reaction.undecided.then(|| "it turns on a value that is unknown".to_owned());
+    let undecided = reaction.undecided.then(|| UNDECIDED.to_owned());
     let maker = Owner {
         provenance: format!("comes from {id}"),
         doubt: owner.doubt.clone().or(undecided),

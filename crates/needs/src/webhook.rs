@@ -5,7 +5,7 @@ use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
 
 use crate::owner::Subject;
-use crate::{Inventory, Owner, namespace, selector, service};
+use crate::{Inventory, Owner, crd, namespace, selector, service};
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -162,12 +162,7 @@ pub(crate) fn conversion_need(
     object: &Object,
 ) -> Option<Need> {
     let name = format!("{}.{}", inventory.plural(&id.group_kind()), id.group);
-    let crd = inventory.get(&ObjectId::new(
-        "apiextensions.k8s.io",
-        "CustomResourceDefinition",
-        "",
-        &name,
-    ))?;
+    let crd = inventory.get(&ObjectId::new(crd::GROUP, crd::KIND, "", &name))?;
     let backend = crd.at("spec.conversion.webhook.clientConfig.service");
     let service =
         ObjectId::new("", "Service", backend["namespace"].text(), backend["name"].non_empty()?);

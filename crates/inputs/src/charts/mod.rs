@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use self::install::{Install, Knowledge, Request};
 pub(crate) use self::locate::{Chart, chart_source, reference};
 use self::locate::{LocalCharts, Place};
-pub(crate) use self::values::{Values, value_references};
+pub(crate) use self::values::Values;
 use crate::baseline::Baseline;
 use crate::flux::Loader;
 

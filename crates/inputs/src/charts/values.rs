@@ -4,6 +4,7 @@ use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Origin, parse_embedded};
 use groundup_model::Unseen;
 
+use crate::flux::references::{self, VALUES_FROM};
 use crate::flux::{Loaded, config_data};
 
 pub(crate) struct Values {
@@ -14,14 +15,6 @@ pub(crate) struct Values {
     pub fault: Option<Error>,
 }
 
-/// The ConfigMaps and Secrets of `valuesFrom`, each with its entry.
-pub(crate) fn value_references(release: &Object) -> impl Iterator<Item = (ObjectId, &Node)> {
-    let entries = release.at("spec.valuesFrom").items().iter();
-    entries.map(|it| {
-        (ObjectId::new("", it["kind"].text(), release.namespace(), it["name"].text()), it)
-    })
-}
-
 impl Values {
     pub(crate) fn none(origin: &Origin) -> Self {
         Self { tree: Node::empty_mapping(origin), unseen: None, fault: None }
@@ -29,7 +22,7 @@ impl Values {
 
     pub(crate) fn of(loaded: &Loaded, release: &Object) -> Self {
         let mut values = Self::none(release.place());
-        let (targeted, whole): (Vec<_>, Vec<_>) = value_references(release)
+        let (targeted, whole): (Vec<_>, Vec<_>) = references::listed(release, VALUES_FROM)
             .partition(|(_, entry)| entry["targetPath"].non_empty().is_some());
         whole.iter().for_each(|(id, entry)| values.add(loaded, id, entry));
         if let Some(inline) = release["spec"].get("values").filter(|it| it.as_mapping().is_some()) {

@@ -5,6 +5,7 @@ mod discover;
 mod engine;
 mod load;
 mod lower;
+pub(crate) mod references;
 mod root;
 
 use groundup_manifest::{Node, Object, ObjectId};
@@ -13,7 +14,7 @@ use groundup_model::{Outcome, solve};
 pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
-pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data, variable_references};
+pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data};
 pub(crate) use self::root::RootKind;
 use crate::baseline::Baseline;
 use crate::repository::Repository;

@@ -139,8 +139,8 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
 /// needs alone if they are enough to block.
 fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Cycle {
     const DOUBT: usize = 1000;
-    let doubted = network.needs().filter(|(ix, it)| *ix != need && it.doubt().is_some());
-    let proven = binding.without(&doubted.map(|(ix, _)| ix).collect::<Vec<_>>());
+    let doubted: Vec<_> = network.doubted_needs().filter(|&it| it != need).collect();
+    let proven = binding.without(&doubted);
     let cost = |wait: Wait| -> usize {
         let links = network.links(wait.need, wait.supplier);
         links.map(|link| if link.doubt.is_some() { DOUBT } else { 1 }).sum()
@@ -186,8 +186,8 @@ fn cause(network: &Network, mended: &Binding, cycles: &[Cycle]) -> Cause {
 
 /// A proven cycle is no proof if its way out, a second supplier, is shut by an unproven need.
 fn blocks_beyond_doubt(network: &Network, mended: &Binding, needs: &[NeedIx]) -> bool {
-    let doubted = network.needs().filter(|(_, need)| need.doubt().is_some());
-    let proven = mended.with(needs).without(&doubted.map(|(ix, _)| ix).collect::<Vec<_>>());
+    let doubted: Vec<_> = network.doubted_needs().collect();
+    let proven = mended.with(needs).without(&doubted);
     !Reach::new(network, &proven).is_complete()
 }
 

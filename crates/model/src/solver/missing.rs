@@ -1,7 +1,7 @@
 //! Needs that nothing supplies.
 
 use groundup_manifest::ObjectId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::network::{IndexedNeed, NeedIx, Network};
 use super::reach::{Binding, Reach};
@@ -10,7 +10,7 @@ use crate::{Absent, Class, Fact, Finding, Graph, Link, Severity};
 
 /// One cause for each fact that is wanted and never supplied; two if some do without it silently.
 pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
-    let (hints, withheld) = hints(network.graph);
+    let hints = hints(network.graph);
     let mut causes = Vec::new();
     for fact in network.facts.iter().filter(|fact| fact.suppliers.is_empty()) {
         let wanted_by = fact.wanted_by.iter().copied();
@@ -19,20 +19,14 @@ pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
             .partition(|&need| network.need(need).unmet.blocks());
         for needs in [blocked, silent].into_iter().filter(|needs| !needs.is_empty()) {
             let hints = hints.get(&network.need(needs[0]).fact).map_or(&[][..], Vec::as_slice);
-            let withheld = withheld.contains(&network.need(needs[0]).fact);
-            causes.push(cause(network, mended, needs, hints, withheld));
+            causes.push(cause(network, mended, needs, hints));
         }
     }
     causes
 }
 
-fn cause(
-    network: &Network,
-    mended: &Binding,
-    mut needs: Vec<NeedIx>,
-    hints: &[&Link],
-    withheld: bool,
-) -> Cause {
+fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
+    let withheld = network.withheld.contains(&network.need(needs[0]).fact);
     let severity_of = |need: NeedIx| severity(network.need(need), network.graph.strict, withheld);
     needs.sort_by_key(|&need| (severity_of(need), need));
     let lead = network.need(needs[0]);
@@ -90,9 +84,8 @@ fn severity(need: &IndexedNeed, strict: bool, withheld: bool) -> Severity {
     }
 }
 
-/// The graph's own hints, and for what a suspended unit would supply, that it is suspended; and
-/// the facts that are so withheld.
-fn hints(graph: &Graph) -> (FxHashMap<&Fact, Vec<&Link>>, FxHashSet<&Fact>) {
+/// The graph's own hints, and for what a suspended unit would supply, that it is suspended.
+fn hints(graph: &Graph) -> FxHashMap<&Fact, Vec<&Link>> {
     let mut hints: FxHashMap<&Fact, Vec<&Link>> = FxHashMap::default();
     for step in &graph.steps {
         let Some(suspension) = step.unit.and_then(|unit| graph.suspension(unit)) else { continue };
@@ -100,7 +93,6 @@ fn hints(graph: &Graph) -> (FxHashMap<&Fact, Vec<&Link>>, FxHashSet<&Fact>) {
             hints.insert(&yielded.fact, yielded.link.iter().chain([suspension]).collect());
         }
     }
-    let withheld = hints.keys().copied().collect();
     graph.hints.iter().for_each(|(fact, hint)| hints.entry(fact).or_default().push(hint));
-    (hints, withheld)
+    hints
 }

@@ -16,6 +16,8 @@ pub(super) struct Network<'g> {
     pub graph: &'g Graph,
     pub steps: Vec<IndexedStep<'g>>,
     pub facts: Vec<IndexedFact>,
+    /// What suspended units would supply.
+    pub withheld: FxHashSet<&'g Fact>,
     needs: Vec<IndexedNeed<'g>>,
     numbers: FxHashMap<&'g Fact, FactIx>,
 }
@@ -68,9 +70,11 @@ impl Deref for IndexedNeed<'_> {
 
 impl<'g> Network<'g> {
     pub(super) fn new(graph: &'g Graph) -> Self {
-        let (steps, facts, needs, numbers) = Default::default();
-        let mut network = Self { graph, steps, facts, needs, numbers };
         let live = |step: &&Step| step.unit.is_none_or(|unit| graph.suspension(unit).is_none());
+        let suspended = graph.steps.iter().filter(|step| !live(step));
+        let withheld = suspended.flat_map(|step| &step.yields).map(|it| &it.fact).collect();
+        let (steps, facts, needs, numbers) = Default::default();
+        let mut network = Self { graph, steps, facts, withheld, needs, numbers };
         for (ix, source) in graph.steps.iter().filter(live).enumerate() {
             let yields: Vec<_> = source.yields.iter().map(|it| network.number(&it.fact)).collect();
             for &fact in &yields {
@@ -79,14 +83,11 @@ impl<'g> Network<'g> {
             }
             network.steps.push(IndexedStep { source, needs: 0..0, yields });
         }
-        let suspended = graph.steps.iter().filter(|step| !live(step));
-        let withheld: FxHashSet<&Fact> =
-            suspended.flat_map(|step| &step.yields).map(|it| &it.fact).collect();
         for step in 0..network.steps.len() {
             let first = network.needs.len();
             for need in &network.steps[step].source.needs {
                 let never = |trigger| {
-                    withheld.contains(trigger)
+                    network.withheld.contains(trigger)
                         && network
                             .find(trigger)
                             .is_none_or(|it| network.facts[it].suppliers.is_empty())
@@ -110,6 +111,10 @@ impl<'g> Network<'g> {
 
     pub(super) fn needs(&self) -> impl Iterator<Item = (NeedIx, &IndexedNeed<'g>)> {
         self.needs.iter().enumerate()
+    }
+
+    pub(super) fn doubted_needs(&self) -> impl Iterator<Item = NeedIx> {
+        self.needs().filter(|(_, need)| need.doubt().is_some()).map(|(ix, _)| ix)
     }
 
     pub(super) fn suppliers(&self, need: NeedIx) -> &[StepIx] {

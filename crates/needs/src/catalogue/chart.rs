@@ -5,6 +5,7 @@ use std::cell::Cell;
 use groundup_manifest::{Node, Object, Origin, Value};
 use groundup_model::Api;
 
+use super::UNDECIDED;
 use super::entry::{ChartEntry, CrdStage, ObjectRule};
 use super::eval::{Scope, lenient_version};
 use super::template::Template;
@@ -141,7 +142,7 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
         let apis = scopes.filter_map(|it| Some((Api::parse(&rule.api.text(&it)?), it.origin)));
         outline.requires.extend(apis);
     }
-    outline.doubt = undecided.get().then(|| "it turns on a value that is unknown".into());
+    outline.doubt = undecided.get().then(|| UNDECIDED.into());
     outline
 }
 

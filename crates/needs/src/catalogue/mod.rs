@@ -21,6 +21,11 @@ pub(crate) use self::want::{Want, WantKind};
 /// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
 pub const PRODUCT_MARK: &str = "madeFrom";
 
+/// The doubt about what follows from usual names alone.
+pub(crate) const CONVENTION: &str = "inferred from convention";
+/// The doubt about a rule whose condition could not be decided.
+pub(crate) const UNDECIDED: &str = "it turns on a value that is unknown";
+
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 /// The chart name of the entry that is read for charts that nobody listed.
 const ANY_CHART: &str = "*";
@@ -59,7 +64,7 @@ impl Catalogue {
     /// What the usual names of values suggest, for a chart that is not listed.
     pub fn guess(&self, release: &ChartRelease) -> Outline {
         let guessed = self.apply(self.chart(ANY_CHART, ""), release);
-        Outline { doubt: Some("inferred from convention".into()), ..guessed }
+        Outline { doubt: Some(CONVENTION.into()), ..guessed }
     }
 
     /// Whether a chart of this name and address has an entry.

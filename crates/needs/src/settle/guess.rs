@@ -6,9 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::shares_a_word;
 use super::{BlindSpot, Contents, unsupplied};
-use crate::{Inventory, provided, release_pods, service, workload};
-
-const CONVENTION: &str = "inferred from convention";
+use crate::catalogue::CONVENTION;
+use crate::{Inventory, crd, provided, release_pods, service, workload};
 
 /// That a fact holds together with another, or from the start if that is `None`, and whence it
 /// comes.
@@ -45,7 +44,7 @@ impl Guesser<'_> {
     fn guesses(&self, fact: &Fact, open: bool) -> Vec<Guess> {
         match fact {
             Fact::Served(api) => self.of_api(api, open),
-            Fact::Exists(id) if id.kind == "CustomResourceDefinition" => {
+            Fact::Exists(id) if id.kind == crd::KIND => {
                 let group = id.name.split_once('.').map_or("", |(_, group)| group);
                 self.of_api(&Api { group: group.into(), version: "".into(), kind: "".into() }, true)
             }

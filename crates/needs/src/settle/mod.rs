@@ -10,7 +10,7 @@ use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unsee
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::blind::{BlindSpot, Contents};
-use crate::{Inventory, pod_security, storage, symbol};
+use crate::{Inventory, crd, pod_security, storage, symbol};
 
 /// Connects needs to loose offers, and softens those that something unseen or unknown may meet.
 /// Returns what is left undecided.
@@ -149,7 +149,7 @@ fn may_be(a: &ObjectId, b: &ObjectId) -> bool {
 /// The same name in another namespace or on a sibling kind, or the same kind at other versions.
 fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
     if let Fact::Served(api) = fact {
-        let mut crds = inventory.of_kind("apiextensions.k8s.io", "CustomResourceDefinition");
+        let mut crds = inventory.of_kind(crd::GROUP, crd::KIND);
         let crd = crds.find(|it| {
             it.at("spec.group").text() == api.group && it.at("spec.names.kind").text() == api.kind
         })?;

@@ -17,7 +17,7 @@ use groundup_manifest::{Error, Object, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::loaded::{Loaded, LoadedUnit};
-pub(crate) use self::variables::{data as config_data, references as variable_references};
+pub(crate) use self::variables::data as config_data;
 use super::root::RootKind;
 use super::{Cluster, HELM, KUSTOMIZE, is_unit};
 use crate::baseline::Baseline;

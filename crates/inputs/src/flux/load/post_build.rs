@@ -7,21 +7,25 @@ use groundup_needs::symbol;
 use rayon::prelude::*;
 
 use super::{LoadedUnit, Loader, variables};
+use crate::flux::references::{self, SUBSTITUTE_FROM};
 use crate::flux::{HELM, is_unit};
 
 impl Loader<'_> {
     /// Substitutes the Kustomizations whose variables are all declared.
     pub(super) fn substitute_declared(&mut self) -> bool {
         self.substitute_where(|loader, object, _| {
-            variables::references(object).all(|(id, _)| loader.loaded.get(&id).is_some())
+            references::listed(object, SUBSTITUTE_FROM)
+                .all(|(id, _)| loader.loaded.get(&id).is_some())
         })
     }
 
     /// Substitutes with what there is. Those go first that may declare variables for the others.
     pub(super) fn substitute_anyway(&mut self) -> bool {
         let waiting = self.unsubstituted.iter().map(|(unit, _)| &self.loaded.units[*unit].object);
-        let wanted: Vec<ObjectId> =
-            waiting.flat_map(variables::references).map(|(id, _)| id).collect();
+        let wanted: Vec<ObjectId> = waiting
+            .flat_map(|it| references::listed(it, SUBSTITUTE_FROM))
+            .map(|(id, _)| id)
+            .collect();
         let leads_on = |id: ObjectId| {
             (is_unit(&id) && id.group != HELM) || wanted.iter().any(|it| it.name == id.name)
         };

@@ -2,10 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use groundup_kustomize::{Variables, substitute};
-use groundup_manifest::{Error, Node, Object, ObjectId};
+use groundup_manifest::{Error, Node, Object};
 use groundup_needs::symbol;
 
 use super::Loader;
+use crate::flux::references::{self, SUBSTITUTE_FROM};
 use crate::flux::root::RootKind;
 
 /// What one Kustomization substitutes.
@@ -18,14 +19,6 @@ pub(super) struct PostBuild {
     faults: Vec<Error>,
     /// Defaults apply, but whoever writes the real Kustomization sets all that has none.
     caller_sets_the_rest: bool,
-}
-
-/// The ConfigMaps and Secrets of `substituteFrom`, each with its entry.
-pub(crate) fn references(kustomization: &Object) -> impl Iterator<Item = (ObjectId, &Node)> {
-    let entries = kustomization.at("spec.postBuild.substituteFrom").items().iter();
-    entries.map(|it| {
-        (ObjectId::new("", it["kind"].text(), kustomization.namespace(), it["name"].text()), it)
-    })
 }
 
 /// The keys of a ConfigMap or Secret, and the values that can be read. `None` if even the keys are
@@ -78,7 +71,7 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         variables.values.insert(name.into(), value.map(|value| value.replace('\n', "")));
     };
     let mut open = false;
-    for (id, reference) in references(kustomization) {
+    for (id, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
         let unsubstituted = || raw.iter().copied().find(|it| it.name() == id.name && it.id() == id);
         let Some(entries) = loader.loaded.get(&id).or_else(unsubstituted).and_then(data) else {
             open = true;

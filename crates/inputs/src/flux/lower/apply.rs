@@ -89,7 +89,7 @@ impl Lowering<'_> {
         match expressions.filter(|_| judge != Judge::Helm3).find(|it| judges(it)) {
             Some(own) => by_expression(
                 self.inventory.health_need(id, Judge::Expression, text, at)?,
-                own["current"].text(),
+                Some(own["current"].text()),
             ),
             None => self.inventory.health_need(id, judge, text, at),
         }

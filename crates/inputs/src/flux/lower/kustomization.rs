@@ -5,8 +5,9 @@ use groundup_model::{Absent, Fact, Need, UnitId};
 use groundup_needs::{Judge, config_need, symbol};
 
 use super::{Lowering, Sequence, applier, invalid, short};
+use crate::flux::references::{self, SUBSTITUTE_FROM};
 use crate::flux::root::RootKind;
-use crate::flux::{LoadedUnit, SOURCE, is_unit, variable_references};
+use crate::flux::{LoadedUnit, SOURCE, is_unit};
 
 impl Lowering<'_> {
     pub(super) fn kustomization(&mut self, id: UnitId, unit: &LoadedUnit) {
@@ -120,11 +121,7 @@ fn inputs(kustomization: &Object) -> Vec<Need> {
         namespace,
         kustomization.at("spec.decryption.secretRef.name"),
     );
-    let required =
-        variable_references(kustomization).filter(|(_, entry)| !entry["optional"].is_true());
-    let variables = required.filter_map(|(from, entry)| {
-        config_need(&id, "substitutes from", &from.kind, namespace, &entry["name"])
-    });
+    let variables = references::needs(kustomization, SUBSTITUTE_FROM, "substitutes from");
     key.into_iter().chain(variables).collect()
 }
 

@@ -142,7 +142,7 @@ impl Lowering<'_> {
             let exists =
                 expression.map(|_| Need::declared(Fact::Exists(id.clone()), &text, origin));
             let ready = Need::declared(Fact::Ready(id), text, origin).showing(symptom);
-            [expression.map_or(Some(ready.clone()), |it| by_expression(ready, it)), exists]
+            [by_expression(ready, expression), exists]
         };
         object.at("spec.dependsOn").items().iter().flat_map(need).flatten().collect()
     }
@@ -186,10 +186,11 @@ impl Lowering<'_> {
     }
 }
 
-/// What is left of a wait for readiness once a CEL expression replaces the usual test. Expressions
+/// What is left of a wait for readiness if a CEL expression replaces the usual test. Expressions
 /// are not evaluated: one that reads no status waits for nothing, and only a plain test of `Ready`
 /// is sure to.
-fn by_expression(ready: Need, expression: &str) -> Option<Need> {
+fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
+    let Some(expression) = expression else { return Some(ready) };
     let plain = expression.contains("Ready") && !expression.contains("||");
     expression
         .contains("status")

@@ -2,13 +2,14 @@
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
-use groundup_needs::{BlindSpot, Contents, Owner, config_need};
+use groundup_needs::{BlindSpot, Contents, Owner};
 
 use super::install::Installation;
 use super::{Lowering, Sequence, short};
-use crate::charts::{Install, Knowledge, chart_source, value_references};
+use crate::charts::{Install, Knowledge, chart_source};
 use crate::flux::LoadedUnit;
 use crate::flux::engine::Engine;
+use crate::flux::references::{self, VALUES_FROM};
 
 impl Lowering<'_> {
     pub(super) fn release(&mut self, id: UnitId, unit: &LoadedUnit) {
@@ -18,7 +19,7 @@ impl Lowering<'_> {
             .next()
             .needing(self.dependencies(release))
             .needing(self.source_needs(release, chart_source(release)))
-            .needing(values_from(release))
+            .needing(references::needs(release, VALUES_FROM, "takes values from"))
             .needing(self.access(release));
         let Some(install) = &unit.install else {
             return self.graph.steps.extend([prepare, sequence.end()]);
@@ -55,13 +56,6 @@ impl Lowering<'_> {
         let spot = BlindSpot::new(&what, &chart.name, &chart.origin, contents);
         self.blind_spots.push(BlindSpot { installer, ..spot });
     }
-}
-
-fn values_from(release: &Object) -> impl Iterator<Item = Need> {
-    let required = value_references(release).filter(|(_, entry)| !entry["optional"].is_true());
-    required.filter_map(|(from, entry)| {
-        config_need(&release.id(), "takes values from", &from.kind, &from.namespace, &entry["name"])
-    })
 }
 
 /// What follows a failure that counts. `RetryOnFailure` retries as an upgrade, so from the second

@@ -61,8 +61,7 @@ impl Lowering<'_> {
         let ready = self
             .health(set, &id, judge, "depends on", &entry.origin)
             .filter(|_| entry["ready"].is_true());
-        let ready = ready
-            .and_then(|need| expression.map_or(Some(need.clone()), |it| by_expression(need, it)));
+        let ready = ready.and_then(|need| by_expression(need, expression));
         let ready = ready.map(|need| {
             need.if_absent(if self.inventory.get(&id).is_some() { absent } else { Absent::Assumed })
         });
