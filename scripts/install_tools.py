@@ -8,7 +8,16 @@ import tempfile
 import venv
 from pathlib import Path
 
-PINS = ["kustomize=5.8.1", "flux=2.8.8", "kubernetes-helm=4.2.0"]
+PINS = [
+    "kustomize=5.8.1",
+    "flux=2.8.8",
+    "kubernetes-helm=4.2.0",
+    "etcd=3.4.16",
+    "kubernetes-server=1.34.3",
+    "kubernetes-client=1.34.3",
+    "go-sops=3.13.1",
+    "age=1.3.1",
+]
 RATTLER = "py-rattler==0.30.0"
 PREFIX = Path(__file__).resolve().parent.parent / ".tools"
 STAMP = PREFIX / "pins.txt"

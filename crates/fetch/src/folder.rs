@@ -45,14 +45,17 @@ fn join(folder: &str, name: &str) -> String {
 }
 
 fn lazy_file(name: &str, on_disk: PathBuf) -> Arc<File> {
-    File::lazy(name, move || {
-        let file = fs::File::open(&on_disk)?;
-        let size = file.metadata()?.len();
-        if size > MAX_FILE_BYTES {
-            return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    })
+    File::lazy(name, move || read_file(&on_disk))
+}
+
+/// The content of a file, unless it is over [`MAX_FILE_BYTES`].
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

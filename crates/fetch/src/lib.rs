@@ -19,7 +19,7 @@ mod wanted;
 
 pub use cache::Cache;
 pub use error::FetchError;
-pub use folder::{MAX_FILE_BYTES, read_folder};
+pub use folder::{MAX_FILE_BYTES, read_file, read_folder};
 pub use job::Limits;
 pub use wanted::{GitReference, OciReference, Wanted};
 

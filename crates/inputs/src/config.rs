@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use groundup_manifest::{Error, File, Origin, Tree, path};
-use groundup_model::Finding;
+use groundup_manifest::{Error, File, ObjectId, Origin, Tree, path};
+use groundup_model::{Finding, Outcome};
 use groundup_needs::Level;
+use groundup_plan::{Expressions, Until};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::FluxVersion;
 
-const FILE_NAME: &str = "groundup.toml";
+pub(crate) const FILE_NAME: &str = "groundup.toml";
 const FORMAT: u32 = 1;
 
 #[derive(Default, Deserialize)]
@@ -27,6 +28,7 @@ pub(crate) struct Config {
     pub clusters: Vec<ClusterConfig>,
     #[serde(rename = "accept")]
     accepted: Vec<Acceptance>,
+    pub ready: Vec<ReadyRule>,
 }
 
 /// One start, with what is particular to it. One entry may be listed with several sets of
@@ -65,6 +67,42 @@ pub(crate) struct Declared {
     pub helmfiles: Vec<String>,
 }
 
+/// How the user wants objects of a kind judged.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct ReadyRule {
+    kind: String,
+    group: Option<String>,
+    name: Option<String>,
+    condition: Option<String>,
+    current: Option<String>,
+    in_progress: Option<String>,
+    failed: Option<String>,
+}
+
+impl ReadyRule {
+    pub(crate) fn test_of(&self, id: &ObjectId) -> Option<Until> {
+        let covers = allows(&self.group, &id.group) && allows(&self.name, &id.name);
+        self.test().filter(|_| covers && self.kind == id.kind)
+    }
+
+    fn test(&self) -> Option<Until> {
+        let (in_progress, failed) = (self.in_progress.clone(), self.failed.clone());
+        match (&self.condition, self.current.clone()) {
+            (Some(condition), None) if in_progress.is_none() && failed.is_none() => {
+                Some(Until::Condition(condition.into()))
+            }
+            (None, Some(current)) => Some(Until::Expressions(Expressions {
+                in_progress,
+                failed,
+                current,
+                origin: origin(),
+            })),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Acceptance {
@@ -89,13 +127,26 @@ impl Config {
                 "each [[accept]] needs a `reason`, and at least one word in `mentions`",
             ));
         }
+        if let Some(rule) = config.ready.iter().find(|rule| rule.test().is_none()) {
+            return Err(error(format!(
+                "the [[ready]] of {} needs either `condition`, or `current` and its like",
+                rule.kind
+            )));
+        }
         Ok(config)
     }
 
-    /// The reason for which the user accepts `finding`, if they do.
-    pub(crate) fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
-        let allows =
-            |filter: &Option<String>, value: &str| filter.as_ref().is_none_or(|it| it == value);
+    /// Sets apart the findings that the user accepts.
+    pub(crate) fn accept(&self, outcome: &mut Outcome) {
+        for finding in std::mem::take(&mut outcome.findings) {
+            match self.acceptance(&outcome.cluster, &finding) {
+                Some(reason) => outcome.accepted.push((finding, reason.into())),
+                None => outcome.findings.push(finding),
+            }
+        }
+    }
+
+    fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
         let accepted = self.accepted.iter().find(|it| {
             allows(&it.class, finding.class.name())
                 && allows(&it.need, finding.need.name())
@@ -104,6 +155,10 @@ impl Config {
         });
         accepted.map(|it| it.reason.as_str())
     }
+}
+
+fn allows(filter: &Option<String>, value: &str) -> bool {
+    filter.as_ref().is_none_or(|it| it == value)
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, origin: &Origin) -> Result<T, Error> {

@@ -5,11 +5,16 @@
 mod baseline;
 mod charts;
 mod config;
+mod detect;
+mod disk;
 mod flux;
+mod intent;
 mod kit;
+mod plain;
 mod redact;
 mod remote;
 mod repository;
+mod sops;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -17,10 +22,12 @@ use std::path::{Path, PathBuf};
 
 use groundup_helm::Helm;
 use groundup_manifest::{Error, Object, ObjectId, Tree};
-use groundup_model::{Finding, Outcome, Unseen};
+use groundup_model::{Outcome, Unseen};
 use rayon::prelude::*;
 
+use crate::detect::Input;
 pub use crate::flux::FluxVersion;
+pub use crate::intent::{Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
 use crate::repository::Repository;
 
@@ -33,6 +40,8 @@ pub struct Options {
     pub flux_version: Option<FluxVersion>,
     /// Values for substitution.
     pub vars: BTreeMap<String, String>,
+    /// The namespace of manifests that name none. One that names another is at fault.
+    pub namespace: Option<String>,
     /// The folder of fetched things and rendered charts.
     pub cache: PathBuf,
     /// If set, what is not at hand is fetched, and this is told of each thing as it starts.
@@ -76,27 +85,49 @@ pub struct Rendering {
 /// The cold start of each cluster in the repository at `path`.
 pub fn check(path: &Path, options: &Options) -> Result<Vec<Outcome>, Failure> {
     let repository = Repository::open(path, options)?;
-    let clusters = flux::discover(&repository)?;
-    let check = |cluster| {
-        let mut outcome = flux::check(&repository, cluster)?;
-        let reason = |finding: &Finding| repository.config.acceptance(&outcome.cluster, finding);
-        for finding in std::mem::take(&mut outcome.findings) {
-            match reason(&finding) {
-                Some(reason) => outcome.accepted.push((finding, reason.into())),
-                None => outcome.findings.push(finding),
-            }
+    let mut outcomes = match Input::detect(path, &repository)? {
+        Input::Flux(clusters) => {
+            clusters.par_iter().map(|it| flux::check(&repository, it)).collect::<Result<_, _>>()?
         }
-        Ok(outcome)
+        Input::Argo => return Err(Failure::Request(ARGO_IS_NOT_READ.into())),
+        Input::Manifests => vec![plain::plan(&repository, &Intent::default())?.outcome],
     };
-    clusters.par_iter().map(check).collect()
+    outcomes.iter_mut().for_each(|outcome| repository.config.accept(outcome));
+    Ok(outcomes)
 }
 
 /// The objects of each cluster in the repository at `path`.
 pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure> {
     let repository = Repository::open(path, options)?;
-    let clusters = flux::discover(&repository)?;
-    Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
+    match Input::detect(path, &repository)? {
+        Input::Flux(clusters) => {
+            Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
+        }
+        Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
+        Input::Manifests => Ok(vec![plain::render(&repository)?]),
+    }
 }
+
+/// What groundup would do with the manifests at `path`, and what it thinks of them.
+pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, Failure> {
+    let repository = Repository::open(path, options)?;
+    let has_an_engine = |engine: &str| {
+        Failure::Request(format!(
+            "{} is a repository for {engine}, which applies it itself; groundup would fight it over \
+            every object. `groundup check` tells whether it would come up",
+            path.display()
+        ))
+    };
+    let mut planned = match Input::detect(path, &repository)? {
+        Input::Flux(_) => return Err(has_an_engine("Flux")),
+        Input::Argo => return Err(has_an_engine("Argo CD")),
+        Input::Manifests => plain::plan(&repository, intent)?,
+    };
+    repository.config.accept(&mut planned.outcome);
+    Ok(planned)
+}
+
+const ARGO_IS_NOT_READ: &str = "this is a repository for Argo CD, which groundup does not read";
 
 /// A first catalogue entry for the chart in the folder `chart`.
 pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failure> {

@@ -1,6 +1,6 @@
 //! A checkout, and all that its clusters share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use groundup_helm::Helm;
@@ -12,6 +12,10 @@ use crate::remote::Remotes;
 use crate::{Failure, Options};
 
 pub(crate) struct Repository<'a> {
+    /// The folder that was named, or that holds the file that was.
+    pub folder: PathBuf,
+    /// Where to start in it, if the user said.
+    pub entry: Option<String>,
     pub tree: Arc<Tree>,
     pub options: &'a Options,
     pub config: Config,
@@ -22,7 +26,12 @@ pub(crate) struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     pub(crate) fn open(path: &Path, options: &'a Options) -> Result<Self, Failure> {
-        let (tree, catalogue) = rayon::join(|| crate::read_tree(path), Catalogue::built_in);
+        let file = path.file_name().filter(|_| path.is_file());
+        let folder = if file.is_some() { path.with_file_name(".") } else { path.to_owned() };
+        // A lone file may lie in a folder that is huge, and has nothing to do with it.
+        let alone = file.is_some() && !folder.join(config::FILE_NAME).exists();
+        let read = || if alone { Ok(Tree::default()) } else { crate::read_tree(&folder) };
+        let (tree, catalogue) = rayon::join(read, Catalogue::built_in);
         let (tree, mut catalogue) = (tree?, catalogue?);
         let config = Config::read(&tree)?;
         for listed in &config.catalogue {
@@ -32,6 +41,8 @@ impl<'a> Repository<'a> {
         }
         let remotes = Remotes::new(options);
         Ok(Self {
+            folder,
+            entry: file.map(|it| it.to_string_lossy().into()).or_else(|| options.entry.clone()),
             tree: Arc::new(tree),
             options,
             config,

@@ -127,7 +127,7 @@ pub(crate) fn or_default(namespace: &str) -> &str {
 }
 
 /// The objects among `documents`, with the items of Lists after the rest.
-pub(crate) fn objects(documents: &[Node]) -> Vec<Result<Object, Error>> {
+pub fn objects(documents: &[Node]) -> Vec<Result<Object, Error>> {
     let mut queue: VecDeque<&Node> = documents.iter().collect();
     let mut objects = Vec::with_capacity(queue.len());
     while let Some(node) = queue.pop_front() {

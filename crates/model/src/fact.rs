@@ -24,6 +24,16 @@ pub enum Fact {
     Provided(SmolStr),
 }
 
+impl Fact {
+    /// The object that it is about, if there is one.
+    pub fn object(&self) -> Option<&ObjectId> {
+        match self {
+            Self::Exists(id) | Self::Ready(id) | Self::Reached(_, id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

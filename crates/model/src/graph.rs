@@ -24,6 +24,11 @@ impl Graph {
         UnitId(self.units.len() - 1)
     }
 
+    /// Every unit's number, in order.
+    pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
+        (0..self.units.len()).map(UnitId)
+    }
+
     /// A unit of this graph.
     pub fn unit(&self, id: UnitId) -> &Unit {
         &self.units[id.0]
@@ -39,6 +44,13 @@ impl Graph {
 /// A unit's place in its [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(pub(crate) usize);
+
+impl UnitId {
+    /// Its position in [`Graph::units`].
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
 
 /// Something that an engine reconciles. It is up when [`Fact::Ready`] holds of its `id`.
 #[derive(Clone, Debug)]

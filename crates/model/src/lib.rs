@@ -12,4 +12,4 @@ pub use fact::{Api, Fact};
 pub use finding::{ChainLink, Class, Finding, Outcome, Severity, UnitState, Verdict};
 pub use graph::{Graph, Link, Step, Unit, UnitId, Unseen, Yield};
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
-pub use solver::solve;
+pub use solver::{Gate, schedule, solve};

@@ -48,6 +48,11 @@ impl Inventory<'_> {
         }
     }
 
+    /// Whether the operator of `id` is known to report a `Ready` condition.
+    pub fn reports_ready(&self, id: &ObjectId) -> bool {
+        self.reaction_to(id).is_some_and(|reaction| reaction.reports_ready)
+    }
+
     /// That `id` is ready, or that it exists if nothing is known of its readiness.
     pub(crate) fn readiness(&self, id: ObjectId) -> Fact {
         if workload::runs_pods(&id) || self.reaction_to(&id).is_some() {

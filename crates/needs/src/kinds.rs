@@ -53,7 +53,8 @@ const CLUSTER_SCOPED: &[&str] = &[
     "VolumeAttachment",
 ];
 
-pub(crate) fn is_built_in(group: &str) -> bool {
+/// Whether Kubernetes itself serves the API group.
+pub fn is_built_in(group: &str) -> bool {
     BUILT_IN_GROUPS.contains(&group)
 }
 

@@ -8,6 +8,11 @@ use crate::Inventory;
 const BUILT_IN: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
+/// Whether every cluster has the namespace of that name.
+pub fn is_built_in_namespace(name: &str) -> bool {
+    BUILT_IN.contains(&name)
+}
+
 /// The Namespace of that name.
 pub fn namespace_id(name: &str) -> ObjectId {
     ObjectId::new("", "Namespace", "", name)
@@ -25,7 +30,7 @@ pub fn defaulted(mut object: Object, namespace: &str) -> Object {
 impl Inventory<'_> {
     /// That the namespace named by `name` exists, for `who` to go into.
     pub fn namespace_need(&self, who: impl std::fmt::Display, name: &Node) -> Option<Need> {
-        let namespace = name.non_empty().filter(|name| !BUILT_IN.contains(name))?;
+        let namespace = name.non_empty().filter(|name| !is_built_in_namespace(name))?;
         let text = format!("{who} goes into namespace {namespace}");
         let exists = Fact::Exists(namespace_id(namespace));
         let need = Need::inferred(NeedKind::Namespace, exists, text, &name.origin);

@@ -26,14 +26,8 @@ pub(crate) fn steps(
         return Vec::new();
     }
     let selector = service.at("spec.selector");
-    let servers = workload::SERVERS.iter().flat_map(|(group, kind)| inventory.of_kind(group, kind));
     let eager = service.at("spec.publishNotReadyAddresses").is_true();
-    let selected = servers.filter(|server| {
-        server.namespace() == id.namespace
-            && selector.entries().next().is_some()
-            && selector::has_all(selector, workload::template(server).at("metadata.labels"))
-    });
-    let mut steps: Vec<Step> = selected
+    let mut steps: Vec<Step> = servers(inventory, service)
         .map(|server| if eager { Fact::Exists(server.id()) } else { Fact::Ready(server.id()) })
         .map(|pods| served_by(id, pods, &selector.origin, owner))
         .collect();
@@ -42,6 +36,20 @@ pub(crate) fn steps(
         steps.push(unbacked.yielding([answers(id.clone())]).promptly());
     }
     steps
+}
+
+/// The workloads whose pods `service` selects.
+pub(crate) fn servers<'a>(
+    inventory: &'a Inventory,
+    service: &'a Object,
+) -> impl Iterator<Item = &'a Object> {
+    let selector = service.at("spec.selector");
+    let servers = workload::SERVERS.iter().flat_map(|(group, kind)| inventory.of_kind(group, kind));
+    servers.filter(|server| {
+        server.namespace() == service.namespace()
+            && selector.entries().next().is_some()
+            && selector::has_all(selector, workload::template(server).at("metadata.labels"))
+    })
 }
 
 /// The step by which a Service answers once `pods` holds.

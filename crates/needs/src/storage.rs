@@ -20,7 +20,8 @@ pub fn default_class() -> Fact {
     Fact::Provided("a default StorageClass".into())
 }
 
-pub(crate) fn is_default_class(object: &Object) -> bool {
+/// Whether `object` is a StorageClass that is marked as the default.
+pub fn is_default_class(object: &Object) -> bool {
     let keys = [
         "storageclass.kubernetes.io/is-default-class",
         "storageclass.beta.kubernetes.io/is-default-class",

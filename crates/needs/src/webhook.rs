@@ -7,7 +7,7 @@ use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
 use crate::owner::Subject;
 use crate::{Inventory, Owner, crd, namespace, selector, service};
 
-const GROUP: &str = "admissionregistration.k8s.io";
+pub(crate) const GROUP: &str = "admissionregistration.k8s.io";
 
 /// One entry of a webhook configuration.
 pub(crate) struct Webhook {

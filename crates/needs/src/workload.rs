@@ -18,7 +18,7 @@ pub(crate) const SERVERS: [(&str, &str); 5] = [
 ];
 
 /// Whether objects of this kind are ready only once their pods are.
-pub(crate) fn runs_pods(id: &ObjectId) -> bool {
+pub fn runs_pods(id: &ObjectId) -> bool {
     id.is("batch", "Job") || SERVERS.iter().any(|(group, kind)| id.is(group, kind))
 }
 

@@ -4,10 +4,18 @@ use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{ChainLink, Outcome};
 use serde::Serialize;
 
-const SCHEMA: u32 = 1;
+pub(crate) const SCHEMA: u32 = 1;
 
 /// The report on all clusters, as one JSON document.
 pub fn json(outcomes: &[Outcome]) -> String {
+    pretty(&report(outcomes))
+}
+
+pub(crate) fn pretty(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("strings and numbers always serialize") + "\n"
+}
+
+pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
     let mut report =
         Report { schema: SCHEMA, verdict: crate::verdict(outcomes).name(), ..Report::default() };
     for outcome in outcomes {
@@ -34,11 +42,11 @@ pub fn json(outcomes: &[Outcome]) -> String {
             place: Place::of(&it.origin),
         }));
     }
-    serde_json::to_string_pretty(&report).expect("strings and numbers always serialize") + "\n"
+    report
 }
 
 #[derive(Default, Serialize)]
-struct Report<'a> {
+pub(crate) struct Report<'a> {
     schema: u32,
     verdict: &'a str,
     clusters: Vec<Cluster<'a>>,
@@ -125,17 +133,17 @@ struct Unseen<'a> {
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
+pub(crate) struct Place<'a> {
     file: &'a str,
     line: u32,
 }
 
 impl<'a> Place<'a> {
-    fn of(origin: &'a Origin) -> Option<Self> {
+    pub(crate) fn of(origin: &'a Origin) -> Option<Self> {
         Some(Self { file: origin.file()?, line: origin.line() })
     }
 }
 
-fn unit_id(id: &ObjectId) -> String {
+pub(crate) fn unit_id(id: &ObjectId) -> String {
     format!("{}/{}/{}", id.kind, id.namespace, id.name)
 }

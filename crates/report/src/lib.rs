@@ -1,6 +1,8 @@
-//! groundup's findings as text and JSON. This crate does no I/O.
+//! groundup's findings, plans and runs, as text and JSON. This crate does no I/O.
 
 mod json;
+pub mod plan;
+pub mod run;
 mod text;
 
 use groundup_model::{Outcome, Verdict};

@@ -3,12 +3,13 @@
 mod bootstrap;
 mod declared;
 mod helmfile;
+mod installed;
 mod masked;
 mod scripts;
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Fact, Unseen};
-use groundup_needs::{BlindSpot, Contents, Platform, default_class};
+use groundup_needs::{BlindSpot, Contents, Inventory, Platform, default_class};
 
 use crate::charts::{Install, Knowledge};
 use crate::flux::{self, Cluster, Loaded, RootKind};
@@ -66,7 +67,8 @@ impl Baseline {
         loaded: &Loaded,
     ) -> Result<Self, Error> {
         let mut baseline = Self::of_engine(cluster, loaded);
-        let mut reader = Reader { repository, cluster, loaded, baseline: &mut baseline };
+        let mut reader =
+            Reader { repository, cluster: Some(cluster), loaded, baseline: &mut baseline };
         if cluster.declared.iter().rev().find_map(|it| it.discover) != Some(false) {
             reader.discover_helmfiles();
             reader.discover_manifests();
@@ -76,6 +78,15 @@ impl Baseline {
             .declared
             .iter()
             .try_for_each(|declared| reader.add_declared(declared, "groundup.toml"))?;
+        Ok(baseline)
+    }
+
+    /// What `groundup.toml` declares, for an input that has no engine and no bootstrap.
+    pub(crate) fn declared(repository: &Repository) -> Result<Self, Error> {
+        let mut baseline = Self { sources: vec!["an empty cluster".into()], ..Self::default() };
+        let loaded = &Loaded::default();
+        Reader { repository, cluster: None, loaded, baseline: &mut baseline }
+            .add_declared(&repository.config.baseline, "groundup.toml")?;
         Ok(baseline)
     }
 
@@ -91,6 +102,22 @@ impl Baseline {
                 *release = Release::new(release.id.clone(), twin.clone(), release.crds_only);
             }
         }
+    }
+
+    /// The inventory of `objects`, some of which `installs` bring, on top of this baseline.
+    pub(crate) fn inventory<'a, 'r>(
+        &'a self,
+        repository: &'r Repository,
+        objects: impl IntoIterator<Item = &'a Object>,
+        installs: impl IntoIterator<Item = &'a Install>,
+    ) -> Inventory<'r> {
+        let installs = self.releases.iter().map(|it| &it.install).chain(installs);
+        let homes = installs.flat_map(|it| {
+            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
+        });
+        let platform = Platform { operators: homes.collect(), ..self.platform.clone() };
+        let objects = objects.into_iter().chain(self.objects()).cloned().collect();
+        Inventory::new(&repository.catalogue, platform, objects)
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
@@ -136,7 +163,7 @@ impl Baseline {
 /// Fills a baseline from the repository.
 struct Reader<'a> {
     repository: &'a Repository<'a>,
-    cluster: &'a Cluster,
+    cluster: Option<&'a Cluster>,
     loaded: &'a Loaded,
     baseline: &'a mut Baseline,
 }
@@ -148,10 +175,9 @@ impl Reader<'_> {
         let shared = |entry: &str| {
             entry.split('/').filter(|part| path.split('/').any(|it| it == *part)).count()
         };
-        self.cluster
-            .neighbours
-            .iter()
-            .all(|other| shared(other) <= shared(&self.cluster.root.entry))
+        self.cluster.is_none_or(|cluster| {
+            cluster.neighbours.iter().all(|other| shared(other) <= shared(&cluster.root.entry))
+        })
     }
 
     fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {

@@ -91,7 +91,7 @@ impl Reader<'_> {
             .filter(|it| (it.ends_with(&ending) || *it == &ending[1..]) && self.is_ours(it))
             .collect();
         if let [file] = fitting[..] {
-            let home = self.cluster.root.kustomization.namespace();
+            let home = self.cluster.map_or("default", |it| it.root.kustomization.namespace());
             self.add_path(file, home, source);
         }
     }

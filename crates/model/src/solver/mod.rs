@@ -11,6 +11,7 @@ mod network;
 mod orders;
 mod race;
 mod reach;
+mod schedule;
 mod wording;
 
 use groundup_manifest::ObjectId;
@@ -18,6 +19,7 @@ use groundup_manifest::ObjectId;
 use self::network::{NeedIx, Network};
 use self::orders::{Orders, Question};
 use self::reach::{Binding, Reach};
+pub use self::schedule::{Gate, schedule};
 use crate::{Fact, Finding, Graph, Outcome, Severity, UnitId, UnitState};
 
 /// The findings of `graph` and the state of its units.
@@ -44,7 +46,7 @@ pub fn solve(graph: &Graph) -> Outcome {
     findings.extend(race::findings(&network, &binding, &mended));
     findings
         .sort_by(|a, b| (a.severity, a.class, &a.message).cmp(&(b.severity, b.class, &b.message)));
-    let states = (0..graph.units.len()).map(|unit| state(&network, &real, UnitId(unit)));
+    let states = graph.unit_ids().map(|unit| state(&network, &real, unit));
     Outcome {
         units: graph.units.iter().cloned().zip(states).collect(),
         findings,

@@ -15,7 +15,7 @@ pub(super) type NeedIx = usize;
 pub(super) struct Network<'g> {
     pub graph: &'g Graph,
     pub steps: Vec<IndexedStep<'g>>,
-    pub facts: Vec<IndexedFact>,
+    pub facts: Vec<IndexedFact<'g>>,
     /// What suspended units would supply.
     pub withheld: FxHashSet<&'g Fact>,
     needs: Vec<IndexedNeed<'g>>,
@@ -28,8 +28,8 @@ pub(super) struct IndexedStep<'g> {
     pub yields: Vec<FactIx>,
 }
 
-#[derive(Default)]
-pub(super) struct IndexedFact {
+pub(super) struct IndexedFact<'g> {
+    pub source: &'g Fact,
     pub suppliers: Vec<StepIx>,
     pub wanted_by: Vec<NeedIx>,
     /// It holds before anything else happens.
@@ -152,7 +152,8 @@ impl<'g> Network<'g> {
 
     fn number(&mut self, fact: &'g Fact) -> FactIx {
         *self.numbers.entry(fact).or_insert_with(|| {
-            self.facts.push(IndexedFact::default());
+            let (suppliers, wanted_by) = Default::default();
+            self.facts.push(IndexedFact { source: fact, suppliers, wanted_by, given: false });
             self.facts.len() - 1
         })
     }

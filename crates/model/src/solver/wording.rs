@@ -16,6 +16,9 @@ pub(super) fn deadlock(
             format!("{who} need {wanted} from {whom}, which comes after them")
         }
         (Basis::Inferred, true) => format!("{who} needs {wanted} before it can itself supply that"),
+        (Basis::Inferred, false) if supplier.is_some_and(|it| it.to_string() == wanted) => {
+            format!("{who} needs {wanted}, which comes after it")
+        }
         (Basis::Inferred, false) => {
             format!("{who} needs {wanted} from {whom}, which comes after it")
         }

@@ -129,11 +129,8 @@ fn unsupplied(graph: &Graph) -> Vec<Fact> {
 }
 
 fn object_of(fact: &Fact) -> Option<&ObjectId> {
-    match fact {
-        Fact::Exists(id) | Fact::Ready(id) => Some(id),
-        Fact::Reached(_, id) if !id.is("", "Namespace") => Some(id),
-        _ => None,
-    }
+    let is_a_label = matches!(fact, Fact::Reached(_, id) if id.is("", "Namespace"));
+    fact.object().filter(|_| !is_a_label)
 }
 
 fn is_symbolic(id: &ObjectId) -> bool {

@@ -2,7 +2,7 @@
 
 mod block;
 mod lists;
-mod page;
+pub(crate) mod page;
 
 use anstyle::{AnsiColor, Style};
 use groundup_model::{Class, Finding, NeedKind, Outcome, Severity, UnitState, Verdict};

@@ -7,23 +7,23 @@ use groundup_model::Severity;
 
 use super::Detail;
 
-pub(super) const PLAIN: Style = Style::new();
-pub(super) const BOLD: Style = Style::new().bold();
-pub(super) const DIM: Style = Style::new().dimmed();
-pub(super) const PLACE: Style = AnsiColor::Cyan.on_default();
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const PLACE: Style = AnsiColor::Cyan.on_default();
 const WIDTH: usize = 110;
 
-pub(super) struct Page {
+pub(crate) struct Page {
     pub detail: Detail,
     text: String,
 }
 
 impl Page {
-    pub(super) fn new(detail: Detail) -> Self {
+    pub(crate) fn new(detail: Detail) -> Self {
         Self { detail, text: String::new() }
     }
 
-    pub(super) fn line(&mut self, parts: &[(Style, &str)]) {
+    pub(crate) fn line(&mut self, parts: &[(Style, &str)]) {
         for (style, text) in parts {
             _ = write!(self.text, "{style}{}{style:#}", printable(text));
         }
@@ -31,7 +31,7 @@ impl Page {
     }
 
     /// `lead`, and then `items` with commas, wrapped.
-    pub(super) fn paragraph(&mut self, lead: &[(Style, &str)], items: &[String]) {
+    pub(crate) fn paragraph(&mut self, lead: &[(Style, &str)], items: &[String]) {
         let mut lead = lead;
         let mut line = String::new();
         for (index, item) in items.iter().enumerate() {
@@ -46,14 +46,14 @@ impl Page {
     }
 
     /// One blank line, unless there is one.
-    pub(super) fn gap(&mut self) {
+    pub(crate) fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
     }
 
     /// The first `limit` of `items` if the report is folded, and a line for how many are left out.
-    pub(super) fn each<T>(
+    pub(crate) fn each<T>(
         &mut self,
         items: &[T],
         limit: usize,
@@ -73,7 +73,7 @@ impl Page {
         }
     }
 
-    pub(super) fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         self.text
     }
 }
@@ -88,7 +88,7 @@ pub fn printable(text: &str) -> String {
     printable
 }
 
-pub(super) fn style(severity: Severity) -> Style {
+pub(crate) fn style(severity: Severity) -> Style {
     let colour = match severity {
         Severity::Error => AnsiColor::Red,
         Severity::Warning => AnsiColor::Yellow,
@@ -97,12 +97,12 @@ pub(super) fn style(severity: Severity) -> Style {
     colour.on_default().bold()
 }
 
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "a, b, c and 4 more".
-pub(super) fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
     const NAMED: usize = 3;
     let mut names: Vec<&str> = names.collect();
     names.sort_unstable();

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use groundup_manifest::{Node, Object, Tree, path};
 use rayon::prelude::*;
 
-use super::FluxVersion;
 use super::root::Root;
+use super::{FluxVersion, KUSTOMIZE};
 use crate::Failure;
 use crate::config::{self, ClusterConfig, Declared};
 use crate::repository::Repository;
@@ -31,6 +31,7 @@ pub(crate) struct Cluster {
 /// A document that may tell of a root, and the path of its file.
 type Clue<'a> = (&'a str, Object);
 
+/// The clusters of the repository. There are none if it does not use Flux.
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
     let Repository { tree, options, config, .. } = repository;
     let clues = clues(tree);
@@ -49,7 +50,10 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     for listed in &config.clusters {
         starts.push((root_at(&config::existing(tree, &listed.entry)?), Some(listed)));
     }
-    if let Some(asked) = &options.entry {
+    let uses_flux = !(roots.is_empty() && starts.is_empty())
+        || options.flux_version.or(config.flux_version).is_some()
+        || clues.iter().any(|(_, it)| it.group().ends_with(".toolkit.fluxcd.io"));
+    if let Some(asked) = options.entry.as_ref().filter(|_| uses_flux) {
         let entry = entry_folder(tree, asked)?;
         starts.retain(|(root, _)| root.entry == entry);
         if starts.is_empty() {
@@ -58,8 +62,8 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     } else if starts.is_empty() {
         starts = roots.iter().map(|root| (root.clone(), None)).collect();
     }
-    if starts.is_empty() {
-        return Err(Failure::Request(NOTHING_FOUND.into()));
+    if starts.is_empty() && clues.iter().any(|(_, it)| it.is(KUSTOMIZE, "Kustomization")) {
+        return Err(Failure::Request(NO_START.into()));
     }
     let cluster = |(root, own): (Root, Option<&ClusterConfig>)| {
         let vars = [Some(&config.vars), own.map(|it| &it.vars), Some(&options.vars)];
@@ -92,7 +96,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     Ok(starts.into_iter().map(cluster).collect())
 }
 
-const NOTHING_FOUND: &str = "found nothing to check. Looked for a gotk-sync.yaml, a FluxInstance, values of \
+const NO_START: &str = "found Flux Kustomizations, and nothing that starts them. Looked for a gotk-sync.yaml, a FluxInstance, values of \
     the flux-instance chart, a Flux Kustomization whose path is here, and a bootstrap kit. Run groundup at \
     the top of the repository, or name the folder that Flux starts from with --entry";
 

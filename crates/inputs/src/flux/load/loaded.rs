@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK, Platform};
+use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
 use rustc_hash::FxHashMap;
 
 use crate::baseline::Baseline;
@@ -122,16 +122,7 @@ impl Loaded {
         repository: &'a Repository,
         baseline: &Baseline,
     ) -> Inventory<'a> {
-        let objects = self.units.iter().flat_map(LoadedUnit::objects).chain(baseline.objects());
-        let installs = baseline
-            .releases
-            .iter()
-            .map(|it| &it.install)
-            .chain(self.units.iter().filter_map(|it| it.install.as_ref()));
-        let homes = installs.flat_map(|it| {
-            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
-        });
-        let platform = Platform { operators: homes.collect(), ..baseline.platform.clone() };
-        Inventory::new(&repository.catalogue, platform, objects.cloned().collect())
+        let installs = self.units.iter().filter_map(|it| it.install.as_ref());
+        baseline.inventory(repository, self.units.iter().flat_map(LoadedUnit::objects), installs)
     }
 }

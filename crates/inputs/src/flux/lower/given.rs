@@ -1,7 +1,6 @@
 //! The baseline, as steps that need nothing.
 
-use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId, Unmet, Yield};
-use groundup_needs::{Owner, ReleasePods};
+use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId};
 
 use super::Lowering;
 use crate::baseline::{Baseline, Release};
@@ -11,45 +10,13 @@ impl Lowering<'_> {
     pub(super) fn baseline(&mut self, baseline: &Baseline) {
         let roots = self.loaded.units.iter().filter(|unit| unit.parent.is_none());
         let by_hand = roots.map(|root| root.object.id()).chain(self.loaded.beside_the_root.clone());
-        let given = Step::of(None)
-            .yielding(self.installed(baseline))
-            .yielding(baseline.facts.iter().cloned())
-            .yielding(by_hand.map(Fact::Exists));
+        let given = baseline.step(self.inventory).yielding(by_hand.map(Fact::Exists));
         let relied_on = self.relied_on(baseline, &given);
         self.push(given);
         self.graph.steps.extend(relied_on);
         self.unseen.extend_from_slice(&baseline.unseen);
         self.blind_spots.extend_from_slice(&baseline.blind_spots);
         baseline.releases.iter().for_each(|it| self.note_chart(None, &it.id, &it.install));
-    }
-
-    /// Lowers the baseline like anything else, and keeps only the yields: whoever installed it has
-    /// met its needs.
-    fn installed(&self, baseline: &Baseline) -> Vec<Yield> {
-        let inventory = self.inventory;
-        let owner =
-            |provenance| Owner { unit: None, provenance, on_failure: Unmet::Retries, doubt: None };
-        let (mut yields, mut steps) = (Vec::new(), Vec::new());
-        for (provenance, objects) in &baseline.manifests {
-            let owner = owner(provenance.clone());
-            yields.extend(objects.iter().flat_map(|it| inventory.write_yields(it, &owner)));
-            steps.extend(objects.iter().flat_map(|it| inventory.aftermath(it, &owner, objects)));
-        }
-        for Release { id, install, .. } in &baseline.releases {
-            let owner = owner(format!("comes with {id}"));
-            yields.extend(install.objects().flat_map(|it| inventory.write_yields(it, &owner)));
-            let pods = ReleasePods {
-                release: id,
-                namespace: &install.namespace,
-                outline: &install.outline,
-                created: &Fact::Exists(id.clone()),
-                owner: &owner,
-                origin: &install.chart.origin,
-            };
-            steps.extend(pods.steps(inventory));
-        }
-        yields.extend(steps.into_iter().flat_map(|step| step.yields));
-        yields
     }
 
     /// A release of the baseline that uses a CRD which the baseline lacks shows that something

@@ -1,0 +1,138 @@
+//! The ways in which a request fails, and which of them pass with time.
+
+use std::error::Error;
+use std::iter::successors;
+use std::time::Duration;
+
+use groundup_manifest::GroupKind;
+use kube::client::AuthError;
+use kube::core::Status;
+use kube::core::response::StatusCause;
+
+/// A request that did not succeed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("{}", status.message.split_whitespace().collect::<Vec<_>>().join(" "))]
+    Status { status: Box<Status>, retry_after: Option<Duration> },
+    #[error("the cluster does not serve {}", kind_at(kind, version))]
+    Unserved { kind: GroupKind, version: String },
+    #[error("the API server does not answer: {0}")]
+    Unreachable(String),
+    #[error("an earlier object of this name is still being deleted")]
+    Dying,
+    /// The fault is on our side, and trying again would not help.
+    #[error("{0}")]
+    Hopeless(String),
+}
+
+/// For how long a refusal is worth trying again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Patience {
+    None,
+    /// Admission and authorization read from caches, which lag by moments.
+    Brief,
+    Full,
+}
+
+/// What admission says of things that a controller is about to create or remove.
+const PASSING: [&str; 4] = [
+    "error looking up service account",
+    "because it is being terminated",
+    "not yet ready to handle request",
+    "status unknown for quota",
+];
+
+impl Refusal {
+    pub(crate) fn code(&self) -> Option<u16> {
+        match self {
+            Self::Status { status, .. } => Some(status.code),
+            _ => None,
+        }
+    }
+
+    /// Whether the object, its namespace or its kind does not exist.
+    pub(crate) fn is_absence(&self) -> bool {
+        matches!(self, Self::Unserved { .. }) || self.code() == Some(404)
+    }
+
+    /// What the server says of particular fields.
+    pub(crate) fn causes(&self) -> impl Iterator<Item = &StatusCause> {
+        let details = match self {
+            Self::Status { status, .. } => status.details.as_ref(),
+            _ => None,
+        };
+        details.into_iter().flat_map(|details| &details.causes)
+    }
+
+    pub(crate) fn is_field_conflict(&self) -> bool {
+        self.causes().any(|cause| cause.reason == "FieldManagerConflict")
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Status { retry_after, .. } => *retry_after,
+            _ => None,
+        }
+    }
+
+    pub(crate) fn patience(&self) -> Patience {
+        let status = match self {
+            Self::Status { status, .. } => status,
+            Self::Unserved { kind, .. } if groundup_needs::is_built_in(&kind.group) => {
+                return Patience::Brief;
+            }
+            Self::Unserved { .. } | Self::Unreachable(_) | Self::Dying => return Patience::Full,
+            Self::Hopeless(_) => return Patience::None,
+        };
+        let says = |words: &str| status.message.contains(words);
+        match status.code {
+            // An object that does not fit its schema is answered with 500.
+            _ if self.is_field_conflict() || says("failed to create typed patch") => Patience::None,
+            _ if says("denied the request") => Patience::None,
+            408 | 429 | 500.. => Patience::Full,
+            403 if PASSING.into_iter().any(says) => Patience::Full,
+            401 | 403 | 404 | 409 | 410 => Patience::Brief,
+            _ => Patience::None,
+        }
+    }
+}
+
+impl From<Status> for Refusal {
+    fn from(status: Status) -> Self {
+        Self::Status { status: Box::new(status), retry_after: None }
+    }
+}
+
+impl From<kube::Error> for Refusal {
+    fn from(error: kube::Error) -> Self {
+        let chain = || successors(Some(&error as &dyn Error), |&it| it.source());
+        // The messages of these hold the plugin's environment and output, and so credentials.
+        match chain().find_map(|it| it.downcast_ref()) {
+            Some(AuthError::AuthExecRun { out, .. }) => {
+                return Self::Hopeless(format!(
+                    "the kubeconfig's exec plugin failed ({})",
+                    out.status
+                ));
+            }
+            Some(AuthError::AuthExecParse(_)) => {
+                return Self::Hopeless(
+                    "the kubeconfig's exec plugin printed no ExecCredential".into(),
+                );
+            }
+            _ => {}
+        }
+        let cause = chain().last().map(ToString::to_string).unwrap_or_default();
+        match error {
+            kube::Error::Api(status) => (*status).into(),
+            kube::Error::HyperError(_) | kube::Error::Service(_) | kube::Error::ReadEvents(_) => {
+                Self::Unreachable(cause)
+            }
+            other => Self::Hopeless(other.to_string()),
+        }
+    }
+}
+
+fn kind_at(GroupKind { group, kind }: &GroupKind, version: &str) -> String {
+    let api = [group.as_str(), version].into_iter().filter(|it| !it.is_empty());
+    format!("kind {kind} ({})", api.collect::<Vec<_>>().join("/"))
+}

@@ -1,0 +1,84 @@
+//! Following objects as they change.
+
+use futures::{Stream, StreamExt, future};
+use groundup_manifest::{ObjectId, split_api_version};
+use kube::core::{ApiResource, DynamicObject, GroupVersionKind};
+use kube::runtime::watcher::{self, Config, Event};
+use serde_json::{Value, json};
+
+use super::{Api, Refusal, Resource};
+
+/// A watch is renewed this often, so a connection that died in silence is not relied on for long.
+const WATCH_SECONDS: u32 = 30;
+
+pub(crate) enum Change {
+    /// These are all the objects. Every watch starts so.
+    Listed(Vec<Value>),
+    Written(Value),
+    Deleted(Value),
+}
+
+impl Api {
+    /// The object as it is, and then after each change.
+    pub(crate) fn watch(
+        &self,
+        resource: &Resource,
+        id: &ObjectId,
+    ) -> impl Stream<Item = Result<Option<Value>, Refusal>> + use<> {
+        let (client, names) = (self.client.clone(), &resource.names);
+        let objects = match resource.namespaced {
+            true => kube::Api::namespaced_with(client, &id.namespace, names),
+            false => kube::Api::all_with(client, names),
+        };
+        let state = |change| match change {
+            Change::Listed(mut objects) => objects.pop(),
+            Change::Written(object) => Some(object),
+            Change::Deleted(_) => None,
+        };
+        let only = Config::default().fields(&format!("metadata.name={}", id.name));
+        changes(objects, only).map(move |change| change.map(state))
+    }
+
+    /// All objects of a built-in kind.
+    pub(crate) fn watch_all(
+        &self,
+        api_version: &str,
+        kind: &str,
+    ) -> impl Stream<Item = Result<Change, Refusal>> + use<> {
+        let (group, version) = split_api_version(api_version);
+        let names = ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, kind));
+        changes(kube::Api::all_with(self.client.clone(), &names), Config::default())
+    }
+}
+
+fn changes(
+    objects: kube::Api<DynamicObject>,
+    config: Config,
+) -> impl Stream<Item = Result<Change, Refusal>> {
+    let mut listed = Vec::new();
+    let change = move |event| match event {
+        Ok(Event::Init) => {
+            listed.clear();
+            None
+        }
+        Ok(Event::InitApply(object)) => {
+            listed.push(json!(object));
+            None
+        }
+        Ok(Event::InitDone) => Some(Ok(Change::Listed(std::mem::take(&mut listed)))),
+        Ok(Event::Apply(object)) => Some(Ok(Change::Written(json!(object)))),
+        Ok(Event::Delete(object)) => Some(Ok(Change::Deleted(json!(object)))),
+        Err(error) => Some(Err(refusal(error))),
+    };
+    watcher::watcher(objects, config.timeout(WATCH_SECONDS)).map(change).filter_map(future::ready)
+}
+
+fn refusal(error: watcher::Error) -> Refusal {
+    match error {
+        watcher::Error::InitialListFailed(error)
+        | watcher::Error::WatchStartFailed(error)
+        | watcher::Error::WatchFailed(error) => error.into(),
+        watcher::Error::WatchError(status) => (*status).into(),
+        other => Refusal::Hopeless(other.to_string()),
+    }
+}

@@ -1,0 +1,17 @@
+//! Carries out plans on a cluster, and starts throwaway control planes.
+//!
+//! This is the only crate that talks to an API server. It never prints: a run tells its caller.
+
+mod api;
+mod connect;
+mod ready;
+mod run;
+pub mod throwaway;
+
+pub use connect::{Choice, Connection};
+pub use run::{Settings, run};
+
+/// Why a run could not begin. Nothing of the plan was written.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct CannotRun(String);

@@ -1,0 +1,61 @@
+//! From a manifest as people write it to what server-side apply takes.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use groundup_manifest::Object;
+use serde_json::Value;
+
+use crate::api::{Refusal, items, text};
+
+/// What the server fills in. A manifest that was exported from a cluster has them, and would be refused.
+const SERVER_FIELDS: [&str; 6] =
+    ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"];
+
+/// `object` as it is sent.
+pub(super) fn body(object: &Object) -> Value {
+    let mut body = object.to_json();
+    if let Some(metadata) = body["metadata"].as_object_mut() {
+        metadata.retain(|key, _| !SERVER_FIELDS.contains(&key.as_str()));
+    }
+    let is_aggregated = !body["aggregationRule"].is_null() && items(&body["rules"]).is_empty();
+    let Some(fields) = body.as_object_mut() else { return body };
+    // The empty list would conflict with the controller that fills it.
+    if is_aggregated && object.kind() == "ClusterRole" {
+        fields.remove("rules");
+    }
+    // The server tracks who owns `data`, and not `stringData`.
+    if object.is("", "Secret")
+        && let Some(Value::Object(strings)) = fields.get("stringData").cloned()
+        && strings.values().all(Value::is_string)
+        && fields.get("data").is_none_or(|data| data.is_object() || data.is_null())
+    {
+        fields.remove("stringData");
+        for (key, value) in strings {
+            body["data"][key] = STANDARD.encode(text(&value)).into();
+        }
+    }
+    body
+}
+
+/// `body` without the empty keys that `refusal` objects to, if there are any. An ordinary create
+/// drops them, but an apply does not; nor may we drop all, since in Helm values a null has a meaning.
+pub(super) fn without_refused_nulls(body: &Value, refusal: &Refusal) -> Option<Value> {
+    fn prune(value: &mut Value, path: &str, refused: &[&str]) {
+        match value {
+            Value::Object(fields) => fields.retain(|key, value| {
+                let path = format!("{path}.{key}");
+                prune(value, &path, refused);
+                !value.is_null() || !refused.contains(&&path[1..])
+            }),
+            Value::Array(items) => {
+                let items = items.iter_mut().enumerate();
+                items.for_each(|(ix, item)| prune(item, &format!("{path}[{ix}]"), refused));
+            }
+            _ => {}
+        }
+    }
+    let refused: Vec<&str> = refusal.causes().map(|cause| cause.field.as_str()).collect();
+    let mut pruned = (refusal.code() == Some(422)).then(|| body.clone())?;
+    prune(&mut pruned, "", &refused);
+    (pruned != *body).then_some(pruned)
+}

@@ -1,0 +1,57 @@
+//! What a dry run would change.
+
+use groundup_manifest::{Node, Origin, to_yaml};
+use serde_json::Value;
+use similar::TextDiff;
+
+use super::mask::HIDDEN;
+
+const BOOKKEEPING: [&str; 5] =
+    ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
+/// kubectl's copy of the whole object, with its secrets.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// A unified diff, unless the two are the same.
+pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool) -> Option<String> {
+    let (before, after) = (before.map(content), content(after));
+    if before.as_ref() == Some(&after) {
+        return None;
+    }
+    let yaml = |object: &Value, other: Option<&Value>, changed: &str| {
+        let mut shown = object.clone();
+        if confidential {
+            shown = hidden(object, other.unwrap_or(object), changed);
+            for pointer in ["/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"] {
+                let known = shown.pointer_mut(pointer).zip(object.pointer(pointer));
+                known.into_iter().for_each(|(shown, value)| shown.clone_from(value));
+            }
+        }
+        to_yaml(&Node::from_json(&shown, &Origin::default()))
+    };
+    let old = before.as_ref().map(|it| yaml(it, Some(&after), "(hidden, old)")).unwrap_or_default();
+    let new = yaml(&after, before.as_ref(), "(hidden, new)");
+    Some(TextDiff::from_lines(&old, &new).unified_diff().to_string())
+}
+
+fn content(object: &Value) -> Value {
+    let mut object = object.clone();
+    object.as_object_mut().and_then(|fields| fields.remove("status"));
+    if let Some(metadata) = object["metadata"].as_object_mut() {
+        metadata.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
+        metadata.get_mut("annotations").and_then(|it| it.as_object_mut()?.remove(LAST_APPLIED));
+    }
+    object
+}
+
+/// `value` with each leaf replaced: by `changed` if `other` has something else in its place.
+fn hidden(value: &Value, other: &Value, changed: &str) -> Value {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().map(|(key, it)| (key, hidden(it, &other[key], changed))).collect()
+        }
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(ix, it)| hidden(it, &other[ix], changed)).collect()
+        }
+        leaf => if leaf == other { HIDDEN } else { changed }.into(),
+    }
+}

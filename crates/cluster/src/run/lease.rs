@@ -1,0 +1,212 @@
+//! The Lease that keeps two runs of one plan apart.
+
+use std::cell::{Cell, OnceCell};
+use std::time::{Duration, Instant};
+
+use groundup_plan::{Event, Plan};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
+use k8s_openapi::jiff::Timestamp;
+use serde_json::{Value, json};
+use tokio::sync::Notify;
+use tokio::time::sleep;
+
+use super::Run;
+use crate::api::{Api, MANAGER, Refusal, Write, text, unless_absent};
+use crate::{CannotRun, Connection};
+
+/// For how long a run that has stopped renewing keeps others out.
+const DURATION: Duration = Duration::from_secs(10);
+const RENEWAL: Duration = Duration::from_secs(2);
+/// Two machines' clocks are trusted to agree to within this.
+const CLOCK_SKEW: Duration = Duration::from_secs(120);
+
+pub(super) struct Lease<'a> {
+    api: &'a Api,
+    name: String,
+    holder: String,
+    /// Set while it is ours.
+    namespace: OnceCell<String>,
+    lost: Cell<bool>,
+    /// When the last renewal that succeeded was sent.
+    renewed: Cell<Option<Instant>>,
+    renewal: Notify,
+}
+
+impl Run<'_> {
+    /// Takes the Lease in `default`, which every machine agrees on, or else in the user's namespace.
+    pub(super) async fn lock(&self, connection: &Connection) -> Result<(), CannotRun> {
+        let mut namespaces = match &self.settings.state_namespace {
+            Some(chosen) => vec![chosen.as_str()],
+            None => vec!["default", connection.namespace()],
+        };
+        namespaces.dedup();
+        let mut refusals = Vec::new();
+        for namespace in namespaces {
+            match self.lock_in(namespace).await {
+                Ok(None) => return Ok(()),
+                Ok(Some(other)) => {
+                    let name = &self.lease.name;
+                    return Err(CannotRun(format!(
+                        "another run of this plan is under way: {other} holds Lease {namespace}/{name}"
+                    )));
+                }
+                Err(refusal) => refusals.push(refusal.to_string()),
+            }
+        }
+        Err(CannotRun(format!(
+            "cannot take the Lease that keeps runs apart; --state-namespace chooses its place: {}",
+            refusals.join("; ")
+        )))
+    }
+
+    /// Takes the Lease, or names the live run that has it.
+    async fn lock_in(&self, namespace: &str) -> Result<Option<String>, Refusal> {
+        let lease = &self.lease;
+        let mut watched: Option<(Value, Instant)> = None;
+        loop {
+            let Some(found) = self.patiently(None, || lease.take(namespace, None)).await? else {
+                return Ok(None);
+            };
+            let (spec, now) = (&found["spec"], Instant::now());
+            let holder = text(&spec["holderIdentity"]);
+            // Only our own clock can tell that a holder has stopped, so it is watched for a while.
+            let (first, since) = watched.get_or_insert_with(|| (spec.clone(), now));
+            if first != spec && !holder.is_empty() {
+                return Ok(Some(holder.into()));
+            }
+            if holder.is_empty() || now - *since >= DURATION || is_long_past(&spec["renewTime"]) {
+                match self.patiently(None, || lease.take(namespace, Some(&found))).await? {
+                    None => return Ok(None),
+                    Some(_) => continue,
+                }
+            }
+            if *since == now {
+                let news = format!(
+                    "{holder} holds the Lease; waiting up to {DURATION:?} to see if it still runs"
+                );
+                (self.tell)(Event::Notice(news));
+            }
+            sleep(RENEWAL / 4).await;
+        }
+    }
+}
+
+impl<'a> Lease<'a> {
+    pub(super) fn new(api: &'a Api, plan: &Plan) -> Self {
+        let (host, unique) = (gethostname::gethostname(), uuid::Uuid::new_v4().as_fields().0);
+        let holder = format!("process {} on {} ({unique:08x})", std::process::id(), host.display());
+        let (namespace, lost, renewed, renewal) = Default::default();
+        Self { api, name: state_name(plan), holder, namespace, lost, renewed, renewal }
+    }
+
+    pub(super) fn namespace(&self) -> Option<&str> {
+        self.namespace.get().map(String::as_str)
+    }
+
+    pub(super) fn is_ours(&self) -> bool {
+        self.namespace.get().is_some() && !self.lost.get()
+    }
+
+    /// Ends once nobody else can have the Lease. After an outage that takes a renewal.
+    pub(super) async fn held(&self) {
+        while self.renewed.get().is_some_and(|renewed| renewed.elapsed() > DURATION - RENEWAL) {
+            self.renewal.notified().await;
+        }
+    }
+
+    /// Renews for as long as it is polled. It ends, with the reason, only if the Lease is lost.
+    pub(super) async fn keep(&self, patience: Duration) -> String {
+        let mut pause = RENEWAL;
+        loop {
+            sleep(pause).await;
+            let sent = Instant::now();
+            let renewal = json!([
+                {"op": "test", "path": "/spec/holderIdentity", "value": self.holder},
+                {"op": "replace", "path": "/spec/renewTime", "value": MicroTime(Timestamp::now())},
+            ]);
+            // It is absent if the plan itself has deleted its namespace.
+            match unless_absent(self.api.write(&self.path(), Write::JsonPatch(&renewal)).await) {
+                Ok(_) => {
+                    self.renewed.set(Some(sent));
+                    self.renewal.notify_waiters();
+                    pause = RENEWAL;
+                }
+                Err(refusal) if refusal.code() == Some(422) => {
+                    self.lost.set(true);
+                    return "another run has taken over the Lease".into();
+                }
+                Err(refusal)
+                    if self.renewed.get().is_some_and(|it| it.elapsed() > DURATION + patience) =>
+                {
+                    return format!("the Lease could not be renewed: {refusal}");
+                }
+                Err(_) => pause = RENEWAL / 4,
+            }
+        }
+    }
+
+    pub(super) async fn release(&self) -> Result<(), Refusal> {
+        let found = unless_absent(self.api.read(&self.path()).await)?;
+        if let Some(ours) = found.filter(|it| it["spec"]["holderIdentity"] == *self.holder) {
+            let only =
+                json!({"preconditions": {"resourceVersion": ours["metadata"]["resourceVersion"]}});
+            unless_absent(self.api.write(&self.path(), Write::Delete(&only)).await)?;
+        }
+        Ok(())
+    }
+
+    /// Creates the Lease, or replaces the `expired` one. Returns what is in the way, if anything is.
+    async fn take(
+        &self,
+        namespace: &str,
+        expired: Option<&Value>,
+    ) -> Result<Option<Value>, Refusal> {
+        let (sent, now) = (Instant::now(), MicroTime(Timestamp::now()));
+        let mut lease = json!({
+            "apiVersion": "coordination.k8s.io/v1",
+            "kind": "Lease",
+            "metadata": {"name": self.name, "labels": {"app.kubernetes.io/managed-by": MANAGER}},
+            "spec": {"holderIdentity": self.holder, "leaseDurationSeconds": DURATION.as_secs(), "acquireTime": now, "renewTime": now},
+        });
+        let (leases, path) =
+            (collection(namespace), format!("{}/{}", collection(namespace), self.name));
+        let written = match expired {
+            None => self.api.write(&leases, Write::Create(&lease)).await,
+            Some(expired) => {
+                lease["metadata"]["resourceVersion"] =
+                    expired["metadata"]["resourceVersion"].clone();
+                self.api.write(&path, Write::Replace(&lease)).await
+            }
+        };
+        let found = match written {
+            Err(refusal) if refusal.code() == Some(409) => self.api.read(&path).await?,
+            written => written?.object,
+        };
+        // An earlier attempt may have succeeded, and its answer been lost.
+        if found["spec"]["holderIdentity"] != *self.holder {
+            return Ok(Some(found));
+        }
+        self.namespace.get_or_init(|| namespace.into());
+        self.renewed.set(Some(sent));
+        Ok(None)
+    }
+
+    fn path(&self) -> String {
+        format!("{}/{}", collection(self.namespace().unwrap_or_default()), self.name)
+    }
+}
+
+/// The name of the Lease and of the record.
+pub(super) fn state_name(plan: &Plan) -> String {
+    format!("{MANAGER}-{}", plan.name)
+}
+
+fn collection(namespace: &str) -> String {
+    format!("/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases")
+}
+
+fn is_long_past(time: &Value) -> bool {
+    text(time)
+        .parse::<Timestamp>()
+        .is_ok_and(|time| time + DURATION + CLOCK_SKEW < Timestamp::now())
+}

@@ -1,0 +1,219 @@
+//! The executor: each task starts as soon as those before it are done.
+
+mod body;
+mod diff;
+mod explain;
+mod lease;
+mod mask;
+mod preflight;
+mod record;
+mod remove;
+mod retry;
+mod wait;
+mod write;
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use groundup_manifest::ObjectId;
+use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, TaskId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use tokio::sync::Semaphore;
+
+use self::lease::Lease;
+use self::record::Record;
+use crate::api::Api;
+use crate::{CannotRun, Connection};
+
+/// The API server itself gives up on a request after a minute.
+const REQUEST_LIMIT: Duration = Duration::from_secs(65);
+/// The same for the requests that keep and release the Lease, which must not hold up an exit.
+const HOUSEKEEPING_LIMIT: Duration = Duration::from_secs(4);
+/// How many waits that hold nothing back may watch at once. Each takes a connection.
+const MAX_LAST_WAITS: usize = 100;
+
+/// How to run.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// What is being done, such as `init`. Only a run of the same operation is resumed.
+    pub operation: String,
+    /// How many requests may be under way at once.
+    pub concurrency: usize,
+    /// How long one task may wait, or be refused in ways that can pass.
+    pub timeout: Duration,
+    /// Ask the server what would change, and change nothing.
+    pub dry_run: bool,
+    /// Take over the fields that another manager owns.
+    pub force_conflicts: bool,
+    /// Ignore what an unfinished run has recorded.
+    pub from_start: bool,
+    /// Where the Lease and the record are kept, if the user chose.
+    pub state_namespace: Option<String>,
+}
+
+/// Carries out `plan`, until it is done, nothing more can be, or `interrupt` ends.
+pub async fn run(
+    connection: &Connection,
+    plan: &Plan,
+    settings: &Settings,
+    tell: &dyn Fn(Event),
+    interrupt: impl Future<Output = ()>,
+) -> Result<Summary, CannotRun> {
+    let started = Instant::now();
+    let limit = settings.timeout.clamp(HOUSEKEEPING_LIMIT, REQUEST_LIMIT);
+    let api = Api::new(connection, settings.concurrency, limit).map_err(|refusal| {
+        CannotRun(format!("cannot connect to {}: {refusal}", connection.server()))
+    })?;
+    let housekeeping = api.aside(HOUSEKEEPING_LIMIT);
+    let run = Run {
+        plan,
+        settings,
+        tell,
+        lease: Lease::new(&housekeeping, plan),
+        record: Record::new(&housekeeping, plan, settings),
+        api,
+        last_waits: Semaphore::new(MAX_LAST_WAITS),
+        outage: Cell::new(None),
+        state: RefCell::new(State { unfinished: vec![true; plan.tasks.len()], ..State::default() }),
+    };
+
+    let attempt = async {
+        run.preflight(connection).await?;
+        if settings.dry_run {
+            run.tasks().await;
+            return Ok(None);
+        }
+        run.lock(connection).await?;
+        run.resume().await?;
+        tokio::select! {
+            () = run.tasks() => Ok(None),
+            loss = run.lease.keep(settings.timeout) => Ok(Some(loss)),
+            never = run.checkpoints() => never,
+        }
+    };
+    let stopped = tokio::select! {
+        ended = attempt => ended,
+        () = interrupt => Ok(Some("interrupted".to_owned())),
+    };
+    let mut summary = std::mem::take(&mut run.state.borrow_mut().summary);
+    summary.left = run.left(&summary.failed);
+    run.close(stopped.is_ok().then_some(&summary)).await;
+    Ok(Summary { stopped: stopped?, elapsed: started.elapsed(), ..summary })
+}
+
+/// All that the tasks of one run share. They take turns on one thread.
+struct Run<'a> {
+    plan: &'a Plan,
+    settings: &'a Settings,
+    tell: &'a dyn Fn(Event),
+    api: Api,
+    lease: Lease<'a>,
+    record: Record<'a>,
+    last_waits: Semaphore,
+    /// When the server was last out of reach.
+    outage: Cell<Option<Instant>>,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    summary: Summary,
+    unfinished: Vec<bool>,
+    /// What each task last said that it waits for.
+    waiting: FxHashMap<TaskId, String>,
+    /// What this run has created, or in a dry run would have.
+    created: FxHashSet<ObjectId>,
+    /// The server's answer to a write, until the wait that follows it has had a look.
+    written: FxHashMap<ObjectId, Value>,
+}
+
+impl Run<'_> {
+    async fn tasks(&self) {
+        let followers = self.plan.followers();
+        let mut open: Vec<usize> = self.plan.tasks.iter().map(|task| task.after.len()).collect();
+        let start = |id: TaskId| {
+            let holds_back = !followers[id].is_empty();
+            async move { (id, self.task(id, holds_back).await) }
+        };
+        let mut running: FuturesUnordered<_> =
+            (0..open.len()).filter(|&id| open[id] == 0).map(start).collect();
+        while let Some((id, succeeded)) = running.next().await {
+            for &follower in followers[id].iter().filter(|_| succeeded) {
+                open[follower] -= 1;
+                if open[follower] == 0 {
+                    running.push(start(follower));
+                }
+            }
+        }
+    }
+
+    async fn task(&self, id: TaskId, holds_back: bool) -> bool {
+        let task = &self.plan.tasks[id];
+        if task.is_work() {
+            (self.tell)(Event::Started(id));
+        }
+        let result: Result<Done, Fault> = match &task.action {
+            Action::Join => return true,
+            Action::Apply(manifest) => self.apply(id, manifest).await,
+            Action::Delete(target) => self.delete(id, target).await,
+            Action::Await(..) if self.settings.dry_run => Ok(Done::Skipped),
+            Action::Await(target, until) => self.wait(id, target, until, holds_back).await,
+        };
+        let state = &mut *self.state.borrow_mut();
+        state.waiting.remove(&id);
+        state.unfinished[id] = result.is_err();
+        match result {
+            Ok(done) => {
+                *state.summary.done.entry(done).or_default() += 1;
+                (self.tell)(Event::Finished(id, done));
+            }
+            Err(fault) => {
+                state.summary.failed.push(id);
+                (self.tell)(Event::Failed(id, fault));
+            }
+        }
+        !state.unfinished[id]
+    }
+
+    /// Tells what `task` waits for, if that is news.
+    fn waiting(&self, task: Option<TaskId>, reason: &str) {
+        let key = task.unwrap_or(TaskId::MAX);
+        let before = self.state.borrow_mut().waiting.insert(key, reason.into());
+        if before.as_deref() != Some(reason) {
+            (self.tell)(match task {
+                Some(task) => Event::Waiting(task, reason.into()),
+                None => Event::Notice(format!("trying again: {reason}")),
+            });
+        }
+    }
+
+    fn left(&self, failed: &[TaskId]) -> Vec<TaskId> {
+        let unfinished = &self.state.borrow().unfinished;
+        let is_left =
+            |&id: &TaskId| unfinished[id] && self.plan.tasks[id].is_work() && !failed.contains(&id);
+        (0..unfinished.len()).filter(is_left).collect()
+    }
+
+    /// Leaves a record only if there is something to go on with, and then lets the next run in.
+    async fn close(&self, summary: Option<&Summary>) {
+        if !self.lease.is_ours() {
+            return;
+        }
+        let recorded = match summary {
+            Some(summary) if summary.succeeded() => self.briefly(|| self.record.remove()).await,
+            Some(_) => self.briefly(|| self.record.save()).await,
+            None => Ok(()),
+        };
+        let released = self.briefly(|| self.lease.release()).await;
+        for (what, result) in
+            [("update the run's record", recorded), ("release the Lease", released)]
+        {
+            if let Err(refusal) = result {
+                (self.tell)(Event::Notice(format!("could not {what}: {refusal}")));
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! All that can be found wrong before the first write.
+
+use futures::future::join_all;
+use groundup_manifest::ObjectId;
+use groundup_model::{Fact, Need};
+use groundup_needs::runs_pods;
+use groundup_plan::{Action, Event, Target};
+use rustc_hash::FxHashSet;
+
+use super::Run;
+use crate::api::Refusal;
+use crate::ready::Test;
+use crate::{CannotRun, Connection};
+
+impl Run<'_> {
+    pub(super) async fn preflight(&self, connection: &Connection) -> Result<(), CannotRun> {
+        let mut compiled = FxHashSet::default();
+        for task in &self.plan.tasks {
+            if let Action::Await(_, until) = &task.action
+                && compiled.insert(until)
+            {
+                Test::new(until).map_err(CannotRun)?;
+            }
+        }
+        if let Err(refusal) = self.briefly(|| self.api.read("/api")).await {
+            return Err(CannotRun(format!("cannot use {}: {refusal}", connection.server())));
+        }
+
+        let mut seen = FxHashSet::default();
+        let needs = self.plan.prerequisites.iter().filter(|need| seen.insert(&need.fact));
+        let lacking = join_all(needs.map(|need| self.lack(need))).await;
+        let lacking: Vec<String> = lacking.into_iter().flatten().collect();
+        match lacking.as_slice() {
+            [] => Ok(()),
+            _ => Err(CannotRun(format!(
+                "the cluster lacks what the plan needs and does not bring; nothing was written\n{}",
+                lacking.join("\n")
+            ))),
+        }
+    }
+
+    /// The line that says so, if `need` is surely not met and will not be.
+    async fn lack(&self, need: &Need) -> Option<String> {
+        if self.briefly(|| self.holds(&need.fact)).await.unwrap_or(true) {
+            return None;
+        }
+        let line = need
+            .link
+            .as_ref()
+            .map_or_else(|| need.fact.to_string(), |it| format!("{}: {}", it.origin, it.text));
+        let mut applied = self.plan.tasks.iter().filter_map(|task| task.action.target());
+        if matches!(need.fact, Fact::Served(_)) && applied.any(|target| runs_pods(&target.id)) {
+            let hope = "nothing here defines it, so it is awaited in case an operator does";
+            (self.tell)(Event::Notice(format!("{line}; {hope}")));
+            return None;
+        }
+        Some(format!("  {line}"))
+    }
+
+    /// Whether the cluster has the kind or the object that `fact` is about.
+    pub(super) async fn holds(&self, fact: &Fact) -> Result<bool, Refusal> {
+        match (fact, fact.object()) {
+            (Fact::Served(api), _) if !api.kind.is_empty() => {
+                let id = ObjectId::new(&api.group, &api.kind, "", "");
+                let served = self.api.resource(&Target { id, version: api.version.clone() }).await;
+                Ok(crate::api::unless_absent(served)?.is_some())
+            }
+            (_, Some(id)) => Ok(self.api.get(&id.clone().into()).await?.is_some()),
+            _ => Ok(true),
+        }
+    }
+}

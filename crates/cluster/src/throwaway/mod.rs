@@ -1,0 +1,183 @@
+//! A real control plane that lives for as long as a value does, on loopback, with no containers.
+
+mod credentials;
+mod flags;
+mod node;
+mod pods;
+mod process;
+mod provisioner;
+mod stand_ins;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+use self::process::{Janitor, Server};
+use self::stand_ins::StandIns;
+use crate::api::Api;
+use crate::{Choice, Connection};
+
+const ETCD: &str = "etcd";
+const API_SERVER: &str = "kube-apiserver";
+const CONTROLLER_MANAGER: &str = "kube-controller-manager";
+/// Starting takes seconds; this allows for a machine that is very busy.
+const START_LIMIT: Duration = Duration::from_secs(120);
+/// A free port can be taken by someone else before a server binds it.
+const ATTEMPTS: usize = 3;
+
+/// How much of a cluster to start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// etcd and the API server: objects are stored, and nothing acts on them.
+    ApiServer,
+    /// Also the controller manager, a stand-in node and a stand-in provisioner.
+    Cluster,
+}
+
+/// Why a control plane did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// A program is not installed.
+    #[error(
+        "{0} is in neither KUBEBUILDER_ASSETS nor PATH; `conda install -c conda-forge etcd \
+        kubernetes-server` brings all the servers"
+    )]
+    Absent(&'static str),
+    /// A server ended, or never answered.
+    #[error("{name} did not start: {said}")]
+    Failed {
+        /// The program.
+        name: &'static str,
+        /// The end of its log.
+        said: String,
+    },
+    /// The machine refused something.
+    #[error("cannot start the control plane: {0}")]
+    System(#[from] io::Error),
+}
+
+/// The servers. They end when this is dropped, or when the process does, however that happens.
+pub struct ControlPlane {
+    // In the order in which they end.
+    stand_ins: Option<StandIns>,
+    controller_manager: Option<Server>,
+    api_server: Server,
+    etcd: Server,
+    folder: TempDir,
+    _janitor: Janitor,
+}
+
+impl ControlPlane {
+    /// Starts the servers in `assets`, or else in `KUBEBUILDER_ASSETS` or `PATH`. It blocks until they
+    /// are ready, and so is not to be called from asynchronous code.
+    pub fn start(extent: Extent, assets: Option<&Path>) -> Result<Self, StartError> {
+        let programs = [find(ETCD, assets)?, find(API_SERVER, assets)?];
+        let controllers =
+            (extent == Extent::Cluster).then(|| find(CONTROLLER_MANAGER, assets)).transpose()?;
+        let mut attempts = 1..;
+        let mut plane = loop {
+            match Self::start_api(&programs) {
+                Err(StartError::Failed { said, .. })
+                    if said.contains("address already in use")
+                        && attempts.next() < Some(ATTEMPTS) => {}
+                started => break started?,
+            }
+        };
+        if let Some(program) = controllers {
+            let flags = flags::controller_manager(plane.folder.path());
+            plane.controller_manager =
+                Some(Server::start(CONTROLLER_MANAGER, &program, flags, plane.folder.path())?);
+            plane.stand_ins = Some(StandIns::start(plane.kubeconfig())?);
+            plane.await_path(
+                "/api/v1/namespaces/default/serviceaccounts/default",
+                CONTROLLER_MANAGER,
+            )?;
+            plane.await_path(&format!("/api/v1/nodes/{}", node::NAME), "the stand-in node")?;
+        }
+        Ok(plane)
+    }
+
+    /// A kubeconfig whose one user may do anything.
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.folder.path().join(credentials::KUBECONFIG)
+    }
+
+    /// Kills the API server, and after `outage` starts it again, with all its objects.
+    pub fn restart_api_server(&mut self, outage: Duration) -> Result<(), StartError> {
+        self.api_server.stop();
+        std::thread::sleep(outage);
+        self.api_server = self.api_server.again()?;
+        self.await_api()
+    }
+
+    fn start_api([etcd, api_server]: &[PathBuf; 2]) -> Result<Self, StartError> {
+        let folder = tempfile::Builder::new().prefix("groundup-").tempdir()?;
+        let home = folder.path();
+        let janitor = Janitor::watch(home)?;
+        let [client_port, peer_port, api_port] = free_ports()?;
+        credentials::write(home, api_port)?;
+        fs::write(home.join(flags::EGRESS), flags::egress(home))?;
+        let etcd = Server::start(ETCD, etcd, flags::etcd(home, client_port, peer_port), home)?;
+        let api_server = Server::start(
+            API_SERVER,
+            api_server,
+            flags::api_server(home, client_port, api_port),
+            home,
+        )?;
+        let mut plane = Self {
+            stand_ins: None,
+            controller_manager: None,
+            api_server,
+            etcd,
+            folder,
+            _janitor: janitor,
+        };
+        plane.await_api()?;
+        Ok(plane)
+    }
+
+    fn await_api(&mut self) -> Result<(), StartError> {
+        self.await_path("/readyz", API_SERVER)?;
+        self.await_path("/api/v1/namespaces/default", API_SERVER)
+    }
+
+    /// Waits until `path` is answered, which is up to `name`.
+    fn await_path(&mut self, path: &str, name: &'static str) -> Result<(), StartError> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let (api, started) = (connect(self.kubeconfig()).await?, Instant::now());
+            loop {
+                let Err(refusal) = api.reach(path).await else { return Ok(()) };
+                let servers = [&mut self.etcd, &mut self.api_server].into_iter();
+                servers.chain(&mut self.controller_manager).try_for_each(Server::check)?;
+                if started.elapsed() > START_LIMIT {
+                    return Err(StartError::Failed { name, said: refusal.to_string() });
+                }
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        })
+    }
+}
+
+async fn connect(kubeconfig: PathBuf) -> io::Result<Api> {
+    let choice = Choice { kubeconfig: Some(kubeconfig), ..Choice::default() };
+    let connection = Connection::new(&choice).await.map_err(io::Error::other)?;
+    Api::new(&connection, 16, Duration::from_secs(10)).map_err(io::Error::other)
+}
+
+fn find(name: &'static str, assets: Option<&Path>) -> Result<PathBuf, StartError> {
+    let assets = assets
+        .map(PathBuf::from)
+        .or_else(|| std::env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from));
+    let among_the_assets = assets.and_then(|folder| which::which(folder.join(name)).ok());
+    among_the_assets.or_else(|| which::which(name).ok()).ok_or(StartError::Absent(name))
+}
+
+fn free_ports() -> io::Result<[u16; 3]> {
+    let bind = || TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
+    let [a, b, c] = [bind()?, bind()?, bind()?];
+    Ok([a.local_addr()?.port(), b.local_addr()?.port(), c.local_addr()?.port()])
+}

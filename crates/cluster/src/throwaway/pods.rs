@@ -1,0 +1,51 @@
+//! What a kubelet would look for before it starts a pod. This is written apart from `needs`, so
+//! that each is a check on the other.
+
+use serde_json::Value;
+
+use super::stand_ins::{View, name, namespace};
+use crate::api::{items, text};
+
+pub(super) fn containers(pod: &Value) -> impl Iterator<Item = &Value> {
+    items(&pod["spec"]["initContainers"]).iter().chain(items(&pod["spec"]["containers"]))
+}
+
+/// The names of the claims that the pod mounts.
+pub(super) fn claims(pod: &Value) -> impl Iterator<Item = String> {
+    items(&pod["spec"]["volumes"]).iter().filter_map(move |volume| match &volume["ephemeral"] {
+        Value::Null => volume["persistentVolumeClaim"]["claimName"].as_str().map(String::from),
+        _ => Some(format!("{}-{}", name(pod), text(&volume["name"]))),
+    })
+}
+
+/// The reason and the message of a kubelet that lacks a Secret or a ConfigMap for the pod.
+pub(super) fn lack(view: &View, pod: &Value) -> Option<(&'static str, String)> {
+    let absent = |(kind, reference): (&'static str, &Value)| {
+        let name = reference["name"].as_str().or(reference["secretName"].as_str())?;
+        let is_absent =
+            reference["optional"] != true && view.get(kind, namespace(pod), name).is_none();
+        is_absent.then(|| format!("{} \"{name}\" not found", kind.to_lowercase()))
+    };
+    let is_mounted = |volume: &&Value| {
+        containers(pod)
+            .flat_map(|it| items(&it["volumeMounts"]))
+            .any(|it| it["name"] == volume["name"])
+    };
+    let volumes = items(&pod["spec"]["volumes"]).iter().filter(is_mounted);
+    let sources = volumes.flat_map(|it| [it].into_iter().chain(items(&it["projected"]["sources"])));
+    let mut mounted =
+        sources.flat_map(|it| [("Secret", &it["secret"]), ("ConfigMap", &it["configMap"])]);
+
+    let mut read = containers(pod).flat_map(|container| {
+        let whole = items(&container["envFrom"]).iter();
+        let keys = items(&container["env"]).iter().map(|it| &it["valueFrom"]);
+        let whole =
+            whole.flat_map(|it| [("Secret", &it["secretRef"]), ("ConfigMap", &it["configMapRef"])]);
+        whole.chain(keys.flat_map(|it| {
+            [("Secret", &it["secretKeyRef"]), ("ConfigMap", &it["configMapKeyRef"])]
+        }))
+    });
+    let unmounted = mounted.find_map(absent).map(|message| ("FailedMount", message));
+    unmounted
+        .or_else(|| read.find_map(absent).map(|message| ("CreateContainerConfigError", message)))
+}

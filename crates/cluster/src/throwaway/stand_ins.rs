@@ -1,0 +1,134 @@
+//! The thread on which the stand-ins watch the cluster and act on it.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+use std::pin::pin;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use futures::future::join_all;
+use futures::stream::{StreamExt, select_all};
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::{connect, node, provisioner};
+use crate::api::{Api, Change, Write, text};
+
+/// How soon what was refused is tried again, if nothing else happens.
+const RETRY: Duration = Duration::from_millis(500);
+
+const WATCHED: [(&str, &str); 6] = [
+    ("v1", "Pod"),
+    ("v1", "Secret"),
+    ("v1", "ConfigMap"),
+    ("v1", "PersistentVolumeClaim"),
+    ("v1", "PersistentVolume"),
+    ("storage.k8s.io/v1", "StorageClass"),
+];
+
+pub(super) struct StandIns {
+    stop: Option<oneshot::Sender<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// The objects of the watched kinds, by kind, namespace and name.
+#[derive(Default)]
+pub(super) struct View(BTreeMap<(&'static str, String, String), Value>);
+
+/// A request that a stand-in wants sent. It may be sent twice, and so must bear that.
+pub(super) struct Deed {
+    pub path: String,
+    pub verb: for<'a> fn(&'a Value) -> Write<'a>,
+    pub body: Value,
+}
+
+impl View {
+    pub(super) fn get(&self, kind: &'static str, namespace: &str, name: &str) -> Option<&Value> {
+        self.0.get(&(kind, namespace.into(), name.into()))
+    }
+
+    pub(super) fn all(&self, kind: &'static str) -> impl Iterator<Item = &Value> {
+        let from = self.0.range((kind, String::new(), String::new())..);
+        from.take_while(move |((it, ..), _)| *it == kind).map(|(_, object)| object)
+    }
+
+    fn update(&mut self, kind: &'static str, change: Change) {
+        let key = |it: &Value| (kind, namespace(it).to_owned(), name(it).to_owned());
+        match change {
+            Change::Listed(objects) => {
+                self.0.retain(|(it, ..), _| *it != kind);
+                self.0.extend(objects.into_iter().map(|it| (key(&it), it)));
+            }
+            Change::Written(object) => _ = self.0.insert(key(&object), object),
+            Change::Deleted(object) => _ = self.0.remove(&key(&object)),
+        }
+    }
+}
+
+impl StandIns {
+    pub(super) fn start(kubeconfig: PathBuf) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let api = runtime.block_on(connect(kubeconfig))?;
+        let (stop, stopped) = oneshot::channel();
+        let thread = std::thread::spawn(move || {
+            runtime.block_on(async {
+                tokio::select! {
+                    () = act(&api) => {}
+                    _ = stopped => {}
+                }
+            });
+        });
+        Ok(Self { stop: Some(stop), thread: Some(thread) })
+    }
+}
+
+impl Drop for StandIns {
+    fn drop(&mut self) {
+        drop(self.stop.take());
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+async fn act(api: &Api) {
+    while api
+        .write("/api/v1/nodes", Write::Create(&node::object()))
+        .await
+        .is_err_and(|it| it.code() != Some(409))
+    {
+        tokio::time::sleep(RETRY).await;
+    }
+    let watches = WATCHED.map(|(api_version, kind)| {
+        let changes = api.watch_all(api_version, kind).then(move |change| async move {
+            if change.is_err() {
+                tokio::time::sleep(RETRY).await;
+            }
+            (kind, change)
+        });
+        Box::pin(changes)
+    });
+    let mut batches = pin!(select_all(watches).ready_chunks(1024));
+    let mut view = View::default();
+    loop {
+        let batch = tokio::time::timeout(RETRY, batches.next()).await.ok().flatten();
+        for (kind, change) in batch.into_iter().flatten() {
+            change.into_iter().for_each(|change| view.update(kind, change));
+        }
+        let deeds: Vec<Deed> = node::deeds(&view).chain(provisioner::deeds(&view)).collect();
+        // What fails is still to be done the next time round.
+        join_all(deeds.iter().map(|deed| api.write(&deed.path, (deed.verb)(&deed.body)))).await;
+    }
+}
+
+pub(super) fn name(object: &Value) -> &str {
+    text(&object["metadata"]["name"])
+}
+
+pub(super) fn namespace(object: &Value) -> &str {
+    text(&object["metadata"]["namespace"])
+}
+
+/// The path of a namespaced object of the core group.
+pub(super) fn path(plural: &str, object: &Value) -> String {
+    format!("/api/v1/namespaces/{}/{plural}/{}", namespace(object), name(object))
+}

@@ -1,0 +1,150 @@
+//! The commands that make a plan, and those that carry it out.
+
+use std::io::{IsTerminal, stderr, stdin};
+use std::path::Path;
+
+use groundup_cluster::{Choice, Connection, Settings};
+use groundup_inputs::{Intent, Operation, Planned};
+use groundup_report::run::{Json, Lines, Narrator, Opening};
+use groundup_report::{Detail, plan as plan_report};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::cli::{Apply, Delete, Execution, Format, Plan, detail};
+use crate::output::{FOUND_AN_ERROR, Status, print, show};
+use crate::progress::Progress;
+
+/// As a shell reports a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+pub(crate) fn plan(arguments: &Plan, cache: &Path) -> Status {
+    let operation = if arguments.delete { Operation::Delete } else { Operation::Init };
+    let intent = Intent {
+        operation,
+        no_wait: arguments.no_wait,
+        purge: arguments.purge.sorts(),
+        ..Intent::default()
+    };
+    let planned =
+        groundup_inputs::plan(&arguments.source.path, &arguments.source.options(cache), &intent)?;
+    let (blocked, detail) =
+        (planned.obstacles(operation).next().is_some(), detail(arguments.verbose));
+    print(&match arguments.format {
+        Format::Json => plan_report::json(&planned.plan, &planned.outcome),
+        Format::Text if blocked => groundup_report::text(&[planned.outcome], detail),
+        Format::Text => plan_report::text(&planned.plan, &planned.outcome, detail),
+    })?;
+    Ok(if blocked { FOUND_AN_ERROR } else { 0 })
+}
+
+pub(crate) fn apply(arguments: &Apply, cache: &Path) -> Status {
+    let intent = Intent { no_wait: arguments.no_wait, ..Intent::default() };
+    execute(&arguments.execution, intent, arguments.force_conflicts, cache)
+}
+
+pub(crate) fn delete(arguments: &Delete, cache: &Path) -> Status {
+    let intent = Intent {
+        operation: Operation::Delete,
+        purge: arguments.purge.sorts(),
+        ..Intent::default()
+    };
+    execute(&arguments.execution, intent, false, cache)
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn execute(
+    arguments: &Execution,
+    intent: Intent,
+    force_conflicts: bool,
+    cache: &Path,
+) -> Status {
+    let Execution { source, cluster, dry_run, .. } = arguments;
+    let choice = Choice {
+        kubeconfig: cluster.kubeconfig.clone(),
+        context: cluster.context.clone(),
+        namespace: source.namespace.clone(),
+    };
+    // What is wrong with the files is told first, since mending it needs no cluster.
+    let connection = Connection::new(&choice).await;
+    let default_namespace = connection.as_ref().ok().map(|it| it.namespace().to_owned());
+    let intent = Intent { decrypt: true, default_namespace, ..intent };
+    let planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    if planned.obstacles(intent.operation).next().is_some() {
+        print(&match arguments.format {
+            Format::Json => groundup_report::json(&[planned.outcome]),
+            Format::Text => groundup_report::text(&[planned.outcome], Detail::Folded),
+        })?;
+        show("nothing was written\n");
+        return Ok(FOUND_AN_ERROR);
+    }
+    if !planned.gaps.is_empty() {
+        let gaps =
+            planned.gaps.iter().map(|it| format!("\n  {}: {}: {}", it.origin, it.what, it.why));
+        return Err(format!(
+            "part of the input cannot be read; nothing was written{}",
+            gaps.collect::<String>()
+        )
+        .into());
+    }
+
+    let (connection, plan) = (connection?, &planned.plan);
+    let server = connection.server();
+    let opening = Opening { context: &connection.context, server: &server, dry_run: *dry_run };
+    if !arguments.yes && !dry_run {
+        confirm(&planned, &opening)?;
+    }
+    let narrator: &dyn Narrator = match arguments.format {
+        Format::Text => &Lines(plan),
+        Format::Json => &Json::new(plan),
+    };
+    print(&narrator.opening(&opening))?;
+    let settings = Settings {
+        operation: intent.operation.name().into(),
+        concurrency: arguments.concurrency.into(),
+        timeout: arguments.timeout,
+        dry_run: *dry_run,
+        force_conflicts,
+        from_start: arguments.from_start,
+        state_namespace: arguments.state_namespace.clone(),
+    };
+    let progress = Progress::new(plan, narrator, matches!(arguments.format, Format::Text));
+    let (mut ctrl_c, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupted = false;
+    let interrupt = async {
+        tokio::select! {
+            _ = ctrl_c.recv() => {}
+            _ = terminate.recv() => {}
+        }
+        interrupted = true;
+    };
+    let tell = |event| progress.tell(event);
+    let summary = tokio::select! {
+        summary = groundup_cluster::run(&connection, plan, &settings, &tell, interrupt) => summary,
+        never = progress.animate() => never,
+    };
+    drop(progress);
+    let summary = summary?;
+    print(&narrator.summary(&summary, *dry_run))?;
+    Ok(match summary.succeeded() {
+        true => 0,
+        false if interrupted => INTERRUPTED,
+        false => FOUND_AN_ERROR,
+    })
+}
+
+fn confirm(planned: &Planned, opening: &Opening) -> Result<(), Box<dyn std::error::Error>> {
+    show(&plan_report::text(&planned.plan, &planned.outcome, Detail::Folded));
+    show(&Lines(&planned.plan).opening(opening));
+    if !stdin().is_terminal() || !stderr().is_terminal() {
+        return Err(
+            "there is no terminal to ask on, and nothing was written; --yes goes ahead".into()
+        );
+    }
+    show("Carry out this plan? [y/N] ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer)?;
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err("not confirmed, and nothing was written".into()),
+    }
+}

@@ -1,0 +1,30 @@
+//! The two streams, and the exit status.
+
+use std::error::Error;
+use std::io::{self, Write};
+
+use groundup_report::printable;
+
+pub(crate) const FOUND_AN_ERROR: u8 = 1;
+pub(crate) const COULD_NOT_RUN: u8 = 2;
+
+/// The exit status, or why the command could not run.
+pub(crate) type Status = Result<u8, Box<dyn Error>>;
+
+/// Writes to standard output, with colour only on a terminal. A reader that has left is no failure.
+pub(crate) fn print(text: &str) -> io::Result<()> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Writes a report to standard error, where a failure has nowhere to be reported.
+pub(crate) fn show(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// The same for one line, which may hold anything.
+pub(crate) fn say(line: &str) {
+    show(&(printable(line) + "\n"));
+}

@@ -1,0 +1,103 @@
+//! Files as a tool on the user's machine sees them: through symbolic links, and beside the folder.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use groundup_manifest::{File, Tree, path};
+use walkdir::WalkDir;
+
+use crate::Failure;
+use crate::sops::Decryptor;
+
+/// A tree that grows as more of the disk is asked for. Its files are named from one folder.
+pub(crate) struct Disk {
+    pub tree: Tree,
+    /// The top of the Git checkout, or else of the file system. Nothing outside it is read.
+    top: PathBuf,
+    /// The folder that files are named from, as a path of the tree.
+    home: String,
+    mounted: Vec<String>,
+    decryptor: Decryptor,
+}
+
+impl Disk {
+    pub(crate) fn new(folder: &Path, decryptor: Decryptor) -> Result<Self, Failure> {
+        let unreadable = |cause| Failure::Unreadable { path: folder.into(), cause };
+        let folder = folder.canonicalize().map_err(unreadable)?;
+        let is_top = |it: &&Path| it.join(".git").exists() || it.parent().is_none();
+        let top = folder.ancestors().find(is_top).unwrap_or(&folder).to_owned();
+        let home = tree_path(&top, &folder);
+        Ok(Self { tree: Tree::default(), top, home, mounted: Vec::new(), decryptor })
+    }
+
+    /// The path in the tree of what is at `relative` from the folder, unless that leaves the checkout.
+    pub(crate) fn locate(&self, relative: &str) -> Option<String> {
+        path::join(&self.home, relative)
+    }
+
+    /// Adds the file or folder at `wanted`, if there is one, and returns the paths that are new.
+    pub(crate) fn mount(&mut self, wanted: &str) -> Result<Vec<String>, Failure> {
+        let start = self.top.join(wanted);
+        if !start.exists() || self.mounted.iter().any(|it| path::below(it, wanted).is_some()) {
+            return Ok(Vec::new());
+        }
+        self.mounted.push(wanted.into());
+        let mut added = Vec::new();
+        let mut walk = WalkDir::new(&start).follow_links(true).into_iter();
+        while let Some(entry) = walk.next() {
+            let (on_disk, problem) = match entry {
+                Ok(entry) if entry.file_name() == ".git" && entry.file_type().is_dir() => {
+                    walk.skip_current_dir();
+                    continue;
+                }
+                Ok(entry) if entry.path_is_symlink() || entry.depth() == 0 => {
+                    if !entry.path().canonicalize().is_ok_and(|it| it.starts_with(&self.top)) {
+                        let (path, cause) = (entry.into_path(), "it links out of the repository");
+                        return Err(Failure::Unreadable { path, cause: io::Error::other(cause) });
+                    }
+                    if !entry.file_type().is_file() {
+                        continue;
+                    }
+                    (entry.into_path(), None)
+                }
+                Ok(entry) if entry.file_type().is_file() => (entry.into_path(), None),
+                Ok(_) => continue,
+                // A link to nowhere matters only if it is read.
+                Err(error)
+                    if error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::NotFound) =>
+                {
+                    (error.path().unwrap_or(&start).to_owned(), Some("it links to nothing"))
+                }
+                Err(error) => return Err(Failure::Unreadable { path: start, cause: error.into() }),
+            };
+            let place = tree_path(&self.top, &on_disk);
+            let (name, decryptor) = (self.name(&place), self.decryptor.clone());
+            let file = File::lazy(&name.clone(), move || match problem {
+                Some(problem) => Err(io::Error::other(problem)),
+                None => decryptor.open(&name, &on_disk, groundup_fetch::read_file(&on_disk)?),
+            });
+            self.tree.insert(&place, file);
+            added.push(place);
+        }
+        Ok(added)
+    }
+
+    /// The way from the folder to `place`.
+    fn name(&self, place: &str) -> String {
+        let mut shared = self.home.as_str();
+        let mut name = String::new();
+        loop {
+            if let Some(rest) = path::below(shared, place) {
+                return name + rest;
+            }
+            shared = path::parent(shared);
+            name.push_str("../");
+        }
+    }
+}
+
+fn tree_path(top: &Path, on_disk: &Path) -> String {
+    let parts = on_disk.strip_prefix(top).unwrap_or(on_disk).components();
+    let names = parts.filter(|it| matches!(it, Component::Normal(_)));
+    names.map(|it| it.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,219 @@
+//! From a file, a folder or a kustomization to objects.
+
+use std::collections::hash_map::Entry;
+
+use groundup_kustomize::{Kustomize, kustomization_file};
+use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
+use groundup_model::Unseen;
+use groundup_needs::{Inventory, defaulted, symbol};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Failure;
+use crate::baseline::Baseline;
+use crate::disk::Disk;
+use crate::repository::Repository;
+use crate::sops::{Decryptor, Extent};
+
+pub(super) struct Manifests {
+    pub objects: Vec<Object>,
+    pub errors: Vec<Error>,
+    /// What should be applied, and could not be read.
+    pub gaps: Vec<Unseen>,
+    /// What lies among the manifests, and is none.
+    pub left_out: Vec<Unseen>,
+    pub decryptor: Decryptor,
+}
+
+/// What a folder holds.
+#[derive(PartialEq)]
+enum Part<'t> {
+    File(&'t str),
+    Kustomization(&'t str),
+    Chart(&'t str),
+}
+
+impl Manifests {
+    pub(super) fn read(repository: &Repository, extent: Extent) -> Result<Self, Failure> {
+        let decryptor = Decryptor::new(extent);
+        let mut disk = Disk::new(&repository.folder, decryptor.clone())?;
+        let asked = repository.entry.as_deref().unwrap_or(".");
+        let entry = disk.locate(asked).filter(|_| repository.folder.join(asked).exists());
+        let entry = entry.ok_or_else(|| {
+            Failure::Request(format!("--entry {asked} is not in this repository"))
+        })?;
+        let entry = mount_with_bases(&mut disk, entry)?;
+
+        let config = &repository.config;
+        let own = [&config.catalogue, &config.baseline.manifests, &config.baseline.helmfiles];
+        let own: Vec<String> = own.into_iter().flatten().filter_map(|it| disk.locate(it)).collect();
+        let (objects, errors, gaps, left_out) = Default::default();
+        let mut manifests = Self { objects, errors, gaps, left_out, decryptor };
+        manifests.add(repository, &disk.tree, parts(&disk.tree, &entry, &own));
+        if manifests.objects.is_empty() && manifests.errors.is_empty() && manifests.gaps.is_empty()
+        {
+            return Err(Failure::Request(format!(
+                "found nothing to check in {}: no manifest, plan or repository for Flux",
+                repository.folder.join(repository.entry.as_deref().unwrap_or_default()).display()
+            )));
+        }
+        Ok(manifests)
+    }
+
+    /// Gives each object its namespace, keeps one of each, and returns the inventory of them.
+    pub(super) fn place<'r>(
+        &mut self,
+        repository: &'r Repository,
+        baseline: &Baseline,
+        default: Option<&str>,
+    ) -> Inventory<'r> {
+        let inventory = |objects: &[Object]| baseline.inventory(repository, objects, []);
+        let (scopes, asked) = (inventory(&self.objects), repository.options.namespace.as_deref());
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
+        for object in std::mem::take(&mut self.objects) {
+            let in_a_namespace = defaulted(object.clone(), asked.or(default).unwrap_or("default"));
+            let id = scopes.id(&in_a_namespace);
+            let object = if id.namespace.is_empty() { object } else { in_a_namespace };
+            if let Some(asked) = asked.filter(|it| !id.namespace.is_empty() && id.namespace != *it)
+            {
+                let message =
+                    format!("{id} is not in the namespace `{asked}` that --namespace names");
+                self.errors.push(Error::new(&object.at("metadata.namespace").origin, message));
+            }
+            match seen.entry(id) {
+                Entry::Vacant(first) => {
+                    first.insert(self.objects.len());
+                    self.objects.push(object);
+                }
+                Entry::Occupied(first) if self.objects[*first.get()] != object => {
+                    let (id, other) = (first.key(), self.objects[*first.get()].place());
+                    let message = format!("{id} is also defined, differently, at {other}");
+                    self.errors.push(Error::new(object.place(), message));
+                }
+                Entry::Occupied(_) => {}
+            }
+        }
+        inventory(&self.objects)
+    }
+
+    fn add(&mut self, repository: &Repository, tree: &Tree, parts: Vec<Part>) {
+        let remotes = |entry: &str| repository.remotes.base(entry);
+        let kustomize = Kustomize::new(tree, &remotes);
+        let parsed = |part: &Part| match part {
+            Part::File(name) => tree.file(name).map(|file| documents(file)),
+            _ => None,
+        };
+        let parsed: Vec<_> = parts.par_iter().map(parsed).collect();
+        for (part, documents) in parts.into_iter().zip(parsed) {
+            match (part, documents) {
+                (Part::Kustomization(folder), _) => {
+                    let build = kustomize.build(folder);
+                    build.objects.into_iter().for_each(|object| self.add_object(object));
+                    self.errors.extend(build.errors);
+                    let unseen = build.unseen.into_iter();
+                    self.gaps.extend(unseen.map(|it| Unseen::new(it.what, it.why, &it.origin)));
+                }
+                (Part::Chart(folder), _) => {
+                    let files = tree.below(folder).map(|(_, file)| file.origin()).take(1);
+                    let why = "it is a Helm chart, and is not applied";
+                    self.left_out
+                        .extend(files.map(|at| Unseen::new(path::file_name(folder), why, at)));
+                }
+                (Part::File(name), Some(Ok(documents))) => self.add_documents(name, documents),
+                (Part::File(_), documents) => self.errors.extend(documents.and_then(Result::err)),
+            }
+        }
+    }
+
+    fn add_documents(&mut self, name: &str, documents: Vec<Node>) {
+        let is_meant =
+            |it: &Node| ["apiVersion", "kind", "metadata"].iter().any(|key| it.get(key).is_some());
+        let (meant, others): (Vec<Node>, Vec<Node>) = documents.into_iter().partition(is_meant);
+        if let Some(other) = others.first().filter(|_| path::is_yaml(name)) {
+            let why = "it is no Kubernetes object, and is not applied";
+            self.left_out.push(Unseen::new(path::file_name(name), why, &other.origin));
+        }
+        for object in groundup_kustomize::objects(&meant) {
+            match object {
+                Ok(object) => self.add_object(object),
+                Err(error) => self.errors.push(error),
+            }
+        }
+    }
+
+    fn add_object(&mut self, object: Object) {
+        if symbol::is_encrypted(object.kind()) || symbol::is_encrypted(object.name()) {
+            self.gaps.push(Unseen::new("an object", "its name is encrypted", &object.origin));
+        } else if object.api_version().is_empty() {
+            let message = format!("{} has no `apiVersion`", object.id());
+            self.errors.push(Error::new(&object.origin, message));
+        } else {
+            self.objects.push(object);
+        }
+    }
+}
+
+fn documents(file: &File) -> Result<Vec<Node>, Error> {
+    parse(file.text()?, file.origin(), Dialect::Kubectl)
+}
+
+/// Mounts `entry`, and whatever its kustomizations reach outside it. Returns where to start, which
+/// for a kustomization file is its folder.
+fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failure> {
+    let is_kustomization = |tree: &Tree, name: &str| {
+        let found = kustomization_file(tree, path::parent(name));
+        found.zip(tree.file(name)).is_some_and(|(a, b)| a.origin() == b.origin())
+    };
+    let mut fresh = disk.mount(&entry)?;
+    if is_kustomization(&disk.tree, &entry) {
+        entry = path::parent(&entry).into();
+        fresh = disk.mount(&entry)?;
+    }
+    while let Some(name) = fresh.pop() {
+        let Some(file) = disk.tree.file(&name).filter(|_| is_kustomization(&disk.tree, &name))
+        else {
+            continue;
+        };
+        let mut outside = Vec::new();
+        file.documents().into_iter().flatten().for_each(|it| upward_paths(it, &mut outside));
+        for wanted in outside.iter().filter_map(|it| path::join(path::parent(&name), it)) {
+            fresh.extend(disk.mount(&wanted)?);
+        }
+    }
+    Ok(entry)
+}
+
+/// The values in `node` that lead out of its folder. A generator writes `key=path`.
+fn upward_paths(node: &Node, found: &mut Vec<String>) {
+    let text = node.text().rsplit('=').next().unwrap_or_default();
+    found.extend(text.split('/').any(|part| part == "..").then(|| text.to_owned()));
+    let children = node.items().iter().chain(node.entries().map(|(_, value)| value));
+    children.for_each(|child| upward_paths(child, found));
+}
+
+/// A kustomization or a chart stands for all that its folder holds. Hidden files are left out, and
+/// so are those that `groundup.toml` names as its `own`.
+fn parts<'t>(tree: &'t Tree, entry: &'t str, own: &[String]) -> Vec<Part<'t>> {
+    if tree.file(entry).is_some() {
+        return vec![Part::File(entry)];
+    }
+    let whole = |folder: &'t str| match kustomization_file(tree, folder) {
+        Some(_) => Some(Part::Kustomization(folder)),
+        None => path::join(folder, "Chart.yaml")
+            .and_then(|it| tree.file(&it))
+            .map(|_| Part::Chart(folder)),
+    };
+    let part = |(name, _): (&'t str, _)| {
+        let is_hidden = path::below(entry, name)?.split('/').any(|it| it.starts_with('.'));
+        if is_hidden || own.iter().any(|it| path::below(it, name).is_some()) {
+            return None;
+        }
+        let mut folders =
+            [entry].into_iter().chain(path::folders(name).filter(|it| it.len() > entry.len()));
+        let is_a_manifest = path::is_yaml(name) || name.ends_with(".json");
+        folders.find_map(whole).or(is_a_manifest.then_some(Part::File(name)))
+    };
+    let mut parts: Vec<Part> = tree.below(entry).filter_map(part).collect();
+    parts.dedup();
+    parts
+}

@@ -1,0 +1,90 @@
+//! A folder of manifests or a kustomization, which groundup itself orders. Each object is a unit.
+
+mod bring_up;
+mod depends_on;
+mod load;
+mod lower;
+mod take_down;
+
+use groundup_manifest::{Object, ObjectId};
+use groundup_model::{Class, Outcome, Severity, schedule, solve};
+use groundup_needs::{Inventory, runs_pods};
+use groundup_plan::{Manifest, Target};
+use sha2::{Digest, Sha256};
+
+use self::load::Manifests;
+use crate::baseline::Baseline;
+use crate::redact::Redactor;
+use crate::repository::Repository;
+use crate::sops::Extent;
+use crate::{Failure, Intent, Operation, Planned, Rendering};
+
+pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, Failure> {
+    let extent = match intent.operation {
+        _ if !intent.decrypt => Extent::Nothing,
+        Operation::Delete => Extent::ForNames,
+        _ => Extent::All,
+    };
+    let baseline = Baseline::declared(repository)?;
+    let mut manifests = Manifests::read(repository, extent)?;
+    let inventory = manifests.place(repository, &baseline, intent.default_namespace.as_deref());
+    let (mut graph, mut unseen) = lower::graph(repository, &manifests, &inventory, &baseline);
+    let gates = {
+        let preferences = lower::preferences(&graph, &manifests, &inventory);
+        schedule(&mut graph, &preferences)
+    };
+
+    let writes: Vec<Manifest> = manifests
+        .objects
+        .iter()
+        .map(|it| {
+            let confidential = it.is("", "Secret") || manifests.decryptor.touched(it);
+            Manifest { target: target(&inventory, it), object: it.clone(), confidential }
+        })
+        .collect();
+    let name = name(writes.iter().map(|it| &it.target.id));
+    let mut plan = match intent.operation {
+        Operation::Init => bring_up::plan(repository, &inventory, &graph, writes, &gates, intent),
+        Operation::Delete => take_down::plan(&writes, &gates, &intent.purge),
+    };
+    plan.name = name;
+
+    unseen.extend(manifests.gaps.iter().cloned().chain(manifests.left_out));
+    let mut outcome = Outcome {
+        cluster: repository.entry.clone().unwrap_or_else(|| ".".into()),
+        baseline: baseline.sources,
+        unseen,
+        ..solve(&graph)
+    };
+    // The plan wins these races, or else waits them out.
+    outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);
+    Ok(Planned { plan, outcome, gaps: manifests.gaps })
+}
+
+pub(crate) fn render(repository: &Repository) -> Result<Rendering, Failure> {
+    let mut manifests = Manifests::read(repository, Extent::Nothing)?;
+    manifests.place(repository, &Baseline::declared(repository)?, None);
+    let unit = |object: &Object| (object.id(), vec![Redactor::default().object(object)]);
+    Ok(Rendering {
+        cluster: repository.entry.clone().unwrap_or_else(|| ".".into()),
+        units: manifests.objects.iter().map(unit).collect(),
+        errors: manifests.errors,
+        unseen: [manifests.gaps, manifests.left_out].concat(),
+    })
+}
+
+pub(crate) fn target(inventory: &Inventory, object: &Object) -> Target {
+    Target { id: inventory.id(object), version: object.version().into() }
+}
+
+/// A plan is known by its first workload, or else its first object. That is the same on every
+/// machine and across most edits, and two plans that share it should not run at once anyway.
+pub(crate) fn name<'a>(ids: impl Iterator<Item = &'a ObjectId>) -> String {
+    let Some(anchor) = ids.min_by_key(|id| (!runs_pods(id), id.is("", "Namespace"), *id)) else {
+        return "empty".into();
+    };
+    let words = anchor.name.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit());
+    let hash = hex::encode(&Sha256::digest(anchor.to_string())[..4]);
+    let words = words.filter(|it| (1..=20).contains(&it.len())).take(2);
+    words.chain([hash.as_str()]).collect::<Vec<_>>().join("-")
+}

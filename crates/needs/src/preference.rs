@@ -1,0 +1,89 @@
+//! Orders that nothing enforces, and that spare a failed attempt where an engine is free to choose.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Fact, Need, NeedKind};
+
+use crate::owner::Subject;
+use crate::{Inventory, admission, service, webhook, workload};
+
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+impl Inventory<'_> {
+    /// The objects that are best written before `object`.
+    pub fn write_preferences(&self, object: &Object) -> Vec<Need> {
+        let id = self.id(object);
+        let prefer = |kind, verb: &str, earlier: ObjectId, at: &Node| {
+            let origin = at.origin.or(object.place());
+            Subject::of(&id).needs(kind, verb, Fact::Exists(self.canonical(earlier)), origin)
+        };
+        let beside =
+            |group, kind, name: &Node| ObjectId::new(group, kind, &id.namespace, name.text());
+        let mut needs = Vec::new();
+
+        // Only those who may bind any role can bind one that does not exist yet.
+        if let Some(role) = object.get("roleRef").filter(|_| id.group == RBAC) {
+            let granted = beside(RBAC, role["kind"].text(), &role["name"]);
+            needs.push(prefer(NeedKind::Admission, "grants", granted, role));
+        }
+        // The token of an account that does not exist is deleted.
+        let account = object.at("metadata.annotations").get("kubernetes.io/service-account.name");
+        if let Some(account) = account.filter(|_| id.is("", "Secret")) {
+            let owner = beside("", "ServiceAccount", account);
+            needs.push(prefer(NeedKind::Admission, "is the token of", owner, account));
+        }
+        if workload::runs_pods(&id) {
+            let account = workload::template(object).at("spec.serviceAccountName");
+            for binding in self.bindings_of(&id.namespace, account.non_empty().unwrap_or("default"))
+            {
+                needs.push(prefer(NeedKind::Admission, "gets its rights from", binding, account));
+            }
+            // Limits apply only to the pods that come after them.
+            for limits in self.in_namespace(&id.namespace, &["LimitRange", "ResourceQuota"]) {
+                needs.push(prefer(NeedKind::Admission, "is bound by", limits, object));
+            }
+        }
+        for backend in backends(object) {
+            let (namespace, name) = (backend["namespace"].text(), backend["name"].text());
+            let service = ObjectId::new("", "Service", namespace, name);
+            let servers = self.get(&service).into_iter().flat_map(|it| service::servers(self, it));
+            for server in servers.map(Object::id).chain([service.clone()]) {
+                needs.push(prefer(NeedKind::Webhook, "calls", server, backend));
+            }
+            // A backend may read its settings through the API, and then admit changes to them.
+            let settings = self.in_namespace(namespace, &["ConfigMap", "Secret"]);
+            for setting in settings.filter(|_| id.group == webhook::GROUP) {
+                needs.push(prefer(
+                    NeedKind::Webhook,
+                    "has a backend that may read",
+                    setting,
+                    backend,
+                ));
+            }
+        }
+        needs
+    }
+
+    fn bindings_of(&self, namespace: &str, account: &str) -> impl Iterator<Item = ObjectId> {
+        let rights = admission::rights(namespace, account);
+        let kinds = ["RoleBinding", "ClusterRoleBinding"].into_iter();
+        let bindings = kinds.flat_map(|kind| self.of_kind(RBAC, kind));
+        bindings.filter(move |it| admission::granted(it).any(|it| it == rights)).map(Object::id)
+    }
+
+    fn in_namespace(&self, namespace: &str, kinds: &[&str]) -> impl Iterator<Item = ObjectId> {
+        let objects = kinds.iter().flat_map(|kind| self.of_kind("", kind));
+        objects.filter(move |it| it.namespace() == namespace).map(Object::id)
+    }
+}
+
+/// The Services that the API server calls once `object` is registered.
+fn backends(object: &Object) -> Vec<&Node> {
+    match object.group() {
+        webhook::GROUP => {
+            let webhooks = object["webhooks"].items().iter();
+            webhooks.filter_map(|it| it["clientConfig"].get("service")).collect()
+        }
+        "apiregistration.k8s.io" => Vec::from_iter(object["spec"].get("service")),
+        _ => Vec::new(),
+    }
+}

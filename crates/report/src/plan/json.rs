@@ -1,0 +1,91 @@
+//! A plan as JSON. These types are the wire format: fields may be added, and never changed.
+
+use groundup_manifest::ObjectId;
+use groundup_model::Outcome;
+use groundup_plan::{Plan, TaskId};
+use serde::Serialize;
+
+use super::Numbered;
+use crate::json::{Place, Report, pretty, report};
+
+/// The report of `check`, with the plan added.
+pub fn json(plan: &Plan, outcome: &Outcome) -> String {
+    let numbered = Numbered::new(plan);
+    let task = |id| {
+        let reason = |(task, why): (TaskId, Option<&groundup_model::Link>)| Reason {
+            task: numbered.number(task),
+            why: why.map(|it| it.text.clone()),
+        };
+        Planned {
+            task: TaskRecord::of(&numbered, id),
+            after: numbered.after(id).into_iter().map(reason).collect(),
+        }
+    };
+    pretty(&Document {
+        report: report(std::slice::from_ref(outcome)),
+        plan: &plan.name,
+        tasks: numbered.work().map(task).collect(),
+        kept: plan.kept.iter().map(Identity::of).collect(),
+    })
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    report: Report<'a>,
+    plan: &'a str,
+    tasks: Vec<Planned<'a>>,
+    kept: Vec<Identity<'a>>,
+}
+
+#[derive(Serialize)]
+struct Planned<'a> {
+    #[serde(flatten)]
+    task: TaskRecord<'a>,
+    after: Vec<Reason>,
+}
+
+#[derive(Serialize)]
+struct Reason {
+    task: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TaskRecord<'a> {
+    task: usize,
+    action: &'a str,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<Identity<'a>>,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+impl<'a> TaskRecord<'a> {
+    pub(crate) fn of(numbered: &Numbered<'a>, id: TaskId) -> Self {
+        let task = &numbered.plan.tasks[id];
+        Self {
+            task: numbered.number(id),
+            action: task.action.name(),
+            text: task.to_string(),
+            object: task.action.target().map(|it| Identity::of(&it.id)),
+            place: Place::of(&task.origin),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Identity<'a> {
+    group: &'a str,
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+}
+
+impl<'a> Identity<'a> {
+    fn of(ObjectId { group, kind, namespace, name }: &'a ObjectId) -> Self {
+        Self { group, kind, namespace, name }
+    }
+}

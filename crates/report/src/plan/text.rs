@@ -1,0 +1,114 @@
+//! A plan for people.
+
+use std::collections::BTreeMap;
+
+use groundup_manifest::ObjectId;
+use groundup_model::{Class, Outcome, Severity};
+use groundup_plan::{Action, Plan, Task};
+
+use super::Numbered;
+use crate::Detail;
+use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+
+/// Places line up in a column, unless a task's words are longer than this.
+const MAX_WIDTH: usize = 80;
+
+/// Every task in order, with what it comes after, and then what `outcome` has to add.
+pub fn text(plan: &Plan, outcome: &Outcome, detail: Detail) -> String {
+    let (mut page, numbered) = (Page::new(detail), Numbered::new(plan));
+    let widths = plan.tasks.iter().map(|task| task.to_string().chars().count());
+    let width = widths.filter(|width| *width <= MAX_WIDTH).max().unwrap_or(0);
+    let digits = plan.work().to_string().len();
+    for id in numbered.work() {
+        let (task, after) = (&plan.tasks[id], numbered.after(id));
+        let place = task.origin.file().map(|_| format!("  {}", task.origin)).unwrap_or_default();
+        let numbers = ranges(after.keys().map(|&earlier| numbered.number(earlier)));
+        page.line(&[
+            (DIM, &format!("{:digits$}. ", numbered.number(id))),
+            (PLAIN, &format!("{:width$}", task.to_string())),
+            (PLACE, &place),
+            (DIM, &if after.is_empty() { numbers } else { format!("  after {numbers}") }),
+        ]);
+        let mut reasons: Vec<_> = after
+            .iter()
+            .filter(|(earlier, _)| detail == Detail::Full || is_a_long_wait(&plan.tasks[**earlier]))
+            .filter_map(|(_, why)| *why)
+            .collect();
+        reasons.dedup();
+        for why in reasons {
+            page.line(&[(DIM, &format!("{:digits$}  = {}", "", why.text))]);
+        }
+    }
+    page.gap();
+    remarks(&mut page, plan, outcome);
+    page.line(&[(BOLD, &headline(plan))]);
+    page.finish()
+}
+
+/// "plan web-1a2b3c4d: 12 to apply, 3 waits".
+fn headline(plan: &Plan) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    plan.tasks
+        .iter()
+        .filter(|it| it.is_work())
+        .for_each(|it| *counts.entry(it.action.name()).or_default() += 1);
+    let part = |(action, count)| match action {
+        "apply" | "delete" => format!("{count} to {action}"),
+        _ => counted(count, action),
+    };
+    let parts: Vec<String> = counts.into_iter().map(part).collect();
+    format!(
+        "plan {}: {}",
+        plan.name,
+        if parts.is_empty() { "nothing to do".into() } else { parts.join(", ") }
+    )
+}
+
+fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
+    let (absent, others): (Vec<_>, Vec<_>) =
+        outcome.findings.iter().partition(|it| it.class == Class::Missing);
+    for finding in others.into_iter().filter(|it| it.severity != Severity::Note) {
+        let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
+        page.line(&[(style(finding.severity), &label), (PLAIN, &format!(": {}", finding.message))]);
+    }
+    let lists: [(&str, Vec<String>); 2] = [
+        (
+            "not read:",
+            outcome.unseen.iter().map(|it| format!("{} ({})", it.what, it.why)).collect(),
+        ),
+        ("the cluster must have:", absent.iter().map(|it| it.wanted.clone()).collect()),
+    ];
+    for (title, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
+        page.paragraph(&[(BOLD, title)], items);
+    }
+    kept(page, plan);
+}
+
+/// What a deletion leaves, with many of one kind as a count.
+pub(crate) fn kept(page: &mut Page, plan: &Plan) {
+    let mut kept: Vec<_> = plan.kept.iter().collect();
+    kept.sort();
+    let of_a_kind = |ids: &[&ObjectId]| match ids {
+        [first, _, _, _, ..] => vec![counted(ids.len(), &first.kind)],
+        few => few.iter().map(ToString::to_string).collect(),
+    };
+    let items: Vec<String> = kept.chunk_by(|a, b| a.kind == b.kind).flat_map(of_a_kind).collect();
+    if !items.is_empty() {
+        page.paragraph(&[(BOLD, "kept (see --purge):")], &items);
+    }
+}
+
+/// A wait for a CRD is over in a blink, and explains itself.
+fn is_a_long_wait(task: &Task) -> bool {
+    matches!(&task.action, Action::Await(target, _) if target.id.kind != "CustomResourceDefinition")
+}
+
+/// "1, 4-7".
+fn ranges(numbers: impl Iterator<Item = usize>) -> String {
+    let numbers: Vec<usize> = numbers.collect();
+    let range = |run: &[usize]| match run {
+        [first, _, .., last] => format!("{first}-{last}"),
+        few => few.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+}
