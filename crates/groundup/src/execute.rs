@@ -89,14 +89,17 @@ async fn execute(
     let (connection, plan) = (connection?, &planned.plan);
     let server = connection.server();
     let opening = Opening { context: &connection.context, server: &server, dry_run: *dry_run };
-    if !arguments.yes && !dry_run {
+    let asks = !arguments.yes && !dry_run;
+    if asks {
         confirm(&planned, &opening)?;
     }
     let narrator: &dyn Narrator = match arguments.format {
         Format::Text => &Lines(plan),
         Format::Json => &Json::new(plan),
     };
-    print(&narrator.opening(&opening))?;
+    if !asks || matches!(arguments.format, Format::Json) {
+        print(&narrator.opening(&opening))?;
+    }
     let settings = Settings {
         operation: intent.operation.name().into(),
         concurrency: arguments.concurrency.into(),

@@ -1,10 +1,12 @@
 //! What groundup's tests share: fixtures of several files in one string, and the real tools.
 
+pub mod proxy;
 pub mod servers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use groundup_manifest::{File, Tree};
 use tempfile::TempDir;
@@ -43,9 +45,14 @@ pub fn workspace() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// The folder of the pinned tools.
+pub fn tools() -> PathBuf {
+    workspace().join(".tools/bin")
+}
+
 /// Where the pinned build of a tool is. Panics if it is absent, so that no test passes without it.
 pub fn tool_path(name: &str) -> PathBuf {
-    let path = workspace().join(".tools/bin").join(name);
+    let path = tools().join(name);
     assert!(path.is_file(), "{name} is not installed: run scripts/test, which installs it");
     path
 }
@@ -53,4 +60,17 @@ pub fn tool_path(name: &str) -> PathBuf {
 /// A command that runs the pinned build of a tool.
 pub fn tool(name: &str) -> Command {
     Command::new(tool_path(name))
+}
+
+/// The first answer of `probe`. Panics if there is none for two minutes, which is a hang.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(answer) = probe() {
+            return answer;
+        }
+        assert!(started.elapsed() < Duration::from_secs(120), "{what} never happened");
+        std::thread::sleep(Duration::from_millis(50));
+    }
 }

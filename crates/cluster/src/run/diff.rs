@@ -1,15 +1,27 @@
-//! What a dry run would change.
+//! What a write would change.
 
 use groundup_manifest::{Node, Origin, to_yaml};
 use serde_json::Value;
 use similar::TextDiff;
 
 use super::mask::HIDDEN;
+use crate::api::{MANAGER, items};
 
 const BOOKKEEPING: [&str; 5] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
 /// kubectl's copy of the whole object, with its secrets.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// Whether the two have the same content, and groundup owns the same fields of them.
+pub(super) fn is_nil(before: &Value, after: &Value) -> bool {
+    let owned = |object: &Value| {
+        let mut managers = items(&object["metadata"]["managedFields"]).iter();
+        managers
+            .find(|it| it["manager"] == MANAGER && it["operation"] == "Apply")
+            .map(|it| it["fieldsV1"].clone())
+    };
+    content(before) == content(after) && owned(before) == owned(after)
+}
 
 /// A unified diff, unless the two are the same.
 pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool) -> Option<String> {

@@ -73,10 +73,8 @@ impl Run<'_> {
             )));
         }
         if progress.operation == record.operation {
-            let news = format!(
-                "going on from an unfinished run, which recorded {} tasks",
-                progress.done.len()
-            );
+            let news =
+                format!("going on from an unfinished run; tasks recorded: {}", progress.done.len());
             (self.tell)(Event::Notice(news));
             record.earlier.get_or_init(|| progress);
         }

@@ -1,7 +1,7 @@
 //! Short ways to write a repository, run groundup on it, and read the report.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use groundup_testkit::{folder, tool_path};
 use serde_json::Value;
@@ -53,12 +53,14 @@ pub(crate) fn check(fixtures: &[&str]) -> Report {
 
 /// groundup in `folder`, with the pinned helm on its path.
 pub(crate) fn command(folder: &Path, cache: &Path, arguments: &[&str]) -> Command {
-    let tools = tool_path("helm").parent().unwrap().to_owned();
+    let tools = tool_path("helm").with_file_name("");
     let inherited = std::env::var_os("PATH").unwrap();
     let path =
         std::env::join_paths([tools].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_groundup"));
     command.args(arguments).current_dir(folder).env("PATH", path).env("GROUNDUP_CACHE", cache);
+    // No test may reach the cluster of whoever runs it.
+    command.env("KUBECONFIG", cache.join("no-kubeconfig")).env_remove("KUBERNETES_SERVICE_HOST");
     command
 }
 
@@ -70,7 +72,10 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn of(mut command: Command) -> Self {
-        let output = command.output().unwrap();
+        Self::from(command.output().unwrap())
+    }
+
+    pub(crate) fn from(output: Output) -> Self {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Self { status: output.status.code().unwrap(), stdout, stderr }
@@ -81,6 +86,24 @@ impl Run {
         let report = Report(serde_json::from_str(&self.stdout).expect(&self.stderr));
         assert_eq!(self.status, i32::from(report.errors() > 0));
         report
+    }
+
+    /// Asserts the exit status, and that the two streams hold all of `words`.
+    #[track_caller]
+    pub(crate) fn ends(self, status: i32, words: &[&str]) -> Self {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(
+            self.status == status && words.iter().all(|it| said.contains(it)),
+            "{}: {said}",
+            self.status
+        );
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn never_says(&self, words: &[&str]) {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(!words.iter().any(|it| said.contains(it)), "{said}");
     }
 
     #[track_caller]
@@ -203,14 +226,20 @@ pub(crate) fn secret(id: &str, data: &str) -> String {
 /// A Deployment in `default`, labelled `app: name`, with more of its pod and of its container.
 pub(crate) fn deployment(name: &str, pod: &str, container: &str) -> String {
     let image = if container.contains("image:") { "" } else { "image: app," };
+    workload("Deployment", &format!("default/{name}"), pod, &format!("{image} {container}"))
+}
+
+/// A workload of `apps/v1` whose pods are labelled `app: name`.
+pub(crate) fn workload(kind: &str, id: &str, pod: &str, container: &str) -> String {
+    let labels = format!("{{app: {}}}", id.rsplit('/').next().unwrap());
     let template = format!(
-        "metadata: {{labels: {{app: {name}}}}}, spec: {{containers: [{{name: app, {image} {container}}}], {pod}}}"
+        "metadata: {{labels: {labels}}}, spec: {{containers: [{{name: app, {container}}}], {pod}}}"
     );
     object(
         "apps/v1",
-        "Deployment",
-        &format!("default/{name}"),
-        &format!("spec: {{template: {{{template}}}}}"),
+        kind,
+        id,
+        &format!("spec: {{selector: {{matchLabels: {labels}}}, template: {{{template}}}}}"),
     )
 }
 
@@ -226,15 +255,45 @@ pub(crate) fn service(name: &str) -> String {
 
 /// The CRD of a namespaced kind of `example.com`, at `v1`.
 pub(crate) fn crd(kind: &str) -> String {
+    crd_of("example.com", kind, ANY_FIELDS)
+}
+
+pub(crate) const ANY_FIELDS: &str = "type: object, x-kubernetes-preserve-unknown-fields: true";
+
+pub(crate) fn crd_of(group: &str, kind: &str, schema: &str) -> String {
     let plural = format!("{}s", kind.to_lowercase());
     let spec = format!(
-        "spec: {{group: example.com, scope: Namespaced, names: {{kind: {kind}, plural: {plural}}}, versions: [{{name: v1, served: true, storage: true}}]}}"
+        "spec: {{group: {group}, scope: Namespaced, names: {{kind: {kind}, plural: {plural}}}, versions: [{{name: v1, served: true, storage: true, schema: {{openAPIV3Schema: {{{schema}}}}}}}]}}"
     );
     object(
         "apiextensions.k8s.io/v1",
         "CustomResourceDefinition",
-        &format!("{plural}.example.com"),
+        &format!("{plural}.{group}"),
         &spec,
+    )
+}
+
+/// `object`, with the annotation that makes it depend on `other`.
+pub(crate) fn depending_on(other: &str, object: &str) -> String {
+    let annotation =
+        format!("metadata: {{annotations: {{config.kubernetes.io/depends-on: '{other}'}}, ");
+    object.replacen("metadata: {", &annotation, 1)
+}
+
+/// A webhook that fails closed, calls the Service `id`, and covers `resources`.
+pub(crate) fn guard(id: &str, resources: &str, more: &str) -> String {
+    let (namespace, name) = id.split_once('/').unwrap();
+    let webhook = format!(
+        "name: guard.example.com, sideEffects: None, admissionReviewVersions: [v1],
+         clientConfig: {{service: {{namespace: {namespace}, name: {name}}}}},
+         rules: [{{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: [{resources}]}}], {more}"
+    );
+    let name = format!("{namespace}-{name}");
+    object(
+        "admissionregistration.k8s.io/v1",
+        "ValidatingWebhookConfiguration",
+        &name,
+        &format!("webhooks: [{{{webhook}}}]"),
     )
 }
 

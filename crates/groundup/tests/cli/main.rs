@@ -4,12 +4,14 @@
 mod baseline;
 mod cases;
 mod charts;
+mod cluster;
 mod common;
 mod configuration;
 mod discovery;
 mod fetching;
 mod kits;
 mod kustomizations;
+mod manifests;
 mod needs;
 mod output;
 mod releases;

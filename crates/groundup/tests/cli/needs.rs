@@ -28,7 +28,7 @@ fn a_pod_needs_the_secrets_that_are_not_optional() {
     two_layers(&[&deployment("web", "", &reads("login, optional: true"))], &[&login]).converges();
     two_layers(
         &[&deployment("web", "", &reads("login"))
-            .replace("spec: {template", "spec: {replicas: 0, template")],
+            .replace("spec: {selector", "spec: {replicas: 0, selector")],
         &[&login],
     )
     .converges();
@@ -49,7 +49,7 @@ fn a_volume_counts_only_if_it_is_mounted() {
 fn a_stateful_set_that_updates_on_delete_passes_at_once() {
     let set = deployment("web", "", &reads("login"))
         .replace("Deployment", "StatefulSet")
-        .replace("spec: {template", "spec: {updateStrategy: {type: OnDelete}, template");
+        .replace("spec: {selector", "spec: {updateStrategy: {type: OnDelete}, selector");
     two_layers(&[&set], &[&secret("default/login", "")]).has(&["note race secret"]);
 }
 

@@ -53,7 +53,8 @@ impl Manifests {
         if manifests.objects.is_empty() && manifests.errors.is_empty() && manifests.gaps.is_empty()
         {
             return Err(Failure::Request(format!(
-                "found nothing to check in {}: no manifest, plan or repository for Flux",
+                "found nothing to check in {}. Looked for a gotk-sync.yaml, a FluxInstance, a Flux \
+                Kustomization, a bootstrap kit, a plan, and manifests",
                 repository.folder.join(repository.entry.as_deref().unwrap_or_default()).display()
             )));
         }

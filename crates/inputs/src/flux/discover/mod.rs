@@ -52,7 +52,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     }
     let uses_flux = !(roots.is_empty() && starts.is_empty())
         || options.flux_version.or(config.flux_version).is_some()
-        || clues.iter().any(|(_, it)| it.group().ends_with(".toolkit.fluxcd.io"));
+        || clues.iter().any(|(_, it)| it.group().contains("fluxcd."));
     if let Some(asked) = options.entry.as_ref().filter(|_| uses_flux) {
         let entry = entry_folder(tree, asked)?;
         starts.retain(|(root, _)| root.entry == entry);
@@ -111,7 +111,7 @@ fn entry_folder(tree: &Tree, asked: &str) -> Result<String, Failure> {
 fn clues(tree: &Tree) -> Vec<Clue<'_>> {
     let files: Vec<_> = tree.files().filter(|(file, _)| path::is_yaml(file)).collect();
     let telling = files.into_par_iter().filter(|(_, file)| {
-        let words = [".toolkit.fluxcd.io/v", "FluxInstance", "sync:"];
+        let words = [".toolkit.fluxcd.io/v", "fluxcd.controlplane.io/v", "sync:"];
         file.text().is_ok_and(|text| words.iter().any(|word| text.contains(word)))
     });
     let documents = telling.flat_map_iter(|(path, file)| {

@@ -1,0 +1,92 @@
+//! Dry runs, SOPS, and the values that are never printed.
+
+use super::*;
+
+/// `hunter2` and `swordfish`, as written and as stored.
+const VALUES: [&str; 4] = ["hunter2", "aHVudGVyMg", "swordfish", "c3dvcmRmaXNo"];
+
+#[test]
+fn a_dry_run_shows_a_masked_diff_and_writes_nothing() {
+    let login = secret("NS/login", "user: admin, word: hunter2");
+    let site = Site::new(
+        "dry",
+        &[&login, &config_map("NS/settings", "colour: red"), &widget_kind(), &own_widget("w", "")],
+    );
+    let (run, requests) = site.observed("apply --dry-run");
+    run.ends(0, &["+kind: Widget", "+  word: \"(hidden)\"", "5 created", "nothing was changed"])
+        .never_says(&VALUES);
+    assert!(writes(&requests).is_empty() && !site.has("namespace/NS"));
+
+    // kubectl keeps a copy of the Secret in an annotation.
+    site.kubectl("apply --filename=-", &(namespace("NS") + &login));
+    site.run("apply --yes").ends(0, &[]);
+    site.edit("all.yaml", "hunter2", "swordfish");
+    site.edit("all.yaml", "red", "blue");
+    let changes = [
+        "-  colour: red\n+  colour: blue",
+        "   user: \"(hidden)\"\n-  word: \"(hidden, old)\"\n+  word: \"(hidden, new)\"",
+        "2 configured, 3 unchanged",
+    ];
+    site.run("apply --dry-run --force-conflicts").ends(0, &changes).never_says(&VALUES);
+    site.run("apply --dry-run --force-conflicts --format=json")
+        .ends(0, &["\"diff\""])
+        .never_says(&VALUES);
+    assert_eq!(site.get("configmap/settings")["data"]["colour"], "red");
+}
+
+#[test]
+fn the_servers_words_about_a_secret_are_masked() {
+    let site = Site::new(
+        "echoed",
+        &[&secret("NS/pin", "pin: 918273"), &secret("NS/nested", "word: [hunter2]")],
+    );
+    site.run("apply --yes")
+        .ends(1, &["expected string", "(hidden)", "2 failed"])
+        .never_says(&["918273", "hunter2"]);
+}
+
+#[test]
+fn sops_files_are_decrypted_or_else_nothing_is_written() {
+    let site = Site::of(
+        "sops",
+        &[
+            "#- kustomization.yaml\n{namespace: NS, resources: [all.yaml, login.yaml, whole.yaml], secretGenerator: [{name: made, envs: [made.env]}]}",
+            "#- made.env\nWORD=hunter2\n#- all.yaml",
+            &namespace("NS"),
+            "#- login.yaml",
+            &secret("login", "word: hunter2"),
+            "#- whole.yaml",
+            &config_map("whole", "word: swordfish"),
+        ],
+    );
+    let key = site.file(".key");
+    let made = Run::from(tool("age-keygen").arg("--output").arg(&key).output().unwrap());
+    let recipient = made.stderr.split_whitespace().last().unwrap();
+    for (file, only) in [("login.yaml", "^stringData$"), ("whole.yaml", ""), ("made.env", "")] {
+        let mut sops = tool("sops");
+        sops.args(["--encrypt", "--in-place", "--age", recipient, "--encrypted-regex", only])
+            .arg(site.file(file));
+        Run::of(sops).ends(0, &[]);
+    }
+    let with = |variable: &str, value: &Path, arguments| {
+        let mut command = site.command(arguments);
+        command.env("HOME", site.file("")).env(variable, value);
+        Run::of(command)
+    };
+    with("PATH", Path::new(""), "apply --yes")
+        .ends(1, &["login.yaml", "`sops` cannot be run", "nothing was written"]);
+    with("SOPS_AGE_KEY_FILE", &site.file("absent"), "apply --yes")
+        .ends(1, &["`sops` failed", "nothing was written"]);
+    assert!(!site.has("namespace/NS"));
+
+    with("SOPS_AGE_KEY_FILE", &key, "apply --dry-run")
+        .ends(0, &["+  name: whole"])
+        .never_says(&VALUES);
+    with("SOPS_AGE_KEY_FILE", &key, "apply --yes").ends(0, &["4 created"]).never_says(&VALUES);
+    assert_eq!(site.get("configmap/whole")["data"]["word"], "swordfish");
+    let secrets = site.get("secrets");
+    let stored: Vec<_> =
+        secrets["items"].as_array().unwrap().iter().map(|it| it["data"].to_string()).collect();
+    assert_eq!(stored, [r#"{"word":"aHVudGVyMg=="}"#, r#"{"WORD":"aHVudGVyMg=="}"#]);
+    with("SOPS_AGE_KEY_FILE", &key, "delete --yes").ends(0, &["3 deleted"]);
+}

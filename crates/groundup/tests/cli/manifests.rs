@@ -1,0 +1,278 @@
+//! `check` and `plan` for manifests that no engine applies.
+
+use serde_json::Value;
+
+use crate::common::*;
+
+fn manifests(objects: &[&str]) -> Repository {
+    Repository::of(&["#- all.yaml", &objects.concat()])
+}
+
+/// The tasks of a plan, each known by some of its words.
+pub(crate) struct Plan(pub Value);
+
+impl Plan {
+    pub(crate) fn of(repository: &Repository, flags: &[&str]) -> Self {
+        let run = repository.run(&[&["plan", "--format=json"], flags].concat()).ends(0, &[]);
+        Self(serde_json::from_str(&run.stdout).unwrap())
+    }
+
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        self.0["tasks"].as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn position(&self, words: &str) -> usize {
+        let texts = self.texts();
+        texts
+            .iter()
+            .position(|it| it.contains(words))
+            .unwrap_or_else(|| panic!("no {words} in {texts:#?}"))
+    }
+
+    fn leads_to(&self, earlier: usize, later: usize) -> bool {
+        let after = self.0["tasks"][later]["after"].as_array().unwrap().iter();
+        let mut after = after.map(|it| it["task"].as_u64().unwrap() as usize - 1);
+        after.any(|it| it == earlier || self.leads_to(earlier, it))
+    }
+
+    /// Asserts that each task is sure to be done before the next starts.
+    #[track_caller]
+    fn orders(&self, chain: &[&str]) -> &Self {
+        for pair in chain.windows(2) {
+            assert!(
+                self.leads_to(self.position(pair[0]), self.position(pair[1])),
+                "{pair:?} in {:#?}",
+                self.texts()
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    fn leaves_free(&self, a: &str, b: &str) -> &Self {
+        let (a, b) = (self.position(a), self.position(b));
+        assert!(!self.leads_to(a, b) && !self.leads_to(b, a), "{:#?}", self.texts());
+        self
+    }
+}
+
+fn binding(account: &str) -> String {
+    let rbac = "rbac.authorization.k8s.io/v1";
+    let grant = format!(
+        "roleRef: {{kind: Role, name: reader}}, subjects: [{{kind: ServiceAccount, name: {account}}}]"
+    );
+    object(rbac, "RoleBinding", "default/grant", &grant)
+        + &object(rbac, "Role", "default/reader", "")
+}
+
+#[test]
+fn each_object_comes_after_its_own_needs_and_nothing_else() {
+    let repository = manifests(&[
+        &widget(),
+        &deployment("web", "serviceAccountName: web", &reads("login")),
+        &config_map("team/settings", ""),
+        &binding("web"),
+        &object("v1", "ServiceAccount", "default/web", ""),
+        &secret("default/login", ""),
+        &crd("Widget"),
+        &namespace("team"),
+    ]);
+    repository.check(&[]).converges();
+    Plan::of(&repository, &[])
+        .orders(&[
+            "apply CustomResourceDefinition",
+            "until CustomResourceDefinition",
+            "apply Widget",
+        ])
+        .orders(&["apply Namespace", "apply ConfigMap"])
+        .orders(&["apply Role ", "apply RoleBinding", "apply Deployment", "until Deployment"])
+        .orders(&["apply ServiceAccount", "apply Deployment"])
+        .orders(&["apply Secret", "apply Deployment"])
+        .leaves_free("apply Namespace", "apply Deployment")
+        .leaves_free("apply CustomResourceDefinition", "apply ConfigMap");
+    let waits: Vec<_> = Plan::of(&repository, &["--no-wait"])
+        .texts()
+        .into_iter()
+        .filter(|it| it.starts_with("wait"))
+        .map(String::from)
+        .collect();
+    assert_eq!(waits, ["wait until CustomResourceDefinition widgets.example.com is ready"]);
+}
+
+#[test]
+fn what_a_webhook_covers_waits_for_its_backend_unless_the_backend_wants_it() {
+    let repository = manifests(&[
+        &guard("default/hook", "'*'", ""),
+        &config_map("team/covered", ""),
+        &deployment("hook", "", &reads("key")),
+        &service("hook"),
+        &secret("default/key", ""),
+        &binding("default"),
+        &namespace("team"),
+    ]);
+    repository.check(&[]).converges();
+    let plan = Plan::of(&repository, &["--no-wait"]);
+    plan.orders(&["until Deployment default/hook", "apply ConfigMap"])
+        .orders(&["apply Validating", "apply ConfigMap"]);
+    // It covers pods too, and so its own must be up before it is registered.
+    for wanted in ["apply Secret", "apply Service", "apply RoleBinding", "until Deployment"] {
+        plan.orders(&[wanted, "apply Validating"]);
+    }
+}
+
+#[test]
+fn pods_that_ask_for_injection_wait_for_the_injector() {
+    let selector = "failurePolicy: Ignore, objectSelector: {matchLabels: {app: web}}";
+    let injector = guard("default/hook", "pods", selector).replace("Validating", "Mutating");
+    let repository = manifests(&[
+        &deployment("web", "", ""),
+        &injector,
+        &deployment("hook", "", ""),
+        &service("hook"),
+    ]);
+    repository.check(&[]).converges();
+    Plan::of(&repository, &["--no-wait"])
+        .orders(&["until Deployment default/hook", "apply Deployment default/web"])
+        .orders(&["apply Mutating", "apply Deployment default/web"]);
+}
+
+#[test]
+fn depends_on_waits_for_readiness_and_can_close_a_cycle() {
+    let login =
+        depending_on("apps/namespaces/default/Deployment/web", &secret("default/login", ""));
+    Plan::of(&manifests(&[&login, &deployment("web", "", "")]), &["--no-wait"])
+        .orders(&["until Deployment default/web is ready", "apply Secret"]);
+
+    let stuck = manifests(&[&login, &deployment("web", "", &reads("login"))]);
+    stuck
+        .check(&[])
+        .has(&["error deadlock secret: needs Secret default/login, which comes after it"]);
+    stuck.run(&["plan"]).ends(1, &["error[deadlock]"]);
+    Plan::of(&stuck, &["--delete"]).position("delete Secret");
+
+    manifests(&[&login]).check(&[]).has(&["error missing dependency: Deployment default/web"]);
+    manifests(&[&depending_on("web", &namespace("a"))])
+        .check(&[])
+        .has(&["error invalid: GROUP/KIND/NAME"]);
+}
+
+#[test]
+fn deletion_is_the_reverse_with_finalizers_first_and_data_kept() {
+    let mount = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]";
+    let repository = manifests(&[
+        &namespace("team"),
+        &crd("Widget"),
+        &widget(),
+        &deployment("operator", "", ""),
+        &binding("default"),
+        &config_map("team/settings", ""),
+        &deployment("web", mount, ""),
+        &object("v1", "PersistentVolumeClaim", "default/data", ""),
+    ]);
+    let plan = Plan::of(&repository, &["--delete"]);
+    plan.orders(&["Widget", "Deployment default/operator", "RoleBinding", "Role "])
+        .orders(&["Widget", "ConfigMap"]);
+    assert_eq!((plan.texts().len(), plan.0["kept"].as_array().unwrap().len()), (6, 3));
+    Plan::of(&repository, &["--delete", "--purge"])
+        .orders(&[
+            "Widget",
+            "Deployment default/web",
+            "PersistentVolumeClaim",
+            "Deployment default/operator",
+        ])
+        .orders(&["Widget", "CustomResourceDefinition"])
+        .orders(&["ConfigMap", "Namespace"]);
+    assert_eq!(
+        Plan::of(&repository, &["--delete", "--purge=crds"]).0["kept"].as_array().unwrap().len(),
+        2
+    );
+}
+
+#[test]
+fn a_kustomization_is_built_with_bases_outside_its_folder() {
+    let repository = Repository::of(&[
+        "#- base/kustomization.yaml\nresources: [all.yaml]\n#- base/all.yaml",
+        &config_map("settings", ""),
+        "#- prod/kustomization.yaml\n{namespace: prod, resources: [../base]}",
+    ]);
+    for start in [&["prod"][..], &["prod/kustomization.yaml"]] {
+        repository.check(start).has(&["error missing namespace: prod"]);
+        assert_eq!(Plan::of(&repository, start).0["tasks"][0]["file"], "../base/all.yaml");
+    }
+    assert_eq!(Plan::of(&repository, &["--entry=prod"]).texts(), ["apply ConfigMap prod/settings"]);
+}
+
+#[test]
+fn a_folder_is_read_whole_and_what_is_left_out_is_listed() {
+    let list = "{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: listed}}]}";
+    let repository = Repository::of(&[
+        "#- a b/é.yml\n\u{FEFF}---\r\n---\r\napiVersion: v1\r\nkind: ConfigMap\r\nmetadata: {name: messy}\r",
+        "#- list.yaml",
+        list,
+        r#"#- one.json
+{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "json"}}"#,
+        "#- .github/workflow.yaml\nkind: none\n#- package.json\n{}\n#- values.yaml\nreplicas: 2",
+        &chart("app", "{{ broken"),
+        "#- elsewhere/linked.txt",
+        &config_map("linked", ""),
+    ]);
+    let root = repository.files.path();
+    std::os::unix::fs::symlink("elsewhere/linked.txt", root.join("link.yaml")).unwrap();
+    let names =
+        ["messy", "linked", "listed", "json"].map(|it| format!("apply ConfigMap team/{it}"));
+    assert_eq!(Plan::of(&repository, &["--namespace=team"]).texts(), names);
+    repository.check(&[]).has(&[]).misses(&["a Helm chart", "values.yaml"]);
+    assert_eq!(Plan::of(&repository, &["list.yaml"]).texts(), ["apply ConfigMap default/listed"]);
+
+    std::fs::create_dir(root.join(".git")).unwrap();
+    let outside = Repository::of(&["#- other.yaml", &namespace("a")]);
+    std::os::unix::fs::symlink(outside.files.path().join("other.yaml"), root.join("out.yaml"))
+        .unwrap();
+    repository.run(&["plan"]).refused("links out of the repository");
+}
+
+#[test]
+fn faults_of_the_files_are_all_told_with_their_lines() {
+    let repository = Repository::of(&[
+        "#- a.yaml",
+        &config_map("default/twice", "a: b"),
+        "#- b.yaml",
+        &config_map("twice", "a: c"),
+        &config_map("same", ""),
+        &config_map("same", ""),
+        "#- c.yaml\napiVersion: v1\nmetadata: {name: x}\n#- d.yaml\n[",
+    ]);
+    let report = repository.check(&[]);
+    let found: Vec<String> = report.list("findings").iter().map(describe).collect();
+    for words in ["also defined, differently, at a.yaml:2", "no `kind` c.yaml:1", "d.yaml:"] {
+        assert!(
+            found.iter().any(|it| it.starts_with("error invalid") && it.contains(words)),
+            "{found:#?}"
+        );
+    }
+    assert_eq!(found.len(), 3);
+    manifests(&[&config_map("a/x", "")])
+        .run(&["plan", "-n", "b"])
+        .ends(1, &["not in the namespace `b`"]);
+}
+
+#[test]
+fn a_repository_that_has_an_engine_is_refused() {
+    let application = object("argoproj.io/v1alpha1", "Application", "argocd/root", "");
+    for command in ["plan", "apply", "delete"] {
+        Repository::with(&[]).run(&[command]).refused("for Flux, which applies it itself");
+        manifests(&[&application]).run(&[command]).refused("for Argo CD, which applies it itself");
+    }
+}
+
+#[test]
+fn a_plan_keeps_its_name_across_folders_and_edits() {
+    let name = |objects: &[&str]| Plan::of(&manifests(objects), &[]).0["plan"].clone();
+    let web = deployment("web", "", "");
+    assert_eq!(name(&[&web]), name(&[&config_map("added", ""), &web]));
+    assert_ne!(
+        name(&[&namespace("a"), &config_map("a/x", "")]),
+        name(&[&namespace("a"), &config_map("a/y", "")])
+    );
+}
