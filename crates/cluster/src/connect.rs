@@ -24,6 +24,8 @@ pub struct Connection {
     /// The name of the context.
     pub context: String,
     pub(crate) config: Config,
+    /// The chosen context and nothing else, for scripts.
+    pub(crate) kubeconfig: Kubeconfig,
 }
 
 impl Connection {
@@ -37,7 +39,7 @@ impl Connection {
             Some(context) => {
                 let options =
                     KubeConfigOptions { context: Some(context.clone()), ..Default::default() };
-                let config = Config::from_custom_kubeconfig(kubeconfig, &options).await;
+                let config = Config::from_custom_kubeconfig(kubeconfig.clone(), &options).await;
                 (context, config.map_err(unusable)?)
             }
             None => {
@@ -48,7 +50,7 @@ impl Connection {
         // A run retries by itself, and says so.
         config.default_retry = false;
         config.default_namespace = choice.namespace.clone().unwrap_or(config.default_namespace);
-        Ok(Self { context, config })
+        Ok(Self { kubeconfig: only(kubeconfig, &context), context, config })
     }
 
     /// The address of the API server.
@@ -77,6 +79,18 @@ fn read(choice: &Choice) -> Result<Kubeconfig, KubeconfigError> {
     let mut present = paths.iter().filter(|path| path.is_file());
     present
         .try_fold(Kubeconfig::default(), |merged, path| merged.merge(Kubeconfig::read_from(path)?))
+}
+
+fn only(mut kubeconfig: Kubeconfig, context: &str) -> Kubeconfig {
+    kubeconfig.contexts.retain(|it| it.name == context);
+    let chosen = kubeconfig.contexts.first().and_then(|it| it.context.clone());
+    kubeconfig
+        .clusters
+        .retain(|it| chosen.as_ref().is_some_and(|chosen| chosen.cluster == it.name));
+    kubeconfig
+        .auth_infos
+        .retain(|it| chosen.as_ref().is_some_and(|chosen| chosen.user.as_ref() == Some(&it.name)));
+    Kubeconfig { current_context: chosen.map(|_| context.into()), ..kubeconfig }
 }
 
 /// The lines after the first quote the file, which holds credentials.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use groundup_inputs::{FluxVersion, Options, Progress, Purge};
+use groundup_inputs::{Choices, FluxVersion, Operation, Options, Progress, Purge};
 use groundup_report::Detail;
 
 use crate::output::say;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Apply(Apply),
     /// Take manifests down, in the reverse order
     Delete(Delete),
+    /// Carry out one operation of a Nickel plan
+    Run(Run),
     /// Work on the catalogue of charts and operators
     #[command(subcommand)]
     Catalogue(Catalogue),
@@ -68,9 +71,9 @@ pub(crate) struct Check {
 pub(crate) struct Plan {
     #[command(flatten)]
     pub source: Source,
-    /// Show what `delete` would do
-    #[arg(long)]
-    pub delete: bool,
+    /// Show this operation only
+    #[arg(long, value_parser = operation())]
+    pub operation: Option<Operation>,
     #[command(flatten)]
     pub purge: PurgeFlag,
     /// Wait only for what a later write needs
@@ -102,6 +105,15 @@ pub(crate) struct Delete {
     pub execution: Execution,
     #[command(flatten)]
     pub purge: PurgeFlag,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// What to do; `init` is the same as `apply`
+    #[arg(value_parser = operation())]
+    pub operation: Operation,
+    #[command(flatten)]
+    pub execution: Execution,
 }
 
 #[derive(Args)]
@@ -145,9 +157,9 @@ pub(crate) struct Execution {
     /// Show what the server says would change, and change nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// How long each task may wait
-    #[arg(long, default_value = "5m", value_name = "DURATION", value_parser = duration)]
-    pub timeout: Duration,
+    /// How long each task may wait [default: 5m, or 1m for a sets.yaml]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub timeout: Option<Duration>,
     /// How many requests may be under way at once
     #[arg(long, default_value_t = 16, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: u16,
@@ -194,7 +206,7 @@ impl Input {
 
 #[derive(Args)]
 pub(crate) struct Source {
-    /// The top of the repository, or a folder or file of manifests
+    /// The top of the repository, a folder or file of manifests, or a plan
     #[arg(default_value = ".")]
     pub path: PathBuf,
     /// Start from this folder of the repository only
@@ -206,13 +218,38 @@ pub(crate) struct Source {
     /// Fetch charts, remote bases and other sources into the cache
     #[arg(long)]
     pub fetch: bool,
+    /// The inputs of the plan's templates [default: values.yaml beside it]
+    #[arg(long, value_name = "FILE", help_heading = PLANS)]
+    pub values: Option<PathBuf>,
+    /// The sets to run, in this order [default: all, in the order of their needs]
+    #[arg(long = "set", alias = "sets", value_name = "NAMES", value_delimiter = ',', help_heading = PLANS)]
+    pub sets: Vec<String>,
+    /// The phases to run: names, or ranges such as first..last [default: all]
+    #[arg(long = "phase", alias = "phases", value_name = "NAMES", value_delimiter = ',', help_heading = PLANS)]
+    pub phases: Vec<String>,
+    /// Also run the phases whose names end in @NAME
+    #[arg(long, value_name = "NAME", help_heading = PLANS)]
+    pub profile: Option<String>,
+    /// The kcp workspace that stands for root
+    #[arg(long, value_name = "PATH", help_heading = PLANS)]
+    pub base_workspace: Option<String>,
 }
+
+const PLANS: &str = "Plans";
 
 impl Source {
     pub(crate) fn options(&self, cache: &Path) -> Options {
         Options {
             entry: self.entry.clone(),
             namespace: self.namespace.clone(),
+            plan: Choices {
+                values: self.values.clone(),
+                sets: self.sets.clone(),
+                phases: self.phases.clone(),
+                profile: self.profile.clone(),
+                base_workspace: self.base_workspace.clone(),
+            },
+            program: std::env::current_exe().unwrap_or_default(),
             cache: cache.into(),
             fetch: self.fetch.then(|| Box::new(say) as Progress),
             ..Options::default()
@@ -230,6 +267,13 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
     Ok((name.into(), value.into()))
+}
+
+fn operation() -> impl TypedValueParser<Value = Operation> {
+    let named = |name: String| {
+        Operation::ALL.into_iter().find(|it| it.name() == name).ok_or("no operation")
+    };
+    PossibleValuesParser::new(Operation::ALL.map(Operation::name)).try_map(named)
 }
 
 fn duration(text: &str) -> Result<Duration, String> {

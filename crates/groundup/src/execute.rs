@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, stderr, stdin};
 use std::path::Path;
+use std::time::Duration;
 
 use groundup_cluster::{Choice, Connection, Settings};
 use groundup_inputs::{Intent, Operation, Planned};
@@ -9,50 +10,56 @@ use groundup_report::run::{Json, Lines, Narrator, Opening};
 use groundup_report::{Detail, plan as plan_report};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::cli::{Apply, Delete, Execution, Format, Plan, detail};
+use crate::cli::{Apply, Delete, Execution, Format, Plan, Run, detail};
 use crate::output::{FOUND_AN_ERROR, Status, print, show};
 use crate::progress::Progress;
 
 /// As a shell reports a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
+const TIMEOUT: Duration = Duration::from_mins(5);
 
 pub(crate) fn plan(arguments: &Plan, cache: &Path) -> Status {
-    let operation = if arguments.delete { Operation::Delete } else { Operation::Init };
+    let Plan { source, operation, no_wait, .. } = arguments;
     let intent = Intent {
-        operation,
-        no_wait: arguments.no_wait,
+        operation: *operation,
+        no_wait: *no_wait,
         purge: arguments.purge.sorts(),
         ..Intent::default()
     };
-    let planned =
-        groundup_inputs::plan(&arguments.source.path, &arguments.source.options(cache), &intent)?;
-    let (blocked, detail) =
-        (planned.obstacles(operation).next().is_some(), detail(arguments.verbose));
+    let planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    let (blocked, detail) = (planned.obstacles().next().is_some(), detail(arguments.verbose));
+    let Planned { plan, outcome, .. } = &planned;
+    let findings = || groundup_report::text(std::slice::from_ref(outcome), detail);
     print(&match arguments.format {
-        Format::Json => plan_report::json(&planned.plan, &planned.outcome),
-        Format::Text if blocked => groundup_report::text(&[planned.outcome], detail),
-        Format::Text => plan_report::text(&planned.plan, &planned.outcome, detail),
+        Format::Json => plan_report::json(plan, outcome),
+        Format::Text if !blocked => plan_report::text(plan, outcome, detail),
+        // An order that the user wrote stands, however wrong it is.
+        Format::Text if plan.tasks.iter().any(|it| it.part.is_some()) => {
+            plan_report::text(plan, outcome, detail) + "\n" + &findings()
+        }
+        Format::Text => findings(),
     })?;
     Ok(if blocked { FOUND_AN_ERROR } else { 0 })
 }
 
 pub(crate) fn apply(arguments: &Apply, cache: &Path) -> Status {
     let intent = Intent { no_wait: arguments.no_wait, ..Intent::default() };
-    execute(&arguments.execution, intent, arguments.force_conflicts, cache)
+    execute(&arguments.execution, Operation::Init, intent, arguments.force_conflicts, cache)
 }
 
 pub(crate) fn delete(arguments: &Delete, cache: &Path) -> Status {
-    let intent = Intent {
-        operation: Operation::Delete,
-        purge: arguments.purge.sorts(),
-        ..Intent::default()
-    };
-    execute(&arguments.execution, intent, false, cache)
+    let intent = Intent { purge: arguments.purge.sorts(), ..Intent::default() };
+    execute(&arguments.execution, Operation::Delete, intent, false, cache)
+}
+
+pub(crate) fn run(arguments: &Run, cache: &Path) -> Status {
+    execute(&arguments.execution, arguments.operation, Intent::default(), false, cache)
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn execute(
     arguments: &Execution,
+    operation: Operation,
     intent: Intent,
     force_conflicts: bool,
     cache: &Path,
@@ -66,9 +73,9 @@ async fn execute(
     // What is wrong with the files is told first, since mending it needs no cluster.
     let connection = Connection::new(&choice).await;
     let default_namespace = connection.as_ref().ok().map(|it| it.namespace().to_owned());
-    let intent = Intent { decrypt: true, default_namespace, ..intent };
+    let intent = Intent { operation: Some(operation), decrypt: true, default_namespace, ..intent };
     let planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
-    if planned.obstacles(intent.operation).next().is_some() {
+    if planned.obstacles().next().is_some() {
         print(&match arguments.format {
             Format::Json => groundup_report::json(&[planned.outcome]),
             Format::Text => groundup_report::text(&[planned.outcome], Detail::Folded),
@@ -101,9 +108,9 @@ async fn execute(
         print(&narrator.opening(&opening))?;
     }
     let settings = Settings {
-        operation: intent.operation.name().into(),
+        operation: operation.name().into(),
         concurrency: arguments.concurrency.into(),
-        timeout: arguments.timeout,
+        timeout: arguments.timeout.or(plan.timeout).unwrap_or(TIMEOUT),
         dry_run: *dry_run,
         force_conflicts,
         from_start: arguments.from_start,

@@ -16,6 +16,10 @@ use crate::cli::{Catalogue, Cli, Command};
 use crate::output::{COULD_NOT_RUN, say};
 
 fn main() -> ExitCode {
+    #[cfg(feature = "nickel")]
+    if std::env::args_os().nth(1).is_some_and(|it| it == groundup_nickel::WORKER) {
+        return ExitCode::from(groundup_nickel::serve().map_or(COULD_NOT_RUN, |()| 0));
+    }
     let cli = Cli::parse();
     let cache = cli
         .cache
@@ -27,6 +31,7 @@ fn main() -> ExitCode {
         Command::Plan(arguments) => execute::plan(&arguments, &cache),
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
+        Command::Run(arguments) => execute::run(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

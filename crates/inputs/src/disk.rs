@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use groundup_manifest::{File, Tree, path};
 use walkdir::WalkDir;
@@ -33,6 +34,41 @@ impl Disk {
     /// The path in the tree of what is at `relative` from the folder, unless that leaves the checkout.
     pub(crate) fn locate(&self, relative: &str) -> Option<String> {
         path::join(&self.home, relative)
+    }
+
+    /// Where `place` is on disk.
+    pub(crate) fn path(&self, place: &str) -> PathBuf {
+        self.top.join(place).components().collect()
+    }
+
+    /// The top of the Git checkout, if there is one.
+    #[cfg(feature = "nickel")]
+    pub(crate) fn checkout(&self) -> Option<&Path> {
+        self.top.parent().map(|_| self.top.as_path())
+    }
+
+    /// The path in the tree of a file that the user named.
+    pub(crate) fn place_of(&self, path: &Path) -> Option<String> {
+        path.canonicalize()
+            .ok()
+            .filter(|it| it.starts_with(&self.top))
+            .map(|it| tree_path(&self.top, &it))
+    }
+
+    /// A file that the user named, which may be anywhere.
+    pub(crate) fn outside_file(&self, path: &Path) -> Result<Arc<File>, Failure> {
+        let name =
+            self.place_of(path).map_or_else(|| path.display().to_string(), |it| self.name(&it));
+        let read = || {
+            self.decryptor.open(
+                &name,
+                &std::path::absolute(path)?,
+                groundup_fetch::read_file(path)?,
+            )
+        };
+        read()
+            .map(|content| File::new(&name, content))
+            .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
     }
 
     /// Adds the file or folder at `wanted`, if there is one, and returns the paths that are new.

@@ -10,10 +10,14 @@ mod disk;
 mod flux;
 mod intent;
 mod kit;
+mod nickel;
 mod plain;
 mod redact;
 mod remote;
 mod repository;
+mod sequence;
+mod sets;
+mod shape;
 mod sops;
 
 use std::collections::BTreeMap;
@@ -27,7 +31,7 @@ use rayon::prelude::*;
 
 use crate::detect::Input;
 pub use crate::flux::FluxVersion;
-pub use crate::intent::{Intent, Operation, Planned, Purge};
+pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
 use crate::repository::Repository;
 
@@ -42,6 +46,10 @@ pub struct Options {
     pub vars: BTreeMap<String, String>,
     /// The namespace of manifests that name none. One that names another is at fault.
     pub namespace: Option<String>,
+    /// What is chosen of a plan.
+    pub plan: Choices,
+    /// The program that evaluates Nickel when it is started as `groundup_nickel::WORKER` says.
+    pub program: PathBuf,
     /// The folder of fetched things and rendered charts.
     pub cache: PathBuf,
     /// If set, what is not at hand is fetched, and this is told of each thing as it starts.
@@ -85,46 +93,35 @@ pub struct Rendering {
 /// The cold start of each cluster in the repository at `path`.
 pub fn check(path: &Path, options: &Options) -> Result<Vec<Outcome>, Failure> {
     let repository = Repository::open(path, options)?;
-    let mut outcomes = match Input::detect(path, &repository)? {
-        Input::Flux(clusters) => {
-            clusters.par_iter().map(|it| flux::check(&repository, it)).collect::<Result<_, _>>()?
-        }
-        Input::Argo => return Err(Failure::Request(ARGO_IS_NOT_READ.into())),
-        Input::Manifests => vec![plain::plan(&repository, &Intent::default())?.outcome],
+    let of_flux = |cluster| {
+        let mut outcome = flux::check(&repository, cluster)?;
+        repository.config.accept(&mut outcome);
+        Ok(outcome)
     };
-    outcomes.iter_mut().for_each(|outcome| repository.config.accept(outcome));
-    Ok(outcomes)
+    match &Input::detect(path, &repository)? {
+        Input::Flux(clusters) => clusters.par_iter().map(of_flux).collect(),
+        Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
+        input => Ok(vec![input.plan(&repository, &Intent::default())?.outcome]),
+    }
 }
 
 /// The objects of each cluster in the repository at `path`.
 pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure> {
     let repository = Repository::open(path, options)?;
+    let intent = Intent { operation: Some(Operation::Init), ..Intent::default() };
     match Input::detect(path, &repository)? {
         Input::Flux(clusters) => {
             Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
         }
         Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
-        Input::Manifests => Ok(vec![plain::render(&repository)?]),
+        input => Ok(vec![input.plan(&repository, &intent)?.into()]),
     }
 }
 
-/// What groundup would do with the manifests at `path`, and what it thinks of them.
+/// What groundup would do with the manifests or the plan at `path`, and what it thinks of that.
 pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, Failure> {
     let repository = Repository::open(path, options)?;
-    let has_an_engine = |engine: &str| {
-        Failure::Request(format!(
-            "{} is a repository for {engine}, which applies it itself; groundup would fight it over \
-            every object. `groundup check` tells whether it would come up",
-            path.display()
-        ))
-    };
-    let mut planned = match Input::detect(path, &repository)? {
-        Input::Flux(_) => return Err(has_an_engine("Flux")),
-        Input::Argo => return Err(has_an_engine("Argo CD")),
-        Input::Manifests => plain::plan(&repository, intent)?,
-    };
-    repository.config.accept(&mut planned.outcome);
-    Ok(planned)
+    Input::detect(path, &repository)?.plan(&repository, intent)
 }
 
 const ARGO_IS_NOT_READ: &str = "this is a repository for Argo CD, which groundup does not read";
@@ -135,6 +132,18 @@ pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failu
     let draft = groundup_helm::draft_entry(&helm(cache), &tree);
     draft
         .map_err(|failure| Failure::Request(format!("cannot draft {}: {failure}", chart.display())))
+}
+
+fn no_such_entry(entry: &str) -> Failure {
+    Failure::Request(format!("{entry} is not in this repository"))
+}
+
+/// kustomize builds an object that has none, and no server takes it.
+fn with_api_version(object: Object) -> Result<Object, Error> {
+    match object.api_version() {
+        "" => Err(Error::new(&object.origin, format!("{} has no `apiVersion`", object.id()))),
+        _ => Ok(object),
+    }
 }
 
 fn read_tree(path: &Path) -> Result<Tree, Failure> {

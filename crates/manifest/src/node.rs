@@ -180,6 +180,36 @@ impl Node {
         children.find_map(|child| child.find(wanted))
     }
 
+    /// Every scalar in it, depth first.
+    pub fn leaves(&self) -> Box<dyn Iterator<Item = &Node> + '_> {
+        let children = self.items().iter().chain(self.entries().map(|(_, value)| value));
+        Box::new(self.as_scalar().map(|_| self).into_iter().chain(children.flat_map(Node::leaves)))
+    }
+
+    /// A copy with the text of each key and scalar changed. A plain scalar then has the type that
+    /// kubectl gives its new text.
+    pub fn respelled(&self, change: &impl Fn(&str) -> String) -> Self {
+        let scalar = match &self.value {
+            Value::Sequence(items) => {
+                return Self::sequence(items.iter().map(|it| it.respelled(change)), &self.origin);
+            }
+            Value::Mapping(map) => {
+                return Self::mapping(
+                    map.iter().map(|(key, it)| (change(key), it.respelled(change))),
+                    &self.origin,
+                );
+            }
+            Value::Scalar(scalar) => scalar,
+        };
+        match change(&scalar.text) {
+            text if text == scalar.text => self.clone(),
+            text if scalar.style == Style::Plain => {
+                Self::scalar(Scalar::plain(text, Dialect::Kubectl), &self.origin)
+            }
+            text => Self::scalar(Scalar { text: text.into(), ..scalar.clone() }, &self.origin),
+        }
+    }
+
     /// Sets the value below `keys`. Whatever is in the way and is no map becomes one.
     pub fn set(&mut self, keys: &[&str], value: Node) {
         let Some((key, rest)) = keys.split_first() else {

@@ -22,9 +22,27 @@ pub enum Fact {
     Answers(SmolStr),
     /// Something that is no one object, named by a noun phrase: "a default StorageClass".
     Provided(SmolStr),
+    /// A fact of the kcp workspace with this path.
+    Within(SmolStr, Box<Fact>),
 }
 
 impl Fact {
+    /// The fact as it is of `workspace`, unless it already says where it holds. An empty path stands
+    /// for an ordinary cluster.
+    pub fn within(self, workspace: &str) -> Self {
+        match self {
+            Self::Within(own, fact) if own.is_empty() => *fact,
+            Self::Within(..) => self,
+            _ if workspace.is_empty() => self,
+            _ => Self::Within(workspace.into(), Box::new(self)),
+        }
+    }
+
+    /// The fact, marked so that [`Self::within`] leaves it of no workspace.
+    pub fn everywhere(self) -> Self {
+        Self::Within(SmolStr::default(), Box::new(self))
+    }
+
     /// The object that it is about, if there is one.
     pub fn object(&self) -> Option<&ObjectId> {
         match self {
@@ -44,6 +62,7 @@ impl fmt::Display for Fact {
             Self::Stage(id, count) => write!(f, "step {count} of {id}"),
             Self::Answers(host) => write!(f, "host {host}"),
             Self::Provided(what) => f.write_str(what),
+            Self::Within(workspace, fact) => write!(f, "{fact} in {workspace}"),
         }
     }
 }

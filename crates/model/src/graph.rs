@@ -101,6 +101,18 @@ impl Step {
         self
     }
 
+    /// The step with all its facts [`Fact::within`] `workspace`.
+    pub fn within(self, workspace: &str) -> Self {
+        let need = |it: Need| Need {
+            fact: it.fact.within(workspace),
+            trigger: it.trigger.map(|it| it.within(workspace)),
+            ..it
+        };
+        let yields =
+            self.yields.into_iter().map(|it| Yield { fact: it.fact.within(workspace), ..it });
+        Self { needs: self.needs.into_iter().map(need).collect(), yields: yields.collect(), ..self }
+    }
+
     /// Sets [`Self::prompt`].
     pub fn promptly(self) -> Self {
         Self { prompt: true, ..self }

@@ -3,6 +3,7 @@
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
+use crate::Inventory;
 use crate::owner::Subject;
 
 /// That some binding grants rights to a ServiceAccount. Impersonating it needs nothing more.
@@ -23,6 +24,18 @@ pub(crate) fn granted(object: &Object) -> impl Iterator<Item = Fact> {
         }
         _ => None,
     })
+}
+
+/// The bindings that grant rights to a ServiceAccount.
+pub(crate) fn bindings<'a>(
+    inventory: &'a Inventory,
+    namespace: &str,
+    account: &str,
+) -> impl Iterator<Item = &'a Object> + use<'a> {
+    let (wanted, kinds) =
+        (rights(namespace, account), ["RoleBinding", "ClusterRoleBinding"].into_iter());
+    let bindings = kinds.flat_map(|kind| inventory.of_kind("rbac.authorization.k8s.io", kind));
+    bindings.filter(move |binding| granted(binding).any(|it| it == wanted))
 }
 
 pub(crate) fn of_pod(subject: Subject, pod: &Node) -> impl Iterator<Item = Need> {

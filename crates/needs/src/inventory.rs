@@ -1,6 +1,6 @@
 //! All the objects of one cluster, indexed for inference.
 
-use groundup_manifest::{GroupKind, Node, Object, ObjectId};
+use groundup_manifest::{GroupKind, Node, Object, ObjectId, SmolStr};
 use groundup_model::{Fact, Need, Step, Yield};
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,8 @@ pub struct Platform {
     pub groups: Vec<String>,
     /// Those of them whose kinds are all namespaced.
     pub namespaced_groups: Vec<String>,
+    /// More kinds that are known, each with whether it is cluster-scoped.
+    pub kinds: Vec<(GroupKind, bool)>,
     /// The Pod Security level of a namespace that has no label for it.
     pub pod_security: Level,
     /// Where the operators that charts install run.
@@ -59,7 +61,6 @@ impl<'a> Inventory<'a> {
         }
         let mut inventory = Self {
             catalogue,
-            platform,
             webhooks: objects.iter().flat_map(Webhook::all_in).collect(),
             hosts: objects
                 .iter()
@@ -70,7 +71,8 @@ impl<'a> Inventory<'a> {
             objects: Vec::new(),
             by_id: FxHashMap::default(),
             by_kind: FxHashMap::default(),
-            cluster_scoped: catalogue.kinds().collect(),
+            cluster_scoped: catalogue.kinds().chain(platform.kinds.iter().cloned()).collect(),
+            platform,
             plurals: FxHashMap::default(),
         };
         for definition in objects.iter().filter_map(crd::Definition::of) {
@@ -159,6 +161,18 @@ impl<'a> Inventory<'a> {
         let by_group =
             || self.platform.namespaced_groups.iter().any(|it| *it == kind.group).then_some(false);
         self.cluster_scoped.get(kind).copied().or_else(by_group)
+    }
+
+    /// The group of the kind of this name, if just one is in use.
+    pub fn group_of(&self, kind: &str) -> Option<SmolStr> {
+        let defined = self.plurals.keys().chain(self.platform.kinds.iter().map(|(kind, _)| kind));
+        let mut groups = self
+            .by_kind
+            .keys()
+            .chain(defined)
+            .filter(|it| it.kind == kind && it.group != "*")
+            .map(|it| &it.group);
+        groups.next().filter(|first| groups.all(|other| other == *first)).cloned()
     }
 
     /// The first definition of an object.

@@ -30,7 +30,11 @@ pub(crate) fn steps(
             .needs(NeedKind::Other, "is handled by", running, object.place())
             .if_unmet(Unmet::Waits)
     });
-    let kinds = reaction.objects.iter().filter_map(|made| {
+    // An operator that comes from outside brings all its own kinds.
+    let is_its_own = |made: &&Object| {
+        made.group().ends_with(object.group()) && !inventory.ever_serves(&Api::of(object))
+    };
+    let kinds = reaction.objects.iter().filter(|made| !is_its_own(made)).filter_map(|made| {
         let text = format!("the operator creates a {} for {id}", made.kind());
         inventory.api_need(Api::of(made), text, &made["kind"].origin)
     });

@@ -33,7 +33,9 @@ impl Inventory<'_> {
         }
         if workload::runs_pods(&id) {
             let account = workload::template(object).at("spec.serviceAccountName");
-            for binding in self.bindings_of(&id.namespace, account.non_empty().unwrap_or("default"))
+            for binding in
+                admission::bindings(self, &id.namespace, account.non_empty().unwrap_or("default"))
+                    .map(Object::id)
             {
                 needs.push(prefer(NeedKind::Admission, "gets its rights from", binding, account));
             }
@@ -61,13 +63,6 @@ impl Inventory<'_> {
             }
         }
         needs
-    }
-
-    fn bindings_of(&self, namespace: &str, account: &str) -> impl Iterator<Item = ObjectId> {
-        let rights = admission::rights(namespace, account);
-        let kinds = ["RoleBinding", "ClusterRoleBinding"].into_iter();
-        let bindings = kinds.flat_map(|kind| self.of_kind(RBAC, kind));
-        bindings.filter(move |it| admission::granted(it).any(|it| it == rights)).map(Object::id)
     }
 
     fn in_namespace(&self, namespace: &str, kinds: &[&str]) -> impl Iterator<Item = ObjectId> {

@@ -70,7 +70,7 @@ pub(crate) fn forget_unawaited_bindings(graph: &mut Graph) {
     let needed = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
     let awaited: FxHashSet<Fact> = needed.filter(|fact| of_claim(fact)).cloned().collect();
     graph.steps.retain(|step| {
-        step.yields.iter().all(|it| !of_claim(&it.fact) || awaited.contains(&it.fact))
+        !matches!(step.yields.as_slice(), [only] if of_claim(&only.fact) && !awaited.contains(&only.fact))
     });
 }
 

@@ -16,6 +16,8 @@ pub enum Event {
     Started(TaskId),
     /// A task cannot go on yet, for this reason. It is told again only if the reason changes.
     Waiting(TaskId, String),
+    /// A line that a script printed.
+    Output(TaskId, String),
     /// What a dry run would change, as a unified diff.
     Diff(TaskId, String),
     /// A task has succeeded.
@@ -37,11 +39,15 @@ pub enum Done {
     Deleted,
     /// There was no such object.
     Absent,
+    /// The workload is replacing its pods.
+    Restarted,
+    /// The script, or the delay, has ended.
+    Ran,
     /// The wait is over.
     Ready,
     /// An earlier run did it.
     Resumed,
-    /// There was nothing to do, or a dry run left it out.
+    /// There was nothing to do, or it was left out.
     Skipped,
 }
 
@@ -54,6 +60,8 @@ impl Done {
             Self::Unchanged => "unchanged",
             Self::Deleted => "deleted",
             Self::Absent => "absent",
+            Self::Restarted => "restarted",
+            Self::Ran => "ran",
             Self::Ready => "ready",
             Self::Resumed => "resumed",
             Self::Skipped => "skipped",

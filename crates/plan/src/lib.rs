@@ -5,14 +5,20 @@
 mod builder;
 mod event;
 mod task;
+mod until;
 
-use groundup_manifest::ObjectId;
+use std::time::Duration;
+
+use groundup_manifest::{ObjectId, SmolStr};
 use groundup_model::Need;
 use rustc_hash::FxHashMap;
 
 pub use builder::Builder;
 pub use event::{Done, Event, Fault, Summary};
-pub use task::{Action, Expressions, Manifest, Reason, Target, Task, TaskId, Until};
+pub use task::{
+    Action, Capture, Manifest, Part, Policy, Reason, Script, Target, Task, TaskId, Wait,
+};
+pub use until::{Expressions, Until};
 
 /// Tasks, each of which starts once those that it comes after are done.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +33,12 @@ pub struct Plan {
     pub needs: FxHashMap<ObjectId, Vec<Need>>,
     /// The objects that a deletion leaves, because they hold data.
     pub kept: Vec<ObjectId>,
+    /// The kcp workspace that holds its Lease and its record, if it runs on kcp.
+    pub home: Option<SmolStr>,
+    /// How long a task may wait unless the user says, if its format has a rule.
+    pub timeout: Option<Duration>,
+    /// The values of its values file, which no error may quote.
+    pub inputs: Vec<String>,
 }
 
 impl Plan {
@@ -37,16 +49,6 @@ impl Plan {
             task.after.iter().for_each(|reason| followers[reason.task].push(id));
         }
         followers
-    }
-
-    /// For each task, the length of the longest chain of work that ends with it.
-    pub fn depths(&self) -> Vec<usize> {
-        let mut depths: Vec<usize> = Vec::with_capacity(self.tasks.len());
-        for task in &self.tasks {
-            let before = task.after.iter().map(|reason| depths[reason.task]).max().unwrap_or(0);
-            depths.push(before + usize::from(task.is_work()));
-        }
-        depths
     }
 
     /// How many tasks do something.

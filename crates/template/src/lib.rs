@@ -1,13 +1,16 @@
-//! Go templates with Sprig's functions, keeping origins.
+//! Templates, keeping origins.
 //!
-//! Two dialects are rendered: that of flux-operator's ResourceSets, and as much of helmfile's as
-//! needs no environment. Nothing is read or run, the same input gives the same output, and every
+//! Go's are rendered with Sprig's functions for flux-operator's ResourceSets and for helmfiles, and
+//! with fields alone for `sets.yaml`. Nickel plans have Jinja's.
+//! Nothing is read or run, the same input gives the same output, and every
 //! render has a budget. Messages never quote an input's value.
 
 mod budget;
 mod engine;
 mod fault;
+mod fields;
 mod functions;
+mod jinja;
 mod probes;
 mod resource_set;
 mod source;
@@ -18,8 +21,25 @@ mod yaml;
 
 use groundup_manifest::{Error, Node, Origin};
 
+pub use fields::render_fields;
+pub use jinja::render_jinja;
 pub use resource_set::{render_resource, render_resources_template};
 pub use versions::{VersionRange, parse_version};
+
+/// What a template wrote. Each line remembers the line of the template that wrote it.
+pub struct Rendered(source::Source);
+
+impl Rendered {
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The text as kubectl would read it.
+    pub fn documents(&self) -> Result<Vec<Node>, Error> {
+        self.0.documents().map_err(|(error, _)| error)
+    }
+}
 
 /// Why a template gave no output.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

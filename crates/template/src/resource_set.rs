@@ -1,6 +1,6 @@
 //! The templates of flux-operator's ResourceSets.
 
-use groundup_manifest::{Dialect, Error, Node, Origin, Style, Value, parse};
+use groundup_manifest::{Error, Node, Origin};
 
 use crate::budget::Budget;
 use crate::source::Source;
@@ -68,38 +68,9 @@ fn render(source: &Source, inputs: &Node) -> Result<Vec<Node>, Failure> {
             failure => failure,
         }
     })?;
-    let mut documents = parse(&output.text, &Origin::default().at_line(1), Dialect::Kubectl)
-        .map_err(|error| bad_output(&output, error))?;
-    documents.iter_mut().for_each(|document| place(document, &output));
-    Ok(documents)
-}
-
-fn bad_output(output: &Source, error: Error) -> Failure {
-    let line = error.origin.line() as usize;
-    let error = Error::new(&output.origin(line), format!("once rendered: {}", error.message));
-    // `[${NAME}]` is bad YAML only until the variable is replaced.
-    if output.text.lines().nth(line.saturating_sub(1)).is_some_and(unknown::is_in) {
-        Failure::Unsupported(error)
-    } else {
-        Failure::Invalid(error)
-    }
-}
-
-/// Moves a node from its line in `output` to the line of the template that wrote it.
-fn place(node: &mut Node, output: &Source) {
-    let line = node.origin.line() as usize;
-    node.origin = output.origin(line);
-    if let Value::Scalar(scalar) = &mut node.value {
-        let follows = |(_, below): (&str, u32)| {
-            output.origin(line + below as usize) == node.origin.at_line(node.origin.line() + below)
-        };
-        // `Literal` promises that the string's lines are the file's next lines.
-        if scalar.style == Style::Literal && !scalar.text.lines().zip(1..).all(follows) {
-            scalar.style = Style::Quoted;
-        }
-    } else if let Some(items) = node.as_sequence_mut() {
-        items.iter_mut().for_each(|item| place(item, output));
-    } else if let Some(mapping) = node.as_mapping_mut() {
-        mapping.iter_mut().for_each(|(_, value)| place(value, output));
-    }
+    output.documents().map_err(|(error, line)| match unknown::is_in(line) {
+        // `[${NAME}]` is bad YAML only until the variable is replaced.
+        true => Failure::Unsupported(error),
+        false => Failure::Invalid(error),
+    })
 }

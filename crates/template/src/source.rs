@@ -1,6 +1,6 @@
 //! Text that knows where each of its lines came from.
 
-use groundup_manifest::{Node, Origin, Style};
+use groundup_manifest::{Dialect, Error, Node, Origin, Style, Value, parse};
 
 #[derive(Default)]
 pub(crate) struct Source {
@@ -15,10 +15,15 @@ impl Source {
     /// Lines of a file, from `first` on.
     pub(crate) fn of_lines(text: &str, first: &Origin) -> Self {
         let mut source = Self::default();
-        for (line, number) in text.split_inclusive('\n').zip(first.line()..) {
-            source.push(line, &first.at_line(number));
-        }
+        source.push_lines(text, first);
         source
+    }
+
+    /// Appends lines of a file, from `first` on.
+    pub(crate) fn push_lines(&mut self, text: &str, first: &Origin) {
+        for (line, number) in text.split_inclusive('\n').zip(first.line()..) {
+            self.push(line, &first.at_line(number));
+        }
     }
 
     /// A YAML string. Only the lines of a `|` block are lines of its file.
@@ -50,8 +55,39 @@ impl Source {
         origin.cloned().unwrap_or_default()
     }
 
+    /// The text as YAML, or else the error and the line of the text that it is about.
+    pub(crate) fn documents(&self) -> Result<Vec<Node>, (Error, &str)> {
+        let mut documents = parse(&self.text, &Origin::default().at_line(1), Dialect::Kubectl)
+            .map_err(|error| {
+                let line = error.origin.line() as usize;
+                let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+                (Error::new(&self.origin(line), format!("once rendered: {}", error.message)), text)
+            })?;
+        documents.iter_mut().for_each(|document| place(document, self));
+        Ok(documents)
+    }
+
     /// Each line with its ending, and where it came from.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, Origin)> {
         self.text.split_inclusive('\n').zip(1..).map(|(text, line)| (text, self.origin(line)))
+    }
+}
+
+/// Moves a node from its line in `output` to the line of the template that wrote it.
+fn place(node: &mut Node, output: &Source) {
+    let line = node.origin.line() as usize;
+    node.origin = output.origin(line);
+    if let Value::Scalar(scalar) = &mut node.value {
+        let follows = |(_, below): (&str, u32)| {
+            output.origin(line + below as usize) == node.origin.at_line(node.origin.line() + below)
+        };
+        // `Literal` promises that the string's lines are the file's next lines.
+        if scalar.style == Style::Literal && !scalar.text.lines().zip(1..).all(follows) {
+            scalar.style = Style::Quoted;
+        }
+    } else if let Some(items) = node.as_sequence_mut() {
+        items.iter_mut().for_each(|item| place(item, output));
+    } else if let Some(mapping) = node.as_mapping_mut() {
+        mapping.iter_mut().for_each(|(_, value)| place(value, output));
     }
 }

@@ -1,13 +1,13 @@
 //! From a kind to its place on the server. Only the groups that are needed are asked about, so a
 //! broken aggregated API elsewhere does no harm.
 
-use groundup_manifest::{GroupKind, ObjectId};
+use groundup_manifest::{ObjectId, split_api_version};
 use groundup_plan::Target;
 use kube::core::{ApiResource, GroupVersionKind};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
 
-use super::{Api, Refusal, items, text};
+use super::{Api, Refusal, WORKSPACES, items, text, unless_absent};
 
 /// What would let a name reach beyond its own segment of a path.
 const RESERVED: &AsciiSet = &CONTROLS
@@ -26,12 +26,17 @@ const RESERVED: &AsciiSet = &CONTROLS
 pub(crate) struct Resource {
     pub names: ApiResource,
     pub namespaced: bool,
+    /// The path of its kcp workspace on the server, if it is in one.
+    pub workspace: String,
 }
 
 impl Resource {
     /// The path of its objects in `namespace`, or everywhere if that is empty.
     pub(crate) fn collection(&self, namespace: &str) -> String {
-        let (root, plural) = (root(&self.names.group, &self.names.version), &self.names.plural);
+        let (root, plural) = (
+            self.workspace.clone() + &root(&self.names.group, &self.names.version),
+            &self.names.plural,
+        );
         match self.namespaced && !namespace.is_empty() {
             true => format!("{root}/namespaces/{}/{plural}", escaped(namespace)),
             false => format!("{root}/{plural}"),
@@ -46,41 +51,62 @@ impl Resource {
 impl Api {
     /// Where objects like `target` are. What was not found is asked about anew the next time.
     pub(crate) async fn resource(&self, target: &Target) -> Result<Resource, Refusal> {
-        let key = (target.id.group_kind(), target.version.to_string());
-        let known = || self.resources.borrow().get(&key).cloned();
+        let kind = Target { id: target.id.group_kind().named("", ""), ..target.clone() };
+        let known = || self.resources.borrow().get(&kind).cloned();
         if let Some(resource) = known() {
             return Ok(resource);
         }
         // One answer tells of a whole group, and so serves all who wait here.
         let _turn = self.discovering.lock().await;
         if known().is_none() {
-            match self.discover(&key.0, &key.1).await {
-                Err(refusal) if !refusal.is_absence() => return Err(refusal),
-                _ => {}
-            }
+            unless_absent(self.discover(&kind).await)?;
         }
-        known().ok_or(Refusal::Unserved { kind: key.0, version: key.1 })
+        known()
+            .ok_or(Refusal::Unserved { kind: kind.id.group_kind(), version: kind.version.into() })
     }
 
-    async fn discover(&self, wanted: &GroupKind, asked: &str) -> Result<(), Refusal> {
-        let group = wanted.group.as_str();
-        let versions: Vec<String> = match asked {
-            "" if group.is_empty() => vec!["v1".into()],
-            // The preferred version comes first.
-            "" => {
-                let listed = self.read(&format!("/apis/{}", escaped(group))).await?;
-                items(&listed["versions"]).iter().map(|it| text(&it["version"]).into()).collect()
-            }
-            version => vec![version.into()],
+    async fn discover(&self, wanted: &Target) -> Result<(), Refusal> {
+        let workspace = match wanted.workspace.as_str() {
+            "" => String::new(),
+            path => format!("{WORKSPACES}{}", escaped(path)),
         };
-        for version in versions {
-            let listed = self.read(&root(group, &version)).await?;
+        let anywhere = wanted.id.group == Target::ANY_GROUP;
+        // The preferred version of a group comes first.
+        let versions = |group: &Value| -> Vec<String> {
+            items(&group["versions"]).iter().map(|it| text(&it["groupVersion"]).into()).collect()
+        };
+        let api_versions = match (wanted.id.group.as_str(), wanted.version.as_str()) {
+            _ if anywhere => {
+                let groups = self.read(&format!("{workspace}/apis")).await?;
+                ["v1".into()]
+                    .into_iter()
+                    .chain(items(&groups["groups"]).iter().flat_map(versions))
+                    .collect()
+            }
+            ("", "") => vec!["v1".into()],
+            (group, "") => {
+                versions(&self.read(&format!("{workspace}/apis/{}", escaped(group))).await?)
+            }
+            (group, version) => vec![format!("{group}/{version}")],
+        };
+        for (group, version) in api_versions.iter().map(|it| split_api_version(it)) {
+            let listed = match self.read(&format!("{workspace}{}", root(group, version))).await {
+                Err(_) if anywhere => continue,
+                listed => listed?,
+            };
             let is_whole = |it: &&Value| !text(&it["name"]).contains('/');
             for entry in items(&listed["resources"]).iter().filter(is_whole) {
-                let kind = GroupVersionKind::gvk(group, &version, text(&entry["kind"]));
+                let kind = GroupVersionKind::gvk(group, version, text(&entry["kind"]));
                 let names = ApiResource::from_gvk_with_plural(&kind, text(&entry["name"]));
-                let resource = Resource { names, namespaced: entry["namespaced"] == true };
-                let key = (GroupKind::new(group, &kind.kind), asked.to_owned());
+                let resource = Resource {
+                    names,
+                    namespaced: entry["namespaced"] == true,
+                    workspace: workspace.clone(),
+                };
+                let key = Target {
+                    id: ObjectId::new(&wanted.id.group, &kind.kind, "", ""),
+                    ..wanted.clone()
+                };
                 self.resources.borrow_mut().entry(key).or_insert(resource);
             }
         }

@@ -7,7 +7,6 @@ mod watch;
 use std::cell::RefCell;
 use std::time::Duration;
 
-use groundup_manifest::GroupKind;
 use groundup_plan::Target;
 use http::Method;
 use http::header::{CONTENT_TYPE, RETRY_AFTER};
@@ -26,13 +25,18 @@ use crate::Connection;
 /// The field manager of all that groundup writes.
 pub(crate) const MANAGER: &str = "groundup";
 
+/// What the path of each kcp workspace starts with.
+const WORKSPACES: &str = "/clusters/";
+
 pub(crate) struct Api {
     client: Client,
+    /// What stands before a path that names no kcp workspace: the one that the kubeconfig names.
+    home: String,
     /// One for each request that may be under way. Watches take none.
     permits: Semaphore,
     /// How long one request may take.
     limit: Duration,
-    resources: RefCell<FxHashMap<(GroupKind, String), Resource>>,
+    resources: RefCell<FxHashMap<Target, Resource>>,
     discovering: Mutex<()>,
 }
 
@@ -59,17 +63,21 @@ impl Api {
         concurrency: usize,
         limit: Duration,
     ) -> Result<Self, Refusal> {
-        Ok(Self::over(Client::try_from(connection.config.clone())?, concurrency, limit))
+        let (mut config, server) = (connection.config.clone(), connection.server());
+        let (root, home) = server.split_at(server.find(WORKSPACES).unwrap_or(server.len()));
+        config.cluster_url = root.parse().unwrap_or(config.cluster_url);
+        Ok(Self::over(Client::try_from(config)?, home.into(), concurrency, limit))
     }
 
     /// A second way to the same server, whose requests do not queue behind this one's.
-    pub(crate) fn aside(&self, limit: Duration) -> Self {
-        Self::over(self.client.clone(), 2, limit)
+    pub(crate) fn aside(&self, workspace: Option<&str>, limit: Duration) -> Self {
+        let home = workspace.map_or_else(|| self.home.clone(), |it| format!("{WORKSPACES}{it}"));
+        Self::over(self.client.clone(), home, 2, limit)
     }
 
-    fn over(client: Client, concurrency: usize, limit: Duration) -> Self {
+    fn over(client: Client, home: String, concurrency: usize, limit: Duration) -> Self {
         let (resources, discovering) = Default::default();
-        Self { client, permits: Semaphore::new(concurrency), limit, resources, discovering }
+        Self { client, home, permits: Semaphore::new(concurrency), limit, resources, discovering }
     }
 
     /// The object, if it and its kind exist.
@@ -101,6 +109,10 @@ impl Api {
         Ok(answer.map_err(|_| self.late())?.map(drop)?)
     }
 
+    fn located(&self, path: &str) -> String {
+        if path.starts_with(WORKSPACES) { path.into() } else { format!("{}{path}", self.home) }
+    }
+
     fn late(&self) -> Refusal {
         Refusal::Unreachable(format!("no answer in {:?}", self.limit))
     }
@@ -124,7 +136,10 @@ impl Api {
         media: &str,
         body: Vec<u8>,
     ) -> Result<Answer, Refusal> {
-        let request = http::Request::builder().method(method).uri(path).header(CONTENT_TYPE, media);
+        let request = http::Request::builder()
+            .method(method)
+            .uri(self.located(path))
+            .header(CONTENT_TYPE, media);
         let request = request.body(body.into()).map_err(kube::Error::HttpError)?;
         let _permit = self.permits.acquire().await;
         let exchange = async {

@@ -34,8 +34,13 @@ pub(crate) enum Patience {
     Full,
 }
 
-/// What admission says of things that a controller is about to create or remove.
-const PASSING: [&str; 4] = [
+/// What admission says of things that a controller is about to create or remove, or that kcp's
+/// caches have not seen yet.
+const PASSING: [&str; 8] = [
+    "workspace access not permitted",
+    "no permission to bind to export",
+    "cannot be resolved",
+    "workspacetype",
     "error looking up service account",
     "because it is being terminated",
     "not yet ready to handle request",
@@ -90,7 +95,9 @@ impl Refusal {
             _ if self.is_field_conflict() || says("failed to create typed patch") => Patience::None,
             _ if says("denied the request") => Patience::None,
             408 | 429 | 500.. => Patience::Full,
-            403 if PASSING.into_iter().any(says) => Patience::Full,
+            403 if PASSING.into_iter().any(|it| status.message.to_lowercase().contains(it)) => {
+                Patience::Full
+            }
             401 | 403 | 404 | 409 | 410 => Patience::Brief,
             _ => Patience::None,
         }

@@ -2,6 +2,9 @@
 
 use futures::{Stream, StreamExt, future};
 use groundup_manifest::{ObjectId, split_api_version};
+use http::uri::InvalidUri;
+use kube::Client;
+use kube::client::Body;
 use kube::core::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::runtime::watcher::{self, Config, Event};
 use serde_json::{Value, json};
@@ -19,24 +22,49 @@ pub(crate) enum Change {
 }
 
 impl Api {
-    /// The object as it is, and then after each change.
+    /// The object as it is, and then after each change; or all of its kind, if `id` has no name.
     pub(crate) fn watch(
         &self,
         resource: &Resource,
         id: &ObjectId,
-    ) -> impl Stream<Item = Result<Option<Value>, Refusal>> + use<> {
-        let (client, names) = (self.client.clone(), &resource.names);
-        let objects = match resource.namespaced {
+    ) -> impl Stream<Item = Result<Vec<Value>, Refusal>> + use<> {
+        let (client, names) =
+            (self.client_below(self.located(&resource.workspace)), &resource.names);
+        let objects = match resource.namespaced && !id.namespace.is_empty() {
             true => kube::Api::namespaced_with(client, &id.namespace, names),
             false => kube::Api::all_with(client, names),
         };
-        let state = |change| match change {
-            Change::Listed(mut objects) => objects.pop(),
-            Change::Written(object) => Some(object),
-            Change::Deleted(_) => None,
+        let mut all: Vec<Value> = Vec::new();
+        let mut state = move |change| {
+            match change {
+                Change::Listed(objects) => all = objects,
+                Change::Written(ref object) | Change::Deleted(ref object) => {
+                    all.retain(|it| it["metadata"]["name"] != object["metadata"]["name"]);
+                    all.extend(matches!(change, Change::Written(_)).then(|| object.clone()));
+                }
+            }
+            all.clone()
         };
-        let only = Config::default().fields(&format!("metadata.name={}", id.name));
-        changes(objects, only).map(move |change| change.map(state))
+        let only = if id.name.is_empty() {
+            Config::default()
+        } else {
+            Config::default().fields(&format!("metadata.name={}", id.name))
+        };
+        changes(objects, only).map(move |change| change.map(&mut state))
+    }
+
+    /// A client that puts `prefix` before each path, since the library's watcher writes its own.
+    fn client_below(&self, prefix: String) -> Client {
+        let client = self.client.clone();
+        let send = move |mut request: http::Request<Body>| {
+            let (client, path) = (client.clone(), format!("{prefix}{}", request.uri()));
+            async move {
+                *request.uri_mut() =
+                    path.parse().map_err(|it: InvalidUri| kube::Error::HttpError(it.into()))?;
+                client.send(request).await
+            }
+        };
+        Client::new(tower::service_fn(send), "")
     }
 
     /// All objects of a built-in kind.

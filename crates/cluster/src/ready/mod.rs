@@ -23,6 +23,7 @@ pub(crate) enum Test<'a> {
     Exists,
     Current,
     Condition(&'a str),
+    State(&'a str),
     Expressions(Box<Programs>),
 }
 
@@ -30,17 +31,31 @@ impl<'a> Test<'a> {
     /// Fails, with the place and the cause, if an expression does not compile.
     pub(crate) fn new(until: &'a Until) -> Result<Self, String> {
         Ok(match until {
-            Until::Exists => Self::Exists,
+            Until::Exists | Until::Served => Self::Exists,
+            Until::State(word) => Self::State(word),
             Until::Current | Until::Usable => Self::Current,
             Until::Condition(condition) => Self::Condition(condition),
             Until::Expressions(sources) => Self::Expressions(Box::new(Programs::compile(sources)?)),
         })
     }
 
+    /// The health of the first of `objects` that is not ready. With none at all, there is nothing ready.
+    pub(crate) fn judge_all(&self, id: &ObjectId, objects: &[Value]) -> Health {
+        let named = |object: &Value| match self.judge(id, Some(object)) {
+            Health::InProgress(reason) if id.name.is_empty() => {
+                Health::InProgress(format!("{}: {reason}", text(&object["metadata"]["name"])))
+            }
+            health => health,
+        };
+        let unready = objects.iter().map(named).find(|it| *it != Health::Ready);
+        unready.unwrap_or_else(|| self.judge(id, objects.first()))
+    }
+
     pub(crate) fn judge(&self, id: &ObjectId, object: Option<&Value>) -> Health {
         let Some(object) = object else { return Health::InProgress("it does not exist".into()) };
         match self {
             Self::Exists => Health::Ready,
+            Self::State(word) => state(object, word),
             _ if let Some(unsettled) = kstatus::unsettled(object) => unsettled,
             Self::Current => kstatus::judge(id, object),
             Self::Condition(wanted) => match condition(object, wanted) {
@@ -51,6 +66,29 @@ impl<'a> Test<'a> {
             },
             Self::Expressions(programs) => programs.judge(object),
         }
+    }
+}
+
+/// A wait of `sets.yaml`.
+fn state(object: &Value, word: &str) -> Health {
+    let (status, found) = (&object["status"], condition(object, word));
+    match (found, status["phase"].as_str()) {
+        (Some(it), _) if is_true(it) => Health::Ready,
+        (None, phase) if phase == Some(word) || (word == "Ready" && status["ready"] == true) => {
+            Health::Ready
+        }
+        (_, Some("Failed")) if !is_stale(status, object) => {
+            Health::Failed(format!("its phase is Failed: {}", text(&status["message"])))
+        }
+        (Some(it), _) => Health::InProgress(describe(it)),
+        (None, Some(phase)) => {
+            let cause = items(&status["conditions"]).iter().find(|it| it["status"] == "False");
+            Health::InProgress(format!(
+                "its phase is {phase}{}",
+                cause.map(|it| format!("; {}", describe(it))).unwrap_or_default()
+            ))
+        }
+        (None, None) => Health::InProgress(format!("it has no condition {word}")),
     }
 }
 

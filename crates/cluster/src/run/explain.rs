@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Fact, Link, Need};
 use groundup_needs::{default_class, is_default_class, runs_pods};
-use groundup_plan::Fault;
+use groundup_plan::{Fault, Target};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -20,9 +20,10 @@ impl Run<'_> {
     pub(super) async fn explain(
         &self,
         mut fault: Fault,
-        id: &ObjectId,
+        target: &Target,
         object: Option<&Value>,
     ) -> Fault {
+        let id = &target.id;
         let gather = async {
             let mut subjects = vec![id.clone()];
             if let Some((pod, trouble)) = self.troubled_pod(id, object).await {
@@ -33,7 +34,7 @@ impl Run<'_> {
                 subjects.extend((pod != *id).then_some(pod));
             }
             fault.unmet = self.unmet_needs(id).await;
-            fault.events = self.events(&subjects).await;
+            fault.events = self.events(target, &subjects).await;
         };
         _ = tokio::time::timeout(HOUSEKEEPING_LIMIT, gather).await;
         fault
@@ -58,11 +59,11 @@ impl Run<'_> {
         pods.iter().find_map(|pod| Some((pod_id(text(&pod["metadata"]["name"])), trouble(pod)?)))
     }
 
-    async fn events(&self, subjects: &[ObjectId]) -> Vec<String> {
+    async fn events(&self, target: &Target, subjects: &[ObjectId]) -> Vec<String> {
         let mut events = Vec::new();
         for ObjectId { kind, namespace, name, .. } in subjects {
             let about = format!("involvedObject.kind={kind},involvedObject.name={name}");
-            let like = ObjectId::new("", "Event", namespace, "").into();
+            let like = target.beside(ObjectId::new("", "Event", namespace, ""));
             events
                 .extend(self.api.list(&like, ("fieldSelector", &about)).await.unwrap_or_default());
         }

@@ -11,8 +11,8 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::Run;
+use crate::CannotRun;
 use crate::api::{Api, MANAGER, Refusal, Write, text, unless_absent};
-use crate::{CannotRun, Connection};
 
 /// For how long a run that has stopped renewing keeps others out.
 const DURATION: Duration = Duration::from_secs(10);
@@ -21,7 +21,7 @@ const RENEWAL: Duration = Duration::from_secs(2);
 const CLOCK_SKEW: Duration = Duration::from_secs(120);
 
 pub(super) struct Lease<'a> {
-    api: &'a Api,
+    pub api: &'a Api,
     name: String,
     holder: String,
     /// Set while it is ours.
@@ -34,10 +34,10 @@ pub(super) struct Lease<'a> {
 
 impl Run<'_> {
     /// Takes the Lease in `default`, which every machine agrees on, or else in the user's namespace.
-    pub(super) async fn lock(&self, connection: &Connection) -> Result<(), CannotRun> {
+    pub(super) async fn lock(&self) -> Result<(), CannotRun> {
         let mut namespaces = match &self.settings.state_namespace {
             Some(chosen) => vec![chosen.as_str()],
-            None => vec!["default", connection.namespace()],
+            None => vec!["default", self.connection.namespace()],
         };
         namespaces.dedup();
         let mut refusals = Vec::new();

@@ -7,12 +7,16 @@ use groundup_plan::Manifest;
 
 pub(super) const HIDDEN: &str = "(hidden)";
 
+/// Shorter inputs, such as a count, are in any message by chance.
+const MIN_INPUT: usize = 4;
+
 /// Every spelling of the values to hide, the longest first.
 #[derive(Default)]
 pub(super) struct Mask(Vec<String>);
 
 impl Mask {
-    pub(super) fn of(manifest: &Manifest) -> Self {
+    /// `inputs` are the values of the values file. The name of the object is no secret.
+    pub(super) fn of(manifest: &Manifest, inputs: &[String]) -> Self {
         let mut mask = Self::default();
         let fields = manifest.object.entries().filter(|_| manifest.confidential);
         for (key, value) in fields {
@@ -22,6 +26,10 @@ impl Mask {
                 _ => mask.add(value),
             }
         }
+        let identity = manifest.target.to_string();
+        mask.0.extend(
+            inputs.iter().filter(|it| it.len() >= MIN_INPUT && !identity.contains(*it)).cloned(),
+        );
         mask.0.retain(|value| !value.is_empty());
         mask.0.sort_by_key(|value| std::cmp::Reverse(value.len()));
         mask
@@ -53,13 +61,13 @@ impl Mask {
     }
 
     fn add(&mut self, node: &Node) {
-        node.items().iter().chain(node.entries().map(|(_, it)| it)).for_each(|it| self.add(it));
-        let Some(written) = node.as_str() else { return };
-        let decoded = STANDARD.decode(written).ok().and_then(|it| String::from_utf8(it).ok());
-        self.0.extend([STANDARD.encode(written), node.to_json().to_string()]);
-        for value in [written.to_owned()].into_iter().chain(decoded) {
-            let on_one_line = value.split_whitespace().collect::<Vec<_>>().join(" ");
-            self.0.extend([value.escape_debug().to_string(), on_one_line]);
+        for (leaf, written) in node.leaves().filter_map(|it| Some((it, it.as_str()?))) {
+            let decoded = STANDARD.decode(written).ok().and_then(|it| String::from_utf8(it).ok());
+            self.0.extend([STANDARD.encode(written), leaf.to_json().to_string()]);
+            for value in [written.to_owned()].into_iter().chain(decoded) {
+                let on_one_line = value.split_whitespace().collect::<Vec<_>>().join(" ");
+                self.0.extend([value.escape_debug().to_string(), on_one_line]);
+            }
         }
     }
 }

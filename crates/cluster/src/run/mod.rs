@@ -1,24 +1,27 @@
 //! The executor: each task starts as soon as those before it are done.
 
 mod body;
+mod capture;
 mod diff;
 mod explain;
+mod kcp;
 mod lease;
 mod mask;
 mod preflight;
 mod record;
 mod remove;
+mod restart;
 mod retry;
+mod script;
 mod wait;
 mod write;
 
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use futures::StreamExt;
 use futures::stream::FuturesUnordered;
-use groundup_manifest::ObjectId;
-use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, TaskId};
+use futures::{FutureExt, StreamExt};
+use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Target, TaskId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use tokio::sync::Semaphore;
@@ -67,8 +70,10 @@ pub async fn run(
     let api = Api::new(connection, settings.concurrency, limit).map_err(|refusal| {
         CannotRun(format!("cannot connect to {}: {refusal}", connection.server()))
     })?;
-    let housekeeping = api.aside(HOUSEKEEPING_LIMIT);
+    let housekeeping = api.aside(plan.home.as_deref(), HOUSEKEEPING_LIMIT);
     let run = Run {
+        connection,
+        captures: capture::keys(plan),
         plan,
         settings,
         tell,
@@ -81,12 +86,12 @@ pub async fn run(
     };
 
     let attempt = async {
-        run.preflight(connection).await?;
+        run.preflight().await?;
         if settings.dry_run {
             run.tasks().await;
             return Ok(None);
         }
-        run.lock(connection).await?;
+        run.lock().await?;
         run.resume().await?;
         tokio::select! {
             () = run.tasks() => Ok(None),
@@ -106,6 +111,9 @@ pub async fn run(
 
 /// All that the tasks of one run share. They take turns on one thread.
 struct Run<'a> {
+    connection: &'a Connection,
+    /// The keys of all that the plan captures.
+    captures: Vec<&'a str>,
     plan: &'a Plan,
     settings: &'a Settings,
     tell: &'a dyn Fn(Event),
@@ -125,9 +133,9 @@ struct State {
     /// What each task last said that it waits for.
     waiting: FxHashMap<TaskId, String>,
     /// What this run has created, or in a dry run would have.
-    created: FxHashSet<ObjectId>,
+    created: FxHashSet<Target>,
     /// The server's answer to a write, until the wait that follows it has had a look.
-    written: FxHashMap<ObjectId, Value>,
+    written: FxHashMap<Target, Value>,
 }
 
 impl Run<'_> {
@@ -152,16 +160,11 @@ impl Run<'_> {
 
     async fn task(&self, id: TaskId, holds_back: bool) -> bool {
         let task = &self.plan.tasks[id];
-        if task.is_work() {
-            (self.tell)(Event::Started(id));
+        if !task.is_work() {
+            return true;
         }
-        let result: Result<Done, Fault> = match &task.action {
-            Action::Join => return true,
-            Action::Apply(manifest) => self.apply(id, manifest).await,
-            Action::Delete(target) => self.delete(id, target).await,
-            Action::Await(..) if self.settings.dry_run => Ok(Done::Skipped),
-            Action::Await(target, until) => self.wait(id, target, until, holds_back).await,
-        };
+        (self.tell)(Event::Started(id));
+        let result = self.perform(id, holds_back).await;
         let state = &mut *self.state.borrow_mut();
         state.waiting.remove(&id);
         state.unfinished[id] = result.is_err();
@@ -176,6 +179,36 @@ impl Run<'_> {
             }
         }
         !state.unfinished[id]
+    }
+
+    async fn perform(&self, id: TaskId, holds_back: bool) -> Result<Done, Fault> {
+        let (task, dry_run) = (&self.plan.tasks[id], self.settings.dry_run);
+        if self.record.is_settled(id) {
+            return Ok(Done::Resumed);
+        }
+        let action = match self.with_captures(&task.action) {
+            Ok(action) => action,
+            Err(_) if dry_run => return Ok(Done::Skipped),
+            Err(key) => return Err(Fault::new(format!("it needs {key}, which was not captured"))),
+        };
+        let done = match &*action {
+            Action::Apply(manifest) => return self.apply(id, manifest).await,
+            Action::Join | Action::Skip(_) => return Ok(Done::Skipped),
+            Action::Unread(cause) => return Err(Fault::new(cause)),
+            Action::Run(_) | Action::Delay(_) if dry_run => return Ok(Done::Skipped),
+            // A wait that the user did not write would only say that nothing was written.
+            Action::Await(_) if dry_run && task.part.is_none() => return Ok(Done::Skipped),
+            Action::Await(wait) => self.wait(id, wait, holds_back).await?,
+            Action::Delete(target) => self.delete(id, target).await?,
+            Action::Restart(target) => self.restart(id, target).await?,
+            Action::Run(script) => self.script(id, script).await?,
+            Action::Delay(duration) => tokio::time::sleep(*duration).map(|()| Done::Ran).await,
+        };
+        self.record.note_done(id, "");
+        if record::is_once_only(&action) {
+            self.commit().await;
+        }
+        Ok(done)
     }
 
     /// Tells what `task` waits for, if that is news.
@@ -216,4 +249,9 @@ impl Run<'_> {
             }
         }
     }
+}
+
+/// What tells an object from all others, at whatever version.
+fn key(target: &Target) -> Target {
+    target.beside(target.id.clone())
 }

@@ -4,26 +4,26 @@ use futures::future::join_all;
 use groundup_manifest::ObjectId;
 use groundup_model::{Fact, Need};
 use groundup_needs::runs_pods;
-use groundup_plan::{Action, Event, Target};
+use groundup_plan::{Action, Event, Target, Wait};
 use rustc_hash::FxHashSet;
 
 use super::Run;
+use crate::CannotRun;
 use crate::api::Refusal;
 use crate::ready::Test;
-use crate::{CannotRun, Connection};
 
 impl Run<'_> {
-    pub(super) async fn preflight(&self, connection: &Connection) -> Result<(), CannotRun> {
+    pub(super) async fn preflight(&self) -> Result<(), CannotRun> {
         let mut compiled = FxHashSet::default();
         for task in &self.plan.tasks {
-            if let Action::Await(_, until) = &task.action
+            if let Action::Await(Wait { until, .. }) = &task.action
                 && compiled.insert(until)
             {
                 Test::new(until).map_err(CannotRun)?;
             }
         }
-        if let Err(refusal) = self.briefly(|| self.api.read("/api")).await {
-            return Err(CannotRun(format!("cannot use {}: {refusal}", connection.server())));
+        if let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await {
+            return Err(CannotRun(format!("cannot use {}: {refusal}", self.connection.server())));
         }
 
         let mut seen = FxHashSet::default();
@@ -62,7 +62,8 @@ impl Run<'_> {
         match (fact, fact.object()) {
             (Fact::Served(api), _) if !api.kind.is_empty() => {
                 let id = ObjectId::new(&api.group, &api.kind, "", "");
-                let served = self.api.resource(&Target { id, version: api.version.clone() }).await;
+                let served =
+                    self.api.resource(&Target { version: api.version.clone(), ..id.into() }).await;
                 Ok(crate::api::unless_absent(served)?.is_some())
             }
             (_, Some(id)) => Ok(self.api.get(&id.clone().into()).await?.is_some()),

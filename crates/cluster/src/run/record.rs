@@ -7,9 +7,12 @@ use std::time::Duration;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use groundup_plan::{Action, Event, Plan, TaskId};
+use k8s_openapi::jiff::Timestamp;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
+use tokio::sync::Mutex;
 
 use super::lease::state_name;
 use super::{Run, Settings};
@@ -27,21 +30,31 @@ struct Progress {
     operation: String,
     /// The fingerprint of each finished task. For a write, with the `resourceVersion` that it left.
     done: BTreeMap<String, String>,
+    /// The fingerprint of each restart that was begun, with its time.
+    restarts: BTreeMap<String, String>,
+    captures: BTreeMap<String, String>,
 }
 
-/// It is kept in a Secret, since a fingerprint lets a weak password be guessed.
+/// It is kept in a Secret, since a capture may be one, and a fingerprint lets a password be guessed.
 pub(super) struct Record<'a> {
     api: &'a Api,
     plan: &'a Plan,
     /// Set once it is known that the user may keep one.
     path: OnceCell<String>,
-    earlier: OnceCell<Progress>,
-    /// What this run has finished. Fingerprints are taken only if it comes to saving.
-    finished: RefCell<BTreeMap<TaskId, String>>,
-    fingerprints: Vec<OnceCell<String>>,
-    operation: &'a str,
-    unsaved: Cell<bool>,
-    stored: Cell<bool>,
+    progress: RefCell<Progress>,
+    /// What the earlier run had finished, and the last of that which is not to be repeated.
+    earlier: OnceCell<(BTreeMap<String, String>, Option<TaskId>)>,
+    /// What this run has finished since the last save. A quick run never takes fingerprints.
+    finished: RefCell<Vec<(TaskId, String)>>,
+    fingerprints: OnceCell<Vec<String>>,
+    /// What the cluster holds, if it may hold anything.
+    stored: Mutex<Option<String>>,
+    is_started: Cell<bool>,
+}
+
+/// Whether doing it twice differs from doing it once, or undoes what came after it.
+pub(super) fn is_once_only(action: &Action) -> bool {
+    matches!(action, Action::Run(_) | Action::Restart(_))
 }
 
 impl Run<'_> {
@@ -61,23 +74,31 @@ impl Run<'_> {
             }
         };
         record.path.get_or_init(|| path);
-        record.stored.set(secret.is_some());
-        let Some(secret) = secret.filter(|_| !self.settings.from_start) else { return Ok(()) };
+        let Some(secret) = secret else { return Ok(()) };
+        *record.stored.lock().await = Some(String::new());
 
         let json = STANDARD.decode(text(&secret["data"][KEY])).unwrap_or_default();
         let progress: Progress = serde_json::from_slice(&json).unwrap_or_default();
-        if progress.format != FORMAT {
+        if progress.format != FORMAT && !self.settings.from_start {
             return Err(CannotRun(format!(
                 "Secret {namespace}/{name} holds no record of format {FORMAT}; use the groundup that wrote \
                 it, or --from-start"
             )));
         }
-        if progress.operation == record.operation {
-            let news =
-                format!("going on from an unfinished run; tasks recorded: {}", progress.done.len());
-            (self.tell)(Event::Notice(news));
-            record.earlier.get_or_init(|| progress);
+        if self.settings.from_start || progress.operation != self.settings.operation {
+            // It must not outlive a run that makes it untrue.
+            self.commit().await;
+            return Ok(());
         }
+        (self.tell)(Event::Notice(format!(
+            "going on from an unfinished run; tasks recorded: {}",
+            progress.done.len()
+        )));
+        let is_done = |task: &TaskId| progress.done.contains_key(record.fingerprint(*task));
+        let last = (0..self.plan.tasks.len())
+            .rfind(|task| is_done(task) && is_once_only(&self.plan.tasks[*task].action));
+        record.earlier.get_or_init(|| (progress.done.clone(), last));
+        record.progress.replace(progress);
         Ok(())
     }
 
@@ -90,78 +111,126 @@ impl Run<'_> {
             _ = self.record.save().await;
         }
     }
+
+    /// Saves the record before anything else happens.
+    pub(super) async fn commit(&self) {
+        self.record.is_started.set(true);
+        self.lease.held().await;
+        if let Err(refusal) = self.patiently(None, || self.record.save()).await {
+            (self.tell)(Event::Notice(format!("could not update the run's record: {refusal}")));
+        }
+    }
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(api: &'a Api, plan: &'a Plan, settings: &'a Settings) -> Self {
-        let (path, earlier, finished, unsaved, stored) = Default::default();
-        let fingerprints = vec![OnceCell::new(); plan.tasks.len()];
-        Self {
-            api,
-            plan,
-            path,
-            earlier,
-            finished,
-            fingerprints,
-            operation: &settings.operation,
-            unsaved,
-            stored,
+    pub(super) fn new(api: &'a Api, plan: &'a Plan, settings: &Settings) -> Self {
+        let (path, earlier, finished, fingerprints, stored, is_started) = Default::default();
+        let progress = Progress {
+            format: FORMAT,
+            operation: settings.operation.clone(),
+            ..Progress::default()
         }
+        .into();
+        Self { api, plan, path, progress, earlier, finished, fingerprints, stored, is_started }
+    }
+
+    /// Whether an earlier run finished `task`, and it is not to be done again. That goes for all
+    /// that led up to a script or a restart, which may have changed what the plan wrote.
+    pub(super) fn is_settled(&self, task: TaskId) -> bool {
+        let Some((done, last)) = self.earlier.get() else { return false };
+        let is_kept = match &self.plan.tasks[task].action {
+            Action::Await(wait) => {
+                wait.capture.as_ref().is_some_and(|it| self.captured(&it.key).is_some())
+            }
+            // Writes may have followed it.
+            Action::Delete(_) => self.plan.tasks[task].part.is_some(),
+            Action::Delay(_) => true,
+            _ => false,
+        };
+        (is_kept || Some(task) <= *last) && done.contains_key(self.fingerprint(task))
     }
 
     /// Whether an earlier run wrote just this, and nothing has touched the object since.
     pub(super) fn has_written(&self, task: TaskId, version: &str) -> bool {
-        let left = self.earlier.get().and_then(|it| it.done.get(self.fingerprint(task)));
-        left.is_some_and(|left| left == version)
+        self.earlier
+            .get()
+            .and_then(|(done, _)| done.get(self.fingerprint(task)))
+            .is_some_and(|left| left == version)
     }
 
-    pub(super) fn note_write(&self, task: TaskId, version: &str) {
-        self.finished.borrow_mut().insert(task, version.into());
-        self.unsaved.set(true);
+    pub(super) fn note_done(&self, task: TaskId, version: &str) {
+        self.finished.borrow_mut().push((task, version.into()));
+        self.is_started.set(true);
+    }
+
+    pub(super) fn note_capture(&self, key: &str, value: String) {
+        self.progress.borrow_mut().captures.insert(key.into(), value);
+    }
+
+    pub(super) fn captured(&self, key: &str) -> Option<String> {
+        self.progress.borrow().captures.get(key).cloned()
+    }
+
+    /// When the restart `task` was first begun.
+    pub(super) fn time_of(&self, task: TaskId) -> String {
+        let restarts = &mut self.progress.borrow_mut().restarts;
+        restarts
+            .entry(self.fingerprint(task).into())
+            .or_insert_with(|| Timestamp::now().to_string())
+            .clone()
     }
 
     pub(super) async fn save(&self) -> Result<(), Refusal> {
-        let Some(path) = self.path.get().filter(|_| self.unsaved.get()) else { return Ok(()) };
-        let mut done = self.earlier.get().map(|it| it.done.clone()).unwrap_or_default();
-        let count = self.finished.borrow().len();
-        done.extend(
-            self.finished
-                .borrow()
-                .iter()
-                .map(|(&task, it)| (self.fingerprint(task).into(), it.clone())),
-        );
-        let progress = json!(Progress { format: FORMAT, operation: self.operation.into(), done });
-        let secret = json!({
-            "apiVersion": "v1",
-            "kind": "Secret",
-            "metadata": {"name": state_name(self.plan), "labels": {"app.kubernetes.io/managed-by": MANAGER}},
-            "type": "groundup/record",
-            "data": {KEY: STANDARD.encode(progress.to_string())},
-        });
-        self.stored.set(true);
-        self.api
-            .write(&format!("{path}?fieldManager={MANAGER}&force=true"), Write::Apply(&secret))
-            .await?;
-        self.unsaved.set(self.finished.borrow().len() != count);
+        let Some(path) = self.path.get().filter(|_| self.is_started.get()) else { return Ok(()) };
+        let mut stored = self.stored.lock().await;
+        let finished =
+            self.finished.take().into_iter().map(|(task, it)| (self.fingerprint(task).into(), it));
+        self.progress.borrow_mut().done.extend(finished);
+        let progress = json!(self.progress).to_string();
+        if stored.as_ref() != Some(&progress) {
+            let secret = json!({
+                "apiVersion": "v1",
+                "kind": "Secret",
+                "metadata": {"name": state_name(self.plan), "labels": {"app.kubernetes.io/managed-by": MANAGER}},
+                "type": "groundup/record",
+                "data": {KEY: STANDARD.encode(&progress)},
+            });
+            *stored = Some(String::new());
+            self.api
+                .write(&format!("{path}?fieldManager={MANAGER}&force=true"), Write::Apply(&secret))
+                .await?;
+            *stored = Some(progress);
+        }
         Ok(())
     }
 
     pub(super) async fn remove(&self) -> Result<(), Refusal> {
-        if let Some(path) = self.path.get().filter(|_| self.stored.get()) {
+        if let (Some(path), Some(_)) = (self.path.get(), &*self.stored.lock().await) {
             unless_absent(self.api.write(path, Write::Delete(&json!({}))).await)?;
         }
         Ok(())
     }
 
-    /// What tells a task from every other, and from itself before an edit.
+    /// What tells a task from every other, and from itself before an edit. Its place in the plan does
+    /// not count, so that a step can be added.
     fn fingerprint(&self, task: TaskId) -> &str {
-        self.fingerprints[task].get_or_init(|| {
-            let task = &self.plan.tasks[task];
-            let mut hash = Sha256::new_with_prefix(task.to_string());
-            if let Action::Apply(manifest) = &task.action {
-                hash.update(manifest.object.to_json().to_string());
-            }
-            hex::encode(&hash.finalize()[..12])
-        })
+        let all = self.fingerprints.get_or_init(|| {
+            let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+            let fingerprint = |task: &groundup_plan::Task| {
+                let mut hash = Sha256::new_with_prefix(task.to_string());
+                match &task.action {
+                    Action::Apply(manifest) => hash.update(manifest.object.to_json().to_string()),
+                    Action::Run(script) => hash.update(json!(script.variables).to_string()),
+                    _ => {}
+                }
+                let hash = hex::encode(&hash.finalize()[..12]);
+                match *seen.entry(hash.clone()).and_modify(|count| *count += 1).or_default() {
+                    0 => hash,
+                    repeat => format!("{hash}+{repeat}"),
+                }
+            };
+            self.plan.tasks.iter().map(fingerprint).collect()
+        });
+        &all[task]
     }
 }

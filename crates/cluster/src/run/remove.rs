@@ -25,10 +25,11 @@ impl Run<'_> {
         else {
             return Ok(Done::Absent);
         };
+        self.state.borrow_mut().created.remove(&super::key(target));
         let dying = &answer.object["metadata"];
         if !self.settings.dry_run && !dying["deletionTimestamp"].is_null() {
             // A controller may put another of the same name in its place.
-            let judge = |object: Option<&Value>| match object {
+            let judge = |objects: &[Value]| match objects.first() {
                 Some(object) if object["metadata"]["uid"] == dying["uid"] => lingering(object),
                 _ => Health::Ready,
             };

@@ -21,15 +21,31 @@ pub(super) struct Streak {
     brief_since: Option<Instant>,
     pause: Duration,
     limit: Duration,
+    /// What is otherwise borne briefly is borne in full.
+    is_stubborn: bool,
 }
 
 impl Streak {
     pub(super) fn new(limit: Duration) -> Self {
-        Self { since: None, brief_since: None, pause: FIRST_PAUSE, limit }
+        Self { since: None, brief_since: None, pause: FIRST_PAUSE, limit, is_stubborn: false }
+    }
+
+    pub(super) fn stubborn(self) -> Self {
+        Self { is_stubborn: true, ..self }
     }
 }
 
 impl Run<'_> {
+    /// On kcp, a workspace or a kind that is not there yet looks like one that never will be.
+    pub(super) fn streak(&self, task: TaskId) -> Streak {
+        let is_on_kcp =
+            self.plan.tasks[task].action.target().is_some_and(|it| !it.workspace.is_empty());
+        Streak {
+            is_stubborn: is_on_kcp && !self.settings.dry_run,
+            ..Streak::new(self.settings.timeout)
+        }
+    }
+
     /// The first answer to `attempt` that waiting does not change, or the last before the timeout.
     pub(super) async fn patiently<T, F: Future<Output = Result<T, Refusal>>>(
         &self,
@@ -81,6 +97,7 @@ impl Run<'_> {
         let spent = now - *streak.since.get_or_insert(now);
         let may_pass = match refusal.patience() {
             Patience::None => false,
+            Patience::Brief if streak.is_stubborn => true,
             Patience::Brief => warming_up || now - *streak.brief_since.get_or_insert(now) < BRIEFLY,
             Patience::Full => {
                 streak.brief_since = None;

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 
 use groundup_manifest::ObjectId;
 use groundup_needs::namespace_id;
-use groundup_plan::{Done, Event, Fault, Manifest, TaskId};
+use groundup_plan::{Done, Event, Fault, Manifest, Policy, TaskId};
 use serde_json::Value;
 
 use super::body::{body, without_refused_nulls};
 use super::mask::Mask;
-use super::retry::Streak;
-use super::{Run, diff};
-use crate::api::{Answer, MANAGER, Patience, Refusal, Resource, Write, text, unless_absent};
+use super::{Run, diff, kcp, key};
+use crate::api::{Answer, MANAGER, Patience, Refusal, Resource, Write, items, text, unless_absent};
 
 /// How a write went, with the object before and after it.
 struct Exchange {
@@ -22,7 +21,7 @@ struct Exchange {
 
 impl Run<'_> {
     pub(super) async fn apply(&self, task: TaskId, manifest: &Manifest) -> Result<Done, Fault> {
-        let (id, mask) = (&manifest.target.id, Mask::of(manifest));
+        let (key, mask) = (key(&manifest.target), Mask::of(manifest, &self.plan.inputs));
         let body = body(&manifest.object);
         let report = |refusal: &Refusal| self.waiting(Some(task), &mask.text(&refusal.to_string()));
         let attempt = async || match self.exchange(task, manifest, &body).await {
@@ -32,17 +31,17 @@ impl Run<'_> {
             }
             exchange => exchange,
         };
-        let exchange = self.persist(Streak::new(self.settings.timeout), report, &attempt).await;
+        let exchange = self.persist(self.streak(task), report, &attempt).await;
         let Exchange { done, before, after } = exchange.map_err(|it| self.refused(&it, &mask))?;
 
         if !self.settings.dry_run {
-            self.record.note_write(task, version(&after));
+            self.record.note_done(task, version(&after));
         } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest.confidential) {
             (self.tell)(Event::Diff(task, diff));
         }
         let state = &mut *self.state.borrow_mut();
-        state.created.extend((done == Done::Created).then(|| id.clone()));
-        state.written.insert(id.clone(), after);
+        state.created.extend((done == Done::Created).then(|| key.clone()));
+        state.written.insert(key, after);
         Ok(done)
     }
 
@@ -55,24 +54,31 @@ impl Run<'_> {
         let (id, dry_run) = (&manifest.target.id, self.settings.dry_run);
         let resource = self.api.resource(&manifest.target).await?;
         let path = resource.path(id);
-        let found = match self.is_surely_new(&resource, id) {
+        let found = match self.is_surely_new(&resource, manifest) {
             true => None,
             false => unless_absent(self.api.read(&path).await)?,
         };
+        let owned = self.with_owner(id, body, found.as_ref()).await?;
+        let body = owned.as_ref().unwrap_or(body);
+        let force = self.settings.force_conflicts || manifest.policy != Policy::Polite;
+        let send = |dry_run| self.send(&path, body, force, dry_run);
         let Some(mut live) = found else {
-            let Answer { created, object: after } = self.send(&path, body, dry_run).await?;
+            let Answer { created, object: after } = match kcp::is_a_schema(id) {
+                true => self.create(&resource.collection(""), body).await?,
+                false => send(dry_run).await?,
+            };
             let done = if created { Done::Created } else { Done::Configured };
             return Ok(Exchange { done, before: None, after });
         };
         if !live["metadata"]["deletionTimestamp"].is_null() {
             return Err(Refusal::Dying);
         }
-        if self.record.has_written(task, version(&live)) {
-            return Ok(Exchange { done: Done::Resumed, before: None, after: live });
+        if let Some(done) = self.needless(task, manifest, body, &live)? {
+            return Ok(Exchange { done, before: Some(live.clone()), after: live });
         }
 
         // A write that changes nothing can still make a new version, and so is rehearsed first.
-        let mut after = self.send(&path, body, true).await?.object;
+        let mut after = send(true).await?.object;
         if version(&after) != version(&live) {
             live = self.api.read(&path).await?;
         }
@@ -80,15 +86,57 @@ impl Run<'_> {
             return Ok(Exchange { done: Done::Unchanged, before: Some(after), after: live });
         }
         if !dry_run {
-            after = self.send(&path, body, false).await?.object;
+            after = send(false).await?.object;
         }
         Ok(Exchange { done: Done::Configured, before: Some(live), after })
     }
 
-    async fn send(&self, path: &str, body: &Value, dry_run: bool) -> Result<Answer, Refusal> {
+    /// Why `live` is left as it is, if it is. It fails if it may not be written, and should be.
+    fn needless(
+        &self,
+        task: TaskId,
+        manifest: &Manifest,
+        body: &Value,
+        live: &Value,
+    ) -> Result<Option<Done>, Refusal> {
+        let mut managers =
+            items(&live["metadata"]["managedFields"]).iter().map(|it| text(&it["manager"]));
+        match manifest.policy {
+            Policy::IfAbsent => Ok(Some(Done::Skipped)),
+            Policy::UnlessByHand
+                if let Some(manager) = managers.find(|it| it.starts_with("kubectl")) =>
+            {
+                Err(Refusal::Hopeless(format!(
+                    "`{manager}` has written it, and what is made by hand is not taken over"
+                )))
+            }
+            _ if kcp::is_a_schema(&manifest.target.id) => {
+                kcp::same_schema(body, live).map(|()| Some(Done::Unchanged))
+            }
+            // What was captured since may have changed it.
+            _ => Ok((self.captures.is_empty() && self.record.has_written(task, version(live)))
+                .then_some(Done::Resumed)),
+        }
+    }
+
+    async fn create(&self, collection: &str, body: &Value) -> Result<Answer, Refusal> {
+        let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
+        self.lease.held().await;
+        self.api
+            .write(&format!("{collection}?fieldManager={MANAGER}{mode}"), Write::Create(body))
+            .await
+    }
+
+    async fn send(
+        &self,
+        path: &str,
+        body: &Value,
+        force: bool,
+        dry_run: bool,
+    ) -> Result<Answer, Refusal> {
         // An apply refuses unknown fields anyway; this spares the server a second parse.
         let mut path = format!("{path}?fieldManager={MANAGER}&fieldValidation=Ignore");
-        path.extend(self.settings.force_conflicts.then_some("&force=true"));
+        path.extend(force.then_some("&force=true"));
         path.extend(dry_run.then_some("&dryRun=All"));
         let mut body = Cow::Borrowed(body);
         self.lease.held().await;
@@ -102,24 +150,32 @@ impl Run<'_> {
         }
     }
 
-    /// Whether this run created the object's namespace or its kind.
-    fn is_surely_new(&self, resource: &Resource, id: &ObjectId) -> bool {
-        let name = format!("{}.{}", resource.names.plural, id.group);
+    /// Whether this run has just created the object's namespace or its kind. In an order of the user's,
+    /// the object may have been written since.
+    fn is_surely_new(
+        &self,
+        resource: &Resource,
+        Manifest { target, policy, .. }: &Manifest,
+    ) -> bool {
+        let name = format!("{}.{}", resource.names.plural, target.id.group);
         let definition =
             ObjectId::new("apiextensions.k8s.io", "CustomResourceDefinition", "", &name);
-        let created = &self.state.borrow().created;
-        created.contains(&definition)
-            || (resource.namespaced && created.contains(&namespace_id(&id.namespace)))
+        let is_created = |id| self.state.borrow().created.contains(&target.beside(id));
+        *policy == Policy::Polite
+            && (is_created(definition)
+                || (resource.namespaced && is_created(namespace_id(&target.id.namespace))))
     }
 
     /// Whether `refusal` may be for want of something that an earlier task would have created.
     fn follows_a_creation(&self, task: TaskId, refusal: &Refusal) -> bool {
         let (created, said) = (&self.state.borrow().created, refusal.to_string());
-        let is_unserved = matches!(refusal, Refusal::Unserved { .. });
+        let is_on_kcp =
+            self.plan.tasks[task].action.target().is_some_and(|it| !it.workspace.is_empty());
+        let is_vague = is_on_kcp || matches!(refusal, Refusal::Unserved { .. });
         let earlier = self.plan.tasks[..task].iter().filter_map(|it| it.action.target());
-        let mut pretended = earlier.filter(|it| created.contains(&it.id));
+        let mut pretended = earlier.filter(|it| created.contains(&key(it)));
         refusal.patience() != Patience::None
-            && pretended.any(|it| is_unserved || said.contains(it.id.name.as_str()))
+            && pretended.any(|it| is_vague || said.contains(it.id.name.as_str()))
     }
 
     pub(super) fn refused(&self, refusal: &Refusal, mask: &Mask) -> Fault {

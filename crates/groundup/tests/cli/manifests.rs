@@ -149,7 +149,7 @@ fn depends_on_waits_for_readiness_and_can_close_a_cycle() {
         .check(&[])
         .has(&["error deadlock secret: needs Secret default/login, which comes after it"]);
     stuck.run(&["plan"]).ends(1, &["error[deadlock]"]);
-    Plan::of(&stuck, &["--delete"]).position("delete Secret");
+    Plan::of(&stuck, &["--operation=delete"]).position("delete Secret");
 
     manifests(&[&login]).check(&[]).has(&["error missing dependency: Deployment default/web"]);
     manifests(&[&depending_on("web", &namespace("a"))])
@@ -170,11 +170,11 @@ fn deletion_is_the_reverse_with_finalizers_first_and_data_kept() {
         &deployment("web", mount, ""),
         &object("v1", "PersistentVolumeClaim", "default/data", ""),
     ]);
-    let plan = Plan::of(&repository, &["--delete"]);
+    let plan = Plan::of(&repository, &["--operation=delete"]);
     plan.orders(&["Widget", "Deployment default/operator", "RoleBinding", "Role "])
         .orders(&["Widget", "ConfigMap"]);
     assert_eq!((plan.texts().len(), plan.0["kept"].as_array().unwrap().len()), (6, 3));
-    Plan::of(&repository, &["--delete", "--purge"])
+    Plan::of(&repository, &["--operation=delete", "--purge"])
         .orders(&[
             "Widget",
             "Deployment default/web",
@@ -184,7 +184,10 @@ fn deletion_is_the_reverse_with_finalizers_first_and_data_kept() {
         .orders(&["Widget", "CustomResourceDefinition"])
         .orders(&["ConfigMap", "Namespace"]);
     assert_eq!(
-        Plan::of(&repository, &["--delete", "--purge=crds"]).0["kept"].as_array().unwrap().len(),
+        Plan::of(&repository, &["--operation=delete", "--purge=crds"]).0["kept"]
+            .as_array()
+            .unwrap()
+            .len(),
         2
     );
 }

@@ -3,7 +3,7 @@
 use groundup_manifest::ObjectId;
 use groundup_model::{Basis, Fact, Gate, Graph, Need, NeedKind};
 use groundup_needs::{Inventory, is_built_in, runs_pods};
-use groundup_plan::{Action, Builder, Manifest, Plan, Target, Task, TaskId, Until};
+use groundup_plan::{Action, Builder, Manifest, Plan, Target, Task, TaskId, Until, Wait};
 use rustc_hash::FxHashMap;
 
 use crate::Intent;
@@ -95,7 +95,8 @@ impl Planner<'_> {
             let own = write.filter(|&write| self.targets[write].id == *id);
             let target = own.map_or_else(|| id.clone().into(), |it| self.targets[it].clone());
             let origin = write.map(|it| self.graph.units[it].origin.clone()).unwrap_or_default();
-            let wait = self.builder.add(Task::new(Action::Await(target, until), &origin));
+            let wait =
+                self.builder.add(Task::new(Action::Await(Wait::new(target, until)), &origin));
             write.map(|write| self.builder.order(write, wait, None));
             wait
         })

@@ -39,9 +39,7 @@ impl Manifests {
         let mut disk = Disk::new(&repository.folder, decryptor.clone())?;
         let asked = repository.entry.as_deref().unwrap_or(".");
         let entry = disk.locate(asked).filter(|_| repository.folder.join(asked).exists());
-        let entry = entry.ok_or_else(|| {
-            Failure::Request(format!("--entry {asked} is not in this repository"))
-        })?;
+        let entry = entry.ok_or_else(|| crate::no_such_entry(asked))?;
         let entry = mount_with_bases(&mut disk, entry)?;
 
         let config = &repository.config;
@@ -145,11 +143,11 @@ impl Manifests {
     fn add_object(&mut self, object: Object) {
         if symbol::is_encrypted(object.kind()) || symbol::is_encrypted(object.name()) {
             self.gaps.push(Unseen::new("an object", "its name is encrypted", &object.origin));
-        } else if object.api_version().is_empty() {
-            let message = format!("{} has no `apiVersion`", object.id());
-            self.errors.push(Error::new(&object.origin, message));
-        } else {
-            self.objects.push(object);
+            return;
+        }
+        match crate::with_api_version(object) {
+            Ok(object) => self.objects.push(object),
+            Err(error) => self.errors.push(error),
         }
     }
 }
@@ -175,21 +173,21 @@ fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failur
         else {
             continue;
         };
-        let mut outside = Vec::new();
-        file.documents().into_iter().flatten().for_each(|it| upward_paths(it, &mut outside));
-        for wanted in outside.iter().filter_map(|it| path::join(path::parent(&name), it)) {
+        // A generator writes `key=path`.
+        let values = file
+            .documents()
+            .into_iter()
+            .flatten()
+            .flat_map(Node::leaves)
+            .filter_map(|it| it.text().rsplit('=').next());
+        let upward = values.filter(|it| it.split('/').any(|part| part == ".."));
+        for wanted in
+            upward.filter_map(|it| path::join(path::parent(&name), it)).collect::<Vec<_>>()
+        {
             fresh.extend(disk.mount(&wanted)?);
         }
     }
     Ok(entry)
-}
-
-/// The values in `node` that lead out of its folder. A generator writes `key=path`.
-fn upward_paths(node: &Node, found: &mut Vec<String>) {
-    let text = node.text().rsplit('=').next().unwrap_or_default();
-    found.extend(text.split('/').any(|part| part == "..").then(|| text.to_owned()));
-    let children = node.items().iter().chain(node.entries().map(|(_, value)| value));
-    children.for_each(|child| upward_paths(child, found));
 }
 
 /// A kustomization or a chart stands for all that its folder holds. Hidden files are left out, and

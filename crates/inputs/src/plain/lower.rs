@@ -1,6 +1,6 @@
 //! From objects to steps: each is written, and then the cluster acts on it.
 
-use groundup_manifest::{Error, Object, ObjectId, Origin};
+use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Fact, Graph, Need, Step, Unit, UnitId, Unmet, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Judge, Owner, settle};
 
@@ -8,6 +8,7 @@ use super::depends_on;
 use super::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::sequence::invalid;
 
 /// A graph whose units are the objects, in order, and all that it leaves undecided.
 pub(super) fn graph(
@@ -81,8 +82,4 @@ fn dependencies(repository: &Repository, inventory: &Inventory, object: &Object)
         }
     };
     depends_on::of(object).map(|entry| entry.map_or_else(|error| invalid(&error), need)).collect()
-}
-
-fn invalid(error: &Error) -> Need {
-    Need::invalid(&error.to_string(), &error.message, &error.origin)
 }

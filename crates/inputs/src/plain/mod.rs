@@ -6,24 +6,33 @@ mod load;
 mod lower;
 mod take_down;
 
-use groundup_manifest::{Object, ObjectId};
+use groundup_manifest::ObjectId;
 use groundup_model::{Class, Outcome, Severity, schedule, solve};
-use groundup_needs::{Inventory, runs_pods};
-use groundup_plan::{Manifest, Target};
+use groundup_needs::runs_pods;
+use groundup_plan::{Manifest, Policy, Target};
 use sha2::{Digest, Sha256};
 
 use self::load::Manifests;
 use crate::baseline::Baseline;
-use crate::redact::Redactor;
 use crate::repository::Repository;
 use crate::sops::Extent;
-use crate::{Failure, Intent, Operation, Planned, Rendering};
+use crate::{Failure, Intent, Operation, Planned};
 
 pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, Failure> {
-    let extent = match intent.operation {
-        _ if !intent.decrypt => Extent::Nothing,
-        Operation::Delete => Extent::ForNames,
-        _ => Extent::All,
+    let deletes = match intent.operation.unwrap_or(Operation::Init) {
+        Operation::Init => false,
+        Operation::Delete => true,
+        other => {
+            return Err(Failure::Request(format!(
+                "only a Nickel plan has an operation `{}`",
+                other.name()
+            )));
+        }
+    };
+    let extent = match (intent.decrypt, deletes) {
+        (false, _) => Extent::Nothing,
+        (true, true) => Extent::ForNames,
+        (true, false) => Extent::All,
     };
     let baseline = Baseline::declared(repository)?;
     let mut manifests = Manifests::read(repository, extent)?;
@@ -39,13 +48,14 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
         .iter()
         .map(|it| {
             let confidential = it.is("", "Secret") || manifests.decryptor.touched(it);
-            Manifest { target: target(&inventory, it), object: it.clone(), confidential }
+            let target = Target { version: it.version().into(), ..inventory.id(it).into() };
+            Manifest { target, object: it.clone(), confidential, policy: Policy::Polite }
         })
         .collect();
     let name = name(writes.iter().map(|it| &it.target.id));
-    let mut plan = match intent.operation {
-        Operation::Init => bring_up::plan(repository, &inventory, &graph, writes, &gates, intent),
-        Operation::Delete => take_down::plan(&writes, &gates, &intent.purge),
+    let mut plan = match deletes {
+        false => bring_up::plan(repository, &inventory, &graph, writes, &gates, intent),
+        true => take_down::plan(&writes, &gates, &intent.purge),
     };
     plan.name = name;
 
@@ -58,23 +68,8 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     };
     // The plan wins these races, or else waits them out.
     outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);
+    outcome.findings.retain(|it| it.class != Class::Deadlock || !deletes);
     Ok(Planned { plan, outcome, gaps: manifests.gaps })
-}
-
-pub(crate) fn render(repository: &Repository) -> Result<Rendering, Failure> {
-    let mut manifests = Manifests::read(repository, Extent::Nothing)?;
-    manifests.place(repository, &Baseline::declared(repository)?, None);
-    let unit = |object: &Object| (object.id(), vec![Redactor::default().object(object)]);
-    Ok(Rendering {
-        cluster: repository.entry.clone().unwrap_or_else(|| ".".into()),
-        units: manifests.objects.iter().map(unit).collect(),
-        errors: manifests.errors,
-        unseen: [manifests.gaps, manifests.left_out].concat(),
-    })
-}
-
-pub(crate) fn target(inventory: &Inventory, object: &Object) -> Target {
-    Target { id: inventory.id(object), version: object.version().into() }
 }
 
 /// A plan is known by its first workload, or else its first object. That is the same on every

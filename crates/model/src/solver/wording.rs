@@ -85,5 +85,10 @@ fn listed(all: impl Iterator<Item = String>) -> String {
 }
 
 fn unit(id: Option<&ObjectId>) -> String {
-    id.map_or_else(|| "the baseline".into(), |id| format!("{} {}", id.kind, id.name))
+    match id {
+        None => "the baseline".into(),
+        // A phase or a step is no object, and its name alone says little.
+        Some(id) if id.kind.starts_with(char::is_lowercase) => id.to_string(),
+        Some(id) => format!("{} {}", id.kind, id.name),
+    }
 }

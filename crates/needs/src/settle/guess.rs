@@ -1,10 +1,10 @@
 //! Suppliers that are known only by their names. What rests on one is never an error.
 
-use groundup_manifest::{ObjectId, path};
+use groundup_manifest::ObjectId;
 use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::shares_a_word;
+use super::names::{is_named_as, shares_a_word};
 use super::{BlindSpot, Contents, unsupplied};
 use crate::catalogue::CONVENTION;
 use crate::{Inventory, crd, provided, release_pods, service, workload};
@@ -152,13 +152,8 @@ impl Guesser<'_> {
                 Link::new(driver.to_string(), declared.place()),
             )];
         }
-        let short = path::file_name(name);
-        let names = ["", "-controller", "-operator", "-provisioner"]
-            .map(|ending| format!("{short}{ending}"));
-        let named = self
-            .inventory
-            .of_kind("apps", "Deployment")
-            .filter(|it| names.iter().any(|name| name == it.name()));
+        let named =
+            self.inventory.of_kind("apps", "Deployment").filter(|it| is_named_as(name, it.name()));
         named
             .map(|it| {
                 (

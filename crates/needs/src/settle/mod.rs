@@ -10,6 +10,7 @@ use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unsee
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::blind::{BlindSpot, Contents};
+pub(crate) use self::names::is_named_as;
 use crate::{Inventory, crd, pod_security, storage, symbol};
 
 /// Connects needs to loose offers, and softens those that something unseen or unknown may meet.

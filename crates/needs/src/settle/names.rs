@@ -1,5 +1,7 @@
 //! What a name suggests about the product behind it.
 
+use groundup_manifest::path;
+
 use crate::Catalogue;
 
 /// Words that say nothing of which product a name belongs to.
@@ -20,6 +22,12 @@ impl Catalogue {
         shares_a_word(name, group)
             || self.charts_defining(group).any(|chart| shares_a_word(name, chart))
     }
+}
+
+/// Whether a workload of that name is usually the controller that provides `controller`.
+pub(crate) fn is_named_as(controller: &str, workload: &str) -> bool {
+    let ending = workload.strip_prefix(path::file_name(controller));
+    matches!(ending, Some("" | "-controller" | "-operator" | "-provisioner"))
 }
 
 /// Whether `name` holds a telling word of `other`.

@@ -6,7 +6,7 @@ use groundup_plan::{Plan, TaskId};
 use serde::Serialize;
 
 use super::Numbered;
-use crate::json::{Place, Report, pretty, report};
+use crate::json::{Place, Report, pretty, report, unit_id};
 
 /// The report of `check`, with the plan added.
 pub fn json(plan: &Plan, outcome: &Outcome) -> String {
@@ -59,6 +59,12 @@ pub(crate) struct TaskRecord<'a> {
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<Identity<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    workspace: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    off: Option<&'a str>,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }
@@ -71,6 +77,13 @@ impl<'a> TaskRecord<'a> {
             action: task.action.name(),
             text: task.to_string(),
             object: task.action.target().map(|it| Identity::of(&it.id)),
+            workspace: task
+                .action
+                .target()
+                .map(|it| it.workspace.as_str())
+                .filter(|it| !it.is_empty()),
+            unit: task.part.as_ref().map(|part| unit_id(&part.id)),
+            off: task.part.as_ref().and_then(|part| part.off.as_deref()),
             place: Place::of(&task.origin),
         }
     }

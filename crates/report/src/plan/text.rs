@@ -19,15 +19,28 @@ pub fn text(plan: &Plan, outcome: &Outcome, detail: Detail) -> String {
     let widths = plan.tasks.iter().map(|task| task.to_string().chars().count());
     let width = widths.filter(|width| *width <= MAX_WIDTH).max().unwrap_or(0);
     let digits = plan.work().to_string().len();
+    let mut part = None;
     for id in numbered.work() {
         let (task, after) = (&plan.tasks[id], numbered.after(id));
+        let indent = if task.part.is_some() { "  " } else { "" };
+        if let Some(own) = task.part.as_ref().filter(|own| part.replace(*own) != Some(*own)) {
+            let off = own.off.as_ref().map(|why| format!(" (not run: {why})")).unwrap_or_default();
+            page.line(&[(BOLD, &own.id.to_string()), (DIM, &off)]);
+        }
         let place = task.origin.file().map(|_| format!("  {}", task.origin)).unwrap_or_default();
         let numbers = ranges(after.keys().map(|&earlier| numbered.number(earlier)));
         page.line(&[
-            (DIM, &format!("{:digits$}. ", numbered.number(id))),
+            (DIM, &format!("{indent}{:digits$}. ", numbered.number(id))),
             (PLAIN, &format!("{:width$}", task.to_string())),
             (PLACE, &place),
-            (DIM, &if after.is_empty() { numbers } else { format!("  after {numbers}") }),
+            (
+                DIM,
+                &if after.is_empty() || part.is_some() {
+                    String::new()
+                } else {
+                    format!("  after {numbers}")
+                },
+            ),
         ]);
         let mut reasons: Vec<_> = after
             .iter()
@@ -50,10 +63,11 @@ fn headline(plan: &Plan) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     plan.tasks
         .iter()
-        .filter(|it| it.is_work())
+        .filter(|it| it.is_work() && it.part.as_ref().is_none_or(|part| part.off.is_none()))
         .for_each(|it| *counts.entry(it.action.name()).or_default() += 1);
     let part = |(action, count)| match action {
-        "apply" | "delete" => format!("{count} to {action}"),
+        "apply" | "delete" | "restart" | "skip" => format!("{count} to {action}"),
+        "unread" => counted(count, "unread file"),
         _ => counted(count, action),
     };
     let parts: Vec<String> = counts.into_iter().map(part).collect();
@@ -67,11 +81,21 @@ fn headline(plan: &Plan) -> String {
 fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
     let (absent, others): (Vec<_>, Vec<_>) =
         outcome.findings.iter().partition(|it| it.class == Class::Missing);
-    for finding in others.into_iter().filter(|it| it.severity != Severity::Note) {
+    for finding in others.into_iter().filter(|it| it.severity == Severity::Warning) {
         let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
         page.line(&[(style(finding.severity), &label), (PLAIN, &format!(": {}", finding.message))]);
     }
-    let lists: [(&str, Vec<String>); 2] = [
+    let mut scripts: Vec<String> = Vec::new();
+    for task in &plan.tasks {
+        match &task.action {
+            Action::Run(script) if !scripts.contains(&script.name) => {
+                scripts.push(script.name.clone())
+            }
+            _ => {}
+        }
+    }
+    let lists: [(&str, Vec<String>); 3] = [
+        ("runs these scripts, with your rights:", scripts),
         (
             "not read:",
             outcome.unseen.iter().map(|it| format!("{} ({})", it.what, it.why)).collect(),
@@ -100,7 +124,7 @@ pub(crate) fn kept(page: &mut Page, plan: &Plan) {
 
 /// A wait for a CRD is over in a blink, and explains itself.
 fn is_a_long_wait(task: &Task) -> bool {
-    matches!(&task.action, Action::Await(target, _) if target.id.kind != "CustomResourceDefinition")
+    matches!(&task.action, Action::Await(wait) if wait.target.id.kind != "CustomResourceDefinition")
 }
 
 /// "1, 4-7".

@@ -47,6 +47,7 @@ impl Narrator for Json<'_> {
             Event::Notice(message) => (None, News::Notice { message }),
             Event::Started(task) => (Some(task), News::Started),
             Event::Waiting(task, reason) => (Some(task), News::Waiting { reason }),
+            Event::Output(task, output) => (Some(task), News::Output { output }),
             Event::Diff(task, diff) => (Some(task), News::Diff { diff }),
             Event::Finished(task, done) => (Some(task), News::Finished { result: done.name() }),
             Event::Failed(task, fault) => (
@@ -107,6 +108,9 @@ enum News<'a> {
     Started,
     Waiting {
         reason: &'a str,
+    },
+    Output {
+        output: &'a str,
     },
     Diff {
         diff: &'a str,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use groundup_model::Severity;
-use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Task};
+use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Task, Until};
 
 use super::{Narrator, Opening};
 use crate::Detail;
@@ -37,7 +37,11 @@ impl Narrator for Lines<'_> {
             page.line(&[(DIM, &time), (colour, &format!("{word:10} ")), (PLAIN, rest)]);
         };
         match event {
+            Event::Started(task) if matches!(tasks[*task].action, Action::Run(_)) => {
+                line(DIM, "running", &subject(&tasks[*task]))
+            }
             Event::Started(_) => {}
+            Event::Output(_, output) => line(DIM, "         |", output),
             Event::Notice(news) => line(BOLD, "note", news),
             Event::Waiting(task, reason) => {
                 line(DIM, "waiting", &format!("{}: {reason}", subject(&tasks[*task])))
@@ -95,7 +99,14 @@ impl Narrator for Lines<'_> {
 }
 
 fn subject(task: &Task) -> String {
-    task.action.target().map_or_else(|| task.to_string(), |target| target.id.to_string())
+    match (&task.action, task.action.target()) {
+        (Action::Await(wait), _) if wait.until == Until::Served => {
+            format!("kind {}", wait.target.id.kind)
+        }
+        (Action::Run(script), _) => script.name.clone(),
+        (_, Some(target)) => target.to_string(),
+        (_, None) => task.to_string(),
+    }
 }
 
 fn diff_style(line: &str) -> Style {
@@ -115,7 +126,8 @@ fn failure(page: &mut Page, task: &Task, fault: &Fault) {
     let mut remark = |label: &str, text: &str, place: &str| {
         page.line(&[(DIM, &format!("  = {label}")), (PLAIN, text), (PLACE, place)]);
     };
-    task.origin.file().into_iter().for_each(|_| remark("at ", "", &task.origin.to_string()));
+    let part = task.part.as_ref().map(|part| format!("{}  ", part.id)).unwrap_or_default();
+    task.origin.file().into_iter().for_each(|_| remark("at ", &part, &task.origin.to_string()));
     fault.status.iter().for_each(|status| remark("last status: ", status, ""));
     fault.events.iter().for_each(|event| remark("event: ", event, ""));
     fault

@@ -42,6 +42,8 @@ fn findings(page: &mut Page, outcome: &Outcome) {
             matches!(finding.need, NeedKind::Dependency | NeedKind::Source | NeedKind::Namespace);
         let list = match (finding.class, finding.severity) {
             _ if page.detail == Detail::Full => &mut shown,
+            // A race for a dependency is a delay that the user wrote, and should see.
+            (Class::Race, _) if finding.need == NeedKind::Dependency => &mut shown,
             (Class::Race, Severity::Note) => &mut healing,
             (Class::Race, _) => &mut at_risk,
             (Class::Missing, Severity::Warning | Severity::Note) if !only_the_repository => {

@@ -28,14 +28,17 @@ impl Site {
         (objects, self.state())
     }
 
-    /// Runs groundup, and kills it at its request number `step` among those that write or watch.
-    /// Says whether it came that far.
-    fn kill_at(&self, arguments: &str, step: usize, once_it_has_taken_effect: bool) -> bool {
-        let (seen, process) = (AtomicUsize::new(0), Arc::new(OnceLock::new()));
+    /// Runs groundup, and kills it at the request that `is_fatal`. Says whether it came that far.
+    pub(super) fn kill_at(
+        &self,
+        arguments: &str,
+        is_fatal: impl Fn(&str) -> bool + Send + Sync + 'static,
+        once_it_has_taken_effect: bool,
+    ) -> bool {
+        let process = Arc::new(OnceLock::new());
         let victim = Arc::clone(&process);
         let proxy = self.proxy(move |request| {
-            let is_a_step = !request.starts_with("GET") || request.contains("watch=true");
-            if !is_a_step || seen.fetch_add(1, Ordering::SeqCst) != step {
+            if !is_fatal(request) {
                 return Treatment::Forward;
             }
             let victim = *victim.wait();
@@ -67,7 +70,12 @@ fn survives_a_kill_at_every_step(
             for step in 0.. {
                 let site = stack(&format!("{name}-{step}-{after}"));
                 prepare(&site);
-                if !site.kill_at(arguments, step, after) {
+                let seen = AtomicUsize::new(0);
+                let is_fatal = move |request: &str| {
+                    let is_a_step = !request.starts_with("GET") || request.contains("watch=true");
+                    is_a_step && seen.fetch_add(1, Ordering::SeqCst) == step
+                };
+                if !site.kill_at(arguments, is_fatal, after) {
                     assert!(step >= fewest_steps);
                     break;
                 }

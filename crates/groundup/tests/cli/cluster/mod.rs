@@ -3,8 +3,10 @@
 mod apply;
 mod delete;
 mod faults;
+mod nickel;
 mod safety;
 mod secrets;
+mod sets;
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -47,10 +49,9 @@ impl Site {
         self.repository.files.path().join(name)
     }
 
+    #[track_caller]
     fn edit(&self, name: &str, from: &str, to: &str) {
-        let text = std::fs::read_to_string(self.file(name)).unwrap();
-        assert!(text.contains(from));
-        std::fs::write(self.file(name), text.replace(from, to)).unwrap();
+        self.repository.edit(name, from, to);
     }
 
     /// groundup, with arguments that are split at spaces.

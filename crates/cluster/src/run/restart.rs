@@ -1,0 +1,32 @@
+//! Making a workload replace its pods.
+
+use groundup_plan::{Done, Fault, Target, TaskId};
+use serde_json::json;
+
+use super::Run;
+use crate::api::{MANAGER, Write};
+
+impl Run<'_> {
+    pub(super) async fn restart(&self, task: TaskId, target: &Target) -> Result<Done, Fault> {
+        // The time is recorded first. A run that dies here and writes it again restarts nothing twice.
+        let time = self.record.time_of(task);
+        self.commit().await;
+        let annotations = json!({"kubectl.kubernetes.io/restartedAt": time});
+        let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
+        let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
+        let request = async || {
+            let path = self.api.resource(target).await?.path(&target.id);
+            self.lease.held().await;
+            self.api
+                .write(&format!("{path}?fieldManager={MANAGER}{mode}"), Write::Merge(&patch))
+                .await
+        };
+        if self.settings.dry_run && self.state.borrow().created.contains(&super::key(target)) {
+            return Ok(Done::Restarted);
+        }
+        self.patiently(Some(task), &request)
+            .await
+            .map_err(|it| self.refused(&it, &Default::default()))?;
+        Ok(Done::Restarted)
+    }
+}

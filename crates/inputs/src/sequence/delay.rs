@@ -1,0 +1,83 @@
+//! A delay that stands in for a wait.
+
+use groundup_manifest::ObjectId;
+use groundup_model::{ChainLink, Class, Fact, Finding, Link, NeedKind, Severity};
+use groundup_needs::{is_built_in, runs_pods};
+use groundup_plan::Action;
+
+use super::Replay;
+
+impl Replay<'_> {
+    pub(super) fn delays(&self) -> Vec<Finding> {
+        (0..self.moves.len()).filter_map(|position| self.delay(position)).collect()
+    }
+
+    fn delay(&self, position: usize) -> Option<Finding> {
+        let (unit, delay) = self.moves[position];
+        let Action::Delay(duration) = delay.action else { return None };
+        let pending = self.pending(position);
+        let own = self
+            .steps
+            .iter()
+            .filter(|it| it.step.unit == Some(unit) && it.position > Some(position));
+        let mut needs = own.flat_map(|it| &it.step.needs).filter(|need| need.link.is_some());
+        let supplier = |fact: &Fact| {
+            // That an object exists is sure as soon as it is written.
+            let late =
+                self.steps.iter().filter(|it| !it.is_the_move || matches!(fact, Fact::Served(_)));
+            let mut suppliers = late.filter(|it| it.step.yields.iter().any(|it| it.fact == *fact));
+            suppliers.find_map(|step| pending.iter().find(|(at, _)| step.position == Some(*at)))
+        };
+        let known = needs.find_map(|need| Some((Some(need), supplier(&need.fact)?)));
+        // A script may need anything, and is not tried again.
+        let before_a_script = matches!(self.moves.get(position + 1)?.1.action, Action::Run(_));
+        let just_before = |(at, _): &&(usize, &ObjectId)| {
+            before_a_script || self.moves[*at].0.index() + 1 == unit.index()
+        };
+        let (need, &(at, awaited)) =
+            known.or_else(|| Some((None, pending.last().filter(just_before)?)))?;
+
+        let (part, earlier) = (&self.graph.unit(unit).id, &self.graph.unit(self.moves[at].0).id);
+        let sleeps = Link::new(format!("{part} has a delay of {duration:?}"), &delay.origin);
+        let starts = Link::new(
+            format!("{earlier} sets {awaited} going, and nothing waits for it"),
+            &self.moves[at].1.origin,
+        );
+        let links =
+            [Some(sleeps), need.and_then(|it| it.link.clone()), Some(starts)].into_iter().flatten();
+        let end = if before_a_script {
+            "its script fails if that takes longer"
+        } else {
+            "only retries make up for it"
+        };
+        Some(Finding {
+            class: Class::Race,
+            need: NeedKind::Dependency,
+            severity: if before_a_script { Severity::Warning } else { Severity::Note },
+            message: format!("the delay of {part} stands in for a wait for {awaited}, and {end}"),
+            waiters: vec![part.clone()],
+            wanted: awaited.to_string(),
+            supplier: Some(earlier.clone()),
+            chain: links.map(|link| ChainLink { need: NeedKind::Dependency, link }).collect(),
+            also: Vec::new(),
+            symptom: None,
+            blocks: Vec::new(),
+        })
+    }
+
+    /// What the moves before `position` have set going and not waited for, each with its move.
+    fn pending(&self, position: usize) -> Vec<(usize, &ObjectId)> {
+        let mut pending: Vec<(usize, &ObjectId)> = Vec::new();
+        for (at, (_, it)) in self.moves[..position].iter().enumerate() {
+            let Some(id) = it.action.target().map(|target| &target.id) else { continue };
+            pending.retain(|(_, other)| *other != id);
+            let takes_time =
+                runs_pods(id) || !is_built_in(&id.group) || id.kind == "CustomResourceDefinition";
+            pending.extend(
+                (takes_time && matches!(it.action, Action::Apply(_) | Action::Restart(_)))
+                    .then_some((at, id)),
+            );
+        }
+        pending
+    }
+}

@@ -1,0 +1,174 @@
+//! Schemas, exports and bindings. A kind is served only where it is bound.
+
+use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
+use groundup_needs::{Owner, config_need, symbol};
+
+use super::{APIS, Kcp, ROOT, path_or, workspaces};
+
+/// The exports in `root` of a new server.
+const BUILT_IN: [&str; 4] =
+    ["tenancy.kcp.io", "topology.kcp.io", "shards.core.kcp.io", "cache.kcp.io"];
+
+impl Kcp {
+    /// A binding is refused before its export, unless that is in `root` or its own workspace.
+    pub(super) fn admission(&self, binding: &Object) -> Option<Need> {
+        let export = binding.at("spec.reference.export");
+        let path = export["path"].non_empty().filter(|it| *it != ROOT)?;
+        let need = self.export_need(
+            &format!("APIBinding {}", binding.name()),
+            (path, export["name"].text()),
+            &export.origin,
+        );
+        Some(need.showing("no permission to bind to export"))
+    }
+
+    pub(super) fn binding(&self, path: &str, binding: &Object, ready: Step, owner: &Owner) -> Step {
+        let (export, who) =
+            (binding.at("spec.reference.export"), format!("APIBinding {}", binding.name()));
+        let binder = Owner {
+            provenance: format!("is bound by {who}, which {}", owner.provenance),
+            ..owner.clone()
+        };
+        self.bind(
+            ready,
+            &who,
+            path,
+            (path_or(&export["path"], path), export["name"].text()),
+            &export.origin,
+            &binder,
+        )
+    }
+
+    /// `step`, which binds `export` into the workspace at `into`: it needs the export and all its
+    /// schemas, and then their kinds are served.
+    pub(super) fn bind(
+        &self,
+        mut step: Step,
+        who: &str,
+        into: &str,
+        export: (&str, &str),
+        at: &Origin,
+        owner: &Owner,
+    ) -> Step {
+        let (path, name) = export;
+        let served = |group: &str, version: &str, kind: &str| {
+            let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
+            let link = owner.supplies(&api, at);
+            Yield::shown(Fact::Served(api).within(into), link)
+        };
+        if path == ROOT && BUILT_IN.contains(&name) {
+            return step.yielding(
+                ["Workspace", "WorkspaceType"].map(|kind| served(name, "v1alpha1", kind)),
+            );
+        }
+        let exists = self.export_need(who, export, at).showing("APIExportNotFound");
+        let identified = Need { fact: Fact::Ready(export_id(name)).within(path), ..exists.clone() };
+        step.needs.extend([exists, identified.if_absent(Absent::Assumed)]);
+        for schema in self.get(path, &export_id(name)).into_iter().flat_map(schemas) {
+            let id = ObjectId::new(APIS, "APIResourceSchema", "", schema.text());
+            let text = format!("{who} binds APIExport {name}, which lists {id}");
+            if let Some(spec) = self.get(path, &id).map(|it| &it["spec"]) {
+                let versions = spec["versions"]
+                    .items()
+                    .iter()
+                    .filter(|it| it["served"].as_bool() != Some(false));
+                step.yields.extend(versions.map(|it| {
+                    served(spec["group"].text(), it["name"].text(), spec.at("names.kind").text())
+                }));
+            }
+            step.needs.push(
+                self.need(NeedKind::Crd, path, id, text, &schema.origin)
+                    .showing("APIExportValid is False: InternalError"),
+            );
+        }
+        step
+    }
+
+    /// What a wait for every binding of a workspace needs, once those among `written` are there.
+    pub(in crate::sequence) fn all_bindings(
+        &self,
+        path: &str,
+        written: &[&ObjectId],
+        text: &str,
+        at: &Origin,
+    ) -> Vec<Need> {
+        let ready = |fact| Need::declared(fact, text, at).if_absent(Absent::Assumed);
+        let own = written
+            .iter()
+            .filter(|it| it.is(APIS, "APIBinding"))
+            .map(|&it| ready(Fact::Ready(it.clone())));
+        let (mut needs, lineage): (Vec<Need>, _) = (own.collect(), self.lineage_at(path));
+        if Self::default_bindings(&lineage).next().is_some() {
+            needs.extend(
+                workspaces::split(path).map(|(parent, id)| ready(Fact::Ready(id).within(parent))),
+            );
+        }
+        if needs.is_empty() && !self.is_universal(path) {
+            let any = Fact::Provided(format!("an APIBinding in {path}").into());
+            needs.push(Need::declared(any, format!("{text}, and there is none"), at));
+        }
+        needs
+    }
+
+    fn export_need(&self, who: &str, (path, name): (&str, &str), at: &Origin) -> Need {
+        self.need(
+            NeedKind::Crd,
+            path,
+            export_id(name),
+            format!("{who} binds APIExport {name} of {path}"),
+            at,
+        )
+    }
+}
+
+/// kcp makes an export's identity, unless the export names a Secret.
+pub(super) fn identity(id: &ObjectId, export: &Object) -> Option<Need> {
+    let secret = export.at("spec.identity.secretRef");
+    let need = config_need(
+        id,
+        "takes its identity from",
+        "Secret",
+        secret["namespace"].text(),
+        &secret["name"],
+    )?;
+    Some(need.if_unmet(Unmet::Waits))
+}
+
+/// The names that kcp refuses.
+pub(super) fn misnamed(object: &Object) -> Vec<Error> {
+    let check = |name: &Node, plural: &Node, group: &Node| {
+        let ending = format!(".{}.{}", plural.text(), group.non_empty().unwrap_or("core"));
+        let fits = name.text().strip_suffix(&ending).is_some_and(|prefix| !prefix.is_empty())
+            || symbol::is_in(name.text());
+        (!fits).then(|| {
+            Error::new(
+                &name.origin,
+                format!("the name of schema {} must end in `{ending}`", name.text()),
+            )
+        })
+    };
+    match (object.group(), object.kind()) {
+        (APIS, "APIResourceSchema") => Vec::from_iter(check(
+            object.at("metadata.name"),
+            object.at("spec.names.plural"),
+            object.at("spec.group"),
+        )),
+        (APIS, "APIExport") => object
+            .at("spec.resources")
+            .items()
+            .iter()
+            .filter_map(|it| check(&it["schema"], &it["name"], &it["group"]))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn export_id(name: &str) -> ObjectId {
+    ObjectId::new(APIS, "APIExport", "", name)
+}
+
+fn schemas(export: &Object) -> impl Iterator<Item = &Node> {
+    let newer = export.at("spec.resources").items().iter().map(|it| &it["schema"]);
+    newer.chain(export.at("spec.latestResourceSchemas").items())
+}

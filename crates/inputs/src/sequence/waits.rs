@@ -1,0 +1,103 @@
+//! What a wait of a plan needs.
+
+use groundup_manifest::{ObjectId, Origin};
+use groundup_model::{Absent, Api, Basis, Fact, Need, NeedKind, Unmet};
+use groundup_needs::{Judge, is_built_in, is_built_in_namespace, runs_pods, states};
+use groundup_plan::{Action, Target, Until, Wait};
+
+use super::{Replay, kcp};
+
+/// States that a workload or a claim has before it is ready.
+const EARLY: [&str; 3] = ["Pending", "Progressing", "PodScheduled"];
+
+impl Replay<'_> {
+    pub(super) fn wait_needs(&self, part: &ObjectId, wait: &Wait, at: &Origin) -> Vec<Need> {
+        let (target, id) = (&wait.target, &wait.target.id);
+        let text = format!("{part} waits until {target} {}", wait.until);
+        let needs = match &wait.until {
+            Until::Served => {
+                let api = Api {
+                    group: id.group.clone(),
+                    version: target.version.clone(),
+                    kind: id.kind.clone(),
+                };
+                let text = format!("{part} writes nothing until {api} is served");
+                Vec::from_iter(self.inventory(target).api_need(api, text, at))
+            }
+            _ if id.name.is_empty() => {
+                self.scopes.kcp.all_bindings(&target.workspace, &self.written(target), &text, at)
+            }
+            _ if id.is("", "Namespace") && is_built_in_namespace(&id.name) => Vec::new(),
+            until => [impossible(id, until, &text, at), Some(self.existence(target, &text, at))]
+                .into_iter()
+                .flatten()
+                .chain(self.readiness(target, until, &text, at))
+                .collect(),
+        };
+        let unmet = if wait.best_effort { Unmet::CatchesUp } else { Unmet::Waits };
+        let loss =
+            |need: Need| if wait.best_effort { need.showing("its wait times out") } else { need };
+        needs.into_iter().map(|need| loss(need.if_unmet(unmet))).collect()
+    }
+
+    /// What the moves so far have written in the workspace of `target`.
+    fn written(&self, target: &Target) -> Vec<&ObjectId> {
+        let writes = self.moves.iter().filter(|(_, it)| matches!(it.action, Action::Apply(_)));
+        let targets = writes.filter_map(|(_, it)| it.action.target());
+        targets.filter(|it| it.workspace == target.workspace).map(|it| &it.id).collect()
+    }
+
+    fn existence(&self, target: &Target, text: &str, at: &Origin) -> Need {
+        let (id, written) = (&target.id, self.written(target));
+        let may_be_made =
+            written.iter().any(|it| runs_pods(it) || !(is_built_in(&it.group) || kcp::is_own(it)));
+        let is_foreign =
+            !target.workspace.is_empty() && !self.scopes.kcp.is_known(&target.workspace);
+        let doubt = match self.inventory(target).get(id) {
+            Some(_) => None,
+            None if is_foreign => Some("its workspace is not the plan's own"),
+            None if may_be_made && !kcp::is_own(id) => Some("a controller may create it"),
+            None => None,
+        };
+        let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id.clone()), text, at);
+        need.if_absent(Absent::Error).doubted(doubt)
+    }
+
+    fn readiness(&self, target: &Target, until: &Until, text: &str, at: &Origin) -> Option<Need> {
+        let (inventory, id) = (self.inventory(target), &target.id);
+        inventory.get(id)?;
+        let word = match until {
+            Until::Exists => return None,
+            Until::State(word) => word.as_str(),
+            _ => "Ready",
+        };
+        if !target.workspace.is_empty() {
+            let ready =
+                || Need::declared(Fact::Ready(id.clone()), text, at).if_absent(Absent::Assumed);
+            return kcp::waits_for_readiness(id, word).then(ready);
+        }
+        let ready = inventory
+            .health_need(id, Judge::Expression, || text.into(), at)
+            .filter(|_| !EARLY.contains(&word))?;
+        let is_usual = is_built_in(&id.group) || word == "Ready";
+        let ready = Need { basis: Basis::Declared, ..ready }.if_absent(Absent::Assumed);
+        Some(
+            ready
+                .doubted((!is_usual).then_some("that state may come before the resource is ready")),
+        )
+    }
+}
+
+/// A need that nothing meets, if the kind has no such condition or phase.
+fn impossible(id: &ObjectId, until: &Until, text: &str, at: &Origin) -> Option<Need> {
+    let Until::State(word) = until else { return None };
+    let possible = states(&id.group, &id.kind)
+        .or_else(|| kcp::states(id))
+        .filter(|it| !it.contains(&word.as_str()))?;
+    let never = Fact::Provided(format!("a {} that is {word}", id.kind).into());
+    let text = format!(
+        "{text}, but it can only be awaited for {}",
+        [&["Exists"], &possible[..]].concat().join(", ")
+    );
+    Some(Need::declared(never, text, at).if_absent(Absent::Invalid))
+}

@@ -1,0 +1,119 @@
+//! Loads a plan and all that it imports, so that Nickel itself never opens a file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use nickel_lang_core::ast::{Ast, AstAlloc, Import, Node};
+use nickel_lang_core::cache::{InputFormat, SourceCache, SourcePath, normalize_abs_path};
+use nickel_lang_core::files::FileId;
+use nickel_lang_core::traverse::{TraverseAlloc, TraverseControl};
+
+use crate::wire::{Place, Problem, Request};
+
+const CONTRACT: &str = include_str!("contract.ncl");
+const CONTRACT_NAME: &str = "manifest_plan.ncl";
+
+/// Which contract a plan that ships its own is given.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Contract {
+    Shipped,
+    BuiltIn,
+}
+
+/// The user's files, by what reports call them.
+pub(crate) struct Loaded {
+    pub plan: FileId,
+    names: BTreeMap<FileId, String>,
+    /// Those of them that are the plan's contract.
+    contracts: Vec<FileId>,
+}
+
+impl Loaded {
+    /// Where a byte is, if it is in a file of the plan proper.
+    pub(crate) fn place(
+        &self,
+        sources: &SourceCache,
+        file: FileId,
+        offset: usize,
+    ) -> Option<Place> {
+        let name = self.names.get(&file).filter(|_| !self.contracts.contains(&file))?;
+        Some(Place(name.clone(), line(sources.source(file), offset)))
+    }
+
+    /// The same, or in its contract.
+    pub(crate) fn any_place(
+        &self,
+        sources: &SourceCache,
+        file: FileId,
+        offset: usize,
+    ) -> Option<Place> {
+        Some(Place(self.names.get(&file)?.clone(), line(sources.source(file), offset)))
+    }
+}
+
+pub(crate) fn load(
+    sources: &mut SourceCache,
+    request: &Request,
+    contract: Contract,
+) -> Result<Loaded, Problem> {
+    let start = Place(request.name(&request.plan), 1);
+    let mut pending = vec![(request.plan.clone(), InputFormat::Nickel, start)];
+    let (mut names, mut contracts, mut first) = (BTreeMap::new(), Vec::new(), None);
+    while let Some((path, format, asked_at)) = pending.pop() {
+        let source = SourcePath::Path(path.clone(), format);
+        if names.keys().any(|file| sources.file_paths.get(file) == Some(&source)) {
+            continue;
+        }
+        let is_the_contract = path != request.plan && path.ends_with(CONTRACT_NAME);
+        if is_the_contract && (contract == Contract::BuiltIn || !path.exists()) {
+            sources.add_string(source, CONTRACT.into());
+            continue;
+        }
+        let name = request.name(&path);
+        let text = read(request, &path)
+            .map_err(|cause| Problem(asked_at, format!("cannot read {name}: {cause}")))?;
+        let file = sources.add_string(source, text);
+        if format == InputFormat::Nickel {
+            let at = |offset| Place(name.clone(), line(sources.source(file), offset));
+            let beside = |import: &Path| normalize_abs_path(&path.with_file_name("").join(import));
+            pending.extend(
+                imports(sources, file)
+                    .into_iter()
+                    .map(|(import, format, offset)| (beside(&import), format, at(offset))),
+            );
+        }
+        contracts.extend(is_the_contract.then_some(file));
+        names.insert(file, name);
+        first.get_or_insert(file);
+    }
+    Ok(Loaded { plan: first.expect("the plan itself was read"), names, contracts })
+}
+
+fn read(request: &Request, path: &Path) -> Result<String, String> {
+    if !path.canonicalize().unwrap_or_else(|_| path.into()).starts_with(&request.top) {
+        return Err("it is outside the repository".into());
+    }
+    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+    Ok(text.trim_start_matches('\u{FEFF}').into())
+}
+
+/// Each import's path, format and offset. A file that does not parse has none, and fails later.
+fn imports(sources: &SourceCache, file: FileId) -> Vec<(PathBuf, InputFormat, usize)> {
+    let (alloc, mut found) = (AstAlloc::new(), Vec::new());
+    let Ok(ast) = sources.parse_nickel(&alloc, file) else { return found };
+    let mut visit = |ast: &Ast, (): &()| {
+        if let Node::Import(Import::Path { path, format }) = &ast.node {
+            let offset = ast.pos.as_opt_ref().map_or(0, |span| span.start.to_usize());
+            found.push((path.into(), *format, offset));
+        }
+        TraverseControl::<(), ()>::Continue
+    };
+    ast.traverse_ref(&mut visit, &());
+    found
+}
+
+fn line(text: &str, offset: usize) -> u32 {
+    let breaks = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
+}

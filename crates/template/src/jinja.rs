@@ -1,0 +1,72 @@
+//! The `.j2` templates of Nickel plans.
+
+use groundup_manifest::{Error, Node, Origin};
+use minijinja::value::{Kwargs, Rest, Serde, ValueKind};
+use minijinja::{
+    AutoEscape, Environment, ErrorKind, OutputSpanKind, State, UndefinedBehavior, Value,
+};
+
+use crate::Rendered;
+use crate::source::Source;
+
+/// How many instructions one render may take.
+const FUEL: u64 = 5_000_000;
+
+/// Renders `template`, whose first line is `at`. An undefined name is an error.
+pub fn render_jinja(template: &str, at: &Origin, inputs: &Node) -> Result<Rendered, Error> {
+    let environment = environment();
+    // The library drops one final line break.
+    let template = &format!("{template}\n");
+    let rendered = environment
+        .template_from_str(template)
+        .and_then(|it| it.render_with_spans(Serde(inputs.to_json())));
+    let (text, spans) = rendered.map_err(|error| describe(&error, template, at))?;
+    let mut output = Source::default();
+    for span in spans {
+        let (piece, origin) = (&text[span.output_range()], at.at_line(span.line() as u32));
+        match span.kind() {
+            OutputSpanKind::Raw => output.push_lines(piece, &origin),
+            _ => output.push(piece, &origin),
+        }
+    }
+    Ok(Rendered(output))
+}
+
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::None);
+    environment.set_fuel(Some(FUEL));
+    // As Tera prints them, and as YAML reads them.
+    environment.set_formatter(|out, state, value| match value.kind() {
+        ValueKind::Bool => Ok(write!(out, "{}", value.is_true())?),
+        ValueKind::None => Ok(()),
+        _ => minijinja::escape_formatter(out, state, value),
+    });
+    // Tera names the argument.
+    environment.add_filter(
+        "default",
+        |state: &State, value: &Value, Rest(mut arguments): Rest<Value>, named: Kwargs| {
+            arguments.extend(named.get::<Option<Value>>("value")?);
+            minijinja::filters::default(state, value, Rest(arguments))
+        },
+    );
+    environment
+}
+
+/// The library's details may quote a value, so most errors quote the template instead.
+fn describe(error: &minijinja::Error, template: &str, at: &Origin) -> Error {
+    let expression = error.range().and_then(|range| template.get(range)).unwrap_or_default();
+    let message = match (error.kind(), error.detail()) {
+        (ErrorKind::UndefinedError, _) => format!("the input in `{expression}` is absent"),
+        (ErrorKind::OutOfFuel, _) => "the template does not end".into(),
+        (
+            kind @ (ErrorKind::SyntaxError | ErrorKind::UnknownFilter | ErrorKind::UnknownTest),
+            Some(detail),
+        ) => {
+            format!("{kind}: {detail}")
+        }
+        (kind, _) => format!("{kind} in `{expression}`"),
+    };
+    Error::new(&at.at_line(error.line().unwrap_or(1) as u32), message)
+}
