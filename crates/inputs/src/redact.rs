@@ -51,8 +51,12 @@ impl Redactor {
     fn finding(&self, finding: &mut Finding) {
         let links = finding.chain.iter_mut().chain(&mut finding.also).map(|it| &mut it.link);
         let evidence = links.flat_map(|link| [Some(&mut link.text), link.doubt.as_mut()]);
-        let headline =
-            [Some(&mut finding.message), Some(&mut finding.wanted), finding.symptom.as_mut()];
+        let headline = [
+            Some(&mut finding.message),
+            Some(&mut finding.wanted),
+            finding.symptom.as_mut(),
+            finding.help.as_mut(),
+        ];
         evidence.chain(headline).flatten().for_each(|text| self.text(text));
         let units =
             finding.waiters.iter_mut().chain(&mut finding.blocks).chain(&mut finding.supplier);

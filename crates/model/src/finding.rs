@@ -102,6 +102,8 @@ pub struct Finding {
     pub symptom: Option<String>,
     /// The other units that this cause alone holds back.
     pub blocks: Vec<ObjectId>,
+    /// The best edit that mends it, or what to do if no edit does.
+    pub help: Option<String>,
 }
 
 impl Finding {

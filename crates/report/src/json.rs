@@ -89,6 +89,8 @@ struct Finding<'a> {
     unproven: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
 }
 
 impl<'a> Finding<'a> {
@@ -111,6 +113,7 @@ impl<'a> Finding<'a> {
             symptom: finding.symptom.as_deref(),
             unproven: finding.doubt(),
             reason,
+            help: finding.help.as_deref(),
         }
     }
 }

@@ -14,13 +14,14 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Whether the two have the same content, and groundup owns the same fields of them.
 pub(super) fn is_nil(before: &Value, after: &Value) -> bool {
-    let owned = |object: &Value| {
-        let mut managers = items(&object["metadata"]["managedFields"]).iter();
-        managers
-            .find(|it| it["manager"] == MANAGER && it["operation"] == "Apply")
-            .map(|it| it["fieldsV1"].clone())
-    };
-    content(before) == content(after) && owned(before) == owned(after)
+    content(before) == content(after) && owned_fields(before) == owned_fields(after)
+}
+
+pub(super) fn owned_fields(object: &Value) -> Option<&Value> {
+    let mut managers = items(&object["metadata"]["managedFields"]).iter();
+    managers
+        .find(|it| it["manager"] == MANAGER && it["operation"] == "Apply")
+        .map(|it| &it["fieldsV1"])
 }
 
 /// A unified diff, unless the two are the same.

@@ -3,7 +3,7 @@
 use groundup_manifest::ObjectId;
 use serde_json::{Value, json};
 
-use super::Run;
+use super::{Run, diff};
 use crate::api::{Refusal, Write, items};
 
 const OWNER: &str = "experimental.tenancy.kcp.io/owner";
@@ -50,8 +50,12 @@ impl Run<'_> {
             return Ok(None);
         }
         let owner = match live {
-            // An apply that left it out would remove it.
-            Some(live) => owner_of(live),
+            // While it is still ours, an apply that left it out would remove it.
+            Some(live) => owner_of(live).filter(|_| {
+                diff::owned_fields(live).is_some_and(|it| {
+                    it["f:metadata"]["f:annotations"].get(format!("f:{OWNER}")).is_some()
+                })
+            }),
             None => {
                 let review =
                     json!({"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"});

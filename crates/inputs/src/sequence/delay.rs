@@ -52,6 +52,7 @@ impl Replay<'_> {
         };
         Some(Finding {
             class: Class::Race,
+            help: None,
             need: NeedKind::Dependency,
             severity: if before_a_script { Severity::Warning } else { Severity::Note },
             message: format!("the delay of {part} stands in for a wait for {awaited}, and {end}"),

@@ -56,6 +56,7 @@ impl Replay<'_> {
         let chain = [deletes(position, &id), clears, deletes(earlier, &controller)];
         Some(Finding {
             class: Class::Deadlock,
+            help: None,
             need: NeedKind::Other,
             severity: if doubt.is_some() { Severity::Warning } else { Severity::Error },
             message: format!(

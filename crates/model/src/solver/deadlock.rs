@@ -167,6 +167,7 @@ fn cause(network: &Network, mended: &Binding, cycles: &[Cycle]) -> Cause {
     let wanted = wording::facts(needs.iter().map(|&need| &network.need(need).fact));
     let mut finding = Finding {
         class: Class::Deadlock,
+        help: None,
         need: need.kind,
         severity: Severity::Error,
         message: wording::deadlock(need.basis, &waiters, &wanted, supplier),

@@ -57,6 +57,7 @@ fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&
     let symptom = lead.symptom.clone().filter(|_| class != Class::Silent);
     let finding = Finding {
         class,
+        help: None,
         need: lead.kind,
         severity,
         message,

@@ -131,6 +131,7 @@ fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
     };
     Finding {
         class: lead.class,
+        help: None,
         need: first.kind,
         severity: lead.severity,
         message,

@@ -50,6 +50,7 @@ pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
         (!finding.blocks.is_empty())
             .then(|| format!("holds back {}", counted(finding.blocks.len(), "more unit"))),
         (!alike.is_empty()).then(|| format!("the same for {others}")),
+        finding.help.as_ref().map(|help| format!("help: {help}")),
     ];
     remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));
     page.gap();

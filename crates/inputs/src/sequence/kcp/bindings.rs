@@ -7,8 +7,8 @@ use groundup_needs::{Owner, config_need, symbol};
 use super::{APIS, Kcp, ROOT, path_or, workspaces};
 
 /// The exports in `root` of a new server.
-const BUILT_IN: [&str; 4] =
-    ["tenancy.kcp.io", "topology.kcp.io", "shards.core.kcp.io", "cache.kcp.io"];
+const BUILT_IN: [&str; 5] =
+    ["migration.kcp.io", "tenancy.kcp.io", "topology.kcp.io", "shards.core.kcp.io", "cache.kcp.io"];
 
 impl Kcp {
     /// A binding is refused before its export, unless that is in `root` or its own workspace.

@@ -6,7 +6,7 @@ use groundup_model::{Need, NeedKind};
 use super::{Kcp, ROOT, TENANCY, path_or};
 use crate::sequence::invalid;
 
-/// The types in `root` of a new server. All but `root` and `home` extend `universal`.
+/// The types in `root` of a new server. All extend `universal`.
 const BUILT_IN: [&str; 5] = ["root", "universal", "home", "organization", "team"];
 
 /// A type, by its workspace and name.
@@ -44,6 +44,12 @@ impl Type<'_> {
             (None, "organization", "limitAllowedParents") if self.is_built_in() => {
                 Some(vec![(ROOT, "root")])
             }
+            (None, "organization", "limitAllowedChildren") if self.is_built_in() => {
+                Some(vec![(ROOT, "universal")])
+            }
+            (None, "root" | "home", "limitAllowedParents") if self.is_built_in() => {
+                Some(Vec::new())
+            }
             (None, "team", "limitAllowedParents") if self.is_built_in() => {
                 Some(vec![(ROOT, "organization"), (ROOT, "team")])
             }
@@ -69,9 +75,9 @@ impl Kcp {
     pub(super) fn lineage_at(&self, path: &str) -> Vec<Type<'_>> {
         match self.workspace(path) {
             Some((parent, workspace)) => self.lineage(parent, workspace),
-            None => {
-                Vec::from_iter((path == ROOT).then(|| self.named(ROOT, "root", &Origin::default())))
-            }
+            None => self.with_ancestors(
+                (path == ROOT).then(|| self.named(ROOT, "root", &Origin::default())),
+            ),
         }
     }
 
@@ -122,7 +128,7 @@ impl Kcp {
             next += 1;
             let declared =
                 it.object.into_iter().flat_map(|object| object.at("spec.extend.with").items());
-            let implied = it.is_built_in() && matches!(it.name.as_str(), "organization" | "team");
+            let implied = it.is_built_in();
             let bases = declared.map(|base| self.resolve(&it.path, base));
             for base in bases.chain(implied.then(|| self.named(ROOT, "universal", &it.origin))) {
                 if !lineage

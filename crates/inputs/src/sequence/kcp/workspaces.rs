@@ -2,13 +2,13 @@
 
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet};
-use groundup_needs::{Owner, is_built_in, namespace_id};
+use groundup_needs::{Owner, is_built_in, is_built_in_namespace, namespace_id};
 
 use super::types::Type;
 use super::{CORE, Kcp, ROOT, TENANCY, path_or};
 
 /// What kcp serves of Kubernetes' own APIs: these groups, and these kinds of the core group.
-const GROUPS: [&str; 9] = [
+const GROUPS: [&str; 8] = [
     "admissionregistration.k8s.io",
     "apiextensions.k8s.io",
     "authentication.k8s.io",
@@ -16,11 +16,10 @@ const GROUPS: [&str; 9] = [
     "certificates.k8s.io",
     "coordination.k8s.io",
     "events.k8s.io",
-    "flowcontrol.apiserver.k8s.io",
     "rbac.authorization.k8s.io",
 ];
-const CORE_KINDS: [&str; 7] =
-    ["ConfigMap", "Event", "LimitRange", "Namespace", "ResourceQuota", "Secret", "ServiceAccount"];
+const CORE_KINDS: [&str; 6] =
+    ["ConfigMap", "Event", "Namespace", "ResourceQuota", "Secret", "ServiceAccount"];
 
 impl Kcp {
     /// The workspaces that exist from the start.
@@ -85,9 +84,9 @@ impl Kcp {
             );
             needs.push(need.if_absent(Absent::Prerequisite));
         }
-        if id.namespace.starts_with("kube-")
-            || (id.namespace == "default" && !self.is_universal(path))
-        {
+        let comes_with_it =
+            matches!(id.namespace.as_str(), "default" | "kube-system") && self.is_universal(path);
+        if is_built_in_namespace(&id.namespace) && !comes_with_it {
             let text = format!("{id} goes into a namespace that {path} does not come with");
             needs.push(self.need(
                 NeedKind::Namespace,
