@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Check(Check),
     /// Print the objects that would be applied, with the values of Secrets masked
     Render(Input),
+    /// Show the smallest edits that mend the findings, each proved by solving again
+    Fix(crate::fix::Fix),
     /// Show what `apply` would do, in order; needs no cluster
     Plan(Plan),
     /// Bring manifests up on a cluster, each object as soon as its needs hold

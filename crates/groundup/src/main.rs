@@ -3,6 +3,7 @@
 mod check;
 mod cli;
 mod execute;
+mod fix;
 mod output;
 mod progress;
 
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
     let status = match cli.command {
         Command::Check(arguments) => check::check(&arguments, &cache),
         Command::Render(input) => check::render(&input, &cache),
+        Command::Fix(arguments) => fix::fix(&arguments, &cache),
         Command::Plan(arguments) => execute::plan(&arguments, &cache),
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),

@@ -8,6 +8,7 @@ use groundup_manifest::{File, Tree, path};
 use walkdir::WalkDir;
 
 use crate::Failure;
+use crate::repository::{Overlay, Repository};
 use crate::sops::Decryptor;
 
 /// A tree that grows as more of the disk is asked for. Its files are named from one folder.
@@ -19,16 +20,25 @@ pub(crate) struct Disk {
     home: String,
     mounted: Vec<String>,
     decryptor: Decryptor,
+    overlay: Overlay,
 }
 
 impl Disk {
-    pub(crate) fn new(folder: &Path, decryptor: Decryptor) -> Result<Self, Failure> {
+    pub(crate) fn new(repository: &Repository, decryptor: Decryptor) -> Result<Self, Failure> {
+        let folder = &repository.folder;
         let unreadable = |cause| Failure::Unreadable { path: folder.into(), cause };
         let folder = folder.canonicalize().map_err(unreadable)?;
         let is_top = |it: &&Path| it.join(".git").exists() || it.parent().is_none();
         let top = folder.ancestors().find(is_top).unwrap_or(&folder).to_owned();
         let home = tree_path(&top, &folder);
-        Ok(Self { tree: Tree::default(), top, home, mounted: Vec::new(), decryptor })
+        Ok(Self {
+            tree: Tree::default(),
+            top,
+            home,
+            mounted: Vec::new(),
+            decryptor,
+            overlay: repository.overlay.clone(),
+        })
     }
 
     /// The path in the tree of what is at `relative` from the folder, unless that leaves the checkout.
@@ -108,7 +118,9 @@ impl Disk {
             };
             let place = tree_path(&self.top, &on_disk);
             let (name, decryptor) = (self.name(&place), self.decryptor.clone());
+            let edited = self.overlay.get(&name).cloned().flatten();
             let file = File::lazy(&name.clone(), move || match problem {
+                _ if let Some(edited) = &edited => Ok(edited.as_bytes().into()),
                 Some(problem) => Err(io::Error::other(problem)),
                 None => decryptor.open(&name, &on_disk, groundup_fetch::read_file(&on_disk)?),
             });

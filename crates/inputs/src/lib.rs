@@ -7,6 +7,7 @@ mod charts;
 mod config;
 mod detect;
 mod disk;
+mod fix;
 mod flux;
 mod intent;
 mod kit;
@@ -30,6 +31,7 @@ use groundup_model::{Outcome, Unseen};
 use rayon::prelude::*;
 
 use crate::detect::Input;
+pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
@@ -92,17 +94,7 @@ pub struct Rendering {
 
 /// The cold start of each cluster in the repository at `path`.
 pub fn check(path: &Path, options: &Options) -> Result<Vec<Outcome>, Failure> {
-    let repository = Repository::open(path, options)?;
-    let of_flux = |cluster| {
-        let mut outcome = flux::check(&repository, cluster)?;
-        repository.config.accept(&mut outcome);
-        Ok(outcome)
-    };
-    match &Input::detect(path, &repository)? {
-        Input::Flux(clusters) => clusters.par_iter().map(of_flux).collect(),
-        Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
-        input => Ok(vec![input.plan(&repository, &Intent::default())?.outcome]),
-    }
+    fix::check(path, &Repository::open(path, options)?)
 }
 
 /// The objects of each cluster in the repository at `path`.

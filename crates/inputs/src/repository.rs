@@ -1,16 +1,21 @@
 //! A checkout, and all that its clusters share.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use groundup_helm::Helm;
-use groundup_manifest::{Origin, Tree};
+use groundup_manifest::{File, Origin, Tree};
 use groundup_needs::Catalogue;
 
 use crate::config::{self, Config};
 use crate::remote::Remotes;
 use crate::{Failure, Options};
 
+/// What stands in for files, by their names from the folder. `None` is a file that is deleted.
+pub(crate) type Overlay = BTreeMap<String, Option<Arc<str>>>;
+
+#[derive(Clone)]
 pub(crate) struct Repository<'a> {
     /// The folder that was named, or that holds the file that was.
     pub folder: PathBuf,
@@ -18,10 +23,11 @@ pub(crate) struct Repository<'a> {
     pub entry: Option<String>,
     pub tree: Arc<Tree>,
     pub options: &'a Options,
-    pub config: Config,
-    pub catalogue: Catalogue,
-    pub remotes: Remotes<'a>,
-    helm: OnceLock<Helm>,
+    pub config: Arc<Config>,
+    pub catalogue: Arc<Catalogue>,
+    pub remotes: Arc<Remotes<'a>>,
+    pub overlay: Overlay,
+    helm: Arc<OnceLock<Helm>>,
 }
 
 impl<'a> Repository<'a> {
@@ -45,11 +51,26 @@ impl<'a> Repository<'a> {
             entry: file.map(|it| it.to_string_lossy().into()).or_else(|| options.entry.clone()),
             tree: Arc::new(tree),
             options,
-            config,
-            catalogue,
-            remotes,
-            helm: OnceLock::new(),
+            config: config.into(),
+            catalogue: catalogue.into(),
+            remotes: remotes.into(),
+            overlay: Overlay::new(),
+            helm: Arc::default(),
         })
+    }
+
+    /// The same repository, with some files changed. The others are not read or parsed again.
+    pub(crate) fn with_overlay(&self, overlay: Overlay) -> Self {
+        let mut tree = Arc::clone(&self.tree);
+        for (name, content) in &overlay {
+            match content {
+                Some(content) => {
+                    Arc::make_mut(&mut tree).insert(name, File::new(name, content.as_bytes()))
+                }
+                None => Arc::make_mut(&mut tree).remove(name),
+            }
+        }
+        Self { tree, overlay, ..self.clone() }
     }
 
     pub(crate) fn helm(&self) -> &Helm {

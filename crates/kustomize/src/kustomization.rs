@@ -10,8 +10,8 @@ use crate::set::Set;
 use crate::shape::{Decoder, KUSTOMIZATION};
 use crate::{edit, fault};
 
-pub(crate) const FILE_NAMES: [&str; 3] =
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+/// The names that a kustomization file may have, the usual one first.
+pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// Decoded files by address. An entry holds its file, so that the address is not used again.
 #[derive(Default)]

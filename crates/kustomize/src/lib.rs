@@ -33,6 +33,7 @@ use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
 
 use crate::context::{Context, Host};
 pub use crate::flux::{add_common_metadata, transform};
+pub use crate::kustomization::FILE_NAMES;
 pub use crate::resource::objects;
 use crate::set::Set;
 pub use crate::substitute::{Substitution, Variables, substitute};

@@ -5,6 +5,7 @@
 //!
 //! This crate does no I/O. A [`Tree`] is handed the functions that load its files.
 
+pub mod edit;
 mod emit;
 mod json;
 mod mapping;

@@ -104,6 +104,11 @@ impl Tree {
         self.below("")
     }
 
+    /// Takes away the file at `path`, if there is one.
+    pub fn remove(&mut self, path: &str) {
+        self.0.remove(path);
+    }
+
     /// Adds a file, or replaces the one at `path`.
     pub fn insert(&mut self, path: impl Into<String>, file: Arc<File>) {
         self.0.insert(path.into(), file);

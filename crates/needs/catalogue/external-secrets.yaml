@@ -149,6 +149,8 @@ resources:
       - when: spec.target.creationPolicy == 'Merge' and not spec.target.manifest
         secret: $(spec.target.name or metadata.name)
         otherwise: creationPolicy Merge writes only into a Secret that exists, so the ExternalSecret reports Ready and writes nothing
+    remedies:
+      - {field: spec.target.creationPolicy, from: Merge, to: Orphan, unsafe: the Secret then loses any key that another writer gave it}
     objects:
       - when: spec.target.creationPolicy != 'Merge' and spec.target.creationPolicy != 'None'
         object:

@@ -38,7 +38,7 @@ mod webhook;
 mod workload;
 
 pub use admission::rights;
-pub use catalogue::{Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK};
+pub use catalogue::{Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK, Remedy};
 pub use config::config_need;
 pub use controller::Evidence;
 pub use health::Judge;

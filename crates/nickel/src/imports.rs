@@ -94,7 +94,9 @@ fn read(request: &Request, path: &Path) -> Result<String, String> {
     if !path.canonicalize().unwrap_or_else(|_| path.into()).starts_with(&request.top) {
         return Err("it is outside the repository".into());
     }
-    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+    let edited = request.edited.clone().filter(|_| path == request.plan);
+    let text =
+        edited.map_or_else(|| fs::read_to_string(path), Ok).map_err(|error| error.to_string())?;
     Ok(text.trim_start_matches('\u{FEFF}').into())
 }
 

@@ -34,9 +34,20 @@ pub struct Evaluation {
 }
 
 /// Evaluates the file `plan` by starting `worker`. Files are named from `folder`, and may be imported
-/// only from below `top`. All three paths are canonical.
-pub fn evaluate(worker: &Path, plan: &Path, folder: &Path, top: &Path) -> io::Result<Evaluation> {
-    let request = Request { plan: plan.into(), folder: folder.into(), top: top.into() };
+/// only from below `top`. All three paths are canonical. `edited` stands in for the content of `plan`.
+pub fn evaluate(
+    worker: &Path,
+    plan: &Path,
+    edited: Option<&str>,
+    folder: &Path,
+    top: &Path,
+) -> io::Result<Evaluation> {
+    let request = Request {
+        plan: plan.into(),
+        edited: edited.map(String::from),
+        folder: folder.into(),
+        top: top.into(),
+    };
     let mut command = Command::new(worker);
     let mut child = command
         .arg(WORKER)

@@ -10,6 +10,7 @@ use crate::Evaluation;
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Request {
     pub plan: PathBuf,
+    pub edited: Option<String>,
     pub folder: PathBuf,
     pub top: PathBuf,
 }

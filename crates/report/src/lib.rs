@@ -1,6 +1,7 @@
 //! groundup's findings, plans and runs, as text and JSON. This crate does no I/O.
 
 mod json;
+pub mod mending;
 pub mod plan;
 pub mod run;
 mod text;

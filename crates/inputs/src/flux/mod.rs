@@ -26,7 +26,10 @@ pub(crate) const SOURCE: &str = "source.toolkit.fluxcd.io";
 pub(crate) const EXTENSIONS: &str = "source.extensions.fluxcd.io";
 pub(crate) const OPERATOR: &str = "fluxcd.controlplane.io";
 
-pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcome, Failure> {
+pub(crate) fn check(
+    repository: &Repository,
+    cluster: &Cluster,
+) -> Result<(Outcome, Loaded), Failure> {
     let mut loader = Loader::start(repository, cluster);
     let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
     loader.open_charts(&baseline);
@@ -41,7 +44,7 @@ pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcom
         ..solve(&graph)
     };
     loader.loaded.secrets.outcome(&mut outcome);
-    Ok(outcome)
+    Ok((outcome, loader.loaded))
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {

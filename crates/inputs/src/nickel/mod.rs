@@ -90,6 +90,7 @@ fn evaluate(
     let evaluation = groundup_nickel::evaluate(
         &repository.options.program,
         &plan,
+        repository.overlay.get(file).and_then(Option::as_deref),
         &home,
         folder.disk.checkout().unwrap_or(&home),
     );

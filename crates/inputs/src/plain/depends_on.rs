@@ -2,11 +2,11 @@
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
 
-const ANNOTATION: &str = "config.kubernetes.io/depends-on";
+pub(crate) const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
 
 /// The objects that must be ready before `object` is written, and the line that says so.
 pub(super) fn of(object: &Object) -> impl Iterator<Item = Result<(ObjectId, &Origin), Error>> {
-    let list = &object.at("metadata.annotations")[ANNOTATION];
+    let list = &object.at("metadata.annotations")[DEPENDS_ON];
     let references = list.text().split(',').map(str::trim).filter(|it| !it.is_empty());
     references.map(move |reference| match *reference.split('/').collect::<Vec<_>>() {
         [group, "namespaces", namespace, kind, name] if ![namespace, kind, name].contains(&"") => {

@@ -36,7 +36,7 @@ enum Part<'t> {
 impl Manifests {
     pub(super) fn read(repository: &Repository, extent: Extent) -> Result<Self, Failure> {
         let decryptor = Decryptor::new(extent);
-        let mut disk = Disk::new(&repository.folder, decryptor.clone())?;
+        let mut disk = Disk::new(repository, decryptor.clone())?;
         let asked = repository.entry.as_deref().unwrap_or(".");
         let entry = disk.locate(asked).filter(|_| repository.folder.join(asked).exists());
         let entry = entry.ok_or_else(|| crate::no_such_entry(asked))?;

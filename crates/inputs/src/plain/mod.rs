@@ -12,6 +12,7 @@ use groundup_needs::runs_pods;
 use groundup_plan::{Manifest, Policy, Target};
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::depends_on::DEPENDS_ON;
 use self::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;

@@ -35,7 +35,7 @@ impl PlanFolder {
         intent: &Intent,
     ) -> Result<Self, Failure> {
         let decryptor = Decryptor::new(if intent.decrypt { Extent::All } else { Extent::Nothing });
-        let disk = Disk::new(&repository.folder, decryptor.clone())?;
+        let disk = Disk::new(repository, decryptor.clone())?;
         let home = disk.locate(path::parent(plan)).ok_or_else(|| crate::no_such_entry(plan))?;
         Ok(Self { disk, home, decryptor })
     }

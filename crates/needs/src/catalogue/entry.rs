@@ -75,6 +75,22 @@ pub(super) struct ResourceEntry {
     pub needs: Vec<NeedRule>,
     pub objects: Vec<ObjectRule>,
     pub provides: Vec<Template>,
+    pub remedies: Vec<Remedy>,
+}
+
+/// A change of one field that may rid a resource of a need.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Remedy {
+    /// The dotted path of the field.
+    pub field: String,
+    /// The value that causes the need.
+    pub from: String,
+    /// The value to try.
+    pub to: String,
+    /// How that changes behaviour, if it does.
+    #[serde(rename = "unsafe")]
+    pub danger: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::chart::{ChartRelease, Outline};
+pub use self::entry::Remedy;
 use self::entry::{ChartEntry, Entry};
 pub use self::resource::Homes;
 pub(crate) use self::resource::Reaction;
@@ -77,6 +78,15 @@ impl Catalogue {
         let mut products = self.reaction(object, &Homes::new()).unwrap_or_default().objects;
         products.iter_mut().for_each(|it| it.set(&[PRODUCT_MARK], object["kind"].clone()));
         products
+    }
+
+    /// The changes of a field that are worth trying on `object`.
+    pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
+        let descriptions = self.entries.iter().flat_map(|entry| &entry.resources);
+        let own = descriptions.filter(|it| {
+            it.group == object.group() && it.kinds.iter().any(|it| it == object.kind())
+        });
+        own.flat_map(|it| &it.remedies).filter(|it| object.at(&it.field).text() == it.from)
     }
 
     /// What an operator does with `object`, if one is known to.

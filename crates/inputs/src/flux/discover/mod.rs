@@ -33,10 +33,10 @@ type Clue<'a> = (&'a str, Object);
 
 /// The clusters of the repository. There are none if it does not use Flux.
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
-    let Repository { tree, options, config, .. } = repository;
+    let Repository { tree, options, config, entry, .. } = repository;
     let clues = clues(tree);
     let (mut roots, by_hand) = declared::roots(repository, &clues);
-    if options.entry.is_none() {
+    if entry.is_none() {
         roots.extend(undeclared::roots(repository, &clues, &roots));
     }
     roots.sort_by(|a, b| a.entry.cmp(&b.entry));
@@ -53,7 +53,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     let uses_flux = !(roots.is_empty() && starts.is_empty())
         || options.flux_version.or(config.flux_version).is_some()
         || clues.iter().any(|(_, it)| it.group().contains("fluxcd."));
-    if let Some(asked) = options.entry.as_ref().filter(|_| uses_flux) {
+    if let Some(asked) = entry.as_ref().filter(|_| uses_flux) {
         let entry = entry_folder(tree, asked)?;
         starts.retain(|(root, _)| root.entry == entry);
         if starts.is_empty() {

@@ -1,0 +1,24 @@
+//! What to do where no edit of the repository helps.
+
+use groundup_model::{Class, Finding, NeedKind};
+
+pub(super) fn advice(finding: &Finding) -> Option<String> {
+    let has = |need| finding.chain.iter().any(|it| it.need == need);
+    let wanted = &finding.wanted;
+    Some(match finding.class {
+        Class::Deadlock if has(NeedKind::Registry) => {
+            "pull it from a registry outside this cluster, at least for a rebuild".into()
+        }
+        Class::Deadlock if finding.chain.iter().any(|it| it.link.text.starts_with("GitRepository")) => {
+            "boot from a mirror outside this cluster, and name it as `mirror` under [baseline] in groundup.toml".into()
+        }
+        Class::Deadlock if has(NeedKind::Secret) => {
+            "a Secret on this cycle must come from outside it: keep it in an outside store or encrypted in Git, \
+            or bring it by hand and list it under [baseline] in groundup.toml"
+                .into()
+        }
+        Class::Deadlock => format!("install {wanted} before the rest, and list that under [baseline] in groundup.toml"),
+        Class::Missing => format!("add {wanted} to the repository, or, if it comes from outside, to [baseline] in groundup.toml"),
+        Class::Invalid | Class::Race | Class::Silent => return None,
+    })
+}

@@ -1,0 +1,96 @@
+//! An edit that might mend a finding.
+
+use std::fmt;
+
+use groundup_manifest::ObjectId;
+
+use super::draft::Draft;
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    /// What it does, as an order.
+    pub summary: String,
+    pub draft: Draft,
+    pub rank: Rank,
+    /// How it changes behaviour, if it does.
+    pub danger: Option<String>,
+    pub notes: Vec<String>,
+    /// The objects that change hands, and must come through unchanged.
+    pub moved: Vec<ObjectId>,
+    /// Those of them that their old unit would prune.
+    pub guarded: Vec<ObjectId>,
+    /// It may leave out objects that run nothing.
+    pub may_lose: bool,
+}
+
+/// Which to try first. Within a rank, the smallest edit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// It makes the files say what they were meant to.
+    Correction,
+    Ordinary,
+    /// It outlasts the fault, and does not remove it.
+    Palliative,
+    Unsafe,
+    /// It stops looking.
+    LastResort,
+}
+
+impl Candidate {
+    pub(super) fn new(summary: String, draft: Draft) -> Self {
+        let (notes, moved, guarded) = Default::default();
+        Self {
+            summary,
+            draft,
+            rank: Rank::Ordinary,
+            danger: None,
+            notes,
+            moved,
+            guarded,
+            may_lose: false,
+        }
+    }
+
+    /// The candidate that `change` makes of `draft`, if that can be done.
+    pub(super) fn of(
+        draft: &Draft,
+        summary: String,
+        change: impl FnOnce(&mut Draft) -> Option<()>,
+    ) -> Option<Self> {
+        let mut draft = draft.clone();
+        change(&mut draft).map(|()| Self::new(summary, draft))
+    }
+
+    pub(super) fn ranked(self, rank: Rank) -> Self {
+        Self { rank, ..self }
+    }
+
+    pub(super) fn endangering(self, danger: impl Into<String>) -> Self {
+        Self { danger: Some(danger.into()), rank: self.rank.max(Rank::Unsafe), ..self }
+    }
+
+    /// This, followed by `next`, which was made from its draft.
+    pub(super) fn and(self, next: Self) -> Self {
+        let dangers: Vec<String> = self.danger.into_iter().chain(next.danger).collect();
+        Self {
+            summary: format!("{}; and {}", self.summary, next.summary),
+            draft: next.draft,
+            rank: self.rank.max(next.rank),
+            danger: (!dangers.is_empty()).then(|| dangers.join("; ")),
+            notes: [self.notes, next.notes].concat(),
+            moved: [self.moved, next.moved].concat(),
+            guarded: [self.guarded, next.guarded].concat(),
+            may_lose: self.may_lose || next.may_lose,
+        }
+    }
+}
+
+impl fmt::Display for Candidate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)?;
+        if !self.guarded.is_empty() {
+            f.write_str(", with a guard against pruning merged first")?;
+        }
+        self.danger.iter().try_for_each(|danger| write!(f, " (unsafe: {danger})"))
+    }
+}

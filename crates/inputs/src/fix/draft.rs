@@ -1,0 +1,176 @@
+//! The repository's files with edits that are not written yet.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use groundup_manifest::edit::{Editor, Key, with_endings_of};
+use groundup_manifest::{Node, Object, Origin};
+use rustc_hash::FxHashMap;
+
+use super::Change;
+use crate::repository::{Overlay, Repository};
+
+const BOM: &str = "\u{FEFF}";
+/// A file that is touched at all weighs as much as this many lines.
+const FILE_WEIGHT: usize = 2;
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    folder: Arc<PathBuf>,
+    pub overlay: Overlay,
+}
+
+/// A value in a file.
+#[derive(Clone, PartialEq)]
+pub(super) struct Spot {
+    pub file: String,
+    pub document: usize,
+    pub path: Vec<Key>,
+}
+
+impl Spot {
+    pub(super) fn at(&self, dotted: &str) -> Self {
+        Self { path: [self.path.clone(), Key::path(dotted)].concat(), ..self.clone() }
+    }
+
+    /// For a key that holds dots.
+    pub(super) fn key(mut self, key: &str) -> Self {
+        self.path.push(key.into());
+        self
+    }
+
+    pub(super) fn parent(mut self) -> Self {
+        self.path.pop();
+        self
+    }
+}
+
+impl Draft {
+    pub(super) fn new(repository: &Repository) -> Self {
+        Self { folder: Arc::new(repository.folder.clone()), overlay: repository.overlay.clone() }
+    }
+
+    fn on_disk(&self, file: &str) -> Option<String> {
+        String::from_utf8(groundup_fetch::read_file(&self.folder.join(file)).ok()?).ok()
+    }
+
+    fn content(&self, file: &str) -> Option<String> {
+        self.overlay
+            .get(file)
+            .map_or_else(|| self.on_disk(file), |it| it.as_deref().map(String::from))
+    }
+
+    pub(super) fn text(&self, file: &str) -> Option<String> {
+        self.content(file).map(|it| it.trim_start_matches(BOM).into())
+    }
+
+    /// Whether there is a file or a folder of this name.
+    pub(super) fn is_taken(&self, name: &str) -> bool {
+        self.folder.join(name).exists()
+            || self.overlay.keys().any(|it| groundup_manifest::path::below(name, it).is_some())
+    }
+
+    pub(super) fn replace(&mut self, file: &str, text: &str) {
+        let mark = if self.content(file).is_some_and(|it| it.starts_with(BOM)) { BOM } else { "" };
+        self.overlay.insert(file.into(), Some([mark, text].concat().into()));
+    }
+
+    /// Adds a file, with the line endings of the file `like`.
+    pub(super) fn create(&mut self, file: &str, text: &str, like: &str) {
+        self.replace(file, &with_endings_of(&self.text(like).unwrap_or_default(), text));
+    }
+
+    pub(super) fn delete(&mut self, file: &str) {
+        self.overlay.insert(file.into(), None);
+    }
+
+    pub(super) fn read<T>(&self, file: &str, look: impl FnOnce(&Editor) -> Option<T>) -> Option<T> {
+        look(&Editor::new(&self.text(file)?)?)
+    }
+
+    pub(super) fn edit(
+        &mut self,
+        file: &str,
+        change: impl FnOnce(&Editor) -> Option<String>,
+    ) -> Option<()> {
+        // Any edit would break the checksum of an encrypted file.
+        let text = self.read(file, |editor| {
+            editor.documents.iter().all(|it| it.get("sops").is_none()).then(|| change(editor))?
+        })?;
+        self.replace(file, &text);
+        Some(())
+    }
+
+    pub(super) fn get(&self, spot: &Spot) -> Option<Node> {
+        self.read(&spot.file, |editor| editor.get(spot.document, &spot.path).cloned())
+    }
+
+    pub(super) fn set(&mut self, spot: &Spot, value: &Node) -> Option<()> {
+        self.edit(&spot.file, |editor| editor.set(spot.document, &spot.path, value))
+    }
+
+    pub(super) fn append(&mut self, spot: &Spot, item: &Node) -> Option<()> {
+        self.edit(&spot.file, |editor| editor.append(spot.document, &spot.path, item))
+    }
+
+    pub(super) fn remove(&mut self, spot: &Spot) -> Option<()> {
+        self.edit(&spot.file, |editor| editor.remove(spot.document, &spot.path))
+    }
+
+    /// The value on the line of `origin` that `wanted` accepts.
+    pub(super) fn find(
+        &self,
+        origin: &Origin,
+        wanted: impl Fn(&[Key], &Node) -> bool,
+    ) -> Option<Spot> {
+        let on_the_line =
+            |path: &[Key], node: &Node| node.origin.line() == origin.line() && wanted(path, node);
+        let (document, path) = self.read(origin.file()?, |editor| editor.find(&on_the_line))?;
+        Some(Spot { file: origin.file()?.into(), document, path })
+    }
+
+    /// The document that `object` is built from. It holds only while no line of that file has moved.
+    pub(super) fn source(&self, object: &Object) -> Option<Spot> {
+        let kind = self.find(&object["kind"].origin, |path, node| {
+            path == Key::path("kind") && node.text() == object.kind()
+        })?;
+        Some(kind.parent())
+    }
+
+    /// How much differs from `earlier`. A line that only moves counts for nothing.
+    pub(super) fn distance(&self, earlier: &Self) -> usize {
+        let mut balance: FxHashMap<String, isize> = FxHashMap::default();
+        let touched =
+            self.overlay.iter().filter(|(file, it)| earlier.overlay.get(*file) != Some(it));
+        let mut files = 0;
+        for (file, _) in touched {
+            files += 1;
+            for (draft, sign) in [(self, 1), (earlier, -1)] {
+                draft
+                    .text(file)
+                    .unwrap_or_default()
+                    .lines()
+                    .for_each(|it| *balance.entry(it.into()).or_default() += sign);
+            }
+        }
+        files * FILE_WEIGHT + balance.into_values().map(isize::unsigned_abs).sum::<usize>()
+    }
+
+    pub(super) fn changes(&self) -> Vec<Change> {
+        let contents: BTreeMap<_, _> = self
+            .overlay
+            .keys()
+            .map(|file| (file, (self.on_disk(file), self.content(file))))
+            .collect();
+        let changed = contents.into_iter().filter(|(_, (before, after))| before != after);
+        changed
+            .map(|(file, (before, after))| Change {
+                file: file.clone(),
+                path: self.folder.join(file),
+                before,
+                after,
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,131 @@
+//! The edits that an expert would try on a Flux repository, read off a finding's chain.
+
+mod dependencies;
+mod fields;
+mod folders;
+mod moves;
+mod references;
+mod switches;
+
+use groundup_manifest::{Dialect, Node, Object, ObjectId, Origin, Scalar};
+use groundup_model::{Class, Finding, Link};
+
+pub(super) use self::moves::{guards, unguarded};
+use super::candidate::Candidate;
+use super::draft::Draft;
+use super::world::World;
+use crate::flux::{KUSTOMIZE, Loaded, LoadedUnit};
+
+/// One finding, in the cluster that has it.
+struct Scene<'a> {
+    world: &'a World,
+    draft: &'a Draft,
+    loaded: &'a Loaded,
+    /// The folder that the cluster's paths start from.
+    prefix: &'a str,
+    finding: &'a Finding,
+}
+
+pub(super) fn candidates(
+    world: &World,
+    loaded: &Loaded,
+    prefix: &str,
+    finding: &Finding,
+) -> Vec<Candidate> {
+    let scene = Scene { world, draft: &world.draft, loaded, prefix, finding };
+    let mut candidates = match finding.class {
+        Class::Invalid => return Vec::new(),
+        Class::Missing => [scene.references(), scene.namespaces(), scene.resumptions()].concat(),
+        Class::Race => [scene.orderings(), scene.retries()].concat(),
+        Class::Silent => scene.orderings(),
+        Class::Deadlock => {
+            [scene.dropped_dependencies(), scene.moves(), scene.switches(), scene.dropped_waits()]
+                .concat()
+        }
+    };
+    candidates.extend(scene.fields());
+    candidates
+}
+
+impl<'a> Scene<'a> {
+    fn links(&self) -> impl Iterator<Item = &'a Link> + use<'a> {
+        self.finding.chain.iter().chain(&self.finding.also).map(|it| &it.link)
+    }
+
+    /// Whether a link of the chain rests on this line.
+    fn rests_on(&self, origin: &Origin) -> bool {
+        origin.file().is_some() && self.links().any(|link| link.origin == *origin)
+    }
+
+    /// Whether the chain speaks of `id`, in full or as a unit is spoken of.
+    fn names(&self, id: &ObjectId) -> bool {
+        let mut spellings = vec![format!("{id} "), format!("{} {} ", id.kind, id.name)];
+        spellings.extend(id.is("", "Namespace").then(|| format!("into namespace {} ", id.name)));
+        self.links().any(|link| {
+            spellings.iter().any(|it| format!("{} ", link.text.replace(',', "")).contains(it))
+        })
+    }
+
+    fn unit(&self, id: &ObjectId) -> Option<&'a LoadedUnit> {
+        self.loaded.units.iter().find(|unit| unit.object.id() == *id)
+    }
+
+    fn named_units(&self) -> impl Iterator<Item = &'a LoadedUnit> {
+        self.loaded.units.iter().filter(|unit| self.names(&unit.object.id()))
+    }
+
+    fn waiters(&self) -> impl Iterator<Item = &'a LoadedUnit> {
+        self.finding.waiters.iter().filter_map(|id| self.unit(id))
+    }
+
+    fn supplier(&self) -> Option<&'a LoadedUnit> {
+        self.unit(self.finding.supplier.as_ref()?)
+    }
+
+    /// The unit itself if it is a Kustomization, or else the nearest that it lies within.
+    fn kustomization(&self, unit: &'a LoadedUnit) -> Option<&'a LoadedUnit> {
+        let mut lineage =
+            std::iter::successors(Some(unit), |it| Some(&self.loaded.units[it.parent?]));
+        lineage.find(|it| it.object.group() == KUSTOMIZE)
+    }
+
+    fn candidate(
+        &self,
+        summary: String,
+        change: impl FnOnce(&mut Draft) -> Option<()>,
+    ) -> Option<Candidate> {
+        Candidate::of(self.draft, summary, change)
+    }
+
+    /// The candidate that sets one field of `object`.
+    fn setting(
+        &self,
+        summary: String,
+        object: &Object,
+        field: &str,
+        value: &Node,
+    ) -> Option<Candidate> {
+        self.candidate(summary, |draft| draft.set(&draft.source(object)?.at(field), value))
+    }
+}
+
+fn short(unit: &Object) -> String {
+    format!("{} {}", unit.kind(), unit.name())
+}
+
+fn text(text: &str) -> Node {
+    Node::string(text, &Origin::default())
+}
+
+/// A boolean or a number.
+fn plain(text: &str) -> Node {
+    Node::scalar(Scalar::plain(text, Dialect::Kustomize), &Origin::default())
+}
+
+fn map<const N: usize>(entries: [(&str, Node); N]) -> Node {
+    Node::mapping(entries, &Origin::default())
+}
+
+fn list(items: impl IntoIterator<Item = Node>) -> Node {
+    Node::sequence(items, &Origin::default())
+}

@@ -1,0 +1,75 @@
+//! Whether an edit does harm.
+
+use groundup_manifest::{Object, ObjectId};
+use groundup_model::Severity;
+use groundup_needs::{is_built_in, runs_pods};
+use rustc_hash::FxHashMap;
+
+use super::candidate::Candidate;
+use super::flux::unguarded;
+use super::world::{Key, World};
+use crate::flux::{Loaded, LoadedUnit, is_unit};
+
+pub(super) enum Verdict {
+    Harmless,
+    /// These objects, which run nothing and hold no data, are no longer applied.
+    Loses(String),
+    Harmful,
+}
+
+pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Verdict {
+    let names =
+        |world: &World| world.all_outcomes().map(|it| it.cluster.clone()).collect::<Vec<_>>();
+    let hides_more = before.all_outcomes().zip(after.all_outcomes()).any(|(before, after)| {
+        after.unseen.len() > before.unseen.len() || after.units.len() < before.units.len()
+    });
+    if hides_more || names(before) != names(after) {
+        return Verdict::Harmful;
+    }
+    let mut lost: Vec<String> = Vec::new();
+    for ((before, _), (after, _)) in before.clusters.iter().zip(&after.clusters) {
+        let (old, new) = (copies(before), copies(after));
+        for id in before.units.iter().flat_map(LoadedUnit::objects).map(Object::id) {
+            let (old, new) = (&old[&id], new.get(&id).map_or(&[][..], Vec::as_slice));
+            let is_expendable = !is_built_in(&id.group) && !is_unit(&id) && !runs_pods(&id);
+            match new {
+                [] if candidate.may_lose && is_expendable => lost.push(id.to_string()),
+                // A second unit that applies it would fight the first.
+                _ if new.is_empty() || new.len() > old.len() => return Verdict::Harmful,
+                [new, ..]
+                    if candidate.moved.contains(&id) && unguarded(new) != unguarded(old[0]) =>
+                {
+                    return Verdict::Harmful;
+                }
+                _ => {}
+            }
+        }
+    }
+    lost.sort();
+    lost.dedup();
+    if lost.is_empty() { Verdict::Harmless } else { Verdict::Loses(lost.join(", ")) }
+}
+
+/// The errors and warnings of `after` that `before` lacks.
+pub(super) fn new_findings(before: &World, after: &World) -> Vec<Key> {
+    let mut known: Vec<Key> = before.findings().map(|it| it.key()).collect();
+    let is_new =
+        |key: &Key| known.iter().position(|it| it == key).map(|at| known.swap_remove(at)).is_none();
+    after.findings().map(|it| it.key()).filter(is_new).collect()
+}
+
+/// How many errors, and then how many warnings.
+pub(super) fn weight(world: &World) -> [usize; 2] {
+    [Severity::Error, Severity::Warning]
+        .map(|severity| world.findings().filter(|it| it.finding.severity == severity).count())
+}
+
+fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<&Object>> {
+    let mut copies: FxHashMap<ObjectId, Vec<&Object>> = FxHashMap::default();
+    loaded
+        .units
+        .iter()
+        .flat_map(LoadedUnit::objects)
+        .for_each(|it| copies.entry(it.id()).or_default().push(it));
+    copies
+}

@@ -1,0 +1,120 @@
+//! Finding the best edit for one finding.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::candidate::{Candidate, Rank};
+use super::proof::{self, Verdict};
+use super::world::{Key, Trouble, World};
+use crate::repository::Repository;
+
+/// An edit may cause this many new findings, if further edits mend them all.
+const MAX_FOLLOW_UPS: usize = 4;
+/// Solving a tiny repository costs as much as solving this many units.
+const LEAST_COST: usize = 15;
+
+/// How many more units may be solved. It is no time, so that the result is the same on every machine.
+pub(super) struct Budget(Cell<usize>);
+
+impl Budget {
+    pub(super) fn new(units: usize) -> Self {
+        Self(Cell::new(units))
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+
+    fn spend(&self, units: usize) -> Option<()> {
+        let left = self.0.get().checked_sub(units.max(LEAST_COST));
+        self.0.set(left.unwrap_or(0));
+        left.map(drop)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub path: &'a Path,
+    pub repository: &'a Repository<'a>,
+    pub budget: &'a Budget,
+    pub allow_unsafe: bool,
+}
+
+impl Search<'_> {
+    /// The first edit that is proved, and the world after it. Each rank is tried alone, and then with
+    /// follow-ups, before the next.
+    pub(super) fn best(&self, world: &World, trouble: Trouble) -> Option<(Candidate, World)> {
+        let candidates = self.permitted(world, trouble);
+        candidates.chunk_by(|a, b| a.rank == b.rank).find_map(|rank| {
+            let mut promising = Vec::new();
+            for candidate in rank {
+                match self.attempt(world, trouble, candidate.clone()) {
+                    Some((edit, after, new)) if new.is_empty() => return Some((edit, after)),
+                    Some(tried) if tried.2.len() <= MAX_FOLLOW_UPS => promising.push(tried),
+                    _ => {}
+                }
+            }
+            promising.into_iter().find_map(|(edit, after, _)| self.follow_up(world, edit, after))
+        })
+    }
+
+    fn permitted(&self, world: &World, trouble: Trouble) -> Vec<Candidate> {
+        let mut candidates = world.candidates(trouble);
+        candidates.retain(|it| self.allow_unsafe || it.rank < Rank::Unsafe);
+        candidates
+    }
+
+    /// The world after `candidate` and the findings that are new in it, if it removes `trouble` and
+    /// harms nothing.
+    fn attempt(
+        &self,
+        world: &World,
+        trouble: Trouble,
+        mut candidate: Candidate,
+    ) -> Option<(Candidate, World, Vec<Key>)> {
+        self.budget.spend(world.units())?;
+        let after =
+            World::new(self.path, self.repository, candidate.draft.clone(), world.minds_bystanders)
+                .ok()?;
+        let count = |world: &World| world.findings().filter(|it| it.key() == trouble.key()).count();
+        match proof::judge(world, &after, &candidate) {
+            _ if count(&after) >= count(world) => return None,
+            Verdict::Harmful => return None,
+            Verdict::Loses(lost) => {
+                candidate = candidate.endangering(format!("{lost} would be lost"))
+            }
+            Verdict::Harmless => {}
+        }
+        let new = proof::new_findings(world, &after);
+        (self.allow_unsafe || candidate.danger.is_none()).then_some((candidate, after, new))
+    }
+
+    /// Mends, one by one, what `edit` has made new since `start`. No follow-up is more unsafe than it.
+    fn follow_up(
+        &self,
+        start: &World,
+        mut edit: Candidate,
+        mut world: World,
+    ) -> Option<(Candidate, World)> {
+        let search = Self { allow_unsafe: edit.danger.is_some(), ..*self };
+        for _ in 0..MAX_FOLLOW_UPS {
+            let open = proof::new_findings(start, &world);
+            let trouble = world.findings().find(|it| open.contains(&it.key()))?;
+            let mut tries = search
+                .permitted(&world, trouble)
+                .into_iter()
+                .filter(|it| it.rank < Rank::LastResort);
+            let (next, after, left) = tries.find_map(|candidate| {
+                let (next, after, _) = search.attempt(&world, trouble, candidate)?;
+                let left = proof::new_findings(start, &after).len();
+                (left < open.len() && proof::weight(&after) < proof::weight(start))
+                    .then_some((next, after, left))
+            })?;
+            (edit, world) = (edit.and(next), after);
+            if left == 0 {
+                return Some((edit, world));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,146 @@
+//! What `fix` does, and its diff.
+
+use std::collections::BTreeSet;
+
+use anstyle::AnsiColor;
+use groundup_manifest::{Dialect, Node, Origin, parse};
+use groundup_model::{Finding, Severity};
+use similar::{ChangeTag, TextDiff};
+
+use crate::Detail;
+use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+
+/// One proved edit.
+pub struct Edit<'a> {
+    /// The finding that it removes.
+    pub finding: &'a Finding,
+    /// What it does.
+    pub summary: &'a str,
+    /// How it changes behaviour, if it does.
+    pub danger: Option<&'a str>,
+    /// What to mind when it is merged.
+    pub notes: &'a [String],
+}
+
+/// One file, before and after. It is absent where that is `None`.
+pub struct FileChange<'a> {
+    /// Its name.
+    pub file: &'a str,
+    /// Its content now.
+    pub before: Option<&'a str>,
+    /// Its content afterwards.
+    pub after: Option<&'a str>,
+}
+
+/// All that `fix` has to say, but for what is left.
+pub struct Report<'a> {
+    /// The edits, in order.
+    pub edits: Vec<Edit<'a>>,
+    /// What is changed, or would be.
+    pub files: Vec<FileChange<'a>>,
+    /// The files were written.
+    pub written: bool,
+    /// They hold only the guards.
+    pub guards_only: bool,
+    /// Some edit has a guard against pruning.
+    pub has_guards: bool,
+}
+
+impl Report<'_> {
+    /// The text, with ANSI styles for the caller to keep or strip.
+    pub fn text(&self) -> String {
+        let mut page = Page::new(Detail::Full);
+        for Edit { finding, summary, danger, notes } in &self.edits {
+            let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
+            page.line(&[
+                (style(finding.severity), &label),
+                (BOLD, &format!(": {}", finding.message)),
+            ]);
+            page.line(&[
+                (DIM, "  = "),
+                (AnsiColor::Green.on_default().bold(), "fix: "),
+                (PLAIN, summary),
+            ]);
+            danger.iter().for_each(|it| {
+                page.line(&[(DIM, "  = "), (style(Severity::Warning), "unsafe: "), (PLAIN, it)])
+            });
+            notes.iter().for_each(|it| page.line(&[(DIM, "  = "), (PLAIN, it)]));
+            page.gap();
+        }
+        self.files.iter().for_each(|file| diff(&mut page, file));
+        page.gap();
+        let files = counted(self.files.len(), "file");
+        let end = match (self.files.is_empty(), self.written, self.guards_only) {
+            (true, ..) => "nothing to change".into(),
+            (_, true, true) => format!(
+                "wrote the guards to {files}; once they are on the cluster, run `fix --write`"
+            ),
+            (_, true, false) => format!("changed {files}; the repository is now:"),
+            (_, false, true) => format!("--write would add the guards to {files}"),
+            (_, false, false) => {
+                format!("--write would change {files}; the repository would then be:")
+            }
+        };
+        if self.has_guards && !self.guards_only {
+            page.line(&[
+                (style(Severity::Warning), "merge in two steps: "),
+                (PLAIN, "`fix --write --guards-only` makes the first"),
+            ]);
+        }
+        page.line(&[(BOLD, &end)]);
+        page.gap();
+        page.finish()
+    }
+}
+
+fn diff(page: &mut Page, FileChange { file, before, after }: &FileChange) {
+    let name =
+        |side, text: &Option<&str>| text.map_or("/dev/null".into(), |_| format!("{side}/{file}"));
+    page.line(&[(BOLD, &format!("--- {}", name("a", before)))]);
+    page.line(&[(BOLD, &format!("+++ {}", name("b", after)))]);
+    let [before, after] = [before, after].map(|it| it.unwrap_or_default());
+    let [old_secrets, new_secrets] = [before, after].map(secret_lines);
+    for hunk in TextDiff::from_lines(before, after).unified_diff().iter_hunks() {
+        page.line(&[(PLACE, &hunk.header().to_string())]);
+        for change in hunk.iter_changes() {
+            let (colour, sign) = match change.tag() {
+                ChangeTag::Insert => (AnsiColor::Green.on_default(), '+'),
+                ChangeTag::Delete => (AnsiColor::Red.on_default(), '-'),
+                ChangeTag::Equal => (PLAIN, ' '),
+            };
+            let is_secret = |index: Option<usize>, lines: &BTreeSet<usize>| {
+                index.is_some_and(|it| lines.contains(&(it + 1)))
+            };
+            let hidden = is_secret(change.old_index(), &old_secrets)
+                || is_secret(change.new_index(), &new_secrets);
+            let line =
+                if hidden { "(hidden)" } else { change.value().trim_end_matches(['\r', '\n']) };
+            page.line(&[(colour, &format!("{sign}{line}"))]);
+            if change.missing_newline() {
+                page.line(&[(DIM, "\\ No newline at end of file")]);
+            }
+        }
+    }
+}
+
+/// The lines that hold the values of a Secret, or of a kustomization's `secretGenerator`.
+fn secret_lines(text: &str) -> BTreeSet<usize> {
+    fn collect(node: &Node, is_secret: bool, starts: &mut Vec<(usize, bool)>) {
+        starts.push((node.origin.line() as usize, is_secret && node.as_scalar().is_some()));
+        node.items().iter().for_each(|item| collect(item, is_secret, starts));
+        for (key, value) in node.entries() {
+            let holds_values = key == "secretGenerator"
+                || (node["kind"].text() == "Secret" && matches!(key, "data" | "stringData"));
+            collect(value, is_secret || holds_values, starts);
+        }
+    }
+    let mut starts = Vec::new();
+    let documents =
+        parse(text.trim_start_matches('\u{FEFF}'), &Origin::default().at_line(1), Dialect::Kubectl);
+    documents.iter().flatten().for_each(|document| collect(document, false, &mut starts));
+    starts.sort_unstable();
+    // A value goes on until the next one starts.
+    let ends = starts.iter().skip(1).map(|(line, _)| *line).chain([text.lines().count() + 1]);
+    let secret = starts.iter().zip(ends).filter(|((_, is_secret), _)| *is_secret);
+    secret.flat_map(|((start, _), end)| *start..end.max(start + 1)).collect()
+}
