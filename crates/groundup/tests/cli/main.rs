@@ -9,6 +9,7 @@ mod common;
 mod configuration;
 mod discovery;
 mod fetching;
+mod fix;
 mod kits;
 mod kustomizations;
 mod manifests;

@@ -21,6 +21,10 @@ pub(super) struct Candidate {
     pub guarded: Vec<ObjectId>,
     /// It may leave out objects that run nothing.
     pub may_lose: bool,
+    /// What it shares with the same edit to another unit, if many may want it.
+    pub pattern: Option<String>,
+    /// It is too large to be worth further edits that mend what it breaks.
+    pub stands_alone: bool,
 }
 
 /// Which to try first. Within a rank, the smallest edit is.
@@ -38,16 +42,19 @@ pub(super) enum Rank {
 
 impl Candidate {
     pub(super) fn new(summary: String, draft: Draft) -> Self {
-        let (notes, moved, guarded) = Default::default();
+        let (danger, notes, moved, guarded, may_lose, pattern, stands_alone) = Default::default();
+        let rank = Rank::Ordinary;
         Self {
             summary,
             draft,
-            rank: Rank::Ordinary,
-            danger: None,
+            rank,
+            danger,
             notes,
             moved,
             guarded,
-            may_lose: false,
+            may_lose,
+            pattern,
+            stands_alone,
         }
     }
 
@@ -81,6 +88,8 @@ impl Candidate {
             moved: [self.moved, next.moved].concat(),
             guarded: [self.guarded, next.guarded].concat(),
             may_lose: self.may_lose || next.may_lose,
+            pattern: None,
+            stands_alone: self.stands_alone || next.stands_alone,
         }
     }
 }

@@ -138,6 +138,16 @@ impl Draft {
         Some(kind.parent())
     }
 
+    /// Takes over what `other` has changed since `base`, unless this has changed one of those files.
+    pub(super) fn absorb(&mut self, other: &Self, base: &Self) -> bool {
+        let changed =
+            || other.overlay.iter().filter(|(file, it)| base.overlay.get(*file) != Some(it));
+        let fits = changed().all(|(file, _)| self.overlay.get(file) == base.overlay.get(file));
+        self.overlay
+            .extend(changed().filter(|_| fits).map(|(file, it)| (file.clone(), it.clone())));
+        fits
+    }
+
     /// How much differs from `earlier`. A line that only moves counts for nothing.
     pub(super) fn distance(&self, earlier: &Self) -> usize {
         let mut balance: FxHashMap<String, isize> = FxHashMap::default();

@@ -72,6 +72,7 @@ pub fn fix(path: &Path, options: &Options, allow_unsafe: bool) -> Result<Mending
             beyond_repair.push(trouble.key());
             continue;
         };
+        let (edit, after) = search.widened(world, trouble, &edit).unwrap_or((edit, after));
         // An edit may open the way for another.
         beyond_repair.retain(|key| key.severity != Severity::Error);
         repairs.push(Repair {

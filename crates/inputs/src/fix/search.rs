@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::path::Path;
 
+use groundup_model::Class;
+
 use super::candidate::{Candidate, Rank};
 use super::proof::{self, Verdict};
 use super::world::{Key, Trouble, World};
@@ -46,16 +48,50 @@ impl Search<'_> {
     pub(super) fn best(&self, world: &World, trouble: Trouble) -> Option<(Candidate, World)> {
         let candidates = self.permitted(world, trouble);
         candidates.chunk_by(|a, b| a.rank == b.rank).find_map(|rank| {
-            let mut promising = Vec::new();
+            let (mut proved, mut promising) = (Vec::new(), Vec::new());
             for candidate in rank {
                 match self.attempt(world, trouble, candidate.clone()) {
-                    Some((edit, after, new)) if new.is_empty() => return Some((edit, after)),
-                    Some(tried) if tried.2.len() <= MAX_FOLLOW_UPS => promising.push(tried),
+                    Some((edit, after, new)) if new.is_empty() => proved.push((edit, after)),
+                    Some((edit, after, new))
+                        if new.len() <= MAX_FOLLOW_UPS && !edit.stands_alone =>
+                    {
+                        promising.push((edit, after));
+                    }
                     _ => {}
                 }
+                // Of the things that may have been meant, it was the one that leaves the fewest faults.
+                if candidate.rank != Rank::Correction && !proved.is_empty() {
+                    break;
+                }
             }
-            promising.into_iter().find_map(|(edit, after, _)| self.follow_up(world, edit, after))
+            let followed_up = || {
+                promising.into_iter().find_map(|(edit, after)| self.follow_up(world, edit, after))
+            };
+            proved.into_iter().min_by_key(|(_, after)| proof::weight(after)).or_else(followed_up)
         })
+    }
+
+    /// `edit`, made at once to all the units that race with the same supplier.
+    pub(super) fn widened(
+        &self,
+        world: &World,
+        trouble: Trouble,
+        edit: &Candidate,
+    ) -> Option<(Candidate, World)> {
+        let (mut all, pattern) = (edit.clone(), edit.pattern.as_ref()?);
+        let is_alike = |it: &Trouble| {
+            it.finding.class == Class::Race && it.finding.supplier == trouble.finding.supplier
+        };
+        let same_edit = |other| {
+            world.candidates(other).into_iter().find(|it| it.pattern.as_ref() == Some(pattern))
+        };
+        let others = world.troubles().filter(is_alike).filter_map(same_edit);
+        let more = others.filter(|it| all.draft.absorb(&it.draft, &world.draft)).count();
+        all.summary += &format!(", and likewise for {more} more");
+        let (all, after, new) = (more > 0).then(|| self.attempt(world, trouble, all))??;
+        // Each of them must have removed a finding.
+        let count = |world: &World| world.findings().count();
+        (new.is_empty() && count(&after) + more < count(world)).then_some((all, after))
     }
 
     fn permitted(&self, world: &World, trouble: Trouble) -> Vec<Candidate> {
@@ -103,7 +139,7 @@ impl Search<'_> {
             let mut tries = search
                 .permitted(&world, trouble)
                 .into_iter()
-                .filter(|it| it.rank < Rank::LastResort);
+                .filter(|it| it.rank < Rank::LastResort && !it.stands_alone);
             let (next, after, left) = tries.find_map(|candidate| {
                 let (next, after, _) = search.attempt(&world, trouble, candidate)?;
                 let left = proof::new_findings(start, &after).len();

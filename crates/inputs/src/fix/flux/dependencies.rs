@@ -126,7 +126,10 @@ impl Scene<'_> {
             draft.set(&earlier_at?.at("spec.wait"), &plain("true"))?;
             orders.push(format!("set `wait: true` on {}", short(earlier)));
         }
-        (!orders.is_empty()).then(|| Candidate::new(orders.join(", and "), draft))
+        let only_adds = orders.len() == 1 && entry_for(later, earlier).is_none();
+        let pattern = only_adds.then(|| format!("after {}", earlier.id()));
+        (!orders.is_empty())
+            .then(|| Candidate { pattern, ..Candidate::new(orders.join(", and "), draft) })
     }
 
     pub(super) fn retries(&self) -> Vec<Candidate> {
@@ -135,10 +138,12 @@ impl Scene<'_> {
                 "give {} retries without end, by `install.remediation.retries: -1`",
                 short(release)
             );
-            Some(
-                self.setting(summary, release, "spec.install.remediation.retries", &plain("-1"))?
-                    .ranked(Rank::Palliative),
-            )
+            let candidate =
+                self.setting(summary, release, "spec.install.remediation.retries", &plain("-1"))?;
+            Some(Candidate {
+                pattern: Some("retries".into()),
+                ..candidate.ranked(Rank::Palliative)
+            })
         };
         self.waiters()
             .filter(|it| it.object.group() == HELM)

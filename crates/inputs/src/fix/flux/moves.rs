@@ -17,6 +17,8 @@ use crate::flux::{KUSTOMIZE, LoadedUnit, is_unit};
 
 const PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
 const DISABLED: &str = "disabled";
+/// How the name of a new Kustomization ends, if it comes after the old one.
+const LATER: &str = "later";
 
 pub(super) fn guard(object: &mut Object) {
     object.set(&["metadata", "annotations", PRUNE], text(DISABLED));
@@ -80,14 +82,19 @@ impl<'a> Scene<'a> {
         let mut candidates = Vec::new();
         for load in units.iter().flat_map(|unit| self.loads(unit)) {
             let others = || units.iter().map(|it| &it.object).filter(|it| *it != load.from);
-            candidates.extend(others().filter_map(|to| self.moving_to(&load, to)));
+            let later = load
+                .from
+                .group_kind()
+                .named(load.from.namespace(), &format!("{}-{LATER}", load.from.name()));
+            let targets = others().chain(self.unit(&later).map(|it| &it.object));
+            candidates.extend(targets.filter_map(|to| self.moving_to(&load, to)));
             let own =
                 load.from.at("spec.dependsOn").items().iter().map(|it| dependency(load.from, it));
             candidates.extend(self.moving_to_a_new(&load, "first", &own.collect::<Vec<_>>(), true));
             let supplier =
                 self.supplier().and_then(|it| self.kustomization(it)).map(|it| &it.object);
             for earlier in [load.from].into_iter().chain(supplier.filter(|it| *it != load.from)) {
-                candidates.extend(self.moving_to_a_new(&load, "later", &[earlier.id()], false));
+                candidates.extend(self.moving_to_a_new(&load, LATER, &[earlier.id()], false));
             }
         }
         candidates
@@ -95,7 +102,11 @@ impl<'a> Scene<'a> {
 
     /// What of `unit` the chain speaks of: the objects of each kind, and all that lack a CRD.
     fn loads(&self, unit: &'a LoadedUnit) -> Vec<Load<'a>> {
-        let all = || unit.sets.iter().flatten().filter(|it| !it.is(KUSTOMIZE, "Kustomization"));
+        // The root's source stands before anything is applied, wherever it is written.
+        let can_move = |it: &&Object| {
+            !it.is(KUSTOMIZE, "Kustomization") && !self.loaded.root_sources.contains(&it.id())
+        };
+        let all = || unit.sets.iter().flatten().filter(can_move);
         let is_named = |it: &&Object| {
             self.names(&it.id()) || self.names(&it.group_kind().named("", it.name()))
         };
@@ -179,6 +190,7 @@ impl<'a> Scene<'a> {
                 candidate.guarded.push(object.id());
             }
             candidate.moved.push(object.id());
+            candidate.stands_alone |= is_unit(&object.id());
             by_file.entry(source.file).or_default().push(source.document);
         }
         for (file, mut documents) in by_file {

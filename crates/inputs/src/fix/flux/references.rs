@@ -61,12 +61,11 @@ impl<'a> Scene<'a> {
         }
 
         let mut candidates = Vec::from_iter(dropped);
-        for other in self
-            .loaded
-            .units
-            .iter()
-            .filter(|it| strsim::jaro_winkler(it.object.name(), &wanted.name) > ALIKE)
-        {
+        let is_alike = |name: &str| {
+            name.strip_prefix(wanted.name.as_str()).is_some_and(|rest| rest.starts_with('-'))
+                || strsim::jaro_winkler(name, &wanted.name) > ALIKE
+        };
+        for other in self.loaded.units.iter().filter(|it| is_alike(it.object.name())) {
             let is_of_its_kind = |unit: &&LoadedUnit| unit.object.is(&wanted.group, &wanted.kind);
             let candidate = match [Some(other), self.kustomization(other)]
                 .into_iter()
@@ -156,7 +155,11 @@ impl<'a> Scene<'a> {
                 )
             })
         };
-        lineage.filter(|it| it.object.group() != HELM).filter_map(declare).collect()
+        let mut candidates: Vec<_> =
+            lineage.filter(|it| it.object.group() != HELM).filter_map(declare).collect();
+        // The outermost comes before every unit that may need it.
+        candidates.last_mut().into_iter().for_each(|it| it.rank = Rank::Correction);
+        candidates
     }
 
     pub(super) fn resumptions(&self) -> Vec<Candidate> {

@@ -1,0 +1,258 @@
+//! `fix`, and the help line that `check` takes from it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use groundup_testkit::{folder, tool};
+use serde_json::Value;
+
+use crate::common::*;
+use crate::nickel::plan_of;
+
+/// Their repair needs an address or a store outside the repository.
+const NEED_THE_OUTSIDE: [(&str, &str); 2] = [
+    ("flux-git-server-hosts-own-repo", "boot from a mirror"),
+    ("flux-secret-store-behind-its-vault", "must come from outside"),
+];
+
+fn files_of(root: &Path) -> BTreeMap<String, String> {
+    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|it| it.path().is_file());
+    let name = |path: &Path| path.strip_prefix(root).unwrap().display().to_string();
+    files.map(|it| (name(it.path()), fs::read_to_string(it.path()).unwrap())).collect()
+}
+
+/// A copy of `tests/{tree}`, each file of which has gone through `save`.
+pub(crate) fn copy_of(tree: &str, save: impl Fn(&str) -> String) -> Repository {
+    let copy = Repository::of(&[]);
+    for (name, content) in files_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(tree))
+    {
+        let path = copy.files.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, save(&content)).unwrap();
+    }
+    copy
+}
+
+fn broken(case: &str) -> Repository {
+    copy_of(&format!("cases/{case}/broken"), str::to_owned)
+}
+
+fn workloads(repository: &Repository, flags: &[&str]) -> Vec<usize> {
+    let rendered = repository.run(&[&["render"], flags].concat()).stdout;
+    let kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "HelmRelease"];
+    kinds.map(|kind| rendered.lines().filter(|it| *it == format!("kind: {kind}")).count()).into()
+}
+
+fn is_mended(group: &str, name: &str) {
+    let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{group}/{name}"));
+    let described: Value =
+        serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
+    let entry = described["entry"].as_str().map(|it| format!("--entry={it}"));
+    let flags = Vec::from_iter(entry.as_deref());
+    let repository = broken(&format!("{group}/{name}"));
+    let (root, before) = (repository.files.path(), workloads(&repository, &flags));
+    let fix = || repository.run(&[&["fix", "--write", "--unsafe"], &flags[..]].concat());
+    if let Some((_, advice)) = NEED_THE_OUTSIDE.iter().find(|(it, _)| *it == name) {
+        fix().ends(1, &["nothing to change", advice]);
+        return;
+    }
+    fix().ends(0, &[]);
+    assert_eq!(repository.check(&flags).errors(), 0, "{name}");
+    assert!(
+        workloads(&repository, &flags).iter().zip(before).all(|(now, was)| *now >= was),
+        "{name}"
+    );
+
+    let mended = files_of(root);
+    for index in mended.keys().filter(|it| it.ends_with("kustomization.yaml")) {
+        let mut build = tool("kustomize");
+        build
+            .args(["build", "--load-restrictor=LoadRestrictionsNone"])
+            .arg(root.join(index).with_file_name(""));
+        Run::of(build).ends(0, &[]);
+    }
+    fix().ends(0, &["nothing to change"]);
+    assert_eq!(files_of(root), mended, "{name}");
+}
+
+fn all_are_mended(group: &str, count: usize) {
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group));
+    let broken = cases.unwrap().flatten().filter(|it| it.path().join("broken").is_dir());
+    assert_eq!(broken.map(|it| is_mended(group, it.file_name().to_str().unwrap())).count(), count);
+}
+
+#[test]
+fn the_core_cases_are_mended() {
+    all_are_mended("core", 13);
+}
+
+#[test]
+fn the_flux_cases_are_mended() {
+    all_are_mended("flux", 18);
+}
+
+#[test]
+fn without_write_it_prints_a_diff_and_changes_nothing() {
+    let repository = broken("core/storage-class-behind-health-check");
+    let before = files_of(repository.files.path());
+    repository.run(&["fix"]).ends(0, &["--- a/", "+++ b/", "--write would change 1 file"]);
+    assert_eq!(files_of(repository.files.path()), before);
+}
+
+#[test]
+fn check_shows_the_best_edit_as_its_help() {
+    let repository = broken("core/storage-class-behind-health-check");
+    let help = "remove `dependsOn: base` from Kustomization storage";
+    repository.run(&["check"]).ends(1, &[&format!("= help: {help}")]);
+    assert_eq!(repository.check(&[]).list("findings")[0]["help"], help);
+}
+
+#[test]
+fn line_endings_marks_and_comments_are_kept() {
+    let messy = |text: &str| format!("\u{FEFF}# kept\n{text}").replace('\n', "\r\n");
+    let tree = "cases/core/namespace-declared-downstream/broken";
+    let (clean, saved) = (copy_of(tree, str::to_owned), copy_of(tree, messy));
+    for repository in [&clean, &saved] {
+        repository.run(&["fix", "--write"]).ends(0, &["changed 1 file"]);
+    }
+    let expected =
+        files_of(clean.files.path()).into_iter().map(|(name, text)| (name, messy(&text)));
+    assert_eq!(files_of(saved.files.path()), expected.collect());
+}
+
+#[test]
+fn a_move_comes_with_a_guard_that_can_be_merged_first() {
+    let repository = broken("core/custom-resource-beside-its-chart");
+    let root = repository.files.path();
+    let before = files_of(root);
+    repository.run(&["fix"]).ends(0, &["would delete", "merge in two steps"]);
+    repository.run(&["fix", "--write", "--guards-only"]).ends(0, &["wrote the guards"]);
+
+    let guarded = files_of(root);
+    assert!(guarded.keys().eq(before.keys()));
+    assert!(guarded.values().any(|it| it.contains("kustomize.toolkit.fluxcd.io/prune: disabled")));
+    assert!(repository.check(&[]).errors() > 0);
+    repository.run(&["fix", "--write"]).ends(0, &["move "]).never_says(&["merge in two steps"]);
+    assert_eq!(repository.check(&[]).errors(), 0);
+}
+
+#[test]
+fn an_edit_that_changes_behaviour_takes_a_flag() {
+    let repository = broken("flux/flux-pod-security-forbids-daemon");
+    repository.run(&["fix", "--write"]).ends(1, &["nothing to change", "(unsafe: "]);
+    repository.run(&["fix", "--write", "--unsafe"]).ends(0, &["unsafe: every pod there"]);
+}
+
+#[test]
+fn a_monitor_that_can_be_rendered_is_declared_after_its_crd() {
+    let monitor = format!("{{{{- if .Values.monitor }}}}\n{}{{{{- end }}}}\n", widget());
+    let reads_its_output = "postBuild: {substituteFrom: [{kind: ConfigMap, name: net}]}";
+    let repository = Repository::with(&[
+        &layer("network", WAITS, &[&local_release("net", "values: {monitor: true}")]),
+        &layer("metrics", reads_its_output, &[&local_release("metrics", "")]),
+        &chart("metrics", &crd("Widget")),
+        &chart("net", &monitor),
+        "#- charts/net/templates/settings.yaml",
+        &config_map("flux-system/net", "a: b"),
+    ]);
+    let run = repository.run(&["fix", "--write"]);
+    run.ends(0, &["set the value `monitor` to false", "declare Widget default/w"])
+        .never_says(&["unsafe"]);
+    repository.run(&["render"]).ends(0, &["kind: Widget"]);
+}
+
+#[test]
+fn units_that_race_with_one_supplier_get_one_edit() {
+    let user = |name: &str| {
+        let files = layer(name, "", &[&local_release(name, "")]);
+        files + &chart(name, &deployment(name, "priorityClassName: high", ""))
+    };
+    let class = object("scheduling.k8s.io/v1", "PriorityClass", "high", "value: 1");
+    let classes = layer("classes", &after("slow"), &[&class]);
+    let slow = layer("slow", WAITS, &[&deployment("slow", "", "")]);
+    let repository = Repository::with(&[&user("a"), &user("b"), &user("c"), &classes, &slow]);
+    repository
+        .run(&["fix", "--write"])
+        .ends(0, &["add `dependsOn: classes` to Kustomization a, and likewise for 2 more"]);
+    repository.check(&[]).converges();
+}
+
+#[test]
+fn a_dependency_on_nothing_is_pointed_at_what_was_meant() {
+    let repository = Repository::with(&[
+        &layer("storage-cluster", "", &[&config_map("default/a", "")]),
+        &layer("apps", &after("storage"), &[&config_map("default/b", "")]),
+    ]);
+    repository
+        .run(&["fix", "--write"])
+        .ends(0, &["depend on Kustomization flux-system/storage-cluster"]);
+    repository.check(&[]).converges();
+}
+
+#[test]
+fn the_diff_hides_the_values_of_secrets() {
+    let settings = "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}";
+    let own = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: settings\n  namespace: flux-system\nstringData:\n  token: hunter2\n";
+    let repository =
+        Repository::with(&[&layer("apps", settings, &[own, &config_map("default/a", "")])]);
+    repository.run(&["fix"]).ends(0, &["(hidden)"]).never_says(&["hunter2"]);
+}
+
+#[test]
+fn a_depends_on_that_closes_a_cycle_is_dropped() {
+    let first = depending_on("/namespaces/default/ConfigMap/b", &config_map("default/a", ""));
+    let second = depending_on("/namespaces/default/ConfigMap/a", &config_map("default/b", ""));
+    let repository = Repository::of(&["#- all.yaml", &first, &second]);
+    repository.run(&["fix", "--write"]).ends(0, &["remove the `depends-on`"]);
+    repository.check(&[]).converges();
+}
+
+#[test]
+fn the_phases_of_a_plan_are_put_in_order() {
+    let repository = Repository::of(&[
+        "#- sets.yaml
+sets:
+  - name: all
+    phases:
+      - name: use
+        files: [{path: use.yaml}]
+      - name: define
+        files: [{path: define.yaml}]
+        after: [{kind: CustomResourceDefinition, for: Established}]",
+        "#- use.yaml",
+        &widget(),
+        "#- define.yaml",
+        &crd("Widget"),
+    ]);
+    repository.run(&["fix", "--write"]).ends(0, &["before"]);
+    assert_eq!(repository.check(&[]).errors(), 0);
+}
+
+#[test]
+fn the_steps_of_a_nickel_plan_are_put_in_order() {
+    let init = "init = [\n  { action = 'apply, file = \"use\" }, # last\n  { action = 'apply, file = \"home\" }\n]";
+    let files = ["#- use.yaml", &config_map("apps/a", ""), "#- home.yaml", &namespace("apps")];
+    let repository = Repository::of(&[&plan_of(init), &files.join("\n")]);
+    repository.run(&["fix", "--write"]).ends(0, &["before"]);
+    assert!(
+        repository
+            .read("manifest_plan.ncl")
+            .contains("\"home\" },\n  { action = 'apply, file = \"use\" }, # last")
+    );
+}
+
+#[test]
+fn no_file_is_written_unless_all_can_be() {
+    let root = folder("#- a.yaml\nold\n#- blocked\n");
+    let change = |file: &str, before: Option<&str>| groundup_inputs::Change {
+        file: file.into(),
+        path: root.path().join(file),
+        before: before.map(String::from),
+        after: Some("new\n".into()),
+    };
+    let error =
+        groundup_inputs::write(&[change("a.yaml", Some("old\n")), change("blocked/b.yaml", None)]);
+    assert!(error.unwrap_err().to_string().contains("cannot write blocked/b.yaml"));
+    assert_eq!(files_of(root.path())["a.yaml"], "old\n");
+}
