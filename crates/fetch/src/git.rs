@@ -17,7 +17,7 @@ const ENVIRONMENT: [(&str, &str); 6] = [
 ];
 
 /// Set when groundup itself runs in a hook. They would point git at the user's own repository.
-const INHERITED: [&str; 7] = [
+pub(crate) const INHERITED: [&str; 7] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
     "GIT_INDEX_FILE",

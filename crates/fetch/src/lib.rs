@@ -14,6 +14,7 @@ mod http;
 mod job;
 mod oci;
 mod remote_base;
+mod revision;
 mod staging;
 mod wanted;
 
@@ -21,6 +22,7 @@ pub use cache::Cache;
 pub use error::FetchError;
 pub use folder::{MAX_FILE_BYTES, read_file, read_folder};
 pub use job::Limits;
+pub use revision::Revision;
 pub use wanted::{GitReference, OciReference, Wanted};
 
 type Result<T> = std::result::Result<T, FetchError>;

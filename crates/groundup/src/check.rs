@@ -4,10 +4,11 @@ use std::path::Path;
 
 use groundup_inputs::AuditStatus;
 use groundup_manifest::to_yaml;
-use groundup_model::Verdict;
+use groundup_model::Severity;
 use groundup_report::printable;
 
-use crate::cli::{Check, Format, Input, detail};
+use crate::checkout;
+use crate::cli::{Check, CheckFormat, FailOn, Input, detail};
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 /// The two statuses that only `--expect-deps` gives, as the kits' own audit does.
@@ -27,13 +28,30 @@ pub(crate) fn check(arguments: &Check, cache: &Path) -> Status {
             AuditStatus::Unusable => return Ok(NOTHING_TO_AUDIT),
         };
     }
-    let outcomes = groundup_inputs::check(&source.path, &input.options(cache))?;
+    let mut outcomes = groundup_inputs::check(&source.path, &input.options(cache))?;
+    if let Some(base) = &arguments.base {
+        checkout::compare(&mut outcomes, base, input, cache)?;
+    }
+    let locate = &checkout::locator(&source.path);
     print(&match arguments.format {
-        Format::Json => groundup_report::json(&outcomes),
-        Format::Text => groundup_report::text(&outcomes, detail(arguments.verbose)),
+        CheckFormat::Text => groundup_report::text(&outcomes, detail(arguments.verbose)),
+        CheckFormat::Json => groundup_report::json(&outcomes),
+        CheckFormat::Sarif => groundup_report::sarif(&outcomes, arguments.base.is_some(), locate),
+        CheckFormat::Github => groundup_report::github(&outcomes, locate),
+        CheckFormat::Markdown => groundup_report::markdown(&outcomes, locate),
     })?;
-    let blocked = groundup_report::verdict(&outcomes) == Verdict::Blocked;
-    Ok(if blocked { status.max(FOUND_AN_ERROR) } else { status })
+    let mut findings = outcomes.iter().flat_map(|it| &it.findings);
+    let failed = findings.any(|it| fails(it.severity, arguments.fail_on));
+    Ok(if failed { status.max(FOUND_AN_ERROR) } else { status })
+}
+
+fn fails(severity: Severity, threshold: FailOn) -> bool {
+    match threshold {
+        FailOn::Error => severity == Severity::Error,
+        FailOn::Warning => severity != Severity::Note,
+        FailOn::Note => true,
+        FailOn::Never => false,
+    }
 }
 
 pub(crate) fn render(input: &Input, cache: &Path) -> Status {

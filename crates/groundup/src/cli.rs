@@ -30,6 +30,10 @@ pub(crate) enum Command {
     Check(Check),
     /// Print the objects that would be applied, with the values of Secrets masked
     Render(Input),
+    /// Show what a unit or object waits for, and what waits for it
+    Why(Why),
+    /// Draw the boot order
+    Graph(Graph),
     /// Show what `apply` would do, in order; needs no cluster
     Plan(Plan),
     /// Bring manifests up on a cluster, each object as soon as its needs hold
@@ -41,6 +45,11 @@ pub(crate) enum Command {
     /// Work on the catalogue of charts and operators
     #[command(subcommand)]
     Catalogue(Catalogue),
+    /// Print a script that completes groundup's commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Subcommand)]
@@ -57,14 +66,68 @@ pub(crate) struct Check {
     #[command(flatten)]
     pub input: Input,
     /// How to report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    pub format: CheckFormat,
+    /// Fail only on findings that this Git revision does not have
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// The least severity that gives exit status 1
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Error)]
+    pub fail_on: FailOn,
     /// Show every finding in full, and fold nothing
     #[arg(short, long)]
     pub verbose: bool,
     /// First compare a bootstrap kit's dependsOn with this file of expected dependencies
     #[arg(long, value_name = "FILE")]
     pub expect_deps: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum CheckFormat {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// A unit or object: NAME, NAMESPACE/NAME, KIND/NAME or KIND/NAMESPACE/NAME
+    pub thing: String,
+    #[command(flatten)]
+    pub input: Input,
+    /// Show every wait, and fold nothing
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Graph {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to draw it
+    #[arg(long, value_enum, default_value_t = GraphFormat::Tree)]
+    pub format: GraphFormat,
+    /// Fold none of the lists below the tree
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum GraphFormat {
+    Tree,
+    Dot,
+    Mermaid,
+    Html,
 }
 
 #[derive(Args)]

@@ -1,10 +1,13 @@
 //! The command line.
 
 mod check;
+mod checkout;
 mod cli;
 mod execute;
 mod output;
 mod progress;
+mod show;
+mod things;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,11 +31,14 @@ fn main() -> ExitCode {
     let status = match cli.command {
         Command::Check(arguments) => check::check(&arguments, &cache),
         Command::Render(input) => check::render(&input, &cache),
+        Command::Why(arguments) => show::why(&arguments, &cache),
+        Command::Graph(arguments) => show::graph(&arguments, &cache),
         Command::Plan(arguments) => execute::plan(&arguments, &cache),
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
         Command::Run(arguments) => execute::run(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
+        Command::Completions { shell } => show::completions(shell),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         format!("error: {error}").lines().for_each(say);

@@ -9,7 +9,7 @@ const MASK: &str = "(hidden)";
 const MIN_LENGTH: usize = 4;
 
 /// The values that substitution took from Secrets, with the names of their variables.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Redactor(Vec<(String, String)>);
 
 impl Redactor {
@@ -28,6 +28,8 @@ impl Redactor {
     pub(crate) fn outcome(&self, outcome: &mut Outcome) {
         outcome.units.iter_mut().for_each(|(unit, _)| self.id(&mut unit.id));
         outcome.findings.iter_mut().for_each(|finding| self.finding(finding));
+        let redactor = self.clone();
+        outcome.retained.mask_with(move |text| redactor.masked(text));
         for unseen in &mut outcome.unseen {
             self.text(&mut unseen.what);
             self.text(&mut unseen.why);

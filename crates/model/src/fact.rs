@@ -43,6 +43,14 @@ impl Fact {
         Self::Within(SmolStr::default(), Box::new(self))
     }
 
+    /// The fact, without its workspace.
+    pub(crate) fn anywhere(&self) -> &Self {
+        match self {
+            Self::Within(_, fact) => fact.anywhere(),
+            _ => self,
+        }
+    }
+
     /// The object that it is about, if there is one.
     pub fn object(&self) -> Option<&ObjectId> {
         match self {

@@ -2,7 +2,7 @@
 
 use groundup_manifest::ObjectId;
 
-use crate::{Link, NeedKind, Unit, Unseen};
+use crate::{Link, NeedKind, Retained, Unit, Unseen};
 
 /// All that is known of one cluster's cold start.
 #[derive(Clone, Debug, Default)]
@@ -17,15 +17,19 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// Findings that the user has accepted, each with the reason.
     pub accepted: Vec<(Finding, String)>,
+    /// Findings that an earlier revision has too. They count for the verdict.
+    pub inherited: Vec<Finding>,
     /// What was not read.
     pub unseen: Vec<Unseen>,
+    /// What [`Self::boot_order`] and [`Self::explain`] are worked out from.
+    pub retained: Retained,
 }
 
 impl Outcome {
     /// The one-word answer.
     pub fn verdict(&self) -> Verdict {
         let floor = if self.unseen.is_empty() { Verdict::Converges } else { Verdict::Unproven };
-        self.findings.iter().map(Finding::verdict).fold(floor, Verdict::max)
+        self.findings.iter().chain(&self.inherited).map(Finding::verdict).fold(floor, Verdict::max)
     }
 }
 
@@ -110,6 +114,11 @@ impl Finding {
     /// Why it is unproven, if it is.
     pub fn doubt(&self) -> Option<&str> {
         self.chain.iter().find_map(|step| step.link.doubt.as_deref())
+    }
+
+    /// Whether `unit` has the need, or is held back by it.
+    pub fn touches(&self, unit: &ObjectId) -> bool {
+        self.waiters.contains(unit) || self.blocks.contains(unit)
     }
 
     fn verdict(&self) -> Verdict {

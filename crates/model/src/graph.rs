@@ -1,5 +1,8 @@
 //! The graph that every input is lowered to.
 
+use std::collections::BTreeMap;
+use std::time::Duration;
+
 use groundup_manifest::{ObjectId, Origin};
 
 use crate::{Fact, Need};
@@ -15,6 +18,8 @@ pub struct Graph {
     pub hints: Vec<(Fact, Link)>,
     /// Whether every prerequisite is an error.
     pub strict: bool,
+    /// The timers of the units whose engine has any.
+    pub paces: BTreeMap<UnitId, Pace>,
 }
 
 impl Graph {
@@ -63,6 +68,15 @@ pub struct Unit {
     pub parent: Option<UnitId>,
     /// Set if it is switched off. Its steps, and those of the units within it, never happen.
     pub suspended: Option<Link>,
+}
+
+/// How long an engine lets a unit lie before it looks again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pace {
+    /// While a dependency is not ready.
+    pub poll: Duration,
+    /// After a failure. Unset if the engine backs off, and so has no one figure.
+    pub retry: Option<Duration>,
 }
 
 /// Something that happens once all its needs hold.

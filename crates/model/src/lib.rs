@@ -2,14 +2,19 @@
 //!
 //! Every input is lowered to one [`Graph`]. This crate knows no engine and does no I/O.
 
+mod boot_order;
 mod fact;
 mod finding;
 mod graph;
+mod identity;
 mod need;
+mod retained;
 mod solver;
 
+pub use boot_order::{BootOrder, Chain, Costs, Edge, Explanation, Idle, Placed, Wait};
 pub use fact::{Api, Fact};
 pub use finding::{ChainLink, Class, Finding, Outcome, Severity, UnitState, Verdict};
-pub use graph::{Graph, Link, Step, Unit, UnitId, Unseen, Yield};
+pub use graph::{Graph, Link, Pace, Step, Unit, UnitId, Unseen, Yield};
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
+pub use retained::Retained;
 pub use solver::{Gate, schedule, solve};

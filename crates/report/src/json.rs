@@ -32,6 +32,7 @@ pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
             place: Place::of(&unit.origin),
         }));
         report.findings.extend(outcome.findings.iter().map(|it| Finding::of(it, cluster, None)));
+        report.inherited.extend(outcome.inherited.iter().map(|it| Finding::of(it, cluster, None)));
         report.accepted.extend(
             outcome.accepted.iter().map(|(it, reason)| Finding::of(it, cluster, Some(reason))),
         );
@@ -53,6 +54,7 @@ pub(crate) struct Report<'a> {
     units: Vec<Unit<'a>>,
     findings: Vec<Finding<'a>>,
     accepted: Vec<Finding<'a>>,
+    inherited: Vec<Finding<'a>>,
     unseen: Vec<Unseen<'a>>,
 }
 
@@ -147,6 +149,7 @@ impl<'a> Place<'a> {
     }
 }
 
-pub(crate) fn unit_id(id: &ObjectId) -> String {
+/// `Kind/namespace/name`, as reports name a unit.
+pub fn unit_id(id: &ObjectId) -> String {
     format!("{}/{}/{}", id.kind, id.namespace, id.name)
 }

@@ -1,14 +1,27 @@
-//! groundup's findings, plans and runs, as text and JSON. This crate does no I/O.
+//! groundup's findings, boot orders, plans and runs, in every format. This crate does no I/O.
 
+mod github;
+pub mod graph;
 mod json;
+mod markdown;
 pub mod plan;
+mod remarks;
 pub mod run;
+mod sarif;
 mod text;
+mod why;
 
 use groundup_model::{Outcome, Verdict};
 
-pub use json::json;
+pub use github::github;
+pub use json::{json, unit_id};
+pub use markdown::markdown;
+pub use sarif::sarif;
 pub use text::{Detail, printable, text};
+pub use why::why;
+
+/// Gives the path of a finding's file from the top of the checkout, unless it lies elsewhere.
+pub type Locate<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// The worst verdict of any cluster.
 pub fn verdict(outcomes: &[Outcome]) -> Verdict {

@@ -51,7 +51,7 @@ impl fmt::Display for FluxVersion {
 pub(crate) struct Engine {
     pub version: Option<FluxVersion>,
     /// The controllers' arguments, and the text of patches to them.
-    arguments: String,
+    pub arguments: String,
 }
 
 impl Engine {

@@ -38,7 +38,7 @@ pub(crate) fn check(repository: &Repository, cluster: &Cluster) -> Result<Outcom
         cluster: cluster.name.clone(),
         baseline: baseline.sources,
         unseen,
-        ..solve(&graph)
+        ..solve(&graph).retaining(graph)
     };
     loader.loaded.secrets.outcome(&mut outcome);
     Ok(outcome)

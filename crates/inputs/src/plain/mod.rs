@@ -64,7 +64,7 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
         cluster: repository.entry.clone().unwrap_or_else(|| ".".into()),
         baseline: baseline.sources,
         unseen,
-        ..solve(&graph)
+        ..solve(&graph).retaining(graph)
     };
     // The plan wins these races, or else waits them out.
     outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);

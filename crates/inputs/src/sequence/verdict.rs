@@ -32,7 +32,7 @@ impl Replay<'_> {
                 need.absent = Absent::Prerequisite;
             }
         }
-        let mut outcome = solve(&graph);
+        let mut outcome = solve(&graph).retaining(graph);
         outcome
             .findings
             .iter_mut()

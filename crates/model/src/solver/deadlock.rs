@@ -137,7 +137,7 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
 
 /// The cycle with the fewest links through `need`, which `binding` leaves unmet. It rests on proven
 /// needs alone if they are enough to block.
-fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Cycle {
+pub(super) fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Cycle {
     const DOUBT: usize = 1000;
     let doubted: Vec<_> = network.doubted_needs().filter(|&it| it != need).collect();
     let proven = binding.without(&doubted);

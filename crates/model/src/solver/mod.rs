@@ -12,6 +12,7 @@ mod orders;
 mod race;
 mod reach;
 mod schedule;
+mod view;
 mod wording;
 
 use groundup_manifest::ObjectId;
@@ -20,20 +21,13 @@ use self::network::{NeedIx, Network};
 use self::orders::{Orders, Question};
 use self::reach::{Binding, Reach};
 pub use self::schedule::{Gate, schedule};
+pub(crate) use self::view::{boot_order, explain};
 use crate::{Fact, Finding, Graph, Outcome, Severity, UnitId, UnitState};
 
 /// The findings of `graph` and the state of its units.
 pub fn solve(graph: &Graph) -> Outcome {
     let network = Network::new(graph);
-    let mut binding = Binding::unconditional(&network);
-    let waivers = loop {
-        let waivers = deadlock::break_cycles(&network, &binding);
-        let triggered = surely_triggered(&network, &binding, &binding.without(&waivers));
-        if triggered.is_empty() {
-            break waivers;
-        }
-        binding = binding.with(&triggered);
-    };
+    let (binding, waivers) = bind(&network);
     let mended = binding.without(&waivers);
 
     let mut causes = missing::causes(&network, &mended);
@@ -51,6 +45,19 @@ pub fn solve(graph: &Graph) -> Outcome {
         units: graph.units.iter().cloned().zip(states).collect(),
         findings,
         ..Outcome::default()
+    }
+}
+
+/// The needs that bind, and those among them that must be waived for every step to run.
+fn bind(network: &Network) -> (Binding, Vec<NeedIx>) {
+    let mut binding = Binding::unconditional(network);
+    loop {
+        let waivers = deadlock::break_cycles(network, &binding);
+        let triggered = surely_triggered(network, &binding, &binding.without(&waivers));
+        if triggered.is_empty() {
+            return (binding, waivers);
+        }
+        binding = binding.with(&triggered);
     }
 }
 

@@ -16,6 +16,17 @@ type Trail = Vec<NeedIx>;
 
 /// The races, and the silent losses that hang on order. `binding` is before deadlocks are waived.
 pub(super) fn findings(network: &Network, binding: &Binding, mended: &Binding) -> Vec<Finding> {
+    let mut groups: BTreeMap<_, Vec<Race>> = BTreeMap::new();
+    for race in races(network, binding, mended) {
+        let need = network.need(race.need());
+        let key = (race.class, network.unit(need.step), network.unit(race.supplier), need.kind);
+        groups.entry(key).or_default().push(race);
+    }
+    groups.into_values().map(|races| finding(network, races)).collect()
+}
+
+/// Each need whose step can be attempted too early.
+pub(super) fn races(network: &Network, binding: &Binding, mended: &Binding) -> Vec<Race> {
     let orders = Orders::new(network, mended);
     let at_stake = network.needs().filter(|(ix, need)| {
         let waived = binding.has(*ix) && !mended.has(*ix);
@@ -44,17 +55,8 @@ pub(super) fn findings(network: &Network, binding: &Binding, mended: &Binding) -
         let in_time = if mended.has(trail[0]) { in_time } else { in_time.before_step(need.step) };
         (trail, in_time)
     });
-    let mut groups: BTreeMap<_, Vec<Race>> = BTreeMap::new();
-    for (trail, in_time) in orders.answer(questions) {
-        let race = Race::new(network, &orders, trail, !in_time);
-        let waiter = network.unit(network.need(race.trail[0]).step);
-        let need = network.need(race.trail[0]).kind;
-        groups
-            .entry((race.class, waiter, network.unit(race.supplier), need))
-            .or_default()
-            .push(race);
-    }
-    groups.into_values().map(|races| finding(network, races)).collect()
+    let answers = orders.answer(questions);
+    answers.map(|(trail, in_time)| Race::new(network, &orders, trail, !in_time)).collect()
 }
 
 /// Follows the last need of `trail` through a prompt supplier, to that supplier's own needs.
@@ -75,7 +77,7 @@ fn last(trail: &Trail) -> NeedIx {
     trail[trail.len() - 1]
 }
 
-struct Race {
+pub(super) struct Race {
     trail: Trail,
     supplier: StepIx,
     class: Class,
@@ -93,6 +95,14 @@ impl Race {
         };
         let supplier = orders.reach.first_supplier(network.need(last(&trail)).target);
         Self { supplier: supplier.expect("every step runs"), trail, class, severity, circular }
+    }
+
+    pub(super) fn need(&self) -> NeedIx {
+        self.trail[0]
+    }
+
+    pub(super) fn heals(&self) -> bool {
+        self.severity == Severity::Note
     }
 
     /// The last fact on the trail that the user would know: an engine's own steps mean nothing to

@@ -2,16 +2,17 @@
 
 use groundup_model::{Class, Finding};
 
-use super::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of, style};
+use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
+use crate::remarks::{consequences, help};
 
 /// Places line up in a column, unless a sentence is longer than this.
-const MAX_TEXT_WIDTH: usize = 96;
+pub(crate) const MAX_TEXT_WIDTH: usize = 96;
 /// How much of a chain is shown if it is a list of examples, and no cycle.
 const MAX_EXAMPLES: usize = 5;
 const MAX_ALSO: usize = 2;
 
 /// `alike` are findings of the same cause, which this one stands for.
-pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
+pub(crate) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
     let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
     page.line(&[(style(finding.severity), &label), (BOLD, ": "), (BOLD, &finding.message)]);
 
@@ -44,14 +45,9 @@ pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
         ]);
     });
     let others = some_of(alike.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));
-    let remarks = [
-        finding.symptom.as_ref().map(|symptom| format!("on the cluster: {symptom}")),
-        finding.doubt().map(|doubt| format!("not proven: {doubt}")),
-        (!finding.blocks.is_empty())
-            .then(|| format!("holds back {}", counted(finding.blocks.len(), "more unit"))),
-        (!alike.is_empty()).then(|| format!("the same for {others}")),
-        finding.help.as_ref().map(|help| format!("help: {help}")),
-    ];
-    remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));
+    let same = (!alike.is_empty()).then(|| format!("the same for {others}"));
+    for remark in consequences(finding).chain(same).chain(help(finding)) {
+        page.line(&[(DIM, "  = "), (PLAIN, &remark)]);
+    }
     page.gap();
 }

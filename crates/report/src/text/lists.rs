@@ -29,6 +29,15 @@ pub(super) fn races(page: &mut Page, severity: Severity, title: &str, groups: &[
     });
 }
 
+pub(super) fn inherited(page: &mut Page, inherited: &[Finding]) {
+    if !inherited.is_empty() {
+        page.line(&[(BOLD, "already in the base:")]);
+    }
+    page.each(inherited, MAX_LINES, |page, it| {
+        page.line(&[(DIM, &format!("  {}: ", it.severity.name())), (PLAIN, &it.message)]);
+    });
+}
+
 pub(super) fn accepted(page: &mut Page, accepted: &[(Finding, String)]) {
     if !accepted.is_empty() {
         page.line(&[(BOLD, "accepted in groundup.toml:")]);

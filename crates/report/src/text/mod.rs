@@ -1,14 +1,15 @@
 //! The report for people: errors in full, the rest folded, and the verdict last.
 
-mod block;
+pub(crate) mod block;
 mod lists;
 pub(crate) mod page;
 
 use anstyle::{AnsiColor, Style};
-use groundup_model::{Class, Finding, NeedKind, Outcome, Severity, UnitState, Verdict};
+use groundup_model::{Class, Finding, NeedKind, Outcome, Severity, Verdict};
 
 pub use self::page::printable;
-use self::page::{BOLD, Page, counted};
+use self::page::{BOLD, Page};
+use crate::remarks::summary;
 
 /// How much to say.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,7 @@ fn findings(page: &mut Page, outcome: &Outcome) {
     in_full.iter().for_each(|group| block::finding(page, group[0], &group[1..]));
     lists::races(page, Severity::Warning, "more races that can be lost for good", in_brief);
     lists::races(page, Severity::Note, "races that retries heal", &by_supplier(&healing));
+    lists::inherited(page, &outcome.inherited);
     lists::accepted(page, &outcome.accepted);
     lists::unseen(page, &outcome.unseen);
     page.gap();
@@ -76,24 +78,13 @@ fn by_supplier<'a>(races: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
     groups
 }
 
-fn verdict(page: &mut Page, outcome: &Outcome) {
+pub(crate) fn verdict(page: &mut Page, outcome: &Outcome) {
     let verdict = outcome.verdict();
-    let (colour, meaning) = match verdict {
-        Verdict::Blocked => (AnsiColor::Red, "would not come up from nothing"),
-        Verdict::AtRisk => (AnsiColor::Yellow, "comes up only if its races are won"),
-        Verdict::Unproven => (AnsiColor::Yellow, "comes up as far as could be seen"),
-        Verdict::Converges => (AnsiColor::Green, "comes up from nothing"),
+    let colour = match verdict {
+        Verdict::Blocked => AnsiColor::Red,
+        Verdict::AtRisk | Verdict::Unproven => AnsiColor::Yellow,
+        Verdict::Converges => AnsiColor::Green,
     };
-    let of = |severity| outcome.findings.iter().filter(|it| it.severity == severity).count();
-    let blocked = outcome.units.iter().filter(|(_, state)| *state == UnitState::Blocked).count();
-    let units = counted(outcome.units.len(), "unit");
-    let mut counts =
-        vec![if blocked == 0 { units } else { format!("{blocked} of {units} blocked") }];
-    let severities = [Severity::Error, Severity::Warning, Severity::Note];
-    counts.extend(
-        severities.into_iter().filter(|it| of(*it) > 0).map(|it| counted(of(it), it.name())),
-    );
-    counts.extend((!outcome.unseen.is_empty()).then(|| format!("{} unseen", outcome.unseen.len())));
-    let rest = format!(": {} {meaning} ({})", outcome.cluster, counts.join(", "));
+    let rest = format!(": {}", summary(outcome));
     page.line(&[(colour.on_default().bold(), verdict.name()), (Style::new(), &rest)]);
 }

@@ -4,6 +4,7 @@ mod apply;
 mod given;
 mod install;
 mod kustomization;
+mod pace;
 mod release;
 mod resource_set;
 mod source;
@@ -115,6 +116,7 @@ impl Lowering<'_> {
             parent,
             suspended,
         });
+        self.graph.paces.insert(id, pace::of(object, &self.loaded.engine));
         let installer = Some((id, Sequence::begun(object.id())));
         self.blind_spots.extend(
             unit.blind_spots

@@ -1,0 +1,54 @@
+//! What a check takes from the Git checkout around its input.
+
+use std::path::{Path, PathBuf};
+
+use groundup_fetch::Revision;
+use groundup_model::Outcome;
+
+use crate::cli::Input;
+use crate::output::say;
+
+/// Sets apart the findings that the revision `base` has too.
+pub(crate) fn compare(
+    outcomes: &mut [Outcome],
+    base: &str,
+    input: &Input,
+    cache: &Path,
+) -> Result<(), String> {
+    let path = &input.source.path;
+    let revision = Revision::check_out(&folder(path), base)
+        .map_err(|error| format!("cannot read --base {base}: {error}"))?;
+    let mut options = input.options(cache);
+    options.plan.values = options.plan.values.map(|it| revision.counterpart(&it).unwrap_or(it));
+    let before = match revision.counterpart(path) {
+        Some(path) => groundup_inputs::check(&path, &options).map_err(|it| it.to_string()),
+        None => Err(format!("it has no {}", path.display())),
+    };
+    // The change may be the one that adds the cluster, or mends what kept it from being read.
+    let before = before.unwrap_or_else(|why| {
+        say(&format!("note: every finding is new, since {base} cannot be checked: {why}"));
+        Vec::new()
+    });
+    for outcome in outcomes {
+        if let Some(before) = before.iter().find(|it| it.cluster == outcome.cluster) {
+            outcome.inherit_from(before);
+        }
+    }
+    Ok(())
+}
+
+/// Names the files of findings from the top of the checkout, as code hosts do. Outside a checkout,
+/// they stay relative to `path`.
+pub(crate) fn locator(path: &Path) -> impl Fn(&str) -> Option<String> + use<> {
+    let folder = folder(path);
+    move |file| {
+        let folder = folder.canonicalize().ok()?;
+        let top = folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(&folder);
+        let file = folder.join(file).canonicalize().ok()?;
+        Some(file.strip_prefix(top).ok()?.to_string_lossy().into())
+    }
+}
+
+fn folder(path: &Path) -> PathBuf {
+    if path.is_file() { path.with_file_name(".") } else { path.into() }
+}

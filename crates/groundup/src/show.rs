@@ -1,0 +1,38 @@
+//! The commands that show something, and judge nothing.
+
+use std::path::Path;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use groundup_report::graph;
+
+use crate::cli::{Cli, Graph, GraphFormat, Why, detail};
+use crate::output::{Status, print};
+use crate::things;
+
+pub(crate) fn why(Why { thing, input, verbose }: &Why, cache: &Path) -> Status {
+    let outcomes = groundup_inputs::check(&input.source.path, &input.options(cache))?;
+    let found = things::find(&outcomes, thing)?;
+    let answers: Vec<_> =
+        found.iter().map(|(outcome, id)| (*outcome, outcome.explain(id))).collect();
+    print(&groundup_report::why(&answers, detail(*verbose)))?;
+    Ok(0)
+}
+
+pub(crate) fn graph(Graph { input, format, verbose }: &Graph, cache: &Path) -> Status {
+    let outcomes = groundup_inputs::check(&input.source.path, &input.options(cache))?;
+    print(&match format {
+        GraphFormat::Tree => graph::tree(&outcomes, detail(*verbose)),
+        GraphFormat::Dot => graph::dot(&outcomes),
+        GraphFormat::Mermaid => graph::mermaid(&outcomes),
+        GraphFormat::Html => graph::html(&outcomes),
+    })?;
+    Ok(0)
+}
+
+pub(crate) fn completions(shell: Shell) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "groundup", &mut script);
+    print(&String::from_utf8(script)?)?;
+    Ok(0)
+}

@@ -1,0 +1,77 @@
+//! What every format says of a finding and of a cluster, in the same words.
+
+use groundup_manifest::Origin;
+use groundup_model::{Finding, Link, Outcome, Severity, UnitState, Verdict};
+
+use crate::Locate;
+use crate::text::page::counted;
+
+/// What follows the chain, but for the help.
+pub(crate) fn consequences(finding: &Finding) -> impl Iterator<Item = String> {
+    let remarks = [
+        finding.symptom.as_ref().map(|symptom| format!("on the cluster: {symptom}")),
+        finding.doubt().map(|doubt| format!("not proven: {doubt}")),
+        (!finding.blocks.is_empty())
+            .then(|| format!("holds back {}", counted(finding.blocks.len(), "more unit"))),
+    ];
+    remarks.into_iter().flatten()
+}
+
+pub(crate) fn help(finding: &Finding) -> Option<String> {
+    finding.help.as_ref().map(|help| format!("help: {help}"))
+}
+
+/// All that follows the chain.
+pub(crate) fn remarks(finding: &Finding) -> impl Iterator<Item = String> {
+    consequences(finding).chain(help(finding))
+}
+
+/// `file:line`, or nothing.
+pub(crate) fn place(origin: &Origin) -> String {
+    origin.file().map(|_| origin.to_string()).unwrap_or_default()
+}
+
+/// The same, from the top of the checkout if the file is in it.
+pub(crate) fn located(link: &Link, locate: Locate) -> String {
+    match link.origin.file().and_then(locate) {
+        Some(file) => format!("{file}:{}", link.origin.line()),
+        None => place(&link.origin),
+    }
+}
+
+/// The line to pin a finding to: the first of its chain in the checkout, or else its unit's.
+pub(crate) fn anchor(
+    outcome: &Outcome,
+    finding: &Finding,
+    locate: Locate,
+) -> Option<(String, u32)> {
+    let links = finding.chain.iter().map(|it| &it.link.origin);
+    let units = outcome.units.iter().map(|(unit, _)| unit);
+    let waiters = units.clone().filter(|unit| finding.waiters.contains(&unit.id));
+    let mut origins = links.chain(waiters.chain(units).map(|unit| &unit.origin));
+    origins.find_map(|origin| Some((locate(origin.file()?)?, origin.line().max(1))))
+}
+
+/// What follows the verdict's name: the cluster, what that means for it, and the counts.
+pub(crate) fn summary(outcome: &Outcome) -> String {
+    let meaning = match outcome.verdict() {
+        Verdict::Blocked => "would not come up from nothing",
+        Verdict::AtRisk => "comes up only if its races are won",
+        Verdict::Unproven => "comes up as far as could be seen",
+        Verdict::Converges => "comes up from nothing",
+    };
+    let of = |severity| outcome.findings.iter().filter(|it| it.severity == severity).count();
+    let blocked = outcome.units.iter().filter(|(_, state)| *state == UnitState::Blocked).count();
+    let units = counted(outcome.units.len(), "unit");
+    let mut counts =
+        vec![if blocked == 0 { units } else { format!("{blocked} of {units} blocked") }];
+    let severities = [Severity::Error, Severity::Warning, Severity::Note];
+    counts.extend(
+        severities.into_iter().filter(|it| of(*it) > 0).map(|it| counted(of(it), it.name())),
+    );
+    let others =
+        [(outcome.inherited.len(), "already in the base"), (outcome.unseen.len(), "unseen")];
+    counts
+        .extend(others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")));
+    format!("{} {meaning} ({})", outcome.cluster, counts.join(", "))
+}
