@@ -67,7 +67,8 @@ pub struct Edge {
     pub race: bool,
     /// It lies on the critical path.
     pub critical: bool,
-    /// It is undeclared and harmless, and other edges show the same order.
+    /// It is harmless, and adds nothing to a picture: other edges show the same order, or a parent
+    /// waits for its child.
     pub redundant: bool,
     /// Set if it is declared and gates nothing.
     pub idle: Option<Idle>,

@@ -34,10 +34,11 @@ impl Finding {
             (_, None) => self.wanted.clone(),
         };
         let class = self.class.name();
-        match self.waiters.as_slice() {
+        let identities = match self.waiters.as_slice() {
             [] => vec![format!("{class}: {cause}")],
             waiters => waiters.iter().map(|it| format!("{class}: {it}: {cause}")).collect(),
-        }
+        };
+        identities.iter().map(|it| without_step_numbers(it)).collect()
     }
 
     /// A file counts only where no unit tells two like faults apart.
@@ -46,6 +47,17 @@ impl Finding {
         let file = file.filter(|_| self.waiters.is_empty()).unwrap_or_default();
         without_positions(format!("{file} {}", self.message).trim_start())
     }
+}
+
+/// `text` less the `3` of `step init/3 (apply proxy)`, which shifts when a step is added before it.
+fn without_step_numbers(text: &str) -> String {
+    let mut words: Vec<&str> = text.split(' ').collect();
+    for at in 1..words.len() {
+        if words[at - 1] == "step" {
+            words[at] = words[at].split_once('/').map_or(words[at], |(operation, _)| operation);
+        }
+    }
+    words.join(" ")
 }
 
 /// `text` less the numbers in `a.yaml:12:3`, `line 12` and `column 3`, which tools put in messages.

@@ -5,6 +5,7 @@ mod html;
 mod mermaid;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use groundup_manifest::ObjectId;
@@ -15,7 +16,6 @@ pub use self::html::html;
 pub use self::mermaid::mermaid;
 pub use self::tree::tree;
 
-/// An engine's own order follows from what the user wrote: a parent, or a place in a plan.
 pub(crate) fn basis_name(basis: Basis) -> &'static str {
     match basis {
         Basis::Structural => "structural",
@@ -74,6 +74,12 @@ fn idle_reason(idle: Idle) -> &'static str {
         Idle::Unneeded => "nothing known is needed of that",
         Idle::Implied => "its other waits imply this one",
     }
+}
+
+/// The critical path from its start. A parent that waits for its child is on it twice, and named once.
+fn critical_units(order: &BootOrder) -> Vec<usize> {
+    let mut seen = BTreeSet::new();
+    order.critical_path.units.iter().rev().copied().filter(|&unit| seen.insert(unit)).collect()
 }
 
 /// The edges that gate nothing, the most telling first.

@@ -2,7 +2,10 @@
 
 use groundup_model::{Basis, BootOrder, Edge, Outcome, Severity};
 
-use super::{caption, delays, idle_edges, idle_reason, minutes, qualified, race_costs, standing};
+use super::{
+    caption, critical_units, delays, idle_edges, idle_reason, minutes, qualified, race_costs,
+    standing,
+};
 use crate::Detail;
 use crate::remarks::place;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
@@ -88,8 +91,12 @@ fn analysis(page: &mut Page, order: &BootOrder) {
     let name = |unit: usize| order.units[unit].id.to_string();
     // An edge that runs against the order is what closes a cycle.
     let wave = |unit: usize| order.units[unit].wave;
-    let against =
-        order.edges.iter().filter(|it| it.deadlock && wave(it.supplier) >= wave(it.waiter));
+    let closes_a_cycle = |it: &&Edge| {
+        let back = |other: &Edge| (other.waiter, other.supplier) == (it.supplier, it.waiter);
+        let for_a_child = order.edges.iter().any(|it| back(it) && it.basis == Basis::Structural);
+        wave(it.supplier) >= wave(it.waiter) && !(for_a_child && it.basis == Basis::Declared)
+    };
+    let against = order.edges.iter().filter(|it| it.deadlock).filter(closes_a_cycle);
     let against: Vec<_> =
         against.filter_map(|it| Some((it, it.reasons.first()?.first()?))).collect();
     if !against.is_empty() {
@@ -104,10 +111,12 @@ fn analysis(page: &mut Page, order: &BootOrder) {
         ]);
     });
 
-    let path = &order.critical_path.units;
-    page.line(&[(BOLD, &format!("critical path, of {}:", counted(path.len(), "unit")))]);
-    let names: Vec<&str> = path.iter().rev().map(|&it| order.units[it].id.name.as_str()).collect();
-    page.line(&[(PLAIN, &format!("  {}", names.join(" → ")))]);
+    let ids = critical_units(order).into_iter().map(|unit| &order.units[unit].id);
+    let path: Vec<String> = ids.map(|id| format!("{} {}", id.kind, id.name)).collect();
+    page.paragraph(
+        &[(BOLD, &format!("critical path, of {}:", counted(path.len(), "unit")))],
+        &path,
+    );
     delays(order).iter().for_each(|delay| page.line(&[(BOLD, delay)]));
     page.each(&race_costs(order), MAX_LINES, |page, (unit, cost)| {
         page.line(&[(PLAIN, &format!("  {}: ", name(*unit))), (DIM, &minutes(*cost))]);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{View, idle};
 use crate::solver::network::{NeedIx, StepIx};
-use crate::{Basis, Chain, Edge, Placed};
+use crate::{Basis, Chain, Edge, NeedKind, Placed, UnitId};
 
 pub(super) fn all(view: &View, units: &[Placed], critical_path: &Chain) -> Vec<Edge> {
     let network = &view.network;
@@ -37,14 +37,18 @@ pub(super) fn all(view: &View, units: &[Placed], critical_path: &Chain) -> Vec<E
     };
     let mut edges: Vec<Edge> = groups.into_iter().map(edge).collect();
     let ahead = ahead_of_suppliers(&edges, units);
+    // A source is declared too, but nearly every unit has the same one.
+    let is_an_order = |it: &Edge| it.basis == Basis::Declared && it.kinds != [NeedKind::Source];
     for pair in edges.chunk_by_mut(|a, b| (a.waiter, a.supplier) == (b.waiter, b.supplier)) {
         let (waiter, supplier) = (pair[0].waiter, pair[0].supplier);
-        let lead = pair.iter().position(|it| it.basis == Basis::Declared).unwrap_or(0);
-        pair[lead].critical = critical_path.units.windows(2).any(|it| it == [waiter, supplier]);
+        let for_a_child = view.is_within(Some(UnitId(supplier)), Some(UnitId(waiter)));
+        let lead = pair.iter().position(is_an_order).unwrap_or(0);
+        pair[lead].critical =
+            !for_a_child && critical_path.units.windows(2).any(|it| it == [waiter, supplier]);
         for (position, edge) in pair.iter_mut().enumerate() {
-            let telling = edge.basis == Basis::Declared || edge.deadlock || edge.critical;
             let shown_otherwise = position != lead || ahead[waiter].contains(&supplier);
-            edge.redundant = shown_otherwise && !telling && !edge.race;
+            let is_plain = for_a_child || (shown_otherwise && !is_an_order(edge));
+            edge.redundant = is_plain && !(edge.deadlock || edge.race || edge.critical);
         }
     }
     edges

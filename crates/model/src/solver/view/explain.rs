@@ -56,7 +56,7 @@ pub(crate) fn explain(outcome: &Outcome, id: &ObjectId) -> Explanation {
         None => (network.need(need).absent != Absent::Assumed).then_some((need, None)),
     });
     let awaited_by = wanted_by.iter().map(|&need| (need, view.waiter(need)));
-    let held = wanted_by.iter().filter(|&&need| view.mended.has(need));
+    let held = wanted_by.iter().filter(|&&need| view.binding.has(need));
     let behind = view.behind(&held.map(|&need| network.need(need).step).collect::<Vec<_>>());
     let is_behind = |&it: &UnitId| Some(it) != unit && view.end(it).is_some_and(|end| behind[end]);
 

@@ -40,8 +40,9 @@ impl<'v> Paths<'v> {
                     arrival.wave = arrival.wave.max(hand_overs);
                 }
                 // Of two ways that are as long, the one that the user wrote says more.
-                let basis = network.need(need).basis;
-                let rank = Some((hand_overs, basis == Basis::Declared && !is_own, Reverse(basis)));
+                let (basis, kind) = (network.need(need).basis, network.need(need).kind);
+                let is_written = basis == Basis::Declared && kind == NeedKind::Dependency;
+                let rank = Some((hand_overs, is_written && !is_own, Reverse(basis)));
                 if rank > best && !network.facts[network.need(need).target].given {
                     (best, arrival.hand_overs) = (rank, hand_overs);
                     arrival.by = Some((need, supplier));

@@ -3,39 +3,42 @@
 const BOX_HEIGHT = 22;
 const MARGIN = 16;
 const TOP = 36;
-/** A wave of more units than this is set in several columns. */
-const MAX_ROWS = 60;
+const GAP = 34;
+/** A board that is wider than the window shrinks, but only while its names can be read. */
+const MIN_ZOOM = 0.8;
 
 /**
  * The units in columns, one wave after another, and the edges between them.
  * @param {Scene} scene
  * @param {number[]} units
  * @param {Edge[]} edges
+ * @param {{ clientWidth: number, clientHeight: number }} room
  */
-function board(scene, units, edges) {
+function board(scene, units, edges, room) {
   const { cluster } = scene;
   const waves = arranged(cluster, units, edges);
   const tallest = Math.max(1, ...waves.map((wave) => wave.length));
-  const pitch = Math.max(BOX_HEIGHT + 4, Math.min(64, 600 / tallest));
+  const pitch = Math.max(BOX_HEIGHT + 4, Math.min(120, (room.clientHeight - TOP - MARGIN) / (tallest + 0.5)));
+  const isRoomy = pitch > 2 * BOX_HEIGHT;
   const sheet = element("div", "sheet");
   /** @type {Map<number, Box>} */
   const boxes = new Map();
   let x = MARGIN;
-  for (const wave of waves) {
+  for (const [column, wave] of waves.entries()) {
     const number = cluster.units[wave[0]].wave;
-    const title = element("div", "wave", number === null ? "suspended" : `wave ${number + 1} · ${wave.length}`);
+    const title = element("div", "wave", number === null ? "suspended" : `wave ${number + 1} (${wave.length})`);
     title.style.left = `${x}px`;
     sheet.append(title);
-    const width = Math.min(190, Math.max(80, ...wave.map((unit) => labelWidth(cluster.units[unit]))));
-    wave.forEach((unit, position) => {
-      const column = Math.floor(position / MAX_ROWS);
-      boxes.set(unit, { x: x + column * (width + 6), y: TOP + (position % MAX_ROWS) * pitch, width });
-    });
-    x += Math.ceil(wave.length / MAX_ROWS) * (width + 6) + 38;
+    const width = Math.min(170, Math.max(64, ...wave.map((unit) => labelWidth(cluster.units[unit]))));
+    // Staggered, so that an edge that skips a wave passes between its units.
+    const top = TOP + (isRoomy ? ((tallest - wave.length) * pitch) / 2 + ((column % 2) * pitch) / 3 : 0);
+    for (const [row, unit] of wave.entries()) boxes.set(unit, { x, y: top + row * pitch, width });
+    x += width + GAP;
   }
-  const size = { width: `${x}px`, height: `${TOP + Math.min(tallest, MAX_ROWS) * pitch + 2 * MARGIN}px` };
+  const width = x - GAP + MARGIN;
+  const size = { width: `${width}px`, height: `${TOP + (tallest + 0.5) * pitch}px` };
   const lines = arrows(edges, boxes);
-  Object.assign(sheet.style, size);
+  Object.assign(sheet.style, size, { zoom: Math.max(MIN_ZOOM, Math.min(1, room.clientWidth / width)) });
   Object.assign(lines.style, size);
   sheet.append(lines, ...[...boxes].map(([unit, box]) => chip(scene, unit, box)));
   return sheet;
@@ -58,7 +61,7 @@ function arranged(cluster, units, edges) {
         .filter((unit) => waveOf(unit) === wave)
         .map((unit) => {
           const above = edges.filter((edge) => edge.waiter === unit).flatMap((edge) => rows.get(edge.supplier) ?? []);
-          const centre = above.length ? above.reduce((a, b) => a + b) / above.length : MAX_ROWS;
+          const centre = above.length ? above.reduce((a, b) => a + b) / above.length : units.length;
           const { name, standing } = cluster.units[unit];
           const tier = cluster.criticalPath.includes(unit) ? 0 : standing === "deadlock" ? 1 : 2;
           return { unit, tier, centre, name };
@@ -67,11 +70,6 @@ function arranged(cluster, units, edges) {
       for (const [row, { unit }] of ranked.entries()) rows.set(unit, row);
       return ranked.map(({ unit }) => unit);
     });
-}
-
-/** @param {Unit} unit */
-function initials({ kind }) {
-  return (kind.match(/[A-Z]/g) ?? []).slice(0, 3).join("");
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -90,8 +88,7 @@ function labelWidth(unit) {
  */
 function chip(scene, number, { x, y, width }) {
   const unit = scene.cluster.units[number];
-  const label = [element("small", "", initials(unit)), element("span", "", unit.name)];
-  const button = unitButton(scene, number, `unit ${unit.standing}`, ...label);
+  const button = unitButton(scene, number, `unit ${unit.standing}`, ...shortName(unit));
   button.classList.toggle("critical", scene.cluster.criticalPath.includes(number));
   button.classList.toggle("selected", number === scene.selected);
   Object.assign(button.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${BOX_HEIGHT}px` });

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use groundup_model::{Finding as Found, Link, Outcome, Severity};
 use serde::Serialize;
 
-use crate::graph::{basis_name, delays, idle_reason, minutes, race_costs, standing};
+use crate::graph::{
+    basis_name, critical_units, delays, idle_reason, minutes, race_costs, standing,
+};
 use crate::printable;
 use crate::remarks::{place, remarks, summary};
 
@@ -134,7 +136,7 @@ impl Cluster {
             units,
             edges,
             findings,
-            critical_path: order.critical_path.units.iter().rev().copied().collect(),
+            critical_path: critical_units(&order),
             delays: delays(&order),
             race_costs: race_costs(&order)
                 .into_iter()

@@ -28,6 +28,16 @@ function fullName({ kind, namespace, name }) {
   return namespace ? `${kind} ${namespace}/${name}` : `${kind} ${name}`;
 }
 
+/** @param {Unit} unit */
+function initials({ kind }) {
+  return (kind.match(/[A-Z]/g) ?? []).slice(0, 3).join("");
+}
+
+/** @param {Unit} unit */
+function shortName(unit) {
+  return [element("small", "", initials(unit)), element("span", "", unit.name)];
+}
+
 /**
  * @param {Scene} scene
  * @param {number} unit

@@ -41,7 +41,8 @@ function drawBoard() {
     query ? fullName(units[unit]).toLowerCase().includes(query) : (near?.has(unit) ?? true);
   const shown = new Set([...units.keys()].filter(isShown));
   const edges = scene.cluster.edges.filter((it) => shown.has(it.waiter) && shown.has(it.supplier) && isDrawn(it));
-  byId("board", HTMLElement).replaceChildren(board(scene, [...shown], edges));
+  const room = byId("board", HTMLElement);
+  room.replaceChildren(board(scene, [...shown], edges, room));
   byId("count", HTMLElement).textContent = `${shown.size} of ${units.length} units`;
 }
 
@@ -63,10 +64,10 @@ function surroundings(unit) {
 }
 
 /** @param {Edge} edge */
-function isDrawn({ waiter, supplier, basis, marks }) {
-  if (waiter === scene.selected || supplier === scene.selected) return true;
+function isDrawn({ supplier, basis, marks }) {
+  if (supplier === scene.selected) return true;
   if (marks.includes("redundant")) return false;
-  if (scene.selected !== null && basis !== "inferred") return true;
+  if (scene.selected !== null) return true;
   const sorts = marks.includes("race") ? marks : [...marks, basis === "inferred" ? "inferred" : "declared"];
   return sorts.some((sort) => switchFor(sort).checked);
 }
@@ -75,5 +76,6 @@ picker.append(...clusters.map(({ name, verdict }) => new Option(`${name}: ${verd
 picker.hidden = clusters.length < 2;
 picker.addEventListener("change", () => openCluster(clusters[picker.selectedIndex]));
 for (const input of document.querySelectorAll("input")) input.addEventListener("input", drawBoard);
+window.addEventListener("resize", drawBoard);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && scene.select(null));
 openCluster(clusters[0]);

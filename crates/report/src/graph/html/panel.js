@@ -7,7 +7,10 @@ const MAX_UNFOLDED = 12;
  */
 function overview(scene) {
   const { findings, criticalPath, delays, raceCosts, edges } = scene.cluster;
-  const path = criticalPath.flatMap((unit) => [" → ", unitButton(scene, unit, "", scene.cluster.units[unit].name)]);
+  const path = criticalPath.flatMap((unit) => [
+    " → ",
+    unitButton(scene, unit, "", ...shortName(scene.cluster.units[unit])),
+  ]);
   const costs = raceCosts.map(([unit, cost]) => element("li", "", unitLink(scene, unit), `: ${cost}`));
   const idle = edges
     .filter((edge) => edge.idle)

@@ -1,0 +1,39 @@
+name: groundup
+description: Checks that a Kubernetes cluster run from Git would come up from nothing.
+inputs:
+  path:
+    description: The top of the repository, a folder of manifests, or a plan.
+    default: .
+  entry:
+    description: Start from this folder only.
+  base:
+    description: Fail only on findings that this revision does not have. Empty counts them all.
+    default: ${{ github.event.pull_request.base.sha }}
+  fail-on:
+    description: The least severity that fails the step (error, warning, note or never).
+    default: error
+  fetch:
+    description: Fetch charts and remote bases.
+    default: "false"
+  sarif-file:
+    description: Also write SARIF to this file.
+runs:
+  using: composite
+  steps:
+    - name: Build groundup, unless it is on PATH
+      shell: bash
+      run: |
+        if ! command -v groundup; then
+          cargo install --locked --path "$GITHUB_ACTION_PATH/crates/groundup" --root "$RUNNER_TEMP/groundup"
+          echo "$RUNNER_TEMP/groundup/bin" >> "$GITHUB_PATH"
+        fi
+    - name: Check
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_ENTRY: ${{ inputs.entry }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action"'

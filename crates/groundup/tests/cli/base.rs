@@ -1,0 +1,94 @@
+//! `--base` and `--fail-on`.
+
+use crate::common::*;
+use crate::plans::example;
+use crate::readers::*;
+
+const BASE: &[&str] = &["--base", "HEAD"];
+
+#[test]
+fn a_finding_of_the_base_passes_though_its_lines_and_files_have_moved() {
+    let repository = deadlocked().committed();
+    repository.write("first/all.yaml", &format!("\n\n\n{}", repository.read("first/all.yaml")));
+    repository.git(&["mv", "cluster/second.yaml", "cluster/renamed.yaml"]);
+    let status = repository.git(&["status", "--porcelain"]);
+
+    let report = repository.check(BASE);
+    assert_eq!(report.has(&[]).column("inherited", "class"), ["deadlock"]);
+    assert_eq!(report.0["verdict"], "blocked");
+    repository
+        .run(&["check", "--base=main"])
+        .ends(0, &["already in the base:", "blocked: cluster"]);
+    assert_eq!(repository.git(&["status", "--porcelain"]), status);
+}
+
+#[test]
+fn a_new_finding_fails_and_so_does_an_old_one_of_a_new_unit() {
+    let orphan =
+        |name| layer(name, &after("absent"), &[&config_map(&format!("default/{name}"), "")]);
+    let repository = deadlocked().committed();
+    repository.add(&orphan("a")).check(BASE).has(&["error missing dependency"]);
+    let repository = repository.committed();
+    repository.check(BASE).has(&[]);
+    repository.add(&orphan("b")).check(BASE).has(&["error missing dependency"]);
+}
+
+#[test]
+fn a_finding_that_has_grown_graver_is_new() {
+    let needy = layer("a", "", &[&deployment("web", "", &reads("login"))]);
+    let repository = Repository::with(&[&needy]).committed();
+    repository.write("groundup.toml", "strict = true\n").check(BASE).has(&["error missing secret"]);
+}
+
+#[test]
+fn a_fault_whose_message_names_a_line_survives_a_move() {
+    let twice = config_map("default/c", "");
+    let repository = Repository::with(&[&layer("a", "", &[&twice, &twice])]).committed();
+    repository.check(&[]).has(&["error invalid"]);
+    repository.write("a/all.yaml", &format!("{}{twice}{twice}", "# moved\n".repeat(12)));
+    repository.check(BASE).has(&[]);
+}
+
+#[test]
+#[cfg(feature = "nickel")]
+fn a_step_of_a_plan_is_the_same_when_one_is_added_before_it() {
+    let repository = example("nickel-proxy").committed();
+    let before = repository.check(&[]);
+    repository.edit("manifest_plan.ncl", "init = [", "init = [{ action = 'store-backends },");
+    assert_ne!(
+        repository.check(&[]).column("findings", "message"),
+        before.column("findings", "message")
+    );
+    repository.check(BASE).has(&[]);
+}
+
+#[test]
+fn a_path_that_the_base_lacks_has_only_new_findings() {
+    let repository = Repository::of(&["#- notes.txt\n"]).committed();
+    repository.write("new/all.yaml", &config_map("absent/c", "a: b: c"));
+    repository.run(&["check", "new", "--base=HEAD"]).ends(1, &["every finding is new"]);
+    repository.committed().run(&["check", "new", "--base=HEAD"]).ends(0, &["already in the base"]);
+}
+
+#[test]
+fn a_base_that_cannot_be_read_is_refused_and_is_never_an_option() {
+    deadlocked().run(&["check", "--base=HEAD"]).refused("cannot read --base HEAD");
+    let repository = deadlocked().committed();
+    for base in ["absent", "", "--all", "--output=written", "HEAD..HEAD", "^HEAD", "HEAD:first"] {
+        repository.run(&["check", &format!("--base={base}")]).refused("no such commit");
+    }
+    assert_eq!(repository.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn fail_on_picks_the_least_severity_that_fails() {
+    let with = |object: &str| Repository::with(&[&layer("a", "", &[object])]);
+    let statuses = |repository: Repository| {
+        ["never", "error", "warning", "note"]
+            .map(|it| repository.run(&["check", "--fail-on", it]).status)
+    };
+    assert_eq!(statuses(deadlocked()), [0, 1, 1, 1]);
+    assert_eq!(statuses(with(&widget())), [0, 0, 1, 1]);
+    assert_eq!(statuses(with(&deployment("web", "", &reads("login")))), [0, 0, 0, 1]);
+    assert_eq!(statuses(with(&namespace("a"))), [0, 0, 0, 0]);
+}
