@@ -54,7 +54,11 @@ fn a_fault_whose_message_names_a_line_survives_a_move() {
 fn a_step_of_a_plan_is_the_same_when_one_is_added_before_it() {
     let repository = example("nickel-proxy").committed();
     let before = repository.check(&[]);
-    repository.edit("manifest_plan.ncl", "init = [", "init = [{ action = 'store-backends },");
+    repository.edit(
+        "manifest_plan.ncl",
+        "init = [",
+        "init = [{ action = 'apply, file = \"namespace\" },",
+    );
     assert_ne!(
         repository.check(&[]).column("findings", "message"),
         before.column("findings", "message")

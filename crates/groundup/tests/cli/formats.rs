@@ -39,7 +39,7 @@ fn sarif_tells_new_inherited_and_accepted_findings_apart() {
     let print = |sarif: &Value, at: usize| sarif["results"][at]["partialFingerprints"].clone();
     let before = valid_sarif(repository.run(&["check", "--format=sarif"]));
     repository.add(&layer("a", &after("absent"), &[&widget()]));
-    repository.write("groundup.toml", "[[accept]]\nneed = 'crd'\nreason = 'by hand'\n");
+    repository.write("groundup.toml", "[[accept]]\nmentions = ['Widget']\nreason = 'by hand'\n");
     repository.write("first/all.yaml", &format!("\n\n{}", repository.read("first/all.yaml")));
     let sarif = valid_sarif(repository.run(&["check", "--format=sarif", "--base=HEAD"]));
     let results = &sarif["results"];

@@ -52,7 +52,8 @@ fn polling_adds_up_along_a_path_at_the_controllers_own_rate() {
         "args: [--requeue-dependency=6s]",
     )
     .replacen("metadata: {", "metadata: {labels: {app.kubernetes.io/part-of: flux}, ", 1);
-    tree(&[&row.concat(), "#- cluster/flux-system/gotk-components.yaml", &controller])
+    let listed = "#- cluster/flux-system/kustomization.yaml\nresources: [gotk-sync.yaml, gotk-components.yaml]";
+    tree(&[&row.concat(), listed, "#- cluster/flux-system/gotk-components.yaml", &controller])
         .ends(0, &["polling can add up to 0.2 min"]);
 }
 

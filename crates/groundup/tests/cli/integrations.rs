@@ -76,5 +76,5 @@ fn the_action_fetches_its_base_and_reports_what_is_new() {
     assert!(clone.read("summary.md").contains("Already in the base (1)"));
     assert!(clone.read("found.sarif").contains("\"baselineState\": \"new\""));
     run(&[("base", ""), ("fail-on", "never")]).ends(0, &["title=deadlock"]);
-    run(&[("base", ""), ("entry", "$(touch ran)")]).refused("$(touch ran) is not in this");
+    run(&[("base", ""), ("entry", "$(touch ran)")]).refused("$(touch ran) is no folder");
 }
