@@ -139,9 +139,10 @@ function onward(from, to) {
  * @param {Box} to
  */
 function backward(from, to) {
-  if (from.x > to.x && from.x <= to.x + to.width + GAP) {
-    const [x1, y1, x2, y2] = [from.x, from.y + BOX_HEIGHT - 3, to.x + to.width, to.y + BOX_HEIGHT - 3];
-    return { shaft: `M${x1},${y1} C${x2},${y1} ${x1},${y2} ${x2},${y2}`, tip: `M${x2 + 5},${y2 - 3} l-5,3 l5,3` };
+  // Below two neighbours in a row, it would be hidden by the next row.
+  if (from.y === to.y && from.x === to.x + to.width + GAP) {
+    const [x, y] = [to.x + to.width, to.y + BOX_HEIGHT - 3];
+    return { shaft: `M${from.x},${y} H${x}`, tip: `M${x + 5},${y - 3} l-5,3 l5,3` };
   }
   const [x1, y1, x2, y2] = [from.x + from.width / 3, from.y + BOX_HEIGHT, to.x + to.width / 2, to.y + BOX_HEIGHT];
   const low = Math.max(y1, y2) + 18 + Math.min(30, (x1 - x2) / 20);
