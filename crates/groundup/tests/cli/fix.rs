@@ -219,7 +219,8 @@ sets:
         files: [{path: use.yaml}]
       - name: define
         files: [{path: define.yaml}]
-        after: [{kind: CustomResourceDefinition, for: Established}]",
+        after: [{kind: CustomResourceDefinition, for: Established}]
+unapplied: [{path: sets.yaml, why: the plan}]",
         "#- use.yaml",
         &widget(),
         "#- define.yaml",
