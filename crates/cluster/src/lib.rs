@@ -5,10 +5,12 @@
 mod api;
 mod connect;
 mod ready;
+mod rehearse;
 mod run;
 pub mod throwaway;
 
 pub use connect::{Choice, Connection};
+pub use rehearse::Rehearser;
 pub use run::{Settings, run};
 
 /// Why a run could not begin. Nothing of the plan was written.

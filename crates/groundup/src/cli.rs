@@ -44,6 +44,8 @@ pub(crate) enum Command {
     Delete(Delete),
     /// Carry out one operation of a Nickel plan
     Run(Run),
+    /// Try the cold start on a throwaway control plane, and say where it sticks
+    Rehearse(crate::rehearse::Rehearse),
     /// Work on the catalogue of charts and operators
     #[command(subcommand)]
     Catalogue(Catalogue),

@@ -7,6 +7,7 @@ mod execute;
 mod fix;
 mod output;
 mod progress;
+mod rehearse;
 mod show;
 mod things;
 
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
         Command::Run(arguments) => execute::run(&arguments, &cache),
+        Command::Rehearse(arguments) => rehearse::rehearse(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
         Command::Completions { shell } => show::completions(shell),
     };

@@ -4,7 +4,7 @@
 //! cold start the answer depends on timing, so [`Helm::render`] renders with and without each such
 //! API and reports the difference: the render fails, or objects are left out.
 //!
-//! Charts are not trusted. helm sees a checked copy, and gets no cluster, plugins or network. The
+//! Charts are not trusted. helm sees a checked copy, and gets no plugins, no network, and no cluster but a rehearsal's. The
 //! values of Secrets are dropped as soon as helm prints them, and no message quotes a value.
 
 /// A regular expression that is compiled on first use.
@@ -21,6 +21,7 @@ mod archive;
 mod cache;
 mod chart;
 mod draft;
+mod install;
 mod locate;
 mod metadata;
 mod outline;
@@ -43,6 +44,7 @@ use crate::cache::Cache;
 use crate::process::Binary;
 
 pub use draft::draft_entry;
+pub use install::{Installation, Installer};
 pub use metadata::{Dependency, Metadata, metadata};
 pub use set::{set_literal_value, set_value};
 pub use values::default_values;

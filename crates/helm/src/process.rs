@@ -1,4 +1,4 @@
-//! One confined run of `helm template`.
+//! One confined run of helm.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -36,10 +36,10 @@ impl Binary {
         find().map_err(|_| Failure::Unavailable(format!("{} is not installed", name.display())))
     }
 
-    /// `helm template`, with all its configuration in the empty folder `home`.
-    pub(crate) fn template(&self, home: &Path) -> Command {
+    /// `helm VERB`, with all its configuration in the empty folder `home`.
+    pub(crate) fn command(&self, verb: &str, home: &Path) -> Command {
         let mut command = Command::new(&self.path);
-        command.arg("template").env_clear();
+        command.arg(verb).env_clear();
         // A version manager's shim needs these to find the real binary.
         command.envs(["PATH", "HOME"].into_iter().filter_map(|k| Some((k, env::var_os(k)?))));
         for name in
@@ -109,7 +109,8 @@ mod tests {
         let chart = folder(&format!(
             "#- Chart.yaml\napiVersion: v2\nname: a\nversion: 1.0.0\n#- templates/a.yaml\n{template}"
         ));
-        let mut command = Binary::find(&tool_path("helm")).unwrap().template(chart.path());
+        let mut command =
+            Binary::find(&tool_path("helm")).unwrap().command("template", chart.path());
         command.arg(chart.path());
         run(command, String::new(), limits).unwrap_err().to_string()
     }

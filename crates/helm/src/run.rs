@@ -79,8 +79,8 @@ impl<'a> Runner<'a> {
     fn start_helm(&self, served: &Apis) -> io::Result<Exit> {
         let home = TempDir::with_prefix("groundup-helm-")?;
         let folder = home.path().join("chart");
-        stage::write(self.chart, served, &folder)?;
-        let mut command = self.binary.template(home.path());
+        stage::write(self.chart, Some(served), &folder)?;
+        let mut command = self.binary.command("template", home.path());
         command
             .args(["--include-crds", "--skip-tests", "--values=-"])
             .arg(format!("--namespace={}", self.release.namespace))

@@ -15,15 +15,18 @@ use crate::chart::{Chart, Role};
 use crate::scan;
 
 /// Writes the chart into `folder`, such that it behaves as on a cluster that serves `served`.
-pub(crate) fn write(chart: &Chart, served: &Apis, folder: &Path) -> io::Result<()> {
+/// For a real cluster that is unset.
+pub(crate) fn write(chart: &Chart, served: Option<&Apis>, folder: &Path) -> io::Result<()> {
     let templates: BTreeMap<_, _> = chart.sources(Role::Template).collect();
     for (path, file) in chart.files.files() {
         if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(io::Error::other(format!("{path} lies outside the chart")));
         }
         let bytes = file.bytes().map_err(io::Error::other)?;
-        let content = match templates.get(path) {
-            Some(template) => Cow::Owned(as_on_a_cluster(&template.text(), served).into_bytes()),
+        let content = match templates.get(path).zip(served) {
+            Some((template, served)) => {
+                Cow::Owned(as_on_a_cluster(&template.text(), served).into_bytes())
+            }
             None if file_name(path) == "values.schema.json" && !is_self_contained(bytes) => {
                 continue;
             }

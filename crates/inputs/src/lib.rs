@@ -14,6 +14,7 @@ mod kit;
 mod nickel;
 mod plain;
 mod redact;
+mod rehearsal;
 mod remote;
 mod repository;
 mod sequence;
@@ -35,6 +36,7 @@ pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
+pub use crate::rehearsal::scenarios;
 use crate::repository::Repository;
 
 /// What the command line can say. It wins over `groundup.toml`.

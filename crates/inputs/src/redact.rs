@@ -96,6 +96,12 @@ impl Redactor {
     }
 }
 
+impl From<Redactor> for Vec<(String, String)> {
+    fn from(redactor: Redactor) -> Self {
+        redactor.0
+    }
+}
+
 fn hidden(data: &Node) -> Node {
     Node::mapping(
         data.entries().map(|(key, it)| (key, Node::string(MASK, &it.origin))),

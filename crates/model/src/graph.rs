@@ -16,6 +16,8 @@ pub struct Graph {
     pub steps: Vec<Step>,
     /// What helps to explain why nothing supplies a fact, such as a near miss.
     pub hints: Vec<(Fact, Link)>,
+    /// Facts that are only guessed to come with another, each after that one.
+    pub guesses: Vec<(Fact, Fact)>,
     /// Whether every prerequisite is an error.
     pub strict: bool,
     /// The timers of the units whose engine has any.
@@ -90,6 +92,8 @@ pub struct Step {
     pub yields: Vec<Yield>,
     /// It follows within moments of its needs, so whatever waits for it races only with those.
     pub prompt: bool,
+    /// It is neither the engine's nor Kubernetes' own, so a rehearsal stands in for it.
+    pub stood_in: bool,
 }
 
 impl Step {
@@ -125,6 +129,11 @@ impl Step {
         let yields =
             self.yields.into_iter().map(|it| Yield { fact: it.fact.within(workspace), ..it });
         Self { needs: self.needs.into_iter().map(need).collect(), yields: yields.collect(), ..self }
+    }
+
+    /// Sets [`Self::stood_in`].
+    pub fn stood_in(self) -> Self {
+        Self { stood_in: true, ..self }
     }
 
     /// Sets [`Self::prompt`].

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use groundup_manifest::ObjectId;
 
-use crate::{BootOrder, Explanation, Graph, Link, Outcome, solver};
+use crate::{Absent, BootOrder, Explanation, Graph, Link, Outcome, UnitState, solver};
 
 /// A graph may hold the values of Secrets, so nothing leaves here unmasked.
 #[derive(Clone, Default)]
@@ -53,6 +53,20 @@ impl Outcome {
     /// The units in the order in which they come up.
     pub fn boot_order(&self) -> BootOrder {
         solver::boot_order(self)
+    }
+
+    /// The units that do not come up if nobody brings the prerequisites, other than Secrets and ConfigMaps.
+    pub fn stuck_without_prerequisites(&self) -> Vec<ObjectId> {
+        let mut graph = Graph::clone(&self.retained.graph);
+        let needs = graph.steps.iter_mut().flat_map(|step| &mut step.needs);
+        needs
+            .filter(|it| it.absent == Absent::Prerequisite)
+            .for_each(|it| it.absent = Absent::Error);
+        let blocked = solver::solve(&graph)
+            .units
+            .into_iter()
+            .filter(|(_, state)| *state == UnitState::Blocked);
+        blocked.map(|(unit, _)| self.retained.id(&unit.id)).collect()
     }
 
     /// Every object that is supplied or needed, sorted.

@@ -70,7 +70,7 @@ pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) 
         .filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));
     needs
         .map(|need| {
-            need.showing("ImagePullBackOff")
+            need.showing(crate::IMAGE_PULL_FAILS)
                 .doubted(dispensable.then_some("the image may be pulled without it"))
         })
         .collect()

@@ -66,7 +66,8 @@ impl Inventory<'_> {
             })
     }
 
-    fn is_served_from_the_start(&self, group: &str) -> bool {
+    /// Whether all of `group` is served before anything is applied.
+    pub fn is_served_from_the_start(&self, group: &str) -> bool {
         kinds::is_built_in(group) || self.platform.groups.iter().any(|served| served == group)
     }
 }

@@ -132,9 +132,9 @@ impl<'a> Inventory<'a> {
         let id = self.id(object);
         let mut steps = workload::steps(self, &id, object, owner, beside);
         steps.extend(storage::steps(self, &id, object, owner));
-        steps.extend(service::steps(self, &id, object, owner));
+        steps.extend(service::steps(self, &id, object, owner).into_iter().map(Step::stood_in));
         steps.extend(webhook::taking_effect(&id, owner));
-        steps.extend(network::steps(self, &id, object, owner));
+        steps.extend(network::steps(self, &id, object, owner).into_iter().map(Step::stood_in));
         steps.extend(operator::steps(self, &id, object, owner, generations));
         steps
     }
@@ -185,21 +185,25 @@ impl<'a> Inventory<'a> {
         self.by_id.get(id).into_iter().flatten().map(|&index| &self.objects[index])
     }
 
-    pub(crate) fn of_kind(
-        &self,
-        group: &str,
-        kind: &str,
-    ) -> impl Iterator<Item = &Object> + use<'_> {
+    /// Every definition of an object of this kind.
+    pub fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Object> + use<'_> {
         let indices = self.by_kind.get(&GroupKind::new(group, kind));
         indices.into_iter().flatten().map(|&index| &self.objects[index])
     }
 
-    pub(crate) fn objects(&self) -> &[Object] {
+    /// Every definition of every object.
+    pub fn objects(&self) -> &[Object] {
         &self.objects
     }
 
-    pub(crate) fn plural(&self, kind: &GroupKind) -> String {
+    /// The name of the kind's resource.
+    pub fn plural(&self, kind: &GroupKind) -> String {
         self.plurals.get(kind).cloned().unwrap_or_else(|| kinds::plural(&kind.kind))
+    }
+
+    /// That the operator of `id` runs, if it has one.
+    pub fn operator_of(&self, id: &ObjectId) -> Option<Fact> {
+        Some(crate::provided(&self.reaction_to(id)?.operator?))
     }
 
     pub(crate) fn reaction_to(&self, id: &ObjectId) -> Option<Reaction> {

@@ -50,5 +50,5 @@ pub(crate) fn steps(
     let made = reaction.objects.iter();
     let onward =
         made.flat_map(|made| inventory.aftermath_within(made, &maker, &[], generations - 1));
-    [act.promptly()].into_iter().chain(consumption).chain(onward).collect()
+    [act.promptly()].into_iter().chain(consumption).map(Step::stood_in).chain(onward).collect()
 }

@@ -6,10 +6,13 @@ use groundup_model::{Need, NeedKind};
 use crate::owner::Subject;
 use crate::{Inventory, service};
 
+/// What a pod shows while it cannot pull its image.
+pub const IMAGE_PULL_FAILS: &str = "ImagePullBackOff";
+
 pub(crate) fn of_image(inventory: &Inventory, subject: Subject, image: &Node) -> Option<Need> {
     // Without a dot, the first part of an image's name is a user of the default registry.
     let (registry, _) = image.text().split_once('/').filter(|(host, _)| host.contains('.'))?;
     let need =
         service::address_need(inventory, subject, "pulls an image from", registry, &image.origin)?;
-    Some(Need { kind: NeedKind::Registry, ..need }.showing("ImagePullBackOff"))
+    Some(Need { kind: NeedKind::Registry, ..need }.showing(IMAGE_PULL_FAILS))
 }

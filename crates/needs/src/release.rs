@@ -51,6 +51,7 @@ impl ReleasePods<'_> {
                 .yielding(provided::yields(&outline.provides, owner, self.origin))
                 .yielding(self.made(inventory, &definitions)),
         );
+        let mut steps: Vec<Step> = steps.into_iter().map(Step::stood_in).collect();
         steps.extend(
             outline
                 .objects
@@ -93,7 +94,7 @@ impl ReleasePods<'_> {
             let (id, pods) = (object.id(), release_pods(self.release));
             let answers = service::answers(id.clone());
             steps.retain(|step| step.yields.iter().all(|it| it.fact != answers));
-            steps.push(service::served_by(&id, pods, object.place(), self.owner));
+            steps.push(service::served_by(&id, pods, object.place(), self.owner).stood_in());
         }
         steps
     }

@@ -10,7 +10,7 @@ use crate::{Inventory, Owner, selector, workload};
 pub(crate) const ANSWERS: &str = "";
 
 /// That a request to the Service is answered.
-pub(crate) fn answers(service: ObjectId) -> Fact {
+pub fn answers(service: ObjectId) -> Fact {
     Fact::Reached(ANSWERS, service)
 }
 

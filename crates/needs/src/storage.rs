@@ -13,7 +13,8 @@ const VOLUME: &str = "PersistentVolume";
 const UNBOUND: &str = "pod has unbound immediate PersistentVolumeClaims";
 /// All that a claim needs but a consumer.
 const MOUNTABLE: &str = "";
-pub(crate) const CONSUMED: &str = "a pod that mounts";
+/// The milestone of a claim that some pod mounts.
+pub const CONSUMED: &str = "a pod that mounts";
 
 /// That some StorageClass is marked as the default.
 pub fn default_class() -> Fact {

@@ -4,6 +4,7 @@
 
 mod builder;
 mod event;
+pub mod rehearsal;
 mod task;
 mod until;
 

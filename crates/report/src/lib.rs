@@ -3,9 +3,10 @@
 mod github;
 pub mod graph;
 mod json;
-pub mod mending;
 mod markdown;
+pub mod mending;
 pub mod plan;
+pub mod rehearsal;
 mod remarks;
 pub mod run;
 mod sarif;

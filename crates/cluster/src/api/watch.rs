@@ -67,7 +67,15 @@ impl Api {
         Client::new(tower::service_fn(send), "")
     }
 
-    /// All objects of a built-in kind.
+    /// All objects of a kind.
+    pub(crate) fn watch_every(
+        &self,
+        resource: &Resource,
+    ) -> impl Stream<Item = Result<Change, Refusal>> + use<> {
+        changes(kube::Api::all_with(self.client.clone(), &resource.names), Config::default())
+    }
+
+    /// The same for a built-in kind, whose place needs no asking.
     pub(crate) fn watch_all(
         &self,
         api_version: &str,

@@ -12,7 +12,7 @@ const SERVER_FIELDS: [&str; 6] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"];
 
 /// `object` as it is sent.
-pub(super) fn body(object: &Object) -> Value {
+pub(crate) fn body(object: &Object) -> Value {
     let mut body = object.to_json();
     if let Some(metadata) = body["metadata"].as_object_mut() {
         metadata.retain(|key, _| !SERVER_FIELDS.contains(&key.as_str()));

@@ -1,6 +1,6 @@
 //! The executor: each task starts as soon as those before it are done.
 
-mod body;
+pub(crate) mod body;
 mod capture;
 mod diff;
 mod explain;

@@ -2,14 +2,17 @@
 
 mod credentials;
 mod flags;
-mod node;
-mod pods;
-mod process;
-mod provisioner;
-mod stand_ins;
+pub(crate) mod node;
+pub(crate) mod pods;
+pub(crate) mod process;
+pub(crate) mod provisioner;
+pub(crate) mod stand_ins;
+pub(crate) mod view;
 
+use std::ffi::OsString;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -33,7 +36,9 @@ const ATTEMPTS: usize = 3;
 pub enum Extent {
     /// etcd and the API server: objects are stored, and nothing acts on them.
     ApiServer,
-    /// Also the controller manager, a stand-in node and a stand-in provisioner.
+    /// Also the controller manager.
+    Controllers,
+    /// Also a stand-in node and a stand-in provisioner.
     Cluster,
 }
 
@@ -68,15 +73,17 @@ pub struct ControlPlane {
     etcd: Server,
     folder: TempDir,
     _janitor: Janitor,
+    start_up: Duration,
 }
 
 impl ControlPlane {
     /// Starts the servers in `assets`, or else in `KUBEBUILDER_ASSETS` or `PATH`. It blocks until they
     /// are ready, and so is not to be called from asynchronous code.
     pub fn start(extent: Extent, assets: Option<&Path>) -> Result<Self, StartError> {
+        let started = Instant::now();
         let programs = [find(ETCD, assets)?, find(API_SERVER, assets)?];
         let controllers =
-            (extent == Extent::Cluster).then(|| find(CONTROLLER_MANAGER, assets)).transpose()?;
+            (extent != Extent::ApiServer).then(|| find(CONTROLLER_MANAGER, assets)).transpose()?;
         let mut attempts = 1..;
         let mut plane = loop {
             match Self::start_api(&programs) {
@@ -88,16 +95,27 @@ impl ControlPlane {
         };
         if let Some(program) = controllers {
             let flags = flags::controller_manager(plane.folder.path());
-            plane.controller_manager =
-                Some(Server::start(CONTROLLER_MANAGER, &program, flags, plane.folder.path())?);
-            plane.stand_ins = Some(StandIns::start(plane.kubeconfig())?);
+            plane.controller_manager = Some(Server::start(
+                CONTROLLER_MANAGER,
+                command(&program, flags),
+                plane.folder.path(),
+            )?);
             plane.await_path(
                 "/api/v1/namespaces/default/serviceaccounts/default",
                 CONTROLLER_MANAGER,
             )?;
+        }
+        if extent == Extent::Cluster {
+            plane.stand_ins = Some(StandIns::start(plane.kubeconfig())?);
             plane.await_path(&format!("/api/v1/nodes/{}", node::NAME), "the stand-in node")?;
         }
+        plane.start_up = started.elapsed();
         Ok(plane)
+    }
+
+    /// How long it took to start.
+    pub fn start_up(&self) -> Duration {
+        self.start_up
     }
 
     /// A kubeconfig whose one user may do anything.
@@ -109,7 +127,7 @@ impl ControlPlane {
     pub fn restart_api_server(&mut self, outage: Duration) -> Result<(), StartError> {
         self.api_server.stop();
         std::thread::sleep(outage);
-        self.api_server = self.api_server.again()?;
+        self.api_server.start_again()?;
         self.await_api()
     }
 
@@ -120,11 +138,11 @@ impl ControlPlane {
         let [client_port, peer_port, api_port] = free_ports()?;
         credentials::write(home, api_port)?;
         fs::write(home.join(flags::EGRESS), flags::egress(home))?;
-        let etcd = Server::start(ETCD, etcd, flags::etcd(home, client_port, peer_port), home)?;
+        let etcd =
+            Server::start(ETCD, command(etcd, flags::etcd(home, client_port, peer_port)), home)?;
         let api_server = Server::start(
             API_SERVER,
-            api_server,
-            flags::api_server(home, client_port, api_port),
+            command(api_server, flags::api_server(home, client_port, api_port)),
             home,
         )?;
         let mut plane = Self {
@@ -134,6 +152,7 @@ impl ControlPlane {
             etcd,
             folder,
             _janitor: janitor,
+            start_up: Duration::ZERO,
         };
         plane.await_api()?;
         Ok(plane)
@@ -162,10 +181,16 @@ impl ControlPlane {
     }
 }
 
-async fn connect(kubeconfig: PathBuf) -> io::Result<Api> {
+fn command(program: &Path, flags: Vec<OsString>) -> Command {
+    let mut command = Command::new(program);
+    command.args(flags);
+    command
+}
+
+pub(crate) async fn connect(kubeconfig: PathBuf) -> io::Result<Api> {
     let choice = Choice { kubeconfig: Some(kubeconfig), ..Choice::default() };
     let connection = Connection::new(&choice).await.map_err(io::Error::other)?;
-    Api::new(&connection, 16, Duration::from_secs(10)).map_err(io::Error::other)
+    Api::new(&connection, 16, Duration::from_secs(65)).map_err(io::Error::other)
 }
 
 fn find(name: &'static str, assets: Option<&Path>) -> Result<PathBuf, StartError> {

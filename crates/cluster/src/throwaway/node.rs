@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 
 use super::pods;
 use super::provisioner::{NO_PROVISIONER, SELECTED_NODE, class_of, reference};
-use super::stand_ins::{Deed, View, name, namespace, path};
+use super::stand_ins::{Deed, path};
+use super::view::{View, name, namespace};
 use crate::api::{Write, items, text};
 use crate::ready::condition;
 
 pub(super) const NAME: &str = "stand-in";
 
-pub(super) fn object() -> Value {
+pub(crate) fn object() -> Value {
     let room = json!({"cpu": "1000", "memory": "1000Gi", "pods": "10000"});
     json!({
         "metadata": {"name": NAME, "labels": {"kubernetes.io/hostname": NAME, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}},
@@ -20,7 +21,10 @@ pub(super) fn object() -> Value {
     })
 }
 
-pub(super) fn deeds(view: &View) -> impl Iterator<Item = Deed> {
+/// Why the containers of a pod would not start, as a reason and a message, where the node cannot tell.
+pub(crate) type Hindrance<'a> = &'a dyn Fn(&Value) -> Option<(&'static str, String)>;
+
+pub(crate) fn deeds(view: &View, hindrance: Hindrance) -> impl Iterator<Item = Deed> {
     view.all("Pod").flat_map(|pod| match &pod["metadata"] {
         metadata if metadata["deletionGracePeriodSeconds"] == 0 => Vec::new(),
         metadata if !metadata["deletionTimestamp"].is_null() => {
@@ -28,7 +32,7 @@ pub(super) fn deeds(view: &View) -> impl Iterator<Item = Deed> {
             vec![Deed { path: path("pods", pod), verb: |it| Write::Delete(it), body }]
         }
         _ if pod["spec"]["nodeName"].is_null() => schedule(view, pod),
-        _ if pod["status"]["phase"] == "Pending" => start(view, pod),
+        _ if pod["status"]["phase"] == "Pending" => start(view, pod, hindrance),
         _ => Vec::new(),
     })
 }
@@ -63,7 +67,7 @@ fn schedule(view: &View, pod: &Value) -> Vec<Deed> {
 }
 
 /// Gives a claim that waits for its first consumer a declared volume, or else asks for a new one.
-fn consume(view: &View, claim: &Value, class: &Value) -> Option<Deed> {
+pub(crate) fn consume(view: &View, claim: &Value, class: &Value) -> Option<Deed> {
     let mut volumes =
         view.all("PersistentVolume").filter(|it| it["spec"]["storageClassName"] == name(class));
     if view
@@ -100,20 +104,25 @@ fn unschedulable(pod: &Value, message: &str) -> Vec<Deed> {
 }
 
 /// A pod that is not restarted has nothing to do, and so succeeds at once.
-fn start(view: &View, pod: &Value) -> Vec<Deed> {
+fn start(view: &View, pod: &Value, hindrance: Hindrance) -> Vec<Deed> {
     let statuses = |key: &str, ready: bool, state: &Value| -> Value {
         let status = |it: &Value| json!({"name": it["name"], "image": it["image"], "imageID": "", "ready": ready, "restartCount": 0, "state": state});
         items(&pod["spec"][key]).iter().map(status).collect()
     };
-    if let Some((reason, message)) = pods::lack(view, pod) {
+    if let Some((reason, message)) = pods::lack(view, pod).or_else(|| hindrance(pod)) {
         let state = json!({"waiting": {"reason": reason, "message": message}});
         if pod["status"]["containerStatuses"][0]["state"] == state {
             return Vec::new();
         }
         let status = json!({"containerStatuses": statuses("containers", false, &state)});
-        return vec![report(pod, status), warn(pod, reason, &message)];
+        let warning = (!message.is_empty()).then(|| warn(pod, reason, &message));
+        return [report(pod, status)].into_iter().chain(warning).collect();
     }
-    let (now, serves) = (Time(Timestamp::now()), pod["spec"]["restartPolicy"] == "Always");
+    // It has been ready for long enough to be available at once.
+    let (now, serves) = (
+        Time(Timestamp::now() - std::time::Duration::from_hours(1)),
+        pod["spec"]["restartPolicy"] == "Always",
+    );
     let ended = json!({"terminated": {"exitCode": 0, "reason": "Completed", "startedAt": now, "finishedAt": now}});
     let state = if serves { &json!({"running": {"startedAt": now}}) } else { &ended };
     let holds = |kind, holds: bool| json!({"type": kind, "status": if holds { "True" } else { "False" }, "lastTransitionTime": now});

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::stand_ins::{View, name, namespace};
+use super::view::{View, name, namespace};
 use crate::api::{items, text};
 
 pub(super) fn containers(pod: &Value) -> impl Iterator<Item = &Value> {
@@ -11,7 +11,7 @@ pub(super) fn containers(pod: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The names of the claims that the pod mounts.
-pub(super) fn claims(pod: &Value) -> impl Iterator<Item = String> {
+pub(crate) fn claims(pod: &Value) -> impl Iterator<Item = String> {
     items(&pod["spec"]["volumes"]).iter().filter_map(move |volume| match &volume["ephemeral"] {
         Value::Null => volume["persistentVolumeClaim"]["claimName"].as_str().map(String::from),
         _ => Some(format!("{}-{}", name(pod), text(&volume["name"]))),

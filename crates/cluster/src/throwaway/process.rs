@@ -3,12 +3,11 @@
 //! No handler runs after `kill -9`, but the pipes of the process close. So each server has a shell
 //! beside it, in a process group of their own, that waits for a pipe to close and then kills the group.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use super::StartError;
 
@@ -17,43 +16,36 @@ const TETHERED: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@"
 const SWEEP: &str = r#"read -r _; sleep 1; rm -rf -- "$1""#;
 const LINES_QUOTED: usize = 3;
 
-pub(super) struct Server {
+pub(crate) struct Server {
     name: &'static str,
-    program: PathBuf,
-    flags: Vec<OsString>,
-    folder: PathBuf,
+    command: Command,
+    log: PathBuf,
     child: Child,
 }
 
 impl Server {
-    /// Starts `program`, with its log in `folder`.
-    pub(super) fn start(
-        name: &'static str,
-        program: &Path,
-        flags: Vec<OsString>,
-        folder: &Path,
-    ) -> io::Result<Self> {
-        let log = File::create(folder.join(name).with_extension("log"))?;
-        let mut command = shell(TETHERED);
-        // The user's ETCD_* or proxy settings are not meant for it.
-        command.env_clear().arg(program).args(&flags).stdout(log.try_clone()?).stderr(log);
-        Ok(Self {
-            name,
-            program: program.into(),
-            flags,
-            folder: folder.into(),
-            child: command.spawn()?,
-        })
+    /// Starts `command`, with its log in `folder` and no environment but its own.
+    pub(crate) fn start(name: &'static str, command: Command, folder: &Path) -> io::Result<Self> {
+        let log = folder.join(name).with_extension("log");
+        Ok(Self { name, child: tethered(&command, &log)?, command, log })
     }
 
-    pub(super) fn again(&self) -> io::Result<Self> {
-        Self::start(self.name, &self.program, self.flags.clone(), &self.folder)
+    pub(super) fn start_again(&mut self) -> io::Result<()> {
+        self.child = tethered(&self.command, &self.log)?;
+        Ok(())
+    }
+
+    /// How it ended and all that it said, if it has.
+    pub(crate) fn ended(&mut self) -> io::Result<Option<(ExitStatus, String)>> {
+        self.child
+            .try_wait()?
+            .map(|status| Ok((status, fs::read_to_string(&self.log)?)))
+            .transpose()
     }
 
     /// Fails if it has ended.
     pub(super) fn check(&mut self) -> Result<(), StartError> {
-        let Some(status) = self.child.try_wait()? else { return Ok(()) };
-        let log = fs::read_to_string(self.folder.join(self.name).with_extension("log"))?;
+        let Some((status, log)) = self.ended()? else { return Ok(()) };
         let lines: Vec<&str> = log.lines().collect();
         let last = lines[lines.len().saturating_sub(LINES_QUOTED)..].join(" ");
         Err(StartError::Failed { name: self.name, said: format!("{status}: {last}") })
@@ -85,6 +77,18 @@ impl Drop for Janitor {
         _ = self.0.kill();
         _ = self.0.wait();
     }
+}
+
+fn tethered(command: &Command, log: &Path) -> io::Result<Child> {
+    let (mut shell, log) = (shell(TETHERED), File::create(log)?);
+    // The user's ETCD_* or proxy settings are not meant for it.
+    shell.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell
+        .arg(command.get_program())
+        .args(command.get_args())
+        .stdout(log.try_clone()?)
+        .stderr(log)
+        .spawn()
 }
 
 /// A shell that Ctrl-C does not reach, and whose input is a pipe that only this process holds.

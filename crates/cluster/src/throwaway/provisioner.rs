@@ -3,7 +3,8 @@
 
 use serde_json::{Value, json};
 
-use super::stand_ins::{Deed, View, name, namespace};
+use super::stand_ins::Deed;
+use super::view::{View, name, namespace};
 use crate::api::{Write, text};
 
 pub(super) const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
@@ -12,12 +13,14 @@ const PROVISIONER: &str = "volume.kubernetes.io/storage-provisioner";
 const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
 pub(super) const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 
-pub(super) fn deeds(view: &View) -> impl Iterator<Item = Deed> {
-    let volumes = view.all("PersistentVolumeClaim").filter_map(|claim| provision(view, claim));
+/// `runs` tells whether the provisioner of that name would be running.
+pub(crate) fn deeds(view: &View, runs: &dyn Fn(&str) -> bool) -> impl Iterator<Item = Deed> {
+    let volumes =
+        view.all("PersistentVolumeClaim").filter_map(|claim| provision(view, claim, runs));
     volumes.chain(view.all("PersistentVolume").filter_map(reclaim))
 }
 
-pub(super) fn class_of<'v>(view: &'v View, claim: &Value) -> Option<&'v Value> {
+pub(crate) fn class_of<'v>(view: &'v View, claim: &Value) -> Option<&'v Value> {
     view.get("StorageClass", "", text(&claim["spec"]["storageClassName"]))
 }
 
@@ -26,9 +29,10 @@ pub(super) fn reference(claim: &Value) -> Value {
     json!({"kind": "PersistentVolumeClaim", "namespace": namespace(claim), "name": name(claim), "uid": claim["metadata"]["uid"]})
 }
 
-fn provision(view: &View, claim: &Value) -> Option<Deed> {
+fn provision(view: &View, claim: &Value, runs: &dyn Fn(&str) -> bool) -> Option<Deed> {
     let (class, spec) = (class_of(view, claim)?, &claim["spec"]);
-    let provisioner = claim["metadata"]["annotations"][PROVISIONER].as_str()?;
+    let provisioner =
+        claim["metadata"]["annotations"][PROVISIONER].as_str().filter(|it| runs(it))?;
     let volume = format!("pvc-{}", text(&claim["metadata"]["uid"]));
     if !spec["volumeName"].is_null() || view.get("PersistentVolume", "", &volume).is_some() {
         return None;

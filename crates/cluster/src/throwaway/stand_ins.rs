@@ -1,6 +1,5 @@
 //! The thread on which the stand-ins watch the cluster and act on it.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::pin::pin;
@@ -9,11 +8,13 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use futures::stream::{StreamExt, select_all};
+use groundup_manifest::{GroupKind, split_api_version};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
+use super::view::{View, name, namespace};
 use super::{connect, node, provisioner};
-use crate::api::{Api, Change, Write, text};
+use crate::api::{Api, Write};
 
 /// How soon what was refused is tried again, if nothing else happens.
 const RETRY: Duration = Duration::from_millis(500);
@@ -32,38 +33,11 @@ pub(super) struct StandIns {
     thread: Option<JoinHandle<()>>,
 }
 
-/// The objects of the watched kinds, by kind, namespace and name.
-#[derive(Default)]
-pub(super) struct View(BTreeMap<(&'static str, String, String), Value>);
-
 /// A request that a stand-in wants sent. It may be sent twice, and so must bear that.
-pub(super) struct Deed {
+pub(crate) struct Deed {
     pub path: String,
     pub verb: for<'a> fn(&'a Value) -> Write<'a>,
     pub body: Value,
-}
-
-impl View {
-    pub(super) fn get(&self, kind: &'static str, namespace: &str, name: &str) -> Option<&Value> {
-        self.0.get(&(kind, namespace.into(), name.into()))
-    }
-
-    pub(super) fn all(&self, kind: &'static str) -> impl Iterator<Item = &Value> {
-        let from = self.0.range((kind, String::new(), String::new())..);
-        from.take_while(move |((it, ..), _)| *it == kind).map(|(_, object)| object)
-    }
-
-    fn update(&mut self, kind: &'static str, change: Change) {
-        let key = |it: &Value| (kind, namespace(it).to_owned(), name(it).to_owned());
-        match change {
-            Change::Listed(objects) => {
-                self.0.retain(|(it, ..), _| *it != kind);
-                self.0.extend(objects.into_iter().map(|it| (key(&it), it)));
-            }
-            Change::Written(object) => _ = self.0.insert(key(&object), object),
-            Change::Deleted(object) => _ = self.0.remove(&key(&object)),
-        }
-    }
 }
 
 impl StandIns {
@@ -103,7 +77,7 @@ async fn act(api: &Api) {
             if change.is_err() {
                 tokio::time::sleep(RETRY).await;
             }
-            (kind, change)
+            (GroupKind::new(split_api_version(api_version).0, kind), change)
         });
         Box::pin(changes)
     });
@@ -112,20 +86,13 @@ async fn act(api: &Api) {
     loop {
         let batch = tokio::time::timeout(RETRY, batches.next()).await.ok().flatten();
         for (kind, change) in batch.into_iter().flatten() {
-            change.into_iter().for_each(|change| view.update(kind, change));
+            change.into_iter().for_each(|change| _ = view.update(&kind, change));
         }
-        let deeds: Vec<Deed> = node::deeds(&view).chain(provisioner::deeds(&view)).collect();
+        let deeds: Vec<Deed> =
+            node::deeds(&view, &|_| None).chain(provisioner::deeds(&view, &|_| true)).collect();
         // What fails is still to be done the next time round.
         join_all(deeds.iter().map(|deed| api.write(&deed.path, (deed.verb)(&deed.body)))).await;
     }
-}
-
-pub(super) fn name(object: &Value) -> &str {
-    text(&object["metadata"]["name"])
-}
-
-pub(super) fn namespace(object: &Value) -> &str {
-    text(&object["metadata"]["namespace"])
 }
 
 /// The path of a namespaced object of the core group.

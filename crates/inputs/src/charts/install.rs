@@ -1,10 +1,14 @@
 //! What is known of one release of a chart.
 
-use groundup_manifest::{Error, Object, ObjectId, Origin};
+use std::sync::Arc;
+
+use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
 use groundup_model::{Api, Unseen};
 use groundup_needs::{Catalogue, ChartRelease, Outline};
 
 use super::{Chart, Values};
+
+pub(crate) const HOOK: &str = "helm.sh/hook";
 
 /// A chart, and how it is installed.
 #[derive(Clone, Copy)]
@@ -31,6 +35,16 @@ pub(crate) struct Install {
     pub unseen: Vec<Unseen>,
     /// Why it provably does not render.
     pub failure: Option<Error>,
+    /// Set if the chart, its dependencies and its values are all at hand.
+    pub package: Option<Package>,
+}
+
+/// All that helm needs to install a release.
+#[derive(Clone)]
+pub(crate) struct Package {
+    pub files: Arc<Tree>,
+    pub name: String,
+    pub values: Node,
 }
 
 /// How much of a release is known, from the most to the least.
@@ -45,6 +59,18 @@ impl Install {
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
         let Outline { crds, objects, if_served, made_at_run_time, .. } = &self.outline;
         [crds, objects, if_served, made_at_run_time].into_iter().flatten()
+    }
+
+    /// The hooks of `event`, in the order in which they run: by weight, and then by name.
+    pub(crate) fn hooks(&self, event: &str) -> Vec<&Object> {
+        let runs = |hook: &&Object| {
+            hook.annotation(HOOK)
+                .is_some_and(|events| events.split(',').any(|it| it.trim() == event))
+        };
+        let weight = |hook: &Object| hook.annotation("helm.sh/hook-weight")?.parse::<i64>().ok();
+        let mut hooks: Vec<&Object> = self.outline.objects.iter().filter(runs).collect();
+        hooks.sort_by_key(|hook| (weight(hook).unwrap_or(0), hook.name()));
+        hooks
     }
 
     pub(crate) fn may_leave_out(&self, object: &Object) -> bool {
@@ -94,6 +120,7 @@ impl Install {
             optional: Vec::new(),
             unseen,
             failure: values.fault.clone(),
+            package: None,
         }
     }
 }

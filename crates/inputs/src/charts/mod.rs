@@ -12,7 +12,7 @@ use groundup_model::Api;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::install::{Install, Knowledge, Request};
+pub(crate) use self::install::{HOOK, Install, Knowledge, Package, Request};
 pub(crate) use self::locate::{Chart, chart_source, reference};
 use self::locate::{LocalCharts, Place};
 pub(crate) use self::values::Values;
@@ -85,6 +85,16 @@ pub(crate) fn open_all(loader: &mut Loader, baseline: &Baseline, releases: &[usi
 
 pub(crate) fn target_namespace(release: &Object) -> &str {
     release.at("spec.targetNamespace").non_empty().unwrap_or(release.namespace())
+}
+
+/// Whether Helm waits for what `release` installs.
+pub(crate) fn waits(release: &Object) -> bool {
+    release.at("spec.install.disableWait").as_str().is_none_or(|flag| flag == "false")
+}
+
+pub(crate) fn skips_crds(release: &Object) -> bool {
+    release.at("spec.install.crds").text() == "Skip"
+        || release.at("spec.install.skipCRDs").is_true()
 }
 
 fn release_name(release: &Object) -> String {

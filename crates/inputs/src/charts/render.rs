@@ -7,7 +7,7 @@ use groundup_model::{Api, Unseen};
 use groundup_needs::defaulted;
 
 use super::locate::Files;
-use super::{Chart, Install, Knowledge, Request, Values};
+use super::{Chart, Install, Knowledge, Package, Request, Values};
 use crate::repository::Repository;
 
 /// Renders the chart. What cannot be rendered, be it all or a dependency, is read from the
@@ -54,6 +54,11 @@ pub(super) fn render(
             install.unseen.extend(part.unseen);
             install.of_dependencies = install.of_dependencies.max(part.knowledge);
         }
+    }
+    let is_judged = install.knowledge == Knowledge::Rendered || install.failure.is_some();
+    if is_judged && absent.is_empty() && values.unseen.is_none() && values.fault.is_none() {
+        install.package =
+            Some(Package { files: tree.into(), name: name.into(), values: values.tree.clone() });
     }
     install
 }

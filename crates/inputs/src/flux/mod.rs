@@ -7,6 +7,7 @@ mod load;
 mod lower;
 pub(crate) mod references;
 mod root;
+mod rules;
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Outcome, solve};
@@ -15,7 +16,9 @@ pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
 pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data};
+pub(crate) use self::lower::graph;
 pub(crate) use self::root::RootKind;
+pub(crate) use self::rules::{Stage, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::{Failure, Rendering};
@@ -30,21 +33,39 @@ pub(crate) fn check(
     repository: &Repository,
     cluster: &Cluster,
 ) -> Result<(Outcome, Loaded), Failure> {
+    let (loaded, baseline) = load(repository, cluster)?;
+    Ok((outcome(repository, cluster, &loaded, &baseline), loaded))
+}
+
+/// All that Flux would apply and install, and what stands before it.
+pub(crate) fn load(
+    repository: &Repository,
+    cluster: &Cluster,
+) -> Result<(Loaded, Baseline), Failure> {
     let mut loader = Loader::start(repository, cluster);
     let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
     loader.open_charts(&baseline);
     baseline.borrow_renders(&loader.loaded);
-    let (graph, mut unseen) = lower::graph(repository, cluster, &loader.loaded, &baseline);
+    Ok((loader.loaded, baseline))
+}
+
+pub(crate) fn outcome(
+    repository: &Repository,
+    cluster: &Cluster,
+    loaded: &Loaded,
+    baseline: &Baseline,
+) -> Outcome {
+    let (graph, mut unseen) = graph(repository, cluster, loaded, baseline);
     unseen.sort();
     unseen.dedup_by(|a, b| a.what == b.what);
     let mut outcome = Outcome {
         cluster: cluster.name.clone(),
-        baseline: baseline.sources,
+        baseline: baseline.sources.clone(),
         unseen,
         ..solve(&graph).retaining(graph)
     };
-    loader.loaded.secrets.outcome(&mut outcome);
-    Ok((outcome, loader.loaded))
+    loaded.secrets.outcome(&mut outcome);
+    outcome
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {

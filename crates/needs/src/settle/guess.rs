@@ -20,12 +20,15 @@ pub(super) fn add_suppliers(graph: &mut Graph, inventory: &Inventory, blind_spot
     let apis = wanted.filter(|fact| matches!(fact, Fact::Served(_)) && seen.insert(*fact));
     let guesser = Guesser { graph, inventory, blind_spots };
     let mut companions: FxHashMap<Option<Fact>, Vec<Yield>> = FxHashMap::default();
+    let mut guesses = Vec::new();
     for fact in apis.chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_)))) {
         for (companion, whence) in guesser.guesses(fact, open.contains(fact)) {
             let link = Link { text: format!("{fact} comes with {}", whence.text), ..whence };
+            guesses.extend(companion.clone().map(|it| (it, fact.clone())));
             companions.entry(companion).or_default().push(Yield::shown(fact.clone(), link));
         }
     }
+    graph.guesses = guesses;
     for step in &mut graph.steps {
         let more = step.yields.iter().filter_map(|it| companions.get(&Some(it.fact.clone())));
         step.yields.extend(more.flatten().cloned().collect::<Vec<_>>());

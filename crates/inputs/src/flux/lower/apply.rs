@@ -8,16 +8,7 @@ use groundup_model::{Fact, Need};
 use groundup_needs::{Judge, Owner};
 
 use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
-use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
-
-/// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    Definitions,
-    Classes,
-    Custom,
-    Rest,
-}
+use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, Stage, is_unit};
 
 impl Lowering<'_> {
     pub(super) fn apply(
@@ -30,7 +21,9 @@ impl Lowering<'_> {
         let inventory = self.inventory;
         let mut unhealthy_classes = Vec::new();
         let mut stages: BTreeMap<Stage, Vec<&Object>> = BTreeMap::new();
-        objects.iter().for_each(|it| stages.entry(self.stage(unit, it)).or_default().push(it));
+        objects
+            .iter()
+            .for_each(|it| stages.entry(self.loaded.engine.stage(unit, it)).or_default().push(it));
         for (stage, members) in stages {
             let mut step = sequence.next().needing(std::mem::take(&mut unhealthy_classes));
             for object in &members {
@@ -92,24 +85,6 @@ impl Lowering<'_> {
                 Some(own["current"].text()),
             ),
             None => self.inventory.health_need(id, judge, text, at),
-        }
-    }
-
-    fn stage(&self, unit: &Object, object: &Object) -> Stage {
-        let rbac = |kind| object.is("rbac.authorization.k8s.io", kind);
-        if object.is("", "Namespace")
-            || object.is("apiextensions.k8s.io", "CustomResourceDefinition")
-            || rbac("ClusterRole")
-        {
-            Stage::Definitions
-        } else if object.kind().ends_with("Class") {
-            Stage::Classes
-        } else if self.loaded.engine.has_custom_stage_for(object)
-            || (unit.group() == OPERATOR && rbac("Role"))
-        {
-            Stage::Custom
-        } else {
-            Stage::Rest
         }
     }
 

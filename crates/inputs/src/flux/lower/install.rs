@@ -6,9 +6,7 @@ use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
 use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
 
 use super::{Lowering, Sequence, invalid, short};
-use crate::charts::Install;
-
-const HOOK: &str = "helm.sh/hook";
+use crate::charts::{HOOK, Install, waits};
 
 pub(super) struct Installation<'a, 'l> {
     pub lowering: &'a mut Lowering<'l>,
@@ -26,7 +24,7 @@ impl Installation<'_, '_> {
         self.run_hooks("pre-install");
         self.create_all(&ordinary);
         self.start_pods(&ordinary);
-        if self.waits() {
+        if waits(self.release) {
             self.then(self.health_needs(&ordinary), []);
         }
         self.run_hooks("post-install");
@@ -82,23 +80,15 @@ impl Installation<'_, '_> {
         Some(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Assumed).showing(loss))
     }
 
-    /// Hooks run one at a time, by weight and name. Only Jobs and Pods are awaited, but always.
+    /// Hooks run one at a time. Only Jobs and Pods are awaited, but always.
     fn run_hooks(&mut self, event: &str) {
         if self.release.at("spec.install.disableHooks").is_true() {
             return;
         }
         let (objects, name) = (&self.install.outline.objects, short(self.release));
-        let runs = |hook: &&Object| {
-            hook.annotation(HOOK)
-                .is_some_and(|events| events.split(',').any(|it| it.trim() == event))
-        };
-        let weight = |hook: &Object| hook.annotation("helm.sh/hook-weight")?.parse::<i64>().ok();
-        let mut hooks: Vec<&Object> = objects.iter().filter(runs).collect();
-        hooks.sort_by_key(|hook| (weight(hook).unwrap_or(0), hook.name()));
-
         let provenance = format!("is a {event} hook of {name}");
         let owner = Owner { provenance, ..self.owner.clone() };
-        for hook in hooks {
+        for hook in self.install.hooks(event) {
             self.create(&[hook], &owner);
             self.add(self.lowering.inventory.aftermath(hook, &owner, objects));
             if matches!(hook.kind(), "Job" | "Pod") {
@@ -130,7 +120,7 @@ impl Installation<'_, '_> {
     /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for
     /// it.
     fn start_pods(&mut self, outline: &Outline) {
-        let awaited = self.waits() && !outline.unawaited;
+        let awaited = waits(self.release) && !outline.unawaited;
         let on_failure = if awaited { self.owner.on_failure } else { Unmet::Retries };
         let pods = ReleasePods {
             release: &self.release.id(),
@@ -145,7 +135,8 @@ impl Installation<'_, '_> {
     }
 
     fn health_needs(&self, outline: &Outline) -> Vec<Need> {
-        let (lowering, release, judge) = (&*self.lowering, self.release, self.judge());
+        let (lowering, release, judge) =
+            (&*self.lowering, self.release, self.lowering.loaded.engine.judge(self.release));
         let skips_jobs = release.at("spec.install.disableWaitForJobs").is_true();
         let awaited = outline.objects.iter().filter(|it| it.kind() != "Job" || !skips_jobs);
         let need = |object: &Object| {
@@ -165,21 +156,6 @@ impl Installation<'_, '_> {
             ));
         }
         needs
-    }
-
-    fn waits(&self) -> bool {
-        self.release.at("spec.install.disableWait").as_str().is_none_or(|flag| flag == "false")
-    }
-
-    fn judge(&self) -> Judge {
-        let engine = &self.lowering.loaded.engine;
-        // No Flux that waits like Helm 4 still serves the beta versions.
-        let beta = engine.version.is_none() && self.release.version().contains("beta");
-        match self.release.at("spec.waitStrategy.name").text() {
-            "legacy" => Judge::Helm3,
-            "" if beta || engine.waits_like_helm_3() => Judge::Helm3,
-            _ => Judge::Kstatus,
-        }
     }
 
     fn create(&mut self, objects: &[&Object], owner: &Owner) {

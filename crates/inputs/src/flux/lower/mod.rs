@@ -15,12 +15,12 @@ use groundup_model::{
 };
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
 
-use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
+use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 
 /// The graph of one cluster, and all that it was built without.
-pub(super) fn graph(
+pub(crate) fn graph(
     repository: &Repository,
     cluster: &Cluster,
     loaded: &Loaded,
@@ -205,12 +205,6 @@ fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need 
         format!("{} {verb}: {}", short(unit), error.message),
         &error.origin,
     )
-}
-
-fn is_suspended(object: &Object) -> bool {
-    object.at("spec.suspend").is_true()
-        || (object.group() == super::OPERATOR
-            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
 }
 
 /// A unit as users speak of it: "Kustomization apps".

@@ -1,14 +1,13 @@
 //! A HelmRelease, up to the point where Helm runs.
 
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::{Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
 use groundup_needs::{BlindSpot, Contents, Owner};
 
 use super::install::Installation;
 use super::{Lowering, Sequence, short};
-use crate::charts::{Install, Knowledge, chart_source};
+use crate::charts::{Install, Knowledge, chart_source, skips_crds};
 use crate::flux::LoadedUnit;
-use crate::flux::engine::Engine;
 use crate::flux::references::{self, VALUES_FROM};
 
 impl Lowering<'_> {
@@ -28,13 +27,15 @@ impl Lowering<'_> {
         let owner = Owner {
             unit: Some(id),
             provenance: format!("comes with {}", short(release)),
-            on_failure: on_failure(release, &self.loaded.engine),
+            on_failure: self
+                .loaded
+                .engine
+                .attempts(release)
+                .map_or(Unmet::Retries, |_| Unmet::GivesUp),
             doubt: install.outline.doubt.clone(),
         };
         // The `crds/` folder is applied first, and stays whatever fails later.
-        let options = release.at("spec.install");
-        let skipped = options["crds"].text() == "Skip" || options["skipCRDs"].is_true();
-        let crds = install.outline.crds.iter().filter(|_| !skipped);
+        let crds = install.outline.crds.iter().filter(|_| !skips_crds(release));
         let crds = crds.flat_map(|crd| self.inventory.write_yields(crd, &owner));
         let prepare = prepare.needing(other_version(release, install)).yielding(crds);
         self.push(prepare);
@@ -56,22 +57,6 @@ impl Lowering<'_> {
         let spot = BlindSpot::new(&what, &chart.name, &chart.origin, contents);
         self.blind_spots.push(BlindSpot { installer, ..spot });
     }
-}
-
-/// What follows a failure that counts. `RetryOnFailure` retries as an upgrade, so from the second
-/// attempt on the upgrade's settings decide.
-fn on_failure(release: &Object, engine: &Engine) -> Unmet {
-    let retries_in_place = |action: &Node| match action.at("strategy.name").non_empty() {
-        Some(strategy) => strategy == "RetryOnFailure",
-        None => engine.retries_releases_by_default(),
-    };
-    let unlimited = |action: &Node| action.at("remediation.retries").as_int().unwrap_or(0) < 0;
-    let (install, upgrade) = (release.at("spec.install"), release.at("spec.upgrade"));
-    let for_ever = match retries_in_place(install) {
-        true => retries_in_place(upgrade) || unlimited(upgrade),
-        false => unlimited(install),
-    };
-    if for_ever { Unmet::Retries } else { Unmet::GivesUp }
 }
 
 /// A published chart whose source is in the repository, but at another version than the pinned one.

@@ -73,7 +73,7 @@ impl Lowering<'_> {
             let facts = [Fact::Exists(artifact.clone()), Fact::Ready(artifact.clone())];
             step.yields.extend(facts.map(|fact| Yield::shown(fact, link.clone())));
         }
-        self.push(step.promptly());
+        self.push(step.promptly().stood_in());
     }
 
     /// The root's source answers from the start, unless the cluster itself serves it. With a mirror
@@ -102,7 +102,7 @@ impl Lowering<'_> {
                     }
                 }
             }
-            self.push(ready);
+            self.push(ready.stood_in());
         }
     }
 

@@ -1,0 +1,156 @@
+//! Watching every kind that a scenario asks about, each from when it is served.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use futures::stream::{LocalBoxStream, SelectAll};
+use futures::{FutureExt, StreamExt};
+use groundup_manifest::{GroupKind, ObjectId};
+use groundup_model::{Api as Served, Fact};
+use groundup_needs::is_built_in;
+use groundup_plan::rehearsal::{Move, Scenario, Work};
+
+use crate::api::{Api, Change, items, text};
+use crate::ready::{condition, is_true};
+use crate::throwaway::view::View;
+
+/// What the stand-in node, the provisioner and the webhook backends look at.
+const ALWAYS: [(&str, &[&str]); 6] = [
+    ("", &["ConfigMap", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "Pod", "Secret"]),
+    (
+        "admissionregistration.k8s.io",
+        &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
+    ),
+    ("apiextensions.k8s.io", &["CustomResourceDefinition"]),
+    ("apps", &["DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"]),
+    ("batch", &["Job"]),
+    ("storage.k8s.io", &["StorageClass"]),
+];
+/// One write sets off several, which are better looked at together.
+const GATHER: Duration = Duration::from_millis(10);
+const AFTER_A_FAILURE: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    pub view: View,
+    /// The custom kinds that are served.
+    pub served: Vec<Served>,
+    unwatched: Vec<GroupKind>,
+    /// The watches that have yet to list their objects.
+    unlisted: Vec<GroupKind>,
+    watches: SelectAll<LocalBoxStream<'static, (GroupKind, Change)>>,
+}
+
+impl Mirror {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        let mut ids: Vec<&ObjectId> = Vec::new();
+        let needs =
+            scenario.rules.iter().flat_map(|it| &it.needs).chain(scenario.gates.values().flatten());
+        let cues = scenario.rules.iter().flat_map(|it| &it.cues);
+        ids.extend(needs.map(|it| &it.fact).chain(cues).filter_map(Fact::object));
+        ids.extend(scenario.rules.iter().flat_map(|it| &it.makes).map(|it| &it.target.id));
+        let routines =
+            if let Work::Engine(routines) = &scenario.work { &routines[..] } else { &[] };
+        for routine in routines {
+            ids.push(&routine.id);
+            for next in &routine.moves {
+                match next {
+                    Move::Require(fact, _) => ids.extend(fact.object()),
+                    Move::Await(tests) => ids.extend(tests.iter().map(|(id, _)| id)),
+                    Move::Install(release) => ids.extend(release.awaited.iter().map(|(id, _)| id)),
+                    _ => {}
+                }
+            }
+        }
+        let always =
+            ALWAYS.iter().flat_map(|(group, kinds)| kinds.iter().map(|kind| (*group, *kind)));
+        let kinds: BTreeSet<(&str, &str)> =
+            ids.into_iter().map(|id| (id.group.as_str(), id.kind.as_str())).chain(always).collect();
+        Self {
+            unwatched: kinds.into_iter().map(|(group, kind)| GroupKind::new(group, kind)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// An empty kind or version stands for any.
+    pub(super) fn serves(&self, api: &Served) -> bool {
+        let fits = |wanted: &str, found: &str| wanted.is_empty() || wanted == found;
+        is_built_in(&api.group)
+            || self.served.iter().any(|it| {
+                it.group == api.group
+                    && fits(&api.kind, &it.kind)
+                    && fits(&api.version, &it.version)
+            })
+    }
+
+    /// Whether an object that the view lacks may exist all the same.
+    pub(super) fn is_behind(&self) -> bool {
+        !self.unlisted.is_empty()
+    }
+
+    /// Takes in the next changes, if any come within `patience`. Returns whether anything has moved.
+    pub(super) async fn listen(&mut self, api: &Api, patience: Duration) -> bool {
+        self.start_watches(api).await;
+        let Ok(Some(first)) = tokio::time::timeout(patience, self.watches.next()).await else {
+            return false;
+        };
+        tokio::time::sleep(GATHER).await;
+        let (mut next, mut moved, mut defined) = (Some(first), false, false);
+        while let Some((kind, change)) = next {
+            self.unlisted.retain(|it| *it != kind);
+            defined |= kind.kind == "CustomResourceDefinition";
+            // A Job that has ended may be removed at once, and still counts as done.
+            if !matches!(change, Change::Deleted(_)) || kind.kind != "Job" {
+                moved |= self.view.update(&kind, change);
+            }
+            next = self.watches.next().now_or_never().flatten();
+        }
+        if defined {
+            self.served = self.definitions();
+        }
+        moved
+    }
+
+    fn definitions(&self) -> Vec<Served> {
+        let established = self
+            .view
+            .all("CustomResourceDefinition")
+            .filter(|it| condition(it, "Established").is_some_and(is_true));
+        let served = established.map(|it| &it["spec"]).flat_map(|spec| {
+            let versions = items(&spec["versions"]).iter().filter(|it| it["served"] == true);
+            versions.map(|it| Served {
+                group: text(&spec["group"]).into(),
+                version: text(&it["name"]).into(),
+                kind: text(&spec["names"]["kind"]).into(),
+            })
+        });
+        served.collect()
+    }
+
+    async fn start_watches(&mut self, api: &Api) {
+        for kind in std::mem::take(&mut self.unwatched) {
+            let is_due = self.serves(&Served {
+                group: kind.group.clone(),
+                version: "".into(),
+                kind: kind.kind.clone(),
+            });
+            let target = kind.clone().named("", "").into();
+            let resource = if is_due { api.resource(&target).await.ok() } else { None };
+            match resource {
+                Some(resource) => {
+                    self.unlisted.push(kind.clone());
+                    let changes = api.watch_every(&resource).filter_map(|change| async {
+                        if change.is_err() {
+                            tokio::time::sleep(AFTER_A_FAILURE).await;
+                        }
+                        change.ok()
+                    });
+                    self.watches
+                        .push(changes.map(move |change| (kind.clone(), change)).boxed_local());
+                }
+                None if is_built_in(&kind.group) => {}
+                None => self.unwatched.push(kind),
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A cold start on a throwaway control plane, where each verdict is a real server's.
+
+mod deeds;
+mod engine;
+mod explain;
+mod facts;
+mod helm;
+mod mirror;
+mod planned;
+mod reconciler;
+mod rules;
+mod status;
+mod world;
+
+use std::cell::RefCell;
+use std::io;
+use std::time::{Duration, Instant};
+
+use groundup_manifest::ObjectId;
+use groundup_plan::rehearsal::{Ending, Moment, Rehearsal, Scenario, StandIn, Work};
+
+use self::world::World;
+use crate::throwaway::ControlPlane;
+
+/// One scenario on one control plane, which was started with no stand-ins of its own.
+pub struct Rehearser<'a> {
+    plane: &'a ControlPlane,
+    world: World<'a>,
+    /// What each unit's controller would have written, for a cluster that is kept.
+    statuses: Vec<(ObjectId, serde_json::Value)>,
+}
+
+impl<'a> Rehearser<'a> {
+    /// With a `seed`, units and pods start late by chance, and a lost race may be lost for good.
+    pub async fn new(
+        plane: &'a ControlPlane,
+        scenario: &'a Scenario,
+        seed: Option<u64>,
+    ) -> io::Result<Self> {
+        Ok(Self { plane, world: World::new(plane, scenario, seed).await?, statuses: Vec::new() })
+    }
+
+    /// Plays until all is ready, or nothing can move.
+    pub async fn play(&mut self, tell: &dyn Fn(&Moment)) -> io::Result<Rehearsal> {
+        let scenario = self.world.scenario;
+        let timeline =
+            Timeline { scenario, started: Instant::now(), moments: RefCell::default(), tell };
+        self.world.prepare().await;
+        let mut units = match &scenario.work {
+            Work::Engine(routines) => {
+                engine::play(&mut self.world, self.plane, routines, &timeline, &mut self.statuses)
+                    .await
+            }
+            Work::Plan(plan) => planned::play(&mut self.world, self.plane, plan, &timeline).await?,
+        };
+        let events = self.world.api.read("/api/v1/events").await.map_err(io::Error::other)?;
+        for (.., ending) in &mut units {
+            let Ending::Stuck(hold) = ending else { continue };
+            let details = hold.awaited.iter().flat_map(|id| self.world.explain(id, &events));
+            hold.details = hold
+                .details
+                .iter()
+                .cloned()
+                .chain(details)
+                .map(|it| masked(scenario, &it))
+                .collect();
+            hold.message = masked(scenario, &hold.message);
+            hold.awaited.clear();
+        }
+        let stand_ins = self.world.stand_ins.take().into_iter();
+        let stand_ins =
+            stand_ins.map(|it| StandIn { subject: masked(scenario, &it.subject), ..it }).collect();
+        let (elapsed, timeline): (Duration, _) =
+            (timeline.started.elapsed(), timeline.moments.take());
+        Ok(Rehearsal { start_up: self.plane.start_up(), elapsed, timeline, units, stand_ins })
+    }
+
+    /// Gives each unit the status that its controller would have.
+    pub async fn write_statuses(&self) {
+        futures::future::join_all(
+            self.statuses.iter().map(|(id, status)| self.world.write_status(id, status)),
+        )
+        .await;
+    }
+
+    /// Keeps the stand-ins going, for as long as it is polled. No unit is tried again.
+    pub async fn linger<T>(&mut self) -> T {
+        loop {
+            self.world.turn().await;
+        }
+    }
+}
+
+struct Timeline<'a> {
+    scenario: &'a Scenario,
+    started: Instant,
+    moments: RefCell<Vec<Moment>>,
+    tell: &'a dyn Fn(&Moment),
+}
+
+impl Timeline<'_> {
+    /// Notes a refusal, unless the unit has met it before; or, with none, that the unit is ready.
+    fn note(&self, unit: &ObjectId, refusal: Option<&str>) {
+        let refusal = refusal.map(|it| masked(self.scenario, it));
+        let mut moments = self.moments.borrow_mut();
+        if !moments.iter().any(|it| it.unit == *unit && it.refusal == refusal) {
+            (self.tell)(moments.push_mut(Moment {
+                at: self.started.elapsed(),
+                unit: unit.clone(),
+                refusal,
+            }));
+        }
+    }
+}
+
+fn masked(scenario: &Scenario, text: &str) -> String {
+    scenario.masks.iter().fold(text.into(), |text, (value, mask)| text.replace(value, mask))
+}

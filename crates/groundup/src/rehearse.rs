@@ -1,0 +1,81 @@
+//! The command that tries a cold start on a throwaway control plane.
+
+use std::path::Path;
+
+use clap::Args;
+use groundup_cluster::Rehearser;
+use groundup_cluster::throwaway::{ControlPlane, Extent};
+use groundup_plan::rehearsal::Moment;
+use groundup_report::rehearsal as report;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::cli::{Format, Input, detail};
+use crate::output::{FOUND_AN_ERROR, Status, print, say};
+
+#[derive(Args)]
+pub(crate) struct Rehearse {
+    #[command(flatten)]
+    input: Input,
+    /// Leave the cluster up until Ctrl-C, and print its kubeconfig
+    #[arg(long)]
+    keep: bool,
+    /// Vary the order by this number, and let races be lost
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+    /// Run the plan's action scripts, which are otherwise stood in for
+    #[arg(long)]
+    run_scripts: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Fold nothing
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+/// Ctrl-C needs no handler: the servers end with this process, however it does.
+pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
+    let Rehearse { input, keep, seed, run_scripts, format, verbose } = arguments;
+    let scenarios =
+        groundup_inputs::scenarios(&input.source.path, &input.options(cache), *run_scripts)?;
+    if *keep && scenarios.len() > 1 {
+        return Err("--keep keeps one cluster, and there are several; pick one with --entry".into());
+    }
+    let is_text = matches!(format, Format::Text);
+    let narrate = |text: String| if is_text { print(&text) } else { Ok(()) };
+    let mut rehearsals = Vec::new();
+    for (scenario, outcome) in &scenarios {
+        let plane = ControlPlane::start(Extent::Controllers, None)?;
+        narrate(report::opening(&outcome.cluster, plane.start_up()))?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let mut rehearser = Rehearser::new(&plane, scenario, *seed).await?;
+            let rehearsal =
+                rehearser.play(&|moment: &Moment| _ = narrate(report::moment(moment))).await?;
+            narrate(report::text(&rehearsal, outcome, detail(*verbose)))?;
+            rehearsals.push((rehearsal, outcome));
+            if !keep {
+                return Ok(());
+            }
+            let (mut ctrl_c, mut terminate) =
+                (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+            rehearser.write_statuses().await;
+            let kubeconfig = plane.kubeconfig();
+            print(&if is_text {
+                format!("KUBECONFIG={}\n", kubeconfig.display())
+            } else {
+                report::json(&rehearsals, Some(&kubeconfig))
+            })?;
+            say("the cluster stays up until Ctrl-C");
+            tokio::select! {
+                _ = ctrl_c.recv() => std::io::Result::Ok(()),
+                _ = terminate.recv() => Ok(()),
+                never = rehearser.linger() => never,
+            }
+        })?;
+    }
+    if !is_text && !keep {
+        print(&report::json(&rehearsals, None))?;
+    }
+    Ok(if rehearsals.iter().all(|(it, _)| it.came_up()) { 0 } else { FOUND_AN_ERROR })
+}

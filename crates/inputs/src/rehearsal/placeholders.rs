@@ -1,0 +1,130 @@
+//! What is written where a value is not known, or an outline says too little for a server.
+
+use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::Fact;
+use groundup_needs::symbol;
+use serde_json::{Value, json};
+
+/// The label by which a release's Services find the pod that stands for all of its own.
+pub(super) const POD_LABEL: &str = "groundup/stands-in-for";
+/// `{}` in base64, which every type of Secret takes.
+const SECRET_VALUE: &str = "e30=";
+
+pub(super) fn has_unknowns(node: &Node) -> bool {
+    node.find(&|it| symbol::is_in(it.text()) || it.entries().any(|(key, _)| symbol::is_in(key)))
+        .is_some()
+}
+
+/// `text` with a word for each unknown value. The word is fit for a name, and differs as the symbols do.
+pub(super) fn text(text: &str) -> String {
+    if symbol::is_encrypted(text) {
+        return "encrypted".into();
+    }
+    let mut pieces = text.split("${");
+    let mut known = String::from(pieces.next().unwrap_or_default());
+    for (name, rest) in pieces.map(|piece| piece.split_once('}').unwrap_or((piece, ""))) {
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        known.extend([words.collect::<Vec<_>>().join("-").to_lowercase().as_str(), rest]);
+    }
+    known
+}
+
+pub(super) fn id(id: &ObjectId) -> ObjectId {
+    id.group_kind().named(&text(&id.namespace), &text(&id.name))
+}
+
+pub(super) fn fact(fact: &Fact) -> Fact {
+    match fact {
+        Fact::Exists(it) => Fact::Exists(id(it)),
+        Fact::Ready(it) => Fact::Ready(id(it)),
+        Fact::Reached(milestone, it) => Fact::Reached(milestone, id(it)),
+        // A routine marks only that its unit has begun, and that it has created its objects.
+        Fact::Stage(it, count) => Fact::Stage(id(it), *count.min(&2)),
+        other => other.clone(),
+    }
+}
+
+pub(super) fn begun(unit: &ObjectId) -> Fact {
+    Fact::Stage(id(unit), 1)
+}
+
+pub(super) fn created(unit: &ObjectId) -> Fact {
+    Fact::Stage(id(unit), 2)
+}
+
+/// `object` with no unknown value, and no value of a Secret: a rehearsal has no use for those.
+pub(super) fn object(object: &Object) -> Object {
+    let mut known = object.clone();
+    if let Some(fields) = known.as_mapping_mut() {
+        fields.remove("sops");
+        fields.remove(groundup_needs::PRODUCT_MARK);
+    }
+    if object.is("", "Secret") {
+        let keys = object["data"].entries().chain(object["stringData"].entries());
+        let data = Node::mapping(
+            keys.map(|(key, it)| (key, Node::string(SECRET_VALUE, &it.origin))),
+            &object.origin,
+        );
+        known.as_mapping_mut().map(|fields| fields.remove("stringData"));
+        known.set(&["data"], data);
+    }
+    if has_unknowns(&known) { Object(known.respelled(&text)) } else { known }
+}
+
+/// `outline` on top of what the server requires of its kind.
+pub(super) fn completed(outline: &Object) -> Object {
+    let required = match (outline.group(), outline.kind()) {
+        ("", "Service") => json!({"spec": {"ports": [{"port": 443}]}}),
+        ("", "PersistentVolumeClaim") => {
+            json!({"spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}})
+        }
+        ("storage.k8s.io", "StorageClass") => json!({"provisioner": "stand-in"}),
+        ("scheduling.k8s.io", "PriorityClass") => json!({"value": 0}),
+        ("node.k8s.io", "RuntimeClass") => json!({"handler": "stand-in"}),
+        ("kustomize.toolkit.fluxcd.io", _) => json!({"spec": {"interval": "10m", "prune": true}}),
+        ("source.toolkit.fluxcd.io", _) => json!({"spec": {"interval": "10m"}}),
+        _ => json!({}),
+    };
+    let mut whole = over(&required, outline);
+    if outline.get("webhooks").is_some() {
+        let required = json!({"sideEffects": "None", "admissionReviewVersions": ["v1"]});
+        let rule = json!({"apiVersions": ["*"]});
+        let webhook = |it: &Node| {
+            let mut webhook = over(&required, it);
+            webhook.set(
+                &["rules"],
+                Node::sequence(it["rules"].items().iter().map(|it| over(&rule, it)), &it.origin),
+            );
+            webhook
+        };
+        whole.set(
+            &["webhooks"],
+            Node::sequence(outline["webhooks"].items().iter().map(webhook), &outline.origin),
+        );
+    }
+    Object(whole)
+}
+
+pub(super) fn over(base: &Value, node: &Node) -> Node {
+    let mut whole = Node::from_json(base, &node.origin);
+    whole.overlay(node);
+    whole
+}
+
+/// A Deployment whose one pod stands for all the pods of a release. Every level of Pod Security admits it.
+pub(super) fn pods_of(release: &ObjectId, namespace: &str) -> Object {
+    let (name, labels) =
+        (format!("{}-stand-in", release.name), json!({POD_LABEL: release.name.as_str()}));
+    let security = json!({
+        "allowPrivilegeEscalation": false,
+        "capabilities": {"drop": ["ALL"]},
+        "runAsNonRoot": true,
+        "seccompProfile": {"type": "RuntimeDefault"},
+    });
+    let pod = json!({"containers": [{"name": "stand-in", "image": "stand-in", "securityContext": security}]});
+    let spec = json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}});
+    Object(over(
+        &json!({"spec": spec}),
+        &Object::new("apps/v1", "Deployment", namespace, &name, &Default::default()),
+    ))
+}

@@ -1,0 +1,137 @@
+//! How a rehearsal went, and where `check` expected otherwise.
+
+use std::time::Duration;
+
+use groundup_manifest::{ObjectId, Origin};
+use groundup_model::{Finding, Outcome, Severity, UnitState};
+
+use super::StandIn;
+
+/// What happened on one control plane. None of it holds a confidential value.
+#[derive(Clone, Debug, Default)]
+pub struct Rehearsal {
+    /// How long the control plane took to start.
+    pub start_up: Duration,
+    /// How long the rest took.
+    pub elapsed: Duration,
+    /// In order.
+    pub timeline: Vec<Moment>,
+    /// Every unit, where it is written, and how it ends.
+    pub units: Vec<(ObjectId, Origin, Ending)>,
+    /// All that was not real, sorted.
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// One line of the timeline.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// Since the control plane was up.
+    pub at: Duration,
+    /// Whom it happened to.
+    pub unit: ObjectId,
+    /// The refusal that it met. Unset if it turned ready.
+    pub refusal: Option<String>,
+}
+
+/// How a unit ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It came up.
+    Ready,
+    /// It is switched off.
+    Suspended,
+    /// It did not.
+    Stuck(Hold),
+}
+
+impl Ending {
+    /// The name in reports.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Suspended => "suspended",
+            Self::Stuck(_) => "stuck",
+        }
+    }
+
+    /// Why it is stuck, if it is.
+    pub fn hold(&self) -> Option<&Hold> {
+        if let Self::Stuck(hold) = self { Some(hold) } else { None }
+    }
+}
+
+/// Why a unit does not go on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hold {
+    /// The word that its controller would give as the reason.
+    pub reason: &'static str,
+    /// The error.
+    pub message: String,
+    /// The objects that it waits for. With none, it was refused.
+    pub awaited: Vec<ObjectId>,
+    /// What the cluster says of those.
+    pub details: Vec<String>,
+    /// It waits only for other units.
+    pub is_victim: bool,
+}
+
+impl Hold {
+    /// A refusal.
+    pub fn new(reason: &'static str, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into(), ..Self::default() }
+    }
+
+    /// A wait for these objects.
+    pub fn awaiting(self, awaited: impl IntoIterator<Item = ObjectId>) -> Self {
+        Self { awaited: awaited.into_iter().collect(), ..self }
+    }
+
+    /// A wait for another unit.
+    pub fn as_victim(self) -> Self {
+        Self { is_victim: true, ..self }
+    }
+}
+
+/// A unit that did not end as `check` expects.
+#[derive(Debug)]
+pub struct Disagreement<'a> {
+    /// The unit.
+    pub unit: &'a ObjectId,
+    /// It was stuck where `check` expects it to come up, and not the other way round.
+    pub is_stuck: bool,
+    /// What `check` says of the unit, if anything.
+    pub finding: Option<&'a Finding>,
+}
+
+impl Rehearsal {
+    /// Whether no unit is stuck.
+    pub fn came_up(&self) -> bool {
+        self.units.iter().all(|(.., ending)| ending.hold().is_none())
+    }
+
+    /// Where this differs from `outcome`. A unit that only waits for another is not listed.
+    pub fn disagreements<'a>(&'a self, outcome: &'a Outcome) -> Vec<Disagreement<'a>> {
+        let expected = outcome.stuck_without_prerequisites();
+        let is_blocked = |id: &ObjectId| {
+            outcome.units.iter().any(|(it, state)| it.id == *id && *state == UnitState::Blocked)
+        };
+        let mut disagreements = Vec::new();
+        for (unit, _, ending) in &self.units {
+            let finding = outcome
+                .findings
+                .iter()
+                .find(|it| it.severity != Severity::Note && it.waiters.contains(unit));
+            let is_stuck = match ending {
+                Ending::Stuck(hold)
+                    if !hold.is_victim && !is_blocked(unit) && !expected.contains(unit) =>
+                {
+                    true
+                }
+                Ending::Ready if is_blocked(unit) => false,
+                _ => continue,
+            };
+            disagreements.push(Disagreement { unit, is_stuck, finding });
+        }
+        disagreements
+    }
+}

@@ -1,0 +1,7 @@
+//! What a rehearsal plays, and how it ends.
+
+mod ending;
+mod scenario;
+
+pub use ending::{Disagreement, Ending, Hold, Moment, Rehearsal};
+pub use scenario::{Form, Move, Payload, Release, Routine, Rule, Scenario, StandIn, Test, Work};

@@ -1,0 +1,23 @@
+//! A rehearsal, beside what `check` expected of it.
+
+mod json;
+mod text;
+
+use groundup_plan::rehearsal::{Disagreement, Rehearsal};
+pub use json::json;
+pub use text::{moment, opening, text};
+
+fn result(rehearsal: &Rehearsal) -> &'static str {
+    if rehearsal.came_up() { "ready" } else { "stuck" }
+}
+
+fn sentence(Disagreement { unit, is_stuck, finding }: &Disagreement) -> String {
+    match (is_stuck, finding) {
+        (true, Some(warning)) => {
+            format!("{unit} is stuck, where check only warns: {}", warning.message)
+        }
+        (true, None) => format!("{unit} is stuck, and check finds nothing wrong with it"),
+        (false, Some(error)) => format!("{unit} came up, though check says: {}", error.message),
+        (false, None) => format!("{unit} came up, though check calls it blocked"),
+    }
+}
