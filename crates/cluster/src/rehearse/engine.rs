@@ -4,6 +4,7 @@ use futures::future::join_all;
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::Fact;
 use groundup_plan::rehearsal::{Ending, Hold, Routine};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::helm::Helm;
@@ -11,6 +12,9 @@ use super::reconciler::Reconciler;
 use super::world::World;
 use super::{Timeline, status};
 use crate::throwaway::ControlPlane;
+
+/// What each stuck unit waits for.
+type Waits<'a> = FxHashMap<&'a ObjectId, &'a [ObjectId]>;
 
 pub(super) async fn play(
     world: &mut World<'_>,
@@ -35,17 +39,15 @@ pub(super) async fn play(
         world.turn().await;
     }
 
-    let is_stuck =
-        |id: &ObjectId| reconcilers.iter().any(|it| it.routine.id == *id && is_open(world, it));
+    let stuck = reconcilers.iter().filter(|it| is_open(world, it));
+    let waits: Waits = stuck.map(|it| (&it.routine.id, awaited(it, routines))).collect();
     let mut units = Vec::new();
     for reconciler in &reconcilers {
         let Routine { id, name, origin, suspended, .. } = reconciler.routine;
         let ending = match reconciler.hold.clone() {
             _ if *suspended => Ending::Suspended,
             _ if !is_open(world, reconciler) => Ending::Ready,
-            Some(hold) if !hold.awaited.is_empty() && hold.awaited.iter().all(is_stuck) => {
-                Ending::Stuck(hold.as_victim())
-            }
+            Some(hold) if is_a_victim(id, &waits) => Ending::Stuck(hold.as_victim()),
             Some(hold) => Ending::Stuck(hold),
             None => Ending::Stuck(Hold::new("NotApplied", "it was never applied").as_victim()),
         };
@@ -57,4 +59,24 @@ pub(super) async fn play(
         units.push((name.clone(), origin.clone(), ending));
     }
     units
+}
+
+/// A unit that has not begun waits for the one that is to apply it.
+fn awaited<'a>(reconciler: &'a Reconciler, routines: &'a [Routine]) -> &'a [ObjectId] {
+    match (&reconciler.hold, reconciler.routine.parent) {
+        (Some(hold), _) => &hold.awaited,
+        (None, Some(parent)) => std::slice::from_ref(&routines[parent].id),
+        (None, None) => &[],
+    }
+}
+
+/// Whether `unit` waits only for other stuck units, and none of those waits for it in turn.
+fn is_a_victim(unit: &ObjectId, waits: &Waits) -> bool {
+    let (mut seen, mut next) = (FxHashSet::default(), Vec::from_iter(waits[unit]));
+    while let Some(id) = next.pop() {
+        next.extend(waits.get(id).filter(|_| seen.insert(id)).into_iter().copied().flatten());
+    }
+    !waits[unit].is_empty()
+        && waits[unit].iter().all(|id| waits.contains_key(id))
+        && !seen.contains(unit)
 }

@@ -81,6 +81,7 @@ impl Writer<'_> {
             id: placeholders::id(&object.id()),
             name,
             origin: object.place().clone(),
+            parent: unit.parent,
             suspended,
             moves,
             attempts,

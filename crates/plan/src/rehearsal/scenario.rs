@@ -55,6 +55,8 @@ pub struct Routine {
     pub name: ObjectId,
     /// Where it is written.
     pub origin: Origin,
+    /// The position of the unit that applies it.
+    pub parent: Option<usize>,
     /// It is switched off, or lies within a unit that is.
     pub suspended: bool,
     /// The unit is ready once all have been made.

@@ -4,6 +4,7 @@ mod apply;
 mod delete;
 mod faults;
 mod nickel;
+mod rehearse;
 mod safety;
 mod secrets;
 mod sets;

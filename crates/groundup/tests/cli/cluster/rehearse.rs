@@ -1,0 +1,289 @@
+//! `rehearse`. Each run starts a control plane of its own.
+
+use std::fs;
+use std::path::Path;
+
+use groundup_testkit::eventually;
+
+use super::*;
+use crate::nickel::{plan_of, steps};
+use crate::plans::example;
+
+/// The units that are stuck, and are not merely behind others, each with all that is said of it.
+fn causes(cluster: &Value) -> Vec<String> {
+    let own = cluster["units"].as_array().unwrap().iter().filter(|it| it["victim"] == false);
+    own.map(|it| format!("{} {} {}", it["id"], it["error"], it["details"])).collect()
+}
+
+fn rehearsed(run: Run) -> Value {
+    let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    assert_eq!(run.status, i32::from(report["result"] == "stuck"));
+    report["clusters"][0].clone()
+}
+
+fn rehearse(repository: &Repository, flags: &[&str]) -> Value {
+    rehearsed(repository.run(&[&["rehearse", "--format=json"], flags].concat()))
+}
+
+/// The units that check calls blocked are stuck, and no other is unless a prerequisite is open.
+fn agrees(case: &Path, tree: &str) {
+    let described: Value =
+        serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
+    let entry = described["entry"].as_str().map(|it| format!("--entry={it}"));
+    let (tree, cache) = (case.join(tree), groundup_testkit::folder(""));
+    let run = |verb| {
+        Run::of(command(
+            &tree,
+            cache.path(),
+            &[&[verb, "--format=json"], &Vec::from_iter(entry.as_deref())[..]].concat(),
+        ))
+    };
+    let (check, rehearsal) = (run("check").report(), rehearsed(run("rehearse")));
+    let in_state = |units: &[Value], state: &str| -> Vec<Value> {
+        units.iter().filter(|it| it["state"] == state).map(|it| it["id"].clone()).collect()
+    };
+    let (blocked, stuck) = (
+        in_state(check.list("units"), "blocked"),
+        in_state(rehearsal["units"].as_array().unwrap(), "stuck"),
+    );
+    let has_a_prerequisite = check
+        .list("findings")
+        .iter()
+        .any(|it| it["class"] == "missing" && it["severity"] == "warning");
+    let said =
+        format!("{}: {:#?} {:#}", tree.display(), causes(&rehearsal), rehearsal["disagreements"]);
+    assert!(
+        stuck == blocked || (has_a_prerequisite && blocked.iter().all(|it| stuck.contains(it))),
+        "{said}"
+    );
+    assert_eq!(rehearsal["disagreements"], Value::Array(Vec::new()), "{said}");
+    assert_eq!(causes(&rehearsal).is_empty(), stuck.is_empty(), "{said}");
+}
+
+fn all_agree(group: &str, tree: &str, count: usize) {
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group));
+    let cases = cases.unwrap().map(|it| it.unwrap().path()).filter(|it| it.join(tree).is_dir());
+    assert_eq!(cases.map(|case| agrees(&case, tree)).count(), count);
+}
+
+#[test]
+fn every_case_sticks_as_check_says_core() {
+    all_agree("core", "broken", 13);
+}
+
+#[test]
+fn every_case_sticks_as_check_says_flux() {
+    all_agree("flux", "broken", 18);
+}
+
+#[test]
+fn every_repair_comes_up_core() {
+    all_agree("core", "fixed", 14);
+}
+
+#[test]
+fn every_repair_comes_up_flux() {
+    all_agree("flux", "fixed", 23);
+}
+
+#[test]
+fn a_field_that_a_schema_refuses_is_caught_though_check_finds_nothing() {
+    let schema =
+        "type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}";
+    let widget = object("example.com/v1", "Widget", "default/w", "spec: {colour: red}");
+    let repository = Repository::with(&[&layer(
+        "apps",
+        "",
+        &[&crd_of("example.com", "Widget", schema), &widget],
+    )]);
+    repository.check(&[]).converges();
+    repository.run(&["rehearse"]).ends(1, &[
+        "refused Kustomization flux-system/apps: Widget/default/w dry-run failed",
+        ".spec.colour: field not declared in schema",
+        "cluster/apps.yaml:2",
+        "disagreement: Kustomization flux-system/apps is stuck, and check finds nothing wrong with it",
+    ]);
+}
+
+#[test]
+fn each_stand_in_is_listed_and_no_secret_is_printed() {
+    let refused =
+        object("v1", "Service", "default/web", "spec: {type: '${TOKEN}', ports: [{port: 80}]}");
+    let repository = Repository::with(&[
+        "#- cluster/token.yaml",
+        &secret("flux-system/settings", "TOKEN: hunter2"),
+        &layer("apps", WAITS, &[&deployment("web", "", &reads("login")), &release("widgets", "")]),
+        &layer(
+            "edge",
+            "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}",
+            &[&refused],
+        ),
+    ]);
+    let said = [
+        "ready   Kustomization flux-system/apps",
+        "placeholder: Secret default/login",
+        "chart widgets of HelmRelease default/widgets",
+        "HelmRepository default/widgets",
+        "Unsupported value: \"${TOKEN}\"",
+    ];
+    repository.run(&["rehearse"]).ends(1, &said).never_says(&["hunter2"]);
+}
+
+#[test]
+fn a_chart_at_hand_is_installed_by_helm_against_the_live_cluster() {
+    let looks = "{{ if not (lookup \"v1\" \"ConfigMap\" \"default\" \"settings\") }}{{ if (lookup \"v1\" \"Namespace\" \"\" \"default\") }}{{ fail \"no settings\" }}{{ end }}{{ end }}\n";
+    let repository = Repository::with(&[
+        &layer("apps", WAITS, &[&local_release("app", "")]),
+        &chart("app", looks),
+    ]);
+    let causes = causes(&rehearse(&repository, &[]));
+    assert!(
+        matches!(&causes[..], [only] if only.contains("HelmRelease/default/app") && only.contains("no settings")),
+        "{causes:?}"
+    );
+}
+
+#[test]
+fn a_seed_lets_a_race_be_lost_for_good() {
+    // The namespace comes only once the release's pod runs, so the race is lost under every seed.
+    let both = [deployment("first", "", ""), config_map("late/settings", "")].concat();
+    let repository = Repository::with(&[
+        &layer("apps", "", &[&local_release("app", "")]),
+        &chart("app", &both),
+        &layer(
+            "slow",
+            "healthChecks: [{kind: Deployment, name: first, namespace: default}]",
+            &[&config_map("default/a", "")],
+        ),
+        &layer("namespaces", &after("slow"), &[&namespace("late")]),
+    ]);
+    let causes = causes(&rehearse(&repository, &["--seed=7"]));
+    assert!(
+        matches!(&causes[..], [only] if only.contains("namespaces \\\"late\\\" not found")),
+        "{causes:?}"
+    );
+    assert_eq!(rehearse(&repository, &[])["result"], "ready");
+}
+
+#[test]
+fn plain_manifests_are_rehearsed() {
+    let claim = object("v1", "PersistentVolumeClaim", "default/data", &claim_spec("absent"));
+    let files = [
+        "#- all.yaml",
+        &deployment("web", "", &reads("login")),
+        &deployment("db", &mounting("data"), ""),
+        &claim,
+    ];
+    let rehearsal = rehearse(&Repository::of(&files), &[]);
+    let causes = causes(&rehearsal).concat();
+    assert!(
+        causes.contains("storageclass.storage.k8s.io \\\"absent\\\" not found")
+            && !causes.contains("web"),
+        "{causes}"
+    );
+    assert_eq!(rehearsal["disagreements"], Value::Array(Vec::new()));
+}
+
+#[test]
+fn a_phased_plan_is_rehearsed_unless_it_is_for_kcp() {
+    example("sets-plain")
+        .run(&["rehearse"])
+        .ends(0, &["ready   phase platform/api", "as check expects"]);
+    example("sets-kcp").run(&["rehearse"]).refused("kcp workspaces");
+}
+
+#[test]
+fn scripts_run_only_when_asked() {
+    let plan = plan_of(&format!("init = {}", steps(&["mark", "apply web"])));
+    let files = [&plan, "#- actions/mark.sh\ntouch ran", "#- web.yaml", &deployment("web", "", "")];
+    let repository = Repository::of(&files);
+    let has_run = || {
+        walkdir::WalkDir::new(repository.files.path())
+            .into_iter()
+            .flatten()
+            .any(|it| it.file_name() == "ran")
+    };
+    repository.run(&["rehearse"]).ends(0, &["script: actions/mark.sh"]);
+    assert!(!has_run());
+    repository.run(&["rehearse", "--run-scripts"]).ends(0, &[]).never_says(&["script: "]);
+    assert!(has_run());
+}
+
+#[test]
+fn absent_servers_are_one_line_that_says_how_to_get_them() {
+    let repository = Repository::with(&[]);
+    let mut command = repository.command(&["rehearse"]);
+    command.env("PATH", "/nowhere").env_remove("KUBEBUILDER_ASSETS");
+    let run = Run::of(command).ends(2, &["conda install"]);
+    assert_eq!(run.stderr.lines().count(), 1);
+}
+
+#[test]
+fn no_address_of_the_manifests_is_dialled() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}/", listener.local_addr().unwrap());
+    let webhook = guard("default/guard", "configmaps", "")
+        .replace("service: {namespace: default, name: guard}", &format!("url: '{url}'"));
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "HelmRepository",
+        "default/charts",
+        &format!("spec: {{url: '{url}'}}"),
+    );
+    let repository = Repository::with(&[
+        &layer("policy", WAITS, &[&webhook, &source]),
+        &layer("apps", &after("policy"), &[&config_map("default/a", "")]),
+    ]);
+    repository
+        .run(&["rehearse"])
+        .ends(0, &["webhook: ValidatingWebhookConfiguration default-guard"]);
+    listener.set_nonblocking(true).unwrap();
+    assert_eq!(listener.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+/// The processes whose command line names `folder`.
+fn processes_in(folder: &Path) -> usize {
+    let listed = Run::from(Command::new("ps").args(["-A", "-ww", "-o", "args"]).output().unwrap())
+        .ends(0, &[]);
+    listed.stdout.lines().filter(|it| it.contains(folder.to_str().unwrap())).count()
+}
+
+#[test]
+fn no_server_outlives_a_rehearsal_however_it_ends() {
+    let fine = Repository::with(&[]);
+    let stuck = Repository::with(&[&layer("apps", &after("nothing"), &[])]);
+    for (repository, ending) in
+        [(&fine, None), (&stuck, None), (&stuck, Some("INT")), (&stuck, Some("KILL"))]
+    {
+        let temporary = groundup_testkit::folder("");
+        let mut command = repository.command(&["rehearse"]);
+        command.env("TMPDIR", temporary.path());
+        let mut running = Running::start(command);
+        running.until("rehearsing");
+        if let Some(name) = ending {
+            assert!(processes_in(temporary.path()) >= 3);
+            signal(name, running.child.id());
+        }
+        running.child.wait().unwrap();
+        let is_clean = || {
+            processes_in(temporary.path()) == 0
+                && fs::read_dir(temporary.path()).unwrap().count() == 0
+        };
+        eventually("the end of the servers", || is_clean().then_some(()));
+    }
+}
+
+#[test]
+fn a_kept_cluster_shows_what_flux_would() {
+    let repository = Repository::with(&[&layer("apps", &after("nothing"), &[])]);
+    let mut running = Running::start(repository.command(&["rehearse", "--keep"]));
+    let heard = String::from_utf8_lossy(&running.until("kubeconfig\n").heard).into_owned();
+    let kubeconfig = PathBuf::from(heard.rsplit_once("KUBECONFIG=").unwrap().1.trim());
+    let site = Site { repository, kubeconfig: kubeconfig.clone(), namespace: "flux-system".into() };
+    let ready = &site.get("kustomization/apps")["status"]["conditions"][0];
+    assert_eq!(ready["message"], "dependency 'flux-system/nothing' not found");
+
+    signal("INT", running.child.id());
+    running.finish().ends(1, &["stays up until Ctrl-C"]);
+    assert!(!kubeconfig.exists());
+}
