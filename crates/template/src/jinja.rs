@@ -1,13 +1,11 @@
 //! The `.j2` templates of Nickel plans.
 
 use groundup_manifest::{Error, Node, Origin};
-use minijinja::value::{Kwargs, Rest, Serde, ValueKind};
-use minijinja::{
-    AutoEscape, Environment, ErrorKind, OutputSpanKind, State, UndefinedBehavior, Value,
-};
+use minijinja::value::{Serde, ValueKind};
+use minijinja::{AutoEscape, Environment, ErrorKind, OutputSpanKind, UndefinedBehavior};
 
-use crate::Rendered;
 use crate::source::Source;
+use crate::{Rendered, tera};
 
 /// How many instructions one render may take.
 const FUEL: u64 = 5_000_000;
@@ -16,7 +14,7 @@ const FUEL: u64 = 5_000_000;
 pub fn render_jinja(template: &str, at: &Origin, inputs: &Node) -> Result<Rendered, Error> {
     let environment = environment();
     // The library drops one final line break.
-    let template = &format!("{template}\n");
+    let template = &(tera::with_loops_over_pairs(template) + "\n");
     let rendered = environment
         .template_from_str(template)
         .and_then(|it| it.render_with_spans(Serde(inputs.to_json())));
@@ -43,14 +41,7 @@ fn environment() -> Environment<'static> {
         ValueKind::None => Ok(()),
         _ => minijinja::escape_formatter(out, state, value),
     });
-    // Tera names the argument.
-    environment.add_filter(
-        "default",
-        |state: &State, value: &Value, Rest(mut arguments): Rest<Value>, named: Kwargs| {
-            arguments.extend(named.get::<Option<Value>>("value")?);
-            minijinja::filters::default(state, value, Rest(arguments))
-        },
-    );
+    tera::add_filters(&mut environment);
     environment
 }
 

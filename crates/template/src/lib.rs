@@ -14,6 +14,7 @@ mod jinja;
 mod probes;
 mod resource_set;
 mod source;
+mod tera;
 mod unknown;
 mod value;
 mod versions;
