@@ -3,7 +3,7 @@
 use groundup_manifest::{GroupKind, Node, Object, Origin};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Yield};
 
-use crate::{Inventory, Owner, kinds};
+use crate::{Inventory, Owner, built_in, kinds, symbol};
 
 pub(crate) const GROUP: &str = "apiextensions.k8s.io";
 pub(crate) const KIND: &str = "CustomResourceDefinition";
@@ -30,6 +30,9 @@ impl Inventory<'_> {
     /// That the kind of `object` is served, unless it is from the start.
     pub(crate) fn kind_need(&self, object: &Object) -> Option<Need> {
         let api = Api::of(object);
+        if kinds::is_built_in(&api.group) {
+            return self.built_in_need(api, object);
+        }
         if self.is_served_from_the_start(&api.group) {
             return None;
         }
@@ -40,6 +43,19 @@ impl Inventory<'_> {
             object.api_version()
         );
         self.api_need(api, text, object["kind"].origin.or(&object.origin))
+    }
+
+    /// A need that only the cluster could meet, if Kubernetes lacks the kind of `object`.
+    fn built_in_need(&self, api: Api, object: &Object) -> Option<Need> {
+        let is_unknown = api.kind.is_empty()
+            || api.version.is_empty()
+            || symbol::is_in(&api.kind)
+            || symbol::is_in(&api.version);
+        let (why, absent) = built_in::why_unserved(&api).filter(|_| !is_unknown)?;
+        let text =
+            format!("{} is a {} of {}, {why}", self.id(object), api.kind, object.api_version());
+        let origin = object["kind"].origin.or(&object.origin);
+        Some(Need::inferred(NeedKind::Crd, Fact::Served(api), text, origin).if_absent(absent))
     }
 
     /// That `api` is served, unless it is from the start.

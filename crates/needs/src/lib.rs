@@ -10,6 +10,7 @@
 //! [`Catalogue`].
 
 mod admission;
+mod built_in;
 mod catalogue;
 mod config;
 mod controller;

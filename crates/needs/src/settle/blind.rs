@@ -69,6 +69,10 @@ impl BlindSpot {
 
     /// Whether it may supply `fact`, which nothing known does.
     pub(super) fn may_supply(&self, fact: &Fact) -> bool {
+        // The group of a CRD has a dot.
+        if matches!(fact, Fact::Served(api) if !api.group.contains('.')) {
+            return false;
+        }
         let id = object_of(fact);
         let anywhere = matches!(fact, Fact::Served(_))
             || *fact == storage::default_class()

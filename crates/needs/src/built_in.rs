@@ -1,0 +1,108 @@
+//! Kinds in Kubernetes' own groups that it does not serve: misspelt, misplaced or removed.
+
+use groundup_model::{Absent, Api};
+
+/// Every kind of each group, at whatever version, up to Kubernetes 1.34.
+const KINDS: &[(&str, &str)] = &[
+    (
+        "",
+        "Binding ComponentStatus ConfigMap Endpoints Event LimitRange List Namespace Node \
+        PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota \
+        Secret Service ServiceAccount",
+    ),
+    (
+        "admissionregistration.k8s.io",
+        "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration \
+        ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration",
+    ),
+    ("apiextensions.k8s.io", "CustomResourceDefinition"),
+    ("apiregistration.k8s.io", "APIService"),
+    ("apps", "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet"),
+    ("authentication.k8s.io", "SelfSubjectReview TokenRequest TokenReview"),
+    (
+        "authorization.k8s.io",
+        "LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview SubjectAccessReview",
+    ),
+    ("autoscaling", "HorizontalPodAutoscaler"),
+    ("batch", "CronJob Job"),
+    ("certificates.k8s.io", "CertificateSigningRequest ClusterTrustBundle PodCertificateRequest"),
+    ("coordination.k8s.io", "Lease LeaseCandidate"),
+    ("discovery.k8s.io", "EndpointSlice"),
+    ("events.k8s.io", "Event"),
+    ("flowcontrol.apiserver.k8s.io", "FlowSchema PriorityLevelConfiguration"),
+    ("networking.k8s.io", "IPAddress Ingress IngressClass NetworkPolicy ServiceCIDR"),
+    ("node.k8s.io", "RuntimeClass"),
+    ("policy", "Eviction PodDisruptionBudget"),
+    ("rbac.authorization.k8s.io", "ClusterRole ClusterRoleBinding Role RoleBinding"),
+    (
+        "resource.k8s.io",
+        "DeviceClass DeviceTaintRule ResourceClaim ResourceClaimTemplate ResourceSlice",
+    ),
+    ("scheduling.k8s.io", "PriorityClass"),
+    (
+        "storage.k8s.io",
+        "CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment VolumeAttributesClass",
+    ),
+    ("storagemigration.k8s.io", "StorageVersionMigration"),
+];
+
+/// Group, version, kinds (all, if none is named), and the release that no longer serves them.
+const REMOVED: &[(&str, &str, &str, &str)] = &[
+    (
+        "admissionregistration.k8s.io",
+        "v1beta1",
+        "MutatingWebhookConfiguration ValidatingWebhookConfiguration",
+        "1.22",
+    ),
+    ("apiextensions.k8s.io", "v1beta1", "", "1.22"),
+    ("apiregistration.k8s.io", "v1beta1", "", "1.22"),
+    ("apps", "v1beta1", "", "1.16"),
+    ("apps", "v1beta2", "", "1.16"),
+    ("autoscaling", "v2beta1", "", "1.25"),
+    ("autoscaling", "v2beta2", "", "1.26"),
+    ("batch", "v1beta1", "", "1.25"),
+    ("certificates.k8s.io", "v1beta1", "CertificateSigningRequest", "1.22"),
+    ("coordination.k8s.io", "v1beta1", "Lease", "1.22"),
+    ("discovery.k8s.io", "v1beta1", "", "1.25"),
+    ("events.k8s.io", "v1beta1", "", "1.25"),
+    ("extensions", "v1beta1", "Ingress", "1.22"),
+    ("extensions", "v1beta1", "", "1.16"),
+    ("flowcontrol.apiserver.k8s.io", "v1beta1", "", "1.26"),
+    ("flowcontrol.apiserver.k8s.io", "v1beta2", "", "1.29"),
+    ("flowcontrol.apiserver.k8s.io", "v1beta3", "", "1.32"),
+    ("networking.k8s.io", "v1beta1", "Ingress IngressClass", "1.22"),
+    ("node.k8s.io", "v1beta1", "", "1.25"),
+    ("policy", "v1beta1", "", "1.25"),
+    ("rbac.authorization.k8s.io", "v1beta1", "", "1.22"),
+    ("scheduling.k8s.io", "v1beta1", "PriorityClass", "1.22"),
+    ("storage.k8s.io", "v1beta1", "CSIDriver CSINode StorageClass VolumeAttachment", "1.22"),
+    ("storage.k8s.io", "v1beta1", "CSIStorageCapacity", "1.27"),
+];
+
+/// Why Kubernetes does not serve `api`, which is of one of its groups, and how sure that is. An old
+/// cluster has what was removed, and a new one may have a kind that resembles none above.
+pub(crate) fn why_unserved(api: &Api) -> Option<(String, Absent)> {
+    let has = |kinds: &str| kinds.split(' ').any(|it| it == api.kind);
+    let removed = REMOVED.iter().find(|(group, version, kinds, _)| {
+        api.group == *group && api.version == *version && (kinds.is_empty() || has(kinds))
+    });
+    if let Some((.., release)) = removed {
+        return Some((format!("which Kubernetes {release} removed"), Absent::Prerequisite));
+    }
+    let own = KINDS.iter().find(|(group, _)| api.group == *group).map_or("", |(_, kinds)| kinds);
+    if has(own) {
+        return None;
+    }
+    let typed = api.kind.to_lowercase();
+    let distance = |kind: &&str| strsim::osa_distance(&kind.to_lowercase(), &typed);
+    let closest = own.split_whitespace().min_by_key(distance);
+    let meant = closest.filter(|it| distance(it) <= if it.len() < 8 { 1 } else { 2 });
+    Some(match (KINDS.iter().find(|(_, kinds)| has(kinds)), meant) {
+        (Some(("", _)), _) => ("but that kind is in the core group, `v1`".into(), Absent::Error),
+        (Some((group, _)), _) => {
+            (format!("but that kind is in the group `{group}`"), Absent::Error)
+        }
+        (_, Some(kind)) => (format!("which does not exist; did you mean `{kind}`?"), Absent::Error),
+        _ => ("which is no kind of Kubernetes up to 1.34".into(), Absent::Prerequisite),
+    })
+}
