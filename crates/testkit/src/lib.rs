@@ -1,7 +1,9 @@
 //! What groundup's tests share: fixtures of several files in one string, and the real tools.
 
+pub mod kcp_stand_in;
 pub mod proxy;
 pub mod servers;
+mod upstream;
 
 use std::fs;
 use std::path::{Path, PathBuf};
