@@ -13,6 +13,7 @@ mod intent;
 mod kit;
 mod nickel;
 mod plain;
+mod plan_name;
 mod redact;
 mod remote;
 mod repository;

@@ -12,7 +12,7 @@ use crate::TaskId;
 pub enum Event {
     /// Something about the run as a whole.
     Notice(String),
-    /// A task has begun.
+    /// A task has begun. One that is left out beforehand finishes without this.
     Started(TaskId),
     /// A task cannot go on yet, for this reason. It is told again only if the reason changes.
     Waiting(TaskId, String),

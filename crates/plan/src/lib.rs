@@ -32,13 +32,22 @@ pub struct Plan {
     /// What each object needs to turn ready, to explain why one does not.
     pub needs: FxHashMap<ObjectId, Vec<Need>>,
     /// The objects that a deletion leaves, because they hold data.
-    pub kept: Vec<ObjectId>,
+    pub kept: Vec<Kept>,
     /// The kcp workspace that holds its Lease and its record, if it runs on kcp.
     pub home: Option<SmolStr>,
     /// How long a task may wait unless the user says, if its format has a rule.
     pub timeout: Option<Duration>,
     /// The values of its values file, which no error may quote.
     pub inputs: Vec<String>,
+}
+
+/// An object that a deletion leaves.
+#[derive(Clone, Debug)]
+pub struct Kept {
+    /// Its identity.
+    pub id: ObjectId,
+    /// Why, if the user asked for its sort to go.
+    pub why: Option<String>,
 }
 
 impl Plan {

@@ -244,6 +244,8 @@ impl Capture {
 pub struct Script {
     /// Its path from `folder`.
     pub name: String,
+    /// Its text, by which an edit is told.
+    pub source: String,
     /// Where it is run.
     pub folder: PathBuf,
     /// Its environment, beside `KUBECONFIG`.

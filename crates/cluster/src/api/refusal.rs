@@ -47,6 +47,11 @@ const PASSING: [&str; 8] = [
     "status unknown for quota",
 ];
 
+/// What the server says, with the code 500, of an object that does not fit its schema, and of a value
+/// that it cannot decode, such as base64 or a quantity.
+const MALFORMED: [&str; 3] =
+    ["failed to create typed patch", "unable to convert unstructured object", "illegal base64"];
+
 impl Refusal {
     pub(crate) fn code(&self) -> Option<u16> {
         match self {
@@ -91,8 +96,7 @@ impl Refusal {
         };
         let says = |words: &str| status.message.contains(words);
         match status.code {
-            // An object that does not fit its schema is answered with 500.
-            _ if self.is_field_conflict() || says("failed to create typed patch") => Patience::None,
+            _ if self.is_field_conflict() || MALFORMED.into_iter().any(says) => Patience::None,
             _ if says("denied the request") => Patience::None,
             408 | 429 | 500.. => Patience::Full,
             403 if PASSING.into_iter().any(|it| status.message.to_lowercase().contains(it)) => {

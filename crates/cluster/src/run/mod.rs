@@ -3,6 +3,7 @@
 mod body;
 mod capture;
 mod diff;
+mod echo;
 mod explain;
 mod kcp;
 mod lease;
@@ -11,12 +12,13 @@ mod preflight;
 mod record;
 mod remove;
 mod restart;
+mod resume;
 mod retry;
 mod script;
 mod wait;
 mod write;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::time::{Duration, Instant};
 
 use futures::stream::FuturesUnordered;
@@ -24,9 +26,10 @@ use futures::{FutureExt, StreamExt};
 use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Target, TaskId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 
 use self::lease::Lease;
+use self::mask::Mask;
 use self::record::Record;
 use crate::api::Api;
 use crate::{CannotRun, Connection};
@@ -82,6 +85,8 @@ pub async fn run(
         api,
         last_waits: Semaphore::new(MAX_LAST_WAITS),
         outage: Cell::new(None),
+        script: Mutex::default(),
+        mask: OnceCell::new(),
         state: RefCell::new(State { unfinished: vec![true; plan.tasks.len()], ..State::default() }),
     };
 
@@ -103,6 +108,7 @@ pub async fn run(
         ended = attempt => ended,
         () = interrupt => Ok(Some("interrupted".to_owned())),
     };
+    run.stop_the_script().await;
     let mut summary = std::mem::take(&mut run.state.borrow_mut().summary);
     summary.left = run.left(&summary.failed);
     run.close(stopped.is_ok().then_some(&summary)).await;
@@ -123,6 +129,9 @@ struct Run<'a> {
     last_waits: Semaphore,
     /// When the server was last out of reach.
     outage: Cell<Option<Instant>>,
+    /// The script that is under way. It outlasts its task if the run is cut short.
+    script: Mutex<Option<script::Processes>>,
+    mask: OnceCell<Mask>,
     state: RefCell<State>,
 }
 
@@ -134,6 +143,8 @@ struct State {
     waiting: FxHashMap<TaskId, String>,
     /// What this run has created, or in a dry run would have.
     created: FxHashSet<Target>,
+    /// What a dry run would have deleted, and so is not what a later write would meet.
+    deleted: Vec<Target>,
     /// The server's answer to a write, until the wait that follows it has had a look.
     written: FxHashMap<Target, Value>,
 }
@@ -163,8 +174,14 @@ impl Run<'_> {
         if !task.is_work() {
             return true;
         }
-        (self.tell)(Event::Started(id));
-        let result = self.perform(id, holds_back).await;
+        let result = match task.action {
+            _ if self.is_settled(id) => Ok(Done::Resumed),
+            Action::Run(_) | Action::Delay(_) if self.settings.dry_run => Ok(Done::Skipped),
+            _ => {
+                (self.tell)(Event::Started(id));
+                self.perform(id, holds_back).await
+            }
+        };
         let state = &mut *self.state.borrow_mut();
         state.waiting.remove(&id);
         state.unfinished[id] = result.is_err();
@@ -175,7 +192,7 @@ impl Run<'_> {
             }
             Err(fault) => {
                 state.summary.failed.push(id);
-                (self.tell)(Event::Failed(id, fault));
+                (self.tell)(Event::Failed(id, self.mask().fault(fault)));
             }
         }
         !state.unfinished[id]
@@ -183,19 +200,18 @@ impl Run<'_> {
 
     async fn perform(&self, id: TaskId, holds_back: bool) -> Result<Done, Fault> {
         let (task, dry_run) = (&self.plan.tasks[id], self.settings.dry_run);
-        if self.record.is_settled(id) {
-            return Ok(Done::Resumed);
-        }
         let action = match self.with_captures(&task.action) {
             Ok(action) => action,
             Err(_) if dry_run => return Ok(Done::Skipped),
             Err(key) => return Err(Fault::new(format!("it needs {key}, which was not captured"))),
         };
+        if resume::is_once_only(&action) {
+            self.before_a_change(id).await;
+        }
         let done = match &*action {
             Action::Apply(manifest) => return self.apply(id, manifest).await,
             Action::Join | Action::Skip(_) => return Ok(Done::Skipped),
             Action::Unread(cause) => return Err(Fault::new(cause)),
-            Action::Run(_) | Action::Delay(_) if dry_run => return Ok(Done::Skipped),
             // A wait that the user did not write would only say that nothing was written.
             Action::Await(_) if dry_run && task.part.is_none() => return Ok(Done::Skipped),
             Action::Await(wait) => self.wait(id, wait, holds_back).await?,
@@ -205,7 +221,7 @@ impl Run<'_> {
             Action::Delay(duration) => tokio::time::sleep(*duration).map(|()| Done::Ran).await,
         };
         self.record.note_done(id, "");
-        if record::is_once_only(&action) {
+        if resume::is_once_only(&action) {
             self.commit().await;
         }
         Ok(done)
@@ -217,10 +233,15 @@ impl Run<'_> {
         let before = self.state.borrow_mut().waiting.insert(key, reason.into());
         if before.as_deref() != Some(reason) {
             (self.tell)(match task {
-                Some(task) => Event::Waiting(task, reason.into()),
+                Some(task) => Event::Waiting(task, self.mask().text(reason)),
                 None => Event::Notice(format!("trying again: {reason}")),
             });
         }
+    }
+
+    /// What to hide in all that the cluster says.
+    fn mask(&self) -> &Mask {
+        self.mask.get_or_init(|| Mask::of_inputs(self.plan))
     }
 
     fn left(&self, failed: &[TaskId]) -> Vec<TaskId> {

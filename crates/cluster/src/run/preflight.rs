@@ -6,10 +6,11 @@ use groundup_model::{Fact, Need};
 use groundup_needs::runs_pods;
 use groundup_plan::{Action, Event, Target, Wait};
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
 use super::Run;
 use crate::CannotRun;
-use crate::api::Refusal;
+use crate::api::{Refusal, items, text};
 use crate::ready::Test;
 
 impl Run<'_> {
@@ -23,7 +24,8 @@ impl Run<'_> {
             }
         }
         if let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await {
-            return Err(CannotRun(format!("cannot use {}: {refusal}", self.connection.server())));
+            let cause = self.why_unusable(&refusal).await;
+            return Err(CannotRun(format!("cannot use {}: {cause}", self.connection.server())));
         }
 
         let mut seen = FxHashSet::default();
@@ -36,6 +38,19 @@ impl Run<'_> {
                 "the cluster lacks what the plan needs and does not bring; nothing was written\n{}",
                 lacking.join("\n")
             ))),
+        }
+    }
+
+    /// A server that is not kcp refuses the path of a workspace as kcp refuses an unknown one.
+    async fn why_unusable(&self, refusal: &Refusal) -> String {
+        let home = self.plan.home.as_ref().filter(|_| matches!(refusal.code(), Some(403 | 404)));
+        let Some(home) = home else { return refusal.to_string() };
+        let is_of_kcp = |group: &Value| text(&group["name"]).ends_with(".kcp.io");
+        match self.api.read("/apis").await {
+            Ok(apis) if !items(&apis["groups"]).iter().any(is_of_kcp) => {
+                "the plan's phases name kcp workspaces, and this server is not kcp".into()
+            }
+            _ => format!("the workspace {home} does not exist, or you may not enter it: {refusal}"),
         }
     }
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use groundup_plan::{Action, Event, Plan, TaskId};
+use groundup_plan::{Action, Event, Plan, TaskId, Wait};
 use k8s_openapi::jiff::Timestamp;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -42,19 +42,14 @@ pub(super) struct Record<'a> {
     /// Set once it is known that the user may keep one.
     path: OnceCell<String>,
     progress: RefCell<Progress>,
-    /// What the earlier run had finished, and the last of that which is not to be repeated.
-    earlier: OnceCell<(BTreeMap<String, String>, Option<TaskId>)>,
+    /// What the earlier run had finished, as far as that still counts.
+    earlier: RefCell<BTreeMap<TaskId, String>>,
     /// What this run has finished since the last save. A quick run never takes fingerprints.
     finished: RefCell<Vec<(TaskId, String)>>,
     fingerprints: OnceCell<Vec<String>>,
     /// What the cluster holds, if it may hold anything.
     stored: Mutex<Option<String>>,
     is_started: Cell<bool>,
-}
-
-/// Whether doing it twice differs from doing it once, or undoes what came after it.
-pub(super) fn is_once_only(action: &Action) -> bool {
-    matches!(action, Action::Run(_) | Action::Restart(_))
 }
 
 impl Run<'_> {
@@ -94,11 +89,9 @@ impl Run<'_> {
             "going on from an unfinished run; tasks recorded: {}",
             progress.done.len()
         )));
-        let is_done = |task: &TaskId| progress.done.contains_key(record.fingerprint(*task));
-        let last = (0..self.plan.tasks.len())
-            .rfind(|task| is_done(task) && is_once_only(&self.plan.tasks[*task].action));
-        record.earlier.get_or_init(|| (progress.done.clone(), last));
-        record.progress.replace(progress);
+        if record.adopt(progress) {
+            self.commit().await;
+        }
         Ok(())
     }
 
@@ -134,28 +127,46 @@ impl<'a> Record<'a> {
         Self { api, plan, path, progress, earlier, finished, fingerprints, stored, is_started }
     }
 
-    /// Whether an earlier run finished `task`, and it is not to be done again. That goes for all
-    /// that led up to a script or a restart, which may have changed what the plan wrote.
-    pub(super) fn is_settled(&self, task: TaskId) -> bool {
-        let Some((done, last)) = self.earlier.get() else { return false };
-        let is_kept = match &self.plan.tasks[task].action {
-            Action::Await(wait) => {
-                wait.capture.as_ref().is_some_and(|it| self.captured(&it.key).is_some())
-            }
-            // Writes may have followed it.
-            Action::Delete(_) => self.plan.tasks[task].part.is_some(),
-            Action::Delay(_) => true,
-            _ => false,
-        };
-        (is_kept || Some(task) <= *last) && done.contains_key(self.fingerprint(task))
+    /// Takes over what is recorded of tasks that the plan still has, and says whether there was more.
+    /// The rest must go: if an edit is taken back, the cluster no longer holds what was recorded.
+    fn adopt(&self, mut progress: Progress) -> bool {
+        let tasks = 0..self.plan.tasks.len();
+        let current: FxHashSet<&str> = tasks.clone().map(|it| self.fingerprint(it)).collect();
+        let count = progress.done.len();
+        progress.done.retain(|it, _| current.contains(it.as_str()));
+        let finished = |task| Some((task, progress.done.get(self.fingerprint(task))?.clone()));
+        self.earlier.replace(tasks.filter_map(finished).collect());
+        let had_more = progress.done.len() < count;
+        self.progress.replace(progress);
+        had_more
+    }
+
+    /// Whether there is anything that an earlier run finished or began.
+    pub(super) fn is_inherited(&self) -> bool {
+        !self.earlier.borrow().is_empty() || !self.progress.borrow().restarts.is_empty()
+    }
+
+    /// Whether an earlier run finished `task`.
+    pub(super) fn has_finished(&self, task: TaskId) -> bool {
+        self.earlier.borrow().contains_key(&task)
+    }
+
+    /// The tasks after `task` that an earlier run finished.
+    pub(super) fn finished_after(&self, task: TaskId) -> Vec<TaskId> {
+        self.earlier.borrow().range(task + 1..).map(|(later, _)| *later).collect()
     }
 
     /// Whether an earlier run wrote just this, and nothing has touched the object since.
     pub(super) fn has_written(&self, task: TaskId, version: &str) -> bool {
-        self.earlier
-            .get()
-            .and_then(|(done, _)| done.get(self.fingerprint(task)))
-            .is_some_and(|left| left == version)
+        self.earlier.borrow().get(&task).is_some_and(|left| left == version)
+    }
+
+    /// Makes `task` one that was never begun, and says whether it had been.
+    pub(super) fn forget(&self, task: TaskId) -> bool {
+        let (progress, fingerprint) = (&mut *self.progress.borrow_mut(), self.fingerprint(task));
+        self.earlier.borrow_mut().remove(&task);
+        let time = progress.restarts.remove(fingerprint);
+        progress.done.remove(fingerprint).or(time).is_some()
     }
 
     pub(super) fn note_done(&self, task: TaskId, version: &str) {
@@ -165,6 +176,14 @@ impl<'a> Record<'a> {
 
     pub(super) fn note_capture(&self, key: &str, value: String) {
         self.progress.borrow_mut().captures.insert(key.into(), value);
+    }
+
+    pub(super) fn forget_capture(&self, key: &str) {
+        self.progress.borrow_mut().captures.remove(key);
+    }
+
+    pub(super) fn all_captured(&self) -> Vec<String> {
+        self.progress.borrow().captures.values().cloned().collect()
     }
 
     pub(super) fn captured(&self, key: &str) -> Option<String> {
@@ -220,7 +239,8 @@ impl<'a> Record<'a> {
                 let mut hash = Sha256::new_with_prefix(task.to_string());
                 match &task.action {
                     Action::Apply(manifest) => hash.update(manifest.object.to_json().to_string()),
-                    Action::Run(script) => hash.update(json!(script.variables).to_string()),
+                    Action::Run(it) => hash.update(json!([it.variables, it.source]).to_string()),
+                    Action::Await(Wait { capture: Some(it), .. }) => hash.update(it.path.join(".")),
                     _ => {}
                 }
                 let hash = hex::encode(&hash.finalize()[..12]);

@@ -15,7 +15,7 @@ impl Run<'_> {
         let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
         let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
         let request = async || {
-            let path = self.api.resource(target).await?.path(&target.id);
+            let path = self.api.resource(&self.as_served(target).await?).await?.path(&target.id);
             self.lease.held().await;
             self.api
                 .write(&format!("{path}?fieldManager={MANAGER}{mode}"), Write::Merge(&patch))

@@ -38,11 +38,15 @@ impl Run<'_> {
         });
         match ended {
             Err(fault) if wait.best_effort || self.settings.dry_run => {
-                let cause = fault.status.unwrap_or(fault.message);
-                (self.tell)(Event::Notice(format!(
-                    "going on, though not `{}`: {cause}",
-                    self.plan.tasks[task]
-                )));
+                let cause = self.mask().text(&fault.status.unwrap_or(fault.message));
+                let (Wait { target, until, .. }, dry_run) = (wait, self.settings.dry_run);
+                let lead = if dry_run { "a real run would wait" } else { "gave up waiting" };
+                let order = match until {
+                    Until::Served => format!("kind {} {until}", target.id.kind),
+                    _ => format!("{target} {until}"),
+                };
+                let remark = if dry_run { "" } else { " (best effort)" };
+                (self.tell)(Event::Notice(format!("{lead} until {order}{remark}: {cause}")));
                 if let Some(Capture { key, fallback: Some(value), .. }) = &wait.capture {
                     self.record.note_capture(key, value.clone());
                 }

@@ -21,9 +21,11 @@ struct Exchange {
 
 impl Run<'_> {
     pub(super) async fn apply(&self, task: TaskId, manifest: &Manifest) -> Result<Done, Fault> {
-        let (key, mask) = (key(&manifest.target), Mask::of(manifest, &self.plan.inputs));
-        let body = body(&manifest.object);
-        let report = |refusal: &Refusal| self.waiting(Some(task), &mask.text(&refusal.to_string()));
+        let (key, body) = (key(&manifest.target), body(&manifest.object));
+        let mask =
+            || Mask::of(manifest, &[self.plan.inputs.clone(), self.record.all_captured()].concat());
+        let report =
+            |refusal: &Refusal| self.waiting(Some(task), &mask().text(&refusal.to_string()));
         let attempt = async || match self.exchange(task, manifest, &body).await {
             // The server cannot judge what rests on something that was only pretended.
             Err(refusal) if self.settings.dry_run && self.follows_a_creation(task, &refusal) => {
@@ -32,7 +34,7 @@ impl Run<'_> {
             exchange => exchange,
         };
         let exchange = self.persist(self.streak(task), report, &attempt).await;
-        let Exchange { done, before, after } = exchange.map_err(|it| self.refused(&it, &mask))?;
+        let Exchange { done, before, after } = exchange.map_err(|it| self.refused(&it, &mask()))?;
 
         if !self.settings.dry_run {
             self.record.note_done(task, version(&after));
@@ -52,6 +54,10 @@ impl Run<'_> {
         body: &Value,
     ) -> Result<Exchange, Refusal> {
         let (id, dry_run) = (&manifest.target.id, self.settings.dry_run);
+        if self.is_pretended_gone(&manifest.target) {
+            // The server would judge it as a change of the object that is still there.
+            return Ok(Exchange { done: Done::Created, before: None, after: body.clone() });
+        }
         let resource = self.api.resource(&manifest.target).await?;
         let path = resource.path(id);
         let found = match self.is_surely_new(&resource, manifest) {
@@ -63,6 +69,7 @@ impl Run<'_> {
         let force = self.settings.force_conflicts || manifest.policy != Policy::Polite;
         let send = |dry_run| self.send(&path, body, force, dry_run);
         let Some(mut live) = found else {
+            self.before_a_change(task).await;
             let Answer { created, object: after } = match kcp::is_a_schema(id) {
                 true => self.create(&resource.collection(""), body).await?,
                 false => send(dry_run).await?,
@@ -86,6 +93,7 @@ impl Run<'_> {
             return Ok(Exchange { done: Done::Unchanged, before: Some(after), after: live });
         }
         if !dry_run {
+            self.before_a_change(task).await;
             after = send(false).await?.object;
         }
         Ok(Exchange { done: Done::Configured, before: Some(live), after })
@@ -102,6 +110,7 @@ impl Run<'_> {
         let mut managers =
             items(&live["metadata"]["managedFields"]).iter().map(|it| text(&it["manager"]));
         match manifest.policy {
+            _ if self.was_built_upon(task) => Ok(Some(Done::Resumed)),
             Policy::IfAbsent => Ok(Some(Done::Skipped)),
             Policy::UnlessByHand
                 if let Some(manager) = managers.find(|it| it.starts_with("kubectl")) =>

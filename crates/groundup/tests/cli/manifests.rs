@@ -279,3 +279,35 @@ fn a_plan_keeps_its_name_across_folders_and_edits() {
         name(&[&namespace("a"), &config_map("a/y", "")])
     );
 }
+
+#[test]
+fn a_namespace_is_kept_for_the_claims_of_a_stateful_set() {
+    let set = workload("StatefulSet", "data/db", "", "image: db").replace(
+        "spec: {selector",
+        "spec: {volumeClaimTemplates: [{metadata: {name: d}}], selector",
+    );
+    let repository = manifests(&[&namespace("data"), &namespace("bare"), &set]);
+    let plan = Plan::of(&repository, &["--operation=delete", "--purge=namespaces"]);
+    assert!(plan.texts().contains(&"delete Namespace bare") && plan.texts().len() == 2);
+    assert!(plan.0["kept"][0]["why"].as_str().unwrap().contains("claims of StatefulSet data/db"));
+}
+
+#[test]
+fn a_kind_that_kubernetes_lacks_is_an_error_only_if_no_release_has_it() {
+    let check =
+        |version: &str, kind: &str| manifests(&[&object(version, kind, "a", "")]).check(&[]);
+    check("apps/v1", "Deploymnet").has(&["error missing crd: did you mean `Deployment`?"]);
+    check("v1", "Configmap").has(&["error missing crd: did you mean `ConfigMap`?"]);
+    check("v1", "Deployment").has(&["error missing crd: that kind is in the group `apps`"]);
+    let removed = check("policy/v1beta1", "PodDisruptionBudget");
+    assert_eq!(
+        removed.has(&["warning missing crd: Kubernetes 1.25 removed"]).0["verdict"],
+        "unproven"
+    );
+    check("scheduling.k8s.io/v1alpha1", "Workload")
+        .has(&["warning missing crd: no kind of Kubernetes up to"]);
+    check("policy/v1", "PodDisruptionBudget").converges();
+    check("networking.k8s.io/v1beta1", "ServiceCIDR").converges();
+    let own = crd_of("networking.k8s.io", "Widget", ANY_FIELDS);
+    manifests(&[&own, &object("networking.k8s.io/v1", "Widget", "a", "")]).check(&[]).converges();
+}

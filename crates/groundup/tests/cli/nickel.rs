@@ -246,3 +246,58 @@ fn templates_are_strict_keep_their_lines_and_quote_no_value() {
         with(broken).run(&["check"]).ends(1, &["templates/t.yaml.j2:"]).never_says(&["hunter2"]);
     }
 }
+
+#[test]
+fn a_plan_with_no_workload_is_named_by_its_place_in_the_checkout() {
+    let name = |folder: &str, init: &[&str], flag: &str| {
+        let plan = plan_of(&format!("init = {}", steps(init)));
+        let files = format!("{plan}\n#- actions/seed.sh\n#- a.yaml\n{}", config_map("a", ""));
+        let repository =
+            Repository::of(&["#- .git/HEAD", &files.replace("#- ", &format!("#- {folder}/"))]);
+        Plan::of(&repository, &[folder, flag]).0["plan"].take()
+    };
+    let (here, there) = ("--namespace=here", "--namespace=there");
+    let first = name("db/plan", &["seed"], here);
+    assert_eq!(first, name("db/plan", &["apply a", "seed"], here));
+    assert_ne!(first, name("web/plan", &["seed"], here));
+    assert_ne!(first, name("db/plan", &["seed"], there));
+    assert_eq!(name(".", &["seed"], here), name(".", &["seed", "apply a"], here));
+    assert_ne!(name(".", &["seed"], here), name(".", &["apply a"], here));
+}
+
+#[test]
+fn templates_take_the_spellings_of_tera_and_of_jinja() {
+    let cases = [
+        ("{{ list | join(sep='+') }} {{ list | join('-') }}", "a+b a-b"),
+        (
+            "{{ word | replace(to='o', from='a') }} {{ word | replace('a', 'i', 1) }}",
+            "bonono binana",
+        ),
+        ("{{ word | split(pat='n') | first }} {{ absent | default(value=2) }}", "ba 2"),
+        (
+            "{{ (map | json_encode()) == (map | tojson) }} {{ map.k | json_encode | safe }}",
+            "true 1",
+        ),
+        ("{% for k, v in map -%} {{ k }}={{ v }}{% endfor %}", "k=1"),
+        (
+            "{% for k, v in map | items if v %}{{ k }}{% endfor %}{% for a, b in [list] %}{{ b }}{% endfor %}",
+            "kb",
+        ),
+        ("{% raw %}{% for k, v in map %}{% endraw %}", "{% for k, v in map %}"),
+    ];
+    let with = |text: &str| {
+        let values = "#- values.yaml\n{word: banana, list: [a, b], map: {k: 1}}\n#- t.yaml.j2";
+        let template = config_map("c", &format!("a: \"<{text}>\""));
+        Repository::of(&[&plan_of(&format!("init = {}", steps(&["apply t"]))), values, &template])
+    };
+    for (text, expected) in cases {
+        with(text).run(&["render"]).ends(0, &[&format!("<{expected}>")]);
+    }
+    for text in [
+        "{% for k, v in absent %}{% endfor %}",
+        "{{ absent | join(sep='') }}",
+        "{{ absent | json_encode }}",
+    ] {
+        with(text).check(&[]).has(&["error invalid"]);
+    }
+}

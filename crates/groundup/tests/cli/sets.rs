@@ -338,3 +338,55 @@ fn a_template_has_fields_trim_marks_and_comments_and_keeps_its_lines() {
     repository.run(&["render"]).ends(0, &["name: name", "x0y"]);
     repository.check(&[]).has(&["error missing namespace: t.yaml:5"]);
 }
+
+#[test]
+fn a_plan_with_no_workload_keeps_its_name_when_its_objects_change() {
+    let repository =
+        one_set("{name: p, files: [{path: all.yaml}]}", &["#- all.yaml", &config_map("b", "")]);
+    let first = Plan::of(&repository, &[]).0["plan"].take();
+    repository.write("all.yaml", &config_map("a", ""));
+    assert_eq!(Plan::of(&repository, &[]).0["plan"], first);
+}
+
+#[test]
+fn a_capture_of_best_effort_needs_a_fallback_if_it_is_used() {
+    let check = |source: &str, word: &str, values: &str| {
+        let phases = format!(
+            "{{name: learn, files: [{{path: source.yaml}}], after: [{{kind: ConfigMap, name: {source}, for: Exists,
+              bestEffort: true, capture: {{into: Word, from: .data.word}}}}]}}, {{name: use, files: [{{path: copy.yaml}}]}}"
+        );
+        let copy = config_map("copy", &format!("word: '{word}'"));
+        let files = ["#- source.yaml", &config_map("source", ""), "#- copy.yaml", &copy, values];
+        one_set(&phases, &files).check(&[])
+    };
+    let unsure = "warning missing: has no value if its `bestEffort` wait is given up";
+    check("source", "{{.Word}}", "").has(&[unsure]);
+    check("absent", "{{.Word}}", "").has(&["error missing: ConfigMap default/absent", unsure]);
+    check("absent", "{{.Word}}", "#- values.yaml\ns: {Word: given}").has(&["warning silent"]);
+    check("source", "unused", "").converges();
+}
+
+#[test]
+fn a_filter_that_matches_nothing_is_told() {
+    let check = |filter: &str| {
+        let phase = format!("{{name: p, files: [{{path: all.yaml, {filter}}}]}}");
+        one_set(&phase, &["#- all.yaml", &config_map("a", ""), &secret("a", "")]).check(&[])
+    };
+    for filter in ["kinds: [Secert]", "kinds: [ConfigMap, Secert]", "exceptKinds: [Secert]"] {
+        check(filter).has(&["warning silent: has no Secert to filter; did you mean `Secret`?"]);
+    }
+    check("exceptKinds: [ConfigMap, Secret]").has(&["warning silent: drops all of all.yaml"]);
+    check("kinds: [Secret]").converges();
+}
+
+#[test]
+fn a_choice_that_would_do_nothing_is_refused() {
+    let (plain, kcp) = (example("sets-plain"), example("sets-kcp"));
+    plain.run(&["plan", "--phase=logging@debug"]).refused("without `--profile debug`");
+    kcp.run(&["plan", "--phase=lending@demo", "--profile=live"]).refused("`--profile demo`");
+    plain.run(&["plan", "--phase=api..namespace,groundwork..logging@debug"]).ends(0, &[]);
+    plain.run(&["check", "--base-workspace=root:team"]).refused("the plan names no workspace");
+    for base in ["bad path", "root:x:", "root:Team", "root/x", ""] {
+        kcp.run(&["check", &format!("--base-workspace={base}")]).refused("is no path such as");
+    }
+}

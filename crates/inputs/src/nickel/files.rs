@@ -100,8 +100,8 @@ impl Files<'_> {
             ("PLAN_FILE", file),
         ];
         let variables = variables.map(|(name, value)| (name, value.to_owned())).into();
-        let script =
-            Script { name, folder: self.folder.disk.path(&self.folder.home), variables, provides };
+        let folder = self.folder.disk.path(&self.folder.home);
+        let script = Script { name, source: text.into(), folder, variables, provides };
         if errors.is_empty() { Ok(script) } else { Err(errors) }
     }
 

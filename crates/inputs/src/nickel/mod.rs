@@ -5,13 +5,14 @@ mod format;
 mod steps;
 
 use groundup_manifest::{Error, Node, Origin};
+use groundup_needs::runs_pods;
 
 use self::files::Files;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sequence::{PlanFolder, Replay, Sequence, merge};
 use crate::shape::Shape;
-use crate::{Failure, Intent, Operation, Planned, plain};
+use crate::{Failure, Intent, Operation, Planned, plan_name};
 
 pub(crate) const FILE_NAME: &str = "manifest_plan.ncl";
 
@@ -74,7 +75,11 @@ pub(crate) fn plan(
     Replay::new(repository, &baseline, &none, &init).inform(&mut known);
     known.needs.extend(std::mem::take(&mut plan.needs));
     (plan.needs, plan.inputs) = (known.needs, inputs);
-    plan.name = plain::name(all.moves().filter_map(|it| it.action.target()).map(|it| &it.id));
+    let opening = all.stages.first().map_or("", |it| &it.part.id.name);
+    plan.name = match all.moves().filter_map(|it| it.action.target()).find(|it| runs_pods(&it.id)) {
+        Some(workload) => plan_name::of_object(&workload.id),
+        None => plan_name::of_place(&files.folder, file, opening, &namespace),
+    };
     Ok(Planned { plan, outcome: outcome.unwrap_or_default(), gaps: Vec::new() })
 }
 

@@ -6,18 +6,15 @@ mod load;
 mod lower;
 mod take_down;
 
-use groundup_manifest::ObjectId;
 use groundup_model::{Class, Outcome, Severity, schedule, solve};
-use groundup_needs::runs_pods;
 use groundup_plan::{Manifest, Policy, Target};
-use sha2::{Digest, Sha256};
 
 pub(crate) use self::depends_on::DEPENDS_ON;
 use self::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sops::Extent;
-use crate::{Failure, Intent, Operation, Planned};
+use crate::{Failure, Intent, Operation, Planned, plan_name};
 
 pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, Failure> {
     let deletes = match intent.operation.unwrap_or(Operation::Init) {
@@ -53,7 +50,7 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
             Manifest { target, object: it.clone(), confidential, policy: Policy::Polite }
         })
         .collect();
-    let name = name(writes.iter().map(|it| &it.target.id));
+    let name = plan_name::of_objects(writes.iter().map(|it| &it.target.id));
     let mut plan = match deletes {
         false => bring_up::plan(repository, &inventory, &graph, writes, &gates, intent),
         true => take_down::plan(&writes, &gates, &intent.purge),
@@ -71,16 +68,4 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);
     outcome.findings.retain(|it| it.class != Class::Deadlock || !deletes);
     Ok(Planned { plan, outcome, gaps: manifests.gaps })
-}
-
-/// A plan is known by its first workload, or else its first object. That is the same on every
-/// machine and across most edits, and two plans that share it should not run at once anyway.
-pub(crate) fn name<'a>(ids: impl Iterator<Item = &'a ObjectId>) -> String {
-    let Some(anchor) = ids.min_by_key(|id| (!runs_pods(id), id.is("", "Namespace"), *id)) else {
-        return "empty".into();
-    };
-    let words = anchor.name.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit());
-    let hash = hex::encode(&Sha256::digest(anchor.to_string())[..4]);
-    let words = words.filter(|it| (1..=20).contains(&it.len())).take(2);
-    words.chain([hash.as_str()]).collect::<Vec<_>>().join("-")
 }

@@ -3,18 +3,18 @@
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Gate, Link};
 use groundup_needs::{is_built_in, is_built_in_namespace};
-use groundup_plan::{Action, Builder, Manifest, Plan, Task, TaskId};
+use groundup_plan::{Action, Builder, Kept, Manifest, Plan, Task, TaskId};
 
 use crate::Purge;
 
 /// `writes` are in the order of the units that `gates` name.
 pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan {
-    let (mut builder, mut kept) = (Builder::default(), Vec::new());
-    for Manifest { target, object, .. } in writes {
+    let mut builder = Builder::default();
+    let kept: Vec<Option<Kept>> =
+        writes.iter().map(|it| kept(&it.target.id, writes, purge)).collect();
+    for (Manifest { target, object, .. }, kept) in writes.iter().zip(&kept) {
         // What stays is still a link between what goes.
-        let stays = stays(&target.id, purge);
-        kept.extend(stays.then(|| target.id.clone()));
-        let action = if stays { Action::Join } else { Action::Delete(target.clone()) };
+        let action = if kept.is_some() { Action::Join } else { Action::Delete(target.clone()) };
         builder.add(Task::new(action, object.place()));
     }
     for gate in gates {
@@ -24,7 +24,7 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
     }
 
     // Any workload may be the controller of a finalizer, and any other object may be what it needs.
-    let goes = |&task: &TaskId| !stays(&writes[task].target.id, purge);
+    let goes = |&task: &TaskId| kept[task].is_none();
     let (finalized, rest): (Vec<TaskId>, Vec<TaskId>) =
         (0..writes.len()).filter(goes).partition(|&task| may_be_finalized(&writes[task]));
     let why = |task: TaskId| {
@@ -39,7 +39,28 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
             finalized.iter().for_each(|&other| _ = builder.order(other, task, Some(&why(task))));
         }
     }
-    Plan { kept, ..builder.into() }
+    Plan { kept: kept.into_iter().flatten().collect(), ..builder.into() }
+}
+
+fn kept(id: &ObjectId, writes: &[Manifest], purge: &[Purge]) -> Option<Kept> {
+    if stays(id, purge) {
+        return Some(Kept { id: id.clone(), why: None });
+    }
+    if !id.is("", "Namespace") || purge.contains(&Purge::Volumes) {
+        return None;
+    }
+    let data = writes.iter().filter(|it| it.target.id.namespace == id.name).find_map(claims)?;
+    let why = format!("it would take {data} with it; --purge=namespaces,volumes deletes both");
+    Some(Kept { id: id.clone(), why: Some(why) })
+}
+
+/// The volume claims that an object is, or has.
+fn claims(Manifest { target, object, .. }: &Manifest) -> Option<String> {
+    if object.is("", "PersistentVolumeClaim") {
+        return Some(target.to_string());
+    }
+    let templates = object.at("spec.volumeClaimTemplates").items();
+    (!templates.is_empty()).then(|| format!("the volume claims of {target}"))
 }
 
 fn stays(id: &ObjectId, purge: &[Purge]) -> bool {

@@ -18,6 +18,7 @@ use crate::repository::Repository;
 pub(crate) struct Replay<'a> {
     pub(super) repository: &'a Repository<'a>,
     pub(super) baseline: &'a Baseline,
+    pub(super) sequence: &'a Sequence,
     pub(super) scopes: Scopes<'a>,
     pub(super) graph: Graph,
     /// The moves that run, with their units.
@@ -49,7 +50,7 @@ impl<'a> Replay<'a> {
         let graph = Graph { strict: repository.config.strict, ..Graph::default() };
         let (moves, steps, removals, unseen) = Default::default();
         let mut replay =
-            Self { repository, baseline, scopes, graph, moves, steps, removals, unseen };
+            Self { repository, baseline, sequence, scopes, graph, moves, steps, removals, unseen };
         replay.give(earlier);
         replay.add("", None, [Step::of(None).needing(sequence.faults.iter().map(invalid))]);
         sequence.stages.iter().for_each(|stage| replay.stage(stage));

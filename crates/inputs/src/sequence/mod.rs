@@ -87,6 +87,11 @@ pub(crate) fn captured(key: &str) -> Fact {
     Fact::Provided(format!("the capture of {key}").into())
 }
 
+/// That `key` has a value even if its wait is given up.
+pub(crate) fn fallback(key: &str) -> Fact {
+    Fact::Provided(format!("a fallback for {key}").into())
+}
+
 pub(crate) fn invalid(error: &Error) -> Need {
     Need::invalid(&error.to_string(), &error.message, &error.origin)
 }

@@ -5,7 +5,7 @@ use groundup_model::{Absent, Api, Basis, Fact, Need, NeedKind, Unmet};
 use groundup_needs::{Judge, is_built_in, is_built_in_namespace, runs_pods, states};
 use groundup_plan::{Action, Target, Until, Wait};
 
-use super::{Replay, kcp};
+use super::{Replay, fallback, kcp};
 
 /// States that a workload or a claim has before it is ready.
 const EARLY: [&str; 3] = ["Pending", "Progressing", "PodScheduled"];
@@ -34,10 +34,18 @@ impl Replay<'_> {
                 .chain(self.readiness(target, until, &text, at))
                 .collect(),
         };
-        let unmet = if wait.best_effort { Unmet::CatchesUp } else { Unmet::Waits };
-        let loss =
-            |need: Need| if wait.best_effort { need.showing("its wait times out") } else { need };
+        let best_effort = wait.best_effort && !self.cannot_do_without(wait);
+        let unmet = if best_effort { Unmet::CatchesUp } else { Unmet::Waits };
+        let loss = |need: Need| if best_effort { need.showing("its wait times out") } else { need };
         needs.into_iter().map(|need| loss(need.if_unmet(unmet))).collect()
+    }
+
+    /// Whether a move that runs would fail for lack of what `wait` captures.
+    fn cannot_do_without(&self, wait: &Wait) -> bool {
+        let running = self.sequence.stages.iter().filter(|it| it.part.off.is_none());
+        let mut needs = running.flat_map(|it| &it.moves).flat_map(|it| &it.needs);
+        let wanted = wait.capture.as_ref().map(|it| fallback(&it.key));
+        wanted.is_some_and(|wanted| needs.any(|it| it.fact == wanted))
     }
 
     /// What the moves so far have written in the workspace of `target`.

@@ -30,8 +30,8 @@ pub(super) struct Phase {
 
 pub(super) struct Entry {
     pub path: Node,
-    kinds: Vec<String>,
-    except_kinds: Vec<String>,
+    pub kinds: Vec<String>,
+    pub except_kinds: Vec<String>,
     /// The input that lists the items, and the name that each goes by.
     pub each: Option<(Node, String)>,
 }

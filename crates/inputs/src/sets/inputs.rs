@@ -9,7 +9,7 @@ use groundup_template::{Rendered, render_fields};
 
 use super::format::{Index, Set};
 use crate::config::did_you_mean;
-use crate::sequence::{Values, captured, invalid, kcp};
+use crate::sequence::{Values, captured, fallback, invalid, kcp};
 
 pub(super) const BASE_CLUSTER: &str = "BaseCluster";
 
@@ -18,6 +18,8 @@ pub(super) struct Inputs<'a> {
     given: &'a Node,
     /// The inputs that the phases so far capture.
     pub captured: BTreeSet<&'a str>,
+    /// Those of them that have no value if a wait of best effort is given up.
+    pub unsure: BTreeSet<&'a str>,
     /// `BaseCluster` is to be learned on the cluster.
     pub is_rebased: bool,
 }
@@ -55,7 +57,18 @@ pub(super) fn strays(index: &Index, values: &Values) -> Vec<Error> {
 
 impl<'a> Inputs<'a> {
     pub(super) fn new(set: &'a Set, values: &'a Values, is_rebased: bool) -> Self {
-        Self { set, given: &values.tree[&set.name], captured: BTreeSet::new(), is_rebased }
+        let (captured, unsure) = Default::default();
+        Self { set, given: &values.tree[&set.name], captured, unsure, is_rebased }
+    }
+
+    /// Notes that a wait captures the input `name`.
+    pub(super) fn capture(&mut self, name: &'a str, is_best_effort: bool) {
+        let is_new = self.captured.insert(name);
+        if !is_best_effort {
+            self.unsure.remove(name);
+        } else if is_new && self.given[name].as_str().is_none() {
+            self.unsure.insert(name);
+        }
     }
 
     /// What the input `name` is called in the whole plan.
@@ -84,6 +97,14 @@ impl<'a> Inputs<'a> {
                 ))
             };
             match value.as_str() {
+                _ if own.is_none() && self.unsure.contains(name.as_str()) => {
+                    let text = format!(
+                        "the template uses `{name}`, which has no value if its `bestEffort` wait is \
+                        given up; give it one in the values file"
+                    );
+                    let need = Need::declared(fallback(&self.key(&name)), text, at);
+                    needs.push(need.if_unmet(Unmet::Waits).if_absent(Absent::Prerequisite));
+                }
                 _ if own.is_none() && self.captured.contains(name.as_str()) => {}
                 Some(text) => return text.into(),
                 None if !value.is_null() => {

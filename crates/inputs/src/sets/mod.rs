@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use groundup_manifest::{Error, path};
 use groundup_model::Outcome;
+use groundup_needs::runs_pods;
 
 use self::format::{Index, Set};
 use self::phase::Renderer;
@@ -18,7 +19,7 @@ use self::pick::Picks;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sequence::{PlanFolder, Replay, Sequence, Values, kcp, merge};
-use crate::{Failure, Intent, Operation, Planned, plain};
+use crate::{Failure, Intent, Operation, Planned, plan_name};
 
 pub(crate) const FILE_NAME: &str = "sets.yaml";
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -75,13 +76,13 @@ pub(crate) fn plan(
         merge(&mut outcome, other, &format!(" (with profile {profile})"));
     }
     // Sets of one plan share objects, so all of them share one Lease.
-    plan.name = plain::name(
-        sequence
-            .moves()
-            .filter_map(|it| it.action.target())
-            .map(|it| &it.id)
-            .filter(|it| !it.name.is_empty()),
-    );
+    let ids = sequence.moves().filter_map(|it| it.action.target()).map(|it| &it.id);
+    let opening = index.sets.first().map_or("", |it| &it.name);
+    let namespace = repository.options.namespace.as_deref().unwrap_or("default");
+    plan.name = match ids.filter(|it| runs_pods(it)).min() {
+        Some(workload) => plan_name::of_object(workload),
+        None => plan_name::of_place(&sets.folder, file, opening, namespace),
+    };
     let on_kcp =
         plan.tasks.iter().filter_map(|it| it.action.target()).any(|it| !it.workspace.is_empty());
     plan.home = on_kcp.then(|| choices.base_workspace.as_deref().unwrap_or(kcp::ROOT).into());

@@ -1,12 +1,13 @@
 //! From a phase to moves: its waits before, the kinds of its files, its objects, its waits after.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
-use groundup_model::Need;
+use groundup_model::{Absent, Fact, Need, Unmet};
 use groundup_needs::{is_built_in, symbol};
 use groundup_plan::{Action, Capture, Manifest, Policy, Target, Until};
 
 use super::format::{Entry, Phase, Set, Wait};
 use super::inputs::{BASE_CLUSTER, Filled, Inputs};
+use crate::config::did_you_mean;
 use crate::sequence::{Move, PlanFolder, Stage, Values, invalid, kcp};
 
 /// Renders the phases of one set, in order.
@@ -33,7 +34,7 @@ impl<'a> Renderer<'a> {
     /// `off` is why it is not run, if it is not.
     pub(super) fn stage(&mut self, phase: &'a Phase, off: Option<String>) -> Stage {
         let mut stage = Stage::new("phase", &self.set.name, &phase.name, &phase.origin);
-        let before = self.inputs.captured.clone();
+        let before = (self.inputs.captured.clone(), self.inputs.unsure.clone());
         let workspace = self.workspace(&mut stage, phase.workspace.as_ref()).unwrap_or_default();
         phase.before.iter().for_each(|wait| self.wait(&mut stage, wait, &workspace, None));
 
@@ -56,7 +57,7 @@ impl<'a> Renderer<'a> {
             .for_each(|wait| self.wait(&mut stage, wait, &workspace, is_whole.then_some(&applied)));
 
         if off.is_some() {
-            self.inputs.captured = before;
+            (self.inputs.captured, self.inputs.unsure) = before;
         }
         stage.part.off = off;
         stage
@@ -67,10 +68,8 @@ impl<'a> Renderer<'a> {
         let template = template?;
         let filled = self.inputs.fill(template.text(), &template.origin, None);
         let path = filled.text().trim().to_owned();
-        let is_a_name =
-            |it: &str| !it.is_empty() && it.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
         let mut faults = self.note(stage, "the workspace", filled, &template.origin);
-        if !symbol::is_in(&path) && !path.split(':').all(is_a_name) {
+        if !symbol::is_in(&path) && !kcp::is_a_path(&path) {
             faults.push(invalid(&Error::new(
                 &template.origin,
                 "the workspace is no path such as `root:team`",
@@ -111,7 +110,10 @@ impl<'a> Renderer<'a> {
         let (path, at) = (entry.path.text(), &entry.path.origin);
         let mut needs = Vec::new();
         let objects = match self.objects(stage, entry, &mut needs) {
-            Ok(objects) => objects,
+            Ok(objects) => {
+                idle_filters(stage, entry, &objects);
+                objects
+            }
             Err(errors) => {
                 stage.unread(&format!("apply {path}"), &errors, at);
                 Vec::new()
@@ -229,7 +231,32 @@ impl<'a> Renderer<'a> {
                 &wait.origin,
             );
         }
-        self.inputs.captured.extend(wait.capture.as_ref().map(|(name, _)| name.as_str()));
+        if let Some((name, _)) = &wait.capture {
+            self.inputs.capture(name, wait.best_effort);
+        }
+    }
+}
+
+/// Warns of each kind that a filter names and the file lacks, and of a filter that drops everything.
+fn idle_filters(stage: &mut Stage, entry: &Entry, objects: &[Object]) {
+    let (path, at) = (entry.path.text(), &entry.path.origin);
+    let kinds = || objects.iter().map(Object::kind);
+    let lack = |kind: &String| {
+        let hint = did_you_mean(kind, kinds()).map(|it| format!("; {it}")).unwrap_or_default();
+        (format!("a {kind} in {path}"), format!("{path} has no {kind} to filter{hint}"))
+    };
+    let named = entry.kinds.iter().chain(&entry.except_kinds);
+    let mut lacks: Vec<_> = named.filter(|it| !kinds().any(|kind| kind == *it)).map(lack).collect();
+    if lacks.is_empty() && !objects.is_empty() && !kinds().any(|it| entry.keeps(it)) {
+        let text = format!("`exceptKinds` drops all of {path}");
+        lacks.push((format!("an object of another kind in {path}"), text));
+    }
+    for (wanted, text) in lacks {
+        let need = Need::declared(Fact::Provided(wanted.into()), &text, at)
+            .if_unmet(Unmet::CatchesUp)
+            .if_absent(Absent::Prerequisite)
+            .showing("its filter has no such match");
+        stage.push(Action::Skip(format!("nothing: {text}")), at).needs.push(need);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::format::{Index, Phase, Set};
 use crate::config::did_you_mean;
-use crate::sequence::{Sequence, Stage};
+use crate::sequence::{Sequence, Stage, kcp};
 use crate::{Choices, Failure};
 
 pub(super) struct Picks {
@@ -18,6 +18,7 @@ impl Picks {
         if index.sets.is_empty() {
             return Ok(picks);
         }
+        choices.base_workspace.iter().try_for_each(|base| usable_as_a_base(base, index))?;
         for name in &choices.sets {
             known("set", name, index.sets.iter().map(|it| it.name.as_str()))?;
             picks.sets.extend((!picks.sets.contains(name)).then(|| name.clone()));
@@ -31,19 +32,28 @@ impl Picks {
             let (first, last) = range.split_once("..").unwrap_or((range, range));
             let names = || sets.iter().flat_map(|set| &set.phases).map(|it| it.name.as_str());
             [first, last].into_iter().try_for_each(|name| known("phase", name, names()))?;
-            let count = picks.phases.len();
+            let mut phases: Vec<&Phase> = Vec::new();
             for set in &sets {
                 let position = |name| set.phases.iter().position(|it| it.name == name);
                 let picked = position(first)
                     .zip(position(last))
                     .and_then(|(first, last)| set.phases.get(first..=last));
+                phases.extend(picked.into_iter().flatten());
                 picks.phases.extend(
                     picked.into_iter().flatten().map(|it| (set.name.clone(), it.name.clone())),
                 );
             }
-            if picks.phases.len() == count {
+            if phases.is_empty() {
                 return Err(Failure::Request(format!(
                     "no set has a phase `{first}` and, after it, `{last}`"
+                )));
+            }
+            let lacking = phases
+                .iter()
+                .map(|it| it.profile().filter(|own| Some(*own) != choices.profile.as_deref()));
+            if let Some([profile, ..]) = lacking.collect::<Option<Vec<_>>>().as_deref() {
+                return Err(Failure::Request(format!(
+                    "`--phase {range}` runs nothing without `--profile {profile}`"
                 )));
             }
         }
@@ -86,6 +96,20 @@ impl Picks {
     fn has(&self, set: &str) -> bool {
         self.sets.is_empty() || self.sets.iter().any(|it| it == set)
     }
+}
+
+fn usable_as_a_base(base: &str, index: &Index) -> Result<(), Failure> {
+    let mut phases = index.sets.iter().flat_map(|set| &set.phases);
+    let fault = if !kcp::is_a_path(base) {
+        "is no path such as `root:team`"
+    } else if !phases
+        .any(|it| it.workspace.is_some() || it.waits().any(|it| it.workspace.is_some()))
+    {
+        "moves nothing, since the plan names no workspace"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::Request(format!("the base workspace `{base}` {fault}")))
 }
 
 fn known<'a>(

@@ -25,7 +25,11 @@ pub fn json(plan: &Plan, outcome: &Outcome) -> String {
         report: report(std::slice::from_ref(outcome)),
         plan: &plan.name,
         tasks: numbered.work().map(task).collect(),
-        kept: plan.kept.iter().map(Identity::of).collect(),
+        kept: plan
+            .kept
+            .iter()
+            .map(|it| Kept { identity: Identity::of(&it.id), why: it.why.as_deref() })
+            .collect(),
     })
 }
 
@@ -35,7 +39,14 @@ struct Document<'a> {
     report: Report<'a>,
     plan: &'a str,
     tasks: Vec<Planned<'a>>,
-    kept: Vec<Identity<'a>>,
+    kept: Vec<Kept<'a>>,
+}
+
+#[derive(Serialize)]
+struct Kept<'a> {
+    #[serde(flatten)]
+    identity: Identity<'a>,
+    why: Option<&'a str>,
 }
 
 #[derive(Serialize)]

@@ -110,7 +110,8 @@ fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
 
 /// What a deletion leaves, with many of one kind as a count.
 pub(crate) fn kept(page: &mut Page, plan: &Plan) {
-    let mut kept: Vec<_> = plan.kept.iter().collect();
+    let mut kept: Vec<_> =
+        plan.kept.iter().filter(|it| it.why.is_none()).map(|it| &it.id).collect();
     kept.sort();
     let of_a_kind = |ids: &[&ObjectId]| match ids {
         [first, _, _, _, ..] => vec![counted(ids.len(), &first.kind)],
@@ -119,6 +120,9 @@ pub(crate) fn kept(page: &mut Page, plan: &Plan) {
     let items: Vec<String> = kept.chunk_by(|a, b| a.kind == b.kind).flat_map(of_a_kind).collect();
     if !items.is_empty() {
         page.paragraph(&[(BOLD, "kept (see --purge):")], &items);
+    }
+    for (id, why) in plan.kept.iter().filter_map(|it| Some((&it.id, it.why.as_ref()?))) {
+        page.line(&[(BOLD, "kept:"), (PLAIN, &format!(" {id}, since {why}"))]);
     }
 }
 

@@ -48,9 +48,11 @@ impl Narrator for Lines<'_> {
             }
             Event::Finished(task, Done::Skipped)
                 if matches!(tasks[*task].action, Action::Await(..)) => {}
+            Event::Finished(task, done @ Done::Resumed) => {
+                line(DIM, done.name(), &format!("{}: an earlier run did it", tasks[*task]))
+            }
             Event::Finished(task, done) => {
-                let quiet =
-                    matches!(done, Done::Unchanged | Done::Absent | Done::Resumed | Done::Skipped);
+                let quiet = matches!(done, Done::Unchanged | Done::Absent | Done::Skipped);
                 line(if quiet { DIM } else { GREEN }, done.name(), &subject(&tasks[*task]));
             }
             Event::Diff(task, diff) => {

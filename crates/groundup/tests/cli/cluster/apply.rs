@@ -276,3 +276,20 @@ fn json_is_one_event_a_line() {
     );
     assert!(events.iter().all(|it| it["schema"] == 1));
 }
+
+#[test]
+fn check_knows_every_kind_that_the_server_has() {
+    let site = Site::of("every-kind", &[]);
+    let listed = site.kubectl("api-resources --no-headers", "");
+    let object_of = |line: &str| {
+        let [.., version, _, kind] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        let is_of_a_test = version.contains('.') && !version.contains(".k8s.io/");
+        (!is_of_a_test).then(|| object(version, kind, "a", ""))
+    };
+    let objects: Vec<String> = listed.lines().filter_map(object_of).collect();
+    assert!(objects.len() > 50);
+    let report = site.repository.write("all.yaml", &objects.concat()).check(&[]);
+    assert!(!report.column("findings", "need").contains(&"crd"), "{}", report.0);
+}

@@ -51,3 +51,38 @@ fn an_object_that_is_still_going_is_applied_once_it_has_gone() {
     site.patch("configmap/settings", "metadata: {finalizers: null}");
     run.finish().ends(0, &["created    ConfigMap"]);
 }
+
+#[test]
+fn a_namespace_stays_for_the_sake_of_its_claims() {
+    let site = Site::new("claimed", &[&claim("data", "absent")]);
+    site.run("apply --yes --no-wait").ends(0, &[]);
+    site.run("delete --yes --purge=namespaces").ends(
+        0,
+        &["kept: Namespace claimed, since it would take PersistentVolumeClaim claimed/data with it"],
+    );
+    assert_eq!(site.get("namespace/NS")["status"]["phase"], "Active");
+    site.run("delete --yes --purge=namespaces,volumes").ends(0, &["2 deleted"]);
+}
+
+#[test]
+fn an_object_is_deleted_though_its_version_is_no_longer_served() {
+    let budget = object("policy/v1", "PodDisruptionBudget", "NS/budget", "spec: {minAvailable: 1}");
+    let site = Site::new("outdated", &[&budget, &app("web", "", "")]);
+    site.run("apply --yes --no-wait").ends(0, &[]);
+    site.edit("all.yaml", "policy/v1", "policy/v1beta1");
+    site.edit("all.yaml", "apps/v1", "extensions/v1beta1");
+    site.run("delete --yes").ends(0, &["2 deleted"]).never_says(&["never wrote"]);
+    assert!(!site.has("poddisruptionbudget/budget") && !site.has("deployment/web"));
+    site.run("delete --yes").ends(0, &["2 absent"]);
+}
+
+#[test]
+fn deleting_what_someone_else_wrote_is_told() {
+    let settings = config_map("NS/settings", "a: b");
+    let site = Site::new("foreign-delete", &[&settings]);
+    site.given(&[&namespace("NS"), &settings]);
+    for arguments in ["delete --dry-run", "delete --yes"] {
+        site.run(arguments)
+            .ends(0, &["/settings, which groundup never wrote; `someone` did", "1 deleted"]);
+    }
+}

@@ -3,8 +3,11 @@
 mod apply;
 mod delete;
 mod faults;
+mod kcp;
 mod nickel;
+mod resume;
 mod safety;
+mod scripts;
 mod secrets;
 mod sets;
 
@@ -43,6 +46,14 @@ impl Site {
     fn of(name: &str, fixtures: &[&str]) -> Self {
         let repository = Repository::of(&[&fixtures.join("\n").replace("NS", name)]);
         Self { repository, kubeconfig: SHARED.kubeconfig(), namespace: name.into() }
+    }
+
+    /// A Nickel plan whose `init` has these steps, in a namespace that exists.
+    fn of_steps(name: &str, init: &[&str], fixtures: &[&str]) -> Self {
+        let plan = crate::nickel::plan_of(&format!("init = {}", crate::nickel::steps(init)));
+        let site = Self::of(name, &[&[&plan, "#- values.yaml\nnamespace: NS"], fixtures].concat());
+        site.given(&[&namespace("NS")]);
+        site
     }
 
     fn file(&self, name: &str) -> PathBuf {

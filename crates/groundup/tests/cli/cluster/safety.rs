@@ -145,7 +145,10 @@ fn ctrl_c_leaves_a_record_and_no_lease_and_any_machine_goes_on() {
     let (run, requests) = Site::new("interrupted", &[&objects]).observed("apply --yes");
     run.ends(
         0,
-        &["resumed    ConfigMap interrupted/kept", "created    ConfigMap interrupted/drifted"],
+        &[
+            "resumed    apply ConfigMap interrupted/kept",
+            "created    ConfigMap interrupted/drifted",
+        ],
     );
     assert!(!writes(&requests).iter().any(|it| it.contains("/kept")));
     assert_eq!(site.state(), Vec::<Value>::new());

@@ -90,3 +90,45 @@ fn sops_files_are_decrypted_or_else_nothing_is_written() {
     assert_eq!(stored, [r#"{"word":"aHVudGVyMg=="}"#, r#"{"WORD":"aHVudGVyMg=="}"#]);
     with("SOPS_AGE_KEY_FILE", &key, "delete --yes").ends(0, &["3 deleted"]);
 }
+
+#[test]
+fn a_value_is_masked_however_yaml_and_the_server_respell_it() {
+    let site = Site::new(
+        "respelled",
+        &[
+            &secret("NS/octal", "pin: 0123456, long: 12345678901234567890123"),
+            &secret("NS/keyed", "word: {hunter2: {'}': swordfish}}"),
+        ],
+    );
+    site.run("apply --yes")
+        .ends(1, &[".stringData.pin: expected string", ".stringData.long: ", "2 failed"])
+        .never_says(&["42798", "2345678", "hunter2", "swordfish"]);
+
+    let site = Site::of_steps("respelled", &["apply t"], &[]);
+    let service = |spec: &str| object("v1", "Service", "s", &format!("spec: {spec} "));
+    let cases = [
+        ("{hunter2}", config_map("c", "word: {{ word }} "), "hunter2"),
+        ("{hunter2: 1}", service("{{ word }}"), "hunter2"),
+        ("01234567", service("{ports: [{port: {{ word }} }]}"), "342391"),
+        ("hunter2", service("{type: {{ word | upper }}, ports: [{port: 80}]}"), "HUNTER2"),
+    ];
+    for (word, template, respelled) in cases {
+        site.repository.write("values.yaml", &format!("{{namespace: respelled, word: '{word}'}}"));
+        site.repository.write("t.yaml.j2", &template);
+        site.run("apply --yes").ends(1, &["(hidden)"]).never_says(&[respelled]);
+    }
+}
+
+#[test]
+fn a_value_that_the_server_cannot_decode_fails_at_once() {
+    let site = Site::new(
+        "undecodable",
+        &[
+            &object("v1", "Secret", "NS/login", "data: {word: 'not base64!'}"),
+            &app("web", "", "resources: {limits: {cpu: plenty}}"),
+        ],
+    );
+    site.run("apply --yes --timeout=20s")
+        .ends(1, &["illegal base64", "quantities must match", "2 failed"])
+        .never_says(&["timed out"]);
+}

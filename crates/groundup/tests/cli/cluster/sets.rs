@@ -14,7 +14,7 @@ fn one_set(name: &str, phases: &str, files: &[&str]) -> Site {
 fn the_example_runs_with_its_capture_its_items_and_its_profile() {
     let site = Site { repository: example("sets-plain"), ..Site::of("weather", &[]) };
     site.run("apply --yes --set=station").refused("goes into namespace weather");
-    site.run("apply --dry-run").ends(0, &["+kind: Deployment", "going on, though not `wait until"]);
+    site.run("apply --dry-run").ends(0, &["+kind: Deployment", "a real run would wait until"]);
     assert!(!site.has("namespace/weather"));
 
     site.run("apply --yes").ends(0, &["8 created"]);
@@ -77,7 +77,7 @@ fn a_wait_finds_its_kind_reads_a_phase_and_may_be_given_up() {
     site.run("apply --yes").ends(1, &["it has failed", "no fuel"]);
     one_set("awaited", &wait("bestEffort: true"), &[])
         .run("apply --yes --timeout=1s")
-        .ends(0, &["going on", "no fuel"]);
+        .ends(0, &["gave up waiting until Gizmo awaited/g is Ready (best effort): ", "no fuel"]);
     for status in ["phase: Ready", "ready: true", "conditions: [{type: Ready, status: 'True'}]"] {
         gizmo(status);
         site.run("apply --yes").ends(0, &["1 ready"]);
@@ -94,4 +94,30 @@ fn the_servers_words_quote_no_input() {
         &["#- values.yaml\ns: {Count: hunter2}\n#- all.yaml", &namespace("NS"), &web],
     );
     site.run("apply --yes").ends(1, &[".spec.replicas"]).never_says(&["hunter2"]);
+}
+
+#[test]
+fn a_resumed_run_captures_anew_what_it_has_changed() {
+    let phases = "
+      {name: learn, files: [{path: source.yaml}], after: [{kind: ConfigMap, for: Exists, capture: {into: Word, from: .data.word}}]},
+      {name: use, files: [{path: copy.yaml}], after: [{kind: Secret, name: late, namespace: NS, for: Exists}]}";
+    let source = namespace("NS") + &config_map("NS/source", "word: old");
+    let copy = config_map("NS/copy", "word: '{{.Word}}'");
+    let site = one_set("recaptured", phases, &["#- source.yaml", &source, "#- copy.yaml", &copy]);
+    site.run("apply --yes --timeout=2s").ends(1, &["timed out"]);
+    site.edit("source.yaml", "old", "new");
+    site.given(&[&late()]);
+    site.run("apply --yes").ends(0, &["going on from an unfinished run"]);
+    assert_eq!(site.get("configmap/copy")["data"]["word"], "new");
+}
+
+#[test]
+fn the_status_of_what_is_awaited_quotes_no_input() {
+    let phase = "{name: p, before: [{kind: Doodad, name: d, namespace: NS, for: Ready}]}";
+    let site = one_set("unechoed", phase, &["#- values.yaml\ns: {Word: hunter2}"]);
+    site.given(&[&namespace("NS"), &crd_of("NS.example.com", "Doodad", ANY_FIELDS)]);
+    site.kubectl("wait crd/doodads.NS.example.com --for=condition=Established", "");
+    let status = "status: {phase: Failed, message: hunter2 is wrong}";
+    site.given(&[&object("NS.example.com/v1", "Doodad", "NS/d", status)]);
+    site.run("apply --yes").ends(1, &["(hidden) is wrong"]).never_says(&["hunter2"]);
 }

@@ -145,3 +145,13 @@ impl Kcp {
 fn path_or<'a>(named: &'a Node, own: &'a str) -> &'a str {
     named.non_empty().unwrap_or(own)
 }
+
+/// Whether kcp allows `path`: DNS labels, with colons between them.
+pub(crate) fn is_a_path(path: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+    path.split(':').all(|name| {
+        (1..=63).contains(&name.len())
+            && name.chars().all(is_allowed)
+            && name.trim_matches('-') == name
+    })
+}
