@@ -85,6 +85,14 @@ fn each_phase_in_a_wrong_place_gets_its_finding() {
             "find-provider",
             "error deadlock other: uses `LibraryCluster` before it is captured",
         ),
+        // A file is rendered whole, before its kinds are filtered.
+        (
+            "sets-kcp",
+            "grants",
+            "accounts",
+            "find-provider",
+            "error deadlock other: uses `LibraryCluster` before it is captured",
+        ),
         (
             "sets-kcp",
             "branch",
@@ -105,7 +113,7 @@ fn each_phase_in_a_wrong_place_gets_its_finding() {
             "annex",
             "binding",
             "api",
-            "error deadlock crd: APIExport notices in root:riverside from phase annex/api",
+            "error deadlock crd: APIExport notices in root:riverside and APIResourceSchema r1.notices.annex.example.com in root:riverside from phase annex/api",
         ),
         (
             "sets-kcp",
@@ -126,7 +134,6 @@ fn each_phase_in_a_wrong_place_gets_its_finding() {
     // These need nothing of the phase that they pass.
     with_a_phase_moved("sets-plain", "platform", "namespace", "api").check(&[]).converges();
     with_a_phase_moved("sets-kcp", "provider", "types", "apis").check(&[]).converges();
-    with_a_phase_moved("sets-kcp", "grants", "accounts", "find-provider").check(&[]).converges();
 }
 
 #[test]

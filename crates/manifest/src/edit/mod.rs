@@ -133,8 +133,10 @@ impl<'a> Editor<'a> {
         let end = markers().find(|&at| at >= range.end).unwrap_or(text.len());
         let line_after = |at: usize| text[at..].find('\n').map_or(text.len(), |it| at + it + 1);
         let taken = start.map_or(0..line_after(end), |start| start..end);
-        let rest = self
-            .checked((taken, String::new()), |documents| Some(drop(documents.remove(document))))?;
+        let rest = self.checked((taken, String::new()), |documents| {
+            documents.remove(document);
+            Some(())
+        })?;
         let own = &text[start.map_or(0, line_after).min(range.start)..end];
         Some((rest, own.into()))
             .filter(|_| read(own).is_some_and(|it| it == self.documents[document..=document]))
