@@ -15,6 +15,7 @@ mod nickel;
 mod plain;
 mod plan_name;
 mod redact;
+mod rehearsal;
 mod remote;
 mod repository;
 mod sequence;
@@ -36,6 +37,7 @@ pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
+pub use crate::rehearsal::scenarios;
 use crate::repository::Repository;
 
 /// What the command line can say. It wins over `groundup.toml`.
