@@ -52,7 +52,6 @@ impl Disk {
     }
 
     /// The top of the Git checkout, if there is one.
-    #[cfg(feature = "nickel")]
     pub(crate) fn checkout(&self) -> Option<&Path> {
         self.top.parent().map(|_| self.top.as_path())
     }
