@@ -68,7 +68,11 @@ pub(super) async fn play(
                 holds.borrow_mut().remove(&id);
                 let unfinished = &mut units.borrow_mut()[positions[unit]].unfinished;
                 *unfinished -= 1;
-                return (*unfinished == 0).then(|| timeline.note(unit, None)).unwrap_or_default();
+                return if *unfinished == 0 {
+                    timeline.note(unit, None)
+                } else {
+                    Default::default()
+                };
             }
         };
         if is_refused {
