@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Finding, Outcome, Severity, UnitState};
+use groundup_model::{Class, Finding, Outcome, Severity, UnitState};
 
 use super::StandIn;
 
@@ -111,7 +111,10 @@ impl Rehearsal {
 
     /// Where this differs from `outcome`. A unit that only waits for another is not listed.
     pub fn disagreements<'a>(&'a self, outcome: &'a Outcome) -> Vec<Disagreement<'a>> {
-        let expected = outcome.stuck_without_prerequisites();
+        let mut expected = outcome.stuck_without_prerequisites();
+        // What lacks a prerequisite never turns ready, even if nothing waits for that.
+        let open = outcome.findings.iter().filter(|it| it.class == Class::Missing && it.severity == Severity::Warning);
+        expected.extend(open.filter(|it| it.doubt().is_none()).flat_map(|it| it.waiters.clone()));
         let is_blocked = |id: &ObjectId| {
             outcome.units.iter().any(|(it, state)| it.id == *id && *state == UnitState::Blocked)
         };
