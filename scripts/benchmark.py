@@ -1,60 +1,136 @@
 #!/usr/bin/env python3
-"""Time `groundup check` beside a loop of `kustomize build` over the same Kustomizations' paths."""
+"""Measure `groundup check`: beside its peers on real repositories, and beside itself on generated ones."""
 
 import argparse
+import os
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+
+from generate_repository import FLEET_UNITS, SHAPES, fan, generate
 
 ROOT = Path(__file__).resolve().parent.parent
 GROUNDUP = ROOT / "target" / "release" / "groundup"
-KUSTOMIZE = ROOT / ".tools" / "bin" / "kustomize"
+TOOLS = ROOT / ".tools" / "bin"
+SIZES = (1_000, 10_000)
+CLUSTERS = 100
+#: macOS counts the resident size in bytes, and Linux in KiB.
+RESIDENT_PER_MIB = 2**20 if sys.platform == "darwin" else 2**10
 
 Command = Sequence[str | Path]
 
 
-def kustomization_folders(repository: Path) -> list[Path]:
-    """The paths of the Flux Kustomizations, once each, where kustomize has something to build."""
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+
+
+def cost(commands: Sequence[Command], statuses: Sequence[int]) -> Cost:
+    """The time of all the commands, one after another, and the peak memory of the largest."""
+    start, peak = time.perf_counter(), 0
+    for command in commands:
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in statuses:
+            sys.exit(f"{' '.join(map(str, command))} ended with status {process.returncode}")
+        peak = max(peak, usage.ru_maxrss)
+    return Cost(time.perf_counter() - start, peak / RESIDENT_PER_MIB)
+
+
+def by_turns(rounds: int, *contestants: Sequence[Command], statuses: Sequence[int] = (0, 1)) -> list[Cost]:
+    """The median cost of each. They alternate, so that a busy moment slows them all."""
+    results = zip(*([cost(it, statuses) for it in contestants] for _ in range(rounds)), strict=True)
+    return [
+        Cost(statistics.median(it.seconds for it in costs), statistics.median(it.mebibytes for it in costs))
+        for costs in results
+    ]
+
+
+def check(repository: Path, *flags: str) -> list[Command]:
+    return [[GROUNDUP, "check", repository, *flags]]
+
+
+def kustomize_loop(repository: Path) -> list[Command]:
+    """A build of each Flux Kustomization's path, once, where kustomize has something to build."""
     render = subprocess.run([GROUNDUP, "render", repository], capture_output=True, text=True, check=False)
     paths: set[str] = set()
     for document in render.stdout.split("\n---\n"):
         if "\napiVersion: kustomize.toolkit.fluxcd.io/" in document:
             paths.update(re.findall(r"^  path: (\S+)$", document, re.MULTILINE))
-    return [repository / path for path in sorted(paths) if (repository / path / "kustomization.yaml").is_file()]
+    folders = [repository / path for path in sorted(paths) if (repository / path / "kustomization.yaml").is_file()]
+    if not folders:
+        sys.exit(f"{repository} has no Flux Kustomization that kustomize can build")
+    return [["kustomize", "build", "--load-restrictor", "LoadRestrictionsNone", it] for it in folders]
 
 
-def seconds(commands: Sequence[Command]) -> float:
-    start = time.perf_counter()
-    for command in commands:
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
-    return time.perf_counter() - start
+def compare(name: str, ours: Cost, peer: str, theirs: Cost) -> None:
+    ratio = theirs.seconds / ours.seconds
+    print(f"{name}: {ours.seconds:.3f} s, {ours.mebibytes:.0f} MiB; {peer}: {theirs.seconds:.2f} s; ratio {ratio:.1f}")
 
 
-def main() -> int:
+def beside_peers(repository: Path, rounds: int) -> None:
+    loop = kustomize_loop(repository)
+    ours, theirs = by_turns(rounds, check(repository), loop)
+    compare(str(repository), ours, f"{len(loop)} x kustomize build", theirs)
+
+
+def beside_flux_local(repository: Path, start: Path, rounds: int) -> None:
+    peer: list[Command] = [["flux-local", "build", "ks", "-A", "--path", repository / start]]
+    ours, theirs = by_turns(rounds, check(repository), peer, statuses=[0])
+    compare(str(repository), ours, "flux-local build ks -A", theirs)
+
+
+def at_ten_times_the_size(scratch: Path, rounds: int) -> None:
+    for name, shape in SHAPES.items():
+        for size in SIZES:
+            generate(scratch / f"{name}-{size}", shape, size)
+        small, large = by_turns(rounds, *(check(scratch / f"{name}-{size}") for size in SIZES))
+        print(
+            f"{name}: {small.seconds:.3f} s and {small.mebibytes:.0f} MiB, then {large.seconds:.3f} s and"
+            f" {large.mebibytes:.0f} MiB; ratios {large.seconds / small.seconds:.1f}"
+            f" and {large.mebibytes / small.mebibytes:.1f}"
+        )
+
+
+def as_a_fleet(scratch: Path, rounds: int) -> None:
+    generate(scratch / "one", fan, FLEET_UNITS)
+    generate(scratch / "fleet", fan, FLEET_UNITS, CLUSTERS)
+    fleet, apart = by_turns(rounds, check(scratch / "fleet"), check(scratch / "one") * CLUSTERS)
+    compare(f"a fleet of {CLUSTERS}", fleet, f"{CLUSTERS} x one cluster", apart)
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository", type=Path)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("repositories", type=Path, nargs="*", metavar="REPOSITORY")
+    parser.add_argument(
+        "--flux-local",
+        type=Path,
+        metavar="FOLDER",
+        help="also time flux-local, from the PATH, on this folder of the first repository, which must be a checkout",
+    )
+    parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
     subprocess.run([sys.executable, ROOT / "scripts" / "install_tools.py"], check=True)
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    build = ["cargo", "build", "--release", "--locked", "--quiet", "--workspace", "--bins", "--examples"]
+    subprocess.run(build, cwd=ROOT, check=True)
 
-    folders = kustomization_folders(args.repository)
-    if not folders:
-        parser.error(f"{args.repository} has no Flux Kustomization that kustomize can build")
-    loop: list[Command] = [[KUSTOMIZE, "build", "--load-restrictor", "LoadRestrictionsNone", it] for it in folders]
-    check: list[Command] = [[GROUNDUP, "check", args.repository]]
-    # The two alternate, so that a busy moment slows both.
-    rounds = [(seconds(check), seconds(loop)) for _ in range(args.rounds)]
-    ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
-    print(f"groundup check          {ours:7.3f} s")
-    print(f"{len(folders):3} x kustomize build   {theirs:7.3f} s")
-    print(f"ratio of the medians    {theirs / ours:7.1f}")
-    return 0
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(PATH=f"{TOOLS}{os.pathsep}{os.environ['PATH']}", GROUNDUP_CACHE=f"{scratch}/cache")
+        for repository in args.repositories:
+            beside_peers(repository, args.rounds)
+        if args.flux_local:
+            beside_flux_local(args.repositories[0], args.flux_local, args.rounds)
+        at_ten_times_the_size(Path(scratch), args.rounds)
+        as_a_fleet(Path(scratch), args.rounds)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,17 +1,49 @@
-//! Lists the catalogue's files, so that adding an entry takes no Rust.
+//! Compiles the catalogue, so that adding an entry takes no Rust and starting takes no YAML.
+//!
+//! Each entry becomes JSON twice: whole, and cut down to the keys by which it is looked up.
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use serde_json::Value;
+
+const LOOKED_UP: [&str; 10] = [
+    "format",
+    "upstream",
+    "charts",
+    "names",
+    "from",
+    "crds",
+    "resources",
+    "group",
+    "kinds",
+    "clusterKinds",
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=catalogue");
     let mut entries = Vec::new();
     for file in fs::read_dir(PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("catalogue"))? {
-        let file = file?;
-        entries.push(format!("({:?}, include_str!({:?}))", file.file_name(), file.path()));
+        let (path, name) = file.map(|it| (it.path(), it.file_name()))?;
+        let whole: Value = serde_saphyr::from_str(&fs::read_to_string(path)?)
+            .map_err(|error| format!("{}: {error}", name.display()))?;
+        entries.push((name, format!("({:?}, {:?})", index(&whole).to_string(), whole.to_string())));
     }
     entries.sort();
+    let entries: Vec<String> = entries.into_iter().map(|(_, entry)| entry).collect();
     let list = PathBuf::from(env::var("OUT_DIR")?).join("catalogue.rs");
     Ok(fs::write(list, format!("&[{}]", entries.join(",\n")))?)
+}
+
+fn index(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(index).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(key, _)| LOOKED_UP.contains(&key.as_str()))
+            .map(|(key, it)| (key, index(it)))
+            .collect(),
+        scalar => scalar.clone(),
+    }
 }

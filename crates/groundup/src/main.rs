@@ -20,6 +20,10 @@ use etcetera::BaseStrategy;
 use crate::cli::{Catalogue, Cli, Command};
 use crate::output::{COULD_NOT_RUN, say};
 
+/// A check makes millions of small values on every core, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     #[cfg(feature = "nickel")]
     if std::env::args_os().nth(1).is_some_and(|it| it == groundup_nickel::WORKER) {

@@ -22,6 +22,9 @@ pub(crate) struct Rehearse {
     /// Vary the order by this number, and let races be lost
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
+    /// The feature gates that the real cluster sets, as NAME=true
+    #[arg(long, value_name = "GATES", value_delimiter = ',')]
+    feature_gates: Vec<String>,
     /// Run the plan's action scripts, which are otherwise stood in for
     #[arg(long)]
     run_scripts: bool,
@@ -35,7 +38,7 @@ pub(crate) struct Rehearse {
 
 /// Ctrl-C needs no handler: the servers end with this process, however it does.
 pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
-    let Rehearse { input, keep, seed, run_scripts, format, verbose } = arguments;
+    let Rehearse { input, keep, seed, feature_gates, run_scripts, format, verbose } = arguments;
     let scenarios =
         groundup_inputs::scenarios(&input.source.path, &input.options(cache), *run_scripts)?;
     if *keep && scenarios.len() > 1 {
@@ -45,7 +48,7 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
     let narrate = |text: String| if is_text { print(&text) } else { Ok(()) };
     let mut rehearsals = Vec::new();
     for (scenario, outcome) in &scenarios {
-        let plane = ControlPlane::start(Extent::Controllers, None)?;
+        let plane = ControlPlane::start_with(Extent::Controllers, None, feature_gates)?;
         narrate(report::opening(&outcome.cluster, plane.start_up()))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {

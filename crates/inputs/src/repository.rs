@@ -9,6 +9,7 @@ use groundup_manifest::{File, Origin, Tree};
 use groundup_needs::Catalogue;
 
 use crate::config::{self, Config};
+use crate::flux::Shared;
 use crate::remote::Remotes;
 use crate::{Failure, Options};
 
@@ -27,6 +28,7 @@ pub(crate) struct Repository<'a> {
     pub catalogue: Arc<Catalogue>,
     pub remotes: Arc<Remotes<'a>>,
     pub overlay: Overlay,
+    pub shared: Arc<Shared>,
     helm: Arc<OnceLock<Helm>>,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Repository<'a> {
             catalogue: catalogue.into(),
             remotes: remotes.into(),
             overlay: Overlay::new(),
+            shared: Arc::default(),
             helm: Arc::default(),
         })
     }
@@ -70,7 +73,7 @@ impl<'a> Repository<'a> {
                 None => Arc::make_mut(&mut tree).remove(name),
             }
         }
-        Self { tree, overlay, ..self.clone() }
+        Self { tree, overlay, shared: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn helm(&self) -> &Helm {

@@ -17,6 +17,7 @@ pub struct Mapping {
 
 impl Mapping {
     /// The value of `key`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.position(key).map(|index| &self.entries[index].1)
     }
@@ -82,6 +83,7 @@ impl Mapping {
         Self { entries: Arc::new(entries), had_typed_key }
     }
 
+    #[inline]
     fn position(&self, key: &str) -> Option<usize> {
         self.entries.iter().position(|(candidate, _)| candidate == key)
     }

@@ -67,6 +67,7 @@ impl Node {
     }
 
     /// The value of `key`, unless it is absent or null.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.as_mapping()?.get(key).filter(|value| !value.is_null())
     }
@@ -87,6 +88,7 @@ impl Node {
     }
 
     /// The leaf, if this is one.
+    #[inline]
     pub fn as_scalar(&self) -> Option<&Scalar> {
         match &self.value {
             Value::Scalar(scalar) => Some(scalar),
@@ -95,6 +97,7 @@ impl Node {
     }
 
     /// The text of any scalar but null.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         let scalar = self.as_scalar().filter(|scalar| scalar.kind != ScalarKind::Null)?;
         Some(&scalar.text)
@@ -106,6 +109,7 @@ impl Node {
     }
 
     /// The text of a scalar, or the empty string.
+    #[inline]
     pub fn text(&self) -> &str {
         self.as_str().unwrap_or_default()
     }
@@ -130,6 +134,7 @@ impl Node {
     }
 
     /// The map, if this is one.
+    #[inline]
     pub fn as_mapping(&self) -> Option<&Mapping> {
         match &self.value {
             Value::Mapping(mapping) => Some(mapping),
@@ -146,6 +151,7 @@ impl Node {
     }
 
     /// The list, if this is one.
+    #[inline]
     pub fn as_sequence(&self) -> Option<&[Node]> {
         match &self.value {
             Value::Sequence(items) => Some(items),
@@ -162,6 +168,7 @@ impl Node {
     }
 
     /// The items of a list; none for anything else.
+    #[inline]
     pub fn items(&self) -> &[Node] {
         self.as_sequence().unwrap_or_default()
     }
@@ -261,6 +268,7 @@ impl PartialEq for Node {
 impl Index<&str> for Node {
     type Output = Node;
 
+    #[inline]
     fn index(&self, key: &str) -> &Node {
         self.as_mapping().and_then(|mapping| mapping.get(key)).unwrap_or(&ABSENT)
     }

@@ -2,6 +2,7 @@
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, SmolStr};
 use groundup_model::{Fact, Need, Step, Yield};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::Reaction;
@@ -42,6 +43,8 @@ pub struct Inventory<'a> {
     objects: Vec<Object>,
     by_id: FxHashMap<ObjectId, Vec<usize>>,
     by_kind: FxHashMap<GroupKind, Vec<usize>>,
+    /// The workloads that can stand behind a Service, by namespace.
+    servers: FxHashMap<SmolStr, Vec<usize>>,
     cluster_scoped: FxHashMap<GroupKind, bool>,
     plurals: FxHashMap<GroupKind, String>,
 }
@@ -51,11 +54,13 @@ impl<'a> Inventory<'a> {
     pub fn new(catalogue: &'a Catalogue, platform: Platform, mut objects: Vec<Object>) -> Self {
         let (mut generation, mut packages) = (0..objects.len(), Vec::new());
         for _ in 0..MAX_GENERATIONS {
-            for index in generation.clone() {
-                if let Some(reaction) = catalogue.reaction(&objects[index], &platform.operators) {
-                    packages.extend(reaction.installs.map(|package| (index, package)));
-                    objects.extend(reaction.objects);
-                }
+            let react = |index: usize| {
+                Some((index, catalogue.reaction(&objects[index], &platform.operators)?))
+            };
+            let reactions: Vec<_> = generation.clone().into_par_iter().filter_map(react).collect();
+            for (index, reaction) in reactions {
+                packages.extend(reaction.installs.map(|package| (index, package)));
+                objects.extend(reaction.objects);
             }
             generation = generation.end..objects.len();
         }
@@ -71,6 +76,7 @@ impl<'a> Inventory<'a> {
             objects: Vec::new(),
             by_id: FxHashMap::default(),
             by_kind: FxHashMap::default(),
+            servers: FxHashMap::default(),
             cluster_scoped: catalogue.kinds().chain(platform.kinds.iter().cloned()).collect(),
             platform,
             plurals: FxHashMap::default(),
@@ -82,6 +88,12 @@ impl<'a> Inventory<'a> {
         for (index, object) in objects.iter().enumerate() {
             inventory.by_id.entry(inventory.id(object)).or_default().push(index);
             inventory.by_kind.entry(object.group_kind()).or_default().push(index);
+        }
+        for (group, kind) in workload::SERVERS {
+            for &index in inventory.by_kind.get(&GroupKind::new(group, kind)).into_iter().flatten()
+            {
+                inventory.servers.entry(objects[index].namespace().into()).or_default().push(index);
+            }
         }
         let packages =
             packages.into_iter().map(|(index, it)| (inventory.id(&objects[index]), it)).collect();
@@ -189,6 +201,10 @@ impl<'a> Inventory<'a> {
     pub fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Object> + use<'_> {
         let indices = self.by_kind.get(&GroupKind::new(group, kind));
         indices.into_iter().flatten().map(|&index| &self.objects[index])
+    }
+
+    pub(crate) fn servers_in(&self, namespace: &str) -> impl Iterator<Item = &Object> + use<'_> {
+        self.servers.get(namespace).into_iter().flatten().map(|&index| &self.objects[index])
     }
 
     /// Every definition of every object.

@@ -44,10 +44,8 @@ pub(crate) fn servers<'a>(
     service: &'a Object,
 ) -> impl Iterator<Item = &'a Object> {
     let selector = service.at("spec.selector");
-    let servers = workload::SERVERS.iter().flat_map(|(group, kind)| inventory.of_kind(group, kind));
-    servers.filter(|server| {
-        server.namespace() == service.namespace()
-            && selector.entries().next().is_some()
+    inventory.servers_in(service.namespace()).filter(|server| {
+        selector.entries().next().is_some()
             && selector::has_all(selector, workload::template(server).at("metadata.labels"))
     })
 }

@@ -1,6 +1,6 @@
 //! A controller at work on one unit.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use groundup_manifest::ObjectId;
@@ -12,6 +12,9 @@ use super::Timeline;
 use super::helm::{Attempt, Helm};
 use super::world::{TICK, World};
 use crate::api::Refusal;
+
+/// Well within the quiet that ends a rehearsal.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct Reconciler<'a> {
     pub routine: &'a Routine,
@@ -25,6 +28,7 @@ pub(super) struct Reconciler<'a> {
     /// How much had been achieved at the last failure that counted. An attempt is spent only on a changed cluster.
     failed_at: Option<usize>,
     not_before: Instant,
+    pause: Duration,
     /// The object that was refused last. While it still is, the others are not sent again.
     refused: Option<&'a Payload>,
     attempt: Option<Attempt>,
@@ -32,7 +36,8 @@ pub(super) struct Reconciler<'a> {
 
 impl<'a> Reconciler<'a> {
     pub(super) fn new(routine: &'a Routine) -> Self {
-        let (made, hold, committed, failures, failed_at, refused, attempt) = Default::default();
+        let (made, hold, committed, failures, failed_at, pause, refused, attempt) =
+            Default::default();
         Self {
             routine,
             made,
@@ -41,6 +46,7 @@ impl<'a> Reconciler<'a> {
             failures,
             failed_at,
             not_before: Instant::now(),
+            pause,
             refused,
             attempt,
         }
@@ -73,7 +79,7 @@ impl<'a> Reconciler<'a> {
                 self.hold = Some(hold);
                 return;
             }
-            (self.made, self.hold) = (self.made + 1, None);
+            (self.made, self.hold, self.pause) = (self.made + 1, None, Duration::ZERO);
             world.stir();
             if matches!(next, Move::ApplyAllOrNone(all) | Move::ApplyEach(all) if !all.is_empty())
                 && self.made < moves.len()
@@ -86,7 +92,8 @@ impl<'a> Reconciler<'a> {
     }
 
     fn count_a_failure(&mut self, world: &World) {
-        self.not_before = Instant::now() + TICK;
+        self.pause = (self.pause + TICK).min(LONGEST_PAUSE);
+        self.not_before = Instant::now() + self.pause;
         let now = Some(world.progress());
         if self.committed
             && world.seed.is_some()

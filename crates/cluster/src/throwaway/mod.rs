@@ -80,13 +80,24 @@ impl ControlPlane {
     /// Starts the servers in `assets`, or else in `KUBEBUILDER_ASSETS` or `PATH`. It blocks until they
     /// are ready, and so is not to be called from asynchronous code.
     pub fn start(extent: Extent, assets: Option<&Path>) -> Result<Self, StartError> {
+        Self::start_with(extent, assets, &[])
+    }
+
+    /// The same, with these feature gates of Kubernetes, each as `Name=true`.
+    pub fn start_with(
+        extent: Extent,
+        assets: Option<&Path>,
+        gates: &[String],
+    ) -> Result<Self, StartError> {
         let started = Instant::now();
+        let gates: Vec<OsString> =
+            gates.iter().map(|it| format!("--feature-gates={it}").into()).collect();
         let programs = [find(ETCD, assets)?, find(API_SERVER, assets)?];
         let controllers =
             (extent != Extent::ApiServer).then(|| find(CONTROLLER_MANAGER, assets)).transpose()?;
         let mut attempts = 1..;
         let mut plane = loop {
-            match Self::start_api(&programs) {
+            match Self::start_api(&programs, &gates) {
                 Err(StartError::Failed { said, .. })
                     if said.contains("address already in use")
                         && attempts.next() < Some(ATTEMPTS) => {}
@@ -94,7 +105,7 @@ impl ControlPlane {
             }
         };
         if let Some(program) = controllers {
-            let flags = flags::controller_manager(plane.folder.path());
+            let flags = [flags::controller_manager(plane.folder.path()), gates].concat();
             plane.controller_manager = Some(Server::start(
                 CONTROLLER_MANAGER,
                 command(&program, flags),
@@ -131,7 +142,10 @@ impl ControlPlane {
         self.await_api()
     }
 
-    fn start_api([etcd, api_server]: &[PathBuf; 2]) -> Result<Self, StartError> {
+    fn start_api(
+        [etcd, api_server]: &[PathBuf; 2],
+        gates: &[OsString],
+    ) -> Result<Self, StartError> {
         let folder = tempfile::Builder::new().prefix("groundup-").tempdir()?;
         let home = folder.path();
         let janitor = Janitor::watch(home)?;
@@ -142,7 +156,10 @@ impl ControlPlane {
             Server::start(ETCD, command(etcd, flags::etcd(home, client_port, peer_port)), home)?;
         let api_server = Server::start(
             API_SERVER,
-            command(api_server, flags::api_server(home, client_port, api_port)),
+            command(
+                api_server,
+                [flags::api_server(home, client_port, api_port), gates.into()].concat(),
+            ),
             home,
         )?;
         let mut plane = Self {

@@ -13,7 +13,7 @@ mod write;
 
 use std::path::Path;
 
-use groundup_model::{Finding, Outcome, Severity};
+use groundup_model::{Class, Finding, Outcome, Severity};
 
 use self::draft::Draft;
 use self::search::{Budget, Search};
@@ -24,7 +24,9 @@ use crate::{Failure, Options};
 
 /// `check` tries edits only while this many units, in all, have been solved again.
 const HELP_BUDGET: usize = 3000;
-/// The same for one finding of `fix`.
+/// In a repository of more units, even one try would slow it too much.
+const MAX_UNITS_FOR_HELP: usize = 300;
+/// The budget for one finding of `fix`.
 const FINDING_BUDGET: usize = 40_000;
 
 /// What `fix` would do to a repository.
@@ -92,11 +94,18 @@ pub fn fix(path: &Path, options: &Options, allow_unsafe: bool) -> Result<Mending
 
 /// The outcomes at `path`, with help for each error. A repository that has none is solved once.
 pub(crate) fn check(path: &Path, repository: &Repository) -> Result<Vec<Outcome>, Failure> {
-    let world = World::new(path, repository, Draft::new(repository), false)?;
+    let mut world = World::new(path, repository, Draft::new(repository), false)?;
     if world.troubles().all(|it| it.finding.severity != Severity::Error) {
-        return Ok(world.outcomes);
+        return Ok(leaving(world.outcomes.split_off(0), world));
     }
-    Ok(with_help(path, repository, &world, &Budget::new(HELP_BUDGET), Severity::Error))
+    let budget = Budget::new(if world.units() > MAX_UNITS_FOR_HELP { 0 } else { HELP_BUDGET });
+    Ok(leaving(with_help(path, repository, &world, &budget, Severity::Error), world))
+}
+
+/// Frees `world` on another thread, since nobody should wait for that.
+fn leaving(outcomes: Vec<Outcome>, world: World) -> Vec<Outcome> {
+    rayon::spawn(move || drop(world));
+    outcomes
 }
 
 fn with_help(
@@ -111,7 +120,7 @@ fn with_help(
     for trouble in world.troubles().filter(|it| it.finding.severity <= down_to) {
         let help = match search.best(world, trouble) {
             Some((edit, _)) => Some(edit.to_string()),
-            None if budget.is_spent() && !world.candidates(trouble).is_empty() => {
+            None if budget.is_spent() && trouble.finding.class != Class::Invalid => {
                 Some("`groundup fix` searches for an edit".into())
             }
             None => advice::advice(trouble.finding),

@@ -95,7 +95,8 @@ impl Search<'_> {
     }
 
     fn permitted(&self, world: &World, trouble: Trouble) -> Vec<Candidate> {
-        let mut candidates = world.candidates(trouble);
+        let mut candidates =
+            if self.budget.is_spent() { Vec::new() } else { world.candidates(trouble) };
         candidates.retain(|it| self.allow_unsafe || it.rank < Rank::Unsafe);
         candidates
     }

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use petgraph::algo::kosaraju_scc;
+use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graphmap::DiGraphMap;
 use rustc_hash::FxHashMap;
 
 use super::network::{NeedIx, Network, StepIx};
@@ -75,6 +76,14 @@ impl<'a> Waits<'a> {
         }
         let cyclic = knots.into_iter().filter(|(inner, _)| !inner.is_empty());
         cyclic.map(|(inner, closed)| (Self::new(self.network, inner.into_iter()), closed)).collect()
+    }
+
+    /// Among waits with no cycle, a rank for each step that is above those of all that it waits for.
+    pub(super) fn ranks(&self) -> FxHashMap<StepIx, usize> {
+        let graph: DiGraphMap<StepIx, ()> =
+            self.iter().map(|it| (it.supplier, self.network.need(it.need).step)).collect();
+        let order = toposort(&graph, None).unwrap_or_default();
+        order.into_iter().enumerate().map(|(rank, step)| (step, rank)).collect()
     }
 
     /// The cheapest paths from the step `from` to all that it waits for.

@@ -96,7 +96,9 @@ fn telling_order(network: &Network, cycle: &Cycle) -> (bool, usize, NeedIx) {
 /// The needs to waive in one knot: those on its cycles with the fewest inferred needs.
 fn culprits(network: &Network, knot: &Waits) -> Vec<NeedIx> {
     let inferred = |wait: Wait| network.need(wait.need).basis == Basis::Inferred;
-    let declared_knots = Waits::new(network, knot.iter().filter(|&wait| !inferred(wait))).knots();
+    let cost = |wait| usize::from(inferred(wait));
+    let declared = Waits::new(network, knot.iter().filter(|&wait| !inferred(wait)));
+    let declared_knots = declared.knots();
     if !declared_knots.is_empty() {
         let blame = |wait: &Wait| (network.need(wait.need).basis, wait.need);
         let culprits = declared_knots.iter().filter_map(|(knot, _)| knot.iter().max_by_key(blame));
@@ -105,19 +107,30 @@ fn culprits(network: &Network, knot: &Waits) -> Vec<NeedIx> {
 
     let mut suspects: Vec<Wait> = knot.iter().filter(|&wait| inferred(wait)).collect();
     suspects.sort_by_key(|wait| wait.supplier);
-    let mut alone = Vec::new();
-    let mut cheapest = (usize::MAX, Vec::new());
-    for suspects in suspects.chunk_by(|a, b| a.supplier == b.supplier) {
-        let paths = knot.paths(suspects[0].supplier, |wait| usize::from(inferred(wait)));
-        for &suspect in suspects {
-            match paths.cost(suspect) {
-                Some(0) => alone.push(suspect.need),
-                Some(others) if others < cheapest.0 => cheapest = (others, paths.cycle(suspect)),
-                _ => {}
-            }
-        }
+    let costed = |suspects: &[Wait]| -> Vec<(usize, Wait)> {
+        let of_one_supplier = |suspects: &[Wait]| {
+            let paths = knot.paths(suspects[0].supplier, cost);
+            suspects.iter().filter_map(|&it| Some((paths.cost(it)?, it))).collect::<Vec<_>>()
+        };
+        suspects.chunk_by(|a, b| a.supplier == b.supplier).flat_map(of_one_supplier).collect()
+    };
+    // Only a need that runs against the declared order can close a cycle alone.
+    let ranks = declared.ranks();
+    let runs_back = |it: &&Wait| ranks.get(&it.supplier) >= ranks.get(&network.need(it.need).step);
+    let backward: Vec<Wait> = suspects.iter().filter(runs_back).copied().collect();
+    let alone: Vec<NeedIx> = costed(&backward)
+        .into_iter()
+        .filter(|(others, _)| *others == 0)
+        .map(|(_, it)| it.need)
+        .collect();
+    if !alone.is_empty() {
+        return alone;
     }
-    if alone.is_empty() { Vec::from_iter(most_backward(network, &cheapest.1)) } else { alone }
+    let cheapest = costed(&suspects).into_iter().min_by_key(|(others, _)| *others);
+    Vec::from_iter(
+        cheapest
+            .and_then(|(_, it)| most_backward(network, &knot.paths(it.supplier, cost).cycle(it))),
+    )
 }
 
 /// Of the inferred needs on `cycle`, the one that runs against the most of the declared order.

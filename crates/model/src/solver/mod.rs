@@ -6,6 +6,7 @@
 
 mod cycles;
 mod deadlock;
+mod lineage;
 mod missing;
 mod network;
 mod orders;

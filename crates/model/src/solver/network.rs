@@ -121,6 +121,10 @@ impl<'g> Network<'g> {
         &self.facts[self.needs[need].target].suppliers
     }
 
+    pub(super) fn only_supplier(&self, fact: FactIx) -> Option<StepIx> {
+        if let [only] = self.facts[fact].suppliers[..] { Some(only) } else { None }
+    }
+
     pub(super) fn unit(&self, step: StepIx) -> Option<UnitId> {
         self.steps[step].source.unit
     }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::lineage::Lineage;
 use super::network::{FactIx, Network, StepIx};
 use super::reach::{Binding, Reach};
 use crate::Unmet;
@@ -62,6 +63,7 @@ pub(super) struct Orders<'a> {
     pub reach: Reach,
     /// The facts that each step cannot do without.
     conditions: Vec<Vec<FactIx>>,
+    lineage: Lineage,
 }
 
 impl<'a> Orders<'a> {
@@ -70,7 +72,13 @@ impl<'a> Orders<'a> {
             let needs = step.needs.clone().filter(|&need| binding.has(need));
             needs.map(|need| network.need(need).target).collect()
         });
-        Self { network, reach: Reach::new(network, binding), conditions: conditions.collect() }
+        let (reach, conditions): (_, Vec<_>) = (Reach::new(network, binding), conditions.collect());
+        Self {
+            network,
+            lineage: Lineage::new(network, &conditions, &reach.order),
+            reach,
+            conditions,
+        }
     }
 
     /// Each tag with the answer to its question, in the order asked.
@@ -81,8 +89,7 @@ impl<'a> Orders<'a> {
         let (tags, questions): (Vec<T>, Vec<Question>) = questions.into_iter().unzip();
         let mut by_world: BTreeMap<HeldOff, Vec<usize>> = BTreeMap::new();
         for (index, question) in questions.iter().enumerate() {
-            // There is no moment before the baseline.
-            if question.held_off.fact.is_none_or(|fact| !self.network.facts[fact].given) {
+            if !self.is_plainly_impossible(question) {
                 by_world.entry(question.held_off).or_default().push(index);
             }
         }
@@ -97,6 +104,16 @@ impl<'a> Orders<'a> {
             }
         }
         tags.into_iter().zip(answers)
+    }
+
+    /// There is no moment before the baseline, nor any goal without the steps that it descends from.
+    fn is_plainly_impossible(&self, Question { goals, held_off }: &Question) -> bool {
+        let network = self.network;
+        let mut barred =
+            held_off.fact.and_then(|it| network.only_supplier(it)).into_iter().chain(held_off.step);
+        let needed = || goals.iter().filter_map(|&goal| network.only_supplier(goal));
+        held_off.fact.is_some_and(|fact| network.facts[fact].given)
+            || barred.any(|barred| needed().any(|step| self.lineage.needs(step, barred)))
     }
 
     /// For each fact, the worlds in which it comes to hold.

@@ -8,13 +8,14 @@ mod resource;
 mod template;
 mod want;
 
+use std::sync::OnceLock;
+
 use groundup_manifest::{Error, GroupKind, Object, Origin};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 pub use self::chart::{ChartRelease, Outline};
 pub use self::entry::Remedy;
-use self::entry::{ChartEntry, Entry};
+use self::entry::{ChartEntry, Entry, ResourceEntry};
 pub use self::resource::Homes;
 pub(crate) use self::resource::Reaction;
 pub(crate) use self::want::{Want, WantKind};
@@ -27,6 +28,7 @@ pub(crate) const CONVENTION: &str = "inferred from convention";
 /// The doubt about a rule whose condition could not be decided.
 pub(crate) const UNDECIDED: &str = "it turns on a value that is unknown";
 
+/// For each entry, its index and its whole, as JSON.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 /// The chart name of the entry that is read for charts that nobody listed.
 const ANY_CHART: &str = "*";
@@ -36,25 +38,63 @@ const EVERY_CHART: &str = "**";
 /// The built-in entries, and the user's own.
 pub struct Catalogue {
     /// The user's come first, and win.
-    entries: Vec<Entry>,
-    /// The kinds that any entry describes. Most objects are of another.
-    described: FxHashSet<String>,
+    entries: Vec<Listing>,
+    /// The positions of the entries that describe each kind. Most objects are of another.
+    described: FxHashMap<String, Vec<usize>>,
+}
+
+/// An entry. A repository uses few of the built-in ones, so each is read whole only once it is.
+enum Listing {
+    Own(Entry),
+    BuiltIn { index: Entry, json: &'static str, whole: OnceLock<Entry> },
+}
+
+impl Listing {
+    /// As much of the entry as it is looked up by.
+    fn index(&self) -> &Entry {
+        let (Self::Own(index) | Self::BuiltIn { index, .. }) = self;
+        index
+    }
+
+    fn whole(&self) -> &Entry {
+        match self {
+            Self::Own(entry) => entry,
+            Self::BuiltIn { json, whole, .. } => whole.get_or_init(|| compiled(json)),
+        }
+    }
+}
+
+fn compiled(json: &str) -> Entry {
+    serde_json::from_str(json).expect("a test proves that every built-in entry loads")
 }
 
 impl Catalogue {
-    /// The entries that groundup ships. A test proves that they load.
+    /// The entries that groundup ships.
     pub fn built_in() -> Result<Self, Error> {
-        let parse = |(name, text): &(&str, &str)| Entry::parse(text, &Origin::new(*name, 1));
-        let entries: Vec<Entry> = BUILT_IN.par_iter().map(parse).collect::<Result<_, _>>()?;
-        Ok(Self { described: entries.iter().flat_map(Entry::described_kinds).collect(), entries })
+        let listing = |(index, json): &(&str, &'static str)| Listing::BuiltIn {
+            index: compiled(index),
+            json,
+            whole: OnceLock::new(),
+        };
+        Ok(Self::of(BUILT_IN.iter().map(listing).collect()))
     }
 
     /// Adds the entry in `text`, ahead of all others.
     pub fn add(&mut self, text: &str, origin: &Origin) -> Result<(), Error> {
-        let entry = Entry::parse(text, origin)?;
-        self.described.extend(entry.described_kinds());
-        self.entries.insert(0, entry);
+        let own = Listing::Own(Entry::parse(text, origin)?);
+        *self = Self::of([own].into_iter().chain(self.entries.drain(..)).collect());
         Ok(())
+    }
+
+    fn of(entries: Vec<Listing>) -> Self {
+        let mut described: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (position, entry) in entries.iter().enumerate() {
+            for kind in entry.index().described_kinds() {
+                let positions = described.entry(kind).or_default();
+                positions.extend((positions.last() != Some(&position)).then_some(position));
+            }
+        }
+        Self { entries, described }
     }
 
     /// What the listed chart brings and needs in this release, or `None` if it is not listed.
@@ -82,29 +122,39 @@ impl Catalogue {
 
     /// The changes of a field that are worth trying on `object`.
     pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
-        let descriptions = self.entries.iter().flat_map(|entry| &entry.resources);
-        let own = descriptions.filter(|it| {
-            it.group == object.group() && it.kinds.iter().any(|it| it == object.kind())
-        });
-        own.flat_map(|it| &it.remedies).filter(|it| object.at(&it.field).text() == it.from)
+        let remedies = self.descriptions(object).flatten().flat_map(|it| &it.remedies);
+        remedies.filter(|it| object.at(&it.field).text() == it.from)
     }
 
     /// What an operator does with `object`, if one is known to.
     pub(crate) fn reaction(&self, object: &Object, homes: &Homes) -> Option<Reaction> {
-        let (group, kind) = (object.group(), self.described.get(object.kind())?);
-        let about = |entry: &'_ Entry| {
-            let descriptions = entry.resources.iter();
-            let own =
-                descriptions.filter(|it| it.group == group && it.kinds.iter().any(|it| it == kind));
-            resource::reaction(own, object, homes)
+        self.descriptions(object)
+            .filter_map(|own| resource::reaction(own, object, homes))
+            .reduce(Reaction::and)
+    }
+
+    /// What each entry says of the kind of `object`.
+    fn descriptions<'a>(
+        &'a self,
+        object: &'a Object,
+    ) -> impl Iterator<Item = impl Iterator<Item = &'a ResourceEntry>> {
+        let kind = object.kind();
+        let is_about_it = move |it: &&ResourceEntry| {
+            it.group == object.group() && it.kinds.iter().any(|it| it == kind)
         };
-        self.entries.iter().filter_map(about).reduce(Reaction::and)
+        let positions = self.described.get(kind).into_iter().flatten();
+        positions.map(move |&position| {
+            self.entries[position].whole().resources.iter().filter(is_about_it)
+        })
     }
 
     /// Every kind that a listed chart defines, and whether it is cluster-scoped.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (GroupKind, bool)> {
-        let rules =
-            self.entries.iter().flat_map(|entry| &entry.charts).flat_map(|chart| &chart.crds);
+        let rules = self
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.index().charts)
+            .flat_map(|chart| &chart.crds);
         rules.flat_map(|rule| {
             rule.kinds().map(|(kind, scope)| (GroupKind::new(&rule.group, kind), scope))
         })
@@ -112,7 +162,7 @@ impl Catalogue {
 
     /// The names of the listed charts that define kinds of `group`.
     pub(crate) fn charts_defining(&self, group: &str) -> impl Iterator<Item = &str> {
-        let charts = self.entries.iter().flat_map(|entry| &entry.charts);
+        let charts = self.entries.iter().flat_map(|entry| &entry.index().charts);
         let defining =
             charts.filter(move |chart| chart.crds.iter().any(|rule| rule.group == group));
         defining.flat_map(|chart| &chart.names).map(String::as_str)
@@ -127,10 +177,27 @@ impl Catalogue {
 
     fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {
         let address = address.to_lowercase();
-        self.entries.iter().flat_map(|entry| &entry.charts).find(|chart| {
+        let fits = |chart: &ChartEntry| {
             chart.names.iter().any(|listed| listed == name)
                 && (chart.from.is_empty()
                     || chart.from.iter().any(|it| address.contains(&it.to_lowercase())))
+        };
+        self.entries.iter().find_map(|entry| {
+            let position = entry.index().charts.iter().position(fits)?;
+            Some(&entry.whole().charts[position])
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_entry_loads_as_a_users_would() {
+        for (_, json) in BUILT_IN {
+            let as_yaml = Entry::parse(json, &Origin::default()).unwrap();
+            assert_eq!(compiled(json).charts.len(), as_yaml.charts.len());
+        }
     }
 }

@@ -10,7 +10,8 @@ const ANY_NAMESPACE: &str = "*";
 /// Adds to each loose offer the wanted facts that it covers.
 pub(super) fn spell_out(graph: &mut Graph) {
     let mut apis: FxHashMap<SmolStr, Vec<Api>> = FxHashMap::default();
-    let mut namesakes: FxHashMap<SmolStr, Vec<ObjectId>> = FxHashMap::default();
+    // By name, and by whether they may be in any namespace.
+    let mut namesakes: FxHashMap<(SmolStr, bool), Vec<ObjectId>> = FxHashMap::default();
     let mut seen = FxHashSet::default();
     let wanted = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
     for fact in wanted
@@ -18,7 +19,10 @@ pub(super) fn spell_out(graph: &mut Graph) {
     {
         match fact {
             Fact::Served(api) => apis.entry(api.group.clone()).or_default().push(api.clone()),
-            Fact::Exists(id) => namesakes.entry(id.name.clone()).or_default().push(id.clone()),
+            Fact::Exists(id) => namesakes
+                .entry((id.name.clone(), id.namespace == ANY_NAMESPACE))
+                .or_default()
+                .push(id.clone()),
             _ => {}
         }
     }
@@ -39,10 +43,10 @@ pub(super) fn spell_out(graph: &mut Graph) {
                 }
                 Fact::Exists(offered) => {
                     let wanted = namesakes
-                        .get(&offered.name)
+                        .get(&(offered.name.clone(), offered.namespace != ANY_NAMESPACE))
                         .into_iter()
                         .flatten()
-                        .filter(|it| stands_for(offered, it));
+                        .filter(|it| it.is(&offered.group, &offered.kind));
                     more.extend(
                         wanted
                             .map(|id| Yield { fact: Fact::Exists(id.clone()), link: link.clone() }),
@@ -59,11 +63,6 @@ fn covers(offered: &Api, wanted: &Api) -> bool {
     offered != wanted
         && (offered.version.is_empty() || offered.version == wanted.version)
         && (offered.kind.is_empty() || wanted.kind.is_empty() || offered.kind == wanted.kind)
-}
-
-fn stands_for(offered: &ObjectId, wanted: &ObjectId) -> bool {
-    wanted.is(&offered.group, &offered.kind)
-        && (offered.namespace == ANY_NAMESPACE) != (wanted.namespace == ANY_NAMESPACE)
 }
 
 /// Whoever tests for a whole API does not care which of its kinds comes first.

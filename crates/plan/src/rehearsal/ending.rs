@@ -113,7 +113,10 @@ impl Rehearsal {
     pub fn disagreements<'a>(&'a self, outcome: &'a Outcome) -> Vec<Disagreement<'a>> {
         let mut expected = outcome.stuck_without_prerequisites();
         // What lacks a prerequisite never turns ready, even if nothing waits for that.
-        let open = outcome.findings.iter().filter(|it| it.class == Class::Missing && it.severity == Severity::Warning);
+        let open = outcome
+            .findings
+            .iter()
+            .filter(|it| it.class == Class::Missing && it.severity == Severity::Warning);
         expected.extend(open.filter(|it| it.doubt().is_none()).flat_map(|it| it.waiters.clone()));
         let is_blocked = |id: &ObjectId| {
             outcome.units.iter().any(|(it, state)| it.id == *id && *state == UnitState::Blocked)

@@ -166,6 +166,21 @@ fn a_seed_lets_a_race_be_lost_for_good() {
 }
 
 #[test]
+fn the_servers_take_the_clusters_feature_gates() {
+    let metric =
+        "{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}";
+    let spec = format!(
+        "spec: {{minReplicas: 0, maxReplicas: 1, scaleTargetRef: {{apiVersion: apps/v1, kind: Deployment, name: web}}, metrics: [{metric}]}}"
+    );
+    let repository = Repository::of(&[
+        "#- all.yaml",
+        &object("autoscaling/v2", "HorizontalPodAutoscaler", "default/web", &spec),
+    ]);
+    repository.run(&["rehearse"]).ends(1, &["spec.minReplicas"]);
+    repository.run(&["rehearse", "--feature-gates=HPAScaleToZero=true"]).ends(0, &[]);
+}
+
+#[test]
 fn plain_manifests_are_rehearsed() {
     let claim = object("v1", "PersistentVolumeClaim", "default/data", &claim_spec("absent"));
     let files = [

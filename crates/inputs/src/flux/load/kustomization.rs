@@ -52,11 +52,18 @@ impl Loader<'_> {
         for same_tree in at_hand.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
             let kustomize = Kustomize::new(&same_tree[0].1, &remotes);
             let units = &self.loaded.units;
-            built.par_extend(
-                same_tree
-                    .par_iter()
-                    .map(|&(it, _)| (it, kustomize.build_for_flux(&units[it].object))),
-            );
+            built.par_extend(same_tree.par_iter().map(|(it, tree)| {
+                let unit = &units[*it].object;
+                let build = || kustomize.build_for_flux(unit);
+                (
+                    *it,
+                    if forbidden {
+                        build()
+                    } else {
+                        self.repository.shared.build(tree, unit, build)
+                    },
+                )
+            }));
         }
         built.sort_by_key(|(index, _)| *index);
         for (index, mut build) in built {

@@ -9,6 +9,7 @@ mod kustomization;
 mod loaded;
 mod post_build;
 mod resource_set;
+mod shared;
 mod sources;
 mod variables;
 
@@ -17,6 +18,7 @@ use groundup_manifest::{Error, Object, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::loaded::{Loaded, LoadedUnit};
+pub(crate) use self::shared::Shared;
 pub(crate) use self::variables::data as config_data;
 use super::root::RootKind;
 use super::{Cluster, HELM, KUSTOMIZE, is_unit};

@@ -102,9 +102,12 @@ impl Loader<'_> {
     fn checkout(&mut self, source: &Object, path: &str) -> Option<Files> {
         let spec = &source["spec"];
         let mut tree = match self.local_prefix(source, path) {
-            Some(prefix) => ignore::artifact(&self.repository.tree, &prefix, spec),
+            Some(prefix) => {
+                let cut = || ignore::artifact(&self.repository.tree, &prefix, spec);
+                self.repository.shared.artifact(&prefix, spec, cut)
+            }
             None => match wanted(source).and_then(|wanted| self.repository.remotes.get(&wanted)) {
-                Ok(fetched) => ignore::artifact(&fetched, "", spec),
+                Ok(fetched) => Arc::new(ignore::artifact(&fetched, "", spec)),
                 Err(why) => {
                     let root = &self.cluster.root.source;
                     let foreign =
@@ -135,10 +138,10 @@ impl Loader<'_> {
                     include["toPath"].non_empty().unwrap_or(name),
                     path::below(&from, file)?,
                 );
-                to.into_iter().for_each(|to| tree.insert(to, content.clone()));
+                to.into_iter().for_each(|to| Arc::make_mut(&mut tree).insert(to, content.clone()));
             }
         }
-        Some(Ok(Arc::new(tree)))
+        Some(Ok(tree))
     }
 
     /// The folder of this repository that `source` holds, if it holds one.

@@ -14,6 +14,7 @@ use groundup_model::{
     Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
 };
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
+use rayon::prelude::*;
 
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
@@ -27,25 +28,38 @@ pub(crate) fn graph(
     baseline: &Baseline,
 ) -> (Graph, Vec<Unseen>) {
     let inventory = loaded.inventory(repository, baseline);
-    let mut lowering = Lowering {
-        cluster,
-        loaded,
-        catalogue: &repository.catalogue,
-        inventory: &inventory,
-        graph: Graph { strict: repository.config.strict, ..Graph::default() },
-        blind_spots: Vec::new(),
-        unseen: Vec::new(),
+    let empty = || {
+        let (graph, blind_spots, unseen) = Default::default();
+        Lowering {
+            cluster,
+            loaded,
+            catalogue: &repository.catalogue,
+            inventory: &inventory,
+            graph,
+            blind_spots,
+            unseen,
+        }
     };
+    let mut lowering = empty();
+    lowering.graph.strict = repository.config.strict;
     lowering.baseline(baseline);
     let mut ids: Vec<UnitId> = Vec::new();
     for unit in &loaded.units {
-        let id = lowering.add_unit(unit, unit.parent.map(|parent| ids[parent]));
-        ids.push(id);
-        match unit.object.group() {
-            KUSTOMIZE => lowering.kustomization(id, unit),
-            HELM => lowering.release(id, unit),
-            _ => lowering.resource_set(id, unit),
-        }
+        ids.push(lowering.add_unit(unit, unit.parent.map(|parent| ids[parent])));
+    }
+    // The roots come first, and are lowered beside the baseline, which they look at.
+    let roots = loaded.units.iter().take_while(|unit| unit.parent.is_none()).count();
+    loaded.units[..roots].iter().zip(&ids).for_each(|(unit, id)| lowering.unit(*id, unit));
+    let parts =
+        loaded.units.par_iter().zip(&ids).skip(roots).fold(empty, |mut part, (unit, id)| {
+            part.unit(*id, unit);
+            part
+        });
+    for part in parts.collect::<Vec<_>>() {
+        lowering.graph.steps.extend(part.graph.steps);
+        lowering.graph.hints.extend(part.graph.hints);
+        lowering.blind_spots.extend(part.blind_spots);
+        lowering.unseen.extend(part.unseen);
     }
     lowering.root_source(ids[0], baseline);
     if baseline.scripted {
@@ -117,13 +131,21 @@ impl Lowering<'_> {
             suspended,
         });
         self.graph.paces.insert(id, pace::of(object, &self.loaded.engine));
-        let installer = Some((id, Sequence::begun(object.id())));
+        id
+    }
+
+    fn unit(&mut self, id: UnitId, unit: &LoadedUnit) {
+        let installer = Some((id, Sequence::begun(unit.object.id())));
         self.blind_spots.extend(
             unit.blind_spots
                 .iter()
                 .map(|spot| BlindSpot { installer: installer.clone(), ..spot.clone() }),
         );
-        id
+        match unit.object.group() {
+            KUSTOMIZE => self.kustomization(id, unit),
+            HELM => self.release(id, unit),
+            _ => self.resource_set(id, unit),
+        }
     }
 
     fn push(&mut self, step: Step) {

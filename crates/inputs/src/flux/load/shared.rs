@@ -1,0 +1,77 @@
+//! What the clusters of one repository would each work out alike: artifacts, and builds.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use groundup_kustomize::Build;
+use groundup_manifest::{Node, Object, Tree};
+use rustc_hash::FxHashMap;
+
+/// What a Kustomization's build does not read, and in which clusters mostly differ.
+const AFTER_THE_BUILD: [&str; 3] = ["dependsOn", "postBuild", "sourceRef"];
+
+type Slot<T> = Arc<OnceLock<T>>;
+/// The address of an artifact, which is kept alive beside it, and a path in that.
+type Folder = (usize, String);
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    artifacts: Mutex<FxHashMap<String, Slot<Arc<Tree>>>>,
+    builds: Mutex<FxHashMap<Folder, Vec<Built>>>,
+}
+
+struct Built {
+    _tree: Arc<Tree>,
+    unit: Object,
+    build: Slot<Build>,
+}
+
+impl Shared {
+    /// The artifact that a source with this `spec` cuts from the folder `prefix` of the repository.
+    pub(super) fn artifact(
+        &self,
+        prefix: &str,
+        spec: &Node,
+        cut: impl FnOnce() -> Tree,
+    ) -> Arc<Tree> {
+        let key =
+            format!("{prefix:?} {:?} {}", spec["ignore"].text(), spec["sparseCheckout"].to_json());
+        let slot = Arc::clone(
+            self.artifacts.lock().expect("nothing panics under the lock").entry(key).or_default(),
+        );
+        Arc::clone(slot.get_or_init(|| Arc::new(cut())))
+    }
+
+    pub(super) fn build(
+        &self,
+        tree: &Arc<Tree>,
+        unit: &Object,
+        build: impl FnOnce() -> Build,
+    ) -> Build {
+        let slot = {
+            let mut builds = self.builds.lock().expect("nothing panics under the lock");
+            let alike = builds
+                .entry((Arc::as_ptr(tree).addr(), unit.at("spec.path").text().into()))
+                .or_default();
+            let known =
+                alike.iter().position(|it| builds_alike(&it.unit, unit)).unwrap_or_else(|| {
+                    alike.push(Built {
+                        _tree: Arc::clone(tree),
+                        unit: unit.clone(),
+                        build: Slot::default(),
+                    });
+                    alike.len() - 1
+                });
+            Arc::clone(&alike[known].build)
+        };
+        slot.get_or_init(build).clone()
+    }
+}
+
+/// Findings point at where a value was written, so the places must be the same too.
+fn builds_alike(a: &Object, b: &Object) -> bool {
+    fn read(unit: &Object) -> impl Iterator<Item = (&str, &Node)> {
+        unit["spec"].entries().filter(|(key, _)| !AFTER_THE_BUILD.contains(key))
+    }
+    let places = |unit| read(unit).flat_map(|(_, it)| it.leaves()).map(|it| &it.origin);
+    a.place() == b.place() && read(a).eq(read(b)) && places(a).eq(places(b))
+}
