@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use groundup_manifest::{Tree, path};
+use groundup_manifest::path;
 
+use crate::argo::{self, Clues, Start};
 use crate::flux::{self, Cluster};
 use crate::repository::Repository;
 use crate::{Choices, Failure, Intent, Planned, nickel, plain, sets};
 
 pub(crate) enum Input {
     Flux(Vec<Cluster>),
-    Argo,
+    Argo(Vec<Start>),
     /// With the plan's file, named from the repository's folder.
     Sets(String),
     Nickel(String),
@@ -25,7 +26,14 @@ impl Input {
             return Ok(match path::file_name(entry) {
                 sets::FILE_NAME => Self::Sets(entry.into()),
                 name if name.ends_with(".ncl") => Self::Nickel(entry.into()),
-                _ => Self::Manifests,
+                _ if path.is_file() => Self::Manifests,
+                _ => {
+                    let (clues, file) = (Clues::find(&repository.tree), path::join("", entry));
+                    match file.is_some_and(|it| clues.files.contains(&it)) {
+                        true => Self::Argo(argo::discover(repository, clues)?),
+                        false => Self::Manifests,
+                    }
+                }
             });
         }
         let holds =
@@ -38,10 +46,20 @@ impl Input {
             (None, Some(file)) => return Ok(Self::Nickel(file)),
             (None, None) => {}
         }
-        let clusters = flux::discover(repository)?;
-        Ok(match clusters.is_empty() {
+        let clues = Clues::find(&repository.tree);
+        let uses_argo = !clues.files.is_empty();
+        let clusters = match uses_argo && !argo::shows_flux(&repository.tree) {
+            true => Vec::new(),
+            false => flux::discover(repository).or_else(|it| uses_argo.then(Vec::new).ok_or(it))?,
+        };
+        // In a repository with both engines, an entry that no Flux root names may be Argo CD's.
+        let is_argos = |cluster: &Cluster| {
+            let within = |file: &String| path::below(entry, file).is_some();
+            !entry.is_empty() && cluster.root.is_assumed() && clues.files.iter().any(within)
+        };
+        Ok(match clusters.iter().all(is_argos) {
             false => Self::Flux(clusters),
-            true if holds_applications(&repository.tree) => Self::Argo,
+            true if uses_argo => Self::Argo(argo::discover(repository, clues)?),
             true => Self::Manifests,
         })
     }
@@ -61,9 +79,12 @@ impl Input {
         let Choices { values, sets, phases, profile, base_workspace } = &repository.options.plan;
         let picks =
             !sets.is_empty() || !phases.is_empty() || profile.is_some() || base_workspace.is_some();
+        // A root Application is the one thing that someone must apply.
+        let names_a_file =
+            repository.entry.as_ref().is_some_and(|it| repository.folder.join(it).is_file());
         let mut planned = match self {
             Self::Flux(_) => return Err(has_an_engine("Flux")),
-            Self::Argo => return Err(has_an_engine("Argo CD")),
+            Self::Argo(_) if !names_a_file => return Err(has_an_engine("Argo CD")),
             Self::Sets(file) => sets::plan(repository, file, intent)?,
             _ if picks => {
                 return Err(Failure::Request(
@@ -71,27 +92,12 @@ impl Input {
                 ));
             }
             Self::Nickel(file) => nickel::plan(repository, file, intent)?,
-            Self::Manifests if values.is_some() => {
+            Self::Manifests | Self::Argo(_) if values.is_some() => {
                 return Err(Failure::Request("only a plan takes --values".into()));
             }
-            Self::Manifests => plain::plan(repository, intent)?,
+            Self::Manifests | Self::Argo(_) => plain::plan(repository, intent)?,
         };
         repository.config.accept(&mut planned.outcome);
         Ok(planned)
     }
-}
-
-/// The root Applications may be the templates of a chart, which do not parse.
-fn holds_applications(tree: &Tree) -> bool {
-    let is_an_application = |kind: &str| matches!(kind.trim(), "Application" | "ApplicationSet");
-    tree.files().filter(|(name, _)| path::is_yaml(name)).any(|(_, file)| {
-        let text = file.text().unwrap_or_default();
-        text.contains("argoproj.io/v")
-            && match file.documents() {
-                Ok(documents) => documents.iter().any(|it| is_an_application(it["kind"].text())),
-                Err(_) => {
-                    text.lines().filter_map(|it| it.strip_prefix("kind:")).any(is_an_application)
-                }
-            }
-    })
 }

@@ -2,6 +2,7 @@
 //!
 //! This is the only library crate that decides what to read, fetch or run.
 
+mod argo;
 mod baseline;
 mod charts;
 mod config;
@@ -9,6 +10,7 @@ mod detect;
 mod disk;
 mod fix;
 mod flux;
+mod git_url;
 mod intent;
 mod kit;
 mod nickel;
@@ -20,6 +22,7 @@ mod sequence;
 mod sets;
 mod shape;
 mod sops;
+mod stages;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -105,7 +108,10 @@ pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure>
         Input::Flux(clusters) => {
             Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
         }
-        Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
+        Input::Argo(starts) => {
+            let all = starts.par_iter().map(|start| argo::render(&repository, start));
+            Ok(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        }
         input => Ok(vec![input.plan(&repository, &intent)?.into()]),
     }
 }
@@ -115,8 +121,6 @@ pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, 
     let repository = Repository::open(path, options)?;
     Input::detect(path, &repository)?.plan(&repository, intent)
 }
-
-const ARGO_IS_NOT_READ: &str = "this is a repository for Argo CD, which groundup does not read";
 
 /// A first catalogue entry for the chart in the folder `chart`.
 pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failure> {

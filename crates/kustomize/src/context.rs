@@ -7,7 +7,7 @@ use std::{iter, ptr};
 use groundup_manifest::{Error, File, Node, Tree, path};
 
 use crate::set::Gap;
-use crate::{Kustomize, Remote, fault};
+use crate::{Extension, Kustomize, Remote, fault};
 
 /// How deep kustomizations may include one another. Each level takes stack.
 const MAX_DEPTH: usize = 64;
@@ -29,6 +29,7 @@ pub(crate) struct Context<'a> {
     pub(crate) host: Host,
     pub(crate) tree: &'a Tree,
     pub(crate) folder: &'a str,
+    pub(crate) extension: Option<&'a dyn Extension>,
     includer: Option<&'a Context<'a>>,
     visits: &'a Cell<usize>,
 }
@@ -50,7 +51,15 @@ impl<'a> Context<'a> {
         host: Host,
         visits: &'a Cell<usize>,
     ) -> Self {
-        Self { kustomize, host, tree: kustomize.tree, folder, includer: None, visits }
+        Self {
+            kustomize,
+            host,
+            tree: kustomize.tree,
+            folder,
+            extension: None,
+            includer: None,
+            visits,
+        }
     }
 
     /// The context of the folder that `entry` was resolved to.

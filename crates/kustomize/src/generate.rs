@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::context::{Context, Host};
 use crate::resource::{Id, Resource, Source};
 use crate::set::{Gap, Set};
-use crate::{edit, fault, plugin};
+use crate::{Call, edit, fault, plugin};
 
 /// One key of the object being generated.
 struct Pair {
@@ -27,7 +27,10 @@ pub(crate) fn all(context: &Context, kustomization: &Node, set: &mut Set) {
     }
     for (field, name) in [("helmCharts", "name"), ("helmChartInflationGenerator", "chartName")] {
         for chart in kustomization[field].items() {
-            set.skip_objects(plugin::chart(context, chart[name].text(), chart));
+            match context.extension.filter(|_| field == "helmCharts") {
+                Some(it) => it.chart(Call::new(context, chart), kustomization).add_to(set),
+                None => set.skip_objects(plugin::chart(context, chart[name].text(), chart)),
+            }
         }
     }
     plugin::generate(context, kustomization["generators"].items(), set);

@@ -9,6 +9,7 @@ mod accumulate;
 mod config;
 mod context;
 mod edit;
+mod extension;
 mod field_spec;
 mod finish;
 mod flux;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
 
 use crate::context::{Context, Host};
+pub use crate::extension::{Call, Extension, Generated};
 pub use crate::flux::{add_common_metadata, transform};
 pub use crate::kustomization::FILE_NAMES;
 pub use crate::resource::objects;
@@ -85,12 +87,25 @@ impl<'a> Kustomize<'a> {
 
     /// `kustomize build --load-restrictor LoadRestrictionsNone FOLDER`.
     pub fn build(&self, folder: &str) -> Build {
+        self.run(folder, None)
+    }
+
+    /// As [`build`](Self::build), with the caller's edits and generators.
+    pub fn build_with(&self, folder: &str, extension: &dyn Extension) -> Build {
+        self.run(folder, Some(extension))
+    }
+
+    fn run(&self, folder: &str, extension: Option<&dyn Extension>) -> Build {
         let folder = path::join("", folder).unwrap_or_else(|| folder.to_owned());
         let visits = Cell::new(0);
-        let context = Context::root(self, &folder, Host::Kustomize, &visits);
+        let mut context = Context::root(self, &folder, Host::Kustomize, &visits);
+        context.extension = extension;
         let mut set = Set::default();
         match kustomization::load(&context, &Origin::default(), &mut set) {
-            Some(kustomization) => finish::build(&context, &kustomization, set),
+            Some(mut kustomization) => {
+                extension.inspect(|it| it.edit(&mut kustomization));
+                finish::build(&context, &kustomization, set)
+            }
             None => set.into_build(),
         }
     }

@@ -8,10 +8,15 @@ use crate::finish::hash;
 use crate::set::{Gap, Set};
 use crate::shape::{BUILTIN, Decoder};
 use crate::transform::{self, Affix, Namespace};
-use crate::{accumulate, fault, generate, patch};
+use crate::{Call, accumulate, fault, generate, patch};
 
 pub(crate) fn generate(context: &Context, entries: &[Node], set: &mut Set) {
     for plugin in load(context, entries, set) {
+        let call = Call::new(context, &plugin);
+        if let Some(generated) = context.extension.and_then(|it| it.plugin(call)) {
+            generated.add_to(set);
+            continue;
+        }
         let result = builtin(context, &plugin).and_then(|it| run_generator(context, it, set));
         result.unwrap_or_else(|gap| set.skip_objects(gap));
     }

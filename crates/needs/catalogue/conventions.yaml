@@ -22,6 +22,7 @@ charts:
       - {each: '**.storageClassName', when: Item, storageClass: $(Item)}
       - {each: '**.priorityClassName', priorityClass: $(Item)}
       - {each: '**.imagePullSecrets.*', secret: $(Item.name or Item)}
+      - {each: '**.valueFrom', container: {env: [{valueFrom: $(Item)}]}}
       - {each: '**.envFrom', container: {envFrom: $(Item)}}
 
   # Read for every chart that is not rendered, on top of its own entry.

@@ -1,9 +1,10 @@
 //! What a health check of one object waits for.
 
-use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Absent, Fact, Need};
+use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_model::{Absent, Fact, Link, Need, NeedKind, Unmet};
 
-use crate::{Inventory, network, provided, workload};
+use crate::owner::Subject;
+use crate::{Inventory, is_built_in, network, provided, service, workload};
 
 /// The rules by which an engine judges health.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,9 @@ pub enum Judge {
     Expression,
     /// Helm 3: custom resources pass, but a LoadBalancer Service needs its address.
     Helm3,
+    /// Argo CD, for a kind that it has a check for. A Service or an Ingress needs its address, and a
+    /// custom resource the word of its operator.
+    ArgoCd,
 }
 
 impl Inventory<'_> {
@@ -25,27 +29,56 @@ impl Inventory<'_> {
         text: impl FnOnce() -> String,
         origin: &Origin,
     ) -> Option<Need> {
+        let object = self.get(id);
+        let behind = object.filter(|_| judge == Judge::ArgoCd).and_then(|it| self.behind(id, it));
+        if let Some(need) = behind {
+            let text = format!("{}, and so for {}", text(), need.fact);
+            return Some(
+                Need { link: Some(Link::new(text, origin)), ..need }.if_unmet(Unmet::Waits),
+            );
+        }
         let ready = || {
             Need::declared(Fact::Ready(id.clone()), text(), origin).if_absent(Absent::Prerequisite)
         };
-        let object = self.get(id);
         if workload::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
             let on_delete =
                 object.is_some_and(|it| it.at("spec.updateStrategy.type").text() == "OnDelete");
-            let passes_at_once = on_delete && (id.kind == "StatefulSet" || judge == Judge::Helm3);
+            let passes_at_once = on_delete
+                && match judge {
+                    Judge::Helm3 => true,
+                    Judge::ArgoCd => id.kind == "DaemonSet",
+                    _ => id.kind == "StatefulSet",
+                };
             return (!passes_at_once).then(ready);
         }
-        if judge == Judge::Helm3 || (judge == Judge::Expression && id.is("", "Service")) {
+        if judge == Judge::Helm3 || (judge != Judge::Kstatus && id.is("", "Service")) {
             return object.is_some_and(network::wants_an_address).then(ready);
         }
         let reaction = self.reaction_to(id)?;
         match (judge, reaction.operator) {
             (Judge::Expression, _) => Some(ready()),
+            (Judge::ArgoCd, _) if is_built_in(&id.group) => None,
+            (Judge::ArgoCd, _) => {
+                let known = reaction.reports_ready || reaction.wants.is_empty();
+                Some(ready().doubted((!known).then_some("its health check may pass sooner")))
+            }
             _ if !reaction.reports_ready => None,
             // With no controller to write a status, kstatus finds nothing wrong.
             (_, Some(operator)) => Some(ready().once(provided(&operator))),
             (_, None) => Some(ready()),
         }
+    }
+
+    /// What writes the status of an Ingress or an APIService.
+    fn behind(&self, id: &ObjectId, object: &Object) -> Option<Need> {
+        if id.is("networking.k8s.io", "Ingress") {
+            return network::controller(self, id, object);
+        }
+        let backend = object.at("spec.service");
+        let name = backend["name"].non_empty().filter(|_| id.kind == "APIService")?;
+        let answers =
+            service::answers(ObjectId::new("", "Service", backend["namespace"].text(), name));
+        Some(Subject::of(id).needs(NeedKind::Service, "is served by", answers, &backend.origin))
     }
 
     /// Whether the operator of `id` is known to report a `Ready` condition.

@@ -81,7 +81,7 @@ fn answered_hosts<'a>(
 }
 
 /// The controller behind an Ingress's class.
-fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object) -> Option<Need> {
+pub(crate) fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object) -> Option<Need> {
     let name = ingress.at("spec.ingressClassName");
     let class = inventory.of_kind("networking.k8s.io", "IngressClass").find(|class| match name
         .non_empty()

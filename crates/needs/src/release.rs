@@ -80,7 +80,7 @@ impl ReleasePods<'_> {
 
     fn made(&self, inventory: &Inventory, objects: &[&Object]) -> Vec<Yield> {
         let preinstalled =
-            "a cluster has its network before Flux runs, so this may be installed already";
+            "a cluster has its network before its engine runs, so this may be installed already";
         let doubt = self.outline.network.then_some(preinstalled);
         let yields = objects.iter().flat_map(|made| inventory.write_yields(made, self.owner));
         yields.map(|it| Yield { link: it.link.map(|link| link.doubted(doubt)), ..it }).collect()

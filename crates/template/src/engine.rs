@@ -30,6 +30,7 @@ const BUILT_IN: [&str; 18] = [
 pub(crate) enum Dialect {
     ResourceSet { inputs: Value },
     Helmfile,
+    ApplicationSet { missing_key: MissingKey },
 }
 
 /// The output, each line of it placed at the line of `source` that wrote it.
@@ -91,7 +92,7 @@ impl Run {
     fn compile(&self, text: &str) -> Result<Template> {
         let (open, close) = match self.dialect {
             Dialect::ResourceSet { .. } => ("<<", ">>"),
-            Dialect::Helmfile => ("{{", "}}"),
+            Dialect::Helmfile | Dialect::ApplicationSet { .. } => ("{{", "}}"),
         };
         self.state().budget.spend(COMPILE + text.len())?;
         // The library lets the marker before a comment trim after it too. Give it its own comment.
@@ -102,7 +103,10 @@ impl Run {
         }
         let (main, defines) = parsed?;
 
-        let mut template = Template::new("").missing_key(MissingKey::Error);
+        let mut template = Template::new("").missing_key(match self.dialect {
+            Dialect::ApplicationSet { missing_key } => missing_key,
+            _ => MissingKey::Error,
+        });
         let mut probes = Probes::new(text);
         let defines = defines.into_iter().map(|define| (define.name, define.body));
         for (name, mut body) in defines.chain([("".into(), main)]) {
@@ -132,6 +136,9 @@ impl Run {
             ("inputs", Dialect::ResourceSet { inputs }) => Some(apply(args, || inputs.clone())),
             (_, Dialect::ResourceSet { .. }) => {
                 unknown::rewrite(name, args).map(Ok).or_else(|| functions::resource_set(name, args))
+            }
+            (_, Dialect::ApplicationSet { .. }) if name != "tpl" => {
+                functions::application_set(name, args)
             }
             ("tpl", _) => Some(apply(args, |text: &str, dot: &Value| self.tpl(text, dot))),
             ("isFile", _) => Some(apply(args, |path: &str| Ok(self.file(path)?.is_some()))),

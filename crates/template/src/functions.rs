@@ -28,6 +28,10 @@ pub(crate) fn helmfile(name: &str, args: &[Value]) -> Lookup {
     extensions::helmfile(name, args).or_else(|| slim_sprig(name, args))
 }
 
+pub(crate) fn application_set(name: &str, args: &[Value]) -> Lookup {
+    extensions::application_set(name, args).or_else(|| slim_sprig(name, args))
+}
+
 fn slim_sprig(name: &str, args: &[Value]) -> Lookup {
     // `mustFirst` differs from `first` only in how it fails.
     let name = match name.strip_prefix("must").and_then(|rest| rest.split_at_checked(1)) {

@@ -1,10 +1,11 @@
 //! Templates, keeping origins.
 //!
-//! Go's are rendered with Sprig's functions for flux-operator's ResourceSets and for helmfiles, and
-//! with fields alone for `sets.yaml`. Nickel plans have Jinja's.
+//! Go's are rendered with Sprig's functions for flux-operator's ResourceSets, Argo CD's
+//! ApplicationSets and helmfiles, and with fields alone for `sets.yaml`. Nickel plans have Jinja's.
 //! Nothing is read or run, the same input gives the same output, and every
 //! render has a budget. Messages never quote an input's value.
 
+mod application_set;
 mod budget;
 mod engine;
 mod fault;
@@ -21,6 +22,7 @@ mod yaml;
 
 use groundup_manifest::{Error, Node, Origin};
 
+pub use application_set::{SetSyntax, dns_name, render_strings};
 pub use fields::render_fields;
 pub use jinja::render_jinja;
 pub use resource_set::{render_resource, render_resources_template};

@@ -1,5 +1,5 @@
-//! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before Flux
-//! runs.
+//! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before the
+//! engine runs.
 
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Object, path};
@@ -8,7 +8,6 @@ use groundup_needs::defaulted;
 use rustc_hash::FxHashSet;
 
 use super::{Reader, masked};
-use crate::flux::LoadedUnit;
 
 /// Deeper than this below `bootstrap`, loose files are templates of the repository itself.
 const MAX_LOOSE_DEPTH: usize = 2;
@@ -16,16 +15,11 @@ const MAX_LOOSE_DEPTH: usize = 2;
 impl Reader<'_> {
     pub(super) fn discover_manifests(&mut self) {
         let tree = &self.repository.tree;
-        let applied = self
-            .loaded
-            .units
-            .iter()
-            .flat_map(LoadedUnit::objects)
-            .filter_map(|it| it.origin.file());
-        let applied_by_flux: FxHashSet<&str> = applied.filter_map(bootstrap_folder).collect();
+        let applied = self.site.applied.iter().filter_map(|it| it.origin.file());
+        let applied_later: FxHashSet<&str> = applied.filter_map(bootstrap_folder).collect();
         for (file, content) in tree.files() {
             let Some(top) = bootstrap_folder(file)
-                .filter(|it| !applied_by_flux.contains(it) && self.is_ours(file))
+                .filter(|it| !applied_later.contains(it) && self.site.owns(file))
             else {
                 continue;
             };

@@ -20,7 +20,7 @@ impl Reader<'_> {
             let is_state =
                 path::is_yaml(name.trim_end_matches(".gotmpl")) && name.contains("helmfile");
             if is_state
-                && self.is_ours(name)
+                && self.site.owns(name)
                 && file.text().is_ok_and(|it| it.lines().any(|it| it.starts_with("releases:")))
             {
                 self.add_helmfile(name, file);

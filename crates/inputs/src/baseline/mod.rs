@@ -6,13 +6,16 @@ mod helmfile;
 mod installed;
 mod masked;
 mod scripts;
+mod site;
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Fact, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform, default_class};
 
+pub(crate) use self::site::Site;
 use crate::charts::{Install, Knowledge};
-use crate::flux::{self, Cluster, Loaded, RootKind};
+use crate::config::Declared;
+use crate::flux::{self, Cluster, Loaded, LoadedUnit, RootKind};
 use crate::repository::Repository;
 
 const FLUX_GROUPS: [&str; 6] = [
@@ -67,25 +70,32 @@ impl Baseline {
         loaded: &Loaded,
     ) -> Result<Self, Error> {
         let mut baseline = Self::of_engine(cluster, loaded);
-        let mut reader =
-            Reader { repository, cluster: Some(cluster), loaded, baseline: &mut baseline };
-        if cluster.declared.iter().rev().find_map(|it| it.discover) != Some(false) {
-            reader.discover_helmfiles();
-            reader.discover_manifests();
-            reader.discover_scripts();
-        }
-        cluster
-            .declared
-            .iter()
-            .try_for_each(|declared| reader.add_declared(declared, "groundup.toml"))?;
+        let site = Site {
+            entry: &cluster.root.entry,
+            neighbours: &cluster.neighbours,
+            namespace: cluster.root.kustomization.namespace(),
+            applied: loaded.units.iter().flat_map(LoadedUnit::objects).collect(),
+        };
+        Reader { repository, site: &site, loaded, baseline: &mut baseline }
+            .read(&cluster.declared)?;
         Ok(baseline)
+    }
+
+    /// Adds the bootstrap of `site` and what is `declared`, for an engine other than Flux.
+    pub(crate) fn complete(
+        &mut self,
+        repository: &Repository,
+        site: &Site,
+        declared: &[Declared],
+    ) -> Result<(), Error> {
+        Reader { repository, site, loaded: &Loaded::default(), baseline: self }.read(declared)
     }
 
     /// What `groundup.toml` declares, for an input that has no engine and no bootstrap.
     pub(crate) fn declared(repository: &Repository) -> Result<Self, Error> {
         let mut baseline = Self { sources: vec!["an empty cluster".into()], ..Self::default() };
         let loaded = &Loaded::default();
-        Reader { repository, cluster: None, loaded, baseline: &mut baseline }
+        Reader { repository, site: &Site::default(), loaded, baseline: &mut baseline }
             .add_declared(&repository.config.baseline, "groundup.toml")?;
         Ok(baseline)
     }
@@ -163,21 +173,19 @@ impl Baseline {
 /// Fills a baseline from the repository.
 struct Reader<'a> {
     repository: &'a Repository<'a>,
-    cluster: Option<&'a Cluster>,
+    site: &'a Site<'a>,
     loaded: &'a Loaded,
     baseline: &'a mut Baseline,
 }
 
 impl Reader<'_> {
-    /// Whether `path` is this cluster's, in that no other cluster's entry shares more of its
-    /// folders.
-    fn is_ours(&self, path: &str) -> bool {
-        let shared = |entry: &str| {
-            entry.split('/').filter(|part| path.split('/').any(|it| it == *part)).count()
-        };
-        self.cluster.is_none_or(|cluster| {
-            cluster.neighbours.iter().all(|other| shared(other) <= shared(&cluster.root.entry))
-        })
+    fn read(&mut self, declared: &[Declared]) -> Result<(), Error> {
+        if declared.iter().rev().find_map(|it| it.discover) != Some(false) {
+            self.discover_helmfiles();
+            self.discover_manifests();
+            self.discover_scripts();
+        }
+        declared.iter().try_for_each(|it| self.add_declared(it, "groundup.toml"))
     }
 
     fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {

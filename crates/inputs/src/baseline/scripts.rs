@@ -10,13 +10,13 @@ use super::Reader;
 impl Reader<'_> {
     pub(super) fn discover_scripts(&mut self) {
         for (name, file) in self.repository.tree.files() {
-            if path::is_yaml(name) && self.is_ours(name) {
+            if path::is_yaml(name) && self.site.owns(name) {
                 self.add_node_manifests(name, file);
             }
             let is_script =
                 [".sh", ".just", "justfile", "Makefile"].iter().any(|it| name.ends_with(it))
                     || (path::is_yaml(name) && name.to_lowercase().contains("task"));
-            if is_script && name.to_lowercase().contains("bootstrap") && self.is_ours(name) {
+            if is_script && name.to_lowercase().contains("bootstrap") && self.site.owns(name) {
                 self.add_script(name, file);
             }
         }
@@ -88,11 +88,10 @@ impl Reader<'_> {
         let ending = format!("/{}", fixed.trim_start_matches(['.', '/']));
         let files = self.repository.tree.files().map(|(file, _)| file);
         let fitting: Vec<&str> = files
-            .filter(|it| (it.ends_with(&ending) || *it == &ending[1..]) && self.is_ours(it))
+            .filter(|it| (it.ends_with(&ending) || *it == &ending[1..]) && self.site.owns(it))
             .collect();
         if let [file] = fitting[..] {
-            let home = self.cluster.map_or("default", |it| it.root.kustomization.namespace());
-            self.add_path(file, home, source);
+            self.add_path(file, self.site.namespace, source);
         }
     }
 }

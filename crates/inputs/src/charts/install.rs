@@ -2,7 +2,7 @@
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_model::{Api, Unseen};
-use groundup_needs::{Catalogue, ChartRelease, Outline};
+use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
 
 use super::{Chart, Values};
 
@@ -24,6 +24,8 @@ pub(crate) struct Install {
     pub namespace: String,
     pub outline: Outline,
     pub knowledge: Knowledge,
+    /// The objects that helm printed. Any other is an outline from the catalogue.
+    pub rendered: Vec<ObjectId>,
     /// The least that is known of any dependency.
     pub of_dependencies: Knowledge,
     /// The objects that the chart leaves out if an API is not served when it renders.
@@ -60,6 +62,17 @@ impl Install {
         self.least_known() == Knowledge::Rendered
     }
 
+    /// What is not known of the release `id`, unless all is.
+    pub(crate) fn blind_spot(&self, id: &ObjectId) -> Option<BlindSpot> {
+        let Self { chart, namespace, outline, .. } = self;
+        let outlined = self.least_known() == Knowledge::Listed && outline.doubt.is_none();
+        let contents =
+            Contents::Chart { release: id.clone(), namespace: namespace.clone(), outlined };
+        let what = format!("chart {} of {id}", chart.name);
+        (!self.is_wholly_rendered())
+            .then(|| BlindSpot::new(&what, &chart.name, &chart.origin, contents))
+    }
+
     /// The release as the catalogue knows it. `why` says why the chart is not rendered.
     pub(crate) fn from_catalogue(catalogue: &Catalogue, request: Request, why: &str) -> Self {
         let Request { chart, name, namespace, values } = request;
@@ -91,6 +104,7 @@ impl Install {
             outline,
             knowledge,
             of_dependencies: Knowledge::Rendered,
+            rendered: Vec::new(),
             optional: Vec::new(),
             unseen,
             failure: values.fault.clone(),

@@ -45,7 +45,7 @@ pub(super) enum Place {
 }
 
 /// The files of a chart.
-pub(super) struct Files {
+pub(crate) struct Files {
     pub tree: Arc<Tree>,
     /// Its folder in a larger tree, from which `file://` dependencies are found.
     pub surroundings: Option<(Arc<Tree>, String)>,
@@ -124,7 +124,7 @@ impl Place {
 }
 
 impl Files {
-    pub(super) fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, String> {
+    pub(crate) fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, String> {
         let files = tree
             .below(folder)
             .filter_map(|(file, it)| Some((path::below(folder, file)?, it.clone())));
@@ -161,7 +161,7 @@ impl Files {
         Ok(Self { tree: Arc::new(tree), ..self })
     }
 
-    fn whole(tree: Lookup) -> Result<Self, String> {
+    pub(crate) fn whole(tree: Lookup) -> Result<Self, String> {
         let tree = tree?;
         tree.file("Chart.yaml").ok_or("there is no Chart.yaml at its path")?;
         Ok(Self { tree, surroundings: None, stand_in: false })

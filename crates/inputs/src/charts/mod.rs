@@ -1,4 +1,4 @@
-//! What a HelmRelease installs: from a render if its chart is at hand, or else from the catalogue.
+//! What a release installs: from a render if its chart is at hand, or else from the catalogue.
 
 mod install;
 mod locate;
@@ -13,8 +13,9 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::install::{Install, Knowledge, Request};
-pub(crate) use self::locate::{Chart, chart_source, reference};
+pub(crate) use self::locate::{Chart, Files, chart_source, reference};
 use self::locate::{LocalCharts, Place};
+pub(crate) use self::render::render;
 pub(crate) use self::values::Values;
 use crate::baseline::Baseline;
 use crate::flux::Loader;

@@ -12,7 +12,7 @@ use crate::repository::Repository;
 
 /// Renders the chart. What cannot be rendered, be it all or a dependency, is read from the
 /// catalogue.
-pub(super) fn render(
+pub(crate) fn render(
     repository: &Repository,
     request: Request,
     files: &Files,
@@ -72,6 +72,7 @@ fn with_render(listed: Install, rendered: Rendered, values: &Values) -> Install 
         rendered.optional.into_iter().map(|(it, lost)| (Api::parse(&it.api), it.origin, lost));
     let unseen = Vec::from_iter(values.unseen.clone());
     Install {
+        rendered: outline.crds.iter().chain(&outline.objects).map(Object::id).collect(),
         outline,
         optional: optional.collect(),
         knowledge: Knowledge::Rendered,

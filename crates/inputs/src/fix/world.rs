@@ -89,7 +89,13 @@ impl World {
                     .unzip();
                 bystanders = outcomes.split_off(asked);
             }
-            Input::Argo => return Err(Failure::Request(crate::ARGO_IS_NOT_READ.into())),
+            Input::Argo(starts) => {
+                let all = starts.par_iter().map(|start| crate::argo::check(&repository, start));
+                for (mut outcome, _) in all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+                    repository.config.accept(&mut outcome);
+                    outcomes.push(outcome);
+                }
+            }
             input => outcomes.push(input.plan(&repository, &Intent::default())?.outcome),
         }
         let Repository { catalogue, tree, .. } = repository;

@@ -3,6 +3,8 @@
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_manifest::{Node, Object};
 
+pub(super) use crate::git_url::{normalized, without_host};
+
 /// What to fetch for a Git or OCI source.
 pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
     let spec = &source["spec"];
@@ -38,24 +40,6 @@ pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
     own.is_some() && own != owner(url)
 }
 
-/// `owner/name`, which says more of a repository than its host does.
-pub(super) fn without_host(url: &str) -> String {
-    normalized(url).split_once('/').map_or_else(String::new, |(_, path)| path.into())
-}
-
-/// `host/owner/name`, however the URL spells it.
-pub(super) fn normalized(url: &str) -> String {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let rest = rest.split_once('@').map_or(rest, |(_, rest)| rest);
-    let (host, path) = rest.split_once([':', '/']).unwrap_or((rest, ""));
-    let path = path
-        .split_once('/')
-        .filter(|(port, _)| port.parse::<u16>().is_ok())
-        .map_or(path, |(_, path)| path);
-    let path = path.trim_end_matches('/').trim_end_matches(".git");
-    format!("{host}/{path}").trim_matches('/').to_lowercase()
-}
-
 pub(super) fn revision(source: &Object) -> &str {
     let reference = source.at("spec.ref");
     let set = ["commit", "digest", "name", "semver", "tag", "branch"]
@@ -69,20 +53,4 @@ pub(super) fn is_on_a_branch(source: &Object) -> bool {
         .at("spec.ref")
         .entries()
         .all(|(key, it)| key == "branch" || it.text().starts_with("refs/heads/"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::normalized;
-
-    #[test]
-    fn one_repository_has_one_address() {
-        for url in [
-            "ssh://git@git.example.com:22/Team/fleet.git",
-            "git@git.example.com:team/fleet",
-            "https://git.example.com/team/fleet/",
-        ] {
-            assert_eq!(normalized(url), "git.example.com/team/fleet");
-        }
-    }
 }

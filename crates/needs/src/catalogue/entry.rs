@@ -17,6 +17,18 @@ pub(super) struct Entry {
     pub charts: Vec<ChartEntry>,
     #[serde(default)]
     pub resources: Vec<ResourceEntry>,
+    #[serde(default, rename = "argoHealth")]
+    pub argo_health: Vec<HealthEntry>,
+}
+
+/// Custom kinds for which Argo CD has a health check of its own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct HealthEntry {
+    pub group: String,
+    pub kinds: Vec<String>,
+    #[serde(default)]
+    pub degrades: Vec<String>,
 }
 
 impl Entry {

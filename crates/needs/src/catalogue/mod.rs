@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::chart::{ChartRelease, Outline};
 pub use self::entry::Remedy;
-use self::entry::{ChartEntry, Entry};
+use self::entry::{ChartEntry, Entry, HealthEntry};
 pub use self::resource::Homes;
 pub(crate) use self::resource::Reaction;
 pub(crate) use self::want::{Want, WantKind};
@@ -87,6 +87,24 @@ impl Catalogue {
             it.group == object.group() && it.kinds.iter().any(|it| it == object.kind())
         });
         own.flat_map(|it| &it.remedies).filter(|it| object.at(&it.field).text() == it.from)
+    }
+
+    /// Whether Argo CD has a health check of its own for a custom kind.
+    pub fn has_argo_health(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group)
+            .flat_map(|it| &it.kinds)
+            .any(|it| it == "*" || *it == kind.kind)
+    }
+
+    /// Whether that check says Degraded as soon as the object lacks something.
+    pub fn degrades_in_argo(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group).flat_map(|it| &it.degrades).any(|it| *it == kind.kind)
+    }
+
+    fn argo_health(&self, group: &str) -> impl Iterator<Item = &HealthEntry> {
+        self.entries.iter().flat_map(|entry| &entry.argo_health).filter(move |it| {
+            it.group.strip_prefix('*').map_or(it.group == group, |end| group.ends_with(end))
+        })
     }
 
     /// What an operator does with `object`, if one is known to.

@@ -78,6 +78,7 @@ impl Guesser<'_> {
         let named = unread.filter(|spot| {
             ((open || is_manifests(spot)) && catalogue.is_named_like(&spot.name, &api.group))
                 || (open && shares_a_word(&spot.name, &api.group))
+                || (open && is_a_package_for(spot, &api.kind))
                 || (!is_manifests(spot)
                     && spot.name.contains("crd")
                     && catalogue.is_reminiscent_of(&spot.name, &api.group))
@@ -163,6 +164,11 @@ impl Guesser<'_> {
             })
             .collect()
     }
+}
+
+/// An operator's package is often named after its kind, and not its group.
+fn is_a_package_for(spot: &BlindSpot, kind: &str) -> bool {
+    matches!(spot.contents, Contents::Package) && shares_a_word(&spot.name, &kind.to_lowercase())
 }
 
 fn by_convention(whence: &str, spot: &BlindSpot) -> Link {

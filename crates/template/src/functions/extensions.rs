@@ -1,4 +1,4 @@
-//! What flux-operator and helmfile have beyond slim-sprig.
+//! What flux-operator, helmfile and ApplicationSets have beyond slim-sprig.
 
 use gotmpl::Value;
 use groundup_manifest::{Dialect, Node, Origin, parse};
@@ -39,6 +39,15 @@ pub(super) fn helmfile(name: &str, args: &[Value]) -> Lookup {
         }),
         _ => return None,
     })
+}
+
+pub(super) fn application_set(name: &str, args: &[Value]) -> Lookup {
+    match name {
+        "normalize" => Some(apply(args, crate::dns_name)),
+        "toYaml" => Some(apply(args, |value: &Value| to_yaml(value).trim_end().to_owned())),
+        "fromYaml" | "fromYamlArray" | "semverCompare" => helmfile(name, args),
+        _ => None,
+    }
 }
 
 fn slugify(text: &str) -> String {

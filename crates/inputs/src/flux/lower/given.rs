@@ -1,6 +1,6 @@
 //! The baseline, as steps that need nothing.
 
-use groundup_model::{Api, Fact, Need, NeedKind, Step, UnitId};
+use groundup_model::{Api, Fact, Need, Step, UnitId};
 
 use super::Lowering;
 use crate::baseline::{Baseline, Release};
@@ -54,20 +54,6 @@ impl Lowering<'_> {
             }
         }
         steps
-    }
-
-    /// Bootstrap scripts routinely create namespaces and the first Secrets, in loops that cannot be
-    /// followed. So no lack of those is proven.
-    pub(super) fn allow_for_a_script(&mut self) {
-        for need in self.graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
-            let declared =
-                matches!(&need.fact, Fact::Exists(id) if self.inventory.get(id).is_some());
-            let seeded = need.kind == NeedKind::Namespace
-                || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
-            if let Some(link) = need.link.as_mut().filter(|_| seeded) {
-                link.doubt.get_or_insert_with(|| "a bootstrap script may create it first".into());
-            }
-        }
     }
 
     /// Makes a need of the root a prerequisite, unless the baseline meets it. Nothing that the root

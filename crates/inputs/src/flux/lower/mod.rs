@@ -8,7 +8,7 @@ mod release;
 mod resource_set;
 mod source;
 
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::{Node, Object};
 use groundup_model::{
     Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
 };
@@ -17,6 +17,7 @@ use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::stages::{Sequence, invalid, short};
 
 /// The graph of one cluster, and all that it was built without.
 pub(super) fn graph(
@@ -47,9 +48,7 @@ pub(super) fn graph(
         }
     }
     lowering.root_source(ids[0], baseline);
-    if baseline.scripted {
-        lowering.allow_for_a_script();
-    }
+    baseline.allow_for_a_script(&mut lowering.graph, &inventory);
     let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
     (graph, unseen)
@@ -63,40 +62,6 @@ struct Lowering<'a> {
     graph: Graph,
     blind_spots: Vec<BlindSpot>,
     unseen: Vec<Unseen>,
-}
-
-/// The steps of one unit, each of which follows the last.
-struct Sequence {
-    unit: UnitId,
-    id: ObjectId,
-    /// What the last step yielded.
-    last: Fact,
-    count: usize,
-}
-
-impl Sequence {
-    fn new(unit: UnitId, id: ObjectId) -> Self {
-        Self { unit, last: Fact::Exists(id.clone()), id, count: 0 }
-    }
-
-    /// That the first step is done: the unit has its source and its dependencies.
-    fn begun(id: ObjectId) -> Fact {
-        Fact::Stage(id, 1)
-    }
-
-    /// The next step, to which the caller adds needs and yields.
-    fn next(&mut self) -> Step {
-        self.count += 1;
-        let done = Fact::Stage(self.id.clone(), self.count);
-        Step::of(Some(self.unit))
-            .after(std::mem::replace(&mut self.last, done.clone()))
-            .yielding([done])
-    }
-
-    /// The step that makes the unit ready.
-    fn end(mut self) -> Step {
-        self.next().yielding([Fact::Ready(self.id)])
-    }
 }
 
 impl Lowering<'_> {
@@ -197,23 +162,10 @@ fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
         .then(|| ready.doubted((!plain).then_some("its CEL expression is not evaluated")))
 }
 
-fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need {
-    Need::invalid(
-        &error.to_string(),
-        format!("{} {verb}: {}", short(unit), error.message),
-        &error.origin,
-    )
-}
-
 fn is_suspended(object: &Object) -> bool {
     object.at("spec.suspend").is_true()
         || (object.group() == super::OPERATOR
             && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
-}
-
-/// A unit as users speak of it: "Kustomization apps".
-fn short(unit: &Object) -> String {
-    format!("{} {}", unit.kind(), unit.name())
 }
 
 /// An engine that applies `unit`'s objects again until they are accepted.

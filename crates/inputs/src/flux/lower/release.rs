@@ -2,11 +2,11 @@
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
-use groundup_needs::{BlindSpot, Contents, Owner};
+use groundup_needs::{BlindSpot, Owner};
 
 use super::install::Installation;
 use super::{Lowering, Sequence, short};
-use crate::charts::{Install, Knowledge, chart_source};
+use crate::charts::{Install, chart_source};
 use crate::flux::LoadedUnit;
 use crate::flux::engine::Engine;
 use crate::flux::references::{self, VALUES_FROM};
@@ -44,17 +44,8 @@ impl Lowering<'_> {
     /// Records what is not known of a chart.
     pub(super) fn note_chart(&mut self, unit: Option<UnitId>, id: &ObjectId, install: &Install) {
         self.unseen.extend_from_slice(&install.unseen);
-        if install.is_wholly_rendered() {
-            return;
-        }
-        let Install { chart, namespace, outline, .. } = install;
-        let outlined = install.least_known() == Knowledge::Listed && outline.doubt.is_none();
-        let contents =
-            Contents::Chart { release: id.clone(), namespace: namespace.clone(), outlined };
-        let what = format!("chart {} of {id}", chart.name);
         let installer = unit.map(|unit| (unit, Sequence::begun(id.clone())));
-        let spot = BlindSpot::new(&what, &chart.name, &chart.origin, contents);
-        self.blind_spots.push(BlindSpot { installer, ..spot });
+        self.blind_spots.extend(install.blind_spot(id).map(|it| BlindSpot { installer, ..it }));
     }
 }
 

@@ -1,0 +1,71 @@
+//! What the files say of Argo CD before anything is built.
+
+use groundup_manifest::{File, Object, Tree, path};
+use rayon::prelude::*;
+
+use crate::argo::load::is_cluster_secret;
+use crate::argo::{GROUP, is_unit};
+use crate::flux;
+
+#[derive(Default)]
+pub(crate) struct Clues {
+    /// The files that hold an Application or ApplicationSet, or a template of one.
+    pub files: Vec<String>,
+    /// Those that parse.
+    pub units: Vec<Object>,
+    pub projects: Vec<Object>,
+    pub cluster_secrets: Vec<Object>,
+}
+
+impl Clues {
+    pub(crate) fn find(tree: &Tree) -> Self {
+        let files: Vec<_> = tree.files().filter(|(name, _)| path::is_yaml(name)).collect();
+        let telling = files.into_par_iter().filter(|(_, file)| mentions(file, "argoproj.io/"));
+        let read: Vec<_> = telling.map(|(name, file)| (name, file, objects(file))).collect();
+        let mut clues = Self::default();
+        for (name, file, objects) in read {
+            if objects.iter().any(is_unit) || has_a_template(file) {
+                clues.files.push(name.into());
+            }
+            for object in objects {
+                match object {
+                    _ if is_unit(&object) => clues.units.push(object),
+                    _ if object.is(GROUP, "AppProject") => clues.projects.push(object),
+                    _ if is_cluster_secret(&object) => clues.cluster_secrets.push(object),
+                    _ => {}
+                }
+            }
+        }
+        clues
+    }
+
+    pub(crate) fn units_in(&self, file: &str) -> impl Iterator<Item = &Object> {
+        self.units.iter().filter(move |it| it.origin.file() == Some(file))
+    }
+}
+
+/// Whether the repository also holds something that Flux starts from.
+pub(crate) fn shows_flux(tree: &Tree) -> bool {
+    let starts = |it: &Object| {
+        it.is(flux::KUSTOMIZE, "Kustomization") || it.is(flux::OPERATOR, "FluxInstance")
+    };
+    let mut files = tree.files().filter(|(name, _)| path::is_yaml(name));
+    files.any(|(_, file)| mentions(file, "fluxcd.") && objects(file).iter().any(starts))
+}
+
+fn mentions(file: &File, words: &str) -> bool {
+    file.text().is_ok_and(|text| text.contains(words))
+}
+
+fn objects(file: &File) -> Vec<Object> {
+    let documents = file.documents().unwrap_or_default();
+    groundup_kustomize::objects(documents).into_iter().flatten().collect()
+}
+
+/// The root Applications may be the templates of a chart, which do not parse.
+fn has_a_template(file: &File) -> bool {
+    let mut kinds =
+        file.text().unwrap_or_default().lines().filter_map(|it| it.strip_prefix("kind:"));
+    mentions(file, "argoproj.io/v")
+        && kinds.any(|kind| matches!(kind.trim(), "Application" | "ApplicationSet"))
+}

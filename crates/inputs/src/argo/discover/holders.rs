@@ -1,0 +1,74 @@
+//! The charts and kustomizations through which a file of Applications is applied.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use groundup_kustomize::FILE_NAMES;
+use groundup_manifest::{Tree, path};
+
+use super::Clues;
+
+#[derive(Default)]
+pub(super) struct Holders {
+    /// What could be applied first: each outermost holder, and each file that has none.
+    pub outermost: BTreeSet<String>,
+    /// Every file of Applications, and every holder at any depth.
+    all: BTreeSet<String>,
+}
+
+impl Holders {
+    pub(super) fn find(tree: &Tree, clues: &Clues) -> Self {
+        let includers = includers(tree);
+        let mut holders = Self::default();
+        for file in &clues.files {
+            let is_whole = clues.units_in(file).any(|it| {
+                let spec = &it["spec"];
+                spec.get("template").is_some() && spec.get("generators").is_some()
+                    || spec.get("destination").is_some() && spec.get("project").is_some()
+            });
+            let chart = chart_of(tree, file);
+            // Anything less than a whole Application is a patch.
+            if chart.is_none() && !is_whole {
+                continue;
+            }
+            let mut open = vec![chart.unwrap_or(file).to_owned()];
+            while let Some(held) = open.pop() {
+                if holders.all.insert(held.clone()) {
+                    match includers.get(&held) {
+                        Some(outer) => open.extend_from_slice(outer),
+                        None => _ = holders.outermost.insert(held),
+                    }
+                }
+            }
+        }
+        holders
+    }
+
+    /// Whether a source with this path may yield Applications.
+    pub(super) fn lie_in(&self, folder: &str) -> bool {
+        self.all.iter().any(|it| path::below(folder, it).is_some())
+    }
+}
+
+fn chart_of<'f>(tree: &Tree, file: &'f str) -> Option<&'f str> {
+    let templates = path::folders(file).filter(|it| path::file_name(it) == "templates");
+    let is_chart =
+        |it: &&str| path::join(it, "Chart.yaml").is_some_and(|it| tree.file(&it).is_some());
+    templates.map(path::parent).find(is_chart)
+}
+
+/// For each file or folder, the folders whose kustomizations list it.
+fn includers(tree: &Tree) -> BTreeMap<String, Vec<String>> {
+    let mut includers: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (name, file) in tree.files().filter(|(name, _)| FILE_NAMES.contains(&path::file_name(name)))
+    {
+        let (folder, documents) = (path::parent(name), file.documents().unwrap_or_default());
+        let lists = documents
+            .iter()
+            .flat_map(|it| ["resources", "bases", "components"].map(|key| &it[key]));
+        for listed in lists.flat_map(|it| it.items()).filter_map(|it| path::join(folder, it.text()))
+        {
+            includers.entry(listed).or_default().push(folder.into());
+        }
+    }
+    includers
+}

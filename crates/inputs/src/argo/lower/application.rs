@@ -1,0 +1,238 @@
+//! One sync of an Application, up to its first wave and after its last.
+
+use groundup_manifest::{GroupKind, Node, ObjectId};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, UnitId, Unmet, Yield};
+use groundup_needs::{Contents, Owner, namespace_id};
+use rustc_hash::FxHashSet;
+
+use super::Lowering;
+use crate::argo::load::{Task, defined_kind};
+use crate::argo::{CREATE_NAMESPACE, GROUP, LoadedUnit, SKIP_DRY_RUN, sources};
+use crate::git_url::normalized;
+use crate::stages::{Sequence, invalid, short};
+
+pub(super) struct Syncing<'s, 'a> {
+    pub lowering: &'s mut Lowering<'a>,
+    pub unit: &'s LoadedUnit,
+    pub id: UnitId,
+    pub sequence: Sequence,
+    /// "Application apps".
+    pub name: String,
+    /// The kinds whose CRDs are among its own tasks.
+    pub defined: FxHashSet<GroupKind>,
+    /// The namespaces that it has created so far.
+    pub created: FxHashSet<Fact>,
+    /// What the next step waits for.
+    pub awaited: Vec<Need>,
+}
+
+impl<'s, 'a> Syncing<'s, 'a> {
+    pub(super) fn new(lowering: &'s mut Lowering<'a>, id: UnitId, unit: &'s LoadedUnit) -> Self {
+        Self {
+            lowering,
+            unit,
+            id,
+            sequence: Sequence::new(id, unit.object.id()),
+            name: short(&unit.object),
+            defined: unit.objects().filter_map(defined_kind).collect(),
+            created: FxHashSet::default(),
+            awaited: Vec::new(),
+        }
+    }
+
+    pub(super) fn lower(mut self) {
+        let generation = [self.project(), self.hosts(), self.rendering()].concat();
+        self.then(generation, []);
+        self.then([self.turn(), self.validation()].concat(), self.namespace());
+        self.waves();
+        self.then([], [self.finished().into()]);
+        self.lowering.push(self.sequence.end());
+    }
+
+    /// That all is applied and healthy.
+    pub(super) fn finished(&self) -> Fact {
+        Fact::Reached("the whole of", self.unit.object.id())
+    }
+
+    /// Adds the next step, which also waits for whatever is awaited.
+    pub(super) fn then(
+        &mut self,
+        needs: impl IntoIterator<Item = Need>,
+        yields: impl IntoIterator<Item = Yield>,
+    ) {
+        let yields: Vec<Yield> = yields.into_iter().collect();
+        let namespaces =
+            yields.iter().filter(|it| it.fact.object().is_some_and(|id| id.is("", "Namespace")));
+        self.created.extend(namespaces.map(|it| it.fact.clone()));
+        let step: Step = self.sequence.next().needing(std::mem::take(&mut self.awaited));
+        self.lowering.push(step.needing(needs).yielding(yields));
+    }
+
+    /// The Application, as the writer of an object. Whoever syncs by hand also retries by hand.
+    pub(super) fn owner(&self, provenance: String, doubt: Option<&String>) -> Owner {
+        let gives_up = self.unit.policy.automated && self.unit.policy.retry_limit.is_some();
+        Owner {
+            unit: Some(self.id),
+            provenance,
+            on_failure: if gives_up { Unmet::GivesUp } else { Unmet::Retries },
+            doubt: self.unit.doubt.as_ref().or(doubt).cloned(),
+        }
+    }
+
+    pub(super) fn skips_dry_run(&self, task: &Task) -> bool {
+        task.has(SKIP_DRY_RUN) || self.unit.policy.has(SKIP_DRY_RUN)
+    }
+
+    /// Argo CD makes the `default` project itself. It looks for any other in its own namespace.
+    fn project(&self) -> Vec<Need> {
+        let (application, loaded) = (&self.unit.object, self.lowering.loaded);
+        let written = application.at("spec.project");
+        let Some(name) =
+            written.non_empty().filter(|it| *it != "default" && self.unit.destination.is_none())
+        else {
+            return Vec::new();
+        };
+        let mut known = loaded
+            .units
+            .iter()
+            .flat_map(LoadedUnit::objects)
+            .chain(self.lowering.baseline.objects());
+        let declared = known.find(|it| it.is(GROUP, "AppProject") && it.name() == name);
+        let id = declared
+            .map_or(ObjectId::new(GROUP, "AppProject", application.namespace(), name), |it| {
+                it.id()
+            });
+        let is_a_root = self.unit.parent.is_none_or(|it| loaded.units[it].assumed);
+        let text = format!("{} belongs to {id}", self.name);
+        let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id), text, &written.origin)
+            .if_absent(Absent::Error)
+            .showing(format!("Application referencing project {name} which does not exist"));
+        let doubt = match declared {
+            _ if is_a_root => Some("whoever applies the root may apply its project too"),
+            None if self.is_named_elsewhere(name) => {
+                Some("a tool other than Argo CD may create it")
+            }
+            _ => None,
+        };
+        vec![need.doubted(doubt)]
+    }
+
+    fn is_named_elsewhere(&self, project: &str) -> bool {
+        let mut texts =
+            self.lowering.repository.tree.files().filter_map(|(_, file)| file.text().ok());
+        texts.any(|text| {
+            ["AppProject", "argocd_project", "proj create", "projects:"]
+                .iter()
+                .any(|it| text.contains(it))
+                && text.lines().any(|line| line.contains(project) && !line.contains("project:"))
+        })
+    }
+
+    /// That the hosts of its sources answer, where the cluster itself serves them. What a parent
+    /// reads from answers already.
+    fn hosts(&self) -> Vec<Need> {
+        let Lowering { loaded, inventory, baseline, .. } = &*self.lowering;
+        let parents = std::iter::successors(self.unit.parent, |&it| loaded.units[it].parent)
+            .map(|it| &loaded.units[it]);
+        let address = |source: &Node| normalized(source["repoURL"].text());
+        let read: Vec<String> =
+            parents.flat_map(|it| sources(&it.object["spec"])).map(address).collect();
+        let is_mirrored = baseline.mirror.is_some() && !self.unit.folders.is_empty();
+        let is_a_guess = read.is_empty() && self.unit.parent.is_some();
+        let need = |source: &Node| {
+            let url = &source["repoURL"];
+            let need = inventory.address_need(
+                &self.unit.object.id(),
+                "pulls from",
+                url.text(),
+                &url.origin,
+            )?;
+            let kind =
+                if source.get("chart").is_some() { NeedKind::Registry } else { NeedKind::Source };
+            Some(
+                Need { kind, ..need }.doubted(
+                    is_a_guess.then_some("the root may be given another address at first"),
+                ),
+            )
+        };
+        let own =
+            sources(&self.unit.object["spec"]).iter().filter(|it| !read.contains(&address(it)));
+        own.filter(|_| !is_mirrored && self.unit.destination.is_none()).filter_map(need).collect()
+    }
+
+    /// Until its manifests can be generated no sync starts, and no retry is spent.
+    fn rendering(&self) -> Vec<Need> {
+        let faults = self
+            .unit
+            .faults
+            .iter()
+            .map(|error| invalid(&self.unit.object, "does not build", error));
+        let required = self.unit.releases.iter().flat_map(|release| {
+            let outline = &release.install.outline;
+            outline.requires.iter().filter_map(|(api, origin)| {
+                let text = format!("the chart of {} does not render without {api}", self.name);
+                let need = self.lowering.inventory.api_need(api.clone(), text, origin)?;
+                Some(need.doubted(outline.doubt.as_deref().or(self.unit.doubt.as_deref())))
+            })
+        });
+        faults.chain(required).collect()
+    }
+
+    /// What starts the sync, if it does not start by itself: a person, or the earlier steps of a rollout.
+    fn turn(&self) -> Vec<Need> {
+        let (application, policy) = (&self.unit.object, &self.unit.policy);
+        if !policy.automated && !self.unit.elsewhere {
+            let sync = Fact::Provided(format!("a manual sync of {}", self.name).into());
+            let text = format!("{} is not synced automatically", self.name);
+            let origin = application.at("spec.syncPolicy").origin.or(application.place());
+            let absent =
+                if self.unit.parent.is_none() { Absent::Brought } else { Absent::Prerequisite };
+            return vec![Need::declared(sync, text, origin).if_absent(absent)];
+        }
+        let (Some(parent), Some(step)) = (self.unit.parent, policy.step) else { return Vec::new() };
+        let steps =
+            self.lowering.loaded.units[parent].object.at("spec.strategy.rollingSync.steps").items();
+        let earlier =
+            self.lowering.children(parent).filter(|it| it.policy.step.is_some_and(|it| it < step));
+        let need = |it: &LoadedUnit| {
+            let text = format!(
+                "{} is in step {} of a rollout, after {}",
+                self.name,
+                step + 1,
+                short(&it.object)
+            );
+            Need::declared(Fact::Ready(it.object.id()), text, &steps[step].origin)
+        };
+        earlier.map(need).collect()
+    }
+
+    /// Every kind of every wave must be known before the first object is written.
+    fn validation(&self) -> Vec<Need> {
+        let is_unread = |it: &Contents| !matches!(it, Contents::Chart { outlined: true, .. });
+        let unread = self.unit.blind_spots.iter().find(|it| is_unread(&it.contents));
+        let doubt = unread.map(|it| format!("{}, which was not read, may hold the CRD", it.what));
+        let checked = self.unit.tasks.iter().filter(|it| {
+            !it.optional
+                && !self.skips_dry_run(it)
+                && !self.defined.contains(&it.object.group_kind())
+        });
+        let need = |task: &Task| {
+            let (api, id) = (Api::of(&task.object), self.lowering.inventory.id(&task.object));
+            let symptom = format!("The Kubernetes API could not find {}/{}", api.group, api.kind);
+            let text = format!("{} applies nothing until the kind of {id} is known", self.name);
+            let need = self.lowering.inventory.api_need(api, text, &task.object["kind"].origin)?;
+            Some(self.owner_of(task).owns(need).showing(symptom).doubted(doubt.as_deref()))
+        };
+        checked.filter_map(need).collect()
+    }
+
+    fn namespace(&self) -> Option<Yield> {
+        let options = self.unit.object.at("spec.syncPolicy.syncOptions").items();
+        let option =
+            options.iter().find(|it| it.text() == CREATE_NAMESPACE && !self.unit.elsewhere)?;
+        let id = namespace_id(self.unit.namespace());
+        let link =
+            self.owner(format!("is created by {}", self.name), None).supplies(&id, &option.origin);
+        Some(Yield::shown(Fact::Exists(id), link))
+    }
+}

@@ -1,0 +1,113 @@
+//! What a wave waits for before the next may start.
+
+use groundup_manifest::GroupKind;
+use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
+use groundup_needs::{Judge, release_pods};
+
+use super::Syncing;
+use super::wave::Order;
+use crate::argo::load::{Script, Task};
+use crate::argo::{GROUP, is_unit};
+
+impl Syncing<'_, '_> {
+    /// Has the next step wait for this wave. One that `gates` is followed by another.
+    pub(super) fn await_health(&mut self, order: Order, tasks: &[&Task], gates: bool) {
+        let mut needs: Vec<Need> = tasks.iter().filter_map(|task| self.health(task)).collect();
+        for release in self.unrendered(order) {
+            let (chart, outline) = (&release.install.chart, &release.install.outline);
+            let text = format!("{} waits for the pods of {chart}{}", self.name, self.when(order));
+            let need = Need::declared(release_pods(&release.id), text, &chart.origin);
+            needs.push(need.doubted(outline.doubt.as_deref().or(self.unit.doubt.as_deref())));
+        }
+        if !gates && !self.is_awaited() {
+            // Its health then holds nothing back, and an unused claim is no fault.
+            needs
+                .retain(|it| it.fact.object().is_none_or(|id| !id.is("", "PersistentVolumeClaim")));
+            needs.iter_mut().for_each(|it| it.absent = Absent::Assumed);
+        }
+        if gates && self.owner(String::new(), None).on_failure == Unmet::GivesUp {
+            let (catalogue, health) =
+                (&self.lowering.repository.catalogue, &self.lowering.loaded.health);
+            let degrades = |kind: GroupKind| {
+                catalogue.degrades_in_argo(&kind) && health.script(&kind).is_none()
+            };
+            let fragile = needs
+                .iter()
+                .filter(|it| it.fact.object().is_some_and(|id| degrades(id.group_kind())));
+            self.lowering.fragile.extend(fragile.map(|it| it.fact.clone()));
+        }
+        self.awaited.extend(needs);
+    }
+
+    /// From Argo CD 3.4 on, an Application is healthy if what it has applied so far is. So a parent
+    /// that asks for no more than health may go on while `present` is all there is of this wave.
+    pub(super) fn allow_for_half_a_sync(&mut self, order: Order, present: &[&Task]) {
+        let is_lenient = self.application_check().is_some_and(|it| !it.awaits_the_sync());
+        let is_live = |it: &Task| !it.hook && it.order() < order;
+        if !is_lenient
+            || !(present.iter().any(|it| !it.hook) || self.unit.tasks.iter().any(is_live))
+        {
+            return;
+        }
+        let application = &self.unit.object;
+        let text = format!("{} is healthy only once it has applied all", self.name);
+        let whole = Need::declared(self.finished(), text, application.place())
+            .doubted(Some("from Argo CD 3.4 on, a half-applied Application can be healthy"));
+        let step = Step::of(Some(self.id)).after(self.sequence.last.clone()).needing([whole]);
+        let step = step.needing(present.iter().filter_map(|task| self.health(task)));
+        self.lowering.push(step.yielding([Fact::Ready(application.id())]));
+    }
+
+    fn application_check(&self) -> Option<&Script> {
+        let (health, kind) = (&self.lowering.loaded.health, GroupKind::new(GROUP, "Application"));
+        health.script(&kind).filter(|_| health.checks(&kind))
+    }
+
+    fn is_awaited(&self) -> bool {
+        let parent = self.unit.parent.map(|it| &self.lowering.loaded.units[it]);
+        self.unit.policy.step.is_some()
+            || (self.application_check().is_some() && parent.is_some_and(|it| !it.is_a_set()))
+    }
+
+    fn health(&self, task: &Task) -> Option<Need> {
+        let (lowering, at) = (&*self.lowering, &task.placement().origin);
+        let (id, health) = (lowering.inventory.id(&task.object), &lowering.loaded.health);
+        if task.optional || !health.checks(&id.group_kind()) {
+            return None;
+        }
+        let script = health.script(&id.group_kind());
+        let text = || {
+            format!(
+                "{} waits for {}{id}{}",
+                self.name,
+                if task.hook { "its hook " } else { "" },
+                self.when(task.order())
+            )
+        };
+        let need = if is_unit(&task.object) {
+            let counts = self.creates(&id) && script.is_none_or(|it| !self.brings_later(it, task));
+            counts.then(|| Need::declared(Fact::Ready(id.clone()), text(), at))?
+        } else {
+            let need = lowering.inventory.health_need(&id, Judge::ArgoCd, text, at)?;
+            need.doubted(script.map(|_| "its health check in argocd-cm is not evaluated"))
+        };
+        let kind = if task.hook { NeedKind::Other } else { need.kind };
+        Some(Need { kind, ..need }.doubted(self.owner_of(task).doubt.as_deref()))
+    }
+
+    /// Whether `id` is a unit of this cluster, and not this one or one that it lies within: a root
+    /// that applies itself is common, and its checks mostly leave it out.
+    fn creates(&self, id: &groundup_manifest::ObjectId) -> bool {
+        let units = &self.lowering.loaded.units;
+        let mut lineage = std::iter::successors(Some(self.id.index()), |&it| units[it].parent);
+        self.lowering.units.contains(id) && lineage.all(|it| units[it].object.id() != *id)
+    }
+
+    /// Whether this Application is what applies `script`, in a wave after that of `task`.
+    fn brings_later(&self, script: &Script, task: &Task) -> bool {
+        let holds_it = |it: &&Task| {
+            it.object.is("", "ConfigMap") && it.object.origin.file() == script.origin.file()
+        };
+        self.unit.tasks.iter().find(holds_it).is_some_and(|it| it.order() > task.order())
+    }
+}

@@ -1,0 +1,58 @@
+//! What the lowering of any engine's units has in common.
+
+use groundup_manifest::{Error, Object, ObjectId};
+use groundup_model::{Fact, Need, Step, UnitId};
+
+/// The steps of one unit, each of which follows the last.
+pub(crate) struct Sequence {
+    unit: UnitId,
+    id: ObjectId,
+    /// What the last step yielded.
+    pub last: Fact,
+    count: usize,
+}
+
+impl Sequence {
+    pub(crate) fn new(unit: UnitId, id: ObjectId) -> Self {
+        Self { unit, last: Fact::Exists(id.clone()), id, count: 0 }
+    }
+
+    /// That the first step is done: the unit has its source and its dependencies.
+    pub(crate) fn begun(id: ObjectId) -> Fact {
+        Fact::Stage(id, 1)
+    }
+
+    /// The next step, to which the caller adds needs and yields.
+    pub(crate) fn next(&mut self) -> Step {
+        self.count += 1;
+        let done = Fact::Stage(self.id.clone(), self.count);
+        Step::of(Some(self.unit))
+            .after(std::mem::replace(&mut self.last, done.clone()))
+            .yielding([done])
+    }
+
+    /// A step that follows the last and holds back no other, with the fact that it is done.
+    pub(crate) fn branch(&mut self) -> (Step, Fact) {
+        let last = self.last.clone();
+        let step = self.next();
+        (step, std::mem::replace(&mut self.last, last))
+    }
+
+    /// The step that makes the unit ready.
+    pub(crate) fn end(mut self) -> Step {
+        self.next().yielding([Fact::Ready(self.id)])
+    }
+}
+
+pub(crate) fn invalid(unit: &Object, verb: &str, error: &Error) -> Need {
+    Need::invalid(
+        &error.to_string(),
+        format!("{} {verb}: {}", short(unit), error.message),
+        &error.origin,
+    )
+}
+
+/// A unit as users speak of it: "Kustomization apps".
+pub(crate) fn short(unit: &Object) -> String {
+    format!("{} {}", unit.kind(), unit.name())
+}

@@ -1,0 +1,24 @@
+format: 1
+upstream: argoproj/argo-helm argocd-apps 2.0.5
+charts:
+  - names: [argocd-apps]
+    objects:
+      - each: applications
+        object:
+          apiVersion: argoproj.io/v1alpha1
+          kind: Application
+          metadata: &metadata
+            name: $(Item.name or Key)
+            namespace: $(Item.namespace)
+            labels: $(Item.additionalLabels)
+            annotations: $(Item.additionalAnnotations)
+          spec:
+            project: $(Item.project)
+            source: $(Item.source)
+            sources: $(Item.sources)
+            destination: $(Item.destination)
+            syncPolicy: $(Item.syncPolicy)
+      - each: applicationsets
+        object: {apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: *metadata, spec: $(Item)}
+      - each: projects
+        object: {apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: *metadata}
