@@ -41,7 +41,7 @@ pub(crate) fn check(
         cluster: cluster.name.clone(),
         baseline: baseline.sources,
         unseen,
-        ..solve(&graph)
+        ..solve(&graph).retaining(graph)
     };
     loader.loaded.secrets.outcome(&mut outcome);
     Ok((outcome, loader.loaded))
