@@ -28,7 +28,7 @@ impl Input {
                 name if name.ends_with(".ncl") => Self::Nickel(entry.into()),
                 _ if path.is_file() => Self::Manifests,
                 _ => {
-                    let (clues, file) = (Clues::find(&repository.tree), path::join("", entry));
+                    let (clues, file) = (Clues::find(repository), path::join("", entry));
                     match file.is_some_and(|it| clues.files.contains(&it)) {
                         true => Self::Argo(argo::discover(repository, clues)?),
                         false => Self::Manifests,
@@ -46,7 +46,7 @@ impl Input {
             (None, Some(file)) => return Ok(Self::Nickel(file)),
             (None, None) => {}
         }
-        let clues = Clues::find(&repository.tree);
+        let clues = Clues::find(repository);
         let uses_argo = !clues.files.is_empty();
         let clusters = match uses_argo && !argo::shows_flux(&repository.tree) {
             true => Vec::new(),

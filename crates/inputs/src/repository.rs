@@ -8,6 +8,7 @@ use groundup_helm::Helm;
 use groundup_manifest::{File, Origin, Tree};
 use groundup_needs::Catalogue;
 
+use crate::argo::Renders;
 use crate::config::{self, Config};
 use crate::remote::Remotes;
 use crate::{Failure, Options};
@@ -27,6 +28,7 @@ pub(crate) struct Repository<'a> {
     pub catalogue: Arc<Catalogue>,
     pub remotes: Arc<Remotes<'a>>,
     pub overlay: Overlay,
+    pub renders: Arc<Renders>,
     helm: Arc<OnceLock<Helm>>,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Repository<'a> {
             catalogue: catalogue.into(),
             remotes: remotes.into(),
             overlay: Overlay::new(),
+            renders: Arc::default(),
             helm: Arc::default(),
         })
     }

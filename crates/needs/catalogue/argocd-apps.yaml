@@ -2,6 +2,7 @@ format: 1
 upstream: argoproj/argo-helm argocd-apps 2.0.5
 charts:
   - names: [argocd-apps]
+    verbatim: true
     objects:
       - each: applications
         object:

@@ -3,8 +3,8 @@
 mod github;
 pub mod graph;
 mod json;
-pub mod mending;
 mod markdown;
+pub mod mending;
 pub mod plan;
 mod remarks;
 pub mod run;

@@ -51,8 +51,11 @@ pub fn render_strings(
     })
 }
 
-/// `name` as an ApplicationSet normalizes it.
+/// `name` as an ApplicationSet normalizes it. An unknown value is left as it is.
 pub fn dns_name(name: &str) -> String {
+    if crate::unknown::is_in(name) {
+        return name.into();
+    }
     let allowed = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' };
     let name: String = name.to_lowercase().chars().map(allowed).take(MAX_DNS_NAME).collect();
     name.trim_matches(['-', '.']).into()

@@ -82,6 +82,11 @@ fn the_flux_cases_hold() {
 }
 
 #[test]
+fn the_argo_cases_hold() {
+    all_hold("argo", 6);
+}
+
+#[test]
 fn six_deadlocks_in_one_repository_are_six_errors() {
     let tree = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/cases/core/eight-faults-in-one-repo/broken");

@@ -93,6 +93,11 @@ fn the_flux_cases_are_mended() {
 }
 
 #[test]
+fn the_argo_cases_are_mended() {
+    all_are_mended("argo", 5);
+}
+
+#[test]
 fn without_write_it_prints_a_diff_and_changes_nothing() {
     let repository = broken("core/storage-class-behind-health-check");
     let before = files_of(repository.files.path());

@@ -1,6 +1,7 @@
 //! groundup as its users run it.
 #![cfg(test)]
 
+mod argo;
 mod base;
 mod baseline;
 mod cases;

@@ -10,7 +10,7 @@ use groundup_needs::Inventory;
 use rayon::prelude::*;
 
 pub(crate) use self::discover::{Clues, Start, discover, shows_flux};
-pub(crate) use self::load::{Loaded, LoadedUnit, load};
+pub(crate) use self::load::{HOOK, Loaded, LoadedUnit, OPTIONS, Phase, Renders, Task, WAVE, load};
 use crate::baseline::Baseline;
 use crate::redact::Redactor;
 use crate::repository::Repository;
@@ -33,7 +33,7 @@ pub(crate) fn check(
         unseen.sort();
         unseen.dedup_by(|a, b| a.what == b.what);
         let (cluster, baseline) = (loaded.name.clone(), baseline.sources.clone());
-        (Outcome { cluster, baseline, unseen, ..solve(&graph) }, loaded)
+        (Outcome { cluster, baseline, unseen, ..solve(&graph).retaining(graph) }, loaded)
     };
     let studied: Vec<_> = clusters.into_par_iter().map(study).collect();
     if studied.is_empty() {

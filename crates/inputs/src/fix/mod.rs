@@ -2,9 +2,13 @@
 //! shows that it helps and does no harm.
 
 mod advice;
+mod argo;
 mod candidate;
 mod draft;
+mod evidence;
 mod flux;
+mod new_file;
+mod nodes;
 mod plans;
 mod proof;
 mod search;

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::draft::Draft;
-use super::{flux, plans};
+use super::{argo, flux, plans};
+use crate::argo::Clues;
 use crate::detect::Input;
 use crate::flux::{Cluster, Loaded};
 use crate::repository::Repository;
@@ -22,6 +23,8 @@ pub(super) struct World {
     pub bystanders: Vec<Outcome>,
     /// For Flux, all that each cluster applies and the folder that its paths start from, in the same order.
     pub clusters: Vec<(Loaded, String)>,
+    /// For Argo CD, all that each cluster applies.
+    pub applications: Vec<crate::argo::Loaded>,
     pub minds_bystanders: bool,
     pub catalogue: std::sync::Arc<Catalogue>,
     pub tree: std::sync::Arc<groundup_manifest::Tree>,
@@ -66,6 +69,7 @@ impl World {
     ) -> Result<Self, Failure> {
         let mut repository = original.with_overlay(draft.overlay.clone());
         let (mut outcomes, mut clusters, mut bystanders) = (Vec::new(), Vec::new(), Vec::new());
+        let mut applications = Vec::new();
         match Input::detect(path, &repository)? {
             Input::Flux(mut all) => {
                 let asked = all.len();
@@ -89,17 +93,35 @@ impl World {
                     .unzip();
                 bystanders = outcomes.split_off(asked);
             }
-            Input::Argo(starts) => {
-                let all = starts.par_iter().map(|start| crate::argo::check(&repository, start));
-                for (mut outcome, _) in all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
-                    repository.config.accept(&mut outcome);
-                    outcomes.push(outcome);
+            Input::Argo(asked) => {
+                let mut others = Vec::new();
+                if minds_bystanders && repository.entry.take().is_some() {
+                    others = crate::argo::discover(&repository, Clues::find(&repository))
+                        .unwrap_or_default();
+                    others
+                        .retain(|it| asked.iter().all(|own| !it.entries.contains(&own.entries[0])));
                 }
+                let study = |start| crate::argo::check(&repository, start);
+                let own = asked.par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
+                let count = own.iter().map(Vec::len).sum();
+                let others: Vec<_> = others.par_iter().flat_map(|it| study(it).ok()).collect();
+                (outcomes, applications) = own.into_iter().chain(others).flatten().unzip();
+                outcomes.iter_mut().for_each(|it| repository.config.accept(it));
+                bystanders = outcomes.split_off(count);
             }
             input => outcomes.push(input.plan(&repository, &Intent::default())?.outcome),
         }
         let Repository { catalogue, tree, .. } = repository;
-        Ok(Self { draft, outcomes, bystanders, clusters, minds_bystanders, catalogue, tree })
+        Ok(Self {
+            draft,
+            outcomes,
+            bystanders,
+            clusters,
+            applications,
+            minds_bystanders,
+            catalogue,
+            tree,
+        })
     }
 
     pub(super) fn all_outcomes(&self) -> impl Iterator<Item = &Outcome> {
@@ -139,6 +161,9 @@ impl World {
     pub(super) fn candidates(&self, trouble: Trouble) -> Vec<Candidate> {
         let mut candidates = match self.clusters.get(trouble.cluster) {
             Some((loaded, prefix)) => flux::candidates(self, loaded, prefix, trouble.finding),
+            None if let Some(loaded) = self.applications.get(trouble.cluster) => {
+                argo::candidates(self, loaded, trouble.finding)
+            }
             None => {
                 plans::candidates(&self.draft, &self.outcomes[trouble.cluster], trouble.finding)
             }

@@ -97,7 +97,10 @@ impl Outline {
 pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
     let mut values = Node::from_json(&entry.defaults, &Origin::default());
     if release.values.as_mapping().is_some() {
-        values.overlay(&with_templates_filled(release.values, release));
+        values.overlay(&match entry.verbatim {
+            true => release.values.clone(),
+            false => with_templates_filled(release.values, release),
+        });
     }
     let (version, undecided) = (lenient_version(release.version), Cell::new(false));
     let usual_globals = globals(release, &usual_fullname(release, &values));

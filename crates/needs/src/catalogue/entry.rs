@@ -68,6 +68,7 @@ pub(super) struct ChartEntry {
     pub fullname: Option<Template>,
     pub unawaited: Option<Expr>,
     pub network: bool,
+    pub verbatim: bool,
     pub provides: Vec<Template>,
     pub crds: Vec<CrdRule>,
     pub requires: Vec<RequiresRule>,

@@ -73,6 +73,12 @@ impl Catalogue {
         self.chart(chart, address).is_some()
     }
 
+    /// Whether a listed chart of this name renders objects of `kind`.
+    pub fn chart_makes(&self, chart: &str, kind: &str) -> bool {
+        let rules = self.chart(chart, "").into_iter().flat_map(|it| &it.objects);
+        rules.into_iter().any(|rule| rule.object.has("kind", kind))
+    }
+
     /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
     pub fn products(&self, object: &Object) -> Vec<Object> {
         let mut products = self.reaction(object, &Homes::new()).unwrap_or_default().objects;

@@ -68,6 +68,13 @@ impl Template {
         })
     }
 
+    /// Whether it is a map that always has `text` at `key`.
+    pub(super) fn has(&self, key: &str, text: &str) -> bool {
+        let is_it =
+            |value: &Self| matches!(value, Self::Fixed(Value::Scalar(it)) if it.text == text);
+        matches!(self, Self::Map(entries) if entries.iter().any(|(it, value)| it == key && is_it(value)))
+    }
+
     pub(super) fn text(&self, scope: &Scope) -> Option<String> {
         self.fill(scope)?.non_empty().map(String::from)
     }

@@ -6,10 +6,12 @@ use rayon::prelude::*;
 use crate::argo::load::is_cluster_secret;
 use crate::argo::{GROUP, is_unit};
 use crate::flux;
+use crate::repository::Repository;
 
 #[derive(Default)]
 pub(crate) struct Clues {
-    /// The files that hold an Application or ApplicationSet, or a template of one.
+    /// The files that hold an Application or ApplicationSet, or a template of one, and each `Chart.yaml`
+    /// with a dependency that makes them of its values.
     pub files: Vec<String>,
     /// Those that parse.
     pub units: Vec<Object>,
@@ -18,11 +20,22 @@ pub(crate) struct Clues {
 }
 
 impl Clues {
-    pub(crate) fn find(tree: &Tree) -> Self {
+    pub(crate) fn find(Repository { tree, catalogue, .. }: &Repository) -> Self {
         let files: Vec<_> = tree.files().filter(|(name, _)| path::is_yaml(name)).collect();
         let telling = files.into_par_iter().filter(|(_, file)| mentions(file, "argoproj.io/"));
         let read: Vec<_> = telling.map(|(name, file)| (name, file, objects(file))).collect();
         let mut clues = Self::default();
+        for (name, chart) in tree.files().filter(|(name, _)| path::file_name(name) == "Chart.yaml")
+        {
+            let dependencies =
+                chart.documents().into_iter().flatten().flat_map(|it| it["dependencies"].items());
+            if dependencies
+                .into_iter()
+                .any(|it| catalogue.chart_makes(it["name"].text(), "Application"))
+            {
+                clues.files.push(name.into());
+            }
+        }
         for (name, file, objects) in read {
             if objects.iter().any(is_unit) || has_a_template(file) {
                 clues.files.push(name.into());

@@ -53,7 +53,8 @@ fn chart_of<'f>(tree: &Tree, file: &'f str) -> Option<&'f str> {
     let templates = path::folders(file).filter(|it| path::file_name(it) == "templates");
     let is_chart =
         |it: &&str| path::join(it, "Chart.yaml").is_some_and(|it| tree.file(&it).is_some());
-    templates.map(path::parent).find(is_chart)
+    let own = (path::file_name(file) == "Chart.yaml").then_some(file);
+    templates.chain(own).map(path::parent).find(is_chart)
 }
 
 /// For each file or folder, the folders whose kustomizations list it.

@@ -15,11 +15,15 @@ use crate::repository::Repository;
 const ASIDE: &str = "archive archived deprecated disabled doc docs example examples fixtures old \
     sample samples template templates test testdata tests";
 
+/// With this many lone Applications for each that a root brings, they are applied by hand.
+const STRAYS_AT_MOST: usize = 3;
+
 /// Something that could be applied by hand, and the Applications that would follow.
 struct Candidate {
     entry: String,
     /// Where each is written. The first is the root.
     places: Vec<Origin>,
+    /// The kind and name of each. Overlays for different clusters may differ in the namespace.
     ids: BTreeSet<ObjectId>,
     has_children: bool,
     /// The folders that its Applications sync, and the files of the Applications in those.
@@ -51,7 +55,7 @@ pub(super) fn find(repository: &Repository, clues: &Arc<Clues>) -> Vec<Start> {
     };
     let (mut kept, mut strays): (Vec<_>, Vec<_>) = roots.iter().partition(|it| is_near_one(it));
     let count = |all: &[&Candidate]| all.iter().map(|it| it.ids.len()).sum::<usize>();
-    if count(&strays) >= count(&kept) {
+    if count(&strays) >= STRAYS_AT_MOST * count(&kept) {
         kept.append(&mut strays);
     }
     let strays: Vec<Origin> = strays.iter().flat_map(|it| it.places.first().cloned()).collect();
@@ -117,7 +121,7 @@ impl Candidate {
         Self {
             entry: start.entries[0].clone(),
             places: units.iter().map(|it| it.object.place().clone()).collect(),
-            ids: real().map(|it| it.object.id()).collect(),
+            ids: real().map(|it| it.object.group_kind().named("", it.object.name())).collect(),
             has_children: children().next().is_some() || real().count() > 1,
             folders: real().flat_map(|it| it.folders.clone()).collect(),
             applied: written.map(String::from).collect(),

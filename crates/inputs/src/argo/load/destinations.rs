@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{Node, Object};
+use groundup_needs::symbol;
 
 use super::{Health, Loaded, LoadedUnit};
 use crate::flux::config_data;
@@ -54,6 +55,7 @@ pub(super) fn destination(application: &Object, clusters: &[Registered]) -> Opti
     match known {
         Some(cluster) => (!cluster.is_own()).then(|| cluster.name.clone()),
         None if name == OWN_NAME || is_own_server(server) => None,
+        None if symbol::is_in(name) && !clusters.iter().any(Registered::is_own) => None,
         None => [name, server].into_iter().find(|it| !it.is_empty()).map(String::from),
     }
 }
@@ -102,6 +104,8 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
             assumed: whole.assumed,
             destination: whole.destination.clone(),
             elsewhere: true,
+            unseen: if whole.is_a_set() { whole.unseen.clone() } else { Vec::new() },
+            blind_spots: if whole.is_a_set() { whole.blind_spots.clone() } else { Vec::new() },
             policy: whole.policy.clone(),
             tasks: whole
                 .tasks

@@ -15,7 +15,7 @@ impl Loader<'_> {
             read_file(&mut root, file);
             return self.apply_by_hand(root);
         }
-        if let Some(root) = self.declared_root(entry).filter(|_| self.start.named) {
+        if let Some(root) = self.declared_root(entry) {
             return self.by_hand_object(root);
         }
         let mut root = self.assumed_root(entry, &self.repository.place_of(entry));

@@ -79,6 +79,13 @@ impl<'s, 'a> Syncing<'s, 'a> {
         }
     }
 
+    /// Whether `id` is this Application, or a unit that it lies within.
+    pub(super) fn lies_within(&self, id: &ObjectId) -> bool {
+        let units = &self.lowering.loaded.units;
+        let mut lineage = std::iter::successors(Some(self.id.index()), |&it| units[it].parent);
+        id.group == GROUP && lineage.any(|it| units[it].object.id() == *id)
+    }
+
     pub(super) fn skips_dry_run(&self, task: &Task) -> bool {
         task.has(SKIP_DRY_RUN) || self.unit.policy.has(SKIP_DRY_RUN)
     }
@@ -107,25 +114,9 @@ impl<'s, 'a> Syncing<'s, 'a> {
         let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id), text, &written.origin)
             .if_absent(Absent::Error)
             .showing(format!("Application referencing project {name} which does not exist"));
-        let doubt = match declared {
-            _ if is_a_root => Some("whoever applies the root may apply its project too"),
-            None if self.is_named_elsewhere(name) => {
-                Some("a tool other than Argo CD may create it")
-            }
-            _ => None,
-        };
-        vec![need.doubted(doubt)]
-    }
-
-    fn is_named_elsewhere(&self, project: &str) -> bool {
-        let mut texts =
-            self.lowering.repository.tree.files().filter_map(|(_, file)| file.text().ok());
-        texts.any(|text| {
-            ["AppProject", "argocd_project", "proj create", "projects:"]
-                .iter()
-                .any(|it| text.contains(it))
-                && text.lines().any(|line| line.contains(project) && !line.contains("project:"))
-        })
+        vec![
+            need.doubted(is_a_root.then_some("whoever applies the root may apply its project too")),
+        ]
     }
 
     /// That the hosts of its sources answer, where the cluster itself serves them. What a parent

@@ -85,7 +85,10 @@ impl Syncing<'_, '_> {
             )
         };
         let need = if is_unit(&task.object) {
-            let counts = self.creates(&id) && script.is_none_or(|it| !self.brings_later(it, task));
+            // A root that applies itself is common, and the checks in use mostly leave it out.
+            let counts = lowering.units.contains(&id)
+                && !self.lies_within(&id)
+                && script.is_none_or(|it| !self.brings_later(it, task));
             counts.then(|| Need::declared(Fact::Ready(id.clone()), text(), at))?
         } else {
             let need = lowering.inventory.health_need(&id, Judge::ArgoCd, text, at)?;
@@ -93,14 +96,6 @@ impl Syncing<'_, '_> {
         };
         let kind = if task.hook { NeedKind::Other } else { need.kind };
         Some(Need { kind, ..need }.doubted(self.owner_of(task).doubt.as_deref()))
-    }
-
-    /// Whether `id` is a unit of this cluster, and not this one or one that it lies within: a root
-    /// that applies itself is common, and its checks mostly leave it out.
-    fn creates(&self, id: &groundup_manifest::ObjectId) -> bool {
-        let units = &self.lowering.loaded.units;
-        let mut lineage = std::iter::successors(Some(self.id.index()), |&it| units[it].parent);
-        self.lowering.units.contains(id) && lineage.all(|it| units[it].object.id() != *id)
     }
 
     /// Whether this Application is what applies `script`, in a wave after that of `task`.

@@ -2,6 +2,7 @@
 
 mod application;
 mod health;
+mod outside;
 mod pods;
 mod wave;
 
@@ -64,6 +65,7 @@ pub(super) fn graph(
     }
     lowering.raise_stakes();
     let mut graph = lowering.graph;
+    outside::allow_for_other_tools(&mut graph, &repository.tree, &inventory);
     baseline.allow_for_a_script(&mut graph, &inventory);
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
     (graph, unseen)

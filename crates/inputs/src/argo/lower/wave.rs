@@ -90,6 +90,9 @@ impl Syncing<'_, '_> {
     fn write_of(&self, task: &Task) -> Write {
         let (inventory, object, owner) =
             (self.lowering.inventory, &task.object, self.owner_of(task));
+        if self.lies_within(&object.id()) {
+            return Write::default();
+        }
         let yields = inventory.write_yields(object, &owner);
         if task.optional || self.unit.elsewhere {
             return Write {

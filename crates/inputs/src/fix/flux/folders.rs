@@ -4,7 +4,7 @@ use groundup_kustomize::FILE_NAMES;
 use groundup_manifest::edit::Key;
 use groundup_manifest::{Node, Object, ObjectId, Origin, path, to_yaml};
 
-use super::super::draft::{Draft, Spot};
+use super::super::draft::Draft;
 use super::dependencies::reference;
 use super::{Scene, list, map, text};
 
@@ -19,33 +19,6 @@ impl Scene<'_> {
             .filter(|it| self.world.tree.is_folder(it))
     }
 
-    pub(super) fn add_file(
-        &self,
-        draft: &mut Draft,
-        folder: &str,
-        name: &str,
-        content: &str,
-    ) -> Option<()> {
-        let names =
-            [name.to_owned()].into_iter().chain((2..10).map(|number| format!("{number}-{name}")));
-        let (name, file) = names
-            .filter_map(|it| Some((it.clone(), path::join(folder, &it)?)))
-            .find(|(_, file)| !draft.is_taken(file))?;
-        // A folder with no kustomization is applied whole.
-        let Some(index) = index_of(draft, folder) else {
-            draft.replace(&file, content);
-            return Some(());
-        };
-        draft.create(&file, content, &index.file);
-        let listed = draft.get(&index).unwrap_or_else(|| list([]));
-        let lead =
-            if listed.items().iter().any(|it| it.text().starts_with("./")) { "./" } else { "" };
-        match listed.items() {
-            [] => draft.set(&index, &list([text(&name)])),
-            _ => draft.append(&index, &text(&format!("{lead}{name}"))),
-        }
-    }
-
     /// Deletes `file`, and its entry in each kustomization that lists it.
     pub(super) fn remove_file(&self, draft: &mut Draft, file: &str) -> Option<()> {
         let name = path::file_name(file);
@@ -54,7 +27,7 @@ impl Scene<'_> {
                 && content.text().is_ok_and(|it| it.contains(name))
         };
         for (kustomization, _) in self.world.tree.files().filter(may_list) {
-            let mut entry = index_of(draft, path::parent(kustomization))?;
+            let mut entry = draft.index_of(path::parent(kustomization))?;
             let Some(listed) = draft.get(&entry) else { continue };
             let is_it = |it: &Node| {
                 path::join(path::parent(kustomization), it.text()).as_deref() == Some(file)
@@ -131,13 +104,4 @@ impl Scene<'_> {
         draft.create(&format!("{home}{ending}/{}", FILE_NAMES[0]), &to_yaml(&index), &source.file);
         Some((format!("{}{ending}", model.name()), format!("{home}{ending}")))
     }
-}
-
-/// The `resources` of a folder's kustomization.
-fn index_of(draft: &Draft, folder: &str) -> Option<Spot> {
-    let file = FILE_NAMES
-        .iter()
-        .filter_map(|name| path::join(folder, name))
-        .find(|it| draft.text(it).is_some())?;
-    Some(Spot { file, document: 0, path: Key::path("resources") })
 }

@@ -7,14 +7,17 @@ mod moves;
 mod references;
 mod switches;
 
-use groundup_manifest::{Dialect, Node, Object, ObjectId, Origin, Scalar};
+use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Class, Finding, Link};
 
 pub(super) use self::moves::{guards, unguarded};
 use super::candidate::Candidate;
 use super::draft::Draft;
+use super::evidence;
+use super::nodes::{list, map, plain, text};
 use super::world::World;
 use crate::flux::{KUSTOMIZE, Loaded, LoadedUnit};
+use crate::stages::short;
 
 /// One finding, in the cluster that has it.
 struct Scene<'a> {
@@ -49,7 +52,7 @@ pub(super) fn candidates(
 
 impl<'a> Scene<'a> {
     fn links(&self) -> impl Iterator<Item = &'a Link> + use<'a> {
-        self.finding.chain.iter().chain(&self.finding.also).map(|it| &it.link)
+        evidence::links(self.finding)
     }
 
     /// Whether a link of the chain rests on this line.
@@ -57,13 +60,8 @@ impl<'a> Scene<'a> {
         origin.file().is_some() && self.links().any(|link| link.origin == *origin)
     }
 
-    /// Whether the chain speaks of `id`, in full or as a unit is spoken of.
     fn names(&self, id: &ObjectId) -> bool {
-        let mut spellings = vec![format!("{id} "), format!("{} {} ", id.kind, id.name)];
-        spellings.extend(id.is("", "Namespace").then(|| format!("into namespace {} ", id.name)));
-        self.links().any(|link| {
-            spellings.iter().any(|it| format!("{} ", link.text.replace(',', "")).contains(it))
-        })
+        evidence::names(self.finding, id)
     }
 
     fn unit(&self, id: &ObjectId) -> Option<&'a LoadedUnit> {
@@ -107,25 +105,4 @@ impl<'a> Scene<'a> {
     ) -> Option<Candidate> {
         self.candidate(summary, |draft| draft.set(&draft.source(object)?.at(field), value))
     }
-}
-
-fn short(unit: &Object) -> String {
-    format!("{} {}", unit.kind(), unit.name())
-}
-
-fn text(text: &str) -> Node {
-    Node::string(text, &Origin::default())
-}
-
-/// A boolean or a number.
-fn plain(text: &str) -> Node {
-    Node::scalar(Scalar::plain(text, Dialect::Kustomize), &Origin::default())
-}
-
-fn map<const N: usize>(entries: [(&str, Node); N]) -> Node {
-    Node::mapping(entries, &Origin::default())
-}
-
-fn list(items: impl IntoIterator<Item = Node>) -> Node {
-    Node::sequence(items, &Origin::default())
 }

@@ -208,7 +208,7 @@ impl<'a> Scene<'a> {
                     })?;
                 }
             }
-            self.add_file(draft, folder, path::file_name(&file), &content)?;
+            draft.add_file(folder, path::file_name(&file), &content)?;
         }
         if !candidate.guarded.is_empty() {
             candidate.notes.push(format!(

@@ -147,8 +147,7 @@ impl<'a> Scene<'a> {
         let declare = |unit: &LoadedUnit| {
             let summary = format!("declare Namespace {name} in {}", short(&unit.object));
             self.candidate(summary, |draft| {
-                self.add_file(
-                    draft,
+                draft.add_file(
                     &self.folder(&unit.object)?,
                     &format!("namespace-{name}.yaml"),
                     &to_yaml(&namespace),

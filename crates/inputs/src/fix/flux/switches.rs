@@ -100,8 +100,7 @@ impl<'a> Scene<'a> {
         let (name, folder) =
             self.add_unit(&mut off.draft, home, "monitors", &[supplier.id()], None)?;
         let yaml: Vec<String> = objects.iter().map(|it| to_yaml(it)).collect();
-        self.add_file(
-            &mut off.draft,
+        off.draft.add_file(
             &folder,
             &format!("{}.yaml", release.object.name()),
             &yaml.join("---\n"),

@@ -8,6 +8,8 @@ use super::Generation;
 use crate::argo::load::destinations::{OWN_NAME, OWN_SERVER, Registered};
 use crate::argo::load::{LoadedUnit, MAX_UNITS, is_cluster_secret};
 
+pub(super) const NO_CLUSTER: &str = "no cluster Secret in the repository has these labels";
+
 pub(super) type Parameters = Result<Vec<Node>, Failure>;
 
 impl Generation<'_, '_> {
@@ -108,6 +110,7 @@ impl Generation<'_, '_> {
         let (selector, at) = (&settings["selector"], &settings.origin);
         let mut clusters: Vec<Registered> =
             self.cluster_secrets().iter().map(Registered::of).collect();
+        let has_its_own = clusters.iter().any(Registered::is_own);
         clusters.retain(|it| selects(selector, &it.metadata["labels"]));
         let selects_all = selector.leaves().all(Node::is_null);
         if selects_all && !clusters.iter().any(Registered::is_own) {
@@ -115,10 +118,7 @@ impl Generation<'_, '_> {
             clusters.push(Registered { name, server, project: String::new(), metadata });
         }
         if clusters.is_empty() {
-            return Err(unsupported(
-                selector,
-                "no cluster Secret in the repository has these labels".into(),
-            ));
+            clusters.push(self.stand_in(selector, !has_its_own)?);
         }
         let parameters = clusters.iter().map(|it| {
             let texts = [
@@ -140,6 +140,24 @@ impl Generation<'_, '_> {
         Ok(match settings["flatList"].is_true() {
             true => vec![Node::mapping([("clusters", Node::sequence(parameters, at))], at)],
             false => parameters.collect(),
+        })
+    }
+
+    /// Any cluster that is registered from outside. It `may_be_own`, and is then taken to be.
+    fn stand_in(&self, selector: &Node, may_be_own: bool) -> Result<Registered, Failure> {
+        let reads_its_metadata = |it: &Node| {
+            ["metadata.labels", "metadata.annotations"].iter().any(|key| it.text().contains(key))
+        };
+        if self.set["spec"].find(&reads_its_metadata).is_some() {
+            return Err(unsupported(selector, NO_CLUSTER.into()));
+        }
+        self.stood_in.set(Some(selector.origin.clone()));
+        let server = if may_be_own { OWN_SERVER } else { "${cluster}" }.into();
+        Ok(Registered {
+            name: "${cluster}".into(),
+            server,
+            project: String::new(),
+            metadata: Node::null(&selector.origin),
         })
     }
 

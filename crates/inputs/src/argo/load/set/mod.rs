@@ -3,7 +3,9 @@
 mod generators;
 mod git;
 
-use groundup_manifest::{Dialect, Error, Node, Object, parse_embedded};
+use std::cell::Cell;
+
+use groundup_manifest::{Dialect, Error, Node, Object, Origin, parse_embedded};
 use groundup_model::Unseen;
 use groundup_needs::selects;
 use groundup_template::{Failure, SetSyntax, render_strings};
@@ -14,7 +16,10 @@ use crate::argo::GROUP;
 /// The work on one ApplicationSet.
 struct Generation<'g, 'a> {
     loader: &'g Loader<'a>,
+    set: &'g Object,
     syntax: SetSyntax,
+    /// The selector for which an unknown cluster has stood in.
+    stood_in: Cell<Option<Origin>>,
 }
 
 /// Fills in the tasks of the ApplicationSet `unit`, which are its Applications.
@@ -24,13 +29,13 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
     let strict = spec["goTemplateOptions"].items().iter().any(|it| it.text() == "missingkey=error");
     let syntax =
         if spec["goTemplate"].is_true() { SetSyntax::Go { strict } } else { SetSyntax::Plain };
-    let generation = Generation { loader, syntax };
+    let generation = Generation { loader, set: &set, syntax, stood_in: Cell::default() };
     for generator in spec["generators"].items() {
         let applications = generation
             .parameters(generator, &Node::empty_mapping(&generator.origin))
             .and_then(|all| {
                 all.iter()
-                    .map(|it| generation.application(&set, generator, it))
+                    .map(|it| generation.application(generator, it))
                     .collect::<Result<Vec<_>, _>>()
             });
         match applications {
@@ -42,6 +47,10 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
                 unit.miss("some Applications", &error.message, &error.origin, "")
             }
         }
+    }
+    if let Some(selector) = generation.stood_in.take() {
+        let why = format!("{}, so one that is unknown stands in", generators::NO_CLUSTER);
+        unit.miss("the clusters", &why, &selector, "");
     }
     if loader.rolls_out(&set) && loader.settings.progressive_syncs.is_none() {
         let why = "RollingSync is taken to be on, but Argo CD's settings are not in the repository";
@@ -72,12 +81,8 @@ impl Loader<'_> {
 }
 
 impl Generation<'_, '_> {
-    fn application(
-        &self,
-        set: &Object,
-        generator: &Node,
-        parameters: &Node,
-    ) -> Result<Object, Failure> {
+    fn application(&self, generator: &Node, parameters: &Node) -> Result<Object, Failure> {
+        let set = self.set;
         let mut template = set.at("spec.template").clone();
         for own in generator.entries().filter_map(|(_, it)| it.get("template")) {
             template.overlay(&without_blanks(own));

@@ -7,7 +7,7 @@ use groundup_manifest::{Error, Node, Object, ObjectId, path};
 use super::directory::named;
 use super::{Checkout, Reading};
 use crate::argo::load::{HOOK, LoadedUnit, Loader, Phase, Release, Task, WAVE};
-use crate::charts::{self, Chart, Files, Install, Request};
+use crate::charts::{Chart, Files, Install, Request};
 
 impl Reading<'_, '_> {
     pub(super) fn published_chart(&mut self, source: &Node) {
@@ -105,12 +105,8 @@ impl Loader<'_> {
 
     /// The release, rendered if its files are at hand.
     pub(super) fn install(&self, request: Request, files: &Result<Files, String>) -> Install {
-        let available = |api: &str| {
-            self.asked().push(api.into());
-            !self.unserved.iter().any(|it| it == api)
-        };
         let mut install = match files {
-            Ok(files) => charts::render(self.repository, request, files, &available),
+            Ok(files) => self.render(request, files),
             Err(why) => Install::from_catalogue(&self.repository.catalogue, request, why),
         };
         let defaults = files.as_ref().ok().and_then(|it| default_values(&it.tree).ok());

@@ -1,0 +1,116 @@
+//! Order between Applications: a later wave, and the health check without which waves do not wait.
+
+use groundup_manifest::{GroupKind, Node, Object, Origin, path, to_yaml};
+
+use super::super::candidate::Candidate;
+use super::super::draft::{Draft, Spot};
+use super::super::nodes::{map, text};
+use super::Scene;
+use crate::argo::{GROUP, LoadedUnit, OPTIONS, Task, WAVE};
+
+const SETTINGS: &str = "argocd-cm";
+const KEY: &str = "resource.customizations.health.argoproj.io_Application";
+const SCRIPT: &str = r#"local status = obj.status or {}
+if status.health ~= nil and status.sync ~= nil and status.sync.status == "Synced" then
+  return { status = status.health.status, message = status.health.message }
+end
+return { status = "Progressing" }
+"#;
+/// Where the chart of Argo CD takes the settings, by itself and as a dependency.
+const IN_VALUES: [&str; 2] = ["configs.cm", "argo-cd.configs.cm"];
+
+impl<'a> Scene<'a> {
+    /// Makes the waiter come after its supplier, in the nearest Application that holds both.
+    pub(super) fn orderings(&self) -> Vec<Candidate> {
+        let Some((parent, waiter, supplier)) = self.siblings() else { return Vec::new() };
+        let moved = match waiter.order() > supplier.order() {
+            true => None,
+            false => match self.moving(&[waiter], supplier.wave + 1) {
+                None => return Vec::new(),
+                moved => moved,
+            },
+        };
+        if self.loaded.health.checks(&GroupKind::new(GROUP, "Application")) {
+            return Vec::from_iter(moved);
+        }
+        let restored = self.restoring(moved.as_ref().map_or(self.draft, |it| &it.draft), parent);
+        Vec::from_iter(restored.map(|restored| match moved {
+            Some(moved) => moved.and(restored),
+            None => restored,
+        }))
+    }
+
+    /// That Application, and its tasks that lead to the waiter and to the supplier.
+    fn siblings(&self) -> Option<(&'a LoadedUnit, &'a Task, &'a Task)> {
+        let units = &self.loaded.units;
+        let lineage =
+            |id| std::iter::successors(self.index(id), |&it| units[it].parent).map(|it| &units[it]);
+        let (waiter, supplier) = (self.finding.waiters.first()?, self.finding.supplier.as_ref()?);
+        let mut pairs = lineage(waiter).flat_map(|a| lineage(supplier).map(move |b| (a, b)));
+        let (a, b) = pairs.find(|(a, b)| a.parent == b.parent && !a.is_a_set() && !b.is_a_set())?;
+        let parent = Some(&units[a.parent?]).filter(|it| !it.is_a_set() && a.object != b.object)?;
+        let task =
+            |unit: &LoadedUnit| parent.tasks.iter().find(|it| it.object.id() == unit.object.id());
+        Some((parent, task(a)?, task(b)?))
+    }
+
+    fn restoring(&self, draft: &Draft, parent: &LoadedUnit) -> Option<Candidate> {
+        let summary = format!(
+            "restore the health check of Applications in {SETTINGS}, so that waves wait for them"
+        );
+        let candidate = Candidate::of(draft, summary, |draft| match self.settings() {
+            Some(spot) => draft.set(&spot.key(KEY), &text(SCRIPT)),
+            None => self.add_settings(draft, parent),
+        })?;
+        let note = "every Application that holds others in waves then waits for them";
+        Some(Candidate { notes: vec![note.into()], ..candidate })
+    }
+
+    /// The map in the repository that holds Argo CD's settings.
+    fn settings(&self) -> Option<Spot> {
+        let mut objects =
+            self.loaded.units.iter().flat_map(LoadedUnit::objects).chain(&self.loaded.by_hand);
+        let is_it = |it: &Node| {
+            it["kind"].text() == "ConfigMap" && it.at("metadata.name").text() == SETTINGS
+        };
+        let applied = objects.find(|it| is_it(it)).and_then(|it| self.draft.source(it));
+        let files = self
+            .world
+            .tree
+            .files()
+            .filter(|(name, _)| path::is_yaml(name) && name.contains("argo"));
+        let mut documents = files.flat_map(|(name, file)| {
+            file.documents()
+                .unwrap_or_default()
+                .iter()
+                .enumerate()
+                .map(move |(document, it)| (name, document, it))
+        });
+        let elsewhere = || {
+            documents.find_map(|(file, document, it)| {
+                let key = IN_VALUES.into_iter().find(|key| it.at(key).as_mapping().is_some());
+                Some(
+                    Spot { file: file.into(), document, path: Vec::new() }
+                        .at(key.or(is_it(it).then_some("data"))?),
+                )
+            })
+        };
+        applied.map(|it| it.at("data")).or_else(elsewhere)
+    }
+
+    /// A ConfigMap of that one key, first in `parent`. It is merged into the live one, and never pruned.
+    fn add_settings(&self, draft: &mut Draft, parent: &LoadedUnit) -> Option<()> {
+        let folder = parent.folders.first()?;
+        let home = self.loaded.units.first()?.object.namespace();
+        let mut settings = Object::new("v1", "ConfigMap", home, SETTINGS, &Origin::default());
+        let wave = parent.tasks.iter().map(|it| it.wave).min()? - 1;
+        let options = text("ServerSideApply=true,Prune=false,Delete=false");
+        settings.set(&["metadata", "labels"], map([("app.kubernetes.io/part-of", text("argocd"))]));
+        settings.set(
+            &["metadata", "annotations"],
+            map([(WAVE, text(&wave.to_string())), (OPTIONS, options)]),
+        );
+        settings.set(&["data"], map([(KEY, text(SCRIPT))]));
+        draft.add_file(folder, &format!("{SETTINGS}.yaml"), &to_yaml(&settings))
+    }
+}
