@@ -6,6 +6,7 @@ mod json;
 mod markdown;
 pub mod mending;
 pub mod plan;
+pub mod rehearsal;
 mod remarks;
 pub mod run;
 mod sarif;

@@ -15,13 +15,13 @@ use groundup_model::{
 };
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
 
-use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
+use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::stages::{Sequence, invalid, short};
 
 /// The graph of one cluster, and all that it was built without.
-pub(super) fn graph(
+pub(crate) fn graph(
     repository: &Repository,
     cluster: &Cluster,
     loaded: &Loaded,
@@ -162,12 +162,6 @@ fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
     expression
         .contains("status")
         .then(|| ready.doubted((!plain).then_some("its CEL expression is not evaluated")))
-}
-
-fn is_suspended(object: &Object) -> bool {
-    object.at("spec.suspend").is_true()
-        || (object.group() == super::OPERATOR
-            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
 }
 
 /// An engine that applies `unit`'s objects again until they are accepted.
