@@ -251,7 +251,7 @@ pub(crate) struct Cluster {
     pub context: Option<String>,
 }
 
-/// Anything that groundup reads, a repository for Flux included.
+/// Anything that groundup reads, a repository for Flux or Argo CD included.
 #[derive(Args)]
 pub(crate) struct Input {
     #[command(flatten)]

@@ -19,7 +19,7 @@ const SKIP: &str = "SkipDryRunOnMissingResource=true";
 fn spec(path: &str, more: &str) -> String {
     let usual = [
         ("project:", "project: default".to_owned()),
-        ("source", format!("source: {{repoURL: '{URL}', path: '{path}'}}")),
+        ("repoURL:", format!("source: {{repoURL: '{URL}', path: '{path}'}}")),
         ("destination:", "destination: {name: in-cluster, namespace: default}".to_owned()),
         ("syncPolicy:", AUTOMATED.to_owned()),
     ];

@@ -129,6 +129,7 @@ fn a_rollout_orders_its_steps_if_it_is_switched_on() {
     let on = "applicationsetcontroller.enable.progressive.syncs: 'true'";
     rolled(["a", "b"], on).converges();
     rolled(["b", "a"], on).has(&["error deadlock crd: step 2 of a rollout"]);
-    rolled(["a", "none"], on).has(&["warning missing dependency: a manual sync of Application b"]);
+    rolled(["a", "none"], on)
+        .has(&["warning missing dependency: a manual sync of Application b", "note race crd"]);
     rolled(["b", "a"], "other: setting").has(&["warning race crd"]);
 }

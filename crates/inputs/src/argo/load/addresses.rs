@@ -82,12 +82,12 @@ impl Addresses {
         tallies.sort_by_key(|(_, hits, _)| std::cmp::Reverse(hits.len()));
         for (url, hits, total) in tallies.into_iter().filter(|(_, hits, _)| !hits.is_empty()) {
             let mostly = hits.len() * 2 >= total;
-            let is_a_placeholder = !url.contains('/') || url.contains(['{', '$', '<']);
+            let is_a_placeholder = !is_an_address(url);
             let is_a_mirror =
                 self.own.keys().any(|own| path::file_name(own) == path::file_name(url));
             // Third parties have a `deploy` or a `manifests` too.
             let telling = hits.len() > 1 || hits[0].contains('/');
-            let first = self.own.is_empty();
+            let first = !self.own.keys().any(|it| is_an_address(it));
             if first || is_a_placeholder || is_a_mirror || (mostly && telling) {
                 let sure =
                     mostly && (first || is_a_placeholder || is_a_mirror || hits.len() == total);
@@ -95,6 +95,10 @@ impl Addresses {
             }
         }
     }
+}
+
+fn is_an_address(url: &str) -> bool {
+    url.contains('/') && !url.contains(['{', '$', '<'])
 }
 
 pub(super) fn revision(source: &Node) -> &str {

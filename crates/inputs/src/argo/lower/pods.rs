@@ -38,9 +38,17 @@ impl Syncing<'_, '_> {
         // A wave waits without limit for what is merely late.
         let patient = |owner| Owner { on_failure: Unmet::Retries, ..owner };
         let beside: Vec<Object> = tasks.iter().map(|it| it.object.clone()).collect();
-        for task in
-            tasks.iter().filter(|it| !self.stands_for_its_release(it) && !self.unit.elsewhere)
-        {
+        let ran_before = |task: &Task| {
+            task.hook
+                && self
+                    .unit
+                    .tasks
+                    .iter()
+                    .any(|it| it.phase < task.phase && it.object == task.object)
+        };
+        for task in tasks.iter().filter(|it| {
+            !self.stands_for_its_release(it) && !self.unit.elsewhere && !ran_before(it)
+        }) {
             steps.extend(inventory.aftermath(&task.object, &patient(self.owner_of(task)), &beside));
         }
         for (index, release) in

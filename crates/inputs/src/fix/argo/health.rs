@@ -16,6 +16,8 @@ if status.health ~= nil and status.sync ~= nil and status.sync.status == "Synced
 end
 return { status = "Progressing" }
 "#;
+const ALL_WAIT: &str = "every Application that holds others in waves then waits for them";
+const TAKEOVER: &str = "if the live argocd-cm came from a client-side `kubectl apply`, copy its keys into the new file first";
 /// Where the chart of Argo CD takes the settings, by itself and as a dependency.
 const IN_VALUES: [&str; 2] = ["configs.cm", "argo-cd.configs.cm"];
 
@@ -58,12 +60,13 @@ impl<'a> Scene<'a> {
         let summary = format!(
             "restore the health check of Applications in {SETTINGS}, so that waves wait for them"
         );
-        let candidate = Candidate::of(draft, summary, |draft| match self.settings() {
+        let (settings, mut notes) = (self.settings(), vec![ALL_WAIT.into()]);
+        notes.extend(settings.is_none().then(|| TAKEOVER.into()));
+        let candidate = Candidate::of(draft, summary, |draft| match settings {
             Some(spot) => draft.set(&spot.key(KEY), &text(SCRIPT)),
             None => self.add_settings(draft, parent),
         })?;
-        let note = "every Application that holds others in waves then waits for them";
-        Some(Candidate { notes: vec![note.into()], ..candidate })
+        Some(Candidate { notes, ..candidate })
     }
 
     /// The map in the repository that holds Argo CD's settings.
