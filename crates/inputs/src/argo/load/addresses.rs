@@ -53,7 +53,10 @@ impl Addresses {
     }
 
     pub(super) fn shares_an_owner(&self, url: &str) -> bool {
-        self.own.keys().any(|own| path::parent(own) == path::parent(&normalized(url)))
+        let url = normalized(url);
+        self.own
+            .keys()
+            .any(|own| is_an_address(own) && path::below(path::parent(own), &url).is_some())
     }
 
     /// Why the checkout may not be what `source` reads, though its address is ours.

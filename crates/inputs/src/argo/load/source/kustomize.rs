@@ -81,7 +81,11 @@ impl Reading<'_, '_> {
             let tasks = self.unit.add_release(name, install);
             return self.unit.tasks.extend(tasks);
         }
-        let address = format!("{} {}", without_host(url), self.unit.namespace());
+        let mut address = format!("{} {}", without_host(url), self.unit.namespace());
+        if self.loader.addresses.shares_an_owner(url) {
+            // The name of this repository's own owner says nothing of what the base holds.
+            address = address.split_once('/').map_or(address.as_str(), |(_, rest)| rest).into();
+        }
         self.unit.miss(&part.what, &part.why, &part.origin, &address);
     }
 }
