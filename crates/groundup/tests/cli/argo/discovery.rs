@@ -72,6 +72,21 @@ fn an_application_that_no_root_applies_is_unseen() {
 }
 
 #[test]
+fn a_root_that_does_not_parse_is_an_error_at_its_line() {
+    let root = "#- start.yaml\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: [root}\n";
+    Repository::of(&[root, &shop()]).check(&[]).has(&["error invalid other: start.yaml:3"]);
+}
+
+#[test]
+fn a_chart_that_wants_values_is_not_at_fault() {
+    let needy = chart(
+        "roots",
+        "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: {{ required \"name it\" .Values.name }}\n",
+    );
+    Repository::of(&[&needy]).run(&["check"]).refused("does not render with its default values");
+}
+
+#[test]
 fn another_destination_is_another_cluster() {
     let far = app(
         "far",

@@ -100,6 +100,17 @@ fn a_half_applied_child_may_count_as_healthy() {
 }
 
 #[test]
+fn a_childs_health_leaves_out_its_hooks_and_what_is_ignored() {
+    let vault = wave(1, &app("vault", "", &[&login()]));
+    let before_it = |object: &str| {
+        check(&[&app("shop", "", &[object, &config_map("a", "")]), &vault, &application_health()])
+    };
+    before_it(&with(HOOK, "PostSync", &job("smoke", &reads("login")))).has(&["note race secret"]);
+    before_it(&with("argocd.argoproj.io/ignore-healthcheck", "true", &reader()))
+        .has(&["note race secret"]);
+}
+
+#[test]
 fn a_check_of_the_users_replaces_the_built_in_one() {
     let shop = app("shop", "", &[&reader(), &wave(1, &login())]);
     let checked = |script| check(&[&shop, &health_check("apps_Deployment", script)]);

@@ -27,7 +27,7 @@ impl Holders {
             });
             let chart = chart_of(tree, file);
             // Anything less than a whole Application is a patch.
-            if chart.is_none() && !is_whole {
+            if chart.is_none() && !is_whole && !is_malformed(tree, file) {
                 continue;
             }
             let mut open = vec![chart.unwrap_or(file).to_owned()];
@@ -47,6 +47,13 @@ impl Holders {
     pub(super) fn lie_in(&self, folder: &str) -> bool {
         self.all.iter().any(|it| path::below(folder, it).is_some())
     }
+}
+
+/// Whether `file` is bad YAML, and not a template of some tool.
+pub(super) fn is_malformed(tree: &Tree, file: &str) -> bool {
+    let is_a_template =
+        |text: &str| text.contains("{{") || text.contains("{%") || text.contains("%{");
+    tree.file(file).is_some_and(|it| it.documents().is_err() && !it.text().is_ok_and(is_a_template))
 }
 
 fn chart_of<'f>(tree: &Tree, file: &'f str) -> Option<&'f str> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use groundup_manifest::{ObjectId, Origin, path};
 use rayon::prelude::*;
 
-use super::holders::Holders;
+use super::holders::{Holders, is_malformed};
 use super::{Clues, Start};
 use crate::argo::load::survey;
 use crate::repository::Repository;
@@ -25,6 +25,7 @@ struct Candidate {
     places: Vec<Origin>,
     /// The kind and name of each. Overlays for different clusters may differ in the namespace.
     ids: BTreeSet<ObjectId>,
+    /// It brings other Applications, or is too malformed to tell.
     has_children: bool,
     /// The folders that its Applications sync, and the files of the Applications in those.
     folders: BTreeSet<String>,
@@ -122,7 +123,9 @@ impl Candidate {
             entry: start.entries[0].clone(),
             places: units.iter().map(|it| it.object.place().clone()).collect(),
             ids: real().map(|it| it.object.group_kind().named("", it.object.name())).collect(),
-            has_children: children().next().is_some() || real().count() > 1,
+            has_children: children().next().is_some()
+                || real().count() > 1
+                || is_malformed(&repository.tree, &start.entries[0]),
             folders: real().flat_map(|it| it.folders.clone()).collect(),
             applied: written.map(String::from).collect(),
         }

@@ -1,6 +1,7 @@
 //! What an entry stands for: objects that are applied by hand, or a folder that a root syncs.
 
 use groundup_manifest::{Node, Object, Origin, path};
+use groundup_model::Unseen;
 use groundup_needs::defaulted;
 
 use super::source::{Reading, read_file};
@@ -31,6 +32,12 @@ impl Loader<'_> {
                 .set(&["directory", "recurse"], Node::from_json(&true.into(), root.object.place()));
         }
         Reading::new(self, &mut root).entry(&source);
+        if is_built(&"Chart.yaml") {
+            for error in std::mem::take(&mut root.faults) {
+                let why = format!("it does not render with its default values: {}", error.message);
+                root.unseen.push(Unseen::new(format!("chart {entry}"), why, &error.origin));
+            }
+        }
         if installs_argo(&root) || root.tasks.iter().all(|it| is_a_seed(&it.object)) {
             return self.apply_by_hand(root);
         }

@@ -59,8 +59,13 @@ impl Script {
         self.text.contains("Healthy") && !may_wait.iter().any(|it| self.text.contains(it))
     }
 
-    /// Whether a check of Applications asks that the sync has ended, and not for health alone.
+    /// Whether a check of Applications asks that the sync has ended, hooks and all.
+    pub(crate) fn awaits_the_hooks(&self) -> bool {
+        self.text.contains("operationState")
+    }
+
+    /// Whether it asks that all is applied, and not for health alone.
     pub(crate) fn awaits_the_sync(&self) -> bool {
-        self.text.contains("operationState") || self.text.contains("Synced")
+        self.awaits_the_hooks() || self.text.contains("Synced")
     }
 }

@@ -9,10 +9,16 @@ use super::wave::Order;
 use crate::argo::load::{Script, Task};
 use crate::argo::{GROUP, is_unit};
 
+/// Leaves an object out of its Application's health, though not out of its wave's.
+const IGNORE: &str = "argocd.argoproj.io/ignore-healthcheck";
+
 impl Syncing<'_, '_> {
     /// Has the next step wait for this wave. One that `gates` is followed by another.
     pub(super) fn await_health(&mut self, order: Order, tasks: &[&Task], gates: bool) {
-        let mut needs: Vec<Need> = tasks.iter().filter_map(|task| self.health(task)).collect();
+        let counts =
+            |task: &&&Task| gates || task.hook || task.object.annotation(IGNORE) != Some("true");
+        let mut needs: Vec<Need> =
+            tasks.iter().filter(counts).filter_map(|task| self.health(task)).collect();
         for release in self.unrendered(order) {
             let (chart, outline) = (&release.install.chart, &release.install.outline);
             let text = format!("{} waits for the pods of {chart}{}", self.name, self.when(order));
@@ -56,6 +62,14 @@ impl Syncing<'_, '_> {
         let step = Step::of(Some(self.id)).after(self.sequence.last.clone()).needing([whole]);
         let step = step.needing(present.iter().filter_map(|task| self.health(task)));
         self.lowering.push(step.yielding([Fact::Ready(application.id())]));
+    }
+
+    /// Hooks are no part of an Application's health, so a parent need not wait for PostSync.
+    pub(super) fn turn_healthy(&mut self) {
+        let by_health = self.application_check().is_some_and(|it| !it.awaits_the_hooks());
+        if by_health && self.unit.policy.step.is_none() {
+            self.then([], [Fact::Ready(self.unit.object.id()).into()]);
+        }
     }
 
     fn application_check(&self) -> Option<&Script> {

@@ -27,8 +27,12 @@ impl Syncing<'_, '_> {
         let mut waves: BTreeMap<Order, Vec<&Task>> =
             unit.releases.iter().map(|it| (it.order, Vec::new())).collect();
         unit.tasks.iter().for_each(|it| waves.entry(it.order()).or_default().push(it));
+        let after_the_sync = waves.keys().copied().find(|(phase, _)| *phase == Phase::PostSync);
         let (begun, count) = (self.sequence.last.clone(), waves.len());
         for (index, (order, tasks)) in waves.into_iter().enumerate() {
+            if after_the_sync == Some(order) {
+                self.turn_healthy();
+            }
             let writes = self.write(order, &tasks);
             self.start_pods(order, &tasks, &begun);
             self.awaited.extend(writes.into_iter().map(Need::structural));

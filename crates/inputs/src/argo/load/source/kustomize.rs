@@ -59,7 +59,15 @@ impl Reading<'_, '_> {
             }
         }
         for error in build.errors {
-            self.unit.fail(Error::new(error.origin.or(at), error.message));
+            let absent =
+                error.message.strip_prefix('`').and_then(|it| it.strip_suffix("` does not exist"));
+            let place = absent.and_then(|it| path::join(path::parent(error.origin.file()?), it));
+            match place.filter(|it| loader.hides(it)) {
+                Some(place) => {
+                    self.unit.miss(&place, "it is a link or a submodule", &error.origin, "")
+                }
+                None => self.unit.fail(Error::new(error.origin.or(at), error.message)),
+            }
         }
         for part in build.unseen {
             match part.what.strip_prefix("remote base ") {
