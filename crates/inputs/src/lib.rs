@@ -112,6 +112,7 @@ pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure>
             Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
         }
         Input::Argo(starts) => {
+            let starts = argo::some_of(starts)?;
             let all = starts.par_iter().map(|start| argo::render(&repository, start));
             Ok(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
         }

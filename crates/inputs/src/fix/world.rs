@@ -94,6 +94,7 @@ impl World {
                 bystanders = outcomes.split_off(asked);
             }
             Input::Argo(asked) => {
+                let asked = crate::argo::some_of(asked)?;
                 let mut others = Vec::new();
                 if minds_bystanders && repository.entry.take().is_some() {
                     others = crate::argo::discover(&repository, Clues::find(&repository))

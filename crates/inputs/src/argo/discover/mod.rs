@@ -64,9 +64,6 @@ pub(crate) fn discover(repository: &Repository, clues: Clues) -> Result<Vec<Star
     } else if starts.is_empty() {
         starts = roots::find(repository, &clues);
     }
-    if starts.is_empty() {
-        return Err(Failure::Request(NO_START.into()));
-    }
     let listed = config.clusters.iter().map(|it| it.entry.clone());
     let mut all: Vec<String> =
         starts.iter().map(|it| it.entries[0].clone()).chain(listed).collect();
@@ -76,6 +73,11 @@ pub(crate) fn discover(repository: &Repository, clues: Clues) -> Result<Vec<Star
         start.declared.insert(0, config.baseline.clone());
     }
     Ok(starts)
+}
+
+/// `starts`, unless there are none to read.
+pub(crate) fn some_of(starts: Vec<Start>) -> Result<Vec<Start>, Failure> {
+    Some(starts).filter(|it| !it.is_empty()).ok_or_else(|| Failure::Request(NO_START.into()))
 }
 
 const NO_START: &str = "found parts of Argo CD Applications, and none that is whole. Name the root \

@@ -35,7 +35,7 @@ impl Loader<'_> {
         if is_built(&"Chart.yaml") {
             for error in std::mem::take(&mut root.faults) {
                 let why = format!("it does not render with its default values: {}", error.message);
-                root.unseen.push(Unseen::new(format!("chart {entry}"), why, &error.origin));
+                root.unseen = vec![Unseen::new(format!("chart {entry}"), why, &error.origin)];
             }
         }
         if installs_argo(&root) || root.tasks.iter().all(|it| is_a_seed(&it.object)) {

@@ -14,7 +14,7 @@ impl<'a> Scene<'a> {
             let named = self.named_tasks(unit);
             let (Some(first), Some(last)) = (named.first(), named.last()) else { continue };
             if first.phase == Phase::PreSync && last.phase != Phase::PreSync {
-                candidates.extend(self.into_the_sync_phase(unit, &named));
+                candidates.extend(self.as_sync_hooks(unit, &named));
                 continue;
             }
             // Pods that no task shows may be what waits, or what is waited for.
@@ -55,7 +55,7 @@ impl<'a> Scene<'a> {
     }
 
     /// A PreSync hook becomes a Sync hook, after what it needs and still before the workloads.
-    fn into_the_sync_phase(&self, unit: &'a LoadedUnit, named: &[&'a Task]) -> Option<Candidate> {
+    fn as_sync_hooks(&self, unit: &'a LoadedUnit, named: &[&'a Task]) -> Option<Candidate> {
         let (hooks, needed): (Vec<&Task>, Vec<&Task>) =
             named.iter().partition(|it| it.phase == Phase::PreSync);
         let is_held_back = |it: &&Task| {

@@ -1,4 +1,4 @@
-//! A source that is a kustomization, with the Application's overrides, its charts and its KSOPS files.
+//! A source that is a kustomization, with its charts and its KSOPS files.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -8,9 +8,9 @@ use groundup_manifest::{Error, Node, Object, Origin, Tree, path};
 use groundup_model::Unseen;
 use groundup_needs::symbol;
 
-use super::Reading;
 use super::helm::wanted_chart;
 use super::values::add_file;
+use super::{Reading, overrides};
 use crate::argo::load::{LoadedUnit, Loader, Task};
 use crate::charts::{Chart, Files, Install, Request, Values};
 use crate::git_url::without_host;
@@ -100,53 +100,7 @@ impl Reading<'_, '_> {
 
 impl Extension for Build<'_, '_> {
     fn edit(&self, kustomization: &mut Node) {
-        let overrides = self.overrides;
-        for key in ["namespace", "namePrefix", "nameSuffix"]
-            .into_iter()
-            .filter(|it| overrides[it].non_empty().is_some())
-        {
-            kustomization.set(&[key], overrides[key].clone());
-        }
-        for (key, value) in overrides["commonAnnotations"].entries() {
-            kustomization.set(&["commonAnnotations", key], value.clone());
-        }
-        let labels = overrides.get("commonLabels").map(|pairs| {
-            let flag = |it: bool| Node::from_json(&it.into(), &pairs.origin);
-            let selectors = flag(!overrides["labelWithoutSelector"].is_true());
-            let templates = flag(overrides["labelIncludeTemplates"].is_true());
-            Node::mapping(
-                [
-                    ("pairs", pairs.clone()),
-                    ("includeSelectors", selectors),
-                    ("includeTemplates", templates),
-                ],
-                &pairs.origin,
-            )
-        });
-        let replicas = overrides["replicas"].items().iter().map(|it| {
-            let count =
-                Node::from_json(&it["count"].text().parse::<i64>().unwrap_or(1).into(), &it.origin);
-            Node::mapping([("name", it["name"].clone()), ("count", count)], &it.origin)
-        });
-        let optional = overrides["ignoreMissingComponents"].is_true();
-        let folder = kustomization.origin.file().map(path::parent).unwrap_or_default().to_owned();
-        let exists = |it: &&Node| {
-            !optional || path::join(&folder, it.text()).is_some_and(|it| self.tree.is_folder(&it))
-        };
-        let additions: [(&str, Vec<Node>); 5] = [
-            ("labels", labels.into_iter().collect()),
-            ("images", overrides["images"].items().iter().map(image).collect()),
-            ("replicas", replicas.collect()),
-            ("patches", overrides["patches"].items().to_vec()),
-            (
-                "components",
-                overrides["components"].items().iter().filter(exists).cloned().collect(),
-            ),
-        ];
-        for (key, more) in additions.into_iter().filter(|(_, more)| !more.is_empty()) {
-            let all: Vec<Node> = kustomization[key].items().iter().cloned().chain(more).collect();
-            kustomization.set(&[key], Node::sequence(all, &overrides.origin));
-        }
+        overrides::write(self.overrides, self.tree, kustomization);
     }
 
     fn chart(&self, Call { tree, folder, config }: Call, kustomization: &Node) -> Generated {
@@ -242,28 +196,4 @@ fn chart_values(tree: &Tree, folder: &str, config: &Node) -> Values {
     config.get("valuesInline").into_iter().for_each(|it| values.tree.overlay(it));
     config["additionalValuesFiles"].items().iter().for_each(|it| add(&mut values, it));
     values
-}
-
-/// `old=new:tag`, as an entry of `images`.
-fn image(written: &Node) -> Node {
-    let without_tag = |image: &str| {
-        let image = image.split('@').next().unwrap_or(image);
-        image
-            .rsplit_once(':')
-            .filter(|(_, tag)| !tag.contains('/'))
-            .map_or((image.to_owned(), None), |(name, tag)| (name.into(), Some(tag.to_owned())))
-    };
-    let (old, new) = written.text().split_once('=').unwrap_or((written.text(), written.text()));
-    let (name, tag) = without_tag(new);
-    let digest = new.split_once('@').map(|(_, it)| it.to_owned());
-    let fields = [
-        ("name", Some(without_tag(old).0)),
-        ("newName", Some(name)),
-        ("newTag", tag),
-        ("digest", digest),
-    ];
-    Node::mapping(
-        fields.into_iter().filter_map(|(key, it)| Some((key, Node::string(it?, &written.origin)))),
-        &written.origin,
-    )
 }

@@ -3,6 +3,7 @@
 mod directory;
 mod helm;
 mod kustomize;
+mod overrides;
 mod values;
 
 use std::sync::Arc;
