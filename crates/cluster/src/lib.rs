@@ -4,6 +4,7 @@
 
 mod api;
 mod connect;
+pub mod live;
 mod ready;
 mod run;
 pub mod throwaway;

@@ -40,6 +40,8 @@ pub(crate) enum Command {
     Delete(Delete),
     /// Carry out one operation of a Nickel plan
     Run(Run),
+    /// Say why a running cluster is not ready; only reads
+    Doctor(crate::doctor::Arguments),
     /// Work on the catalogue of charts and operators
     #[command(subcommand)]
     Catalogue(Catalogue),
@@ -265,7 +267,7 @@ pub(crate) enum Format {
     Json,
 }
 
-fn variable(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn variable(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
     Ok((name.into(), value.into()))

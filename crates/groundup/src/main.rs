@@ -2,6 +2,7 @@
 
 mod check;
 mod cli;
+mod doctor;
 mod execute;
 mod fix;
 mod output;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
         Command::Run(arguments) => execute::run(&arguments, &cache),
+        Command::Doctor(arguments) => doctor::doctor(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

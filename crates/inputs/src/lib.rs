@@ -7,6 +7,7 @@ mod charts;
 mod config;
 mod detect;
 mod disk;
+mod doctor;
 mod fix;
 mod flux;
 mod intent;
@@ -31,6 +32,7 @@ use groundup_model::{Outcome, Unseen};
 use rayon::prelude::*;
 
 use crate::detect::Input;
+pub use crate::doctor::{Doctor, read_saved};
 pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};

@@ -1,5 +1,6 @@
 //! groundup's findings, plans and runs, as text and JSON. This crate does no I/O.
 
+pub mod doctor;
 mod json;
 pub mod mending;
 pub mod plan;

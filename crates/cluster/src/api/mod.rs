@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use groundup_plan::Target;
 use http::Method;
-use http::header::{CONTENT_TYPE, RETRY_AFTER};
+use http::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER};
 use kube::Client;
 use kube::core::Status;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -100,6 +100,15 @@ impl Api {
 
     pub(crate) async fn read(&self, path: &str) -> Result<Value, Refusal> {
         Ok(self.send(Method::GET, path, "application/json", Vec::new()).await?.object)
+    }
+
+    /// Reads `path` as the media type `accept`.
+    pub(crate) async fn read_as(&self, path: &str, accept: &str) -> Result<Value, Refusal> {
+        let request = http::Request::get(self.located(path)).header(ACCEPT, accept);
+        let request = request.body(Vec::new()).map_err(kube::Error::HttpError)?;
+        let _permit = self.permits.acquire().await;
+        let answer = tokio::time::timeout(self.limit, self.client.request(request)).await;
+        Ok(answer.map_err(|_| self.late())??)
     }
 
     /// Succeeds if `path` is answered, with whatever.

@@ -9,12 +9,13 @@ pub(crate) mod references;
 mod root;
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Outcome, solve};
+use groundup_model::{Graph, Outcome, solve};
 
 pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
 pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data};
+pub(crate) use self::lower::{inputs, is_suspended, logins};
 pub(crate) use self::root::RootKind;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
@@ -30,11 +31,8 @@ pub(crate) fn check(
     repository: &Repository,
     cluster: &Cluster,
 ) -> Result<(Outcome, Loaded), Failure> {
-    let mut loader = Loader::start(repository, cluster);
-    let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
-    loader.open_charts(&baseline);
-    baseline.borrow_renders(&loader.loaded);
-    let (graph, mut unseen) = lower::graph(repository, cluster, &loader.loaded, &baseline);
+    let (loaded, baseline) = load(repository, cluster)?;
+    let (graph, mut unseen) = lower::graph(repository, cluster, &loaded, &baseline);
     unseen.sort();
     unseen.dedup_by(|a, b| a.what == b.what);
     let mut outcome = Outcome {
@@ -43,8 +41,25 @@ pub(crate) fn check(
         unseen,
         ..solve(&graph)
     };
-    loader.loaded.secrets.outcome(&mut outcome);
-    Ok((outcome, loader.loaded))
+    loaded.secrets.outcome(&mut outcome);
+    Ok((outcome, loaded))
+}
+
+/// The graph that [`check`] solves. Nothing in it is masked.
+pub(crate) fn lowered(
+    repository: &Repository,
+    cluster: &Cluster,
+) -> Result<(Graph, Loaded), Failure> {
+    let (loaded, baseline) = load(repository, cluster)?;
+    Ok((lower::graph(repository, cluster, &loaded, &baseline).0, loaded))
+}
+
+fn load(repository: &Repository, cluster: &Cluster) -> Result<(Loaded, Baseline), Failure> {
+    let mut loader = Loader::start(repository, cluster);
+    let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
+    loader.open_charts(&baseline);
+    baseline.borrow_renders(&loader.loaded);
+    Ok((loader.loaded, baseline))
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {

@@ -80,6 +80,12 @@ impl Catalogue {
         products
     }
 
+    /// Whether an operator is known to act on objects of `kind`.
+    pub fn describes(&self, kind: &GroupKind) -> bool {
+        let mut descriptions = self.entries.iter().flat_map(|entry| &entry.resources);
+        descriptions.any(|it| it.group == kind.group && it.kinds.iter().any(|it| *it == kind.kind))
+    }
+
     /// The changes of a field that are worth trying on `object`.
     pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
         let descriptions = self.entries.iter().flat_map(|entry| &entry.resources);

@@ -1,6 +1,6 @@
 //! One finding in full.
 
-use groundup_model::{Class, Finding};
+use groundup_model::{ChainLink, Class, Finding};
 
 use super::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of, style};
 
@@ -15,27 +15,8 @@ pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
     let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
     page.line(&[(style(finding.severity), &label), (BOLD, ": "), (BOLD, &finding.message)]);
 
-    let widths = finding.chain.iter().map(|it| it.link.text.chars().count());
-    let width = widths.filter(|width| *width <= MAX_TEXT_WIDTH).max().unwrap_or(0);
-    let digits = finding.chain.len().to_string().len();
-    let links: Vec<_> = finding.chain.iter().map(|it| &it.link).enumerate().collect();
-    let limit = if finding.class == Class::Deadlock { links.len() } else { MAX_EXAMPLES };
-    page.each(&links, limit, |page, (index, link)| {
-        let place = link.origin.file().map(|_| link.origin.to_string()).unwrap_or_default();
-        // The headline of an invalid unit says it all.
-        let text = if link.text == finding.message {
-            "at".into()
-        } else {
-            format!("{:width$} ", link.text)
-        };
-        page.line(&[
-            (DIM, &format!("  {:digits$}. ", index + 1)),
-            (PLAIN, &text),
-            (PLAIN, " "),
-            (PLACE, &place),
-        ]);
-    });
-
+    let limit = if finding.class == Class::Deadlock { finding.chain.len() } else { MAX_EXAMPLES };
+    chain(page, &finding.chain, &finding.message, limit);
     page.each(&finding.also, MAX_ALSO, |page, it| {
         page.line(&[
             (DIM, "  = "),
@@ -54,4 +35,24 @@ pub(super) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
     ];
     remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));
     page.gap();
+}
+
+/// The first `limit` links, numbered, with their places in a column.
+pub(crate) fn chain(page: &mut Page, chain: &[ChainLink], headline: &str, limit: usize) {
+    let widths = chain.iter().map(|it| it.link.text.chars().count());
+    let width = widths.filter(|width| *width <= MAX_TEXT_WIDTH).max().unwrap_or(0);
+    let digits = chain.len().to_string().len();
+    let links: Vec<_> = chain.iter().map(|it| &it.link).enumerate().collect();
+    page.each(&links, limit, |page, (index, link)| {
+        let place = link.origin.file().map(|_| link.origin.to_string()).unwrap_or_default();
+        // The headline of an invalid unit says it all.
+        let text =
+            if link.text == headline { "at".into() } else { format!("{:width$} ", link.text) };
+        page.line(&[
+            (DIM, &format!("  {:digits$}. ", index + 1)),
+            (PLAIN, &text),
+            (PLAIN, " "),
+            (PLACE, &place),
+        ]);
+    });
 }

@@ -1,6 +1,6 @@
 //! The report for people: errors in full, the rest folded, and the verdict last.
 
-mod block;
+pub(crate) mod block;
 mod lists;
 pub(crate) mod page;
 

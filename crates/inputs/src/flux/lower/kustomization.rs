@@ -112,7 +112,7 @@ impl Lowering<'_> {
 }
 
 /// The Secrets and ConfigMaps that are read before anything is built.
-fn inputs(kustomization: &Object) -> Vec<Need> {
+pub(crate) fn inputs(kustomization: &Object) -> Vec<Need> {
     let (id, namespace) = (kustomization.id(), kustomization.namespace());
     let key = config_need(
         &id,

@@ -14,6 +14,8 @@ use groundup_model::{
 };
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
 
+pub(crate) use self::kustomization::inputs;
+pub(crate) use self::source::logins;
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
@@ -205,7 +207,7 @@ fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need 
     )
 }
 
-fn is_suspended(object: &Object) -> bool {
+pub(crate) fn is_suspended(object: &Object) -> bool {
     object.at("spec.suspend").is_true()
         || (object.group() == super::OPERATOR
             && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))

@@ -123,7 +123,7 @@ impl Lowering<'_> {
     }
 }
 
-fn logins(source: &Object) -> impl Iterator<Item = Need> {
+pub(crate) fn logins(source: &Object) -> impl Iterator<Item = Need> {
     let fields = ["secretRef", "certSecretRef", "proxySecretRef", "verify.secretRef"].into_iter();
     fields.filter_map(|it| {
         config_need(

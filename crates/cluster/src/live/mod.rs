@@ -1,0 +1,135 @@
+//! Reading a running cluster. Every request is a GET, and none asks for the values of a Secret.
+
+mod health;
+mod kinds;
+mod saved;
+mod scrub;
+mod served;
+
+use std::time::{Duration, SystemTime};
+
+use futures::future::join_all;
+use groundup_manifest::{GroupKind, Node, Object, Origin};
+use groundup_model::{Snapshot, Unseen};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+pub use self::saved::saved;
+use crate::api::{Api, Refusal, Resource, items, text};
+use crate::{CannotRun, Connection};
+
+const CONCURRENCY: usize = 8;
+const REQUEST_LIMIT: Duration = Duration::from_secs(30);
+const PAGE_SIZE: usize = 500;
+/// With no other type to fall back on, a server that lacks this one refuses, and sends no values.
+const METADATA: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+
+/// Takes snapshots of one cluster.
+pub struct Reader<'a> {
+    connection: &'a Connection,
+    api: Api,
+}
+
+impl<'a> Reader<'a> {
+    /// Nothing is sent yet.
+    pub fn new(connection: &'a Connection) -> Result<Self, CannotRun> {
+        let api = Api::new(connection, CONCURRENCY, REQUEST_LIMIT);
+        Ok(Self { api: api.map_err(|refusal| cannot_read(connection, &refusal))?, connection })
+    }
+
+    /// Lists the usual kinds, and then those that `more` picks, given what has been read and the
+    /// kinds that are left.
+    pub async fn read(
+        &self,
+        more: impl Fn(&[Object], Vec<GroupKind>) -> Vec<GroupKind>,
+    ) -> Result<Snapshot, CannotRun> {
+        let mut snapshot =
+            Snapshot { source: self.connection.context.clone(), ..Snapshot::default() };
+        let read = async {
+            let resources = served::discover(&self.api, &mut snapshot).await?;
+            let (usual, mut rest): (Vec<_>, Vec<_>) =
+                resources.into_iter().partition(|it| kinds::is_usual(&kind_of(it)));
+            self.list_all(&usual, &mut snapshot).await?;
+            let picked = more(&snapshot.objects, rest.iter().map(kind_of).collect());
+            rest.retain(|it| picked.contains(&kind_of(it)));
+            self.list_all(&rest, &mut snapshot).await
+        };
+        read.await.map_err(|refusal| cannot_read(self.connection, &refusal))?;
+        if snapshot.listed.is_empty() {
+            let why = snapshot.unseen.last().map_or("it serves no kinds", |it| &it.why);
+            return Err(cannot_read(self.connection, &format!("nothing could be listed: {why}")));
+        }
+        snapshot.unready = health::unready(&snapshot.objects);
+        snapshot.taken = Some(SystemTime::now());
+        Ok(snapshot)
+    }
+
+    async fn list_all(
+        &self,
+        resources: &[Resource],
+        snapshot: &mut Snapshot,
+    ) -> Result<(), Refusal> {
+        let home = self.connection.namespace();
+        let lists = join_all(resources.iter().map(|resource| async move {
+            match self.list(resource, "").await {
+                Err(refusal) if refusal.code() == Some(403) && resource.namespaced => {
+                    (self.list(resource, home).await.ok().map(|it| (it, home)), Some(refusal))
+                }
+                Err(refusal) => (None, Some(refusal)),
+                Ok(objects) => (Some((objects, "")), None),
+            }
+        }));
+        for (resource, (listed, refusal)) in resources.iter().zip(lists.await) {
+            let kind = kind_of(resource);
+            if let Some(refusal) = refusal {
+                let why = match refusal.code() {
+                    Some(403) => "this user may not list them".into(),
+                    None | Some(401) => return Err(refusal),
+                    Some(_) => refusal.to_string(),
+                };
+                let outside = listed.as_ref().map(|_| format!(" outside namespace {home}"));
+                let what = format!("kind {}{}", kind.kind, outside.unwrap_or_default());
+                snapshot.unseen.push(Unseen::new(what, why, &Origin::default()));
+            }
+            if let Some((objects, namespace)) = listed {
+                snapshot.objects.extend(objects);
+                snapshot.listed.push((kind, namespace.into()));
+            }
+        }
+        Ok(())
+    }
+
+    async fn list(&self, resource: &Resource, namespace: &str) -> Result<Vec<Object>, Refusal> {
+        let accept =
+            if kinds::is_read_whole(&kind_of(resource)) { "application/json" } else { METADATA };
+        let (mut objects, mut token) = (Vec::new(), String::new());
+        loop {
+            let path = resource.collection(namespace);
+            let path = format!("{path}?limit={PAGE_SIZE}&continue={token}");
+            let page = self.api.read_as(&path, accept).await?;
+            objects.extend(items(&page["items"]).iter().map(|item| {
+                // The items of a list name no kind, or that of metadata.
+                let (names, nowhere) = (&resource.names, Origin::default());
+                let mut object = Node::from_json(item, &nowhere);
+                object.set(&["apiVersion"], Node::string(&names.api_version, &nowhere));
+                object.set(&["kind"], Node::string(&names.kind, &nowhere));
+                scrub::scrubbed(Object(object))
+            }));
+            match text(&page["metadata"]["continue"]) {
+                "" => return Ok(objects),
+                next => token = utf8_percent_encode(next, NON_ALPHANUMERIC).to_string(),
+            }
+        }
+    }
+}
+
+fn kind_of(resource: &Resource) -> GroupKind {
+    GroupKind::new(&resource.names.group, &resource.names.kind)
+}
+
+fn cannot_read(connection: &Connection, why: &dyn std::fmt::Display) -> CannotRun {
+    CannotRun(format!(
+        "cannot read context {} at {}: {why}",
+        connection.context,
+        connection.server()
+    ))
+}

@@ -1,0 +1,159 @@
+//! The command that explains a running cluster.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use clap::Args;
+use groundup_cluster::live::{self, Reader};
+use groundup_cluster::{Choice, Connection};
+use groundup_inputs::{Doctor, FluxVersion, Options};
+use groundup_model::{Diagnosis, Prospect};
+use groundup_report::doctor as report;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::cli::{Cluster, Format, detail, variable};
+use crate::output::{FOUND_AN_ERROR, Status, print, say};
+
+/// The least time between two readings of a watch.
+const PAUSE: Duration = Duration::from_secs(2);
+/// A watch rests this many times as long as a reading took, to spare a large or ailing cluster.
+const REST: u32 = 3;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The cluster's repository; adds files and lines, and what is not applied yet
+    path: Option<PathBuf>,
+    /// The folder that the cluster starts from [default: the one that matches its units]
+    #[arg(long, value_name = "FOLDER", requires = "path")]
+    entry: Option<String>,
+    /// The version of Flux, as for `check`
+    #[arg(long, value_name = "VERSION", requires = "path")]
+    flux_version: Option<FluxVersion>,
+    /// Set a variable for substitution; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable, requires = "path")]
+    vars: Vec<(String, String)>,
+    /// Report each change, until all is ready
+    #[arg(short, long)]
+    watch: bool,
+    /// Read a saved `kubectl get -o yaml` in place of a cluster; - is the standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "kubeconfig", "context", "namespace"])]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: Cluster,
+    /// Where to list the kinds that may not be listed everywhere [default: the context's namespace]
+    #[arg(short, long)]
+    namespace: Option<String>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Show every cause in full, and fold nothing
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
+    let options = Options {
+        entry: arguments.entry.clone(),
+        flux_version: arguments.flux_version,
+        vars: arguments.vars.iter().cloned().collect(),
+        program: std::env::current_exe().unwrap_or_default(),
+        cache: cache.into(),
+        ..Options::default()
+    };
+    let doctor = Doctor::new(arguments.path.as_deref(), &options)?;
+    if let Some(file) = &arguments.from {
+        let snapshot = live::saved(&file.to_string_lossy(), groundup_inputs::read_saved(file)?);
+        return tell(arguments, &doctor.diagnose(&snapshot)?);
+    }
+
+    let Cluster { kubeconfig, context } = &arguments.cluster;
+    let namespace = arguments.namespace.clone();
+    let choice = Choice { kubeconfig: kubeconfig.clone(), context: context.clone(), namespace };
+    let connection = Connection::new(&choice).await?;
+    let reader = Reader::new(&connection)?;
+    let examine = async || -> Result<Diagnosis, Box<dyn Error>> {
+        let snapshot = reader.read(|objects, kinds| doctor.worth_listing(objects, kinds)).await?;
+        Ok(aimed(doctor.diagnose(&snapshot)?, &arguments.cluster))
+    };
+    let first = examine().await?;
+    if !arguments.watch {
+        return tell(arguments, &first);
+    }
+
+    let (mut ctrl_c, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut status = tell(arguments, &first)?;
+    tokio::select! {
+        ended = watch(arguments, first, &mut status, examine) => ended?,
+        _ = ctrl_c.recv() => {}
+        _ = terminate.recv() => {}
+    }
+    Ok(status)
+}
+
+/// Reports each change until no cause is left. A cluster that is being rebuilt may not answer at times.
+async fn watch(
+    arguments: &Arguments,
+    mut last: Diagnosis,
+    status: &mut u8,
+    examine: impl AsyncFn() -> Result<Diagnosis, Box<dyn Error>>,
+) -> Result<(), Box<dyn Error>> {
+    let (mut pause, mut complaint) = (PAUSE, String::new());
+    while last.prospect().is_some() {
+        tokio::time::sleep(pause).await;
+        let started = Instant::now();
+        match examine().await {
+            Ok(diagnosis) => {
+                pause = PAUSE.max(started.elapsed() * REST);
+                complaint.clear();
+                if differs(&diagnosis, &last) {
+                    *status = tell(arguments, &diagnosis)?;
+                }
+                last = diagnosis;
+            }
+            Err(error) if error.to_string() == complaint => {}
+            Err(error) => {
+                complaint = error.to_string();
+                say(&format!("warning: {complaint}; trying again"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The cluster's own words hold times and counts, and so do not count.
+fn differs(a: &Diagnosis, b: &Diagnosis) -> bool {
+    let gist = |it: &Diagnosis| -> Vec<_> {
+        it.causes.iter().map(|cause| (cause.prospect, cause.message.clone())).collect()
+    };
+    gist(a) != gist(b) || a.units != b.units
+}
+
+fn tell(arguments: &Arguments, diagnosis: &Diagnosis) -> Status {
+    let text = || report::text(diagnosis, detail(arguments.verbose));
+    print(&match (arguments.format, arguments.watch) {
+        (Format::Json, false) => report::json(diagnosis),
+        (Format::Json, true) => report::json_line(diagnosis),
+        (Format::Text, false) => text(),
+        (Format::Text, true) => {
+            format!("--- {}\n{}\n", humantime::format_rfc3339_seconds(SystemTime::now()), text())
+        }
+    })?;
+    Ok(if diagnosis.prospect() == Some(Prospect::Stuck) { FOUND_AN_ERROR } else { 0 })
+}
+
+/// Makes the suggested commands go to the cluster that was read.
+fn aimed(mut diagnosis: Diagnosis, cluster: &Cluster) -> Diagnosis {
+    let kubeconfig = cluster.kubeconfig.as_ref().map(|it| it.to_string_lossy().into_owned());
+    let flags = [("--kubeconfig", kubeconfig), ("--context", cluster.context.clone())];
+    let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+    let flags: Vec<String> = flags.collect();
+    for next in diagnosis.causes.iter_mut().map(|cause| &mut cause.next) {
+        if next.first().is_some_and(|program| program == "kubectl" || program == "flux") {
+            next.extend_from_slice(&flags);
+        }
+    }
+    diagnosis
+}

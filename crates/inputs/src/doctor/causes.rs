@@ -1,0 +1,157 @@
+//! From the dead ends and cycles of the waits to root causes, and whether waiting helps each.
+
+use std::cmp::Reverse;
+
+use groundup_manifest::ObjectId;
+use groundup_model::{
+    Ailment, ChainLink, Class, Fact, Finding, Need, NeedKind, Prospect, RootCause, Severity, solve,
+};
+
+use super::end::{End, Outlook};
+use super::waits::Waits;
+use super::{next, units, words};
+
+/// A root cause whose prospect is not decided yet, as that turns on the others.
+pub(super) struct Suspect {
+    pub cause: RootCause,
+    pub outlook: Outlook,
+    /// The positions of the open facts that it consists of.
+    pub facts: Vec<usize>,
+    /// The object that has the trouble, if one does.
+    pub subject: Option<ObjectId>,
+}
+
+pub(super) fn suspects(waits: &Waits) -> Vec<Suspect> {
+    let ends = waits.open.iter().enumerate();
+    let ends =
+        ends.filter_map(|(position, it)| Some(dead_end(waits, position, it.answer.end.as_ref()?)));
+    let findings = solve(&waits.graph()).findings;
+    let cycles = findings.iter().filter(|it| it.class == Class::Deadlock).map(|finding| {
+        let on_it =
+            |need: &Need| finding.chain.iter().any(|it| Some(&it.link) == need.link.as_ref());
+        let facts =
+            waits.needs().filter(|(_, need)| on_it(need)).map(|(position, _)| position).collect();
+        let mut suspect = of_finding(waits, finding, facts);
+        suspect.cause.said = finding.symptom.clone();
+        suspect
+    });
+    ends.chain(cycles).collect()
+}
+
+/// What only stands still is stuck once nothing is under way that could change it.
+pub(super) fn judge(suspects: Vec<Suspect>) -> Vec<RootCause> {
+    let moving = suspects.iter().any(|it| matches!(it.outlook, Outlook::Moving(_)));
+    let judged = suspects.into_iter().map(|Suspect { cause, outlook, .. }| {
+        let (prospect, why) = match outlook {
+            Outlook::Moving(why) => (Prospect::Working, why),
+            Outlook::Standing(why) if moving => {
+                (Prospect::Working, format!("{why}, and what is still under way may change that"))
+            }
+            Outlook::Standing(why) => (
+                Prospect::Stuck,
+                format!("{why}, but nothing is under way that could change the result"),
+            ),
+            Outlook::Final(why) => (Prospect::Stuck, why),
+        };
+        RootCause { prospect, why, ..cause }
+    });
+    let mut causes: Vec<RootCause> = judged.collect();
+    causes.sort_by_cached_key(|it| {
+        (
+            it.prospect,
+            it.ahead,
+            it.ailment == Ailment::Pending,
+            Reverse(it.victims.len()),
+            it.message.clone(),
+        )
+    });
+    causes
+}
+
+/// A finding of the solver, which consists of the open `facts`.
+pub(super) fn of_finding(waits: &Waits, finding: &Finding, facts: Vec<usize>) -> Suspect {
+    let victims = waits.victims(&facts);
+    let outlook = match (finding.severity, finding.class) {
+        (Severity::Error, Class::Deadlock) => Outlook::Final("no retry escapes the cycle".into()),
+        (Severity::Error, _) => Outlook::only_an_edit(),
+        _ => Outlook::Standing("the cycle is not proven".into()),
+    };
+    let cause = RootCause {
+        ailment: Ailment::Of(finding.class),
+        need: finding.need,
+        message: finding.message.clone(),
+        chain: finding.chain.clone(),
+        also: finding.also.clone(),
+        said: None,
+        blocks: other_units(&victims, &finding.waiters),
+        waiters: finding.waiters.clone(),
+        victims,
+        prospect: Prospect::Stuck,
+        why: String::new(),
+        ahead: false,
+        help: finding.help.clone(),
+        next: finding.waiters.first().map(next::describe).unwrap_or_default(),
+    };
+    Suspect { cause, outlook, facts, subject: None }
+}
+
+pub(super) fn other_units(victims: &[ObjectId], waiters: &[ObjectId]) -> Vec<ObjectId> {
+    victims.iter().filter(|id| units::is_unit(id) && !waiters.contains(id)).cloned().collect()
+}
+
+fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
+    let (open, path) = (&waits.open[position], waits.lead_in(position));
+    let last = path.iter().rev().find(|(_, need)| need.link.is_some());
+    let needer = last.and_then(|(waiter, _)| waits.open[*waiter].fact.object());
+    let (need, message) = match (last, needer) {
+        (Some((_, need)), Some(needer)) if end.subject.is_none() => {
+            let (who, fact) = (words::short(needer), &open.fact);
+            let others = match waits.waiters(position).count() {
+                0 | 1 => format!("{who} needs"),
+                count => format!("{who} and {} more need", count - 1),
+            };
+            (need.kind, format!("{others} {fact}, which {}", lack(fact)))
+        }
+        _ => (NeedKind::Other, end.link.text.clone()),
+    };
+    let links =
+        path.iter().filter_map(|(_, it)| Some(ChainLink { need: it.kind, link: it.link.clone()? }));
+    let nearest = path.first().and_then(|(waiter, _)| waits.unit_at(*waiter));
+    let owner = Some(&open.owner).filter(|id| units::is_unit(id));
+    let waiters = Vec::from_iter(waits.unit_at(position).or(nearest).or(owner).cloned());
+    let victims = waits.victims(&[position]);
+    let cause = RootCause {
+        ailment: end.ailment,
+        need,
+        message,
+        chain: links.chain([ChainLink { need, link: end.link.clone() }]).collect(),
+        also: Vec::new(),
+        said: end.said.clone().or_else(|| {
+            let mut heard = path.iter().rev().filter_map(|(_, it)| it.symptom.clone());
+            heard.next().filter(|_| end.subject.is_none() || end.ailment != Ailment::Pending)
+        }),
+        blocks: other_units(&victims, &waiters),
+        waiters,
+        victims,
+        prospect: Prospect::Working,
+        why: String::new(),
+        ahead: false,
+        help: None,
+        next: end.next.clone().unwrap_or_else(|| next::describe(needer.unwrap_or(&open.owner))),
+    };
+    Suspect {
+        cause,
+        outlook: end.outlook.clone(),
+        facts: vec![position],
+        subject: end.subject.clone(),
+    }
+}
+
+fn lack(fact: &Fact) -> &'static str {
+    match fact {
+        Fact::Exists(_) => "does not exist",
+        Fact::Served(_) => "is not served",
+        Fact::Reached("", _) => "does not answer",
+        _ => "the cluster does not show",
+    }
+}

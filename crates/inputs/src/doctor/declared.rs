@@ -1,0 +1,178 @@
+//! One cluster as the repository declares it, to be compared with the one that runs.
+
+use std::path::{Path, PathBuf};
+
+use groundup_manifest::{Node, Object, ObjectId, Origin};
+use groundup_model::{Diagnosis, Fact, Finding, Graph, Step, Unit, Yield};
+use groundup_needs::symbol;
+use rustc_hash::FxHashMap;
+
+use super::live::Live;
+use super::units;
+use crate::Failure;
+use crate::flux::{self, Cluster, Loaded};
+use crate::repository::Repository;
+
+pub(super) struct Declared {
+    pub name: String,
+    /// The repository, and the `--entry` that was given with it.
+    pub start: (PathBuf, Option<String>),
+    pub graph: Graph,
+    /// What `check` finds.
+    pub findings: Vec<Finding>,
+    loaded: Loaded,
+    /// Whether the name of the root is only a guess.
+    assumed_root: bool,
+    /// For each fact, the positions of a step and of its yield.
+    suppliers: FxHashMap<Fact, Vec<(usize, usize)>>,
+}
+
+impl Declared {
+    pub(super) fn all(
+        path: &Path,
+        repository: &Repository,
+        clusters: &[Cluster],
+    ) -> Result<Vec<Self>, Failure> {
+        let declare = |(cluster, outcome): (&Cluster, groundup_model::Outcome)| {
+            let (graph, loaded) = flux::lowered(repository, cluster)?;
+            let mut suppliers: FxHashMap<Fact, Vec<_>> = FxHashMap::default();
+            for (step, yields) in graph.steps.iter().map(|it| &it.yields).enumerate() {
+                for (position, yielded) in yields.iter().enumerate() {
+                    suppliers.entry(yielded.fact.clone()).or_default().push((step, position));
+                }
+            }
+            let accepted = outcome.accepted.into_iter().map(|(finding, _)| finding);
+            Ok(Self {
+                name: cluster.name.clone(),
+                start: (path.into(), repository.options.entry.clone()),
+                findings: outcome.findings.into_iter().chain(accepted).collect(),
+                assumed_root: cluster.root.is_assumed(),
+                graph,
+                loaded,
+                suppliers,
+            })
+        };
+        clusters.iter().zip(crate::fix::check(path, repository)?).map(declare).collect()
+    }
+
+    /// The one with the most units that run with the same path.
+    pub(super) fn best_match<'d>(
+        all: &'d [Self],
+        live: &Live,
+    ) -> Result<Option<&'d Self>, Failure> {
+        let path = |unit: &Object| unit.at("spec.path").text().trim_matches(['.', '/']).to_owned();
+        let score = |it: &Self| {
+            let units = it.loaded.units.iter().map(|unit| &unit.object);
+            units.filter(|it| live.get(&it.id()).is_some_and(|twin| path(twin) == path(it))).count()
+        };
+        let best = all.iter().map(score).max();
+        match all.iter().filter(|it| Some(score(it)) == best).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            ref several => Err(Failure::Request(format!(
+                "cannot tell which cluster of the repository this is; name one with --entry: {}",
+                several.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ")
+            ))),
+        }
+    }
+
+    pub(super) fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.loaded.units.iter().flat_map(|unit| unit.objects()).map(Object::id)
+    }
+
+    pub(super) fn manifest(&self, id: &ObjectId) -> Option<&Object> {
+        self.loaded.get(id)
+    }
+
+    /// `object`, with the files and lines of its manifest.
+    pub(super) fn placed(&self, object: &Object) -> Object {
+        let mut placed = object.clone();
+        self.manifest(&object.id()).inspect(|twin| graft(&mut placed, twin, twin.place()));
+        placed
+    }
+
+    pub(super) fn suppliers(&self, fact: &Fact) -> impl Iterator<Item = (&Step, &Yield)> {
+        let positions = self.suppliers.get(fact).into_iter().flatten();
+        positions.map(|&(step, ix)| (&self.graph.steps[step], &self.graph.steps[step].yields[ix]))
+    }
+
+    pub(super) fn absent_units(&self, live: &Live) -> impl Iterator<Item = &ObjectId> {
+        let named = self.graph.units.iter().filter(|it| it.parent.is_some() || !self.assumed_root);
+        named.map(|unit| &unit.id).filter(|id| is_absent(live, id))
+    }
+
+    /// The absent units that the cluster is still to create.
+    pub(super) fn awaited_units(&self, live: &Live) -> impl Iterator<Item = &ObjectId> {
+        self.absent_units(live).filter(|id| self.is_to_come(live, id))
+    }
+
+    /// Whether a unit has never been ready, and the cluster is on its way to it. One that a ready
+    /// parent has not created is of another revision than the cluster's.
+    pub(super) fn is_to_come(&self, live: &Live, id: &ObjectId) -> bool {
+        let Some(unit) = self.graph.units.iter().find(|it| it.id == *id) else { return false };
+        let exists = |it: &Unit| live.get(&it.id).is_some();
+        match (live.get(id), unit.parent) {
+            (Some(seen), _) => !units::has_been_ready(live, seen) && !units::is_suspended(seen),
+            _ if !is_absent(live, id) => false,
+            (None, Some(parent)) => self.is_to_come(live, &self.graph.unit(parent).id),
+            (None, None) => !self.graph.units.iter().any(exists),
+        }
+    }
+
+    pub(super) fn unapplied(&self, live: &Live) -> Vec<(ObjectId, Vec<(ObjectId, Origin)>)> {
+        let absent = |object: &Object| {
+            Some((object.id(), object.place().clone())).filter(|(id, _)| is_absent(live, id))
+        };
+        let of_unit = |unit: &flux::LoadedUnit| {
+            let objects: Vec<_> = unit.sets.iter().flatten().filter_map(absent).collect();
+            (!objects.is_empty()).then(|| (unit.object.id(), objects))
+        };
+        self.loaded.units.iter().filter_map(of_unit).collect()
+    }
+
+    /// Hides the values that substitution took from the repository's Secrets.
+    pub(super) fn mask(&self, diagnosis: &mut Diagnosis) {
+        let secrets = &self.loaded.secrets;
+        for cause in &mut diagnosis.causes {
+            let links = cause.chain.iter_mut().chain(&mut cause.also).map(|it| &mut it.link.text);
+            let texts =
+                links.chain([&mut cause.message]).chain(&mut cause.said).chain(&mut cause.next);
+            texts.for_each(|text| secrets.text(text));
+            let ids = cause.waiters.iter_mut().chain(&mut cause.blocks).chain(&mut cause.victims);
+            ids.for_each(|id| secrets.id(id));
+        }
+        diagnosis.units.iter_mut().for_each(|(id, ..)| secrets.id(id));
+        for (unit, objects) in &mut diagnosis.unapplied {
+            objects.iter_mut().map(|(id, _)| id).chain([unit]).for_each(|id| secrets.id(id));
+        }
+    }
+
+    pub(super) fn masked(&self, mut text: String) -> String {
+        self.loaded.secrets.text(&mut text);
+        text
+    }
+}
+
+/// Tools stamp a namespace on cluster-scoped kinds, and a name with an unknown value may be any.
+fn is_absent(live: &Live, id: &ObjectId) -> bool {
+    live.holds(&Fact::Exists(id.clone())) == Some(false)
+        && live.get(&id.group_kind().named("", &id.name)).is_none()
+        && !symbol::is_in(&id.to_string())
+}
+
+/// Gives each value of `node` the place of its counterpart in `twin`, or else that of its parent.
+pub(super) fn graft(node: &mut Node, twin: &Node, parent: &Origin) {
+    let origin = twin.origin.or(parent).clone();
+    if let Some(mapping) = node.as_mapping_mut() {
+        mapping.iter_mut().for_each(|(key, value)| graft(value, &twin[key], &origin));
+    }
+    let absent = Node::null(&origin);
+    for (position, item) in node.as_sequence_mut().into_iter().flatten().enumerate() {
+        let counterpart = match item["name"].non_empty() {
+            Some(name) => twin.items().iter().find(|it| it["name"].text() == name),
+            None => twin.items().get(position),
+        };
+        graft(item, counterpart.unwrap_or(&absent), &origin);
+    }
+    node.origin = origin;
+}

@@ -1,0 +1,89 @@
+//! What the cluster's own messages say is lacking.
+
+use groundup_manifest::{Object, ObjectId, split_api_version};
+use groundup_model::{Api, Fact, Need, NeedKind};
+use groundup_needs::namespace_id;
+
+/// The needs that `said`, a message about `object`, names beyond doubt.
+pub(super) fn needs(object: &Object, said: &str) -> Vec<Need> {
+    let need = |kind, verb: &str, fact: Fact| {
+        Need::inferred(
+            kind,
+            fact.clone(),
+            format!("{} {verb} {fact}", name(object)),
+            object.place(),
+        )
+    };
+    let kinds = after(said, "no matches for kind \"").filter_map(|rest| {
+        let (kind, rest) = rest.split_once("\" in version \"")?;
+        let (group, version) = split_api_version(rest.split_once('"')?.0);
+        let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
+        Some(need(NeedKind::Crd, "applies an object of", Fact::Served(api)))
+    });
+    let namespaces = after(said, "namespaces \"").filter_map(|rest| {
+        let (name, _) = rest.split_once('"').filter(|(_, rest)| rest.starts_with(" not found"))?;
+        Some(need(NeedKind::Namespace, "puts an object into", Fact::Exists(namespace_id(name))))
+    });
+    let calls = ["failed calling webhook ", "conversion webhook for "].into_iter();
+    let webhooks = calls.flat_map(|call| after(said, call)).filter_map(|rest| {
+        let host = rest.split_once("Post \"https://")?.1.split([':', '/']).next()?;
+        let [name, namespace, "svc"] = *host.split('.').collect::<Vec<_>>() else { return None };
+        let backend = Fact::Reached("", ObjectId::new("", "Service", namespace, name));
+        Some(need(NeedKind::Webhook, "must pass a webhook that is served by", backend))
+    });
+    kinds.chain(namespaces).chain(webhooks).collect()
+}
+
+/// Whether `said` tells that `fact` did not hold when it was written.
+pub(super) fn denies(said: &str, fact: &Fact) -> bool {
+    let lacks = |id: &ObjectId| {
+        let quoted = [
+            format!("\"{}\" not found", id.name),
+            format!("'{}/{}' not found", id.namespace, id.name),
+            format!("with name {} was found", id.name),
+            format!("project {} which does not exist", id.name),
+        ];
+        // Flux's units call each other dependencies, and Argo CD shortens AppProject.
+        let sorts = [id.kind.to_lowercase(), "dependency '".into(), "referencing project".into()];
+        quoted.iter().any(|it| said.contains(it))
+            && sorts.iter().any(|it| said.to_lowercase().contains(it))
+    };
+    match fact {
+        Fact::Exists(id) | Fact::Ready(id) => lacks(id),
+        Fact::Served(Api { group, kind, .. }) => {
+            said.contains(&format!("no matches for kind \"{kind}\""))
+                || said.contains(&format!("{group}/{kind} for requested resource"))
+        }
+        Fact::Reached("", id) => {
+            lacks(id)
+                || said.contains(&format!("no endpoints available for service \"{}\"", id.name))
+        }
+        Fact::Reached(_, id) => id.is("", "Namespace") && said.contains("violates PodSecurity"),
+        _ => false,
+    }
+}
+
+/// Whether `text` has `phrase`, and not as a part of a longer name.
+pub(super) fn mentions(text: &str, phrase: &str) -> bool {
+    let is_of_a_name = |c: char| c.is_alphanumeric() || "-./".contains(c);
+    text.match_indices(phrase).any(|(at, _)| {
+        !text[..at].ends_with(is_of_a_name) && !text[at + phrase.len()..].starts_with(is_of_a_name)
+    })
+}
+
+/// An object as a chain speaks of it. A unit goes without its namespace.
+pub(super) fn name(object: &Object) -> String {
+    short(&object.id())
+}
+
+pub(super) fn short(id: &ObjectId) -> String {
+    match super::units::is_unit(id) {
+        true => format!("{} {}", id.kind, id.name),
+        false => id.to_string(),
+    }
+}
+
+/// What follows each `lead`.
+pub(super) fn after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(lead).skip(1)
+}

@@ -1,0 +1,128 @@
+//! Why a running cluster is not ready.
+
+use groundup_manifest::{ObjectId, Origin};
+
+use crate::{ChainLink, Class, NeedKind, Unseen};
+
+/// All that is concluded from one [`Snapshot`](crate::Snapshot).
+#[derive(Clone, Debug, Default)]
+pub struct Diagnosis {
+    /// The context or the file that was read.
+    pub cluster: String,
+    /// The cluster of the repository that it was compared with.
+    pub entry: Option<String>,
+    /// Every unit, with its place in the repository.
+    pub units: Vec<(ObjectId, Origin, Standing)>,
+    /// The gravest first.
+    pub causes: Vec<RootCause>,
+    /// Each unit, with those of its objects in the repository that the cluster lacks.
+    pub unapplied: Vec<(ObjectId, Vec<(ObjectId, Origin)>)>,
+    /// What was not read.
+    pub unseen: Vec<Unseen>,
+}
+
+impl Diagnosis {
+    /// The worst prospect of any cause. There is none if all that was seen is ready.
+    pub fn prospect(&self) -> Option<Prospect> {
+        self.causes.iter().map(|cause| cause.prospect).min()
+    }
+}
+
+/// One thing that others wait for, and that waits for nothing else.
+#[derive(Clone, Debug)]
+pub struct RootCause {
+    /// What sort of trouble.
+    pub ailment: Ailment,
+    /// The sort of need at the root of it.
+    pub need: NeedKind,
+    /// The headline.
+    pub message: String,
+    /// The units that it touches first.
+    pub waiters: Vec<ObjectId>,
+    /// The evidence, in reading order. For a deadlock, the cycle.
+    pub chain: Vec<ChainLink>,
+    /// For a deadlock, the other needs that are caught in it.
+    pub also: Vec<ChainLink>,
+    /// The cluster's own words.
+    pub said: Option<String>,
+    /// The other units that it holds back.
+    pub blocks: Vec<ObjectId>,
+    /// Every unit and object that is not ready because of it.
+    pub victims: Vec<ObjectId>,
+    /// Whether waiting helps.
+    pub prospect: Prospect,
+    /// Why it does, or does not.
+    pub why: String,
+    /// Whether only the repository shows it, as the cluster has not come so far.
+    pub ahead: bool,
+    /// The edit that mends it.
+    pub help: Option<String>,
+    /// The words of the command to run next.
+    pub next: Vec<String>,
+}
+
+/// The sorts of root cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ailment {
+    /// One that a cold start has too.
+    Of(Class),
+    /// Something reports an error of its own, or is switched off.
+    Failing,
+    /// Something is under way.
+    Pending,
+}
+
+impl Ailment {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Of(class) => class.name(),
+            Self::Failing => "failing",
+            Self::Pending => "pending",
+        }
+    }
+}
+
+/// Whether waiting helps, the worse answer first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prospect {
+    /// Someone has to act.
+    Stuck,
+    /// It may yet pass by itself.
+    Working,
+}
+
+impl Prospect {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stuck => "stuck",
+            Self::Working => "working",
+        }
+    }
+}
+
+/// How a unit stands on the cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It is up.
+    Ready,
+    /// It is not, and this is the worst prospect of its causes.
+    Unready(Prospect),
+    /// It is switched off.
+    Suspended,
+    /// Only the repository has it.
+    Unapplied,
+}
+
+impl Standing {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Unready(prospect) => prospect.name(),
+            Self::Suspended => "suspended",
+            Self::Unapplied => "unapplied",
+        }
+    }
+}

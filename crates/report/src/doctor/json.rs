@@ -1,0 +1,141 @@
+//! The wire format of a diagnosis. Its findings have the fields of those of `check`, and more.
+
+use groundup_manifest::ObjectId;
+use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause};
+use serde::Serialize;
+
+use crate::json::{Place, SCHEMA, pretty, unit_id};
+
+/// The diagnosis as one JSON document.
+pub fn json(diagnosis: &Diagnosis) -> String {
+    pretty(&report(diagnosis))
+}
+
+/// The same on one line, for a stream of them.
+pub fn json_line(diagnosis: &Diagnosis) -> String {
+    serde_json::to_string(&report(diagnosis)).expect("strings and numbers always serialize") + "\n"
+}
+
+fn report(diagnosis: &Diagnosis) -> Report<'_> {
+    let cluster = diagnosis.cluster.as_str();
+    let units = diagnosis.units.iter().map(|(id, origin, standing)| Unit {
+        id: unit_id(id),
+        cluster,
+        state: standing.name(),
+        place: Place::of(origin),
+    });
+    let unapplied = diagnosis.unapplied.iter().flat_map(|(unit, objects)| {
+        objects.iter().map(|(id, origin)| Unapplied {
+            id: unit_id(id),
+            unit: unit_id(unit),
+            place: Place::of(origin),
+        })
+    });
+    let unseen = diagnosis.unseen.iter().map(|it| Unseen { what: &it.what, why: &it.why, cluster });
+    Report {
+        schema: SCHEMA,
+        verdict: super::verdict(diagnosis),
+        cluster,
+        entry: diagnosis.entry.as_deref(),
+        units: units.collect(),
+        findings: diagnosis.causes.iter().map(|it| Finding::of(it, cluster)).collect(),
+        unapplied: unapplied.collect(),
+        unseen: unseen.collect(),
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    schema: u32,
+    verdict: &'a str,
+    cluster: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<&'a str>,
+    units: Vec<Unit<'a>>,
+    findings: Vec<Finding<'a>>,
+    unapplied: Vec<Unapplied<'a>>,
+    unseen: Vec<Unseen<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unit<'a> {
+    id: String,
+    cluster: &'a str,
+    state: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    class: &'a str,
+    need: &'a str,
+    severity: &'a str,
+    cluster: &'a str,
+    message: &'a str,
+    units: Vec<String>,
+    chain: Vec<Link<'a>>,
+    also: Vec<Link<'a>>,
+    blocks: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symptom: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
+    state: &'a str,
+    why: &'a str,
+    ahead: bool,
+    victims: Vec<String>,
+    next: String,
+}
+
+impl<'a> Finding<'a> {
+    fn of(cause: &'a RootCause, cluster: &'a str) -> Self {
+        let ids = |ids: &[ObjectId]| ids.iter().map(unit_id).collect();
+        let link = |it: &'a ChainLink| Link {
+            need: it.need.name(),
+            text: &it.link.text,
+            place: Place::of(&it.link.origin),
+        };
+        Self {
+            class: cause.ailment.name(),
+            need: cause.need.name(),
+            severity: if cause.prospect == Prospect::Stuck { "error" } else { "note" },
+            cluster,
+            message: &cause.message,
+            units: ids(&cause.waiters),
+            chain: cause.chain.iter().map(link).collect(),
+            also: cause.also.iter().map(link).collect(),
+            blocks: ids(&cause.blocks),
+            symptom: cause.said.as_deref(),
+            help: cause.help.as_deref(),
+            state: cause.prospect.name(),
+            why: &cause.why,
+            ahead: cause.ahead,
+            victims: ids(&cause.victims),
+            next: super::command_line(&cause.next),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Link<'a> {
+    need: &'a str,
+    text: &'a str,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unapplied<'a> {
+    id: String,
+    unit: String,
+    #[serde(flatten)]
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unseen<'a> {
+    what: &'a str,
+    why: &'a str,
+    cluster: &'a str,
+}

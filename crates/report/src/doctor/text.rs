@@ -1,0 +1,158 @@
+//! A diagnosis for people: what is stuck in full, the rest folded, and the verdict last.
+
+use anstyle::{AnsiColor, Style};
+use groundup_model::{Diagnosis, Prospect, RootCause, Standing};
+
+use crate::Detail;
+use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of};
+
+const STUCK_IN_FULL: usize = 8;
+const WORKING_IN_FULL: usize = 3;
+const MAX_LINES: usize = 6;
+/// How much of the cluster's own message is shown in a folded report.
+const MAX_SAID: usize = 400;
+
+/// The report, with ANSI styles for the caller to keep or strip.
+pub fn text(diagnosis: &Diagnosis, detail: Detail) -> String {
+    let mut page = Page::new(detail);
+    let of = |wanted: &dyn Fn(&RootCause) -> bool| -> Vec<&RootCause> {
+        diagnosis.causes.iter().filter(|it| wanted(it)).collect()
+    };
+    page.each(&of(&|it| it.prospect == Prospect::Stuck && !it.ahead), STUCK_IN_FULL, |page, it| {
+        cause(page, it)
+    });
+    page.gap();
+    page.each(&of(&|it| it.prospect == Prospect::Working), WORKING_IN_FULL, |page, it| {
+        cause(page, it)
+    });
+    page.gap();
+    ahead(&mut page, &of(&|it| it.ahead));
+    lists(&mut page, diagnosis);
+    page.gap();
+    verdict(&mut page, diagnosis);
+    page.finish()
+}
+
+fn cause(page: &mut Page, cause: &RootCause) {
+    let label = format!("{}[{}]", cause.prospect.name(), cause.ailment.name());
+    page.line(&[(style(Some(cause.prospect)), &label), (BOLD, ": "), (BOLD, &cause.message)]);
+    let says_more = |it: &groundup_model::ChainLink| {
+        it.link.text != cause.message || it.link.origin.file().is_some()
+    };
+    if cause.chain.iter().any(says_more) {
+        crate::text::block::chain(page, &cause.chain, &cause.message, cause.chain.len());
+    }
+    let prospect = match cause.prospect {
+        Prospect::Stuck => "stuck for good",
+        Prospect::Working => "still working",
+    };
+    let remarks = [
+        cause
+            .said
+            .as_ref()
+            .map(|said| format!("the cluster says: {}", abridged(said, page.detail))),
+        victims(cause),
+        cause.ahead.then(|| "the cluster has not come to it yet".into()),
+        Some(format!("{prospect}: {}", cause.why)),
+        cause.help.as_ref().map(|help| format!("help: {help}")),
+        Some(format!("next: {}", super::command_line(&cause.next))),
+    ];
+    remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));
+    page.gap();
+}
+
+fn victims(cause: &RootCause) -> Option<String> {
+    let is_a_unit = |id: &&_| cause.waiters.contains(id) || cause.blocks.contains(id);
+    let (units, others): (Vec<_>, Vec<_>) = cause.victims.iter().partition(is_a_unit);
+    let named = |ids: &[&groundup_manifest::ObjectId], noun| {
+        let names = some_of(ids.iter().map(|id| id.name.as_str()));
+        (!ids.is_empty()).then(|| format!("{} ({names})", counted(ids.len(), noun)))
+    };
+    let parts: Vec<_> =
+        [named(&units, "unit"), named(&others, "object")].into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| format!("holds back {}", parts.join(" and ")))
+}
+
+fn abridged(said: &str, detail: Detail) -> String {
+    let line = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(MAX_SAID).filter(|_| detail == Detail::Folded) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line,
+    }
+}
+
+fn ahead(page: &mut Page, causes: &[&RootCause]) {
+    if page.detail == Detail::Full {
+        return causes.iter().for_each(|it| cause(page, it));
+    }
+    if let Some(first) = causes.first() {
+        let next = super::command_line(&first.next);
+        page.line(&[
+            (BOLD, "still ahead, and stuck for good once it comes to them:"),
+            (DIM, &format!(" {next}")),
+        ]);
+    }
+    page.each(causes, MAX_LINES, |page, it| {
+        page.line(&[(DIM, &format!("  {}: ", it.ailment.name())), (PLAIN, &it.message)]);
+    });
+}
+
+fn lists(page: &mut Page, diagnosis: &Diagnosis) {
+    if !diagnosis.unapplied.is_empty() {
+        page.line(&[(BOLD, "not applied yet:")]);
+    }
+    page.each(&diagnosis.unapplied, MAX_LINES, |page, (unit, objects)| {
+        let shown = if page.detail == Detail::Full { objects.len() } else { 1 };
+        let more = objects.len().checked_sub(shown).filter(|it| *it > 0);
+        let more = more.map(|count| format!(" and {count} more")).unwrap_or_default();
+        for (id, origin) in objects.iter().take(shown) {
+            let place = origin.file().map(|_| format!("  {origin}")).unwrap_or_default();
+            let whose = format!("  {} {}: ", unit.kind, unit.name);
+            page.line(&[(DIM, &whose), (PLAIN, &format!("{id}{more}")), (PLACE, &place)]);
+        }
+    });
+    let suspended = diagnosis.units.iter().filter(|it| it.2 == Standing::Suspended);
+    let suspended: Vec<String> = suspended.map(|(id, ..)| id.to_string()).collect();
+    if !suspended.is_empty() {
+        page.paragraph(&[(BOLD, "suspended:")], &suspended);
+    }
+    if !diagnosis.unseen.is_empty() {
+        page.line(&[(BOLD, "unseen, and so not checked:")]);
+    }
+    let mut unseen: Vec<_> = diagnosis.unseen.iter().collect();
+    unseen.sort_by_key(|it| (&it.why, &it.what));
+    for alike in unseen.chunk_by(|a, b| a.why == b.why) {
+        let things: Vec<String> = alike.iter().map(|it| it.what.clone()).collect();
+        page.paragraph(&[(DIM, &format!("  {}:", alike[0].why))], &things);
+    }
+}
+
+fn verdict(page: &mut Page, diagnosis: &Diagnosis) {
+    let meaning = match diagnosis.prospect() {
+        Some(Prospect::Stuck) => "will not come up by itself",
+        Some(Prospect::Working) => "is still working",
+        None if diagnosis.unseen.is_empty() => "has nothing that waits or fails",
+        None => "has nothing that waits or fails, as far as could be seen",
+    };
+    let ready = diagnosis.units.iter().filter(|it| it.2 == Standing::Ready).count();
+    let mut counts = vec![match diagnosis.units.len() {
+        0 => "no unit of Flux or Argo CD".into(),
+        all => format!("{ready} of {} ready", counted(all, "unit")),
+    }];
+    let unapplied = diagnosis.unapplied.iter().map(|(_, objects)| objects.len()).sum();
+    let causes = diagnosis.causes.len();
+    counts.extend((causes > 0).then(|| counted(causes, "root cause")));
+    counts.extend((unapplied > 0).then(|| counted(unapplied, "object") + " not applied"));
+    let entry = diagnosis.entry.as_ref().map(|it| format!(", as {it},")).unwrap_or_default();
+    let rest = format!(": {}{entry} {meaning} ({})", diagnosis.cluster, counts.join(", "));
+    page.line(&[(style(diagnosis.prospect()), super::verdict(diagnosis)), (PLAIN, &rest)]);
+}
+
+fn style(prospect: Option<Prospect>) -> Style {
+    let colour = match prospect {
+        Some(Prospect::Stuck) => AnsiColor::Red,
+        Some(Prospect::Working) => AnsiColor::Yellow,
+        None => AnsiColor::Green,
+    };
+    colour.on_default().bold()
+}
