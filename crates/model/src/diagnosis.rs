@@ -47,7 +47,7 @@ pub struct RootCause {
     pub said: Option<String>,
     /// The other units that it holds back.
     pub blocks: Vec<ObjectId>,
-    /// Every unit and object that is not ready because of it.
+    /// Every other unit and object that is not ready because of it.
     pub victims: Vec<ObjectId>,
     /// Whether waiting helps.
     pub prospect: Prospect,

@@ -95,6 +95,8 @@ fn missing(fact: &Fact, promise: Option<Link>) -> End {
         Fact::Exists(_) => format!("{fact} does not exist"),
         Fact::Served(_) => format!("{fact} is not served"),
         Fact::Reached("", _) => format!("{fact} has no ready pod"),
+        Fact::Reached(_, id) if id.is("", "Namespace") => format!("{id} does not admit such pods"),
+        Fact::Reached(_, id) => format!("no pod mounts {id}"),
         _ if *fact == default_class() => "no StorageClass is the default".into(),
         _ => format!("there is no sign of {fact}"),
     };
@@ -107,7 +109,7 @@ fn missing(fact: &Fact, promise: Option<Link>) -> End {
     End {
         subject: None,
         ailment: Ailment::Of(Class::Missing),
-        outlook: Outlook::Standing("it is waited for".into()),
+        outlook: Outlook::Standing("nothing has brought it".into()),
         link,
         said: None,
         next: if lacks_an_engine {

@@ -7,6 +7,8 @@ use groundup_model::{
     Ailment, ChainLink, Class, Fact, Finding, Need, NeedKind, Prospect, RootCause, Severity, solve,
 };
 
+use groundup_needs::default_class;
+
 use super::end::{End, Outlook};
 use super::waits::Waits;
 use super::{next, units, words};
@@ -32,7 +34,10 @@ pub(super) fn suspects(waits: &Waits) -> Vec<Suspect> {
         let facts =
             waits.needs().filter(|(_, need)| on_it(need)).map(|(position, _)| position).collect();
         let mut suspect = of_finding(waits, finding, facts);
-        suspect.cause.said = finding.symptom.clone();
+        // A unit only says what it waits for. The objects say why.
+        let mut heard: Vec<_> = waits.needs().filter(|(_, need)| on_it(need)).collect();
+        heard.sort_by_key(|(_, need)| need.kind == NeedKind::Dependency);
+        suspect.cause.said = heard.iter().find_map(|(_, need)| need.symptom.clone());
         suspect
     });
     ends.chain(cycles).collect()
@@ -45,12 +50,11 @@ pub(super) fn judge(suspects: Vec<Suspect>) -> Vec<RootCause> {
         let (prospect, why) = match outlook {
             Outlook::Moving(why) => (Prospect::Working, why),
             Outlook::Standing(why) if moving => {
-                (Prospect::Working, format!("{why}, and what is still under way may change that"))
+                (Prospect::Working, format!("{why}, but what is still under way may change that"))
             }
-            Outlook::Standing(why) => (
-                Prospect::Stuck,
-                format!("{why}, but nothing is under way that could change the result"),
-            ),
+            Outlook::Standing(why) => {
+                (Prospect::Stuck, format!("{why}, and nothing is under way that could change that"))
+            }
             Outlook::Final(why) => (Prospect::Stuck, why),
         };
         RootCause { prospect, why, ..cause }
@@ -119,7 +123,8 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
     let nearest = path.first().and_then(|(waiter, _)| waits.unit_at(*waiter));
     let owner = Some(&open.owner).filter(|id| units::is_unit(id));
     let waiters = Vec::from_iter(waits.unit_at(position).or(nearest).or(owner).cloned());
-    let victims = waits.victims(&[position]);
+    let mut victims = waits.victims(&[position]);
+    victims.retain(|id| Some(id) != end.subject.as_ref());
     let cause = RootCause {
         ailment: end.ailment,
         need,
@@ -149,9 +154,10 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
 
 fn lack(fact: &Fact) -> &'static str {
     match fact {
-        Fact::Exists(_) => "does not exist",
         Fact::Served(_) => "is not served",
         Fact::Reached("", _) => "does not answer",
-        _ => "the cluster does not show",
+        Fact::Reached(_, id) if id.is("", "Namespace") => "is not set",
+        Fact::Provided(_) if *fact != default_class() => "shows no sign of running",
+        _ => "does not exist",
     }
 }

@@ -58,7 +58,7 @@ impl Outlook {
     }
 
     pub(super) fn retrying() -> Self {
-        Self::Standing("it is tried again".into())
+        Self::Standing("each retry fails".into())
     }
 
     pub(super) fn only_an_edit() -> Self {

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
 use groundup_model::{Api, Fact, Snapshot};
-use groundup_needs::{default_class, is_built_in, is_default_class};
+use groundup_needs::{default_class, is_built_in, is_default_class, namespace_id};
 use rustc_hash::FxHashMap;
 
 use super::status::{condition, is_false, last_change};
@@ -128,7 +128,10 @@ impl<'a> Live<'a> {
             listed == kind && [namespace, ""].contains(&AsRef::<str>::as_ref(within))
         };
         let api = Api { group: kind.group.clone(), version: "".into(), kind: kind.kind.clone() };
-        self.snapshot.listed.iter().any(covers) || self.serves(&api) == Some(false)
+        let is_nowhere = || self.holds(&Fact::Exists(namespace_id(namespace))) == Some(false);
+        self.snapshot.listed.iter().any(covers)
+            || self.serves(&api) == Some(false)
+            || (!namespace.is_empty() && is_nowhere())
     }
 
     fn serves(&self, wanted: &Api) -> Option<bool> {

@@ -114,7 +114,9 @@ fn standings(examiner: &Examiner, diagnosis: &Diagnosis) -> Vec<(ObjectId, Origi
         match () {
             _ if units::is_suspended(unit) => Standing::Suspended,
             _ if live.is_ready(unit) => Standing::Ready,
-            _ if stuck.any(|it| it.victims.contains(&id)) => Standing::Unready(Prospect::Stuck),
+            _ if stuck.any(|it| it.victims.contains(&id) || it.waiters.contains(&id)) => {
+                Standing::Unready(Prospect::Stuck)
+            }
             _ => Standing::Unready(Prospect::Working),
         }
     };

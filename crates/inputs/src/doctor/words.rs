@@ -58,7 +58,8 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
             lacks(id)
                 || said.contains(&format!("no endpoints available for service \"{}\"", id.name))
         }
-        Fact::Reached(_, id) => id.is("", "Namespace") && said.contains("violates PodSecurity"),
+        Fact::Reached(_, id) if id.is("", "Namespace") => said.contains("violates PodSecurity"),
+        Fact::Reached(..) => said.contains("waiting for first consumer"),
         _ => false,
     }
 }

@@ -39,7 +39,7 @@ pub(crate) fn check(
         cluster: cluster.name.clone(),
         baseline: baseline.sources,
         unseen,
-        ..solve(&graph)
+        ..solve(&graph).retaining(graph)
     };
     loaded.secrets.outcome(&mut outcome);
     Ok((outcome, loaded))

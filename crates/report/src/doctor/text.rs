@@ -1,9 +1,11 @@
 //! A diagnosis for people: what is stuck in full, the rest folded, and the verdict last.
 
 use anstyle::{AnsiColor, Style};
-use groundup_model::{Diagnosis, Prospect, RootCause, Standing};
+use groundup_manifest::ObjectId;
+use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause, Standing};
 
 use crate::Detail;
+use crate::text::block::chain;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of};
 
 const STUCK_IN_FULL: usize = 8;
@@ -36,12 +38,10 @@ pub fn text(diagnosis: &Diagnosis, detail: Detail) -> String {
 fn cause(page: &mut Page, cause: &RootCause) {
     let label = format!("{}[{}]", cause.prospect.name(), cause.ailment.name());
     page.line(&[(style(Some(cause.prospect)), &label), (BOLD, ": "), (BOLD, &cause.message)]);
-    let says_more = |it: &groundup_model::ChainLink| {
-        it.link.text != cause.message || it.link.origin.file().is_some()
-    };
-    if cause.chain.iter().any(says_more) {
-        crate::text::block::chain(page, &cause.chain, &cause.message, cause.chain.len());
-    }
+    let says_more =
+        |it: &&ChainLink| it.link.text != cause.message || it.link.origin.file().is_some();
+    let links: Vec<ChainLink> = cause.chain.iter().filter(says_more).cloned().collect();
+    chain(page, &links, &cause.message, links.len());
     let prospect = match cause.prospect {
         Prospect::Stuck => "stuck for good",
         Prospect::Working => "still working",
@@ -64,7 +64,7 @@ fn cause(page: &mut Page, cause: &RootCause) {
 fn victims(cause: &RootCause) -> Option<String> {
     let is_a_unit = |id: &&_| cause.waiters.contains(id) || cause.blocks.contains(id);
     let (units, others): (Vec<_>, Vec<_>) = cause.victims.iter().partition(is_a_unit);
-    let named = |ids: &[&groundup_manifest::ObjectId], noun| {
+    let named = |ids: &[&ObjectId], noun| {
         let names = some_of(ids.iter().map(|id| id.name.as_str()));
         (!ids.is_empty()).then(|| format!("{} ({names})", counted(ids.len(), noun)))
     };
