@@ -10,7 +10,7 @@ use crate::webhook::Webhook;
 use crate::{
     Catalogue, Homes, Level, Owner, crd, kinds, namespace, network, operator, service, storage,
 };
-use crate::{admission, webhook, workload};
+use crate::{admission, pod_security, webhook, workload};
 
 /// An operator's products may be another's resources. Real chains are shorter than this.
 pub(crate) const MAX_GENERATIONS: usize = 4;
@@ -94,8 +94,10 @@ impl<'a> Inventory<'a> {
         let kind = self.kind_need(object);
         let conversion = kind.as_ref().and_then(|_| webhook::conversion_need(self, &id, object));
         let needs = [kind, namespace::need(self, &id, object), conversion].into_iter().flatten();
-        let admission =
-            id.is("", "Pod").then(|| admission::of_pod(Subject::of(&id), &object["spec"]));
+        let admission = id.is("", "Pod").then(|| {
+            let (subject, pod) = (Subject::of(&id), &object["spec"]);
+            admission::of_pod(subject, pod).chain(pod_security::of_pod(self, subject, pod, true))
+        });
         needs
             .chain(admission.into_iter().flatten())
             .chain(webhook::write_needs(self, &id, object))

@@ -53,4 +53,4 @@ pub use selector::selects;
 pub use settle::{BlindSpot, Contents, settle};
 pub use states::{built_in_group, states};
 pub use storage::{default_class, is_default_class};
-pub use workload::runs_pods;
+pub use workload::{containers, runs_pods, template};

@@ -23,7 +23,7 @@ pub fn runs_pods(id: &ObjectId) -> bool {
 }
 
 /// The metadata and spec of a workload's pods.
-pub(crate) fn template(object: &Object) -> &Node {
+pub fn template(object: &Object) -> &Node {
     match object.kind() {
         "Pod" => object,
         "CronJob" => object.at("spec.jobTemplate.spec.template"),
@@ -31,7 +31,8 @@ pub(crate) fn template(object: &Object) -> &Node {
     }
 }
 
-pub(crate) fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
+/// The containers of a pod spec, the init containers first.
+pub fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
     pod["initContainers"].items().iter().chain(pod["containers"].items())
 }
 

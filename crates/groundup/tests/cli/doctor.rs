@@ -81,6 +81,10 @@ fn event(about: &str, sort: &str, reason: &str, message: &str) -> String {
     object("v1", "Event", &format!("{namespace}/{name}.{reason}"), &rest)
 }
 
+fn widgets() -> String {
+    with_status(&crd("Widget"), "conditions: [{type: Established, status: 'True'}]")
+}
+
 /// The root and its source, both ready.
 fn started() -> String {
     let source =
@@ -180,7 +184,7 @@ fn a_failure_is_not_forgotten_during_the_next_attempt() {
         event("Kustomization/flux-system/apps", "Warning", "ReconciliationFailed", message);
     diagnose(&[&again, &warning])
         .has(&["error missing crd: kind Widget (example.com/v1), which is not served"]);
-    diagnose(&[&again, &warning, &crd("Widget")]).has(&["note pending other: next attempt"]);
+    diagnose(&[&again, &warning, &widgets()]).has(&["note pending other: next attempt"]);
 }
 
 #[test]
@@ -295,7 +299,7 @@ fn an_absent_secret_is_traced_to_the_resource_that_makes_it() {
         "external-secrets.io/v1",
         "ExternalSecret",
         "default/login",
-        "spec: {secretStoreRef: {kind: ClusterSecretStore, name: vault}}",
+        "spec: {secretStoreRef: {kind: ClusterSecretStore, name: vault}, dataFrom: [{extract: {key: db}}]}",
     );
     let store = object("external-secrets.io/v1", "ClusterSecretStore", "vault", "spec: {}");
     let maker = with_status(
@@ -424,13 +428,13 @@ fn an_application_that_has_spent_its_retries_is_stuck_until_the_revision_changes
     };
     diagnose(&[&app("Failed", "a")])
         .has(&["error missing crd: kind Widget", "error failing other: spent its retries"]);
-    let report = diagnose(&[&app("Failed", "a"), &crd("Widget")]);
+    let report = diagnose(&[&app("Failed", "a"), &widgets()]);
     assert_eq!(
         report.has(&["error failing"]).column("findings", "next"),
         ["argocd app sync argocd/shop"]
     );
-    diagnose(&[&app("Running", "a"), &crd("Widget")]).has(&["note pending other: next attempt"]);
-    diagnose(&[&app("Failed", "b"), &crd("Widget")]).has(&["note pending"]);
+    diagnose(&[&app("Running", "a"), &widgets()]).has(&["note pending other: next attempt"]);
+    diagnose(&[&app("Failed", "b"), &widgets()]).has(&["note pending"]);
 }
 
 #[test]
@@ -527,4 +531,42 @@ fn what_cannot_be_read_is_refused() {
     doctor(&repository, &["plain"], &[]).refused("plain is no repository for Flux or Argo CD");
     doctor(&repository, &["--watch"], &[]).refused("cannot be used with");
     repository.run(&["doctor"]).refused("no cluster is chosen");
+}
+
+#[test]
+fn a_value_that_the_server_quotes_from_a_secret_is_cut_off() {
+    let message = "Secret/default/login dry-run failed: failed to create typed patch object (default/login; /v1, Kind=Secret): \
+        .stringData.pin: expected string, got &value.valueUnstructured{Value:902817}";
+    doctor(
+        &Repository::of(&[]),
+        &[],
+        &[&unit("apps", "", &failing("ReconciliationFailed", message))],
+    )
+    .ends(1, &["stuck[invalid]", ".stringData.pin: expected string"])
+    .never_says(&["902817"]);
+}
+
+#[test]
+fn a_wait_that_can_never_pass_is_not_called_under_way() {
+    let paused = down("web", "", "").replace("spec: {selector", "spec: {paused: true, selector");
+    assert_eq!(
+        diagnose(&[&paused]).has(&["error failing"]).column("findings", "next"),
+        ["kubectl rollout resume deployment/web -n default"]
+    );
+    let check = "healthChecks: [{apiVersion: v1, kind: Namespace, name: shop, namespace: default}]";
+    let timeout = "health check failed after 30s: timeout waiting for: [Namespace/default/shop status: 'Unknown']";
+    diagnose(&[&unit("apps", check, &failing("HealthCheckFailed", timeout)), &namespace("shop")])
+        .has(&["error invalid other: wrong namespace"]);
+}
+
+#[test]
+fn a_webhook_that_refuses_its_own_pods_is_a_deadlock() {
+    let refusal = "{type: ReplicaFailure, status: 'True', message: 'failed calling webhook \"guard.example.com\": could not get REST client'}";
+    let server = with_status(
+        &deployment("guard", "", ""),
+        &format!("observedGeneration: 1, conditions: [{refusal}]"),
+    );
+    let slice = object("discovery.k8s.io/v1", "EndpointSlice", "default/guard-x1", "");
+    diagnose(&[&server, &service("guard"), &slice, &guard("default/guard", "pods", "")])
+        .has(&["error deadlock webhook: each pod of Deployment default/guard must pass"]);
 }

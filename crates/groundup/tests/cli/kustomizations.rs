@@ -230,3 +230,55 @@ fn what_is_not_read_cannot_meet_what_its_own_unit_needs_to_begin() {
     );
     check(&["#- cluster/a.yaml", &source, &unread]).has(&["error missing dependency: absent"]);
 }
+
+#[test]
+fn encrypted_string_data_with_no_decryption_is_applied_as_ciphertext() {
+    let encrypted = object(
+        "v1",
+        "Secret",
+        "default/login",
+        "stringData: {a: 'ENC[AES256_GCM,data:x]'}, sops: {mac: x}",
+    );
+    check(&[&layer("a", "", &[&encrypted])]).has(&["warning silent secret: hold their ciphertext"]);
+    check(&[&layer("a", "decryption: {provider: sops}", &[&encrypted])]).converges();
+}
+
+#[test]
+fn a_health_check_that_gives_a_namespace_to_a_cluster_scoped_object_never_passes() {
+    let with = |more: &str, version: &str| {
+        let spec =
+            format!("healthChecks: [{{apiVersion: v1, kind: Namespace, name: shop, {more}}}]");
+        Repository::with(&[&layer("a", &spec, &[&namespace("shop")])])
+            .check(&["--flux-version", version])
+    };
+    with("namespace: default", "2.9").has(&["error invalid other: that kind has none"]);
+    with("namespace: default", "2.6").has(&["warning invalid other"]);
+    with("", "2.9").converges();
+}
+
+#[test]
+fn a_paused_deployment_never_turns_ready() {
+    let paused =
+        deployment("web", "", "").replace("spec: {selector", "spec: {paused: true, selector");
+    check(&[&layer("a", WAITS, &[&paused])]).has(&["error invalid other: is paused"]);
+    check(&[&layer("a", "", &[&paused])]).converges();
+}
+
+#[test]
+fn a_bare_pod_that_its_namespace_forbids_fails_the_whole_stage() {
+    let tight = namespace("tight").replace(
+        "metadata: {",
+        "metadata: {labels: {pod-security.kubernetes.io/enforce: baseline}, ",
+    );
+    let pod = object(
+        "v1",
+        "Pod",
+        "tight/probe",
+        "spec: {hostNetwork: true, containers: [{name: a, image: a}]}",
+    );
+    let report = check(&[&layer("a", "", &[&tight, &pod])]);
+    assert_eq!(
+        report.has(&["error missing admission"]).column("units", "state"),
+        ["ready", "blocked"]
+    );
+}

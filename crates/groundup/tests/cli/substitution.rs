@@ -122,3 +122,41 @@ fn units_that_breed_for_ever_are_cut_off() {
     check(&[&layer("a", "postBuild: {substitute: {N: x}}", &[&next])])
         .has(&["error invalid other: more than 64 units deep"]);
 }
+
+#[test]
+fn a_number_is_refused_in_a_secret_and_in_a_containers_variable() {
+    let with = |value: &str, object: &str| {
+        Repository::with(&[&layer(
+            "a",
+            &format!("postBuild: {{substitute: {{V: '{value}'}}}}"),
+            &[object],
+        )])
+    };
+    let (login, web) = (
+        secret("default/login", "pin: '${V}'"),
+        deployment("web", "", "env: [{name: PORT, value: '${V}'}]"),
+    );
+    with("8080", &web)
+        .check(&[])
+        .has(&["error invalid other: PORT in Deployment web is not a string"]);
+    with("8080", &login).run(&["check"]).ends(1, &["pin in Secret login"]).never_says(&["8080"]);
+    with("http", &(login + &web)).check(&[]).converges();
+}
+
+#[test]
+fn a_strict_flux_needs_an_optional_source_that_alone_sets_a_variable() {
+    let with = |inline: &str, value: &str, version: &str| {
+        let spec = format!(
+            "postBuild: {{substitute: {{{inline}}}, substituteFrom: [{{kind: ConfigMap, name: own, optional: true}}]}}"
+        );
+        let objects = config_map("flux-system/own", "A: b")
+            + &config_map("default/c", &format!("a: '{value}'"));
+        Repository::with(&[&layer("a", &spec, &[&objects])]).check(&["--flux-version", version])
+    };
+    with("B: c", "${A}", "2.9")
+        .has(&["error deadlock configmap: takes variable A, which has no default"]);
+    with("B: c", "${A}", "2.8").converges();
+    with("B: c", "${A:=d}", "2.9").converges();
+    with("A: c", "${A}", "2.9").converges();
+    with("", "${A}", "2.9").converges();
+}

@@ -67,7 +67,8 @@ impl Examiner<'_> {
         let failed = has_failed(application);
         let said = if failed || is_syncing(application) { told(operation) } else { String::new() };
         let refusals =
-            [words::needs(application, &said), unknown_kinds(application, &said)].concat();
+            [words::needs(self.live, application, &said), unknown_kinds(application, &said)]
+                .concat();
         let outdated = self.is_outdated(&refusals, &said);
         let mut needs = self.open(refusals, &said);
         if needs.is_empty() {

@@ -57,7 +57,8 @@ pub(super) fn judge(suspects: Vec<Suspect>) -> Vec<RootCause> {
             }
             Outlook::Final(why) => (Prospect::Stuck, why),
         };
-        RootCause { prospect, why, ..cause }
+        let said = cause.said.as_deref().map(words::without_values);
+        RootCause { prospect, why, said, ..cause }
     });
     let mut causes: Vec<RootCause> = judged.collect();
     causes.sort_by_cached_key(|it| {

@@ -218,7 +218,7 @@ impl<'a> Examiner<'a> {
         });
         let sure = self.inferred(object).into_iter().filter(|it| it.doubt().is_none());
         let needs = sure
-            .chain(words::needs(object, &said))
+            .chain(words::needs(self.live, object, &said))
             .chain(children)
             .chain(self.backend_needs(object));
         Answer::waiting(self.open(needs, &said), || match () {

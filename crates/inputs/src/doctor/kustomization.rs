@@ -18,7 +18,7 @@ impl<'a> Examiner<'a> {
         }
         let failure = self.last_failure(seen);
         let said = failure.map_or("", |it| it["message"].text());
-        let all = [self.gates(unit, said), words::needs(unit, said)].concat();
+        let all = [self.gates(unit, said), words::needs(self.live, unit, said)].concat();
         let outdated = self.is_outdated(&all, said);
         match (self.open(all, said), failure) {
             (needs, Some(failure)) => Answer::waiting(needs, || failed(unit, failure, outdated)),
@@ -70,6 +70,19 @@ impl<'a> Examiner<'a> {
             .collect();
         let unread = awaited.iter().any(|(id, ..)| self.live.get(id).is_none() && names(said, id));
         let needs = self.open(needs, said);
+        let misplaced = awaited.iter().any(|(id, _, check)| {
+            id.namespace.is_empty()
+                && check["namespace"].non_empty().is_some()
+                && said.contains(&format!("/{} status: 'Unknown'", id.name))
+        });
+        if misplaced || said.contains("but namespace is not set") {
+            let end = End::of(
+                unit,
+                "has a health check with the wrong namespace",
+                Outlook::only_an_edit(),
+            );
+            return end.invalid().saying(said).into();
+        }
         if needs.is_empty() && !is_false(condition(unit, "Ready")) && !unread {
             return self.unreported(unit, "is checking the health of its objects");
         }

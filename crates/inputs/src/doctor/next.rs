@@ -23,6 +23,10 @@ pub(super) fn logs(pod: &ObjectId, container: &str, previous: bool) -> Command {
     logs
 }
 
+pub(super) fn rollout_resume(id: &ObjectId) -> Command {
+    within(&["kubectl", "rollout", "resume", &format!("{}/{}", resource(id), id.name)], id)
+}
+
 /// `flux reconcile` or `flux resume`, for the kinds that have those.
 pub(super) fn flux(verb: &str, id: &ObjectId) -> Command {
     let kind: &[&str] = match (id.group.as_str(), id.kind.as_str()) {

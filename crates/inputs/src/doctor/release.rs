@@ -24,7 +24,7 @@ impl<'a> Examiner<'a> {
         all.extend(references::needs(release, VALUES_FROM, "takes values from"));
         // The controller stops at these, so nothing that an earlier attempt left is waited for.
         if self.open(all.clone(), said).is_empty() {
-            all.extend(words::needs(release, said));
+            all.extend(words::needs(self.live, release, said));
             all.extend(self.awaited(release, said));
         }
         let outdated = self.is_outdated(&all, said)

@@ -4,8 +4,10 @@ use groundup_manifest::{Object, ObjectId, split_api_version};
 use groundup_model::{Api, Fact, Need, NeedKind};
 use groundup_needs::namespace_id;
 
+use super::live::Live;
+
 /// The needs that `said`, a message about `object`, names beyond doubt.
-pub(super) fn needs(object: &Object, said: &str) -> Vec<Need> {
+pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
     let need = |kind, verb: &str, fact: Fact| {
         Need::inferred(
             kind,
@@ -25,13 +27,25 @@ pub(super) fn needs(object: &Object, said: &str) -> Vec<Need> {
         Some(need(NeedKind::Namespace, "puts an object into", Fact::Exists(namespace_id(name))))
     });
     let calls = ["failed calling webhook ", "conversion webhook for "].into_iter();
-    let webhooks = calls.flat_map(|call| after(said, call)).filter_map(|rest| {
-        let host = rest.split_once("Post \"https://")?.1.split([':', '/']).next()?;
-        let [name, namespace, "svc"] = *host.split('.').collect::<Vec<_>>() else { return None };
-        let backend = Fact::Reached("", ObjectId::new("", "Service", namespace, name));
-        Some(need(NeedKind::Webhook, "must pass a webhook that is served by", backend))
+    let backends = calls.flat_map(|call| after(said, call)).filter_map(|rest| backend(live, rest));
+    let webhooks = backends.map(|service| {
+        need(NeedKind::Webhook, "must pass a webhook that is served by", Fact::Reached("", service))
     });
     kinds.chain(namespaces).chain(webhooks).collect()
+}
+
+/// The Service of a webhook, by the address in its `failure` or by the name with which that starts.
+fn backend(live: &Live, failure: &str) -> Option<ObjectId> {
+    let service = |namespace: &str, name: &str| ObjectId::new("", "Service", namespace, name);
+    if let Some((_, address)) = failure.split_once("Post \"https://") {
+        let host: Vec<&str> = address.split([':', '/']).next()?.split('.').collect();
+        let [name, namespace, "svc"] = host[..] else { return None };
+        return Some(service(namespace, name));
+    }
+    let name = failure.strip_prefix('"')?.split_once('"')?.0;
+    let mut webhooks = live.objects().flat_map(|it| it["webhooks"].items());
+    let client = webhooks.find(|it| it["name"].text() == name)?.at("clientConfig.service");
+    Some(service(client["namespace"].text(), client["name"].non_empty()?))
 }
 
 /// Whether `said` tells that `fact` did not hold when it was written.
@@ -61,6 +75,16 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
         Fact::Reached(_, id) if id.is("", "Namespace") => said.contains("violates PodSecurity"),
         Fact::Reached(..) => said.contains("waiting for first consumer"),
         _ => false,
+    }
+}
+
+/// A server that refuses a Secret may quote the value at fault, so such a message ends there.
+pub(super) fn without_values(said: &str) -> String {
+    let quotes = ["{Value:", "Invalid value:", "Unsupported value:"].into_iter();
+    let end = quotes.filter_map(|quote| Some(said.find(quote)? + quote.len())).min();
+    match end.filter(|end| said[..*end].contains("Secret")) {
+        Some(end) => format!("{} (hidden)", &said[..end]),
+        None => said.trim_end().into(),
     }
 }
 

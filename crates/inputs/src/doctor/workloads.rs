@@ -78,6 +78,13 @@ impl<'a> Examiner<'a> {
             };
         }
 
+        if seen.at("spec.paused").is_true() && pod.is_none() {
+            let outlook = Outlook::Final("it gets no pods until it is resumed".into());
+            return End::of(&workload, "is paused", outlook)
+                .then(next::rollout_resume(&seen.id()))
+                .into();
+        }
+
         let pod = pod.filter(|it| !has_ended(it) || it.id() == seen.id());
         let trouble = pod.and_then(|it| self.trouble(it));
         let failure = Some(condition(seen, "ReplicaFailure")).filter(|it| is_true(it));
@@ -90,7 +97,7 @@ impl<'a> Examiner<'a> {
         }
 
         let mut all = self.inferred(&workload);
-        all.extend(words::needs(&workload, &said));
+        all.extend(words::needs(self.live, &workload, &said));
         let outdated = self.is_outdated(&all, &said);
         let runs = pod.is_some_and(|it| it.at("status.phase").text() != "Pending");
         all.retain(|need| holds_back(need, &said, pod.is_some() && refusal.is_none(), runs));
@@ -180,9 +187,7 @@ fn holds_back(need: &Need, said: &str, admitted: bool, running: bool) -> bool {
     let pulls = need.symptom.as_deref() == Some("ImagePullBackOff");
     match need.kind {
         _ if pulls => said.contains("ImagePull"),
-        NeedKind::Webhook => {
-            said.contains("failed calling webhook") && words::denies(said, &need.fact)
-        }
+        NeedKind::Webhook => need.symptom.as_ref().is_none_or(|symptom| said.contains(symptom)),
         NeedKind::Admission => !admitted,
         NeedKind::Service => need.doubt().is_none(),
         _ => need.doubt().is_none() && (!running || words::denies(said, &need.fact)),

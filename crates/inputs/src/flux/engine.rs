@@ -14,6 +14,8 @@ pub struct FluxVersion(u32);
 impl FluxVersion {
     const HELM_4: Self = Self(8);
     const STRICT_SUBSTITUTION: Self = Self(9);
+    /// The earliest whose controllers the model has been compared with.
+    const OBSERVED: Self = Self(9);
 }
 
 impl FromStr for FluxVersion {
@@ -85,6 +87,11 @@ impl Engine {
     pub(crate) fn substitutes_strictly(&self) -> Option<bool> {
         let by_version = self.version.map(|version| version >= FluxVersion::STRICT_SUBSTITUTION);
         self.switch("StrictPostBuildSubstitutions").or(by_version)
+    }
+
+    /// Whether a health check that gives a namespace to a cluster-scoped object surely never passes.
+    pub(crate) fn is_known_to_miss_misplaced_checks(&self) -> bool {
+        self.version.is_some_and(|version| version >= FluxVersion::OBSERVED)
     }
 
     pub(crate) fn waits_like_helm_3(&self) -> bool {

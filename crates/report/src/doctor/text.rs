@@ -41,7 +41,7 @@ fn cause(page: &mut Page, cause: &RootCause) {
     let says_more =
         |it: &&ChainLink| it.link.text != cause.message || it.link.origin.file().is_some();
     let links: Vec<ChainLink> = cause.chain.iter().filter(says_more).cloned().collect();
-    chain(page, &links, &cause.message, links.len());
+    chain(page, &links, "", links.len());
     let prospect = match cause.prospect {
         Prospect::Stuck => "stuck for good",
         Prospect::Working => "still working",

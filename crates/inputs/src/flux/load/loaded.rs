@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use groundup_manifest::{Error, Object, ObjectId};
+use groundup_manifest::{Error, Node, Object, ObjectId};
 use groundup_model::Unseen;
 use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
 use rustc_hash::FxHashMap;
@@ -43,14 +43,26 @@ pub(crate) struct LoadedUnit {
     pub faults: Vec<Error>,
     /// A variable that is not set, which fails the build only where Flux is strict.
     pub undefined: Option<Error>,
+    /// Each `optional` entry of `substituteFrom` that alone sets a variable with no default.
+    pub indispensable: Vec<(Node, String)>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
 }
 
 impl LoadedUnit {
     pub(super) fn new(object: Object, parent: Option<usize>) -> Self {
-        let (sets, faults, unseen, blind_spots) = Default::default();
-        Self { object, parent, sets, install: None, faults, undefined: None, unseen, blind_spots }
+        let (sets, faults, indispensable, unseen, blind_spots) = Default::default();
+        Self {
+            object,
+            parent,
+            sets,
+            install: None,
+            faults,
+            undefined: None,
+            indispensable,
+            unseen,
+            blind_spots,
+        }
     }
 
     /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.

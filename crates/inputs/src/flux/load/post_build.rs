@@ -45,15 +45,19 @@ impl Loader<'_> {
         self.unsubstituted = later;
 
         let substitutions = now.par_iter_mut().zip(&variables);
-        let faults: Vec<_> =
-            substitutions.map(|((_, build), it)| it.apply(&mut build.objects)).collect();
+        let faults: Vec<_> = substitutions
+            .map(|((_, build), it)| {
+                (it.indispensable(&build.objects), it.apply(&mut build.objects))
+            })
+            .collect();
         for (name, value) in variables.iter().flat_map(|it| &it.secret) {
             self.loaded.secrets.add(name, value);
         }
-        for ((index, build), (faults, undefined)) in now.into_iter().zip(faults) {
+        for ((index, build), (indispensable, (faults, undefined))) in now.into_iter().zip(faults) {
             let unit = &mut self.loaded.units[index];
             unit.faults.extend(faults);
             unit.undefined = undefined;
+            unit.indispensable = indispensable;
             let objects = unit.admit(build.objects);
             self.finish(index, vec![objects]);
         }
@@ -91,8 +95,10 @@ fn is_skipped(object: &Object) -> bool {
         || says("kustomize.toolkit.fluxcd.io/ssa", "ignore")
 }
 
+/// Ciphertext is no base64, so it fails in `data`. In `stringData` it is applied as it is.
 fn undecrypted(object: &Object) -> Option<Error> {
-    let sops = object.get("sops").filter(|_| object.is("", "Secret"))?;
+    let in_data = || object["data"].entries().any(|(_, it)| symbol::is_encrypted(it.text()));
+    let sops = object.get("sops").filter(|_| object.is("", "Secret") && in_data())?;
     Some(Error::new(
         &sops.origin,
         format!("Secret {} is encrypted with SOPS, and there is no spec.decryption", object.name()),

@@ -17,6 +17,8 @@ pub(super) struct PostBuild {
     /// The names and values that came from Secrets.
     pub secret: Vec<(String, String)>,
     faults: Vec<Error>,
+    /// Each `optional` source, with the names that no other sets.
+    optional: Vec<(Node, Vec<String>)>,
     /// Defaults apply, but whoever writes the real Kustomization sets all that has none.
     caller_sets_the_rest: bool,
 }
@@ -70,7 +72,7 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         }
         variables.values.insert(name.into(), value.map(|value| value.replace('\n', "")));
     };
-    let mut open = false;
+    let (mut open, mut setters) = (false, Vec::new());
     for (id, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
         let unsubstituted = || raw.iter().copied().find(|it| it.name() == id.name && it.id() == id);
         let Some(entries) = loader.loaded.get(&id).or_else(unsubstituted).and_then(data) else {
@@ -79,6 +81,7 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         };
         for (name, value) in entries {
             let text = value.as_ref().map(Node::text);
+            setters.push((name, reference));
             define(name, text, value.as_ref().unwrap_or(reference), &mut result.faults);
             result
                 .secret
@@ -98,11 +101,41 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         .extend(cluster.vars.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
     variables.open = open;
     let always = assumed || post_build["substituteStrategy"].text() == "Always";
+    let is_sure = |name: &str| {
+        post_build["substitute"].get(name).is_some() || cluster.vars.contains_key(name)
+    };
+    let is_optional = |reference: &Node| reference["optional"].is_true();
+    // With no variable at all, nothing is substituted, and so nothing fails.
+    let substitutes_anyway = always
+        || post_build["substitute"].entries().next().is_some()
+        || setters.iter().any(|(_, reference)| !is_optional(reference));
+    for (_, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
+        let is_its_alone = |name: &&str| {
+            !is_sure(name)
+                && setters.iter().all(|(other, setter)| other != name || *setter == reference)
+        };
+        if is_optional(reference) && substitutes_anyway && !open {
+            let names = setters.iter().map(|(name, _)| *name).filter(is_its_alone);
+            result.optional.push((reference.clone(), names.map(String::from).collect()));
+        }
+    }
     result.variables = (always || open || !variables.values.is_empty()).then_some(variables);
     result
 }
 
 impl PostBuild {
+    /// Each `optional` source without which a variable in `objects` is not set, and that variable.
+    pub(super) fn indispensable(&self, objects: &[Object]) -> Vec<(Node, String)> {
+        let without = |(reference, names): &(Node, Vec<String>)| {
+            let mut variables = self.variables.clone().filter(|_| !names.is_empty())?;
+            names.iter().for_each(|name| drop(variables.values.remove(name.as_str())));
+            let undefined = substitute(&mut objects.to_vec(), &variables).undefined.into_iter();
+            let name = undefined.map(|(name, _)| name.to_string()).find(|it| names.contains(it))?;
+            Some((reference.clone(), name))
+        };
+        self.optional.iter().filter_map(without).collect()
+    }
+
     /// Returns why the build fails, and the first variable that is not set.
     pub(super) fn apply(&self, objects: &mut [Object]) -> (Vec<Error>, Option<Error>) {
         let Some(mut variables) = self.variables.clone() else { return (Vec::new(), None) };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, ScalarKind, split_api_version};
 use groundup_model::{Fact, Need};
-use groundup_needs::{Judge, Owner};
+use groundup_needs::{Judge, Owner, containers, runs_pods, template};
 
 use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
 use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
@@ -81,6 +81,18 @@ impl Lowering<'_> {
             });
             return (!passes).then(|| Need::declared(Fact::Ready(id.clone()), text(), at));
         }
+        let paused = self.inventory.get(id).filter(|it| {
+            it.is("apps", "Deployment")
+                && it.at("spec.paused").is_true()
+                && it.at("spec.replicas").as_int() != Some(0)
+        });
+        if let Some(paused) = paused.filter(|_| judge != Judge::Helm3) {
+            let error = Error::new(
+                &paused.at("spec.paused").origin,
+                format!("{id} is paused, and so gets no pods"),
+            );
+            return Some(invalid(unit, "never turns ready", &error));
+        }
         let judges = |expression: &Node| {
             split_api_version(expression["apiVersion"].text()).0 == id.group
                 && expression["kind"].non_empty().is_none_or(|kind| kind == id.kind)
@@ -125,22 +137,25 @@ impl Lowering<'_> {
     }
 }
 
-/// The data of a ConfigMap is text, but YAML and substitution make numbers and booleans of some.
+/// The data of a ConfigMap or Secret is text, and so is a container's variable. YAML and
+/// substitution make numbers and booleans of some.
 fn with_typed_data(unit: &Object, object: &Object) -> Option<Need> {
     let is_typed = |it: &Node| {
         it.as_scalar().is_some_and(|it| {
             matches!(it.kind, ScalarKind::Int | ScalarKind::Float | ScalarKind::Bool)
         })
     };
-    let (key, value) = object["data"]
-        .entries()
-        .find(|(_, value)| object.is("", "ConfigMap") && is_typed(value))?;
-    Some(invalid(
-        unit,
-        "cannot be applied",
-        &Error::new(
-            &value.origin,
-            format!("the value of {key} in ConfigMap {} is not a string", object.name()),
-        ),
-    ))
+    let texts: Vec<(&str, &Node)> = match (object.group(), object.kind()) {
+        ("", "ConfigMap") => object["data"].entries().collect(),
+        ("", "Secret") => object["stringData"].entries().collect(),
+        _ if runs_pods(&object.id()) || object.is("batch", "CronJob") => {
+            let variables = containers(&template(object)["spec"]).flat_map(|it| it["env"].items());
+            variables.map(|it| (it["name"].text(), &it["value"])).collect()
+        }
+        _ => return None,
+    };
+    let (key, value) = texts.into_iter().find(|(_, value)| is_typed(value))?;
+    let message =
+        format!("the value of {key} in {} {} is not a string", object.kind(), object.name());
+    Some(invalid(unit, "cannot be applied", &Error::new(&value.origin, message)))
 }

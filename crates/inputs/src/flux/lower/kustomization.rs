@@ -1,10 +1,10 @@
 //! One reconcile of a Kustomization: source and dependencies, build, stages, health.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, split_api_version};
-use groundup_model::{Absent, Fact, Need, UnitId};
+use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
 use groundup_needs::{Judge, config_need, symbol};
 
-use super::{Lowering, Sequence, applier, invalid, short};
+use super::{Lowering, ONLY_IF_STRICT, Sequence, applier, invalid, short};
 use crate::flux::references::{self, SUBSTITUTE_FROM};
 use crate::flux::root::RootKind;
 use crate::flux::{LoadedUnit, SOURCE, is_unit};
@@ -22,7 +22,9 @@ impl Lowering<'_> {
             .needing(self.source_needs(object, object.at("spec.sourceRef")))
             .needing(self.dependencies(object))
             .needing(inputs.into_iter().chain(self.access(object)))
-            .needing(self.faults(unit));
+            .needing(self.faults(unit))
+            .needing(self.indispensable_variables(unit))
+            .needing(left_encrypted(unit));
         self.push(build);
 
         let objects: Vec<Object> = unit.objects().cloned().collect();
@@ -65,6 +67,19 @@ impl Lowering<'_> {
         *inputs = inputs.drain(..).map(|need| need.doubted(doubt)).collect();
     }
 
+    /// Where Flux is strict, an `optional` source is needed if the build fails without it.
+    fn indispensable_variables(&self, unit: &LoadedUnit) -> Vec<Need> {
+        let (id, strict) = (unit.object.id(), self.loaded.engine.substitutes_strictly());
+        let need = |(source, variable): &(Node, String)| {
+            let verb = format!("takes variable {variable}, which has no default, from");
+            let need =
+                config_need(&id, &verb, source["kind"].text(), &id.namespace, &source["name"])?;
+            let symptom = format!("variable not set (strict mode): \"{variable}\"");
+            Some(need.showing(symptom).doubted(strict.is_none().then_some(ONLY_IF_STRICT)))
+        };
+        unit.indispensable.iter().filter(|_| strict != Some(false)).filter_map(need).collect()
+    }
+
     fn health_check(&self, unit: &Object, check: &Node) -> Vec<Need> {
         let (group, _) = split_api_version(check["apiVersion"].non_empty().unwrap_or("apps/v1"));
         let id = ObjectId::new(
@@ -73,10 +88,19 @@ impl Lowering<'_> {
             check["namespace"].text(),
             check["name"].text(),
         );
+        let cluster_scoped = self.inventory.is_cluster_scoped(&id.group_kind());
+        let misplaced = cluster_scoped == Some(true) && !id.namespace.is_empty();
         let (id, at) = (self.inventory.canonical(id), &check.origin);
-        if id.namespace.is_empty()
-            && self.inventory.is_cluster_scoped(&id.group_kind()) == Some(false)
-        {
+        if misplaced {
+            let message =
+                format!("its health check of {id} names a namespace, and that kind has none");
+            let doubt = (!self.loaded.engine.is_known_to_miss_misplaced_checks())
+                .then_some("that is known only of Flux 2.9 and later");
+            return vec![
+                invalid(unit, "never turns ready", &Error::new(at, message)).doubted(doubt),
+            ];
+        }
+        if id.namespace.is_empty() && cluster_scoped == Some(false) {
             return vec![invalid(
                 unit,
                 "never turns ready",
@@ -123,6 +147,31 @@ pub(crate) fn inputs(kustomization: &Object) -> Vec<Need> {
     );
     let variables = references::needs(kustomization, SUBSTITUTE_FROM, "substitutes from");
     key.into_iter().chain(variables).collect()
+}
+
+/// With no `decryption`, Flux drops the `sops` key of a Secret before it looks for one.
+fn left_encrypted(unit: &LoadedUnit) -> Option<Need> {
+    let is_encrypted = |it: &&Object| {
+        it.is("", "Secret")
+            && it["stringData"].entries().any(|(_, it)| symbol::is_encrypted(it.text()))
+            && it.annotation("kustomize.toolkit.fluxcd.io/decrypt") != Some("disabled")
+    };
+    let secret = unit
+        .objects()
+        .find(is_encrypted)
+        .filter(|_| unit.object.at("spec.decryption").is_null())?;
+    let text = format!(
+        "{} is encrypted with SOPS, and {} has no spec.decryption",
+        secret.id(),
+        short(&unit.object)
+    );
+    let key = Fact::Provided("a key to decrypt with".into());
+    let need = Need::inferred(NeedKind::Secret, key, text, &secret.get("sops")?.origin);
+    Some(
+        need.if_unmet(Unmet::CarriesOn)
+            .if_absent(Absent::Error)
+            .showing("its Secrets hold their ciphertext"),
+    )
 }
 
 fn decryption_key(kustomization: &Object) -> Option<ObjectId> {

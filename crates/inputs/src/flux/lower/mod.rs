@@ -21,6 +21,8 @@ use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 
+const ONLY_IF_STRICT: &str = "that fails from Flux 2.9 on, and the version is not known";
+
 /// The graph of one cluster, and all that it was built without.
 pub(super) fn graph(
     repository: &Repository,
@@ -179,8 +181,7 @@ impl Lowering<'_> {
     fn faults(&self, unit: &LoadedUnit) -> Vec<Need> {
         let need = |error| invalid(&unit.object, "does not build", error);
         let strict = self.loaded.engine.substitutes_strictly();
-        let doubt =
-            strict.is_none().then_some("that fails from Flux 2.9 on, and the version is not known");
+        let doubt = strict.is_none().then_some(ONLY_IF_STRICT);
         let undefined = unit.undefined.iter().filter(|_| strict != Some(false));
         unit.faults
             .iter()
