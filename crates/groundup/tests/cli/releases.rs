@@ -174,3 +174,59 @@ fn an_unlisted_chart_of_crds_is_a_second_supplier_by_its_name() {
     let late = layer("c", &after("b"), &[&release("prometheus-operator-crds", "")]);
     check(&[&layer("a", WAITS, &[&release("prometheus-crds", "")]), &monitor, &late]).has(&[]);
 }
+
+/// The report on a release of a chart with these templates.
+fn installing(spec: &str, templates: &[&str]) -> Report {
+    // Braces that meet would open or close an action.
+    let templates = templates
+        .concat()
+        .replace("}}", "} }")
+        .replace("}}", "} }")
+        .replace("---\n", "---\n# flow\n");
+    check(&[&layer("a", "", &[&local_release("app", spec)]), &chart("app", &templates)])
+}
+
+fn as_hook(event: &str, object: &str) -> String {
+    object.replacen(
+        "metadata: {",
+        &format!("metadata: {{annotations: {{helm.sh/hook: {event}}}, "),
+        1,
+    )
+}
+
+fn bare_pod(pod: &str) -> String {
+    object(
+        "v1",
+        "Pod",
+        "default/probe",
+        &format!("spec: {{containers: [{{name: a, image: a}}], {pod}}}"),
+    )
+}
+
+#[test]
+fn helm_creates_an_account_before_the_bare_pod_that_runs_as_it() {
+    let account = object("v1", "ServiceAccount", "default/own", "");
+    installing("", &[&bare_pod("serviceAccountName: own"), &account]).converges();
+}
+
+#[test]
+fn a_number_is_refused_in_a_rendered_config_map() {
+    installing("", &[&config_map("default/c", "port: 80")])
+        .has(&["error invalid other: port in ConfigMap c"]);
+    installing("", &[&config_map("default/c", "port: '80'")]).converges();
+}
+
+#[test]
+fn the_tests_of_a_release_gate_it_if_they_are_enabled() {
+    let test = as_hook("test", &bare_pod("serviceAccountName: nobody"));
+    installing("test: {enable: true}", &[&test]).has(&["warning missing admission: nobody"]);
+    installing("test: {enable: true, ignoreFailures: true}", &[&test]).converges();
+    installing("", &[&test]).converges();
+}
+
+#[test]
+fn a_hook_does_not_find_a_kind_that_the_templates_bring() {
+    let templates = [&*crd("Widget"), &as_hook("post-install", &widget())];
+    installing("", &templates).has(&["warning invalid other: persistentClient: false"]);
+    installing("persistentClient: false", &templates).converges();
+}

@@ -115,7 +115,7 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
                 0 | 1 => format!("{who} needs"),
                 count => format!("{who} and {} more need", count - 1),
             };
-            (need.kind, format!("{others} {fact}, which {}", lack(fact)))
+            (need.kind, format!("{others} {fact}, {}", lack(fact)))
         }
         _ => (NeedKind::Other, end.link.text.clone()),
     };
@@ -155,10 +155,11 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
 
 fn lack(fact: &Fact) -> &'static str {
     match fact {
-        Fact::Served(_) => "is not served",
-        Fact::Reached("", _) => "does not answer",
-        Fact::Reached(_, id) if id.is("", "Namespace") => "is not set",
-        Fact::Provided(_) if *fact != default_class() => "shows no sign of running",
-        _ => "does not exist",
+        Fact::Served(_) => "which is not served",
+        Fact::Reached("", _) => "which does not answer",
+        Fact::Reached(_, id) if id.is("", "Namespace") => "which is not set",
+        Fact::Exists(_) => "which does not exist",
+        Fact::Provided(_) if *fact != default_class() => "which shows no sign of running",
+        _ => "and there is none",
     }
 }

@@ -139,7 +139,7 @@ impl Lowering<'_> {
 
 /// The data of a ConfigMap or Secret is text, and so is a container's variable. YAML and
 /// substitution make numbers and booleans of some.
-fn with_typed_data(unit: &Object, object: &Object) -> Option<Need> {
+pub(super) fn with_typed_data(unit: &Object, object: &Object) -> Option<Need> {
     let is_typed = |it: &Node| {
         it.as_scalar().is_some_and(|it| {
             matches!(it.kind, ScalarKind::Int | ScalarKind::Float | ScalarKind::Bool)

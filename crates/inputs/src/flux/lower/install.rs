@@ -1,10 +1,11 @@
 //! Helm's install. Until the release record is stored, failures are retried for ever; after that
 //! they count.
 
-use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
 use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
 
+use super::apply::with_typed_data;
 use super::{Lowering, Sequence, invalid, short};
 use crate::charts::Install;
 
@@ -23,13 +24,25 @@ impl Installation<'_, '_> {
         let mut ordinary = self.install.outline.clone();
         ordinary.objects.retain(|object| object.annotation(HOOK).is_none());
         self.render(&ordinary);
-        self.run_hooks("pre-install");
+        let hooks = !self.release.at("spec.install.disableHooks").is_true();
+        if hooks {
+            self.run_hooks("pre-install");
+        }
         self.create_all(&ordinary);
         self.start_pods(&ordinary);
         if self.waits() {
             self.then(self.health_needs(&ordinary), []);
         }
-        self.run_hooks("post-install");
+        if hooks {
+            self.run_hooks("post-install");
+        }
+        let test = self.release.at("spec.test");
+        if test["enable"].is_true()
+            && !test["ignoreFailures"].is_true()
+            && test["filters"].items().is_empty()
+        {
+            self.run_hooks("test");
+        }
         self.lowering.push(self.sequence.end());
     }
 
@@ -84,9 +97,6 @@ impl Installation<'_, '_> {
 
     /// Hooks run one at a time, by weight and name. Only Jobs and Pods are awaited, but always.
     fn run_hooks(&mut self, event: &str) {
-        if self.release.at("spec.install.disableHooks").is_true() {
-            return;
-        }
         let (objects, name) = (&self.install.outline.objects, short(self.release));
         let runs = |hook: &&Object| {
             hook.annotation(HOOK)
@@ -99,6 +109,9 @@ impl Installation<'_, '_> {
         let provenance = format!("is a {event} hook of {name}");
         let owner = Owner { provenance, ..self.owner.clone() };
         for hook in hooks {
+            if let Some(unmapped) = self.unmapped(hook).filter(|_| event == "post-install") {
+                self.then([unmapped], []);
+            }
             self.create(&[hook], &owner);
             self.add(self.lowering.inventory.aftermath(hook, &owner, objects));
             if matches!(hook.kind(), "Job" | "Pod") {
@@ -108,6 +121,25 @@ impl Installation<'_, '_> {
                 self.then([Need { kind: NeedKind::Other, ..finished }], []);
             }
         }
+    }
+
+    /// The controller keeps one client for a whole install, which knows the kinds of `crds/` and not
+    /// those that the templates bring.
+    fn unmapped(&self, hook: &Object) -> Option<Need> {
+        let defines = |crd: &Object| {
+            crd.is("apiextensions.k8s.io", "CustomResourceDefinition")
+                && (crd.at("spec.group").text(), crd.at("spec.names.kind").text())
+                    == (hook.group(), hook.kind())
+        };
+        let persistent = self.release.at("spec.persistentClient").as_bool() != Some(false);
+        let message = format!(
+            "its hook {} has its CRD among the templates, which takes `persistentClient: false`",
+            hook.id()
+        );
+        (persistent && self.install.outline.objects.iter().any(defines)).then(|| {
+            invalid(self.release, "does not install", &Error::new(hook.place(), message))
+                .doubted(Some("it passes if the kind is served before the install begins"))
+        })
     }
 
     fn create_all(&mut self, outline: &Outline) {
@@ -124,7 +156,12 @@ impl Installation<'_, '_> {
         let (optional, certain): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|it| self.install.may_leave_out(it));
         self.then([], optional.iter().flat_map(|it| inventory.write_yields(it, &owner)));
-        self.create(&certain, &owner);
+        // Helm creates kind by kind, and so before a Pod all that the server looks up for one.
+        let (pods, others): (Vec<_>, Vec<_>) = certain.into_iter().partition(|it| it.is("", "Pod"));
+        self.create(&others, &owner);
+        if !pods.is_empty() {
+            self.create(&pods, &owner);
+        }
     }
 
     /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for
@@ -183,9 +220,14 @@ impl Installation<'_, '_> {
     }
 
     fn create(&mut self, objects: &[&Object], owner: &Owner) {
-        let inventory = self.lowering.inventory;
+        let (inventory, release) = (self.lowering.inventory, self.release);
+        let rendered = objects.iter().filter(|_| self.install.is_wholly_rendered());
+        let typed: Vec<Need> = rendered
+            .filter_map(|it| with_typed_data(release, it))
+            .map(|it| owner.owns(it))
+            .collect();
         self.then(
-            objects.iter().flat_map(|object| inventory.write_needs(object, owner)),
+            objects.iter().flat_map(|object| inventory.write_needs(object, owner)).chain(typed),
             objects.iter().flat_map(|object| inventory.write_yields(object, owner)),
         );
     }
