@@ -217,14 +217,6 @@ fn a_number_is_refused_in_a_rendered_config_map() {
 }
 
 #[test]
-fn the_tests_of_a_release_gate_it_if_they_are_enabled() {
-    let test = as_hook("test", &bare_pod("serviceAccountName: nobody"));
-    installing("test: {enable: true}", &[&test]).has(&["warning missing admission: nobody"]);
-    installing("test: {enable: true, ignoreFailures: true}", &[&test]).converges();
-    installing("", &[&test]).converges();
-}
-
-#[test]
 fn a_hook_does_not_find_a_kind_that_the_templates_bring() {
     let templates = [&*crd("Widget"), &as_hook("post-install", &widget())];
     installing("", &templates).has(&["warning invalid other: persistentClient: false"]);

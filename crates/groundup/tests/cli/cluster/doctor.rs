@@ -81,7 +81,7 @@ fn what_may_not_be_listed_is_named_and_never_called_ready() {
 }
 
 #[test]
-fn it_only_reads_and_no_value_of_a_secret_reaches_it() {
+fn it_only_reads() {
     let site = Site::new("doctor-reads", &[]);
     site.given(&[&namespace("NS"), &held_up("web"), &secret("NS/login", "password: hunter22")]);
     let (run, requests) = site.observed("doctor --verbose");
@@ -89,7 +89,12 @@ fn it_only_reads_and_no_value_of_a_secret_reaches_it() {
     assert!(requests.iter().any(|it| it.starts_with("GET /api/v1/secrets?")));
     assert_eq!(requests.iter().find(|it| !it.starts_with("GET ")), None);
 
-    // The server counts requests by kind, but not by what they accept, so a server of our own listens.
+    run.never_says(&["hunter22"]);
+}
+
+#[test]
+fn secrets_are_asked_for_as_metadata_only() {
+    let site = Site::new("doctor-metadata", &[]);
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let mut config: Value = serde_json::from_slice(&fs::read(&site.kubeconfig).unwrap()).unwrap();
     config["clusters"][0]["cluster"] =

@@ -24,25 +24,13 @@ impl Installation<'_, '_> {
         let mut ordinary = self.install.outline.clone();
         ordinary.objects.retain(|object| object.annotation(HOOK).is_none());
         self.render(&ordinary);
-        let hooks = !self.release.at("spec.install.disableHooks").is_true();
-        if hooks {
-            self.run_hooks("pre-install");
-        }
+        self.run_hooks("pre-install");
         self.create_all(&ordinary);
         self.start_pods(&ordinary);
         if self.waits() {
             self.then(self.health_needs(&ordinary), []);
         }
-        if hooks {
-            self.run_hooks("post-install");
-        }
-        let test = self.release.at("spec.test");
-        if test["enable"].is_true()
-            && !test["ignoreFailures"].is_true()
-            && test["filters"].items().is_empty()
-        {
-            self.run_hooks("test");
-        }
+        self.run_hooks("post-install");
         self.lowering.push(self.sequence.end());
     }
 
@@ -97,6 +85,9 @@ impl Installation<'_, '_> {
 
     /// Hooks run one at a time, by weight and name. Only Jobs and Pods are awaited, but always.
     fn run_hooks(&mut self, event: &str) {
+        if self.release.at("spec.install.disableHooks").is_true() {
+            return;
+        }
         let (objects, name) = (&self.install.outline.objects, short(self.release));
         let runs = |hook: &&Object| {
             hook.annotation(HOOK)
