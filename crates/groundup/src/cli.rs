@@ -46,6 +46,8 @@ pub(crate) enum Command {
     Run(Run),
     /// Say why a running cluster is not ready; only reads
     Doctor(crate::doctor::Arguments),
+    /// Try the cold start on a throwaway control plane, and say where it sticks
+    Rehearse(crate::rehearse::Rehearse),
     /// Work on the catalogue of charts and operators
     #[command(subcommand)]
     Catalogue(Catalogue),

@@ -8,6 +8,7 @@ mod execute;
 mod fix;
 mod output;
 mod progress;
+mod rehearse;
 mod show;
 mod things;
 
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
         Command::Run(arguments) => execute::run(&arguments, &cache),
         Command::Doctor(arguments) => doctor::doctor(&arguments, &cache),
+        Command::Rehearse(arguments) => rehearse::rehearse(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
         Command::Completions { shell } => show::completions(shell),
     };

@@ -282,3 +282,13 @@ fn a_bare_pod_that_its_namespace_forbids_fails_the_whole_stage() {
         ["ready", "blocked"]
     );
 }
+
+#[test]
+fn what_is_created_only_once_is_not_waited_for_again() {
+    let once = "metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}, ";
+    let web = deployment("web", "", &reads("login")).replacen("metadata: {", once, 1);
+    let late = layer("b", &after("a"), &[&secret("default/login", "")]);
+    let repository = Repository::with(&[&layer("a", WAITS, &[&web]), &late]);
+    assert_eq!(repository.check(&[]).errors(), 0);
+    repository.check(&["--flux-version=2.6"]).has(&["error deadlock secret"]);
+}

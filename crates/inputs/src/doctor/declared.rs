@@ -34,7 +34,8 @@ impl Declared {
         clusters: &[Cluster],
     ) -> Result<Vec<Self>, Failure> {
         let declare = |(cluster, outcome): (&Cluster, groundup_model::Outcome)| {
-            let (graph, loaded) = flux::lowered(repository, cluster)?;
+            let (loaded, baseline) = flux::load(repository, cluster)?;
+            let (graph, _) = flux::graph(repository, cluster, &loaded, &baseline);
             let mut suppliers: FxHashMap<Fact, Vec<_>> = FxHashMap::default();
             for (step, yields) in graph.steps.iter().map(|it| &it.yields).enumerate() {
                 for (position, yielded) in yields.iter().enumerate() {

@@ -9,11 +9,9 @@ use super::examiner::Examiner;
 use super::kustomization::names;
 use super::status::{condition, is_stale, is_true};
 use super::{next, units, words, workloads};
-use crate::charts::chart_source;
+use crate::charts::{HOOK, chart_source};
 use crate::flux::references::{self, VALUES_FROM};
 use crate::flux::{HELM, SOURCE};
-
-const HOOK: &str = "helm.sh/hook";
 
 impl<'a> Examiner<'a> {
     pub(super) fn release(&self, seen: &'a Object, release: &Object) -> Answer {

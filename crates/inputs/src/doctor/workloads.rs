@@ -2,7 +2,7 @@
 
 use groundup_manifest::{Node, Object};
 use groundup_model::{Fact, Need, NeedKind};
-use groundup_needs::selects;
+use groundup_needs::{IMAGE_PULL_FAILS, selects};
 
 use super::declared::graft;
 use super::end::{Answer, End, Outlook};
@@ -184,7 +184,7 @@ fn take_spec_of(pod: &Object, workload: &mut Object) {
 
 /// Whether a need can be what holds back pods that are `admitted`, and perhaps `running`.
 fn holds_back(need: &Need, said: &str, admitted: bool, running: bool) -> bool {
-    let pulls = need.symptom.as_deref() == Some("ImagePullBackOff");
+    let pulls = need.symptom.as_deref() == Some(IMAGE_PULL_FAILS);
     match need.kind {
         _ if pulls => said.contains("ImagePull"),
         NeedKind::Webhook => need.symptom.as_ref().is_none_or(|symptom| said.contains(symptom)),

@@ -12,6 +12,7 @@ use serde::Deserialize;
 pub struct FluxVersion(u32);
 
 impl FluxVersion {
+    const SKIPS_IN_WAITS: Self = Self(7);
     const HELM_4: Self = Self(8);
     const STRICT_SUBSTITUTION: Self = Self(9);
     /// The earliest whose controllers the model has been compared with.
@@ -92,6 +93,10 @@ impl Engine {
     /// Whether a health check that gives a namespace to a cluster-scoped object surely never passes.
     pub(crate) fn is_known_to_miss_misplaced_checks(&self) -> bool {
         self.version.is_some_and(|version| version >= FluxVersion::OBSERVED)
+    }
+
+    pub(crate) fn waits_for_skipped_objects(&self) -> bool {
+        self.version.is_some_and(|version| version < FluxVersion::SKIPS_IN_WAITS)
     }
 
     pub(crate) fn waits_like_helm_3(&self) -> bool {

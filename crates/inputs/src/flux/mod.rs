@@ -7,16 +7,18 @@ mod load;
 mod lower;
 pub(crate) mod references;
 mod root;
+mod rules;
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Graph, Outcome, solve};
+use groundup_model::{Outcome, solve};
 
 pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
 pub(crate) use self::load::{Loaded, LoadedUnit, Loader, config_data};
-pub(crate) use self::lower::{inputs, is_suspended, logins};
+pub(crate) use self::lower::{graph, inputs, logins};
 pub(crate) use self::root::RootKind;
+pub(crate) use self::rules::{Stage, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::{Failure, Rendering};
@@ -32,34 +34,38 @@ pub(crate) fn check(
     cluster: &Cluster,
 ) -> Result<(Outcome, Loaded), Failure> {
     let (loaded, baseline) = load(repository, cluster)?;
-    let (graph, mut unseen) = lower::graph(repository, cluster, &loaded, &baseline);
-    unseen.sort();
-    unseen.dedup_by(|a, b| a.what == b.what);
-    let mut outcome = Outcome {
-        cluster: cluster.name.clone(),
-        baseline: baseline.sources,
-        unseen,
-        ..solve(&graph).retaining(graph)
-    };
-    loaded.secrets.outcome(&mut outcome);
-    Ok((outcome, loaded))
+    Ok((outcome(repository, cluster, &loaded, &baseline), loaded))
 }
 
-/// The graph that [`check`] solves. Nothing in it is masked.
-pub(crate) fn lowered(
+/// All that Flux would apply and install, and what stands before it.
+pub(crate) fn load(
     repository: &Repository,
     cluster: &Cluster,
-) -> Result<(Graph, Loaded), Failure> {
-    let (loaded, baseline) = load(repository, cluster)?;
-    Ok((lower::graph(repository, cluster, &loaded, &baseline).0, loaded))
-}
-
-fn load(repository: &Repository, cluster: &Cluster) -> Result<(Loaded, Baseline), Failure> {
+) -> Result<(Loaded, Baseline), Failure> {
     let mut loader = Loader::start(repository, cluster);
     let mut baseline = Baseline::read(repository, cluster, &loader.loaded)?;
     loader.open_charts(&baseline);
     baseline.borrow_renders(&loader.loaded);
     Ok((loader.loaded, baseline))
+}
+
+pub(crate) fn outcome(
+    repository: &Repository,
+    cluster: &Cluster,
+    loaded: &Loaded,
+    baseline: &Baseline,
+) -> Outcome {
+    let (graph, mut unseen) = graph(repository, cluster, loaded, baseline);
+    unseen.sort();
+    unseen.dedup_by(|a, b| a.what == b.what);
+    let mut outcome = Outcome {
+        cluster: cluster.name.clone(),
+        baseline: baseline.sources.clone(),
+        unseen,
+        ..solve(&graph).retaining(graph)
+    };
+    loaded.secrets.outcome(&mut outcome);
+    outcome
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {

@@ -1,9 +1,10 @@
 //! `doctor` on a real control plane. Each test reads as a user who may list in its namespace only,
 //! and so sees nothing of the others.
 
+use std::collections::BTreeSet;
 use std::fs;
 
-use groundup_testkit::eventually;
+use groundup_testkit::{eventually, folder, workspace};
 
 use super::*;
 
@@ -159,4 +160,46 @@ fn a_server_that_does_not_answer_is_no_verdict() {
     });
     let report = Run::of(site.through(&proxy.kubeconfig(), "doctor --format=json")).report();
     assert!(report.column("unseen", "what").contains(&"API batch/v1"), "{}", report.0);
+}
+
+#[test]
+fn on_each_blocked_core_case_that_a_rehearsal_leaves_up_it_names_the_causes_of_check() {
+    let cases = workspace().join("crates/groundup/tests/cases/core");
+    let mut cases: Vec<PathBuf> =
+        fs::read_dir(cases).unwrap().map(|it| it.unwrap().path()).collect();
+    cases.sort();
+    let mut compared = 0;
+    for case in cases.iter().filter(|it| it.join("broken").is_dir()) {
+        let settings: Value =
+            serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
+        let (entry, cache) =
+            (settings["entry"].as_str().map(|it| format!("--entry={it}")), folder(""));
+        let groundup = |arguments: &[&str]| {
+            let mut command = command(&case.join("broken"), cache.path(), arguments);
+            command.args(&entry).env("KUBEBUILDER_ASSETS", tools());
+            command
+        };
+        let errors = |report: &Report| -> BTreeSet<String> {
+            let errors = report.list("findings").iter().filter(|it| it["severity"] == "error");
+            // A release that has given up must also be reset, which is no fault of the repository.
+            let faults =
+                errors.filter(|it| !it["message"].as_str().unwrap().ends_with("is out of retries"));
+            faults.map(|it| format!("{} {} {}", it["class"], it["need"], it["message"])).collect()
+        };
+        let expected = errors(&Run::of(groundup(&["check", "--format=json"])).report());
+        if expected.is_empty() {
+            continue;
+        }
+        let mut rehearsal = Running::start(groundup(&["rehearse", "--keep"]));
+        let heard = String::from_utf8_lossy(&rehearsal.until("KUBECONFIG=").heard).into_owned();
+        let kubeconfig = heard.rsplit_once("KUBECONFIG=").unwrap().1.trim_end();
+        let run = Run::of(groundup(&["doctor", ".", "--format=json", "--kubeconfig", kubeconfig]));
+        signal("INT", rehearsal.child.id());
+        rehearsal.finish().ends(1, &[]);
+        let report = run.report();
+        assert_eq!(errors(&report), expected, "{}", case.display());
+        assert_eq!(report.list("findings")[0]["ahead"], false, "{}", case.display());
+        compared += 1;
+    }
+    assert_eq!(compared, 10);
 }

@@ -8,16 +8,7 @@ use groundup_model::{Fact, Need};
 use groundup_needs::{Judge, Owner, containers, runs_pods, template};
 
 use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
-use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, is_unit};
-
-/// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    Definitions,
-    Classes,
-    Custom,
-    Rest,
-}
+use crate::flux::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE, Stage, is_unit};
 
 impl Lowering<'_> {
     pub(super) fn apply(
@@ -30,7 +21,9 @@ impl Lowering<'_> {
         let inventory = self.inventory;
         let mut unhealthy_classes = Vec::new();
         let mut stages: BTreeMap<Stage, Vec<&Object>> = BTreeMap::new();
-        objects.iter().for_each(|it| stages.entry(self.stage(unit, it)).or_default().push(it));
+        objects
+            .iter()
+            .for_each(|it| stages.entry(self.loaded.engine.stage(unit, it)).or_default().push(it));
         for (stage, members) in stages {
             let mut step = sequence.next().needing(std::mem::take(&mut unhealthy_classes));
             for object in &members {
@@ -56,7 +49,14 @@ impl Lowering<'_> {
 
     /// What `unit` waits for when it waits for all of `objects`.
     pub(super) fn wait_for_all(&self, unit: &Object, objects: &[Object], at: &Origin) -> Vec<Need> {
-        let ids = objects.iter().map(|object| self.inventory.id(object));
+        // The next attempt skips what is only created once, and does not wait for it again.
+        let is_skipped = |it: &Object| {
+            let policy = it.annotation("kustomize.toolkit.fluxcd.io/ssa");
+            policy.is_some_and(|it| it.eq_ignore_ascii_case("IfNotPresent"))
+                && unit.group() == KUSTOMIZE
+                && !self.loaded.engine.waits_for_skipped_objects()
+        };
+        let ids = objects.iter().filter(|it| !is_skipped(it)).map(|it| self.inventory.id(it));
         ids.filter_map(|id| self.health(unit, &id, Judge::Kstatus, "waits for", at)).collect()
     }
 
@@ -104,24 +104,6 @@ impl Lowering<'_> {
                 Some(own["current"].text()),
             ),
             None => self.inventory.health_need(id, judge, text, at),
-        }
-    }
-
-    fn stage(&self, unit: &Object, object: &Object) -> Stage {
-        let rbac = |kind| object.is("rbac.authorization.k8s.io", kind);
-        if object.is("", "Namespace")
-            || object.is("apiextensions.k8s.io", "CustomResourceDefinition")
-            || rbac("ClusterRole")
-        {
-            Stage::Definitions
-        } else if object.kind().ends_with("Class") {
-            Stage::Classes
-        } else if self.loaded.engine.has_custom_stage_for(object)
-            || (unit.group() == OPERATOR && rbac("Role"))
-        {
-            Stage::Custom
-        } else {
-            Stage::Rest
         }
     }
 

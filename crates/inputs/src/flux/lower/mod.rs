@@ -17,14 +17,14 @@ use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle
 
 pub(crate) use self::kustomization::inputs;
 pub(crate) use self::source::logins;
-use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit};
+use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 
 const ONLY_IF_STRICT: &str = "that fails from Flux 2.9 on, and the version is not known";
 
 /// The graph of one cluster, and all that it was built without.
-pub(super) fn graph(
+pub(crate) fn graph(
     repository: &Repository,
     cluster: &Cluster,
     loaded: &Loaded,
@@ -208,12 +208,6 @@ fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need 
         format!("{} {verb}: {}", short(unit), error.message),
         &error.origin,
     )
-}
-
-pub(crate) fn is_suspended(object: &Object) -> bool {
-    object.at("spec.suspend").is_true()
-        || (object.group() == super::OPERATOR
-            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
 }
 
 /// A unit as users speak of it: "Kustomization apps".
