@@ -201,7 +201,8 @@ impl<'a> Examiner<'a> {
     fn resource(&self, object: &Object) -> Answer {
         let (id, ready, stalled) =
             (object.id(), condition(object, "Ready"), condition(object, "Stalled"));
-        let health = self.live.snapshot.unready.get(&id).cloned().unwrap_or_default();
+        let health =
+            self.live.snapshot.unready.get(&id).map(|it| format!("{id}: {it}")).unwrap_or_default();
         let message = object.at("status.message").non_empty().map(|it| format!("{health}: {it}"));
         let said = if is_false(ready) { told(ready) } else { message.unwrap_or(health) };
         let owns = |it: &&Object| {

@@ -10,12 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::status::{condition, is_false, last_change};
 use super::{claims, units};
+use crate::charts::HOOK;
 
 pub(super) struct Live<'a> {
     pub snapshot: &'a Snapshot,
     by_id: BTreeMap<ObjectId, &'a Object>,
     /// By the kind, namespace and name that they are about, the latest last.
     events: FxHashMap<[&'a str; 3], Vec<&'a Object>>,
+    /// By the unit that their labels name. Hooks that name none are under `None`.
+    owned: FxHashMap<Option<ObjectId>, Vec<&'a Object>>,
     now: Option<SystemTime>,
 }
 
@@ -33,8 +36,15 @@ impl<'a> Live<'a> {
             events.entry(about).or_default().push(event);
         }
         let latest = || snapshot.objects.iter().filter_map(|it| last_change(it)).max();
+        let mut owned: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for &object in &objects {
+            let owner = units::owner(object);
+            if owner.is_some() || object.annotation(HOOK).is_some() {
+                owned.entry(owner).or_default().push(object);
+            }
+        }
         let by_id = objects.into_iter().map(|it| (it.id(), it)).collect();
-        Self { snapshot, by_id, events, now: snapshot.taken.or_else(latest) }
+        Self { snapshot, by_id, events, owned, now: snapshot.taken.or_else(latest) }
     }
 
     /// All but the events, in order.
@@ -59,6 +69,12 @@ impl<'a> Live<'a> {
             id.is(&first.group, &first.kind) && id.namespace == first.namespace
         })
         .map(|(_, object)| *object)
+    }
+
+    /// What `release` has created, and the hooks that may be its own.
+    pub(super) fn members(&self, release: &ObjectId) -> impl Iterator<Item = &'a Object> {
+        let groups = [Some(release.clone()), None].map(|owner| self.owned.get(&owner));
+        groups.into_iter().flatten().flatten().copied()
     }
 
     /// The events of `object`, the latest first, and none of an earlier object of its name.

@@ -56,7 +56,7 @@ impl Doctor {
         let (mut clusters, mut unseen) = (Vec::new(), Vec::new());
         match Input::detect(path, &repository)? {
             Input::Flux(found) => clusters = Declared::all(path, &repository, &found)?,
-            Input::Argo { .. } => unseen.push(Unseen::new(
+            Input::Argo => unseen.push(Unseen::new(
                 format!("the repository at {}", path.display()),
                 "only one for Flux is compared with a cluster",
                 &Origin::default(),

@@ -83,7 +83,7 @@ impl<'a> Examiner<'a> {
             };
             Some(Need::declared(Fact::Ready(member), text, release.place()))
         };
-        self.live.objects().filter_map(need).collect()
+        self.live.members(&id).filter_map(need).collect()
     }
 
     /// Hooks may lack the labels of their release. One is then known by the release's message, or
