@@ -14,6 +14,7 @@ mod intent;
 mod kit;
 mod nickel;
 mod plain;
+mod plan_name;
 mod redact;
 mod rehearsal;
 mod remote;
