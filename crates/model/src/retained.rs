@@ -50,6 +50,11 @@ impl Outcome {
         self
     }
 
+    /// The graph that this was solved from. Whoever shows a part of it must mask that.
+    pub fn unmasked_graph(&self) -> Arc<Graph> {
+        Arc::clone(&self.retained.graph)
+    }
+
     /// The units in the order in which they come up.
     pub fn boot_order(&self) -> BootOrder {
         solver::boot_order(self)

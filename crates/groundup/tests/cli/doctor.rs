@@ -570,3 +570,22 @@ fn a_webhook_that_refuses_its_own_pods_is_a_deadlock() {
     diagnose(&[&server, &service("guard"), &slice, &guard("default/guard", "pods", "")])
         .has(&["error deadlock webhook: each pod of Deployment default/guard must pass"]);
 }
+
+#[test]
+fn this_cluster_tells_nothing_of_what_is_applied_to_another() {
+    let refused = failing("ReconciliationFailed", "namespaces \"shop\" not found");
+    let remote = unit("edge", "kubeConfig: {secretRef: {name: edge}}", &refused);
+    diagnose(&[&remote, &namespace("shop")])
+        .has(&["error failing other: cannot be applied"])
+        .misses(&["the objects of Kustomization flux-system/edge"]);
+}
+
+#[test]
+fn a_job_that_has_been_cleared_away_is_not_waited_for() {
+    let other = with_status(
+        &object("batch/v1", "Job", "default/other", ""),
+        "conditions: [{type: Complete, status: 'True'}]",
+    );
+    diagnose(&[&checking("base", &["default_migrate_batch_Job"]), &other])
+        .has(&["note pending other: checking the health"]);
+}

@@ -5,7 +5,7 @@ use groundup_model::{Api, Fact, Need, NeedKind};
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
-use super::{next, words};
+use super::{next, units, words};
 
 const GROUP: &str = "argoproj.io";
 
@@ -66,12 +66,12 @@ impl Examiner<'_> {
 
         let failed = has_failed(application);
         let said = if failed || is_syncing(application) { told(operation) } else { String::new() };
-        let refusals =
-            [words::needs(self.live, application, &said), unknown_kinds(application, &said)]
-                .concat();
+        let is_local = !units::applies_elsewhere(application);
+        let mut refusals = words::needs(self.live, application, &said);
+        refusals.extend(unknown_kinds(application, &said).into_iter().filter(|_| is_local));
         let outdated = self.is_outdated(&refusals, &said);
         let mut needs = self.open(refusals, &said);
-        if needs.is_empty() {
+        if needs.is_empty() && is_local {
             needs = self.open(self.members(application, &said), &said);
         }
         let retries = operation["retryCount"].as_int().unwrap_or(0);

@@ -1,41 +1,41 @@
 //! One cluster as the repository declares it, to be compared with the one that runs.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use groundup_manifest::{Node, Object, ObjectId, Origin};
-use groundup_model::{Diagnosis, Fact, Finding, Graph, Step, Unit, Yield};
+use groundup_model::{Diagnosis, Fact, Finding, Graph, Outcome, Step, Unit, Yield};
 use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
+use super::contents::Contents;
 use super::live::Live;
 use super::units;
 use crate::Failure;
-use crate::flux::{self, Cluster, Loaded};
+
 use crate::repository::Repository;
 
 pub(super) struct Declared {
     pub name: String,
     /// The repository, and the `--entry` that was given with it.
     pub start: (PathBuf, Option<String>),
-    pub graph: Graph,
+    pub graph: Arc<Graph>,
     /// What `check` finds.
     pub findings: Vec<Finding>,
-    loaded: Loaded,
-    /// Whether the name of the root is only a guess.
-    assumed_root: bool,
+    contents: Contents,
     /// For each fact, the positions of a step and of its yield.
     suppliers: FxHashMap<Fact, Vec<(usize, usize)>>,
 }
 
 impl Declared {
+    /// `contents` has an entry for each cluster at `path`, in the order of `check`.
     pub(super) fn all(
         path: &Path,
         repository: &Repository,
-        clusters: &[Cluster],
+        contents: Vec<Contents>,
     ) -> Result<Vec<Self>, Failure> {
-        let declare = |(cluster, outcome): (&Cluster, groundup_model::Outcome)| {
-            let (loaded, baseline) = flux::load(repository, cluster)?;
-            let (graph, _) = flux::graph(repository, cluster, &loaded, &baseline);
+        let declare = |(contents, outcome): (Contents, Outcome)| {
+            let graph = outcome.unmasked_graph();
             let mut suppliers: FxHashMap<Fact, Vec<_>> = FxHashMap::default();
             for (step, yields) in graph.steps.iter().map(|it| &it.yields).enumerate() {
                 for (position, yielded) in yields.iter().enumerate() {
@@ -43,17 +43,16 @@ impl Declared {
                 }
             }
             let accepted = outcome.accepted.into_iter().map(|(finding, _)| finding);
-            Ok(Self {
-                name: cluster.name.clone(),
+            Self {
+                name: outcome.cluster,
                 start: (path.into(), repository.options.entry.clone()),
                 findings: outcome.findings.into_iter().chain(accepted).collect(),
-                assumed_root: cluster.root.is_assumed(),
                 graph,
-                loaded,
+                contents,
                 suppliers,
-            })
+            }
         };
-        clusters.iter().zip(crate::fix::check(path, repository)?).map(declare).collect()
+        Ok(contents.into_iter().zip(crate::fix::check(path, repository)?).map(declare).collect())
     }
 
     /// The one with the most units that run with the same path.
@@ -63,7 +62,7 @@ impl Declared {
     ) -> Result<Option<&'d Self>, Failure> {
         let path = |unit: &Object| unit.at("spec.path").text().trim_matches(['.', '/']).to_owned();
         let score = |it: &Self| {
-            let units = it.loaded.units.iter().map(|unit| &unit.object);
+            let units = it.contents.units.iter().map(|(unit, _)| unit);
             units.filter(|it| live.get(&it.id()).is_some_and(|twin| path(twin) == path(it))).count()
         };
         let best = all.iter().map(score).max();
@@ -78,11 +77,11 @@ impl Declared {
     }
 
     pub(super) fn objects(&self) -> impl Iterator<Item = ObjectId> {
-        self.loaded.units.iter().flat_map(|unit| unit.objects()).map(Object::id)
+        self.contents.manifests.keys().cloned()
     }
 
     pub(super) fn manifest(&self, id: &ObjectId) -> Option<&Object> {
-        self.loaded.get(id)
+        self.contents.manifests.get(id)
     }
 
     /// `object`, with the files and lines of its manifest.
@@ -98,8 +97,8 @@ impl Declared {
     }
 
     pub(super) fn absent_units(&self, live: &Live) -> impl Iterator<Item = &ObjectId> {
-        let named = self.graph.units.iter().filter(|it| it.parent.is_some() || !self.assumed_root);
-        named.map(|unit| &unit.id).filter(|id| is_absent(live, id))
+        let ids = self.graph.units.iter().map(|unit| &unit.id);
+        ids.filter(|&id| Some(id) != self.contents.assumed.as_ref() && is_absent(live, id))
     }
 
     /// The absent units that the cluster is still to create.
@@ -124,16 +123,16 @@ impl Declared {
         let absent = |object: &Object| {
             Some((object.id(), object.place().clone())).filter(|(id, _)| is_absent(live, id))
         };
-        let of_unit = |unit: &flux::LoadedUnit| {
-            let objects: Vec<_> = unit.sets.iter().flatten().filter_map(absent).collect();
-            (!objects.is_empty()).then(|| (unit.object.id(), objects))
+        let of_unit = |(unit, objects): &(Object, Vec<Object>)| {
+            let objects: Vec<_> = objects.iter().filter_map(absent).collect();
+            (!objects.is_empty()).then(|| (unit.id(), objects))
         };
-        self.loaded.units.iter().filter_map(of_unit).collect()
+        self.contents.units.iter().filter_map(of_unit).collect()
     }
 
     /// Hides the values that substitution took from the repository's Secrets.
     pub(super) fn mask(&self, diagnosis: &mut Diagnosis) {
-        let secrets = &self.loaded.secrets;
+        let secrets = &self.contents.secrets;
         for cause in &mut diagnosis.causes {
             let links = cause.chain.iter_mut().chain(&mut cause.also).map(|it| &mut it.link.text);
             let texts =
@@ -149,7 +148,7 @@ impl Declared {
     }
 
     pub(super) fn masked(&self, mut text: String) -> String {
-        self.loaded.secrets.text(&mut text);
+        self.contents.secrets.text(&mut text);
         text
     }
 }

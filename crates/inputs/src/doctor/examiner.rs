@@ -171,12 +171,20 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// What a saved file left out and was missed. A reader of a cluster says so itself.
+    /// What was missed: kinds that a saved file leaves out, and what unready units apply elsewhere.
     pub(super) fn unseen(&self) -> Vec<Unseen> {
-        let snapshot = self.live.snapshot;
-        let why = format!("{} lacks what was looked for", snapshot.source);
-        let unseen = |kind| Unseen::new(format!("kind {kind}"), &why, &Origin::default());
-        self.unknown.borrow().iter().filter(|_| snapshot.taken.is_none()).map(unseen).collect()
+        let (live, unknown) = (self.live, self.unknown.borrow());
+        let unseen = |what: String, why: &str| Unseen::new(what, why, &Origin::default());
+        let lacking = format!("not in {}", live.snapshot.source);
+        let kinds = unknown.iter().filter(|_| live.snapshot.taken.is_none());
+        let remote = live.objects().filter(|it| units::applies_elsewhere(it) && !live.is_ready(it));
+        kinds
+            .map(|kind| unseen(format!("kind {kind}"), &lacking))
+            .chain(
+                remote
+                    .map(|it| unseen(format!("the objects of {}", it.id()), "on another cluster")),
+            )
+            .collect()
     }
 
     /// The backends that are down, of the webhooks in `configuration` that fail closed.

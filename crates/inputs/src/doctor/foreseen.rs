@@ -54,7 +54,7 @@ fn from_here(declared: &Declared, live: &Live) -> Graph {
         Fact::Ready(_) => live.holds(fact) == Some(true),
         _ => false,
     };
-    let mut graph = declared.graph.clone();
+    let mut graph = Graph::clone(&declared.graph);
     for step in &mut graph.steps {
         let done = step.yields.iter().any(|it| is_done(&it.fact));
         step.needs.retain(|need| !done && live.holds(&need.fact) != Some(true));

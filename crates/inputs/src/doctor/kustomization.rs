@@ -48,7 +48,12 @@ impl<'a> Examiner<'a> {
         let said = self.last_failure(seen).map_or("", |it| it["message"].text());
         let (name, wait) = (words::name(unit), unit.at("spec.wait"));
         let awaited: Vec<(ObjectId, &str, &Node)> = match wait.is_true() {
-            true => units::inventory(unit).map(|id| (id, "waits for", wait)).collect(),
+            _ if units::applies_elsewhere(unit) => Vec::new(),
+            // What is listed and absent may have been skipped, or be a Job that has been cleared away.
+            true => units::inventory(unit)
+                .filter(|id| self.live.get(id).is_some() || names(said, id))
+                .map(|id| (id, "waits for", wait))
+                .collect(),
             false => {
                 let checks = unit.at("spec.healthChecks").items().iter();
                 checks

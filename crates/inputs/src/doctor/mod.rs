@@ -5,6 +5,7 @@ mod absent;
 mod argo;
 mod causes;
 mod claims;
+mod contents;
 mod declared;
 mod end;
 mod examiner;
@@ -28,6 +29,7 @@ use groundup_model::{Diagnosis, Prospect, Snapshot, Standing, Unseen};
 use groundup_needs::Catalogue;
 use rustc_hash::FxHashSet;
 
+use self::contents::Contents;
 use self::declared::Declared;
 use self::examiner::Examiner;
 use self::live::Live;
@@ -55,7 +57,10 @@ impl Doctor {
         let repository = Repository::open(path, options)?;
         let (mut clusters, mut unseen) = (Vec::new(), Vec::new());
         match Input::detect(path, &repository)? {
-            Input::Flux(found) => clusters = Declared::all(path, &repository, &found)?,
+            Input::Flux(found) => {
+                let contents = found.iter().map(|it| Contents::of_flux(&repository, it));
+                clusters = Declared::all(path, &repository, contents.collect::<Result<_, _>>()?)?;
+            }
             Input::Argo => unseen.push(Unseen::new(
                 format!("the repository at {}", path.display()),
                 "only one for Flux is compared with a cluster",

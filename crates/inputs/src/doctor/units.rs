@@ -43,6 +43,17 @@ pub(super) fn is_ready<'a>(live: &Live<'a>, unit: &'a Object) -> bool {
     (is_true(ready) || routine) && !is_stale(unit)
 }
 
+/// Whether its objects go to another cluster, so that this one tells nothing of them.
+pub(super) fn applies_elsewhere(unit: &Object) -> bool {
+    let destination = unit.at("spec.destination");
+    let is_other =
+        |key: &str, own: &str| destination[key].non_empty().is_some_and(|it| !it.contains(own));
+    is_unit(&unit.id())
+        && (unit["spec"].get("kubeConfig").is_some()
+            || is_other("server", "://kubernetes.default.svc")
+            || is_other("name", "in-cluster"))
+}
+
 /// Whether it has come up once, so that all it supplies is there.
 pub(super) fn has_been_ready<'a>(live: &Live<'a>, unit: &'a Object) -> bool {
     let mut releases = unit.at("status.history").items().iter();

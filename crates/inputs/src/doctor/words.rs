@@ -5,9 +5,13 @@ use groundup_model::{Api, Fact, Need, NeedKind};
 use groundup_needs::namespace_id;
 
 use super::live::Live;
+use super::units;
 
 /// The needs that `said`, a message about `object`, names beyond doubt.
 pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
+    if units::applies_elsewhere(object) {
+        return Vec::new();
+    }
     let need = |kind, verb: &str, fact: Fact| {
         Need::inferred(
             kind,
@@ -102,7 +106,7 @@ pub(super) fn name(object: &Object) -> String {
 }
 
 pub(super) fn short(id: &ObjectId) -> String {
-    match super::units::is_unit(id) {
+    match units::is_unit(id) {
         true => format!("{} {}", id.kind, id.name),
         false => id.to_string(),
     }

@@ -1,0 +1,48 @@
+//! What a repository holds for one cluster, whichever engine applies it.
+
+use groundup_manifest::{Object, ObjectId};
+use rustc_hash::FxHashMap;
+
+use crate::Failure;
+use crate::flux::{self, Cluster};
+use crate::redact::Redactor;
+use crate::repository::Repository;
+
+#[derive(Default)]
+pub(super) struct Contents {
+    /// Each unit, and the objects that it surely leaves on the cluster.
+    pub units: Vec<(Object, Vec<Object>)>,
+    /// The first definition of each object, those of charts and hooks too.
+    pub manifests: FxHashMap<ObjectId, Object>,
+    /// The root, if its name is only a guess.
+    pub assumed: Option<ObjectId>,
+    pub secrets: Redactor,
+}
+
+impl Contents {
+    pub(super) fn of_flux(repository: &Repository, cluster: &Cluster) -> Result<Self, Failure> {
+        let (loaded, _) = flux::load(repository, cluster)?;
+        let root = &cluster.root;
+        let mut contents = Self {
+            assumed: root.is_assumed().then(|| root.kustomization.id()),
+            secrets: loaded.secrets,
+            ..Self::default()
+        };
+        for unit in &loaded.units {
+            contents.add(&unit.object, unit.sets.concat(), unit.objects());
+        }
+        Ok(contents)
+    }
+
+    fn add<'a>(
+        &mut self,
+        unit: &'a Object,
+        lasting: Vec<Object>,
+        all: impl Iterator<Item = &'a Object>,
+    ) {
+        for object in all.chain([unit]) {
+            self.manifests.entry(object.id()).or_insert_with(|| object.clone());
+        }
+        self.units.push((unit.clone(), lasting));
+    }
+}
