@@ -3,6 +3,7 @@
 mod check;
 mod checkout;
 mod cli;
+mod doctor;
 mod execute;
 mod fix;
 mod output;
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
         Command::Apply(arguments) => execute::apply(&arguments, &cache),
         Command::Delete(arguments) => execute::delete(&arguments, &cache),
         Command::Run(arguments) => execute::run(&arguments, &cache),
+        Command::Doctor(arguments) => doctor::doctor(&arguments, &cache),
         Command::Rehearse(arguments) => rehearse::rehearse(&arguments, &cache),
         Command::Catalogue(Catalogue::Draft { chart }) => check::draft(&chart, &cache),
         Command::Completions { shell } => show::completions(shell),

@@ -11,6 +11,7 @@ mod common;
 mod configuration;
 mod discovery;
 mod docs;
+mod doctor;
 mod fetching;
 mod fix;
 mod formats;

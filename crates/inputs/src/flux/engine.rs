@@ -12,8 +12,11 @@ use serde::Deserialize;
 pub struct FluxVersion(u32);
 
 impl FluxVersion {
+    const SKIPS_IN_WAITS: Self = Self(7);
     const HELM_4: Self = Self(8);
     const STRICT_SUBSTITUTION: Self = Self(9);
+    /// The earliest whose controllers the model has been compared with.
+    const OBSERVED: Self = Self(9);
 }
 
 impl FromStr for FluxVersion {
@@ -85,6 +88,15 @@ impl Engine {
     pub(crate) fn substitutes_strictly(&self) -> Option<bool> {
         let by_version = self.version.map(|version| version >= FluxVersion::STRICT_SUBSTITUTION);
         self.switch("StrictPostBuildSubstitutions").or(by_version)
+    }
+
+    /// Whether a health check that gives a namespace to a cluster-scoped object surely never passes.
+    pub(crate) fn is_known_to_miss_misplaced_checks(&self) -> bool {
+        self.version.is_some_and(|version| version >= FluxVersion::OBSERVED)
+    }
+
+    pub(crate) fn waits_for_skipped_objects(&self) -> bool {
+        self.version.is_some_and(|version| version < FluxVersion::SKIPS_IN_WAITS)
     }
 
     pub(crate) fn waits_like_helm_3(&self) -> bool {

@@ -6,7 +6,7 @@ use groundup_needs::symbol;
 use serde_json::{Value, json};
 
 /// The label by which a release's Services find the pod that stands for all of its own.
-pub(super) const POD_LABEL: &str = "groundup/stands-in-for";
+const POD_LABEL: &str = "groundup/stands-in-for";
 /// `{}` in base64, which every type of Secret takes.
 const SECRET_VALUE: &str = "e30=";
 
@@ -127,4 +127,29 @@ pub(super) fn pods_of(release: &ObjectId, namespace: &str) -> Object {
         &json!({"spec": spec}),
         &Object::new("apps/v1", "Deployment", namespace, &name, &Default::default()),
     ))
+}
+
+/// The Services of an outline select its stand-in pod, and its webhooks let that pod in.
+pub(super) fn joined_to_the_pods(object: &Object, release: &ObjectId) -> Object {
+    let (mut joined, origin) = (object.clone(), &object.origin);
+    if object.is("", "Service") && object.at("spec.selector").is_null() {
+        joined.set(&["spec", "selector", POD_LABEL], Node::string(release.name.clone(), origin));
+    }
+    if let Some(webhooks) = object.get("webhooks") {
+        let others = Node::from_json(
+            &json!({"key": POD_LABEL, "operator": "NotIn", "values": [release.name.as_str()]}),
+            origin,
+        );
+        let exempting = |webhook: &Node| {
+            let (mut webhook, rules) =
+                (webhook.clone(), webhook.at("objectSelector.matchExpressions").items());
+            webhook.set(
+                &["objectSelector", "matchExpressions"],
+                Node::sequence(rules.iter().chain([&others]).cloned(), origin),
+            );
+            webhook
+        };
+        joined.set(&["webhooks"], Node::sequence(webhooks.items().iter().map(exempting), origin));
+    }
+    joined
 }

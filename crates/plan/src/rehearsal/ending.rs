@@ -112,12 +112,13 @@ impl Rehearsal {
     /// Where this differs from `outcome`. A unit that only waits for another is not listed.
     pub fn disagreements<'a>(&'a self, outcome: &'a Outcome) -> Vec<Disagreement<'a>> {
         let mut expected = outcome.stuck_without_prerequisites();
-        // What lacks a prerequisite never turns ready, even if nothing waits for that.
-        let open = outcome
-            .findings
-            .iter()
-            .filter(|it| it.class == Class::Missing && it.severity == Severity::Warning);
-        expected.extend(open.filter(|it| it.doubt().is_none()).flat_map(|it| it.waiters.clone()));
+        // What lacks a prerequisite, or has an error, may stick though nothing waits for it.
+        let is_open = |it: &&Finding| {
+            it.class == Class::Missing && it.severity == Severity::Warning && it.doubt().is_none()
+        };
+        let named =
+            outcome.findings.iter().filter(|it| is_open(it) || it.severity == Severity::Error);
+        expected.extend(named.flat_map(|it| it.waiters.clone()));
         let is_blocked = |id: &ObjectId| {
             outcome.units.iter().any(|(it, state)| it.id == *id && *state == UnitState::Blocked)
         };

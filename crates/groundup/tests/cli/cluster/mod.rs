@@ -2,6 +2,7 @@
 
 mod apply;
 mod delete;
+mod doctor;
 mod faults;
 mod kcp;
 mod nickel;

@@ -99,6 +99,7 @@ impl Syncing<'_, '_> {
     }
 }
 
-fn created(release: &Release) -> Fact {
+/// That the objects of a release exist, those that no task shows among them.
+pub(crate) fn created(release: &Release) -> Fact {
     Fact::Reached("the objects of", release.id.clone())
 }

@@ -1,23 +1,11 @@
-//! The status that a controller would have written.
+//! What Flux shows of a unit once all its timeouts have passed.
 
-use groundup_plan::rehearsal::{Ending, Move, Payload};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-use k8s_openapi::jiff::Timestamp;
+use groundup_plan::rehearsal::{Ending, Payload};
 use serde_json::{Value, json};
 
-use super::reconciler::Reconciler;
+use super::{condition, payloads, ready};
+use crate::rehearse::reconciler::Reconciler;
 
-/// A status with only a `Ready` condition, about the present generation of `live`.
-pub(super) fn ready(live: Option<&Value>, status: &str, reason: &str, message: &str) -> Value {
-    let generation = live.map_or(&Value::Null, |it| &it["metadata"]["generation"]);
-    json!({"observedGeneration": generation, "conditions": [condition("Ready", status, reason, message, generation)]})
-}
-
-fn condition(kind: &str, status: &str, reason: &str, message: &str, generation: &Value) -> Value {
-    json!({"type": kind, "status": status, "reason": reason, "message": message, "observedGeneration": generation, "lastTransitionTime": Time(Timestamp::now())})
-}
-
-/// What Flux shows of a unit once all its timeouts have passed.
 pub(super) fn of_unit(live: &Value, reconciler: &Reconciler, ending: &Ending) -> Option<Value> {
     let (routine, generation) = (reconciler.routine, &live["metadata"]["generation"]);
     let is_a_release = routine.id.kind == "HelmRelease";
@@ -56,10 +44,7 @@ pub(super) fn of_unit(live: &Value, reconciler: &Reconciler, ending: &Ending) ->
         ));
         status["installFailures"] = attempts.into();
     }
-    let applied = routine.moves[..reconciler.made].iter().flat_map(|it| match it {
-        Move::ApplyAllOrNone(payloads) | Move::ApplyEach(payloads) => &payloads[..],
-        _ => &[],
-    });
+    let applied = payloads(&routine.moves[..reconciler.made]);
     let entry = |Payload { target, .. }: &Payload| {
         let id = &target.id;
         json!({"id": format!("{}_{}_{}_{}", id.namespace, id.name.replace(':', "__"), id.group, id.kind), "v": target.version.as_str()})

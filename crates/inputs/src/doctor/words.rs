@@ -1,0 +1,118 @@
+//! What the cluster's own messages say is lacking.
+
+use groundup_manifest::{Object, ObjectId, split_api_version};
+use groundup_model::{Api, Fact, Need, NeedKind};
+use groundup_needs::namespace_id;
+
+use super::live::Live;
+use super::units;
+
+/// The needs that `said`, a message about `object`, names beyond doubt.
+pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
+    if units::applies_elsewhere(object) {
+        return Vec::new();
+    }
+    let need = |kind, verb: &str, fact: Fact| {
+        Need::inferred(
+            kind,
+            fact.clone(),
+            format!("{} {verb} {fact}", name(object)),
+            object.place(),
+        )
+    };
+    let kinds = after(said, "no matches for kind \"").filter_map(|rest| {
+        let (kind, rest) = rest.split_once("\" in version \"")?;
+        let (group, version) = split_api_version(rest.split_once('"')?.0);
+        let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
+        Some(need(NeedKind::Crd, "applies an object of", Fact::Served(api)))
+    });
+    let namespaces = after(said, "namespaces \"").filter_map(|rest| {
+        let (name, _) = rest.split_once('"').filter(|(_, rest)| rest.starts_with(" not found"))?;
+        Some(need(NeedKind::Namespace, "puts an object into", Fact::Exists(namespace_id(name))))
+    });
+    let calls = ["failed calling webhook ", "conversion webhook for "].into_iter();
+    let backends = calls.flat_map(|call| after(said, call)).filter_map(|rest| backend(live, rest));
+    let webhooks = backends.map(|service| {
+        need(NeedKind::Webhook, "must pass a webhook that is served by", Fact::Reached("", service))
+    });
+    kinds.chain(namespaces).chain(webhooks).collect()
+}
+
+/// The Service of a webhook, by the address in its `failure` or by the name with which that starts.
+fn backend(live: &Live, failure: &str) -> Option<ObjectId> {
+    let service = |namespace: &str, name: &str| ObjectId::new("", "Service", namespace, name);
+    if let Some((_, address)) = failure.split_once("Post \"https://") {
+        let host: Vec<&str> = address.split([':', '/']).next()?.split('.').collect();
+        let [name, namespace, "svc"] = host[..] else { return None };
+        return Some(service(namespace, name));
+    }
+    let name = failure.strip_prefix('"')?.split_once('"')?.0;
+    let mut webhooks = live.objects().flat_map(|it| it["webhooks"].items());
+    let client = webhooks.find(|it| it["name"].text() == name)?.at("clientConfig.service");
+    Some(service(client["namespace"].text(), client["name"].non_empty()?))
+}
+
+/// Whether `said` tells that `fact` did not hold when it was written.
+pub(super) fn denies(said: &str, fact: &Fact) -> bool {
+    let lacks = |id: &ObjectId| {
+        let quoted = [
+            format!("\"{}\" not found", id.name),
+            format!("'{}/{}' not found", id.namespace, id.name),
+            format!("with name {} was found", id.name),
+            format!("project {} which does not exist", id.name),
+        ];
+        // Flux's units call each other dependencies, and Argo CD shortens AppProject.
+        let sorts = [id.kind.to_lowercase(), "dependency '".into(), "referencing project".into()];
+        quoted.iter().any(|it| said.contains(it))
+            && sorts.iter().any(|it| said.to_lowercase().contains(it))
+    };
+    match fact {
+        Fact::Exists(id) | Fact::Ready(id) => lacks(id),
+        Fact::Served(Api { group, kind, .. }) => {
+            said.contains(&format!("no matches for kind \"{kind}\""))
+                || said.contains(&format!("{group}/{kind} for requested resource"))
+        }
+        Fact::Reached("", id) => {
+            lacks(id)
+                || said.contains(&format!("no endpoints available for service \"{}\"", id.name))
+        }
+        Fact::Reached(_, id) if id.is("", "Namespace") => said.contains("violates PodSecurity"),
+        Fact::Reached(..) => said.contains("waiting for first consumer"),
+        _ => false,
+    }
+}
+
+/// A server that refuses a Secret may quote the value at fault, so such a message ends there.
+pub(super) fn without_values(said: &str) -> String {
+    let quotes = ["{Value:", "Invalid value:", "Unsupported value:"].into_iter();
+    let end = quotes.filter_map(|quote| Some(said.find(quote)? + quote.len())).min();
+    match end.filter(|end| said[..*end].contains("Secret")) {
+        Some(end) => format!("{} (hidden)", &said[..end]),
+        None => said.trim_end().into(),
+    }
+}
+
+/// Whether `text` has `phrase`, and not as a part of a longer name.
+pub(super) fn mentions(text: &str, phrase: &str) -> bool {
+    let is_of_a_name = |c: char| c.is_alphanumeric() || "-./".contains(c);
+    text.match_indices(phrase).any(|(at, _)| {
+        !text[..at].ends_with(is_of_a_name) && !text[at + phrase.len()..].starts_with(is_of_a_name)
+    })
+}
+
+/// An object as a chain speaks of it. A unit goes without its namespace.
+pub(super) fn name(object: &Object) -> String {
+    short(&object.id())
+}
+
+pub(super) fn short(id: &ObjectId) -> String {
+    match units::is_unit(id) {
+        true => format!("{} {}", id.kind, id.name),
+        false => id.to_string(),
+    }
+}
+
+/// What follows each `lead`.
+pub(super) fn after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(lead).skip(1)
+}
