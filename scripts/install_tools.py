@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Install the tools that the tests compare against, from conda-forge, into .tools."""
+"""Install the tools that the tests and checks use, from conda-forge, into .tools."""
 
 import shutil
 import subprocess
@@ -17,6 +17,8 @@ PINS = [
     "kubernetes-client=1.34.3",
     "go-sops=3.13.1",
     "age=1.3.1",
+    "cargo-deny=0.19.0",
+    "actionlint=1.7.12",
 ]
 RATTLER = "py-rattler==0.30.0"
 PREFIX = Path(__file__).resolve().parent.parent / ".tools"
