@@ -60,3 +60,52 @@ pub(crate) fn redact(text: &str) -> String {
     });
     PARTS.replace_all(text, "://$1").into_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use groundup_testkit::fuzz::{garbled, seeded};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Wanted;
+
+    const ADDRESSES: &[&str] = &[
+        "https://me@git.test:8443/o/r.git//a?ref=v1",
+        "git::ssh://git@github.com:o/r/a?version=a%2Fb",
+        "git@git.test:o/p/_git/r/a",
+        "GitHub.com/o/r/a/../b",
+        "https://[::1]/o/r/raw/main/a.yaml",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(5000))]
+
+        #[test]
+        fn no_part_of_an_accepted_address_is_an_option(text in garbled(ADDRESSES)) {
+            if let Ok(url) = url(&text, &["https", "ssh"]) {
+                let has_a_scheme = |it: &(&str, &str)| it.0.chars().all(char::is_alphabetic);
+                let authority = url.split_once("://").filter(has_a_scheme).map_or(url, |it| it.1);
+                let host = authority.split('/').next().and_then(|it| it.split('@').nth(1));
+                prop_assert!(url.chars().all(|c| c.is_ascii_graphic()));
+                prop_assert!(![url, authority].iter().any(|it| it.starts_with('-')));
+                // After a `?`, an `@` is in the query.
+                prop_assert!(url.contains('?') || host.is_none_or(|it| !it.starts_with('-')));
+            }
+        }
+
+        #[test]
+        fn an_accepted_name_is_no_option_refspec_or_way_up(text in garbled(&["main", "a/v1.2+b"])) {
+            if let Ok(name) = name(&text, "name") {
+                prop_assert!(!name.starts_with(['-', '+', '/']) && !name.contains([':', '*', ' ', '\n']));
+                prop_assert!(name.split('/').all(|part| part != ".."));
+            }
+        }
+
+        #[test]
+        fn a_remote_base_stays_in_what_is_fetched(text in garbled(ADDRESSES)) {
+            if let Some((wanted, path)) = Wanted::remote_base(&text) {
+                prop_assert!(!path.starts_with('/') && path.split('/').all(|it| it != ".."), "{wanted}: {path}");
+            }
+        }
+    }
+}

@@ -52,10 +52,14 @@ fn lazy_file(name: &str, on_disk: PathBuf) -> Arc<File> {
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = fs::File::open(path)?;
     let size = file.metadata()?.len();
+    let too_large = || io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20));
     if size > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    // A pipe that the user names has no size.
+    if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
     Ok(bytes)
 }

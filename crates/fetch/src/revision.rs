@@ -9,7 +9,9 @@ use crate::git::INHERITED;
 use crate::{FetchError, Result};
 
 /// Nothing is to be run, or written to the user's repository.
-const SETTINGS: [&str; 4] = [
+const SETTINGS: [&str; 5] = [
+    // A commit can hold a folder that looks like a repository, with commands in its `config`.
+    "safe.bareRepository=explicit",
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.splitIndex=false",
@@ -39,6 +41,8 @@ impl Revision {
             git.env("GIT_INDEX_FILE", revision.scratch.path().join("index"));
             run(git.env("GIT_WORK_TREE", revision.files()).args(arguments))?;
         }
+        // This marks the top, which nothing that is read may leave.
+        std::fs::create_dir(revision.files().join(".git"))?;
         Ok(revision)
     }
 

@@ -18,6 +18,10 @@ pub(crate) struct Limits {
 
 pub(crate) const LIMITS: Limits = Limits { time: Duration::from_secs(60), output_bytes: 64 << 20 };
 
+/// Runs its arguments in 1 GiB of memory, on a system that enforces that. One line of a template
+/// can double a string for ever.
+const WITH_LIMITED_MEMORY: &str = r#"ulimit -d 1048576 2>/dev/null; exec "$@""#;
+
 #[derive(Debug)]
 pub(crate) struct Binary {
     path: PathBuf,
@@ -38,8 +42,8 @@ impl Binary {
 
     /// `helm VERB`, with all its configuration in the empty folder `home`.
     pub(crate) fn command(&self, verb: &str, home: &Path) -> Command {
-        let mut command = Command::new(&self.path);
-        command.arg(verb).env_clear();
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WITH_LIMITED_MEMORY, "helm"]).arg(&self.path).arg(verb).env_clear();
         // A version manager's shim needs these to find the real binary.
         command.envs(["PATH", "HOME"].into_iter().filter_map(|k| Some((k, env::var_os(k)?))));
         for name in
@@ -83,6 +87,9 @@ pub(crate) fn run(mut command: Command, input: String, limits: Limits) -> io::Re
     match status.code() {
         Some(0) => Ok(Exit::Success { stdout }),
         Some(1) if stderr.contains("Error: ") => Ok(Exit::Failure { stderr }),
+        _ if ["out of memory", "cannot allocate memory"].iter().any(|it| stderr.contains(it)) => {
+            Err(io::Error::other("it reached the memory limit"))
+        }
         _ => Err(io::Error::other(format!("it ended with {status}"))),
     }
 }

@@ -8,6 +8,8 @@ use groundup_manifest::{Dialect, Error, Node, Origin, Scalar};
 /// Helm's limits.
 const MAX_INDEX: usize = 65_536;
 const MAX_NESTING: usize = 30;
+/// Ours, on the nulls that one line puts before its indices. Seven bytes ask for 65,536.
+const MAX_PADDING: usize = 100_000;
 
 /// Sets `value` at `target_path`, as `--set target_path=value` would. So `true` and `1` are typed,
 /// `{a,b}` is a list and a comma starts another assignment. Quotes around `value` keep it a string.
@@ -42,14 +44,21 @@ fn assign_all(
 ) -> Result<(), Error> {
     let line = format!("{path}={value}");
     let mut parser = Parser { rest: line.chars().peekable(), typed, origin };
+    let mut room = MAX_PADDING;
     while parser.rest.peek().is_some() {
-        let assigned = parser.path().and_then(|steps| assign(values, &steps, parser.value()?));
+        let assigned =
+            parser.path().and_then(|steps| assign(values, &steps, parser.value()?, &mut room));
         assigned.map_err(|reason| Error::new(origin, format!("cannot set `{path}`: {reason}")))?;
     }
     Ok(())
 }
 
-fn assign(mut target: &mut Node, path: &[Step], value: Node) -> Result<(), Reason> {
+fn assign(
+    mut target: &mut Node,
+    path: &[Step],
+    value: Node,
+    room: &mut usize,
+) -> Result<(), Reason> {
     let null = || Node::null(&value.origin);
     for step in path {
         if target.is_null() {
@@ -65,6 +74,8 @@ fn assign(mut target: &mut Node, path: &[Step], value: Node) -> Result<(), Reaso
             }
             Step::Index(index) => {
                 let list = target.as_sequence_mut().ok_or("a value on the way is not a list")?;
+                let padding = index.saturating_sub(list.len());
+                *room = room.checked_sub(padding).ok_or("its indices make lists too long")?;
                 list.resize_with(list.len().max(index + 1), null);
                 &mut list[*index]
             }

@@ -5,11 +5,14 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use groundup_manifest::{File, Tree, path};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 use crate::repository::{Overlay, Repository};
 use crate::sops::Decryptor;
+
+/// How many links to folders are followed. A few that each lead to the next twice make billions.
+const MAX_FOLDER_LINKS: usize = 1_000;
 
 /// A tree that grows as more of the disk is asked for. Its files are named from one folder.
 pub(crate) struct Disk {
@@ -19,6 +22,7 @@ pub(crate) struct Disk {
     /// The folder that files are named from, as a path of the tree.
     home: String,
     mounted: Vec<String>,
+    folder_links: usize,
     decryptor: Decryptor,
     overlay: Overlay,
 }
@@ -36,6 +40,7 @@ impl Disk {
             top,
             home,
             mounted: Vec::new(),
+            folder_links: 0,
             decryptor,
             overlay: repository.overlay.clone(),
         })
@@ -95,18 +100,28 @@ impl Disk {
                     walk.skip_current_dir();
                     continue;
                 }
-                Ok(entry) if entry.path_is_symlink() || entry.depth() == 0 => {
-                    if !entry.path().canonicalize().is_ok_and(|it| it.starts_with(&self.top)) {
-                        let (path, cause) = (entry.into_path(), "it links out of the repository");
-                        return Err(Failure::Unreadable { path, cause: io::Error::other(cause) });
+                Ok(entry) => match (self.obstacle(&entry), entry.file_type()) {
+                    // Tools keep such links in hidden folders, which are read only by name.
+                    (Some(cause), kind) if is_hidden(&start, entry.path()) => {
+                        if kind.is_dir() {
+                            walk.skip_current_dir();
+                        }
+                        (entry.into_path(), Some(cause))
                     }
-                    if !entry.file_type().is_file() {
+                    (Some(cause), _) => return Err(refusal(entry.into_path(), cause)),
+                    (None, kind) if kind.is_file() => (entry.into_path(), None),
+                    (None, kind) if kind.is_dir() => {
+                        self.folder_links += usize::from(entry.path_is_symlink());
+                        if self.folder_links > MAX_FOLDER_LINKS {
+                            let cause =
+                                format!("it takes more than {MAX_FOLDER_LINKS} links to folders");
+                            return Err(refusal(start, &cause));
+                        }
                         continue;
                     }
-                    (entry.into_path(), None)
-                }
-                Ok(entry) if entry.file_type().is_file() => (entry.into_path(), None),
-                Ok(_) => continue,
+                    // Opening a pipe would wait for ever.
+                    (None, _) => (entry.into_path(), Some("it is not a regular file")),
+                },
                 // A link to nowhere matters only if it is read.
                 Err(error)
                     if error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::NotFound) =>
@@ -129,6 +144,21 @@ impl Disk {
         Ok(added)
     }
 
+    /// Why `entry` may not be read, if so. Git's own folder often holds a login.
+    fn obstacle(&self, entry: &DirEntry) -> Option<&'static str> {
+        if !entry.path_is_symlink() && entry.depth() > 0 {
+            return None;
+        }
+        let target = entry.path().canonicalize().unwrap_or_default();
+        match target.strip_prefix(&self.top) {
+            Err(_) => Some("it links out of the repository"),
+            Ok(inside) => inside
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(".git"))
+                .then_some("it lies in Git's own folder"),
+        }
+    }
+
     /// The way from the folder to `place`.
     fn name(&self, place: &str) -> String {
         let mut shared = self.home.as_str();
@@ -141,6 +171,14 @@ impl Disk {
             name.push_str("../");
         }
     }
+}
+
+fn refusal(path: PathBuf, cause: &str) -> Failure {
+    Failure::Unreadable { path, cause: io::Error::other(cause) }
+}
+
+fn is_hidden(start: &Path, on_disk: &Path) -> bool {
+    tree_path(start, on_disk).split('/').any(|part| part.starts_with('.'))
 }
 
 fn tree_path(top: &Path, on_disk: &Path) -> String {

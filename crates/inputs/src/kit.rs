@@ -113,7 +113,7 @@ fn releases(tree: &Tree, kit: &str) -> Result<Edges, String> {
 
 fn slots(expected: &Path) -> Result<Edges, String> {
     let (name, location) = (expected.display().to_string(), expected.to_owned());
-    let file = groundup_manifest::File::lazy(&name, move || std::fs::read(&location));
+    let file = groundup_manifest::File::lazy(&name, move || groundup_fetch::read_file(&location));
     let documents = file.documents().map_err(|error| error.to_string())?;
     let mut slots = Edges::new();
     for slot in documents.iter().flat_map(|document| document["slots"].items()) {

@@ -3,12 +3,15 @@
 //! This is the only library crate that decides what to read, fetch or run.
 
 mod baseline;
+mod census;
 mod charts;
 mod config;
 mod detect;
 mod disk;
 mod fix;
 mod flux;
+#[cfg(test)]
+mod fuzz;
 mod intent;
 mod kit;
 mod nickel;

@@ -39,6 +39,11 @@ impl<'a> Repository<'a> {
         let read = || if alone { Ok(Tree::default()) } else { crate::read_tree(&folder) };
         let (tree, catalogue) = rayon::join(read, Catalogue::built_in);
         let (tree, mut catalogue) = (tree?, catalogue?);
+        if tree.file(config::FILE_NAME).is_none()
+            && folder.join(config::FILE_NAME).symlink_metadata().is_ok()
+        {
+            return Err(config::error("it must be a regular file, and no symbolic link").into());
+        }
         let config = Config::read(&tree)?;
         for listed in &config.catalogue {
             for file in config::yaml_files(&tree, listed)? {

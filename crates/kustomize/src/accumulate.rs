@@ -43,13 +43,22 @@ pub(crate) fn add_resources<'a>(
             set.skip_objects(gap);
         }
     }
+    if context.is_exhausted() {
+        // The build has failed, and what was gathered would only be costly.
+        set.resources.clear();
+        set.doubt_searches();
+    }
     set.refuse_duplicates();
 }
 
 fn add_resource(context: &Context, entry: &Node, set: &mut Set) -> Result<(), Gap> {
     match context.resolve(entry.text(), entry)? {
-        Entry::File(file) => set.add_documents(file.documents()?),
-        Entry::Folder { .. } if context.is_exhausted() => {}
+        _ if context.is_exhausted() => {}
+        Entry::File(file) => {
+            let before = set.resources.len();
+            set.add_documents(file.documents()?);
+            context.gather(entry, set.resources.len() - before)?;
+        }
         Entry::Folder { remote, path } => {
             let context = context.enter(entry, remote.as_deref(), &path)?;
             let mut base = Set::default();

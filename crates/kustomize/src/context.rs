@@ -13,6 +13,15 @@ use crate::{Kustomize, Remote, fault};
 const MAX_DEPTH: usize = 64;
 /// How many folders one build may enter. A few that each include the next twice make billions.
 const MAX_VISITS: usize = 20_000;
+/// How many objects one build may gather. Far fewer folders than that can each bring a large file.
+const MAX_OBJECTS: usize = 100_000;
+
+/// How much one build has read.
+#[derive(Default)]
+pub(crate) struct Effort {
+    visits: Cell<usize>,
+    objects: Cell<usize>,
+}
 
 /// The program that runs kustomize.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +39,7 @@ pub(crate) struct Context<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) folder: &'a str,
     includer: Option<&'a Context<'a>>,
-    visits: &'a Cell<usize>,
+    effort: &'a Effort,
 }
 
 /// What an entry of a kustomization names.
@@ -48,9 +57,9 @@ impl<'a> Context<'a> {
         kustomize: &'a Kustomize<'a>,
         folder: &'a str,
         host: Host,
-        visits: &'a Cell<usize>,
+        effort: &'a Effort,
     ) -> Self {
-        Self { kustomize, host, tree: kustomize.tree, folder, includer: None, visits }
+        Self { kustomize, host, tree: kustomize.tree, folder, includer: None, effort }
     }
 
     /// The context of the folder that `entry` was resolved to.
@@ -72,16 +81,25 @@ impl<'a> Context<'a> {
         if chain().count() >= MAX_DEPTH {
             return Err(fault(entry, format!("bases are nested more than {MAX_DEPTH} deep")));
         }
-        self.visits.set(self.visits.get() + 1);
+        self.effort.visits.update(|visits| visits + 1);
         if self.is_exhausted() {
             return Err(fault(entry, format!("the build enters more than {MAX_VISITS} folders")));
         }
         Ok(Self { tree, folder, includer: Some(self), ..*self })
     }
 
+    /// Counts the objects that `entry` brought.
+    pub(crate) fn gather(&self, entry: &Node, count: usize) -> Result<(), Error> {
+        self.effort.objects.update(|objects| objects + count);
+        if self.is_exhausted() {
+            return Err(fault(entry, format!("the build gathers more than {MAX_OBJECTS} objects")));
+        }
+        Ok(())
+    }
+
     /// Whether the build has been refused for its size, so that nothing more should be read.
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.visits.get() > MAX_VISITS
+        self.effort.visits.get() > MAX_VISITS || self.effort.objects.get() > MAX_OBJECTS
     }
 
     /// Finds the file or folder `written`, which is all or part of the text of `entry`.

@@ -26,12 +26,11 @@ mod shape;
 mod substitute;
 mod transform;
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
 
-use crate::context::{Context, Host};
+use crate::context::{Context, Effort, Host};
 pub use crate::flux::{add_common_metadata, transform};
 pub use crate::kustomization::FILE_NAMES;
 pub use crate::resource::objects;
@@ -86,8 +85,8 @@ impl<'a> Kustomize<'a> {
     /// `kustomize build --load-restrictor LoadRestrictionsNone FOLDER`.
     pub fn build(&self, folder: &str) -> Build {
         let folder = path::join("", folder).unwrap_or_else(|| folder.to_owned());
-        let visits = Cell::new(0);
-        let context = Context::root(self, &folder, Host::Kustomize, &visits);
+        let effort = Effort::default();
+        let context = Context::root(self, &folder, Host::Kustomize, &effort);
         let mut set = Set::default();
         match kustomization::load(&context, &Origin::default(), &mut set) {
             Some(kustomization) => finish::build(&context, &kustomization, set),

@@ -1,8 +1,8 @@
 //! From text to trees: anchors, merge keys, repeated keys and limits.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 use smol_str::SmolStr;
@@ -10,17 +10,26 @@ use smol_str::SmolStr;
 use crate::respell::respell;
 use crate::{Dialect, Error, Mapping, Node, Origin, Scalar, ScalarKind, Style, Value};
 
-/// How many nodes aliases may add to one document. Ten lines of them can stand for billions.
+/// How many nodes one text may spell out. Two bytes of it can take sixty of memory.
+const MAX_NODES: usize = 2_000_000;
+/// How many nodes aliases may add to one text. Ten lines of them can stand for billions.
 const MAX_ALIASED_NODES: usize = 1_000_000;
+/// The same for each byte of the text, or many small files would add up to billions.
+const MAX_ALIASED_PER_BYTE: usize = 100;
+/// A long scalar counts as one more node for each this many bytes.
+const BYTES_PER_NODE: usize = 64;
+/// How many keys one map may have. A key is found by a scan.
+const MAX_KEYS: usize = 20_000;
 /// How deep a value may lie once aliases are expanded. Everything that walks a tree recurses.
 const MAX_DEPTH: usize = 200;
 /// How many places in one text may need [`respell`]. Each costs another parse.
 const MAX_RESPELLINGS: usize = 500;
+const MAX_REPARSED_BYTES: usize = 128 << 20;
 
 /// The documents of `text`, whose first line is at `start`. Empty documents are left out.
 pub fn parse(text: &str, start: &Origin, dialect: Dialect) -> Result<Vec<Node>, Error> {
     let mut text = Cow::Borrowed(text);
-    let mut attempts_left = MAX_RESPELLINGS;
+    let mut attempts_left = MAX_RESPELLINGS.min(MAX_REPARSED_BYTES / text.len().max(1));
     loop {
         let mut reader = Reader::new(&text, start, dialect);
         let documents = reader.documents();
@@ -68,7 +77,9 @@ struct Reader<'a> {
     start: &'a Origin,
     dialect: Dialect,
     anchors: HashMap<usize, (Node, Extent)>,
+    written: usize,
     aliased: usize,
+    max_aliased: usize,
     /// The latest key at each of the top two levels.
     outer_keys: [SmolStr; 2],
     /// Why the parser stopped, if it did.
@@ -83,7 +94,9 @@ impl<'a> Reader<'a> {
             start,
             dialect,
             anchors: HashMap::new(),
+            written: 0,
             aliased: 0,
+            max_aliased: MAX_ALIASED_NODES.min(text.len().saturating_mul(MAX_ALIASED_PER_BYTE)),
             outer_keys: Default::default(),
             refusal: None,
         }
@@ -95,7 +108,6 @@ impl<'a> Reader<'a> {
             match self.next()? {
                 (Event::StreamEnd { .. }, _) => return Ok(documents),
                 (event, span) if event.is_node() => {
-                    self.aliased = 0;
                     let (document, _) = self.node(event, span, 0)?;
                     documents.extend(Some(document).filter(|document| !document.is_null()));
                 }
@@ -123,10 +135,15 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH {
             return Err(too_deep(&origin));
         }
+        self.written += 1;
+        if self.written > MAX_NODES {
+            return Err(Error::new(&origin, format!("there are more than {MAX_NODES} values")));
+        }
         let anchor = event.anchor_id();
         let (value, extent) = match event {
             Event::Scalar { value, style, tag, .. } => {
-                (Value::Scalar(self.scalar(&value, &style, tag.as_deref())), Extent::LEAF)
+                let extent = Extent { nodes: 1 + value.len() / BYTES_PER_NODE, height: 0 };
+                (Value::Scalar(self.scalar(&value, &style, tag.as_deref())), extent)
             }
             Event::SequenceStart { .. } => self.sequence(depth)?,
             Event::MappingStart { .. } => self.mapping(depth)?,
@@ -171,10 +188,10 @@ impl<'a> Reader<'a> {
             return Err(Error::new(at, "an alias refers to the value that contains it"));
         };
         self.aliased += extent.nodes;
-        if self.aliased > MAX_ALIASED_NODES {
+        if self.aliased > self.max_aliased {
             return Err(Error::new(
                 at,
-                format!("aliases add more than {MAX_ALIASED_NODES} values"),
+                format!("aliases add more than {} values", self.max_aliased),
             ));
         }
         if depth + extent.height > MAX_DEPTH {
@@ -217,7 +234,11 @@ impl<'a> Reader<'a> {
             if matches!(event, Event::MappingEnd { .. }) {
                 break;
             }
-            let (key, _) = self.node(event, span, depth + 1)?;
+            let (key, key_extent) = self.node(event, span, depth + 1)?;
+            extent.nodes += key_extent.nodes - 1;
+            if entries.len() == MAX_KEYS {
+                return Err(too_wide(&key.origin));
+            }
             if let Some(outer) = self.outer_keys.get_mut(depth) {
                 *outer = key.text().into();
             }
@@ -240,11 +261,11 @@ impl<'a> Reader<'a> {
         // kustomize rebuilds an object's annotations before it would notice a repeated key.
         let is_annotations = depth == 2 && self.outer_keys == ["metadata", "annotations"];
         let dialect = if is_annotations { Dialect::Kubectl } else { self.dialect };
-        let mut mapping = Mapping::from_distinct(Self::distinct(entries, dialect)?, has_typed_key);
-        for sources in &merged {
-            merge_into(&mut mapping, sources)?;
+        let mut entries = Self::distinct(entries, dialect)?;
+        if !merged.is_empty() {
+            merge_into(&mut entries, &merged)?;
         }
-        Ok((Value::Mapping(mapping), extent))
+        Ok((Value::Mapping(Mapping::from_distinct(entries, has_typed_key)), extent))
     }
 
     /// On the way to JSON, kubectl's `on:` becomes `"true":`.
@@ -287,16 +308,25 @@ impl<'a> Reader<'a> {
 }
 
 /// `<<`: a map's own keys win, and then earlier sources over later ones.
-fn merge_into(mapping: &mut Mapping, sources: &Node) -> Result<(), Error> {
-    for source in sources.as_sequence().unwrap_or(std::slice::from_ref(sources)) {
-        let Some(source) = source.as_mapping() else {
-            return Err(Error::new(&sources.origin, "`<<` takes a map or a list of maps"));
-        };
-        for (key, value) in source.iter() {
-            mapping.get_or_insert_with(key, || value.clone());
+fn merge_into(entries: &mut Vec<(SmolStr, Node)>, merged: &[Node]) -> Result<(), Error> {
+    let mut keys: HashSet<SmolStr> = entries.iter().map(|(key, _)| key.clone()).collect();
+    for sources in merged {
+        for source in sources.as_sequence().unwrap_or(std::slice::from_ref(sources)) {
+            let Some(source) = source.as_mapping() else {
+                return Err(Error::new(&sources.origin, "`<<` takes a map or a list of maps"));
+            };
+            let new = source.iter().filter(|&(key, _)| keys.insert(key.into()));
+            entries.extend(new.map(|(key, value)| (key.into(), value.clone())));
+            if entries.len() > MAX_KEYS {
+                return Err(too_wide(&sources.origin));
+            }
         }
     }
     Ok(())
+}
+
+fn too_wide(origin: &Origin) -> Error {
+    Error::new(origin, format!("a map has more than {MAX_KEYS} keys"))
 }
 
 fn too_deep(origin: &Origin) -> Error {

@@ -91,8 +91,14 @@ pub(crate) fn load(
 }
 
 fn read(request: &Request, path: &Path) -> Result<String, String> {
-    if !path.canonicalize().unwrap_or_else(|_| path.into()).starts_with(&request.top) {
-        return Err("it is outside the repository".into());
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let inside = target.strip_prefix(&request.top).map_err(|_| "it is outside the repository")?;
+    // It often holds a login.
+    if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
+        return Err("it lies in Git's own folder".into());
+    }
+    if target.exists() && !target.is_file() {
+        return Err("it is not a regular file".into());
     }
     let edited = request.edited.clone().filter(|_| path == request.plan);
     let text =

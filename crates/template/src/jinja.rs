@@ -1,6 +1,7 @@
 //! The `.j2` templates of Nickel plans.
 
 use groundup_manifest::{Error, Node, Origin};
+use minijinja::machinery::{Token, tokenize};
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{AutoEscape, Environment, ErrorKind, OutputSpanKind, UndefinedBehavior};
 
@@ -9,12 +10,16 @@ use crate::{Rendered, tera};
 
 /// How many instructions one render may take.
 const FUEL: u64 = 5_000_000;
+/// The library takes stack for each link of `a + b + ...`, and for each `elif`.
+const MAX_TOKENS_IN_A_TAG: usize = 1_000;
+const MAX_ELIFS: usize = 500;
 
 /// Renders `template`, whose first line is `at`. An undefined name is an error.
 pub fn render_jinja(template: &str, at: &Origin, inputs: &Node) -> Result<Rendered, Error> {
     let environment = environment();
     // The library drops one final line break.
     let template = &(tera::with_loops_over_pairs(template) + "\n");
+    refuse_long_chains(template, at)?;
     let rendered = environment
         .template_from_str(template)
         .and_then(|it| it.render_with_spans(Serde(inputs.to_json())));
@@ -28,6 +33,25 @@ pub fn render_jinja(template: &str, at: &Origin, inputs: &Node) -> Result<Render
         }
     }
     Ok(Rendered(output))
+}
+
+fn refuse_long_chains(template: &str, at: &Origin) -> Result<(), Error> {
+    let (mut in_this_tag, mut elifs) = (0, 0);
+    for (token, span) in tokenize(template, false, Default::default()).map_while(Result::ok) {
+        elifs += usize::from(matches!(token, Token::Ident("elif")));
+        let opens =
+            matches!(token, Token::VariableStart | Token::BlockStart | Token::TemplateData(_));
+        in_this_tag = if opens { 0 } else { in_this_tag + 1 };
+        let message = if in_this_tag > MAX_TOKENS_IN_A_TAG {
+            format!("a tag has more than {MAX_TOKENS_IN_A_TAG} tokens")
+        } else if elifs > MAX_ELIFS {
+            format!("the template has more than {MAX_ELIFS} of `elif`")
+        } else {
+            continue;
+        };
+        return Err(Error::new(&at.at_line(span.start_line as u32), message));
+    }
+    Ok(())
 }
 
 fn environment() -> Environment<'static> {

@@ -4,7 +4,9 @@ use std::fs;
 
 use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Node, Origin};
+use groundup_testkit::fuzz::{garbled, seeded};
 use groundup_testkit::{folder, tool};
+use proptest::prelude::*;
 
 use crate::{chart_yaml, yaml};
 
@@ -79,4 +81,33 @@ fn an_error_does_not_quote_the_value() {
         error.message,
         r"cannot set `password`: a key has no value; a comma in the value must be written `\,`"
     );
+}
+
+#[test]
+fn indices_cannot_fill_the_memory() {
+    let error = set_value(&mut yaml("{}"), "a[65536][65536]", &string("x")).unwrap_err();
+    assert!(error.message.ends_with("its indices make lists too long"), "{error}");
+}
+
+const PATHS: &[&str] = &["map.new", r"a\.b.c", "list[1].new", "a[1][0]"];
+const VALUES: &[&str] = &["hunter2", "{hunter2,2}", "'hunter2'", r"hunter2\,b,c[0]=é"];
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn any_assignment_is_made_or_refused_without_its_value(path in garbled(PATHS), value in garbled(VALUES)) {
+        let mut values = yaml(BEFORE);
+        match set_value(&mut values, &path, &string(&value)) {
+            Ok(()) => prop_assert_ne!(values, yaml(BEFORE)),
+            Err(error) => prop_assert!(!error.message.contains("hunter2"), "{error}"),
+        }
+    }
+
+    #[test]
+    fn any_literal_value_is_taken_whole(value in garbled(VALUES)) {
+        let mut values = yaml("{}");
+        set_literal_value(&mut values, "a", &string(&value)).expect("it is set");
+        prop_assert_eq!(values.to_json(), serde_json::json!({"a": value}));
+    }
 }

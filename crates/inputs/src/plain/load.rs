@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Failure;
 use crate::baseline::Baseline;
+use crate::census::Census;
 use crate::disk::Disk;
 use crate::repository::Repository;
 use crate::sops::{Decryptor, Extent};
@@ -103,7 +104,9 @@ impl Manifests {
             _ => None,
         };
         let parsed: Vec<_> = parts.par_iter().map(parsed).collect();
+        let census = Census::default();
         for (part, documents) in parts.into_iter().zip(parsed) {
+            let before = self.objects.len();
             match (part, documents) {
                 (Part::Kustomization(folder), _) => {
                     let build = kustomize.build(folder);
@@ -120,6 +123,11 @@ impl Manifests {
                 }
                 (Part::File(name), Some(Ok(documents))) => self.add_documents(name, documents),
                 (Part::File(_), documents) => self.errors.extend(documents.and_then(Result::err)),
+            }
+            census.add_objects(self.objects.len() - before);
+            if let Some((excess, last)) = census.excess().zip(self.objects.last()) {
+                self.errors.push(Error::new(last.place(), excess));
+                return self.objects.clear();
             }
         }
     }
@@ -181,9 +189,9 @@ fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failur
             .flat_map(Node::leaves)
             .filter_map(|it| it.text().rsplit('=').next());
         let upward = values.filter(|it| it.split('/').any(|part| part == ".."));
-        for wanted in
-            upward.filter_map(|it| path::join(path::parent(&name), it)).collect::<Vec<_>>()
-        {
+        let places = upward.filter_map(|it| path::join(path::parent(&name), it));
+        // A folder above it is never a base, and may be the whole disk.
+        for wanted in places.filter(|it| path::below(it, &name).is_none()).collect::<Vec<_>>() {
             fresh.extend(disk.mount(&wanted)?);
         }
     }

@@ -7,6 +7,7 @@ use groundup_plan::{Action, Capture, Manifest, Policy, Target, Until};
 
 use super::format::{Entry, Phase, Set, Wait};
 use super::inputs::{BASE_CLUSTER, Filled, Inputs};
+use crate::census::Census;
 use crate::config::did_you_mean;
 use crate::sequence::{Move, PlanFolder, Stage, Values, invalid, kcp};
 
@@ -161,12 +162,17 @@ impl<'a> Renderer<'a> {
             );
             return Err(vec![Error::new(&list.origin, message)]);
         }
-        let mut objects = Vec::new();
+        let (mut objects, census) = (Vec::new(), Census::default());
         for item in items {
             let filled = self.inputs.fill(template, file.origin(), item);
             let documents = filled.documents();
             needs.extend(self.note(stage, path, filled, at));
-            objects.extend(PlanFolder::objects(&documents.map_err(|it| vec![it])?)?);
+            let documents = documents.map_err(|it| vec![it])?;
+            census.add_objects(documents.len());
+            if let Some(excess) = census.excess() {
+                return Err(vec![Error::new(at, excess)]);
+            }
+            objects.extend(PlanFolder::objects(&documents)?);
         }
         Ok(objects)
     }

@@ -3,11 +3,9 @@
 mod scan;
 mod spec;
 
-use std::cell::Cell;
-
 use groundup_manifest::{Error, Node, Object, Origin, Tree};
 
-use crate::context::{Context, Host};
+use crate::context::{Context, Effort, Host};
 use crate::resource::Resource;
 use crate::set::{Gap, Set};
 use crate::shape::Decoder;
@@ -16,9 +14,9 @@ use crate::{Build, Kustomize, edit, finish, kustomization};
 /// Applies the `patches`, `images`, `patchesStrategicMerge` and `patchesJson6902` of `spec`, as a
 /// HelmRelease's post-renderer and a FluxInstance's `spec.kustomize` do.
 pub fn transform(objects: Vec<Object>, spec: &Node) -> Build {
-    let (tree, visits) = (Tree::default(), Cell::new(0));
+    let (tree, effort) = (Tree::default(), Effort::default());
     let kustomize = Kustomize::new(&tree, &|_| None);
-    let context = Context::root(&kustomize, "", Host::Flux { decrypts: false }, &visits);
+    let context = Context::root(&kustomize, "", Host::Flux { decrypts: false }, &effort);
     let mut set = Set::default();
     set.resources.extend(objects.into_iter().map(Resource::new));
     let mut kustomization = Node::empty_mapping(&spec.origin);
@@ -46,9 +44,9 @@ pub(crate) fn build(kustomize: &Kustomize, owner: &Object) -> Build {
         set.skip_objects(absent("path", &spec["path"]));
         return set.into_build();
     }
-    let visits = Cell::new(0);
+    let effort = Effort::default();
     let host = Host::Flux { decrypts: spec.get("decryption").is_some() };
-    let context = Context::root(kustomize, &folder, host, &visits);
+    let context = Context::root(kustomize, &folder, host, &effort);
     let Some(mut kustomization) = read_or_generate(&context, asked_by, &mut set) else {
         return set.into_build();
     };

@@ -1,7 +1,7 @@
 //! The grammar of `${...}`, which looks like the shell's but is not.
 
 use super::Variables;
-use super::operator::Operator;
+use super::operator::{MAX_LENGTH, Operator, TOO_LONG};
 
 /// How deep expressions may nest. Each level takes stack.
 const MAX_DEPTH: usize = 100;
@@ -26,8 +26,14 @@ pub(super) fn expand<'a>(
     source: &'a str,
     variables: &Variables,
 ) -> Result<Expansion<'a>, Malformed> {
-    let mut reader =
-        Reader { source, rest: source, variables, undefined: Vec::new(), runs_on: false };
+    let mut reader = Reader {
+        source,
+        rest: source,
+        variables,
+        undefined: Vec::new(),
+        runs_on: false,
+        written: 0,
+    };
     let mut whole = Text::default();
     while let Some(dollar) = reader.rest.find('$') {
         whole.text.push_str(reader.take(dollar));
@@ -71,6 +77,8 @@ struct Reader<'a, 'v> {
     variables: &'v Variables,
     undefined: Vec<(&'a str, usize)>,
     runs_on: bool,
+    /// The length of all that expressions gave.
+    written: usize,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -107,6 +115,10 @@ impl<'a> Reader<'a, '_> {
             _ if first.has_symbols || second.as_ref().is_some_and(|it| it.has_symbols) => symbol(),
             _ => known(operator.apply(value, &first.text, second.as_ref().map(|it| &*it.text))?),
         };
+        self.written += result.text.len();
+        if self.written > MAX_LENGTH {
+            return Err(TOO_LONG);
+        }
         if operator != Operator::Default && !self.variables.values.contains_key(name) {
             self.undefined.push((name, start));
         }

@@ -7,6 +7,7 @@ mod expand;
 mod operator;
 mod print;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use groundup_manifest::{
@@ -18,6 +19,8 @@ use self::print::{Place, print};
 pub(crate) use self::print::{fits_a_block, needs_quotes};
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+/// How many bytes substitution may add to the objects of one build.
+const MAX_GROWTH: usize = 16 << 20;
 
 /// The variables of one Kustomization.
 #[derive(Clone, Debug, Default)]
@@ -41,12 +44,18 @@ pub struct Substitution {
 /// Substitutes in keys and values, except of objects that opt out. An expression whose value is
 /// unknown stays as it is written.
 pub fn substitute(objects: &mut [Object], variables: &Variables) -> Substitution {
-    let mut outcome = Substitution::default();
+    let (mut outcome, mut growth) = (Substitution::default(), 0);
     for object in objects {
         if [object.label(SWITCH), object.annotation(SWITCH)].contains(&Some("disabled")) {
             continue;
         }
-        let mut pass = Pass { object, variables, outcome: &mut outcome };
+        let mut pass = Pass {
+            object,
+            variables,
+            outcome: &mut outcome,
+            growth: &mut growth,
+            expands_as_a_whole: OnceCell::new(),
+        };
         if let Some(new) = pass.node(object, Place::ROOT) {
             object.0 = new;
         }
@@ -58,12 +67,15 @@ struct Pass<'a> {
     object: &'a Node,
     variables: &'a Variables,
     outcome: &'a mut Substitution,
+    growth: &'a mut usize,
+    expands_as_a_whole: OnceCell<bool>,
 }
 
 impl Pass<'_> {
     /// The new value, if it changes.
     fn node(&mut self, node: &Node, place: Place) -> Option<Node> {
         match &node.value {
+            _ if *self.growth > MAX_GROWTH => None,
             Value::Scalar(scalar) if has_syntax(&scalar.text) => self.scalar(node, place),
             Value::Scalar(_) => None,
             Value::Sequence(items) => {
@@ -78,7 +90,9 @@ impl Pass<'_> {
             Value::Mapping(mapping) => {
                 let mut copy: Option<Vec<_>> = None;
                 for (index, (key, value)) in mapping.iter().enumerate() {
-                    let new_key = has_syntax(key).then(|| self.key(key, &value.origin)).flatten();
+                    let new_key = (has_syntax(key) && *self.growth <= MAX_GROWTH)
+                        .then(|| self.key(key, &value.origin))
+                        .flatten();
                     let new_value = self.node(value, place.value_of(key));
                     if new_key.is_some() || new_value.is_some() {
                         let entries =
@@ -115,6 +129,12 @@ impl Pass<'_> {
         if expansion.text == printed {
             return None;
         }
+        *self.growth += expansion.text.len().saturating_sub(printed.len());
+        if *self.growth > MAX_GROWTH {
+            let message = format!("variable substitution adds more than {} MiB", MAX_GROWTH >> 20);
+            self.outcome.errors.push(Error::new(&node.origin, message));
+            return None;
+        }
         let Some(mut new) = reparse(&expansion.text, place) else {
             if !expansion.has_symbols {
                 let message = "after variable substitution, this is no longer valid YAML";
@@ -131,9 +151,11 @@ impl Pass<'_> {
 
     /// An expression that is still open at the end of its scalar may be closed by a later one.
     fn expands_as_a_whole(&self) -> bool {
-        let mut sorted = self.object.to_json();
-        sorted.sort_all_objects();
-        expand(&to_yaml(&Node::from_json(&sorted, &Origin::default())), self.variables).is_ok()
+        *self.expands_as_a_whole.get_or_init(|| {
+            let mut sorted = self.object.to_json();
+            sorted.sort_all_objects();
+            expand(&to_yaml(&Node::from_json(&sorted, &Origin::default())), self.variables).is_ok()
+        })
     }
 }
 

@@ -2,8 +2,12 @@
 
 use self::Operator::{Case, Default, Replace, Substring, Trim, Unchanged};
 
-/// How long a replacement may make a value. Nested ones multiply its length.
-const MAX_LENGTH: usize = 1 << 22;
+/// How much the expressions of one scalar may write. Nested replacements multiply its length.
+pub(super) const MAX_LENGTH: usize = 1 << 22;
+/// Matching a pattern takes a step for each pair of its characters and the value's.
+const MAX_MATCH_STEPS: usize = 1 << 26;
+
+pub(super) const TOO_LONG: &str = "the value is too long";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -76,6 +80,9 @@ impl Operator {
                 let (head, tail) = value.split_at(if all { value.len() } else { first_length });
                 (if upper { head.to_uppercase() } else { head.to_lowercase() }) + tail
             }
+            Trim { .. } if value.len().saturating_mul(first.len()) > MAX_MATCH_STEPS => {
+                return Err(TOO_LONG);
+            }
             Trim { suffix: false, longest } => {
                 trim(value.chars(), first.chars(), longest).collect()
             }
@@ -95,7 +102,7 @@ fn replace(
 ) -> Result<String, &'static str> {
     let added = new.unwrap_or_default();
     if value.matches(old).count().saturating_mul(added.len()) > MAX_LENGTH {
-        return Err("the value is too long");
+        return Err(TOO_LONG);
     }
     // At either end, `${A/#x/}` does not remove the match.
     let replaced = match occurrence {

@@ -1,6 +1,7 @@
 //! The crate's tests. Most compare it with the real kustomize and flux.
 
 mod cases;
+mod fuzz;
 mod limits;
 mod oracle;
 mod origins;

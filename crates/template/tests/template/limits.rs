@@ -1,4 +1,5 @@
 use groundup_template::render_resources_template;
+use groundup_testkit::fuzz::seeded;
 use proptest::prelude::*;
 
 use crate::{failure, text, yaml};
@@ -44,7 +45,7 @@ fn word_of(words: &'static str) -> impl Strategy<Value = &'static str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(3000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn no_call_panics_or_tells_a_value(

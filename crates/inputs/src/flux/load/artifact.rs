@@ -56,6 +56,9 @@ impl Loader<'_> {
             ) {
                 return Some(Err(Unavailable::new(id, why)));
             }
+            if let Some(refusal) = Unavailable::if_swollen(id, tree.files().count()) {
+                return Some(Err(refusal));
+            }
         }
         Some(Ok(Arc::new(tree)))
     }

@@ -3,6 +3,9 @@
 use globset::{GlobBuilder, GlobSetBuilder};
 use groundup_manifest::{Node, Tree, path};
 
+/// How many lines the patterns of one source may have. They are compiled into one automaton.
+const MAX_LINES: usize = 5_000;
+
 const ALWAYS: [&str; 3] = [".gitignore", ".gitmodules", ".gitattributes"];
 /// These apply only while the user gives no pattern at all.
 const DEFAULT_ENDINGS: [&str; 8] =
@@ -23,7 +26,8 @@ const DEFAULT_NAMES: [&str; 12] = [
 ];
 
 /// The files below `prefix` that a source with this `spec` keeps, with `prefix` as their top.
-pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Tree {
+/// Fails if its patterns cannot be read.
+pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Result<Tree, String> {
     let files = || {
         checkout
             .below(prefix)
@@ -31,11 +35,12 @@ pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Tree {
     };
     let mut lists: Vec<(&str, &str)> = files()
         .filter(|(file, _)| path::file_name(file) == ".sourceignore")
-        .filter_map(|(file, content)| Some((path::parent(file), content.text().ok()?)))
-        .collect();
+        .map(|(file, content)| content.text().map(|text| (path::parent(file), text)))
+        .collect::<Result<_, _>>()
+        .map_err(|error| error.to_string())?;
     lists.sort_by_key(|(folder, _)| folder.len());
     lists.push(("", spec["ignore"].text()));
-    let patterns = Patterns::new(&lists);
+    let patterns = Patterns::new(&lists)?;
 
     let sparse: Vec<String> =
         spec["sparseCheckout"].items().iter().filter_map(|it| path::join("", it.text())).collect();
@@ -51,7 +56,10 @@ pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Tree {
             && (sparse.is_empty()
                 || sparse.iter().any(|folder| path::below(folder, file).is_some()))
     };
-    files().filter(|(file, _)| kept(file)).map(|(file, content)| (file, content.clone())).collect()
+    Ok(files()
+        .filter(|(file, _)| kept(file))
+        .map(|(file, content)| (file, content.clone()))
+        .collect())
 }
 
 /// Flux judges each file by the last pattern that matches it or a folder above it. So, unlike Git,
@@ -63,7 +71,10 @@ struct Patterns {
 }
 
 impl Patterns {
-    fn new(lists: &[(&str, &str)]) -> Self {
+    fn new(lists: &[(&str, &str)]) -> Result<Self, String> {
+        if lists.iter().flat_map(|(_, text)| text.lines()).nth(MAX_LINES).is_some() {
+            return Err(format!("its ignore patterns have more than {MAX_LINES} lines"));
+        }
         let (mut globs, mut ignores) = (GlobSetBuilder::new(), Vec::new());
         for (folder, line) in
             lists.iter().flat_map(|(folder, text)| text.lines().map(move |it| (folder, it)))
@@ -89,7 +100,8 @@ impl Patterns {
                 ignores.push(pattern == line);
             }
         }
-        Self { globs: globs.build().unwrap_or_default(), ignores }
+        let globs = globs.build().map_err(|_| "its ignore patterns are too large to compile")?;
+        Ok(Self { globs, ignores })
     }
 
     fn verdict(&self, file: &str) -> Option<bool> {

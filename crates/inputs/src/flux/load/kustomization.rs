@@ -9,7 +9,7 @@ use groundup_needs::{BlindSpot, Contents, symbol};
 use rayon::prelude::*;
 
 use super::sources::{Files, Unavailable};
-use super::{LoadedUnit, Loader};
+use super::{LoadedUnit, Loader, links};
 use crate::flux::address::{is_third_party, without_host};
 use crate::flux::root::RootKind;
 
@@ -51,11 +51,12 @@ impl Loader<'_> {
         at_hand.sort_by_key(|(_, tree)| Arc::as_ptr(tree));
         for same_tree in at_hand.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
             let kustomize = Kustomize::new(&same_tree[0].1, &remotes);
-            let units = &self.loaded.units;
+            let (units, census) = (&self.loaded.units, &self.census);
+            let within_limits = same_tree.par_iter().filter(|_| census.excess().is_none());
             built.par_extend(
-                same_tree
-                    .par_iter()
-                    .map(|&(it, _)| (it, kustomize.build_for_flux(&units[it].object))),
+                within_limits
+                    .map(|&(it, _)| (it, kustomize.build_for_flux(&units[it].object)))
+                    .inspect(|(_, build)| census.add_objects(build.objects.len())),
             );
         }
         built.sort_by_key(|(index, _)| *index);
@@ -68,7 +69,8 @@ impl Loader<'_> {
     /// Moves what went wrong, and what was out of reach, from `build` to its unit.
     fn record_gaps(&mut self, index: usize, build: &mut Build) {
         let unit = &mut self.loaded.units[index];
-        for error in build.errors.drain(..) {
+        for mut error in build.errors.drain(..) {
+            links::explain_absence(&self.repository.folder, &mut error);
             let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
             // A file that does not parse may hold what it names. Of any other loss, nothing is
             // known.

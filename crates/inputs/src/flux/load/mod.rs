@@ -6,6 +6,7 @@
 mod artifact;
 mod ignore;
 mod kustomization;
+mod links;
 mod loaded;
 mod post_build;
 mod resource_set;
@@ -21,6 +22,7 @@ pub(crate) use self::variables::data as config_data;
 use super::root::RootKind;
 use super::{Cluster, HELM, KUSTOMIZE, is_unit};
 use crate::baseline::Baseline;
+use crate::census::Census;
 use crate::charts;
 use crate::repository::Repository;
 
@@ -40,6 +42,9 @@ pub(crate) struct Loader<'a> {
     /// HelmReleases whose chart has not been looked at.
     unopened: Vec<usize>,
     trees: FxHashMap<ObjectId, sources::Files>,
+    /// How many sources are being resolved, each for the one before it.
+    source_depth: usize,
+    census: Census,
 }
 
 impl<'a> Loader<'a> {
@@ -55,6 +60,8 @@ impl<'a> Loader<'a> {
             unsubstituted: Vec::new(),
             unopened: Vec::new(),
             trees: FxHashMap::default(),
+            source_depth: 0,
+            census: Census::default(),
         };
         loader.loaded.root_sources.push(root.source.id());
         loader.loaded.engine.version = cluster.flux_version;
@@ -81,6 +88,7 @@ impl<'a> Loader<'a> {
             charts::open_all(self, baseline, &releases);
             for release in releases {
                 let objects: Vec<Object> = self.loaded.units[release].objects().cloned().collect();
+                self.census.add_objects(objects.len());
                 self.register(Some(release), &objects);
             }
             self.expand();
@@ -88,11 +96,23 @@ impl<'a> Loader<'a> {
     }
 
     fn expand(&mut self) {
-        while self.build_declared()
-            || self.substitute_declared()
-            || self.substitute_anyway()
-            || self.build_anyway()
+        while self.census.excess().is_none()
+            && (self.build_declared()
+                || self.substitute_declared()
+                || self.substitute_anyway()
+                || self.build_anyway())
         {}
+        if let Some(excess) = self.census.excess() {
+            self.refuse(excess);
+        }
+    }
+
+    /// Leaves only the root, at fault. Findings about a part of the cluster would mislead.
+    fn refuse(&mut self, why: String) {
+        let mut root = LoadedUnit::new(self.loaded.units[0].object.clone(), None);
+        root.faults.push(Error::new(root.object.place(), why));
+        self.loaded.units = vec![root];
+        (self.unbuilt, self.unsubstituted, self.unopened) = Default::default();
     }
 
     /// Builds the units whose inputs are declared. Returns whether there were any.
@@ -163,6 +183,7 @@ impl<'a> Loader<'a> {
             }
             let queue = if object.group() == HELM { &mut self.unopened } else { &mut self.unbuilt };
             queue.push(self.loaded.units.len());
+            self.census.add_unit();
             self.loaded.units.push(LoadedUnit::new(object.clone(), parent));
         }
         self.list_artifacts(objects);

@@ -48,7 +48,10 @@ impl Loader<'_> {
         let mut sets = Vec::new();
         for step in steps {
             let mut objects = Vec::new();
-            for rendered in renders(step, &inputs) {
+            let census = &self.census;
+            for rendered in renders(step, &inputs).take_while(|_| census.excess().is_none()) {
+                // A render takes time and memory even if it gives no object.
+                census.add_objects(rendered.as_ref().map_or(0, Vec::len).max(1));
                 match rendered {
                     Ok(documents) => objects.extend(documents.into_iter().map(Object)),
                     Err(Failure::Invalid(error)) => unit.faults.push(error),

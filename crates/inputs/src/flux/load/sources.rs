@@ -10,6 +10,11 @@ use crate::flux::address::{
 };
 use crate::flux::{SOURCE, source_id};
 
+/// How deep sources may be made of sources. Each level takes stack.
+const MAX_SOURCE_DEPTH: usize = 16;
+/// How many files a source may take from others. Each that takes the last twice doubles them.
+const MAX_COPIED_FILES: usize = 100_000;
+
 /// A source whose files are not at hand.
 #[derive(Clone)]
 pub(crate) struct Unavailable {
@@ -24,6 +29,12 @@ pub(crate) struct Unavailable {
 impl Unavailable {
     pub(super) fn new(source: &ObjectId, why: impl Into<String>) -> Self {
         Self { what: source.to_string(), why: why.into(), address: String::new(), foreign: false }
+    }
+
+    /// Refuses `source` if it has taken too many files from others.
+    pub(super) fn if_swollen(source: &ObjectId, copied: usize) -> Option<Self> {
+        let why = || format!("it takes more than {MAX_COPIED_FILES} files from other sources");
+        (copied > MAX_COPIED_FILES).then(|| Self::new(source, why()))
     }
 }
 
@@ -45,13 +56,19 @@ impl Loader<'_> {
         if let Some(files) = self.trees.get(id) {
             return Some(files.clone());
         }
+        if self.source_depth == MAX_SOURCE_DEPTH {
+            let why = format!("sources include one another more than {MAX_SOURCE_DEPTH} deep");
+            return Some(Err(Unavailable::new(id, why)));
+        }
 
         // Stands in while the source is resolved, in case it includes itself.
         self.trees.insert(id.clone(), Err(Unavailable::new(id, "it includes itself")));
+        self.source_depth += 1;
         let files = match self.loaded.get(id).cloned() {
             Some(source) if id.kind != "ExternalArtifact" => self.checkout(&source, path),
             _ => self.generated(id),
         };
+        self.source_depth -= 1;
         match &files {
             Some(files) => self.trees.insert(id.clone(), files.clone()),
             None => self.trees.remove(id),
@@ -101,7 +118,7 @@ impl Loader<'_> {
 
     fn checkout(&mut self, source: &Object, path: &str) -> Option<Files> {
         let spec = &source["spec"];
-        let mut tree = match self.local_prefix(source, path) {
+        let kept = match self.local_prefix(source, path) {
             Some(prefix) => ignore::artifact(&self.repository.tree, &prefix, spec),
             None => match wanted(source).and_then(|wanted| self.repository.remotes.get(&wanted)) {
                 Ok(fetched) => ignore::artifact(&fetched, "", spec),
@@ -122,6 +139,11 @@ impl Loader<'_> {
                 }
             },
         };
+        let mut tree = match kept {
+            Ok(tree) => tree,
+            Err(why) => return Some(Err(Unavailable::new(&source.id(), why))),
+        };
+        let mut copied = 0;
         for include in spec["include"].items() {
             let name = include.at("repository.name").text();
             let included =
@@ -130,6 +152,10 @@ impl Loader<'_> {
                     unavailable => return Some(unavailable),
                 };
             let from = path::join("", include["fromPath"].text()).unwrap_or_default();
+            copied += included.below(&from).count();
+            if let Some(refusal) = Unavailable::if_swollen(&source.id(), copied) {
+                return Some(Err(refusal));
+            }
             for (file, content) in included.below(&from) {
                 let to = path::join(
                     include["toPath"].non_empty().unwrap_or(name),

@@ -1,0 +1,78 @@
+//! Whole checks of inputs that are nearly right. An overlay spares each a copy on disk.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use groundup_model::Class;
+use groundup_testkit::fuzz::{Mutation, mutation, seeded};
+use groundup_testkit::workspace;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::repository::{Overlay, Repository};
+use crate::{Options, fix};
+
+static OPTIONS: LazyLock<Options> = LazyLock::new(Options::default);
+static SETS: LazyLock<Vec<Repository>> =
+    LazyLock::new(|| opened(["plans/sets-plain", "plans/sets-kcp"].map(tests).into()));
+static FLUX: LazyLock<Vec<Repository>> = LazyLock::new(|| {
+    let cases = fs::read_dir(tests("cases/flux")).unwrap();
+    opened(cases.map(|case| case.unwrap().path().join("broken")).filter(|it| it.exists()).collect())
+});
+
+fn tests(folder: &str) -> PathBuf {
+    workspace().join("crates/groundup/tests").join(folder)
+}
+
+/// Those that have no chart, since helm is slow and not ours.
+fn opened(mut folders: Vec<PathBuf>) -> Vec<Repository<'static>> {
+    folders.sort();
+    let all = folders.iter().map(|folder| Repository::open(folder, &OPTIONS).unwrap());
+    all.filter(|it| !it.tree.files().any(|(name, _)| name.ends_with("Chart.yaml"))).collect()
+}
+
+/// Checks `repository` with one file changed. What is wrong with it must be told with a place.
+fn check_changed(
+    repository: &Repository,
+    name: &str,
+    changes: &[Mutation],
+) -> Result<(), TestCaseError> {
+    let text = repository.tree.file(name).unwrap().text().unwrap().to_owned();
+    let text = changes.iter().fold(text, |text, change| change.in_yaml(&text));
+    let changed =
+        repository.with_overlay(Overlay::from([(name.into(), Some(text.as_str().into()))]));
+    let outcomes = fix::check(&repository.folder, &changed);
+    let findings = outcomes.iter().flatten().flat_map(|it| &it.findings);
+    for finding in findings.filter(|it| it.class == Class::Invalid) {
+        let is_placed = finding.chain.iter().any(|it| it.link.origin.file().is_some());
+        prop_assert!(is_placed, "{name}: {text}\n{}", finding.message);
+    }
+    Ok(())
+}
+
+fn any_file<'r>(repository: &'r Repository, pick: Index) -> &'r str {
+    pick.get(&repository.tree.files().collect::<Vec<_>>()).0
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_changed_sets_yaml_is_checked(pick: Index, changes in vec(mutation(), 1..4)) {
+        check_changed(pick.get(&SETS), "sets.yaml", &changes)?;
+    }
+
+    #[test]
+    fn a_changed_file_of_a_plan_is_checked(picks: [Index; 2], changes in vec(mutation(), 1..4)) {
+        let repository = picks[0].get(&SETS);
+        check_changed(repository, any_file(repository, picks[1]), &changes)?;
+    }
+
+    #[test]
+    fn a_changed_flux_repository_is_checked(picks: [Index; 2], changes in vec(mutation(), 1..6)) {
+        let repository = picks[0].get(&FLUX);
+        check_changed(repository, any_file(repository, picks[1]), &changes)?;
+    }
+}
