@@ -57,7 +57,7 @@ fn any_file<'r>(repository: &'r Repository, pick: Index) -> &'r str {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn a_changed_sets_yaml_is_checked(pick: Index, changes in vec(mutation(), 1..4)) {

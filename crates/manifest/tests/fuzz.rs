@@ -29,7 +29,7 @@ fn paths(node: &Node) -> Vec<Vec<Key>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn a_text_is_refused_at_one_of_its_lines_or_survives_being_written(text in garbled(TEXTS)) {

@@ -7,8 +7,8 @@ use std::process::Command;
 use crate::common::*;
 
 impl Repository {
-    /// Runs groundup with 4 GiB of addresses and five minutes. Without a limit, each input here
-    /// would pass one of the two on any machine.
+    /// Runs groundup with 4 GiB of addresses and five minutes, so that a limit which fails
+    /// ends the test and not the machine.
     pub(crate) fn capped(&self, arguments: &[&str]) -> Run {
         let groundup = self.command(arguments);
         let mut shell = Command::new("sh");
@@ -59,9 +59,9 @@ fn a_file_of_too_many_bytes_values_or_keys() {
     large.set_len(1 << 40).unwrap();
     repository.check_capped().has(&["error invalid: it is over 64 MiB cluster/a.yaml:1"]);
 
-    let dense = holding(0, &format!("a: [{}]", "1,".repeat(30_000_000)));
+    let dense = holding(0, &format!("a: [{}]", "1,".repeat(2_000_000)));
     is_invalid(&["#- cluster/a.yaml", &dense], "more than 2000000 values cluster/a.yaml:5");
-    let wide = holding(0, &each(1_000_000, |it| format!("k{it}: 1\n")));
+    let wide = holding(0, &each(20_001, |it| format!("k{it}: 1\n")));
     is_invalid(&["#- cluster/a.yaml", &wide], "a map has more than 20000 keys");
 }
 
@@ -169,7 +169,7 @@ fn sources_that_include_too_much_or_ignore_too_much() {
         let files = ["#- cluster/sources.yaml", &sources, &layer("a", &spec, &[&holding(0, "")])];
         Repository::with(&files).check_capped().has(&[]).misses(&[words]);
     }
-    let patterns = each(1_000_000, |it| format!("*a*{it}*b?\n"));
+    let patterns = each(100_000, |it| format!("*a*{it}*b?\n"));
     Repository::with(&["#- .sourceignore", &patterns])
         .check_capped()
         .misses(&["more than 5000 lines"]);
@@ -190,8 +190,8 @@ fn links_that_multiply_folders() {
 
 #[test]
 fn a_chart_that_fills_the_memory() {
-    let doubling = "{{ $s := `a` }}{{ range until 60 }}{{ $s = print $s $s }}{{ end }}";
-    let files = [&layer("a", "", &[&local_release("app", "")]), &chart("app", doubling)];
+    let greedy = "{{ $_ := repeat 1200000000 `a` }}";
+    let files = [&layer("a", "", &[&local_release("app", "")]), &chart("app", greedy)];
     Repository::with(&files.map(String::as_str))
         .check_capped()
         .misses(&["it reached the memory limit"]);

@@ -19,9 +19,12 @@ const MESSES: [(&str, Mess); 5] = [
         true => format!("{text}\n---\n# déjà vu, 日本\n---\n"),
         false => format!("{text}\n# déjà vu, 日本\n"),
     }),
-    ("anchors and merge keys", |name, text| match name.contains(".yaml") {
-        true => text.split_inclusive('\n').map(merged).collect(),
-        false => text.into(),
+    // What helm renders is placed by a search for `kind:` in its template, and so would move a line.
+    ("anchors and merge keys", |name, text| {
+        match name.contains(".yaml") && !name.contains("chart/templates/") {
+            true => text.split_inclusive('\n').map(merged).collect(),
+            false => text.into(),
+        }
     }),
 ];
 

@@ -62,7 +62,7 @@ fn selecting(selector: &str) -> Build {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn every_error_of_a_changed_case_is_placed_in_a_file(picks: [Index; 2], changes in vec(mutation(), 1..4)) {

@@ -25,10 +25,13 @@ impl Entry {
     }
 
     pub(super) fn parse(text: &str, origin: &Origin) -> Result<Self, Error> {
-        let entry: Self = serde_saphyr::from_str(text).map_err(|error| {
+        let entries: Vec<Self> = serde_saphyr::from_str_multiple(text).map_err(|error| {
             let line = error.location().and_then(|at| u32::try_from(at.line()).ok());
             Error::new(&origin.at_line(line.unwrap_or(1)), error.without_snippet().to_string())
         })?;
+        let Ok([entry]) = <[Self; 1]>::try_from(entries) else {
+            return Err(Error::new(origin, "a file of the catalogue must hold one entry"));
+        };
         let chart_needs = entry.charts.iter().flat_map(|chart| &chart.needs);
         let mut needs = chart_needs.chain(entry.resources.iter().flat_map(|it| &it.needs));
         let problem = if entry.format != FORMAT {
