@@ -4,15 +4,18 @@
 import argparse
 import hashlib
 import io
-import re
 import json
+import re
 import subprocess
 import tarfile
+import time
 from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
+# malachite's packages lack the text of their licence. Debian and Ubuntu keep it here.
+GNU_LICENCES = [Path("/usr/share/common-licenses", name) for name in ["LGPL-3", "GPL-3"]]
 PREFACE = """groundup links the libraries below. To link it with another build of one, change that in the
 source of this version and run `cargo build --release`. `cargo vendor` fetches their source.
 """
@@ -42,6 +45,12 @@ def notice(package: Package) -> str:
     return "\n\n".join([heading, *texts])
 
 
+def add(archive: tarfile.TarFile, name: str, content: bytes, mode: int = 0o644) -> None:
+    entry = tarfile.TarInfo(name)
+    entry.size, entry.mode, entry.mtime = len(content), mode, int(time.time())
+    archive.addfile(entry, io.BytesIO(content))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
@@ -60,12 +69,10 @@ def main() -> None:
     arguments.folder.mkdir(parents=True, exist_ok=True)
     path = arguments.folder / f"{name}.tar.gz"
     with tarfile.open(path, "w:gz") as archive:
-        archive.add(arguments.binary, f"{name}/groundup")
-        for file in ["LICENSE", "README.md"]:
-            archive.add(CHECKOUT / file, f"{name}/{file}")
-        entry = archive.gettarinfo(CHECKOUT / "LICENSE", f"{name}/THIRD-PARTY-LICENSES")
-        entry.size = len(notices)
-        archive.addfile(entry, io.BytesIO(notices))
+        add(archive, f"{name}/groundup", arguments.binary.read_bytes(), 0o755)
+        add(archive, f"{name}/THIRD-PARTY-LICENSES", notices)
+        for file in [CHECKOUT / "LICENSE", CHECKOUT / "README.md", *GNU_LICENCES]:
+            add(archive, f"{name}/{file.name}", file.read_bytes())
     checksum = hashlib.sha256(path.read_bytes()).hexdigest()
     Path(f"{path}.sha256").write_text(f"{checksum}  {path.name}\n")
 

@@ -6,6 +6,8 @@ on:
   workflow_dispatch:
 permissions:
   contents: read
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
 jobs:
   build:
     strategy:
@@ -18,10 +20,8 @@ jobs:
           - { runner: macos-15, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.runner }}
     env:
-      RUSTUP_TOOLCHAIN: "1.95"
       CARGO_PROFILE_RELEASE_STRIP: symbols
       TARGET: ${{ matrix.target }}
-      TAG: ${{ github.ref_type == 'tag' && github.ref_name || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,22 +33,43 @@ jobs:
           groundup=target/$TARGET/release/groundup
           "$groundup" check --fail-on never examples/fleet | grep --fixed-strings 'error[deadlock]'
           "$groundup" check crates/groundup/tests/plans/nickel-builder
-      - run: scripts/release_archive.py "target/$TARGET/release/groundup" "$TARGET" dist ${TAG:+"--tag=$TAG"}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: dist
+          path: target/${{ matrix.target }}/release/groundup
           if-no-files-found: error
+  pack:
+    needs: build
+    runs-on: ubuntu-latest
+    env:
+      TAG: ${{ github.ref_type == 'tag' && github.ref_name || '' }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/download-artifact@v4
+        with:
+          path: built
+      - name: Make an archive for each target
+        run: |
+          for folder in built/*; do
+            scripts/release_archive.py "$folder/groundup" "${folder#built/}" dist ${TAG:+"--tag=$TAG"}
+          done
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archives
+          path: dist
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: pack
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
-          merge-multiple: true
+          name: archives
       - run: sha256sum --check ./*.sha256
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ./*.tar.gz ./*.sha256
         env:
