@@ -53,11 +53,17 @@ impl Loader<'_> {
             let kustomize = Kustomize::new(&same_tree[0].1, &remotes);
             let (units, census) = (&self.loaded.units, &self.census);
             let within_limits = same_tree.par_iter().filter(|_| census.excess().is_none());
-            built.par_extend(
-                within_limits
-                    .map(|&(it, _)| (it, kustomize.build_for_flux(&units[it].object)))
-                    .inspect(|(_, build)| census.add_objects(build.objects.len())),
-            );
+            built.par_extend(within_limits.map(|(it, tree)| {
+                let unit = &units[*it].object;
+                let build = || kustomize.build_for_flux(unit);
+                let build = if forbidden {
+                    build()
+                } else {
+                    self.repository.shared.build(tree, unit, build)
+                };
+                census.add_objects(build.objects.len());
+                (*it, build)
+            }));
         }
         built.sort_by_key(|(index, _)| *index);
         for (index, mut build) in built {
