@@ -128,7 +128,9 @@ impl Disk {
                 {
                     (error.path().unwrap_or(&start).to_owned(), Some("it links to nothing"))
                 }
-                Err(error) if let Some(path) = error.path().filter(|it| is_hidden(&start, it)) => {
+                Err(ref error)
+                    if let Some(path) = error.path().filter(|it| is_hidden(&start, it)) =>
+                {
                     (path.to_owned(), Some("it cannot be followed"))
                 }
                 Err(error) => return Err(Failure::Unreadable { path: start, cause: error.into() }),
