@@ -18,9 +18,10 @@ pub(crate) struct Limits {
 
 pub(crate) const LIMITS: Limits = Limits { time: Duration::from_secs(60), output_bytes: 64 << 20 };
 
-/// Runs its arguments in 1 GiB of memory, on a system that enforces that. One line of a template
-/// can double a string for ever.
-const WITH_LIMITED_MEMORY: &str = r#"ulimit -d 1048576 2>/dev/null; exec "$@""#;
+/// Runs its arguments with 1 GiB of data, on a system that enforces that. One line of a template
+/// can double a string for ever. Go gets one allocation past that limit, so addresses have one too.
+const WITH_LIMITED_MEMORY: &str =
+    r#"{ ulimit -d 1048576; ulimit -v 4194304; } 2>/dev/null; exec "$@""#;
 
 #[derive(Debug)]
 pub(crate) struct Binary {
@@ -44,6 +45,8 @@ impl Binary {
     pub(crate) fn command(&self, verb: &str, home: &Path) -> Command {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", WITH_LIMITED_MEMORY, "helm"]).arg(&self.path).arg(verb).env_clear();
+        // Each thread takes addresses, and charts are rendered side by side anyway.
+        command.env("GOMAXPROCS", "2");
         // A version manager's shim needs these to find the real binary.
         command.envs(["PATH", "HOME"].into_iter().filter_map(|k| Some((k, env::var_os(k)?))));
         for name in

@@ -51,6 +51,8 @@ pub fn evaluate(
     let mut command = Command::new(worker);
     let mut child = command
         .arg(WORKER)
+        // The allocator would reserve more than the limit before that is set, and leave no stack.
+        .env("MIMALLOC_ARENA_RESERVE", "32MiB")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())

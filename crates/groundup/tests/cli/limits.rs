@@ -190,7 +190,8 @@ fn links_that_multiply_folders() {
 
 #[test]
 fn a_chart_that_fills_the_memory() {
-    let greedy = "{{ $_ := repeat 1200000000 `a` }}";
+    let greedy =
+        "{{ $l := list }}{{ range until 16 }}{{ $l = append $l (repeat 100000000 `a`) }}{{ end }}";
     let files = [&layer("a", "", &[&local_release("app", "")]), &chart("app", greedy)];
     Repository::with(&files.map(String::as_str))
         .check_capped()
