@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-const LOOKED_UP: [&str; 10] = [
+const LOOKED_UP: [&str; 12] = [
     "format",
     "upstream",
     "charts",
@@ -19,6 +19,8 @@ const LOOKED_UP: [&str; 10] = [
     "group",
     "kinds",
     "clusterKinds",
+    "argoHealth",
+    "degrades",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

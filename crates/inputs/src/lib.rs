@@ -2,6 +2,7 @@
 //!
 //! This is the only library crate that decides what to read, fetch or run.
 
+mod argo;
 mod baseline;
 mod census;
 mod charts;
@@ -12,6 +13,7 @@ mod fix;
 mod flux;
 #[cfg(test)]
 mod fuzz;
+mod git_url;
 mod intent;
 mod kit;
 mod nickel;
@@ -25,6 +27,7 @@ mod sequence;
 mod sets;
 mod shape;
 mod sops;
+mod stages;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -111,7 +114,11 @@ pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure>
         Input::Flux(clusters) => {
             Ok(clusters.par_iter().map(|cluster| flux::render(&repository, cluster)).collect())
         }
-        Input::Argo => Err(Failure::Request(ARGO_IS_NOT_READ.into())),
+        Input::Argo(starts) => {
+            let starts = argo::some_of(starts)?;
+            let all = starts.par_iter().map(|start| argo::render(&repository, start));
+            Ok(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        }
         input => Ok(vec![input.plan(&repository, &intent)?.into()]),
     }
 }
@@ -121,8 +128,6 @@ pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, 
     let repository = Repository::open(path, options)?;
     Input::detect(path, &repository)?.plan(&repository, intent)
 }
-
-const ARGO_IS_NOT_READ: &str = "this is a repository for Argo CD, which groundup does not read";
 
 /// A first catalogue entry for the chart in the folder `chart`.
 pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failure> {

@@ -8,6 +8,7 @@ use groundup_helm::Helm;
 use groundup_manifest::{File, Origin, Tree};
 use groundup_needs::Catalogue;
 
+use crate::argo::Renders;
 use crate::config::{self, Config};
 use crate::flux::Shared;
 use crate::remote::Remotes;
@@ -29,6 +30,7 @@ pub(crate) struct Repository<'a> {
     pub remotes: Arc<Remotes<'a>>,
     pub overlay: Overlay,
     pub shared: Arc<Shared>,
+    pub renders: Arc<Renders>,
     helm: Arc<OnceLock<Helm>>,
 }
 
@@ -63,6 +65,7 @@ impl<'a> Repository<'a> {
             remotes: remotes.into(),
             overlay: Overlay::new(),
             shared: Arc::default(),
+            renders: Arc::default(),
             helm: Arc::default(),
         })
     }

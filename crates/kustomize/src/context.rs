@@ -7,7 +7,7 @@ use std::{iter, ptr};
 use groundup_manifest::{Error, File, Node, Tree, path};
 
 use crate::set::Gap;
-use crate::{Kustomize, Remote, fault};
+use crate::{Extension, Kustomize, Remote, fault};
 
 /// How deep kustomizations may include one another. Each level takes stack.
 const MAX_DEPTH: usize = 64;
@@ -38,6 +38,7 @@ pub(crate) struct Context<'a> {
     pub(crate) host: Host,
     pub(crate) tree: &'a Tree,
     pub(crate) folder: &'a str,
+    pub(crate) extension: Option<&'a dyn Extension>,
     includer: Option<&'a Context<'a>>,
     effort: &'a Effort,
 }
@@ -59,7 +60,15 @@ impl<'a> Context<'a> {
         host: Host,
         effort: &'a Effort,
     ) -> Self {
-        Self { kustomize, host, tree: kustomize.tree, folder, includer: None, effort }
+        Self {
+            kustomize,
+            host,
+            tree: kustomize.tree,
+            folder,
+            extension: None,
+            includer: None,
+            effort,
+        }
     }
 
     /// The context of the folder that `entry` was resolved to.

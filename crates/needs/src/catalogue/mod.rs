@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::chart::{ChartRelease, Outline};
 pub use self::entry::Remedy;
-use self::entry::{ChartEntry, Entry, ResourceEntry};
+use self::entry::{ChartEntry, Entry, HealthEntry, ResourceEntry};
 pub use self::resource::Homes;
 pub(crate) use self::resource::Reaction;
 pub(crate) use self::want::{Want, WantKind};
@@ -113,6 +113,12 @@ impl Catalogue {
         self.chart(chart, address).is_some()
     }
 
+    /// Whether a listed chart of this name renders objects of `kind`.
+    pub fn chart_makes(&self, chart: &str, kind: &str) -> bool {
+        let rules = self.chart(chart, "").into_iter().flat_map(|it| &it.objects);
+        rules.into_iter().any(|rule| rule.object.has("kind", kind))
+    }
+
     /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
     pub fn products(&self, object: &Object) -> Vec<Object> {
         let mut products = self.reaction(object, &Homes::new()).unwrap_or_default().objects;
@@ -124,6 +130,24 @@ impl Catalogue {
     pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
         let remedies = self.descriptions(object).flatten().flat_map(|it| &it.remedies);
         remedies.filter(|it| object.at(&it.field).text() == it.from)
+    }
+
+    /// Whether Argo CD has a health check of its own for a custom kind.
+    pub fn has_argo_health(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group)
+            .flat_map(|it| &it.kinds)
+            .any(|it| it == "*" || *it == kind.kind)
+    }
+
+    /// Whether that check says Degraded as soon as the object lacks something.
+    pub fn degrades_in_argo(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group).flat_map(|it| &it.degrades).any(|it| *it == kind.kind)
+    }
+
+    fn argo_health(&self, group: &str) -> impl Iterator<Item = &HealthEntry> {
+        self.entries.iter().flat_map(|entry| &entry.index().argo_health).filter(move |it| {
+            it.group.strip_prefix('*').map_or(it.group == group, |end| group.ends_with(end))
+        })
     }
 
     /// What an operator does with `object`, if one is known to.
