@@ -17,8 +17,8 @@ use crate::{Options, fix};
 static OPTIONS: LazyLock<Options> = LazyLock::new(Options::default);
 static SETS: LazyLock<Vec<Repository>> =
     LazyLock::new(|| opened(["plans/sets-plain", "plans/sets-kcp"].map(tests).into()));
-static FLUX: LazyLock<Vec<Repository>> = LazyLock::new(|| {
-    let cases = fs::read_dir(tests("cases/flux")).unwrap();
+static CASES: LazyLock<Vec<Repository>> = LazyLock::new(|| {
+    let cases = ["cases/flux", "cases/argo"].into_iter().flat_map(|it| fs::read_dir(tests(it)).unwrap());
     opened(cases.map(|case| case.unwrap().path().join("broken")).filter(|it| it.exists()).collect())
 });
 
@@ -71,8 +71,8 @@ proptest! {
     }
 
     #[test]
-    fn a_changed_flux_repository_is_checked(picks: [Index; 2], changes in vec(mutation(), 1..6)) {
-        let repository = picks[0].get(&FLUX);
+    fn a_changed_repository_is_checked(picks: [Index; 2], changes in vec(mutation(), 1..6)) {
+        let repository = picks[0].get(&CASES);
         check_changed(repository, any_file(repository, picks[1]), &changes)?;
     }
 }

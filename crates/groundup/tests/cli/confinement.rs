@@ -8,7 +8,7 @@ use crate::common::*;
 use crate::plans::example;
 
 impl Repository {
-    fn link(&self, name: &str, target: &str) -> &Self {
+    pub(crate) fn link(&self, name: &str, target: &str) -> &Self {
         let path = self.files.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         symlink(target, path).unwrap();

@@ -79,6 +79,11 @@ fn a_flux_repository() {
 }
 
 #[test]
+fn an_argo_cd_repository() {
+    assert_eq!(example("cases/argo/argo-presync-needs-sync-secret/broken", &[]).errors(), 1);
+}
+
+#[test]
 fn a_kit_and_its_charts() {
     let report = example("cases/core/kit-with-charts-from-its-own-repo/broken", &["--entry=kit"]);
     report.includes(&["error deadlock crd"]).misses(&[]);

@@ -2,6 +2,7 @@
 
 mod commands;
 mod discovery;
+mod limits;
 mod sets;
 mod sources;
 mod syncs;

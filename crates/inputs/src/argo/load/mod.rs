@@ -33,6 +33,7 @@ use self::source::Reading;
 pub(crate) use self::tasks::{HOOK, OPTIONS, Phase, Task, WAVE, defined_kind};
 use super::{Start, is_unit};
 use crate::baseline::Baseline;
+use crate::census::Census;
 use crate::repository::Repository;
 
 /// Templates can make each Application bring new ones for ever.
@@ -62,6 +63,7 @@ struct Loader<'a> {
     installed: Vec<Release>,
     unseen: Vec<Unseen>,
     blind_spots: Vec<BlindSpot>,
+    census: Census,
 }
 
 /// Each cluster that one Argo CD syncs to, and what stands before it starts.
@@ -120,6 +122,7 @@ impl<'a> Loader<'a> {
             installed: Vec::new(),
             unseen: Vec::new(),
             blind_spots: Vec::new(),
+            census: Census::default(),
         };
         start.entries.iter().for_each(|entry| loader.enter(entry));
         while !loader.unread.is_empty() {
@@ -147,7 +150,16 @@ impl<'a> Loader<'a> {
             }
             (index, unit)
         };
-        for (index, unit) in now.par_iter().map(read).collect::<Vec<_>>() {
+        let generation: Vec<_> = now.par_iter().map(read).collect();
+        // Which of them were read in time is a matter of chance, so none counts.
+        if let Some(excess) = self.census.excess() {
+            for index in now {
+                let at = self.units[index].object.place().clone();
+                self.units[index].miss("the manifests", &excess, &at, "");
+            }
+            return;
+        }
+        for (index, unit) in generation {
             self.units[index] = unit;
             self.finish(index);
         }

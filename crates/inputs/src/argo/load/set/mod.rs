@@ -30,7 +30,8 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
     let syntax =
         if spec["goTemplate"].is_true() { SetSyntax::Go { strict } } else { SetSyntax::Plain };
     let generation = Generation { loader, set: &set, syntax, stood_in: Cell::default() };
-    for generator in spec["generators"].items() {
+    let within_limits = |_: &&Node| loader.census.excess().is_none();
+    for generator in spec["generators"].items().iter().take_while(within_limits) {
         let applications = generation
             .parameters(generator, &Node::empty_mapping(&generator.origin))
             .and_then(|all| {
@@ -39,7 +40,10 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
                     .collect::<Result<Vec<_>, _>>()
             });
         match applications {
-            Ok(all) => unit.tasks.extend(all.into_iter().map(Task::new)),
+            Ok(all) => {
+loader.census.add_objects(all.len());
+unit.tasks.extend(all.into_iter().map(Task::new));
+}
             Err(Failure::Invalid(error)) => {
                 unit.fail(Error::new(error.origin.or(set.place()), error.message))
             }

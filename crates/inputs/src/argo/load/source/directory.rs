@@ -1,6 +1,10 @@
 //! A source that is a folder of plain manifests.
 
+use std::path::Path;
+use std::ptr;
+
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
+use walkdir::WalkDir;
 
 use super::Reading;
 use crate::argo::load::{LoadedUnit, Task, glob};
@@ -12,15 +16,24 @@ impl Reading<'_, '_> {
         let settings = &source["directory"];
         let [include, exclude] =
             ["include", "exclude"].map(|key| settings[key].non_empty().map(|it| glob(it, false)));
-        for (name, file) in tree.below(folder) {
-            let relative = path::below(folder, name).unwrap_or(name);
+        let is_wanted = |relative: &str| {
             let matches = |pattern: &Option<globset::GlobMatcher>| {
                 pattern.as_ref().is_some_and(|it| it.is_match(relative))
             };
-            if (relative.contains('/') && !settings["recurse"].is_true())
-                || exclude.as_ref().is_some_and(matches)
-                || !include.as_ref().is_none_or(matches)
-            {
+            (!relative.contains('/') || settings["recurse"].is_true())
+                && !exclude.as_ref().is_some_and(matches)
+                && include.as_ref().is_none_or(matches)
+        };
+        // Argo CD follows links to files, and the tree has none.
+        if ptr::eq(tree, &*self.loader.repository.tree) {
+            let on_disk = self.loader.repository.folder.join(folder);
+            for link in linked_manifests(&on_disk, settings["recurse"].is_true()).filter(|it| is_wanted(it)) {
+                let name = path::join(folder, &link).unwrap_or(link);
+                self.unit.miss(&name, "it is a symbolic link", &source.origin, "");
+            }
+        }
+        for (name, file) in tree.below(folder) {
+            if !is_wanted(path::below(folder, name).unwrap_or(name)) {
                 continue;
             }
             if name.ends_with(".jsonnet") {
@@ -30,6 +43,15 @@ impl Reading<'_, '_> {
             }
         }
     }
+}
+
+/// The symbolic links in `folder` that are named like manifests.
+fn linked_manifests(folder: &Path, recurse: bool) -> impl Iterator<Item = String> {
+    let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
+    let entries = walk.max_depth(if recurse { usize::MAX } else { 1 }).into_iter();
+    let links = entries.filter_entry(|it| it.file_name() != ".git").flatten().filter(|it| it.path_is_symlink());
+    let names = links.filter_map(move |it| Some(it.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
+    names.filter(|it| path::is_yaml(it) || it.ends_with(".json"))
 }
 
 /// Adds the objects in `file`. One that does not look like a manifest is passed over.

@@ -90,7 +90,14 @@ impl<'r, 'a> Reading<'r, 'a> {
                 self.unit.miss("the hydrated manifests", "the hydrator is not run", &it.origin, "")
             }
             ([], None) => self.unit.fail(Error::new(at, "it has no `source` or `sources`")),
-            (all, _) => all.iter().for_each(|source| self.source(source)),
+            (all, _) => {
+                let census = &self.loader.census;
+                for source in all.iter().take_while(|_| census.excess().is_none()) {
+                    let before = self.unit.tasks.len();
+                    self.source(source);
+                    census.add_objects(self.unit.tasks.len().saturating_sub(before));
+                }
+            }
         }
     }
 
