@@ -18,7 +18,8 @@ static OPTIONS: LazyLock<Options> = LazyLock::new(Options::default);
 static SETS: LazyLock<Vec<Repository>> =
     LazyLock::new(|| opened(["plans/sets-plain", "plans/sets-kcp"].map(tests).into()));
 static CASES: LazyLock<Vec<Repository>> = LazyLock::new(|| {
-    let cases = ["cases/flux", "cases/argo"].into_iter().flat_map(|it| fs::read_dir(tests(it)).unwrap());
+    let cases =
+        ["cases/flux", "cases/argo"].into_iter().flat_map(|it| fs::read_dir(tests(it)).unwrap());
     opened(cases.map(|case| case.unwrap().path().join("broken")).filter(|it| it.exists()).collect())
 });
 

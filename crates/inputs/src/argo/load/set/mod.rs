@@ -41,9 +41,9 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
             });
         match applications {
             Ok(all) => {
-loader.census.add_objects(all.len());
-unit.tasks.extend(all.into_iter().map(Task::new));
-}
+                loader.census.add_objects(all.len());
+                unit.tasks.extend(all.into_iter().map(Task::new));
+            }
             Err(Failure::Invalid(error)) => {
                 unit.fail(Error::new(error.origin.or(set.place()), error.message))
             }

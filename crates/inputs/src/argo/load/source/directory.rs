@@ -27,7 +27,9 @@ impl Reading<'_, '_> {
         // Argo CD follows links to files, and the tree has none.
         if ptr::eq(tree, &*self.loader.repository.tree) {
             let on_disk = self.loader.repository.folder.join(folder);
-            for link in linked_manifests(&on_disk, settings["recurse"].is_true()).filter(|it| is_wanted(it)) {
+            for link in
+                linked_manifests(&on_disk, settings["recurse"].is_true()).filter(|it| is_wanted(it))
+            {
                 let name = path::join(folder, &link).unwrap_or(link);
                 self.unit.miss(&name, "it is a symbolic link", &source.origin, "");
             }
@@ -49,8 +51,12 @@ impl Reading<'_, '_> {
 fn linked_manifests(folder: &Path, recurse: bool) -> impl Iterator<Item = String> {
     let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
     let entries = walk.max_depth(if recurse { usize::MAX } else { 1 }).into_iter();
-    let links = entries.filter_entry(|it| it.file_name() != ".git").flatten().filter(|it| it.path_is_symlink());
-    let names = links.filter_map(move |it| Some(it.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
+    let links = entries
+        .filter_entry(|it| it.file_name() != ".git")
+        .flatten()
+        .filter(|it| it.path_is_symlink());
+    let names =
+        links.filter_map(move |it| Some(it.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
     names.filter(|it| path::is_yaml(it) || it.ends_with(".json"))
 }
 
