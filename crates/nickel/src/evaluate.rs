@@ -35,7 +35,11 @@ fn evaluate(request: &Request, contract: Contract) -> Result<Value, Problem> {
     let (reader, start) = (Reader { context, loaded }, Place(request.name(&request.plan), 1));
     match value {
         Ok(value) => reader.value(&value, &start, 0),
-        Err(error) => Err(reader.problem(error, start)),
+        Err(error) => {
+            // Nickel names a file by its whole path, which differs from one checkout to the next.
+            let Problem(place, message) = reader.problem(error, start);
+            Err(Problem(place, message.replace(&format!("{}/", request.folder.display()), "")))
+        }
     }
 }
 

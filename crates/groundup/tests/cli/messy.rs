@@ -105,6 +105,8 @@ fn phased_sets() {
 #[cfg(feature = "nickel")]
 fn a_nickel_plan() {
     assert_eq!(example("plans/nickel-proxy", &[]).errors(), 0);
+    let empty = Repository::of(&["#- manifest_plan.ncl"]);
+    empty.check(&[]).has(&["error invalid: end of file when parsing manifest_plan.ncl"]);
 }
 
 #[test]
