@@ -56,4 +56,4 @@ pub use service::answers;
 pub use settle::{BlindSpot, Contents, settle};
 pub use states::{built_in_group, states};
 pub use storage::{CONSUMED, default_class, is_default_class};
-pub use workload::runs_pods;
+pub use workload::{containers, runs_pods, template};

@@ -1,5 +1,6 @@
 //! groundup's findings, boot orders, plans and runs, in every format. This crate does no I/O.
 
+pub mod doctor;
 mod github;
 pub mod graph;
 mod json;

@@ -2,7 +2,6 @@
 
 use futures::future::join_all;
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::Fact;
 use groundup_plan::rehearsal::{Ending, Hold, Routine};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -25,28 +24,23 @@ pub(super) async fn play(
 ) -> Vec<(ObjectId, Origin, Ending)> {
     let helm = Helm::new(plane);
     let mut reconcilers: Vec<Reconciler> = routines.iter().map(Reconciler::new).collect();
-    let is_open = |world: &World, it: &Reconciler| {
-        !it.routine.suspended
-            && !world.achieved.borrow().contains(&Fact::Ready(it.routine.id.clone()))
-    };
     // Only a round that began in the quiet shows that nothing more can move.
     let mut was_quiet = false;
-    while reconcilers.iter().any(|it| is_open(world, it)) && !(was_quiet && world.is_quiet()) {
+    while reconcilers.iter().any(|it| it.is_open()) && !(was_quiet && world.is_quiet()) {
         was_quiet = world.is_quiet();
-        let open: Vec<&mut Reconciler> =
-            reconcilers.iter_mut().filter(|it| is_open(world, it)).collect();
+        let open: Vec<&mut Reconciler> = reconcilers.iter_mut().filter(|it| it.is_open()).collect();
         join_all(open.into_iter().map(|it| it.advance(world, &helm, timeline))).await;
         world.turn().await;
     }
 
-    let stuck = reconcilers.iter().filter(|it| is_open(world, it));
+    let stuck = reconcilers.iter().filter(|it| it.is_open());
     let waits: Waits = stuck.map(|it| (&it.routine.id, awaited(it, routines))).collect();
     let mut units = Vec::new();
     for reconciler in &reconcilers {
         let Routine { id, name, origin, suspended, .. } = reconciler.routine;
         let ending = match reconciler.hold.clone() {
             _ if *suspended => Ending::Suspended,
-            _ if !is_open(world, reconciler) => Ending::Ready,
+            _ if !reconciler.is_open() => Ending::Ready,
             Some(hold) if is_a_victim(id, &waits) => Ending::Stuck(hold.as_victim()),
             Some(hold) => Ending::Stuck(hold),
             None => Ending::Stuck(Hold::new("NotApplied", "it was never applied").as_victim()),

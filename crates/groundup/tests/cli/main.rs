@@ -12,6 +12,7 @@ mod configuration;
 mod confinement;
 mod discovery;
 mod docs;
+mod doctor;
 mod fetching;
 mod fix;
 mod formats;

@@ -10,7 +10,10 @@ use groundup_needs::Inventory;
 use rayon::prelude::*;
 
 pub(crate) use self::discover::{Clues, Start, discover, shows_flux, some_of};
-pub(crate) use self::load::{HOOK, Loaded, LoadedUnit, OPTIONS, Phase, Renders, Task, WAVE, load};
+pub(crate) use self::load::{
+    HOOK, Loaded, LoadedUnit, OPTIONS, Phase, Renders, Task, WAVE, defined_kind, load,
+};
+pub(crate) use self::lower::{created, graph};
 use crate::baseline::Baseline;
 use crate::redact::Redactor;
 use crate::repository::Repository;

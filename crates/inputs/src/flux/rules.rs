@@ -3,8 +3,8 @@
 use groundup_manifest::{Node, Object};
 use groundup_needs::Judge;
 
-use super::OPERATOR;
 use super::engine::Engine;
+use super::{KUSTOMIZE, OPERATOR};
 
 /// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,14 @@ impl Engine {
         } else {
             Stage::Rest
         }
+    }
+
+    /// Whether `unit`, if it waits, waits for `object`. The next attempt skips what is only created
+    /// once, and does not wait for it again.
+    pub(crate) fn awaits(&self, unit: &Object, object: &Object) -> bool {
+        let policy = object.annotation("kustomize.toolkit.fluxcd.io/ssa");
+        let is_skipped = policy.is_some_and(|it| it.eq_ignore_ascii_case("IfNotPresent"));
+        !is_skipped || unit.group() != KUSTOMIZE || self.waits_for_skipped_objects()
     }
 
     /// The rules by which Helm waits for `release`.

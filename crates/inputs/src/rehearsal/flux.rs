@@ -104,13 +104,23 @@ impl Writer<'_> {
             )
         }));
         moves.extend(settings(object, SUBSTITUTE_FROM, "BuildFailed", "post build failed"));
+        let is_strict = self.loaded.engine.substitutes_strictly() == Some(true);
+        moves.extend(unit.indispensable.iter().filter(|_| is_strict).map(|(source, variable)| {
+            let id =
+                ObjectId::new("", source["kind"].text(), object.namespace(), source["name"].text());
+            reading("BuildFailed", &format!("variable not set (strict mode): \"{variable}\""), &id)
+        }));
         moves.extend(self.build(unit));
 
         let objects: Vec<Object> = unit.objects().cloned().collect();
         moves.extend(self.stages(object, &objects));
         let checked = |check: &Node| reference(check, "apps/v1");
         let awaited: Vec<ObjectId> = match spec["wait"].is_true() {
-            true => objects.iter().map(Object::id).collect(),
+            true => objects
+                .iter()
+                .filter(|it| self.loaded.engine.awaits(object, it))
+                .map(Object::id)
+                .collect(),
             false => spec["healthChecks"]
                 .items()
                 .iter()

@@ -12,13 +12,14 @@ use groundup_needs::{BlindSpot, Inventory, settle};
 use rustc_hash::FxHashSet;
 
 use self::application::Syncing;
+pub(crate) use self::pods::created;
 use super::{Loaded, LoadedUnit};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::stages::{Sequence, invalid, short};
 
 /// The graph of one cluster, and all that it was built without.
-pub(super) fn graph(
+pub(crate) fn graph(
     repository: &Repository,
     loaded: &Loaded,
     baseline: &Baseline,

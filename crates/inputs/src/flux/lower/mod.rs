@@ -16,10 +16,14 @@ use groundup_model::{
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
 use rayon::prelude::*;
 
+pub(crate) use self::kustomization::inputs;
+pub(crate) use self::source::logins;
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::stages::{Sequence, invalid, short};
+
+const ONLY_IF_STRICT: &str = "that fails from Flux 2.9 on, and the version is not known";
 
 /// The graph of one cluster, and all that it was built without.
 pub(crate) fn graph(
@@ -164,8 +168,7 @@ impl Lowering<'_> {
     fn faults(&self, unit: &LoadedUnit) -> Vec<Need> {
         let need = |error| invalid(&unit.object, "does not build", error);
         let strict = self.loaded.engine.substitutes_strictly();
-        let doubt =
-            strict.is_none().then_some("that fails from Flux 2.9 on, and the version is not known");
+        let doubt = strict.is_none().then_some(ONLY_IF_STRICT);
         let undefined = unit.undefined.iter().filter(|_| strict != Some(false));
         unit.faults
             .iter()

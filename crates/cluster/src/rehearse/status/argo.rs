@@ -1,0 +1,58 @@
+//! What Argo CD shows of an Application once all its retries are spent.
+
+use groundup_plan::rehearsal::{Ending, Payload};
+use serde_json::{Value, json};
+
+use super::{now, payloads};
+use crate::rehearse::reconciler::Reconciler;
+
+pub(super) fn of_application(reconciler: &Reconciler, ending: &Ending) -> Value {
+    let routine = reconciler.routine;
+    let resource = |Payload { target, .. }: &Payload| {
+        let [group, kind, namespace, name] =
+            [&target.id.group, &target.id.kind, &target.id.namespace, &target.id.name]
+                .map(|it| it.as_str());
+        json!({"group": group, "version": target.version.as_str(), "kind": kind, "namespace": namespace, "name": name})
+    };
+    let status = |sync, health| {
+        let resources: Value = payloads(&routine.moves).map(resource).collect();
+        json!({"sync": {"status": sync}, "health": {"status": health}, "resources": resources})
+    };
+    let operation = |phase, message: &str, retries| json!({"operation": {"sync": {}}, "phase": phase, "message": message, "retryCount": retries, "startedAt": now()});
+    let (mut status, key, value) = match ending.hold() {
+        None => (
+            status("Synced", "Healthy"),
+            "operationState",
+            operation("Succeeded", "successfully synced (all tasks run)", 0),
+        ),
+        Some(hold) if hold.reason == "OutOfSync" => return status("OutOfSync", "Missing"),
+        Some(hold) if !reconciler.committed => (
+            status("Unknown", "Unknown"),
+            "conditions",
+            json!([{"type": hold.reason, "message": hold.message}]),
+        ),
+        Some(hold) => match (hold.awaited.first(), routine.attempts) {
+            (Some(id), _) => {
+                let message =
+                    format!("waiting for healthy state of {}/{}/{}", id.group, id.kind, id.name);
+                (
+                    status("OutOfSync", "Progressing"),
+                    "operationState",
+                    operation("Running", &message, 0),
+                )
+            }
+            (None, Some(attempts)) => (
+                status("OutOfSync", "Missing"),
+                "operationState",
+                operation("Failed", &hold.message, attempts - 1),
+            ),
+            (None, None) => (
+                status("OutOfSync", "Missing"),
+                "operationState",
+                operation("Running", &hold.message, 1),
+            ),
+        },
+    };
+    status[key] = value;
+    status
+}
