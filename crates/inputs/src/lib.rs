@@ -4,6 +4,7 @@
 
 mod argo;
 mod baseline;
+mod census;
 mod charts;
 mod config;
 mod detect;
@@ -11,6 +12,8 @@ mod disk;
 mod doctor;
 mod fix;
 mod flux;
+#[cfg(test)]
+mod fuzz;
 mod git_url;
 mod intent;
 mod kit;

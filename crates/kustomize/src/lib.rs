@@ -27,12 +27,11 @@ mod shape;
 mod substitute;
 mod transform;
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
 
-use crate::context::{Context, Host};
+use crate::context::{Context, Effort, Host};
 pub use crate::extension::{Call, Extension, Generated};
 pub use crate::flux::{add_common_metadata, transform};
 pub use crate::kustomization::FILE_NAMES;
@@ -97,8 +96,8 @@ impl<'a> Kustomize<'a> {
 
     fn run(&self, folder: &str, extension: Option<&dyn Extension>) -> Build {
         let folder = path::join("", folder).unwrap_or_else(|| folder.to_owned());
-        let visits = Cell::new(0);
-        let mut context = Context::root(self, &folder, Host::Kustomize, &visits);
+        let effort = Effort::default();
+        let mut context = Context::root(self, &folder, Host::Kustomize, &effort);
         context.extension = extension;
         let mut set = Set::default();
         match kustomization::load(&context, &Origin::default(), &mut set) {

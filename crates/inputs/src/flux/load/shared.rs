@@ -10,12 +10,14 @@ use rustc_hash::FxHashMap;
 const AFTER_THE_BUILD: [&str; 3] = ["dependsOn", "postBuild", "sourceRef"];
 
 type Slot<T> = Arc<OnceLock<T>>;
+/// The files, or why they cannot be told.
+type Artifact = Result<Arc<Tree>, String>;
 /// The address of an artifact, which is kept alive beside it, and a path in that.
 type Folder = (usize, String);
 
 #[derive(Default)]
 pub(crate) struct Shared {
-    artifacts: Mutex<FxHashMap<String, Slot<Arc<Tree>>>>,
+    artifacts: Mutex<FxHashMap<String, Slot<Artifact>>>,
     builds: Mutex<FxHashMap<Folder, Vec<Built>>>,
 }
 
@@ -31,14 +33,14 @@ impl Shared {
         &self,
         prefix: &str,
         spec: &Node,
-        cut: impl FnOnce() -> Tree,
-    ) -> Arc<Tree> {
+        cut: impl FnOnce() -> Result<Tree, String>,
+    ) -> Artifact {
         let key =
             format!("{prefix:?} {:?} {}", spec["ignore"].text(), spec["sparseCheckout"].to_json());
         let slot = Arc::clone(
             self.artifacts.lock().expect("nothing panics under the lock").entry(key).or_default(),
         );
-        Arc::clone(slot.get_or_init(|| Arc::new(cut())))
+        slot.get_or_init(|| cut().map(Arc::new)).clone()
     }
 
     pub(super) fn build(
