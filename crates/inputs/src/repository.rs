@@ -8,7 +8,9 @@ use groundup_helm::Helm;
 use groundup_manifest::{File, Origin, Tree};
 use groundup_needs::Catalogue;
 
+use crate::argo::Renders;
 use crate::config::{self, Config};
+use crate::flux::Shared;
 use crate::remote::Remotes;
 use crate::{Failure, Options};
 
@@ -27,6 +29,8 @@ pub(crate) struct Repository<'a> {
     pub catalogue: Arc<Catalogue>,
     pub remotes: Arc<Remotes<'a>>,
     pub overlay: Overlay,
+    pub shared: Arc<Shared>,
+    pub renders: Arc<Renders>,
     helm: Arc<OnceLock<Helm>>,
 }
 
@@ -55,6 +59,8 @@ impl<'a> Repository<'a> {
             catalogue: catalogue.into(),
             remotes: remotes.into(),
             overlay: Overlay::new(),
+            shared: Arc::default(),
+            renders: Arc::default(),
             helm: Arc::default(),
         })
     }
@@ -70,7 +76,7 @@ impl<'a> Repository<'a> {
                 None => Arc::make_mut(&mut tree).remove(name),
             }
         }
-        Self { tree, overlay, ..self.clone() }
+        Self { tree, overlay, shared: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn helm(&self) -> &Helm {

@@ -589,3 +589,34 @@ fn a_job_that_has_been_cleared_away_is_not_waited_for() {
     diagnose(&[&checking("base", &["default_migrate_batch_Job"]), &other])
         .has(&["note pending other: checking the health"]);
 }
+
+#[test]
+fn a_wave_that_waits_for_a_later_one_is_the_finding_of_check() {
+    let spec = "spec: {project: default, syncPolicy: {automated: {}}, destination: {name: in-cluster, namespace: default},
+        source: {repoURL: 'https://git.example.com/team/fleet.git', path: shop}}";
+    let shop = object("argoproj.io/v1alpha1", "Application", "argocd/shop", spec);
+    let late = with_metadata(
+        &secret("default/login", ""),
+        "annotations: {argocd.argoproj.io/sync-wave: '1'}",
+    );
+    let repository = Repository::of(&[
+        "#- start.yaml",
+        &shop,
+        "#- shop/all.yaml",
+        &deployment("db", "", &reads("login")),
+        &late,
+    ]);
+    let status = "sync: {status: OutOfSync}, health: {status: Progressing},
+        operationState: {phase: Running, message: 'waiting for healthy state of apps/Deployment/db'},
+        resources: [{group: apps, version: v1, kind: Deployment, namespace: default, name: db}]";
+    let report = compare(
+        &repository,
+        &[&with_status(&shop, status), &lacking_a_login("db"), &secret("default/other", "")],
+    );
+    report.has(&["error deadlock secret: shop/all.yaml"]);
+    assert_eq!(
+        report.column("findings", "message"),
+        repository.check(&[]).column("findings", "message")
+    );
+    assert_eq!(report.column("unapplied", "id"), ["Secret/default/login"]);
+}

@@ -9,17 +9,19 @@ mod release;
 mod resource_set;
 mod source;
 
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::{Node, Object};
 use groundup_model::{
     Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
 };
 use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
+use rayon::prelude::*;
 
 pub(crate) use self::kustomization::inputs;
 pub(crate) use self::source::logins;
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::stages::{Sequence, invalid, short};
 
 const ONLY_IF_STRICT: &str = "that fails from Flux 2.9 on, and the version is not known";
 
@@ -31,30 +33,41 @@ pub(crate) fn graph(
     baseline: &Baseline,
 ) -> (Graph, Vec<Unseen>) {
     let inventory = loaded.inventory(repository, baseline);
-    let mut lowering = Lowering {
-        cluster,
-        loaded,
-        catalogue: &repository.catalogue,
-        inventory: &inventory,
-        graph: Graph { strict: repository.config.strict, ..Graph::default() },
-        blind_spots: Vec::new(),
-        unseen: Vec::new(),
+    let empty = || {
+        let (graph, blind_spots, unseen) = Default::default();
+        Lowering {
+            cluster,
+            loaded,
+            catalogue: &repository.catalogue,
+            inventory: &inventory,
+            graph,
+            blind_spots,
+            unseen,
+        }
     };
+    let mut lowering = empty();
+    lowering.graph.strict = repository.config.strict;
     lowering.baseline(baseline);
     let mut ids: Vec<UnitId> = Vec::new();
     for unit in &loaded.units {
-        let id = lowering.add_unit(unit, unit.parent.map(|parent| ids[parent]));
-        ids.push(id);
-        match unit.object.group() {
-            KUSTOMIZE => lowering.kustomization(id, unit),
-            HELM => lowering.release(id, unit),
-            _ => lowering.resource_set(id, unit),
-        }
+        ids.push(lowering.add_unit(unit, unit.parent.map(|parent| ids[parent])));
+    }
+    // The roots come first, and are lowered beside the baseline, which they look at.
+    let roots = loaded.units.iter().take_while(|unit| unit.parent.is_none()).count();
+    loaded.units[..roots].iter().zip(&ids).for_each(|(unit, id)| lowering.unit(*id, unit));
+    let parts =
+        loaded.units.par_iter().zip(&ids).skip(roots).fold(empty, |mut part, (unit, id)| {
+            part.unit(*id, unit);
+            part
+        });
+    for part in parts.collect::<Vec<_>>() {
+        lowering.graph.steps.extend(part.graph.steps);
+        lowering.graph.hints.extend(part.graph.hints);
+        lowering.blind_spots.extend(part.blind_spots);
+        lowering.unseen.extend(part.unseen);
     }
     lowering.root_source(ids[0], baseline);
-    if baseline.scripted {
-        lowering.allow_for_a_script();
-    }
+    baseline.allow_for_a_script(&mut lowering.graph, &inventory);
     let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
     (graph, unseen)
@@ -68,40 +81,6 @@ struct Lowering<'a> {
     graph: Graph,
     blind_spots: Vec<BlindSpot>,
     unseen: Vec<Unseen>,
-}
-
-/// The steps of one unit, each of which follows the last.
-struct Sequence {
-    unit: UnitId,
-    id: ObjectId,
-    /// What the last step yielded.
-    last: Fact,
-    count: usize,
-}
-
-impl Sequence {
-    fn new(unit: UnitId, id: ObjectId) -> Self {
-        Self { unit, last: Fact::Exists(id.clone()), id, count: 0 }
-    }
-
-    /// That the first step is done: the unit has its source and its dependencies.
-    fn begun(id: ObjectId) -> Fact {
-        Fact::Stage(id, 1)
-    }
-
-    /// The next step, to which the caller adds needs and yields.
-    fn next(&mut self) -> Step {
-        self.count += 1;
-        let done = Fact::Stage(self.id.clone(), self.count);
-        Step::of(Some(self.unit))
-            .after(std::mem::replace(&mut self.last, done.clone()))
-            .yielding([done])
-    }
-
-    /// The step that makes the unit ready.
-    fn end(mut self) -> Step {
-        self.next().yielding([Fact::Ready(self.id)])
-    }
 }
 
 impl Lowering<'_> {
@@ -121,13 +100,21 @@ impl Lowering<'_> {
             suspended,
         });
         self.graph.paces.insert(id, pace::of(object, &self.loaded.engine));
-        let installer = Some((id, Sequence::begun(object.id())));
+        id
+    }
+
+    fn unit(&mut self, id: UnitId, unit: &LoadedUnit) {
+        let installer = Some((id, Sequence::begun(unit.object.id())));
         self.blind_spots.extend(
             unit.blind_spots
                 .iter()
                 .map(|spot| BlindSpot { installer: installer.clone(), ..spot.clone() }),
         );
-        id
+        match unit.object.group() {
+            KUSTOMIZE => self.kustomization(id, unit),
+            HELM => self.release(id, unit),
+            _ => self.resource_set(id, unit),
+        }
     }
 
     fn push(&mut self, step: Step) {
@@ -200,19 +187,6 @@ fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
     expression
         .contains("status")
         .then(|| ready.doubted((!plain).then_some("its CEL expression is not evaluated")))
-}
-
-fn invalid(unit: &Object, verb: &str, error: &groundup_manifest::Error) -> Need {
-    Need::invalid(
-        &error.to_string(),
-        format!("{} {verb}: {}", short(unit), error.message),
-        &error.origin,
-    )
-}
-
-/// A unit as users speak of it: "Kustomization apps".
-fn short(unit: &Object) -> String {
-    format!("{} {}", unit.kind(), unit.name())
 }
 
 /// An engine that applies `unit`'s objects again until they are accepted.
