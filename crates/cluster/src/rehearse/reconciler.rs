@@ -52,7 +52,12 @@ impl<'a> Reconciler<'a> {
         }
     }
 
-    pub(super) fn has_given_up(&self) -> bool {
+    /// Every routine has a move.
+    pub(super) fn is_open(&self) -> bool {
+        !self.routine.suspended && self.made < self.routine.moves.len()
+    }
+
+    fn has_given_up(&self) -> bool {
         self.routine.attempts.is_some_and(|attempts| self.failures >= attempts)
     }
 

@@ -4,10 +4,9 @@ use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Api, Fact};
 use groundup_needs::Judge;
 use groundup_plan::rehearsal::{Form, Hold, Move, Payload, Release, StandIn, Test};
-use serde_json::json;
 
 use super::flux::{Writer, dependencies, settings};
-use super::placeholders::{self, POD_LABEL};
+use super::placeholders;
 use crate::charts::{HOOK, Install, Package, chart_source, skips_crds, waits};
 use crate::flux::references::{self, VALUES_FROM};
 use crate::flux::{LoadedUnit, source_id};
@@ -83,8 +82,11 @@ impl Writer<'_> {
             () if install.is_wholly_rendered() => Form::Exact,
             () => Form::Sketch,
         };
-        let send = |object: &Object| {
-            self.owned(release, &joined_to_the_pods(object, install, &id), form(object))
+        let send = |object: &Object| match install.is_wholly_rendered() {
+            true => self.owned(release, object, form(object)),
+            false => {
+                self.owned(release, &placeholders::joined_to_the_pods(object, &id), form(object))
+            }
         };
         let ids = |payloads: &[Payload]| -> Vec<ObjectId> {
             payloads
@@ -184,34 +186,6 @@ impl Writer<'_> {
             }
         }
     }
-}
-
-/// The Services of an outline select its stand-in pod, and its webhooks let that pod in.
-fn joined_to_the_pods(object: &Object, install: &Install, release: &ObjectId) -> Object {
-    let (mut joined, origin) = (object.clone(), &object.origin);
-    if install.is_wholly_rendered() {
-        return joined;
-    }
-    if object.is("", "Service") && object.at("spec.selector").is_null() {
-        joined.set(&["spec", "selector", POD_LABEL], Node::string(release.name.clone(), origin));
-    }
-    if let Some(webhooks) = object.get("webhooks") {
-        let others = Node::from_json(
-            &json!({"key": POD_LABEL, "operator": "NotIn", "values": [release.name.as_str()]}),
-            origin,
-        );
-        let exempting = |webhook: &Node| {
-            let (mut webhook, rules) =
-                (webhook.clone(), webhook.at("objectSelector.matchExpressions").items());
-            webhook.set(
-                &["objectSelector", "matchExpressions"],
-                Node::sequence(rules.iter().chain([&others]).cloned(), origin),
-            );
-            webhook
-        };
-        joined.set(&["webhooks"], Node::sequence(webhooks.items().iter().map(exempting), origin));
-    }
-    joined
 }
 
 fn creates_its_namespace(release: &Object) -> bool {

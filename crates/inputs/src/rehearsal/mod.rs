@@ -3,6 +3,7 @@
 //! What an engine does is written out afresh from the units. What stands in for operators, containers
 //! and absent charts is taken from the inferred needs, and never from what the solver makes of them.
 
+mod argo;
 mod flux;
 mod helm;
 mod payloads;
@@ -30,6 +31,10 @@ pub fn scenarios(
     match Input::detect(path, &repository)? {
         Input::Flux(clusters) => {
             clusters.iter().map(|it| flux::scenario(&repository, it)).collect()
+        }
+        Input::Argo(starts) => {
+            let of_each = starts.iter().map(|it| argo::scenarios(&repository, it));
+            Ok(of_each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
         }
         input => {
             let (operation, default_namespace) = (Some(Operation::Init), Some("default".into()));

@@ -87,6 +87,16 @@ fn every_repair_comes_up_flux() {
 }
 
 #[test]
+fn every_case_sticks_as_check_says_argo() {
+    all_agree("argo", "broken", 5);
+}
+
+#[test]
+fn every_repair_comes_up_argo() {
+    all_agree("argo", "fixed", 6);
+}
+
+#[test]
 fn a_field_that_a_schema_refuses_is_caught_though_check_finds_nothing() {
     let schema =
         "type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}}";

@@ -8,7 +8,7 @@ use groundup_model::{Fact, Need};
 use groundup_needs::{Judge, Owner, containers, runs_pods, template};
 
 use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
-use crate::flux::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE, Stage, is_unit};
+use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, Stage, is_unit};
 
 impl Lowering<'_> {
     pub(super) fn apply(
@@ -49,14 +49,8 @@ impl Lowering<'_> {
 
     /// What `unit` waits for when it waits for all of `objects`.
     pub(super) fn wait_for_all(&self, unit: &Object, objects: &[Object], at: &Origin) -> Vec<Need> {
-        // The next attempt skips what is only created once, and does not wait for it again.
-        let is_skipped = |it: &Object| {
-            let policy = it.annotation("kustomize.toolkit.fluxcd.io/ssa");
-            policy.is_some_and(|it| it.eq_ignore_ascii_case("IfNotPresent"))
-                && unit.group() == KUSTOMIZE
-                && !self.loaded.engine.waits_for_skipped_objects()
-        };
-        let ids = objects.iter().filter(|it| !is_skipped(it)).map(|it| self.inventory.id(it));
+        let awaited = objects.iter().filter(|it| self.loaded.engine.awaits(unit, it));
+        let ids = awaited.map(|it| self.inventory.id(it));
         ids.filter_map(|id| self.health(unit, &id, Judge::Kstatus, "waits for", at)).collect()
     }
 
