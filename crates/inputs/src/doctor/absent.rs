@@ -7,8 +7,8 @@ use groundup_needs::{default_class, runs_pods};
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::live::has_labels;
-use super::{next, units, workloads};
-use crate::flux::KUSTOMIZE;
+use super::{argo, next, units, workloads};
+use crate::flux::{HELM, KUSTOMIZE};
 
 impl Examiner<'_> {
     pub(super) fn absent(&self, fact: &Fact) -> Answer {
@@ -61,7 +61,13 @@ impl Examiner<'_> {
         let suppliers = self.declared.into_iter().flat_map(|it| it.suppliers(fact));
         let way = |(step, yielded): (&Step, &Yield)| {
             let obstacle = Need::structural(self.obstacle(step, fact)?);
-            Some(Need { link: yielded.link.clone(), ..obstacle })
+            // Only a Kustomization's status tells how far it has come.
+            let is_vague = obstacle
+                .fact
+                .object()
+                .is_some_and(|id| units::is_unit(id) && id.group != KUSTOMIZE);
+            let doubt = is_vague.then_some("the unit may bring it before it is ready");
+            Some(Need { link: yielded.link.clone(), ..obstacle }.doubted(doubt))
         };
         self.open(suppliers.filter_map(way), "")
     }
@@ -74,9 +80,16 @@ impl Examiner<'_> {
             step.yields.iter().map(|it| &it.fact).filter(|it| matches!(it, Fact::Ready(_)));
         let needed = step.needs.iter().filter(|it| it.unmet.blocks()).map(|it| &it.fact);
         let direct = acting.chain(needed).find(is_open).filter(|_| !is_the_units_own);
-        // What a Kustomization that is checking its health has not brought, it will not bring.
-        let is_through =
-            self.live.get(unit).is_some_and(|it| unit.group == KUSTOMIZE && self.has_applied(it));
+        // A unit that has applied all is no obstacle to an object that is still absent.
+        let is_through = self.live.get(unit).is_some_and(|it| match it.group() {
+            KUSTOMIZE => self.has_applied(it),
+            HELM => {
+                !is_the_units_own
+                    && matches!(wanted, Fact::Exists(_))
+                    && self.live.members(unit).next().is_some()
+            }
+            _ => argo::is_synced(it) && matches!(wanted, Fact::Exists(_)),
+        });
         direct.cloned().or_else(|| (!is_through).then(|| Fact::Ready(unit.clone())))
     }
 

@@ -6,8 +6,7 @@ use groundup_model::{Api, Fact, Need, NeedKind};
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::{next, units, words};
-
-const GROUP: &str = "argoproj.io";
+use crate::argo::GROUP;
 
 pub(super) fn is_application(id: &ObjectId) -> bool {
     id.is(GROUP, "Application")
@@ -141,7 +140,7 @@ fn is_unhealthy(entry: &Node) -> bool {
     matches!(entry.at("health.status").text(), "Progressing" | "Degraded" | "Suspended")
 }
 
-fn is_synced(application: &Object) -> bool {
+pub(super) fn is_synced(application: &Object) -> bool {
     application.at("status.sync.status").text() == "Synced"
 }
 

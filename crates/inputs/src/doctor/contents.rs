@@ -3,10 +3,10 @@
 use groundup_manifest::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
-use crate::Failure;
 use crate::flux::{self, Cluster};
 use crate::redact::Redactor;
 use crate::repository::Repository;
+use crate::{Failure, argo};
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -16,6 +16,8 @@ pub(super) struct Contents {
     pub manifests: FxHashMap<ObjectId, Object>,
     /// The root, if its name is only a guess.
     pub assumed: Option<ObjectId>,
+    /// Its units run on one cluster and apply to another, so no one snapshot shows both.
+    pub remote: bool,
     pub secrets: Redactor,
 }
 
@@ -32,6 +34,24 @@ impl Contents {
             contents.add(&unit.object, unit.sets.concat(), unit.objects());
         }
         Ok(contents)
+    }
+
+    pub(super) fn of_argo(loaded: &argo::Loaded) -> Self {
+        let units = &loaded.units;
+        let mut contents = Self {
+            assumed: units.iter().find(|it| it.assumed).map(|it| it.object.id()),
+            remote: units.iter().any(|it| it.destination.is_some() && !it.elsewhere),
+            ..Self::default()
+        };
+        for unit in units {
+            let lasting = unit.tasks.iter().filter(|it| !(it.hook || it.outlined || it.optional));
+            contents.add(
+                &unit.object,
+                lasting.map(|it| it.object.clone()).collect(),
+                unit.objects(),
+            );
+        }
+        contents
     }
 
     fn add<'a>(

@@ -52,7 +52,8 @@ impl Declared {
                 suppliers,
             }
         };
-        Ok(contents.into_iter().zip(crate::fix::check(path, repository)?).map(declare).collect())
+        let all = contents.into_iter().zip(crate::fix::check(path, repository)?);
+        Ok(all.filter(|(contents, _)| !contents.remote).map(declare).collect())
     }
 
     /// The one with the most units that run with the same path.
@@ -60,7 +61,10 @@ impl Declared {
         all: &'d [Self],
         live: &Live,
     ) -> Result<Option<&'d Self>, Failure> {
-        let path = |unit: &Object| unit.at("spec.path").text().trim_matches(['.', '/']).to_owned();
+        let path = |unit: &Object| {
+            let path = unit["spec"].get("path").unwrap_or(unit.at("spec.source.path"));
+            path.text().trim_matches(['.', '/']).to_owned()
+        };
         let score = |it: &Self| {
             let units = it.contents.units.iter().map(|(unit, _)| unit);
             units.filter(|it| live.get(&it.id()).is_some_and(|twin| path(twin) == path(it))).count()

@@ -55,17 +55,20 @@ impl Doctor {
             return Ok(Self { catalogue, clusters: Vec::new(), unseen: Vec::new() });
         };
         let repository = Repository::open(path, options)?;
-        let (mut clusters, mut unseen) = (Vec::new(), Vec::new());
+        let mut contents = Vec::new();
         match Input::detect(path, &repository)? {
-            Input::Flux(found) => {
-                let contents = found.iter().map(|it| Contents::of_flux(&repository, it));
-                clusters = Declared::all(path, &repository, contents.collect::<Result<_, _>>()?)?;
+            Input::Flux(clusters) => {
+                for cluster in &clusters {
+                    contents.push(Contents::of_flux(&repository, cluster)?);
+                }
             }
-            Input::Argo(_) => unseen.push(Unseen::new(
-                format!("the repository at {}", path.display()),
-                "only one for Flux is compared with a cluster",
-                &Origin::default(),
-            )),
+            Input::Argo(starts) => {
+                for start in &starts {
+                    contents.extend(
+                        crate::argo::load(&repository, start)?.0.iter().map(Contents::of_argo),
+                    );
+                }
+            }
             _ => {
                 return Err(Failure::Request(format!(
                     "{} is no repository for Flux or Argo CD; leave it out to read the cluster alone",
@@ -73,6 +76,11 @@ impl Doctor {
                 )));
             }
         }
+        let clusters = Declared::all(path, &repository, contents)?;
+        let why = "its Applications all apply to other clusters";
+        let what = format!("the repository at {}", path.display());
+        let unseen =
+            Vec::from_iter(clusters.is_empty().then(|| Unseen::new(what, why, &Origin::default())));
         Ok(Self { catalogue: repository.catalogue, clusters, unseen })
     }
 

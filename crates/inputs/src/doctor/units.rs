@@ -59,7 +59,9 @@ pub(super) fn has_been_ready<'a>(live: &Live<'a>, unit: &'a Object) -> bool {
     let mut releases = unit.at("status.history").items().iter();
     live.is_ready(unit)
         || !unit.at("status.lastAppliedRevision").is_null()
-        || releases.any(|it| matches!(it["status"].text(), "deployed" | "superseded"))
+        || releases.any(|it| {
+            matches!(it["status"].text(), "deployed" | "superseded") || !it["deployedAt"].is_null()
+        })
 }
 
 /// The unit that its labels name. Helm's wins, as the inner one.

@@ -128,7 +128,8 @@ impl Catalogue {
 
     /// Whether an operator is known to act on objects of `kind`.
     pub fn describes(&self, kind: &GroupKind) -> bool {
-        let mut descriptions = self.entries.iter().flat_map(|entry| &entry.index().resources);
+        let positions = self.described.get(kind.kind.as_str()).into_iter().flatten();
+        let mut descriptions = positions.flat_map(|&it| &self.entries[it].whole().resources);
         descriptions.any(|it| it.group == kind.group && it.kinds.iter().any(|it| *it == kind.kind))
     }
 
