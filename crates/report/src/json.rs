@@ -25,12 +25,12 @@ pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
             verdict: outcome.verdict().name(),
             baseline: &outcome.baseline,
         });
-        report.units.extend(outcome.units.iter().map(|(unit, state)| Unit {
-            id: unit_id(&unit.id),
-            cluster,
-            state: state.name(),
-            place: Place::of(&unit.origin),
-        }));
+        report.units.extend(
+            outcome
+                .units
+                .iter()
+                .map(|(unit, state)| Unit::new(&unit.id, cluster, state.name(), &unit.origin)),
+        );
         report.findings.extend(outcome.findings.iter().map(|it| Finding::of(it, cluster, None)));
         report.inherited.extend(outcome.inherited.iter().map(|it| Finding::of(it, cluster, None)));
         report.accepted.extend(
@@ -66,12 +66,18 @@ struct Cluster<'a> {
 }
 
 #[derive(Serialize)]
-struct Unit<'a> {
+pub(crate) struct Unit<'a> {
     id: String,
     cluster: &'a str,
     state: &'a str,
     #[serde(flatten)]
     place: Option<Place<'a>>,
+}
+
+impl<'a> Unit<'a> {
+    pub(crate) fn new(id: &ObjectId, cluster: &'a str, state: &'a str, origin: &'a Origin) -> Self {
+        Self { id: unit_id(id), cluster, state, place: Place::of(origin) }
+    }
 }
 
 #[derive(Serialize)]
@@ -97,11 +103,6 @@ struct Finding<'a> {
 
 impl<'a> Finding<'a> {
     fn of(finding: &'a groundup_model::Finding, cluster: &'a str, reason: Option<&'a str>) -> Self {
-        let link = |it: &'a ChainLink| Link {
-            need: it.need.name(),
-            text: &it.link.text,
-            place: Place::of(&it.link.origin),
-        };
         Self {
             class: finding.class.name(),
             need: finding.need.name(),
@@ -109,8 +110,8 @@ impl<'a> Finding<'a> {
             cluster,
             message: &finding.message,
             units: finding.waiters.iter().map(unit_id).collect(),
-            chain: finding.chain.iter().map(link).collect(),
-            also: finding.also.iter().map(link).collect(),
+            chain: finding.chain.iter().map(Link::of).collect(),
+            also: finding.also.iter().map(Link::of).collect(),
             blocks: finding.blocks.iter().map(unit_id).collect(),
             symptom: finding.symptom.as_deref(),
             unproven: finding.doubt(),
@@ -121,20 +122,26 @@ impl<'a> Finding<'a> {
 }
 
 #[derive(Serialize)]
-struct Link<'a> {
+pub(crate) struct Link<'a> {
     need: &'a str,
     text: &'a str,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }
 
+impl<'a> Link<'a> {
+    pub(crate) fn of(it: &'a ChainLink) -> Self {
+        Self { need: it.need.name(), text: &it.link.text, place: Place::of(&it.link.origin) }
+    }
+}
+
 #[derive(Serialize)]
-struct Unseen<'a> {
-    what: &'a str,
-    why: &'a str,
-    cluster: &'a str,
+pub(crate) struct Unseen<'a> {
+    pub what: &'a str,
+    pub why: &'a str,
+    pub cluster: &'a str,
     #[serde(flatten)]
-    place: Option<Place<'a>>,
+    pub place: Option<Place<'a>>,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,10 @@
 //! The wire format of a diagnosis. Its findings have the fields of those of `check`, and more.
 
 use groundup_manifest::ObjectId;
-use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause};
+use groundup_model::{Diagnosis, Prospect, RootCause};
 use serde::Serialize;
 
-use crate::json::{Place, SCHEMA, pretty, unit_id};
+use crate::json::{Link, Place, SCHEMA, Unit, Unseen, pretty, unit_id};
 
 /// The diagnosis as one JSON document.
 pub fn json(diagnosis: &Diagnosis) -> String {
@@ -18,12 +18,10 @@ pub fn json_line(diagnosis: &Diagnosis) -> String {
 
 fn report(diagnosis: &Diagnosis) -> Report<'_> {
     let cluster = diagnosis.cluster.as_str();
-    let units = diagnosis.units.iter().map(|(id, origin, standing)| Unit {
-        id: unit_id(id),
-        cluster,
-        state: standing.name(),
-        place: Place::of(origin),
-    });
+    let units = diagnosis
+        .units
+        .iter()
+        .map(|(id, origin, standing)| Unit::new(id, cluster, standing.name(), origin));
     let unapplied = diagnosis.unapplied.iter().flat_map(|(unit, objects)| {
         objects.iter().map(|(id, origin)| Unapplied {
             id: unit_id(id),
@@ -31,7 +29,12 @@ fn report(diagnosis: &Diagnosis) -> Report<'_> {
             place: Place::of(origin),
         })
     });
-    let unseen = diagnosis.unseen.iter().map(|it| Unseen { what: &it.what, why: &it.why, cluster });
+    let unseen = diagnosis.unseen.iter().map(|it| Unseen {
+        what: &it.what,
+        why: &it.why,
+        cluster,
+        place: None,
+    });
     Report {
         schema: SCHEMA,
         verdict: super::verdict(diagnosis),
@@ -55,15 +58,6 @@ struct Report<'a> {
     findings: Vec<Finding<'a>>,
     unapplied: Vec<Unapplied<'a>>,
     unseen: Vec<Unseen<'a>>,
-}
-
-#[derive(Serialize)]
-struct Unit<'a> {
-    id: String,
-    cluster: &'a str,
-    state: &'a str,
-    #[serde(flatten)]
-    place: Option<Place<'a>>,
 }
 
 #[derive(Serialize)]
@@ -91,11 +85,6 @@ struct Finding<'a> {
 impl<'a> Finding<'a> {
     fn of(cause: &'a RootCause, cluster: &'a str) -> Self {
         let ids = |ids: &[ObjectId]| ids.iter().map(unit_id).collect();
-        let link = |it: &'a ChainLink| Link {
-            need: it.need.name(),
-            text: &it.link.text,
-            place: Place::of(&it.link.origin),
-        };
         Self {
             class: cause.ailment.name(),
             need: cause.need.name(),
@@ -103,8 +92,8 @@ impl<'a> Finding<'a> {
             cluster,
             message: &cause.message,
             units: ids(&cause.waiters),
-            chain: cause.chain.iter().map(link).collect(),
-            also: cause.also.iter().map(link).collect(),
+            chain: cause.chain.iter().map(Link::of).collect(),
+            also: cause.also.iter().map(Link::of).collect(),
             blocks: ids(&cause.blocks),
             symptom: cause.said.as_deref(),
             help: cause.help.as_deref(),
@@ -118,24 +107,9 @@ impl<'a> Finding<'a> {
 }
 
 #[derive(Serialize)]
-struct Link<'a> {
-    need: &'a str,
-    text: &'a str,
-    #[serde(flatten)]
-    place: Option<Place<'a>>,
-}
-
-#[derive(Serialize)]
 struct Unapplied<'a> {
     id: String,
     unit: String,
     #[serde(flatten)]
     place: Option<Place<'a>>,
-}
-
-#[derive(Serialize)]
-struct Unseen<'a> {
-    what: &'a str,
-    why: &'a str,
-    cluster: &'a str,
 }

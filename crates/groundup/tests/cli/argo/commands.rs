@@ -18,7 +18,7 @@ fn broken(case: &str, save: fn(&str) -> String) -> Repository {
 #[test]
 fn each_case_gets_a_safe_edit_however_its_files_are_saved() {
     for (case, edit) in [
-        ("child-waves-not-awaited", "restore the health check of Applications"),
+        ("child-waves-not-awaited", "let Application issuers retry"),
         ("first-consumer-claim-early-wave", "put PersistentVolumeClaim archive-data in wave 0"),
         ("presync-needs-sync-secret", "make Job invoices-migrate a Sync hook in wave -1"),
         ("root-holds-unknown-kind", "give ClusterIssuer self-signed the sync option"),
@@ -47,6 +47,27 @@ fn a_missing_destination_is_created() {
 fn a_race_between_siblings_gets_a_later_wave() {
     let (operator, shop) = (app("operator", "", &[&crd("Widget")]), app("shop", "", &[&widget()]));
     mends(&[&operator, &shop, &application_health()], "put Application shop in wave 1");
+}
+
+#[test]
+fn the_health_of_applications_is_restored_in_the_settings_that_there_are() {
+    let (operator, shop) = (app("operator", "", &[&crd("Widget")]), app("shop", "", &[&widget()]));
+    let settings = health_check("example.com_Gadget", "return {status = 'Healthy'}");
+    mends(&[&operator, &shop, &settings], "restore the health check of Applications");
+}
+
+#[test]
+fn new_settings_are_unsafe_since_they_may_displace_the_live_ones() {
+    let selector = "failurePolicy: Ignore, objectSelector: {matchLabels: {app: web}}";
+    let injector = guard("default/hook", "pods", selector).replace("Validating", "Mutating");
+    let repository = rooted(&[
+        &app("mesh", "", &[&injector, &deployment("hook", "", ""), &service("hook")]),
+        &app("web", "", &[&deployment("web", "", "")]),
+    ]);
+    repository.run(&["fix", "--write"]).ends(0, &["--unsafe"]);
+    repository.check(&[]).has(&["warning silent webhook: web"]);
+    repository.run(&["fix", "--write", "--unsafe"]).ends(0, &["argocd-cm.yaml", "loses the keys"]);
+    repository.check(&[]).converges();
 }
 
 #[test]

@@ -17,7 +17,7 @@ end
 return { status = "Progressing" }
 "#;
 const ALL_WAIT: &str = "every Application that holds others in waves then waits for them";
-const TAKEOVER: &str = "if the live argocd-cm came from a client-side `kubectl apply`, copy its keys into the new file first";
+const TAKEOVER: &str = "a live argocd-cm from a client-side `kubectl apply` loses the keys that are not copied into the new file";
 /// Where the chart of Argo CD takes the settings, by itself and as a dependency.
 const IN_VALUES: [&str; 2] = ["configs.cm", "argo-cd.configs.cm"];
 
@@ -60,13 +60,14 @@ impl<'a> Scene<'a> {
         let summary = format!(
             "restore the health check of Applications in {SETTINGS}, so that waves wait for them"
         );
-        let (settings, mut notes) = (self.settings(), vec![ALL_WAIT.into()]);
-        notes.extend(settings.is_none().then(|| TAKEOVER.into()));
-        let candidate = Candidate::of(draft, summary, |draft| match settings {
-            Some(spot) => draft.set(&spot.key(KEY), &text(SCRIPT)),
-            None => self.add_settings(draft, parent),
-        })?;
-        Some(Candidate { notes, ..candidate })
+        let candidate = match self.settings() {
+            Some(spot) => {
+                Candidate::of(draft, summary, |it| it.set(&spot.key(KEY), &text(SCRIPT)))?
+            }
+            None => Candidate::of(draft, summary, |it| self.add_settings(it, parent))?
+                .endangering(TAKEOVER),
+        };
+        Some(Candidate { notes: vec![ALL_WAIT.into()], ..candidate })
     }
 
     /// The map in the repository that holds Argo CD's settings.

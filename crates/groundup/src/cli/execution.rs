@@ -1,0 +1,140 @@
+//! The flags of the commands that carry out a plan.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+use groundup_inputs::{Operation, Purge};
+
+use super::{Format, Source};
+
+#[derive(Args)]
+pub(crate) struct Plan {
+    #[command(flatten)]
+    pub source: Source,
+    /// Show this operation only
+    #[arg(long, value_parser = operation())]
+    pub operation: Option<Operation>,
+    #[command(flatten)]
+    pub purge: PurgeFlag,
+    /// Wait only for what a later write needs
+    #[arg(long)]
+    pub no_wait: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Give the reason for every order
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Apply {
+    #[command(flatten)]
+    pub execution: Execution,
+    /// Wait only for what a later write needs
+    #[arg(long)]
+    pub no_wait: bool,
+    /// Take over the fields that another manager owns
+    #[arg(long)]
+    pub force_conflicts: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Delete {
+    #[command(flatten)]
+    pub execution: Execution,
+    #[command(flatten)]
+    pub purge: PurgeFlag,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// What to do; `init` is the same as `apply`
+    #[arg(value_parser = operation())]
+    pub operation: Operation,
+    #[command(flatten)]
+    pub execution: Execution,
+}
+
+#[derive(Args)]
+pub(crate) struct PurgeFlag {
+    /// Also delete what takes data with it: all three sorts, or those listed
+    #[arg(long, value_name = "SORTS", value_delimiter = ',', require_equals = true, num_args = 0..)]
+    purge: Option<Vec<Sort>>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Sort {
+    Namespaces,
+    Crds,
+    Volumes,
+}
+
+impl PurgeFlag {
+    pub(crate) fn sorts(&self) -> Vec<Purge> {
+        let sorts = match self.purge.as_deref() {
+            Some([]) => Sort::value_variants(),
+            listed => listed.unwrap_or_default(),
+        };
+        let purge = |sort: &Sort| match sort {
+            Sort::Namespaces => Purge::Namespaces,
+            Sort::Crds => Purge::Crds,
+            Sort::Volumes => Purge::Volumes,
+        };
+        sorts.iter().map(purge).collect()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Execution {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub cluster: Cluster,
+    /// Do not ask
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Show what the server says would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// How long each task may wait [default: 5m, or 1m for a sets.yaml]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// How many requests may be under way at once
+    #[arg(long, default_value_t = 16, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub concurrency: u16,
+    /// Ignore what an unfinished run has recorded
+    #[arg(long)]
+    pub from_start: bool,
+    /// Where the Lease and the record are kept [default: default, or else the context's namespace]
+    #[arg(long, value_name = "NAMESPACE")]
+    pub state_namespace: Option<String>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct Cluster {
+    /// The kubeconfig [default: KUBECONFIG, or ~/.kube/config]
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// The context [default: the current one]
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+}
+
+fn operation() -> impl TypedValueParser<Value = Operation> {
+    let named = |name: String| {
+        Operation::ALL.into_iter().find(|it| it.name() == name).ok_or("no operation")
+    };
+    PossibleValuesParser::new(Operation::ALL.map(Operation::name)).try_map(named)
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_hours(24 * 365);
+    let duration = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    Ok(duration.min(LONGEST))
+}

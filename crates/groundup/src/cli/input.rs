@@ -1,0 +1,87 @@
+//! The flags that say what to read.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use groundup_inputs::{Choices, FluxVersion, Options, Progress};
+
+use crate::output::say;
+
+/// Anything that groundup reads, a repository for Flux or Argo CD included.
+#[derive(Args)]
+pub(crate) struct Input {
+    #[command(flatten)]
+    pub source: Source,
+    /// The version of Flux, such as 2.7 [default: the one that the repository pins, or the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub flux_version: Option<FluxVersion>,
+    /// Set a variable for substitution; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    pub vars: Vec<(String, String)>,
+}
+
+impl Input {
+    pub(crate) fn options(&self, cache: &Path) -> Options {
+        let vars = self.vars.iter().cloned().collect();
+        Options { flux_version: self.flux_version, vars, ..self.source.options(cache) }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Source {
+    /// The top of the repository, a folder or file of manifests, or a plan
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// Start from this folder of the repository only
+    #[arg(long, value_name = "FOLDER")]
+    pub entry: Option<String>,
+    /// The namespace of manifests that name none
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    /// Fetch charts, remote bases and other sources into the cache
+    #[arg(long)]
+    pub fetch: bool,
+    /// The inputs of the plan's templates [default: values.yaml beside it]
+    #[arg(long, value_name = "FILE", help_heading = PLANS)]
+    pub values: Option<PathBuf>,
+    /// The sets to run, in this order [default: all, in the order of their needs]
+    #[arg(long = "set", alias = "sets", value_name = "NAMES", value_delimiter = ',', help_heading = PLANS)]
+    pub sets: Vec<String>,
+    /// The phases to run: names, or ranges such as first..last [default: all]
+    #[arg(long = "phase", alias = "phases", value_name = "NAMES", value_delimiter = ',', help_heading = PLANS)]
+    pub phases: Vec<String>,
+    /// Also run the phases whose names end in @NAME
+    #[arg(long, value_name = "NAME", help_heading = PLANS)]
+    pub profile: Option<String>,
+    /// The kcp workspace that stands for root
+    #[arg(long, value_name = "PATH", help_heading = PLANS)]
+    pub base_workspace: Option<String>,
+}
+
+const PLANS: &str = "Plans";
+
+impl Source {
+    pub(crate) fn options(&self, cache: &Path) -> Options {
+        Options {
+            entry: self.entry.clone(),
+            namespace: self.namespace.clone(),
+            plan: Choices {
+                values: self.values.clone(),
+                sets: self.sets.clone(),
+                phases: self.phases.clone(),
+                profile: self.profile.clone(),
+                base_workspace: self.base_workspace.clone(),
+            },
+            program: std::env::current_exe().unwrap_or_default(),
+            cache: cache.into(),
+            fetch: self.fetch.then(|| Box::new(say) as Progress),
+            ..Options::default()
+        }
+    }
+}
+
+pub(crate) fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}

@@ -1,0 +1,148 @@
+//! The commands and their flags.
+
+mod execution;
+mod input;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use groundup_report::Detail;
+
+pub(crate) use self::execution::{Apply, Cluster, Delete, Execution, Plan, Run};
+pub(crate) use self::input::{Input, Source, variable};
+
+/// Finds out whether a Kubernetes cluster run from Git would come up again from nothing.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 success, 1 an error was found or the run failed, 2 could not run."
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Where fetched and rendered charts are kept [default: groundup in the user's cache folder]
+    #[arg(long, global = true, env = "GROUNDUP_CACHE", value_name = "FOLDER")]
+    pub cache: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Say whether an empty cluster would come up, and every reason why not
+    Check(Check),
+    /// Print the objects that would be applied, with the values of Secrets masked
+    Render(Input),
+    /// Show the smallest edits that mend the findings, each proved by solving again
+    Fix(crate::fix::Fix),
+    /// Show what a unit or object waits for, and what waits for it
+    Why(Why),
+    /// Draw the boot order
+    Graph(Graph),
+    /// Show what `apply` would do, in order; needs no cluster
+    Plan(Plan),
+    /// Bring manifests up on a cluster, each object as soon as its needs hold
+    Apply(Apply),
+    /// Take manifests down, in the reverse order
+    Delete(Delete),
+    /// Carry out one operation of a Nickel plan
+    Run(Run),
+    /// Say why a running cluster is not ready; only reads
+    Doctor(crate::doctor::Arguments),
+    /// Try the cold start on a throwaway control plane, and say where it sticks
+    Rehearse(crate::rehearse::Rehearse),
+    /// Work on the catalogue of charts and operators
+    #[command(subcommand)]
+    Catalogue(Catalogue),
+    /// Print a script that completes groundup's commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Catalogue {
+    /// Print a first catalogue entry for a chart; needs helm
+    Draft {
+        /// The folder that holds Chart.yaml
+        chart: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    pub format: CheckFormat,
+    /// Fail only on findings that this Git revision does not have
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// The least severity that gives exit status 1
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Error)]
+    pub fail_on: FailOn,
+    /// Show every finding in full, and fold nothing
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// First compare a bootstrap kit's dependsOn with this file of expected dependencies
+    #[arg(long, value_name = "FILE")]
+    pub expect_deps: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum CheckFormat {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// A unit or object: NAME, NAMESPACE/NAME, KIND/NAME or KIND/NAMESPACE/NAME
+    pub thing: String,
+    #[command(flatten)]
+    pub input: Input,
+    /// Show every wait, and fold nothing
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Graph {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to draw it
+    #[arg(long, value_enum, default_value_t = GraphFormat::Tree)]
+    pub format: GraphFormat,
+    /// Fold none of the lists below the tree
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum GraphFormat {
+    Tree,
+    Dot,
+    Mermaid,
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+pub(crate) fn detail(verbose: bool) -> Detail {
+    if verbose { Detail::Full } else { Detail::Folded }
+}
