@@ -42,6 +42,8 @@ pub(crate) fn check(arguments: &Check, cache: &Path) -> Status {
     })?;
     let mut findings = outcomes.iter().flat_map(|it| &it.findings);
     let failed = findings.any(|it| fails(it.severity, arguments.fail_on));
+    // The process ends now, and freeing a large graph piece by piece would delay that.
+    std::mem::forget(outcomes);
     Ok(if failed { status.max(FOUND_AN_ERROR) } else { status })
 }
 

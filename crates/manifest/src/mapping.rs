@@ -99,10 +99,15 @@ impl PartialEq for Mapping {
 /// The last of a repeated key wins.
 impl<K: Into<SmolStr>> FromIterator<(K, Node)> for Mapping {
     fn from_iter<I: IntoIterator<Item = (K, Node)>>(entries: I) -> Self {
-        let mut mapping = Self::default();
+        let entries = entries.into_iter();
+        let mut distinct: Vec<(SmolStr, Node)> = Vec::with_capacity(entries.size_hint().0);
         for (key, value) in entries {
-            mapping.insert(key, value);
+            let key = key.into();
+            match distinct.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, old)) => *old = value,
+                None => distinct.push((key, value)),
+            }
         }
-        mapping
+        Self::from_distinct(distinct, false)
     }
 }

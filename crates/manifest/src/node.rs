@@ -34,7 +34,14 @@ static ABSENT: LazyLock<Node> = LazyLock::new(|| Node::null(&Origin::default()))
 impl Node {
     /// Null.
     pub fn null(origin: &Origin) -> Self {
-        Self::scalar(Scalar::plain("null", Dialect::Kustomize), origin)
+        Self::scalar(
+            Scalar {
+                text: SmolStr::new_static("null"),
+                kind: ScalarKind::Null,
+                style: Style::Plain,
+            },
+            origin,
+        )
     }
 
     /// A string.
@@ -74,7 +81,8 @@ impl Node {
 
     /// The value at a dotted path of keys, or null.
     pub fn at(&self, path: &str) -> &Node {
-        path.split('.').fold(self, |node, key| &node[key])
+        // For keys this short, a set of characters is found faster than one.
+        path.split(['.']).fold(self, |node, key| &node[key])
     }
 
     /// Whether this is null, as everything absent is.

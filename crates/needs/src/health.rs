@@ -54,12 +54,12 @@ impl Inventory<'_> {
         if judge == Judge::Helm3 || (judge != Judge::Kstatus && id.is("", "Service")) {
             return object.is_some_and(network::wants_an_address).then(ready);
         }
-        let reaction = self.reaction_to(id)?;
+        let reaction = self.products_of(id)?;
         match (judge, reaction.operator) {
             (Judge::Expression, _) => Some(ready()),
             (Judge::ArgoCd, _) if is_built_in(&id.group) => None,
             (Judge::ArgoCd, _) => {
-                let known = reaction.reports_ready || reaction.wants.is_empty();
+                let known = reaction.reports_ready || self.reaction_to(id)?.wants.is_empty();
                 Some(ready().doubted((!known).then_some("its health check may pass sooner")))
             }
             _ if !reaction.reports_ready => None,
@@ -83,12 +83,12 @@ impl Inventory<'_> {
 
     /// Whether the operator of `id` is known to report a `Ready` condition.
     pub fn reports_ready(&self, id: &ObjectId) -> bool {
-        self.reaction_to(id).is_some_and(|reaction| reaction.reports_ready)
+        self.products_of(id).is_some_and(|reaction| reaction.reports_ready)
     }
 
     /// That `id` is ready, or that it exists if nothing is known of its readiness.
     pub(crate) fn readiness(&self, id: ObjectId) -> Fact {
-        if workload::runs_pods(&id) || self.reaction_to(&id).is_some() {
+        if workload::runs_pods(&id) || self.products_of(&id).is_some() {
             Fact::Ready(id)
         } else {
             Fact::Exists(id)

@@ -5,7 +5,7 @@ use groundup_model::{Fact, Need, Step, Yield};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::catalogue::Reaction;
+use crate::catalogue::{Extent, Reaction};
 use crate::owner::Subject;
 use crate::webhook::Webhook;
 use crate::{
@@ -55,7 +55,10 @@ impl<'a> Inventory<'a> {
         let (mut generation, mut packages) = (0..objects.len(), Vec::new());
         for _ in 0..MAX_GENERATIONS {
             let react = |index: usize| {
-                Some((index, catalogue.reaction(&objects[index], &platform.operators)?))
+                Some((
+                    index,
+                    catalogue.reaction(&objects[index], &platform.operators, Extent::Products)?,
+                ))
             };
             let reactions: Vec<_> = generation.clone().into_par_iter().filter_map(react).collect();
             for (index, reaction) in reactions {
@@ -221,7 +224,12 @@ impl<'a> Inventory<'a> {
 
     /// That the operator of `id` runs, if it has one.
     pub fn operator_of(&self, id: &ObjectId) -> Option<Fact> {
-        Some(crate::provided(&self.reaction_to(id)?.operator?))
+        Some(crate::provided(&self.products_of(id)?.operator?))
+    }
+
+    /// The reaction to `id`, without its wants.
+    pub(crate) fn products_of(&self, id: &ObjectId) -> Option<Reaction> {
+        self.catalogue.reaction(self.get(id)?, &self.platform.operators, Extent::Products)
     }
 
     pub(crate) fn reaction_to(&self, id: &ObjectId) -> Option<Reaction> {
@@ -229,6 +237,6 @@ impl<'a> Inventory<'a> {
     }
 
     pub(crate) fn reaction(&self, object: &Object) -> Option<Reaction> {
-        self.catalogue.reaction(object, &self.platform.operators)
+        self.catalogue.reaction(object, &self.platform.operators, Extent::Whole)
     }
 }

@@ -9,6 +9,7 @@ use groundup_manifest::{Dialect, File, Node, Object, ObjectId, parse, path};
 use groundup_model::Unseen;
 use groundup_needs::symbol;
 use groundup_template::render_text;
+use rayon::prelude::*;
 
 use super::{Reader, Release, masked};
 use crate::charts::{self, Chart, Install, Request, Values};
@@ -44,16 +45,20 @@ impl Reader<'_> {
         let crds_only = path::file_name(name).contains("crd")
             || documents.iter().any(|it| says(&it["helmDefaults"], "CustomResourceDefinition"));
         let releases = documents.iter().flat_map(|document| document["releases"].items());
-        for release in releases.filter(|release| release["installed"].as_bool() != Some(false)) {
+        let releases: Vec<&Node> =
+            releases.filter(|it| it["installed"].as_bool() != Some(false)).collect();
+        let all_inherit = documents.iter().any(|it| it.get("defaultInherit").is_some());
+        let installed = releases.into_par_iter().map(|release| {
             let namespace = release["namespace"].non_empty().unwrap_or("default");
             let id = ObjectId::new("", "bootstrap release", namespace, release["name"].text());
-            let inherits = release.get("inherit").is_some()
-                || documents.iter().any(|it| it.get("defaultInherit").is_some());
-            let install = self.install(name, release, &id, inherits);
+            let inherits = all_inherit || release.get("inherit").is_some();
+            (release, self.install(name, release, &id, inherits), id)
+        });
+        for (release, install, id) in installed.collect::<Vec<_>>() {
             if !crds_only {
                 self.baseline.manifests.push((
                     format!("is created for {id}"),
-                    vec![Object::new("v1", "Namespace", "", namespace, &release.origin)],
+                    vec![Object::new("v1", "Namespace", "", &id.namespace, &release.origin)],
                 ));
                 release["hooks"].items().iter().for_each(|hook| self.add_hook(name, hook, &id));
             }

@@ -5,8 +5,6 @@ mod locate;
 mod render;
 mod values;
 
-use std::sync::OnceLock;
-
 use groundup_manifest::Object;
 use groundup_model::Api;
 use rayon::prelude::*;
@@ -66,14 +64,14 @@ pub(crate) fn open_all(loader: &mut Loader, baseline: &Baseline, releases: &[usi
         }
     }
 
+    if at_hand.is_empty() {
+        return;
+    }
     // A render depends on the APIs that other charts bring, so each is repeated once all are known.
     // The second comes from the cache unless an answer has changed.
     for _ in 0..2 {
-        let inventory = OnceLock::new();
-        let available = |api: &str| {
-            let inventory = inventory.get_or_init(|| loader.loaded.inventory(repository, baseline));
-            inventory.ever_serves(&Api::parse(api))
-        };
+        let inventory = loader.loaded.inventory(repository, baseline);
+        let available = |api: &str| inventory.ever_serves(&Api::parse(api));
         let rendered = at_hand.par_iter().map(|(job, files)| {
             let install = render::render(repository, job.request(), files, &available);
             (job.unit, render::post_render(install, &job.release))

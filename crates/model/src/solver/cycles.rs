@@ -29,7 +29,12 @@ impl<'a> Waits<'a> {
     /// All the waits that `reach` ends with.
     pub(super) fn left_by(network: &'a Network<'a>, binding: &Binding, reach: &Reach) -> Self {
         let unmet = network.needs().filter(|(ix, it)| binding.has(*ix) && !reach.holds(it.target));
-        let waits = unmet.flat_map(|(need, _)| {
+        Self::of(network, unmet.map(|(need, _)| need))
+    }
+
+    /// The waits of each of these needs, for each of its suppliers.
+    pub(super) fn of(network: &'a Network<'a>, unmet: impl IntoIterator<Item = NeedIx>) -> Self {
+        let waits = unmet.into_iter().flat_map(|need| {
             network.suppliers(need).iter().map(move |&supplier| Wait { need, supplier })
         });
         Self::new(network, waits)

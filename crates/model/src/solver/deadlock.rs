@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cycles::{Wait, Waits};
 use super::network::{NeedIx, Network};
 use super::reach::{Binding, Reach};
-use super::{Cause, held_back, wording};
+use super::setback::Complete;
+use super::{Cause, wording};
 use crate::{Basis, ChainLink, Class, Finding, NeedKind, Severity};
 
 /// Waits, each for the step that has the next, starting with the one to blame.
@@ -28,22 +29,22 @@ pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> 
     }
     waivers.sort_by_key(|&need| (network.need(need).doubt().is_none(), need));
     waivers.dedup();
-    waivers.retain(|&need| {
-        let spared = mended.with(&[need]);
-        let essential = !Reach::new(network, &spared).is_complete();
-        if !essential {
-            mended = spared;
-        }
-        essential
-    });
+    if !waivers.is_empty() {
+        let mut mended = Complete::new(network, mended);
+        waivers.retain(|&need| !mended.try_to_bind(need));
+    }
     waivers
 }
 
 /// One deadlock for each waiting unit and supplier among `waivers`.
-pub(super) fn causes(network: &Network, mended: &Binding, waivers: &[NeedIx]) -> Vec<Cause> {
+pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
+    if waivers.is_empty() {
+        return Vec::new();
+    }
+    let (network, proven) = (mended.network, &mended.proven());
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &need in waivers {
-        let cycle = shortest_cycle(network, &mended.with(&[need]), need);
+        let cycle = shortest_cycle(mended, proven, need);
         let key = (network.unit(network.need(need).step), network.unit(cycle[0].supplier));
         groups.entry(key).or_default().push(cycle);
     }
@@ -59,7 +60,7 @@ pub(super) fn causes(network: &Network, mended: &Binding, waivers: &[NeedIx]) ->
             None => merged.push(outer),
         }
     }
-    merged.iter().map(|cycles| cause(network, mended, cycles)).collect()
+    merged.iter().map(|cycles| cause(mended, proven, cycles)).collect()
 }
 
 /// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the
@@ -148,28 +149,28 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
         .map(|(_, wait)| wait.need)
 }
 
-/// The cycle with the fewest links through `need`, which `binding` leaves unmet. It rests on proven
+/// The cycle with the fewest links through `need`, which `mended` waives. It rests on the `proven`
 /// needs alone if they are enough to block.
-pub(super) fn shortest_cycle(network: &Network, binding: &Binding, need: NeedIx) -> Cycle {
+pub(super) fn shortest_cycle(mended: &Complete, proven: &Complete, need: NeedIx) -> Cycle {
     const DOUBT: usize = 1000;
-    let doubted: Vec<_> = network.doubted_needs().filter(|&it| it != need).collect();
-    let proven = binding.without(&doubted);
+    let network = mended.network;
     let cost = |wait: Wait| -> usize {
         let links = network.links(wait.need, wait.supplier);
         links.map(|link| if link.doubt.is_some() { DOUBT } else { 1 }).sum()
     };
-    let search = |binding: &Binding| {
-        let waits = Waits::left_by(network, binding, &Reach::new(network, binding));
+    let search = |start: &Complete| {
+        let waits = Waits::of(network, start.setback(&[need]).unmet);
         let cycles = waits.iter().filter(|wait| wait.need == need).filter_map(|first| {
             let paths = waits.paths(first.supplier, cost);
             Some((paths.cost(first)? + cost(first), paths.cycle(first)))
         });
         cycles.min().map(|(_, cycle)| cycle)
     };
-    search(&proven).or_else(|| search(binding)).expect("an essential waiver lies on a cycle")
+    search(proven).or_else(|| search(mended)).expect("an essential waiver lies on a cycle")
 }
 
-fn cause(network: &Network, mended: &Binding, cycles: &[Cycle]) -> Cause {
+fn cause(mended: &Complete, proven: &Complete, cycles: &[Cycle]) -> Cause {
+    let network = mended.network;
     let needs: Vec<NeedIx> = cycles.iter().map(|cycle| cycle[0].need).collect();
     let Wait { need, supplier } = cycles[0][0];
     let need = network.need(need);
@@ -187,22 +188,22 @@ fn cause(network: &Network, mended: &Binding, cycles: &[Cycle]) -> Cause {
         chain: chain(network, &cycles[0]),
         also: needs[1..].iter().filter_map(|&need| network.need(need).chain_link()).collect(),
         symptom: need.symptom.clone(),
-        blocks: held_back(network, &Reach::new(network, &mended.with(&needs)), &waiters),
+        blocks: mended.held_back(&needs, &waiters),
         supplier: supplier.cloned(),
         waiters,
         wanted,
     };
-    if finding.doubt().is_some() || !blocks_beyond_doubt(network, mended, &needs) {
+    if finding.doubt().is_some() || !blocks_beyond_doubt(proven, &needs) {
         finding.severity = Severity::Warning;
     }
     Cause { finding, needs }
 }
 
 /// A proven cycle is no proof if its way out, a second supplier, is shut by an unproven need.
-fn blocks_beyond_doubt(network: &Network, mended: &Binding, needs: &[NeedIx]) -> bool {
-    let doubted: Vec<_> = network.doubted_needs().collect();
-    let proven = mended.with(needs).without(&doubted);
-    !Reach::new(network, &proven).is_complete()
+fn blocks_beyond_doubt(proven: &Complete, needs: &[NeedIx]) -> bool {
+    let is_proven = |need: &NeedIx| proven.network.need(*need).doubt().is_none();
+    let needs: Vec<NeedIx> = needs.iter().copied().filter(is_proven).collect();
+    !proven.setback(&needs).unmet.is_empty()
 }
 
 /// The links of `cycle`, from where it enters the unit that has the blamed need.

@@ -3,13 +3,14 @@
 use groundup_manifest::ObjectId;
 use rustc_hash::FxHashMap;
 
-use super::network::{IndexedNeed, NeedIx, Network};
-use super::reach::{Binding, Reach};
-use super::{Cause, held_back, wording};
+use super::network::{IndexedNeed, NeedIx};
+use super::setback::Complete;
+use super::{Cause, wording};
 use crate::{Absent, Class, Fact, Finding, Graph, Link, Severity};
 
 /// One cause for each fact that is wanted and never supplied; two if some do without it silently.
-pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
+pub(super) fn causes(mended: &Complete) -> Vec<Cause> {
+    let network = mended.network;
     let hints = hints(network.graph);
     let mut causes = Vec::new();
     for fact in network.facts.iter().filter(|fact| fact.suppliers.is_empty()) {
@@ -19,13 +20,14 @@ pub(super) fn causes(network: &Network, mended: &Binding) -> Vec<Cause> {
             .partition(|&need| network.need(need).unmet.blocks());
         for needs in [blocked, silent].into_iter().filter(|needs| !needs.is_empty()) {
             let hints = hints.get(&network.need(needs[0]).fact).map_or(&[][..], Vec::as_slice);
-            causes.push(cause(network, mended, needs, hints));
+            causes.push(cause(mended, needs, hints));
         }
     }
     causes
 }
 
-fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
+fn cause(mended: &Complete, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
+    let network = mended.network;
     let withheld = network.withheld.contains(&network.need(needs[0]).fact);
     let severity_of = |need: NeedIx| severity(network.need(need), network.graph.strict, withheld);
     needs.sort_by_key(|&need| (severity_of(need), need));
@@ -51,7 +53,7 @@ fn cause(network: &Network, mended: &Binding, mut needs: Vec<NeedIx>, hints: &[&
         _ => (Class::Silent, wording::silent(waiters.first(), &wanted, lead, true)),
     };
     let blocks = match severity {
-        Severity::Error => held_back(network, &Reach::new(network, &mended.with(&needs)), &waiters),
+        Severity::Error => mended.held_back(&needs, &waiters),
         _ => Vec::new(),
     };
     let symptom = lead.symptom.clone().filter(|_| class != Class::Silent);

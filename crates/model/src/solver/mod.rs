@@ -13,17 +13,17 @@ mod orders;
 mod race;
 mod reach;
 mod schedule;
+mod setback;
 mod view;
 mod wording;
-
-use groundup_manifest::ObjectId;
 
 use self::network::{NeedIx, Network};
 use self::orders::{Orders, Question};
 use self::reach::{Binding, Reach};
 pub use self::schedule::{Gate, schedule};
+use self::setback::Complete;
 pub(crate) use self::view::{boot_order, explain};
-use crate::{Fact, Finding, Graph, Outcome, Severity, UnitId, UnitState};
+use crate::{Finding, Graph, Outcome, Severity, UnitId, UnitState};
 
 /// The findings of `graph` and the state of its units.
 pub fn solve(graph: &Graph) -> Outcome {
@@ -31,8 +31,9 @@ pub fn solve(graph: &Graph) -> Outcome {
     let (binding, waivers) = bind(&network);
     let mended = binding.without(&waivers);
 
-    let mut causes = missing::causes(&network, &mended);
-    causes.extend(deadlock::causes(&network, &mended, &waivers));
+    let complete = Complete::new(&network, mended.clone());
+    let mut causes = missing::causes(&complete);
+    causes.extend(deadlock::causes(&complete, &waivers));
     let proven = causes.iter().filter(|cause| cause.finding.severity == Severity::Error);
     let unmended: Vec<NeedIx> = proven.flat_map(|cause| cause.needs.iter().copied()).collect();
     let real = Reach::new(&network, &mended.with(&unmended));
@@ -80,22 +81,11 @@ fn surely_triggered(network: &Network, binding: &Binding, mended: &Binding) -> V
 }
 
 fn state(network: &Network, reach: &Reach, unit: UnitId) -> UnitState {
-    let graph = network.graph;
-    if graph.suspension(unit).is_some() {
+    if network.graph.suspension(unit).is_some() {
         return UnitState::Suspended;
     }
-    match network.find(&Fact::Ready(graph.unit(unit).id.clone())) {
+    match network.readiness[unit.0] {
         Some(ready) if !reach.holds(ready) => UnitState::Blocked,
         _ => UnitState::Ready,
     }
-}
-
-/// The units that stay blocked in `reach`, other than `waiters`.
-fn held_back(network: &Network, reach: &Reach, waiters: &[ObjectId]) -> Vec<ObjectId> {
-    let units = network.graph.units.iter().enumerate();
-    units
-        .filter(|(_, unit)| !waiters.contains(&unit.id))
-        .filter(|(ix, _)| state(network, reach, UnitId(*ix)) == UnitState::Blocked)
-        .map(|(_, unit)| unit.id.clone())
-        .collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use groundup_manifest::ObjectId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{ChainLink, Fact, Graph, Link, Need, Step, UnitId};
 
@@ -18,6 +18,8 @@ pub(super) struct Network<'g> {
     pub facts: Vec<IndexedFact<'g>>,
     /// What suspended units would supply.
     pub withheld: FxHashSet<&'g Fact>,
+    /// For each unit that is not suspended, the fact that it is ready.
+    pub readiness: Vec<Option<FactIx>>,
     needs: Vec<IndexedNeed<'g>>,
     numbers: FxHashMap<&'g Fact, FactIx>,
 }
@@ -73,8 +75,16 @@ impl<'g> Network<'g> {
         let live = |step: &&Step| step.unit.is_none_or(|unit| graph.suspension(unit).is_none());
         let suspended = graph.steps.iter().filter(|step| !live(step));
         let withheld = suspended.flat_map(|step| &step.yields).map(|it| &it.fact).collect();
-        let (steps, facts, needs, numbers) = Default::default();
-        let mut network = Self { graph, steps, facts, withheld, needs, numbers };
+        let yields = graph.steps.iter().map(|step| step.yields.len()).sum();
+        let mut network = Self {
+            graph,
+            steps: Vec::with_capacity(graph.steps.len()),
+            facts: Vec::with_capacity(yields),
+            withheld,
+            readiness: Vec::new(),
+            needs: Vec::with_capacity(graph.steps.iter().map(|step| step.needs.len()).sum()),
+            numbers: FxHashMap::with_capacity_and_hasher(yields, FxBuildHasher),
+        };
         for (ix, source) in graph.steps.iter().filter(live).enumerate() {
             let yields: Vec<_> = source.yields.iter().map(|it| network.number(&it.fact)).collect();
             for &fact in &yields {
@@ -98,6 +108,9 @@ impl<'g> Network<'g> {
             }
             network.steps[step].needs = first..network.needs.len();
         }
+        let ready = |unit| network.find(&Fact::Ready(graph.unit(unit).id.clone()));
+        let if_live = |unit| ready(unit).filter(|_| graph.suspension(unit).is_none());
+        network.readiness = graph.unit_ids().map(if_live).collect();
         network
     }
 

@@ -30,6 +30,9 @@ pub(super) struct Match {
     node: Node,
 }
 
+/// The same, on the way along a path. Most ways lead to nothing, and copy nothing.
+type Found<'n> = (&'n str, &'n Node);
+
 impl Scope<'_> {
     /// One scope for each time that a rule applies.
     pub(super) fn matches(&self, each: &Option<Expr>, when: &Option<Expr>) -> Vec<Self> {
@@ -55,10 +58,10 @@ impl Scope<'_> {
                 self.follow(segments).into_iter().map(|it| it.node),
                 &Origin::default(),
             ),
-            Expr::Path(segments) => self.follow(segments).pop().map_or_else(null, |it| it.node),
+            Expr::Path(segments) => self.look_up(segments).unwrap_or_else(null),
             Expr::Not(operand) => {
                 let operand = self.eval(operand);
-                plain(!self.is_true(&operand), &operand.origin)
+                boolean(!self.is_true(&operand), &operand.origin)
             }
             Expr::And(operands) => self.first_that_is(false, operands),
             Expr::Or(operands) => self.first_that_is(true, operands),
@@ -68,7 +71,7 @@ impl Scope<'_> {
                 self.doubt_if(
                     !equal && (symbol::is_whole(left.text()) || symbol::is_whole(right.text())),
                 );
-                plain(equal, left.origin.or(&right.origin))
+                boolean(equal, left.origin.or(&right.origin))
             }
             Expr::Call(function, arguments) => {
                 self.call(*function, &arguments.iter().map(|it| self.eval(it)).collect::<Vec<_>>())
@@ -122,12 +125,15 @@ impl Scope<'_> {
             }
             (Function::Contains, [whole, part]) => {
                 let in_text = whole.as_str().is_some_and(|text| text.contains(part.text()));
-                plain(
+                boolean(
                     in_text || whole.items().iter().any(|item| item.text() == part.text()),
                     origin,
                 )
             }
-            (Function::Count, [all]) => plain(children(&Match::top(all.clone())).len(), origin),
+            (Function::Count, [all]) => {
+                let count = children(("", all)).count().to_string();
+                Node::scalar(Scalar::plain(count, Dialect::Kustomize), origin)
+            }
             (Function::Trunc, [text, length]) => {
                 let length = length.as_int().and_then(|it| it.try_into().ok()).unwrap_or(0);
                 Node::string(
@@ -137,7 +143,7 @@ impl Scope<'_> {
             }
             (Function::Since, [first]) => {
                 let known = self.version.zip(lenient_version(first.text()));
-                plain(known.is_none_or(|(version, first)| *version >= first), origin)
+                boolean(known.is_none_or(|(version, first)| *version >= first), origin)
             }
             _ => null(),
         }
@@ -146,44 +152,65 @@ impl Scope<'_> {
     fn items(&self, each: &Expr) -> Vec<Match> {
         match each {
             Expr::Path(segments) if has_wildcard(segments) => self.follow(segments),
-            _ => children(&Match::top(self.eval(each))),
+            _ => children(("", &self.eval(each))).map(Match::of).collect(),
         }
+    }
+
+    /// What a path with no wildcard leads to, unless that is null.
+    fn look_up(&self, segments: &[Segment]) -> Option<Node> {
+        let (start, segments) = self.start_of(segments);
+        segments.iter().try_fold(&start.node, |node, segment| self.child(node, segment)).cloned()
     }
 
     /// All that the path leads to, other than null.
     fn follow(&self, segments: &[Segment]) -> Vec<Match> {
-        let item = || self.item.clone().unwrap_or_else(|| Match::top(null()));
-        let (start, segments) = match segments {
+        let (start, segments) = self.start_of(segments);
+        let mut found: Vec<Found> = vec![(&start.key, &start.node)];
+        for segment in segments {
+            let from = found.into_iter();
+            found = match segment {
+                Segment::Each => from.flat_map(children).collect(),
+                Segment::AnyDepth => from.flat_map(descendants).collect(),
+                _ => {
+                    from.filter_map(|(key, node)| Some((key, self.child(node, segment)?))).collect()
+                }
+            };
+        }
+        found.into_iter().map(Match::of).collect()
+    }
+
+    /// Where a path starts, and the rest of it.
+    fn start_of<'s>(&self, segments: &'s [Segment]) -> (Match, &'s [Segment]) {
+        let top = |node| Match { key: SmolStr::default(), node };
+        let item = || self.item.clone().unwrap_or_else(|| top(null()));
+        match segments {
             [Segment::Key(name), rest @ ..] if name == "Item" => (item(), rest),
             [Segment::Key(name), rest @ ..] if name == "Key" => {
-                (Match::top(Node::string(item().key, &Origin::default())), rest)
+                (top(Node::string(item().key, &Origin::default())), rest)
             }
             [Segment::Key(name), ..] if self.globals.get(name).is_some() => {
-                (Match::top(self.globals.clone()), segments)
+                (top(self.globals.clone()), segments)
             }
-            _ => (Match::top(self.root.clone()), segments),
+            _ => (top(self.root.clone()), segments),
+        }
+    }
+
+    fn child<'n>(&self, node: &'n Node, segment: &Segment) -> Option<&'n Node> {
+        let at = |key: &str| match node.as_sequence() {
+            Some(items) => items.get(key.parse::<usize>().ok()?),
+            None => node.get(key),
         };
-        segments.iter().fold(vec![start], |found, segment| match segment {
-            Segment::Key(key) => found.iter().filter_map(|it| it.child(key)).collect(),
-            Segment::Computed(key) => {
-                let key = self.eval(key);
-                found.iter().filter_map(|it| it.child(key.text())).collect()
-            }
-            Segment::Each => found.iter().flat_map(children).collect(),
-            Segment::AnyDepth => found.into_iter().flat_map(descendants).collect(),
-        })
+        match segment {
+            Segment::Key(key) => at(key),
+            Segment::Computed(key) => at(self.eval(key).text()),
+            Segment::Each | Segment::AnyDepth => None,
+        }
     }
 }
 
 impl Match {
-    fn top(node: Node) -> Self {
-        Self { key: SmolStr::default(), node }
-    }
-
-    fn child(&self, key: &str) -> Option<Self> {
-        let at_index = || self.node.items().get(key.parse::<usize>().ok()?);
-        let node = self.node.get(key).or_else(at_index)?.clone();
-        Some(Self { key: self.key.clone(), node })
+    fn of((key, node): Found) -> Self {
+        Self { key: key.into(), node: node.clone() }
     }
 }
 
@@ -199,21 +226,18 @@ fn has_wildcard(segments: &[Segment]) -> bool {
     segments.iter().any(|segment| matches!(segment, Segment::Each | Segment::AnyDepth))
 }
 
-fn children(parent: &Match) -> Vec<Match> {
-    let items = parent.node.items().iter().map(|node| (parent.key.as_str(), node));
+fn children<'n>((key, parent): Found<'n>) -> impl Iterator<Item = Found<'n>> {
+    let items = parent.items().iter().map(move |node| (key, node));
     items
-        .chain(parent.node.entries())
+        .chain(parent.entries())
         .filter(|(_, node)| !node.is_null() && node["enabled"].as_bool() != Some(false))
-        .map(|(key, node)| Match { key: key.into(), node: node.clone() })
-        .collect()
 }
 
-fn descendants(top: Match) -> Vec<Match> {
+fn descendants(top: Found) -> Vec<Found> {
     let mut all = vec![top];
     let mut next = 0;
-    while let Some(parent) = all.get(next) {
-        let below = children(parent).into_iter().filter(|it| it.node.as_scalar().is_none());
-        all.extend(below);
+    while let Some(&parent) = all.get(next) {
+        all.extend(children(parent).filter(|(_, node)| node.as_scalar().is_none()));
         next += 1;
     }
     all
@@ -231,8 +255,9 @@ fn is_truthy(node: &Node) -> bool {
     }
 }
 
-fn plain(value: impl ToString, origin: &Origin) -> Node {
-    Node::scalar(Scalar::plain(value.to_string(), Dialect::Kustomize), origin)
+fn boolean(value: bool, origin: &Origin) -> Node {
+    let text = SmolStr::new_static(if value { "true" } else { "false" });
+    Node::scalar(Scalar::plain(text, Dialect::Kustomize), origin)
 }
 
 fn null() -> Node {

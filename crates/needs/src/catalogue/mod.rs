@@ -17,7 +17,7 @@ pub use self::chart::{ChartRelease, Outline};
 pub use self::entry::Remedy;
 use self::entry::{ChartEntry, Entry, HealthEntry, ResourceEntry};
 pub use self::resource::Homes;
-pub(crate) use self::resource::Reaction;
+pub(crate) use self::resource::{Extent, Reaction};
 pub(crate) use self::want::{Want, WantKind};
 
 /// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
@@ -121,7 +121,8 @@ impl Catalogue {
 
     /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
     pub fn products(&self, object: &Object) -> Vec<Object> {
-        let mut products = self.reaction(object, &Homes::new()).unwrap_or_default().objects;
+        let mut products =
+            self.reaction(object, &Homes::new(), Extent::Products).unwrap_or_default().objects;
         products.iter_mut().for_each(|it| it.set(&[PRODUCT_MARK], object["kind"].clone()));
         products
     }
@@ -158,9 +159,14 @@ impl Catalogue {
     }
 
     /// What an operator does with `object`, if one is known to.
-    pub(crate) fn reaction(&self, object: &Object, homes: &Homes) -> Option<Reaction> {
+    pub(crate) fn reaction(
+        &self,
+        object: &Object,
+        homes: &Homes,
+        extent: Extent,
+    ) -> Option<Reaction> {
         self.descriptions(object)
-            .filter_map(|own| resource::reaction(own, object, homes))
+            .filter_map(|own| resource::reaction(own, object, homes, extent))
             .reduce(Reaction::and)
     }
 

@@ -39,10 +39,19 @@ impl Reaction {
     }
 }
 
+/// How much of a reaction is worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    /// Its wants, which take the longest, are left out.
+    Products,
+}
+
 pub(super) fn reaction<'a>(
     descriptions: impl Iterator<Item = &'a ResourceEntry>,
     object: &Object,
     homes: &Homes,
+    extent: Extent,
 ) -> Option<Reaction> {
     let react = |entry: &ResourceEntry| {
         let (undecided, nowhere) = (Cell::new(false), Origin::default());
@@ -65,7 +74,7 @@ pub(super) fn reaction<'a>(
         Some(Reaction {
             operator: entry.operator.clone(),
             reports_ready: entry.reports_ready,
-            wants: wants(&entry.needs, &scope),
+            wants: if extent == Extent::Whole { wants(&entry.needs, &scope) } else { Vec::new() },
             objects: objects(&entry.objects, &scope, object.namespace()),
             provides: names(&entry.provides, &scope),
             installs: entry.installs.as_ref().and_then(|it| it.fill(&scope)),

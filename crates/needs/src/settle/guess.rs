@@ -2,6 +2,7 @@
 
 use groundup_manifest::ObjectId;
 use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{is_named_as, shares_a_word};
@@ -13,27 +14,46 @@ use crate::{Inventory, crd, provided, release_pods, service, workload};
 /// comes.
 type Guess = (Option<Fact>, Link);
 
-pub(super) fn add_suppliers(graph: &mut Graph, inventory: &Inventory, blind_spots: &[BlindSpot]) {
-    let open = unsupplied(graph);
+/// Returns the facts that are still unsupplied.
+pub(super) fn add_suppliers(
+    graph: &mut Graph,
+    inventory: &Inventory,
+    blind_spots: &[BlindSpot],
+) -> Vec<Fact> {
+    let mut open = unsupplied(graph);
     let mut seen = FxHashSet::default();
     let wanted = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
     let apis = wanted.filter(|fact| matches!(fact, Fact::Served(_)) && seen.insert(*fact));
+    let asked: Vec<(&Fact, bool)> = apis
+        .map(|api| (api, open.contains(api)))
+        .chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_))).map(|it| (it, true)))
+        .collect();
     let guesser = Guesser { graph, inventory, blind_spots };
-    let mut companions: FxHashMap<Option<Fact>, Vec<Yield>> = FxHashMap::default();
-    let mut guesses = Vec::new();
-    for fact in apis.chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_)))) {
-        for (companion, whence) in guesser.guesses(fact, open.contains(fact)) {
+    let answers: Vec<_> =
+        asked.par_iter().map(|&(fact, open)| (fact, guesser.guesses(fact, open))).collect();
+
+    let mut companions: FxHashMap<Fact, Vec<Yield>> = FxHashMap::default();
+    let (mut given, mut guesses) = (Vec::new(), Vec::new());
+    for (fact, answer) in answers {
+        for (companion, whence) in answer {
             let link = Link { text: format!("{fact} comes with {}", whence.text), ..whence };
             guesses.extend(companion.clone().map(|it| (it, fact.clone())));
-            companions.entry(companion).or_default().push(Yield::shown(fact.clone(), link));
+            let yields = companion.map_or(&mut given, |it| companions.entry(it).or_default());
+            yields.push(Yield::shown(fact.clone(), link));
         }
     }
     graph.guesses = guesses;
-    for step in &mut graph.steps {
-        let more = step.yields.iter().filter_map(|it| companions.get(&Some(it.fact.clone())));
-        step.yields.extend(more.flatten().cloned().collect::<Vec<_>>());
-    }
-    graph.steps.extend(companions.remove(&None).map(|given| Step::of(None).yielding(given)));
+    let accompany = |step: &mut Step| {
+        let more = step.yields.iter().filter_map(|it| companions.get(&it.fact));
+        let more: Vec<&Yield> = more.flatten().collect();
+        step.yields.extend(more.iter().copied().cloned());
+        more
+    };
+    let added: Vec<&Yield> = graph.steps.par_iter_mut().flat_map_iter(accompany).collect();
+    let supplied: FxHashSet<&Fact> = added.into_iter().chain(&given).map(|it| &it.fact).collect();
+    open.retain(|fact| !supplied.contains(fact));
+    graph.steps.extend((!given.is_empty()).then(|| Step::of(None).yielding(given)));
+    open
 }
 
 struct Guesser<'a> {

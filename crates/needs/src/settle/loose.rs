@@ -3,6 +3,7 @@
 
 use groundup_manifest::{ObjectId, SmolStr};
 use groundup_model::{Api, Fact, Graph, Link, Yield};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const ANY_NAMESPACE: &str = "*";
@@ -26,7 +27,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
             _ => {}
         }
     }
-    for step in &mut graph.steps {
+    graph.steps.par_iter_mut().for_each(|step| {
         let mut more = Vec::new();
         for Yield { fact, link } in &step.yields {
             match fact {
@@ -56,7 +57,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
             }
         }
         step.yields.extend(more);
-    }
+    });
 }
 
 fn covers(offered: &Api, wanted: &Api) -> bool {

@@ -7,7 +7,8 @@ mod names;
 
 use groundup_manifest::{ObjectId, path};
 use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unseen};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::blind::{BlindSpot, Contents};
 pub(crate) use self::names::is_named_as;
@@ -22,11 +23,11 @@ pub fn settle(
 ) -> Vec<Unseen> {
     let mut undecided = packages(graph, inventory, &mut blind_spots);
     storage::forget_unawaited_bindings(graph);
-    graph.steps.iter_mut().for_each(drop_repeated_needs);
+    graph.steps.par_iter_mut().for_each(drop_repeated_needs);
     loose::spell_out(graph);
-    guess::add_suppliers(graph, inventory, &blind_spots);
+    let open = guess::add_suppliers(graph, inventory, &blind_spots);
 
-    let excuses = excuses(graph, inventory, &blind_spots);
+    let excuses = excuses(graph, open, inventory, &blind_spots);
     for Step { unit, needs, yields, .. } in &mut graph.steps {
         for need in needs {
             match excuses.get(&need.fact) {
@@ -54,22 +55,29 @@ enum Excuse<'a> {
 
 /// Of the objects of a set that need one thing, the first with the most at stake speaks.
 fn drop_repeated_needs(step: &mut Step) {
-    let mut seen = FxHashSet::default();
     step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
-    step.needs.retain(|need| seen.insert((need.fact.clone(), need.trigger.clone())));
+    let mut seen = FxHashSet::with_capacity_and_hasher(step.needs.len(), FxBuildHasher);
+    let is_first: Vec<bool> =
+        step.needs.iter().map(|it| seen.insert((&it.fact, &it.trigger))).collect();
+    let mut is_first = is_first.into_iter();
+    step.needs.retain(|_| is_first.next() == Some(true));
 }
 
 /// What may excuse each unsupplied fact. Also adds a hint for it, if there is one to give.
 fn excuses<'a>(
     graph: &mut Graph,
+    unsupplied: Vec<Fact>,
     inventory: &Inventory,
     blind_spots: &'a [BlindSpot],
 ) -> FxHashMap<Fact, Excuse<'a>> {
-    let offered =
-        graph.steps.iter().flat_map(|step| &step.yields).filter_map(|it| object_of(&it.fact));
+    let offered = graph
+        .steps
+        .par_iter()
+        .flat_map_iter(|step| &step.yields)
+        .filter_map(|it| object_of(&it.fact));
     let symbolic: Vec<ObjectId> = offered.filter(|id| is_symbolic(id)).cloned().collect();
     let mut excuses = FxHashMap::default();
-    for fact in unsupplied(graph) {
+    for fact in unsupplied {
         if object_of(&fact)
             .is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other)))
         {
@@ -123,10 +131,12 @@ fn packages(graph: &Graph, inventory: &Inventory, blind_spots: &mut Vec<BlindSpo
 
 /// The facts that some step needs and none yields, each once.
 fn unsupplied(graph: &Graph) -> Vec<Fact> {
-    let yields = graph.steps.iter().flat_map(|step| &step.yields);
-    let mut seen: FxHashSet<&Fact> = yields.map(|it| &it.fact).collect();
-    let needs = graph.steps.iter().flat_map(|step| &step.needs);
-    needs.map(|need| &need.fact).filter(|fact| seen.insert(fact)).cloned().collect()
+    let count = graph.steps.iter().map(|step| step.yields.len()).sum();
+    let mut supplied = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
+    supplied.extend(graph.steps.iter().flat_map(|step| &step.yields).map(|it| &it.fact));
+    let wanted = graph.steps.par_iter().flat_map_iter(|step| &step.needs).map(|need| &need.fact);
+    let open: Vec<&Fact> = wanted.filter(|fact| !supplied.contains(fact)).collect();
+    open.into_iter().filter(|fact| supplied.insert(fact)).cloned().collect()
 }
 
 fn object_of(fact: &Fact) -> Option<&ObjectId> {

@@ -11,6 +11,7 @@ pub(crate) use self::explain::explain;
 use self::paths::Paths;
 use super::network::{NeedIx, Network, StepIx};
 use super::reach::{Binding, Reach};
+use super::setback::Complete;
 use super::{bind, deadlock, race};
 use crate::{BootOrder, Costs, Fact, Link, Outcome, Placed, Retained, UnitId, UnitState};
 
@@ -63,7 +64,9 @@ impl<'g> View<'g> {
         let network = Network::new(&retained.graph);
         let (binding, waivers) = bind(&network);
         let mended = binding.without(&waivers);
-        let cycle = |&need| deadlock::shortest_cycle(&network, &mended.with(&[need]), need);
+        let complete = Complete::new(&network, mended.clone());
+        let proven = complete.proven();
+        let cycle = |&need| deadlock::shortest_cycle(&complete, &proven, need);
         let on_cycles = waivers.iter().flat_map(cycle).map(|it| (it.need, it.supplier)).collect();
         let races = race::races(&network, &binding, &mended);
         let races = races.iter().map(|race| (race.need(), race.heals())).collect();

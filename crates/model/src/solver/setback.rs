@@ -1,0 +1,110 @@
+//! What a cold start that completes loses when a few waived needs bind again. Only the steps behind
+//! those needs are visited, so each of many faults costs no more than it holds back.
+
+use groundup_manifest::ObjectId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::network::{FactIx, NeedIx, Network, StepIx};
+use super::reach::{Binding, Reach};
+
+/// A binding under which every step runs.
+pub(super) struct Complete<'n> {
+    pub network: &'n Network<'n>,
+    binding: Binding,
+    reach: Reach,
+}
+
+pub(super) struct Setback {
+    /// The facts that no longer come to hold.
+    lost: FxHashSet<FactIx>,
+    /// The needs that stay unmet, in order.
+    pub unmet: Vec<NeedIx>,
+}
+
+impl<'n> Complete<'n> {
+    pub(super) fn new(network: &'n Network<'n>, binding: Binding) -> Self {
+        Self { network, reach: Reach::new(network, &binding), binding }
+    }
+
+    /// The same, with only the proven needs.
+    pub(super) fn proven(&self) -> Self {
+        let doubted: Vec<_> = self.network.doubted_needs().collect();
+        Self::new(self.network, self.binding.without(&doubted))
+    }
+
+    /// Binds `need` unless that would hold a step back. Returns whether it did.
+    pub(super) fn try_to_bind(&mut self, need: NeedIx) -> bool {
+        let is_harmless = self.setback(&[need]).unmet.is_empty();
+        if is_harmless {
+            *self = Self::new(self.network, self.binding.with(&[need]));
+        }
+        is_harmless
+    }
+
+    pub(super) fn setback(&self, restored: &[NeedIx]) -> Setback {
+        let network = self.network;
+        let restored_set: FxHashSet<NeedIx> = restored.iter().copied().collect();
+        let binds = |need: &NeedIx| self.binding.has(*need) || restored_set.contains(need);
+        let (suspects, is_suspect) = self.resting_on(restored);
+        let yields = suspects.iter().flat_map(|&step| &network.steps[step].yields).copied();
+        let only_theirs = |&fact: &FactIx| {
+            network.facts[fact].suppliers.iter().all(|supplier| is_suspect.contains(supplier))
+        };
+        let mut lost: FxHashSet<FactIx> = yields.collect();
+        lost.retain(only_theirs);
+        let unmet = |step: StepIx, lost: &FxHashSet<FactIx>| -> Vec<NeedIx> {
+            let is_unmet = |need: &NeedIx| {
+                let target = network.need(*need).target;
+                binds(need) && (lost.contains(&target) || !self.reach.holds(target))
+            };
+            network.steps[step].needs.clone().filter(is_unmet).collect()
+        };
+
+        let mut open: FxHashMap<StepIx, usize> =
+            suspects.iter().map(|&step| (step, unmet(step, &lost).len())).collect();
+        let mut runnable: Vec<StepIx> =
+            suspects.iter().copied().filter(|it| open[it] == 0).collect();
+        while let Some(step) = runnable.pop() {
+            for &fact in network.steps[step].yields.iter().filter(|fact| lost.remove(fact)) {
+                for &need in network.facts[fact].wanted_by.iter().filter(|it| binds(it)) {
+                    let waiter = network.need(need).step;
+                    if *open.entry(waiter).and_modify(|count| *count -= 1).or_default() == 0 {
+                        runnable.push(waiter);
+                    }
+                }
+            }
+        }
+        let mut unmet: Vec<NeedIx> = suspects.iter().flat_map(|&step| unmet(step, &lost)).collect();
+        unmet.sort_unstable();
+        Setback { lost, unmet }
+    }
+
+    /// The units that `needs` hold back, other than `waiters`.
+    pub(super) fn held_back(&self, needs: &[NeedIx], waiters: &[ObjectId]) -> Vec<ObjectId> {
+        let lost = self.setback(needs).lost;
+        let is_blocked = |ready: FactIx| lost.contains(&ready) || !self.reach.holds(ready);
+        let units = self.network.graph.units.iter().zip(&self.network.readiness);
+        units
+            .filter(|(unit, ready)| ready.is_some_and(is_blocked) && !waiters.contains(&unit.id))
+            .map(|(unit, _)| unit.id.clone())
+            .collect()
+    }
+
+    /// The steps of `needs`, and all that got past a need through one of them: as a list and a set.
+    fn resting_on(&self, needs: &[NeedIx]) -> (Vec<StepIx>, FxHashSet<StepIx>) {
+        let network = self.network;
+        let mut seen = FxHashSet::default();
+        let starts = needs.iter().map(|&need| network.need(need).step);
+        let mut steps: Vec<StepIx> = starts.filter(|&step| seen.insert(step)).collect();
+        let mut next = 0;
+        while let Some(&step) = steps.get(next) {
+            next += 1;
+            let yields = network.steps[step].yields.iter();
+            let first = yields.filter(|&&fact| self.reach.first_supplier(fact) == Some(step));
+            let met = first.flat_map(|&fact| &network.facts[fact].wanted_by);
+            let waiters = met.filter(|&&it| self.binding.has(it)).map(|&it| network.need(it).step);
+            steps.extend(waiters.filter(|&waiter| seen.insert(waiter)));
+        }
+        (steps, seen)
+    }
+}
