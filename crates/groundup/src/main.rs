@@ -31,6 +31,8 @@ fn main() -> ExitCode {
         return ExitCode::from(groundup_nickel::serve().map_or(COULD_NOT_RUN, |()| 0));
     }
     let cli = Cli::parse();
+    // A check has dozens of short parallel parts, and handing each to another thread would show.
+    _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let cache = cli
         .cache
         .or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("groundup")));

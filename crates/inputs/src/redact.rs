@@ -1,12 +1,14 @@
 //! Keeps the values of Secrets out of all that is printed.
 
-use groundup_manifest::{Node, Object, ObjectId, Value};
+use groundup_manifest::{Dialect, Node, Object, ObjectId, Value, parse_embedded, to_yaml};
 use groundup_model::{Finding, Outcome};
 
 const MASK: &str = "(hidden)";
 /// Shorter values, and `true` and `false`, occur everywhere by chance. Masking them would give them
 /// away.
 const MIN_LENGTH: usize = 4;
+/// Text within text that lies deeper is hidden whole.
+const MAX_QUOTING: usize = 3;
 
 /// The values that substitution took from Secrets, with the names of their variables.
 #[derive(Clone, Default)]
@@ -22,7 +24,7 @@ impl Redactor {
     }
 
     pub(crate) fn object(&self, object: &Object) -> Object {
-        Object(self.node(object))
+        Object(self.node(object, 0))
     }
 
     pub(crate) fn outcome(&self, outcome: &mut Outcome) {
@@ -71,22 +73,39 @@ impl Redactor {
         text
     }
 
-    fn node(&self, node: &Node) -> Node {
+    /// `quoted` counts the strings that it lies within.
+    fn node(&self, node: &Node, quoted: usize) -> Node {
         match &node.value {
             Value::Sequence(items) => {
-                Node::sequence(items.iter().map(|it| self.node(it)), &node.origin)
+                Node::sequence(items.iter().map(|it| self.node(it, quoted)), &node.origin)
             }
             Value::Mapping(entries) => {
                 // A Secret may lie within a ResourceSet or a chart's values, too.
                 let is_secret = node["kind"].text() == "Secret";
-                let value = |key, it| match key {
+                let value = |key, it: &Node| match key {
                     "data" | "stringData" if is_secret => hidden(it),
-                    _ => self.node(it),
+                    "patch" if node.at("target.kind").text() == "Secret" => {
+                        Node::string(MASK, &it.origin)
+                    }
+                    _ => self.node(it, quoted),
                 };
                 Node::mapping(
                     entries.iter().map(|(key, it)| (self.masked(key), value(key, it))),
                     &node.origin,
                 )
+            }
+            Value::Scalar(scalar) if spells_a_secret(&scalar.text) => {
+                let masked = |documents: Vec<Node>| {
+                    let trees = documents.iter().filter(|it| it.as_scalar().is_none());
+                    trees
+                        .map(|it| to_yaml(&self.node(it, quoted + 1)))
+                        .reduce(|a, b| a + "---\n" + &b)
+                };
+                let text = parse_embedded(node, Dialect::Kubectl)
+                    .ok()
+                    .filter(|_| quoted < MAX_QUOTING)
+                    .and_then(masked);
+                Node::string(text.as_deref().unwrap_or(MASK), &node.origin)
             }
             Value::Scalar(scalar) => match self.masked(&scalar.text) {
                 masked if masked == scalar.text => node.clone(),
@@ -100,6 +119,14 @@ impl From<Redactor> for Vec<(String, String)> {
     fn from(redactor: Redactor) -> Self {
         redactor.0
     }
+}
+
+/// Whether `text`, such as a patch or a chart's values, seems to hold a Secret with its data.
+fn spells_a_secret(text: &str) -> bool {
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    text.contains("Secret")
+        && words().zip(words().skip(1)).any(|pair| pair == ("kind", "Secret"))
+        && words().any(|it| matches!(it, "data" | "stringData"))
 }
 
 fn hidden(data: &Node) -> Node {

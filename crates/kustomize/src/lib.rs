@@ -44,6 +44,7 @@ pub struct Kustomize<'a> {
     tree: &'a Tree,
     remotes: &'a (dyn Fn(&str) -> Option<Remote> + Sync),
     cache: kustomization::Cache,
+    patches: patch::Cache,
 }
 
 /// The outcome of a build. The real tool fails if, and only if, there are errors or it cannot get
@@ -81,7 +82,12 @@ pub struct Remote {
 impl<'a> Kustomize<'a> {
     /// `remotes` is given each remote address as written. What it does not have is unseen.
     pub fn new(tree: &'a Tree, remotes: &'a (dyn Fn(&str) -> Option<Remote> + Sync)) -> Self {
-        Self { tree, remotes, cache: kustomization::Cache::default() }
+        Self {
+            tree,
+            remotes,
+            cache: kustomization::Cache::default(),
+            patches: patch::Cache::default(),
+        }
     }
 
     /// `kustomize build --load-restrictor LoadRestrictionsNone FOLDER`.

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 /// Which tool's reading of YAML to imitate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dialect {
     /// kustomize: `yes` is a string, `2024-01-01` a timestamp, and a repeated key an error.
     Kustomize,

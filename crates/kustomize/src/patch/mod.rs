@@ -1,13 +1,15 @@
 //! Reading patches and finding their targets.
 
+mod cache;
 mod json;
 mod merge_keys;
 mod strategic;
 
 use std::sync::Arc;
 
-use groundup_manifest::{Dialect, Error, File, Node, Object, Scalar, parse, parse_embedded};
+use groundup_manifest::{Dialect, Error, File, Node, Object, Scalar, parse};
 
+pub(crate) use self::cache::Cache;
 pub(crate) use self::strategic::in_style_of;
 use crate::context::Context;
 use crate::resource::{self, Id, Resource};
@@ -16,8 +18,8 @@ use crate::set::{Gap, Set};
 use crate::{edit, fault, plugin};
 
 /// The text of a patch.
-enum Body {
-    Inline(Node),
+enum Body<'a> {
+    Inline(Node, &'a Cache),
     File(Arc<File>),
 }
 
@@ -103,18 +105,18 @@ pub(crate) fn strategic_merge<'a>(
     drop_deleted(set);
 }
 
-impl Body {
-    fn of(context: &Context, entry: &Node, inline: Node) -> Result<Self, Gap> {
+impl<'a> Body<'a> {
+    fn of(context: &Context<'a>, entry: &Node, inline: Node) -> Result<Self, Gap> {
         match (entry["path"].non_empty(), inline.non_empty()) {
             (Some(path), None) => Ok(Self::File(context.file(path, &entry["path"])?)),
-            (None, Some(_)) => Ok(Self::Inline(inline)),
+            (None, Some(_)) => Ok(Self::Inline(inline, &context.kustomize.patches)),
             _ => Err(fault(entry, "a patch needs either a path or a text").into()),
         }
     }
 
     fn parse(&self, dialect: Dialect) -> Result<Vec<Node>, Error> {
         match self {
-            Self::Inline(text) => parse_embedded(text, dialect),
+            Self::Inline(text, cache) => cache.parse(text, dialect),
             Self::File(file) if dialect == Dialect::Kustomize => file.documents().map(Vec::from),
             Self::File(file) => parse(file.text()?, file.origin(), dialect),
         }
@@ -123,7 +125,7 @@ impl Body {
     /// The operations of a JSON patch.
     fn operations(&self) -> Result<Vec<Node>, Error> {
         let text = match self {
-            Self::Inline(text) => text.text(),
+            Self::Inline(text, _) => text.text(),
             Self::File(file) => file.text()?,
         };
         let Some(list) = self.parse(Dialect::Kubectl)?.into_iter().next() else {

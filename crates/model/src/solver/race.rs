@@ -6,7 +6,7 @@ use super::network::{NeedIx, Network, StepIx};
 use super::orders::{Orders, Question};
 use super::reach::Binding;
 use super::wording;
-use crate::{Basis, ChainLink, Class, Fact, Finding, Severity, Unmet};
+use crate::{Basis, ChainLink, Class, Fact, Finding, NeedKind, Severity, Unmet};
 
 /// Prompt steps are followed this far. Real chains, such as pod, claim, class, are shorter.
 const MAX_PROMPT_DEPTH: usize = 5;
@@ -35,7 +35,9 @@ pub(super) fn races(network: &Network, binding: &Binding, mended: &Binding) -> V
     let questions = at_stake.flat_map(|(ix, need)| {
         let untriggered = need.trigger.filter(|_| !binding.has(ix));
         // The window that a trigger opens is not closed any sooner by a prompt step.
-        let direct = untriggered.is_some() || need.unmet == Unmet::CarriesOn;
+        // Nor does what carries on wait for one, but a webhook answers as soon as its pods are ready.
+        let direct = untriggered.is_some()
+            || (need.unmet == Unmet::CarriesOn && need.kind != NeedKind::Webhook);
         let trails = if direct { vec![vec![ix]] } else { trails(network, mended, vec![ix]) };
         trails.into_iter().map(move |trail| {
             let early = Question::attempt(network, mended, need.step);

@@ -64,7 +64,7 @@ fn new_settings_are_unsafe_since_they_may_displace_the_live_ones() {
         &app("mesh", "", &[&injector, &deployment("hook", "", ""), &service("hook")]),
         &app("web", "", &[&deployment("web", "", "")]),
     ]);
-    repository.run(&["fix", "--write"]).ends(0, &["--unsafe"]);
+    repository.run(&["fix", "--write"]).ends(0, &["nothing to change", "(unsafe: "]);
     repository.check(&[]).has(&["warning silent webhook: web"]);
     repository.run(&["fix", "--write", "--unsafe"]).ends(0, &["argocd-cm.yaml", "loses the keys"]);
     repository.check(&[]).converges();
@@ -124,4 +124,33 @@ fn render_hides_the_values_of_secrets() {
         .run(&["render"])
         .ends(0, &["Application argocd/invoices", "DATABASE_URL"])
         .never_says(&["postgres://"]);
+}
+
+#[test]
+fn render_hides_a_secret_that_is_written_as_text() {
+    let inline = "{kind: Secret, metadata: {name: login}, stringData: {password: hunter2}}";
+    let patch = "[{op: add, path: /stringData/password, value: hunter2}]";
+    let tools = [
+        format!("helm: {{values: 'extraObjects: [{inline}]'}}"),
+        format!(
+            "kustomize: {{patches: [{{patch: '{inline}'}}, {{target: {{kind: Secret}}, patch: '{patch}'}}]}}"
+        ),
+    ];
+    for tool in tools {
+        let more =
+            format!("source: {{repoURL: 'https://git.example.com/others/shop', path: a, {tool}}}");
+        rooted(&[&app("shop", &more, &[]), &app("web", "", &[&config_map("a", "")])])
+            .run(&["render"])
+            .ends(0, &[r#"password: "(hidden)""#])
+            .never_says(&["hunter2"]);
+    }
+}
+
+#[test]
+fn what_runs_stays_ahead_of_what_was_put_after_it() {
+    let (web, login) = (wave(1, &deployment("web", "", "")), wave(2, &secret("default/login", "")));
+    mends(
+        &[&app("shop", "", &[&deployment("db", "", &reads("login")), &web, &login])],
+        "put Secret login in wave",
+    );
 }

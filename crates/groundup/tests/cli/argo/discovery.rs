@@ -97,3 +97,22 @@ fn another_destination_is_another_cluster() {
     report.has(&["warning missing crd: Widget"]);
     assert_eq!(clusters(&report), ["start.yaml", "start.yaml -> https://far.example.com"]);
 }
+
+#[test]
+fn test_is_an_environment_beside_others_and_what_is_set_aside_is_listed() {
+    let root = |folder: &str| format!("#- {folder}/root.yaml\n{}", application("root", ""));
+    let (prod, test) = (root("clusters/prod"), root("clusters/test"));
+    let report = Repository::of(&[&prod, &test, &root("examples"), &shop()]).check(&[]);
+    assert_eq!(clusters(&report), ["clusters/prod/root.yaml", "clusters/test/root.yaml"]);
+    report.misses(&["set aside", "set aside"]);
+}
+
+#[test]
+fn one_shared_path_does_not_make_a_strangers_repository_ours() {
+    let theirs =
+        "source: {repoURL: 'https://git.example.com/others/operator.git', path: deploy/base}";
+    let ours = format!("#- deploy/base/all.yaml\n{}", widget());
+    check(&[&shop(), &app("operator", theirs, &[]), &ours])
+        .has(&[])
+        .misses(&["repository others/operator"]);
+}

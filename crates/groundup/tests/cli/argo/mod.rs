@@ -3,7 +3,9 @@
 mod commands;
 mod discovery;
 mod limits;
+mod refusals;
 mod sets;
+mod settings;
 mod sources;
 mod syncs;
 

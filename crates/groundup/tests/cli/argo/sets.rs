@@ -56,6 +56,32 @@ fn git_gives_folders_and_files_in_both_template_styles() {
 }
 
 #[test]
+fn what_the_controller_refuses_to_generate_is_an_error() {
+    let refused = |generator: &str, name: &str, words: &str| {
+        check(&[&set(generator, name, "apps/a", ""), &folders()])
+            .has(&[&format!("error invalid other: {words}")]);
+    };
+    let list = |elements: &str| format!("list: {{elements: [{elements}]}}");
+    let (a, b, twice) = (list("{it: a}"), list("{it: b}"), list("{it: a}, {it: a}"));
+    refused(&twice, "{{it}}", "ApplicationSet set generates this name more than once");
+    refused(&list("{it: My_App}"), "{{it}}", "a name may hold only");
+    refused(
+        &format!("matrix: {{generators: [{{{a}}}, {{{b}}}]}}"),
+        "{{it}}",
+        "both generators of a matrix set `it`",
+    );
+    refused(
+        &format!("merge: {{mergeKeys: [it], generators: [{{{a}}}, {{{twice}}}]}}"),
+        "{{it}}",
+        "repeats a value of the merge keys",
+    );
+    generates(
+        &[&set(&format!("matrix: {{generators: [{{{a}}}, {{{a}}}]}}"), "{{it}}", "apps/a", "")],
+        &["a"],
+    );
+}
+
+#[test]
 fn a_matrix_multiplies_a_merge_overrides_and_a_selector_filters() {
     let list = "list: {elements: [{env: dev, size: s}, {env: prod, size: s}]}";
     let matrix = format!("matrix: {{generators: [{{{list}}}, {{{}}}]}}", directories());

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use groundup_manifest::{Origin, path};
 
 pub(crate) use self::clues::{Clues, shows_flux};
+pub(super) use self::roots::is_aside;
 use crate::Failure;
 use crate::config::{self, ClusterConfig, Declared};
 use crate::repository::Repository;
@@ -25,6 +26,8 @@ pub(crate) struct Start {
     pub neighbours: Vec<String>,
     /// Applications that no root applies.
     pub strays: Vec<Origin>,
+    /// Those in folders such as `examples`, which are taken to be for no cluster.
+    pub aside: Vec<Origin>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
     pub clues: Arc<Clues>,

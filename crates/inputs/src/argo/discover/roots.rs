@@ -34,9 +34,11 @@ struct Candidate {
 
 pub(super) fn find(repository: &Repository, clues: &Arc<Clues>) -> Vec<Start> {
     let holders = Holders::find(&repository.tree, clues);
-    let mut entries: Vec<&String> = holders.outermost.iter().filter(|it| !is_aside(it)).collect();
+    let is_meant = |it: &&String| !is_aside(it) || is_an_environment(it, &holders.outermost);
+    let (mut entries, mut aside): (Vec<&String>, Vec<&String>) =
+        holders.outermost.iter().partition(is_meant);
     if entries.is_empty() {
-        entries = holders.outermost.iter().collect();
+        entries.append(&mut aside);
     }
     let study = |entry: &&String| Candidate::new(repository, &Start::at(entry, clues), &holders);
     let mut candidates: Vec<Candidate> = entries.par_iter().map(study).collect();
@@ -60,9 +62,18 @@ pub(super) fn find(repository: &Repository, clues: &Arc<Clues>) -> Vec<Start> {
         kept.append(&mut strays);
     }
     let strays: Vec<Origin> = strays.iter().flat_map(|it| it.places.first().cloned()).collect();
+    aside.retain(|entry| !roots.iter().any(|it| it.reaches(entry)));
+    let place = |entry: &String| {
+        repository
+            .tree
+            .file(entry)
+            .map_or_else(|| repository.place_of(entry), |it| it.origin().clone())
+    };
+    let aside: Vec<Origin> = aside.into_iter().map(place).collect();
     let start = |members: Vec<&Candidate>| Start {
         entries: members.iter().map(|it| it.entry.clone()).collect(),
         strays: strays.clone(),
+        aside: aside.clone(),
         ..Start::at(&members[0].entry, clues)
     };
     let mut starts: Vec<Start> = clusters(&kept).into_iter().map(start).collect();
@@ -106,7 +117,17 @@ fn clusters<'c>(roots: &[&'c Candidate]) -> Vec<Vec<&'c Candidate>> {
     clusters
 }
 
-fn is_aside(entry: &str) -> bool {
+/// Whether `entry` lies in a folder `test` beside one, such as `prod`, that is laid out alike.
+fn is_an_environment(entry: &str, all: &BTreeSet<String>) -> bool {
+    let differs_only_there = |other: &String| {
+        let (own, others) = (entry.split('/'), other.split('/'));
+        own.clone().count() == others.clone().count()
+            && own.zip(others).all(|(own, other)| own == other || own == "test")
+    };
+    all.iter().any(|other| !is_aside(other) && differs_only_there(other))
+}
+
+pub(crate) fn is_aside(entry: &str) -> bool {
     entry
         .split('/')
         .any(|part| part.starts_with('.') || ASIDE.split_whitespace().any(|it| it == part))
@@ -129,6 +150,11 @@ impl Candidate {
             folders: real().flat_map(|it| it.folders.clone()).collect(),
             applied: written.map(String::from).collect(),
         }
+    }
+
+    fn reaches(&self, entry: &str) -> bool {
+        self.folders.iter().any(|it| path::below(it, entry).is_some())
+            || self.applied.contains(entry)
     }
 
     fn covers(&self, other: &Self) -> bool {

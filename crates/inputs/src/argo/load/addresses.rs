@@ -89,7 +89,7 @@ impl Addresses {
             let is_a_mirror =
                 self.own.keys().any(|own| path::file_name(own) == path::file_name(url));
             // Third parties have a `deploy` or a `manifests` too.
-            let telling = hits.len() > 1 || hits[0].contains('/');
+            let telling = hits.len() > 1 || (hits[0].contains('/') && self.shares_an_owner(url));
             let first = !self.own.keys().any(|it| is_an_address(it));
             if first || is_a_placeholder || is_a_mirror || (mostly && telling) {
                 let sure =

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{Node, Object};
-use groundup_needs::symbol;
+use groundup_needs::{Contents, symbol};
 
 use super::{Health, Loaded, LoadedUnit};
+use crate::argo::GROUP;
 use crate::flux::config_data;
 
 pub(super) const OWN_NAME: &str = "in-cluster";
@@ -78,14 +79,30 @@ pub(super) fn split(
         by_hand: by_hand.to_vec(),
         units: bound_for(units, destination),
         health: health.clone(),
+        home_is_partly_unread: destination.is_some()
+            && units.iter().any(|it| {
+                it.destination.is_none()
+                    && it.blind_spots.iter().any(|it| {
+                        matches!(it.contents, Contents::Manifests { may_hold_units: true, .. })
+                    })
+            }),
     };
     destinations.into_iter().map(cluster).filter(|it| !it.units.is_empty()).collect()
 }
 
-/// The units that sync to `destination`, and of those that create them, just that.
+/// The units that sync to `destination`, and of those that create them or their projects, just that.
 fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUnit> {
-    let mut kept: Vec<bool> =
-        units.iter().map(|it| it.destination.as_ref() == destination).collect();
+    let is_bound = |it: &LoadedUnit| it.destination.as_ref() == destination;
+    let projects: BTreeSet<&str> = units
+        .iter()
+        .filter(|it| is_bound(it))
+        .map(|it| it.object.at("spec.project").text())
+        .collect();
+    let is_a_project = |it: &Object| {
+        it.is(GROUP, "AppProject") && it.name() != "default" && projects.contains(it.name())
+    };
+    let brings_one = |it: &LoadedUnit| it.destination.is_none() && it.objects().any(is_a_project);
+    let mut kept: Vec<bool> = units.iter().map(|it| is_bound(it) || brings_one(it)).collect();
     for (index, unit) in units.iter().enumerate().rev() {
         if let Some(parent) = unit.parent {
             kept[parent] |= kept[index];
@@ -95,7 +112,7 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
     let reduced = |&index: &usize| {
         let whole = &units[index];
         let parent = whole.parent.and_then(|parent| kept.binary_search(&parent).ok());
-        if whole.destination.as_ref() == destination {
+        if is_bound(whole) {
             return LoadedUnit { parent, ..whole.clone() };
         }
         let children = kept.iter().map(|&it| &units[it]).filter(|it| it.parent == Some(index));
@@ -110,7 +127,7 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
             tasks: whole
                 .tasks
                 .iter()
-                .filter(|it| children.contains(&it.object.id()))
+                .filter(|it| children.contains(&it.object.id()) || is_a_project(&it.object))
                 .cloned()
                 .collect(),
             ..LoadedUnit::new(whole.object.clone(), parent)

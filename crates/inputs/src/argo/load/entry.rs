@@ -5,7 +5,7 @@ use groundup_model::Unseen;
 use groundup_needs::defaulted;
 
 use super::source::{Reading, read_file};
-use super::{LoadedUnit, Loader, WAVE, defined_kind};
+use super::{LoadedUnit, Loader, WAVE};
 use crate::argo::{GROUP, HOME, is_unit, sources};
 
 impl Loader<'_> {
@@ -38,7 +38,8 @@ impl Loader<'_> {
                 root.unseen = vec![Unseen::new(format!("chart {entry}"), why, &error.origin)];
             }
         }
-        if installs_argo(&root) || root.tasks.iter().all(|it| is_a_seed(&it.object)) {
+        // No Application can be what first installs Argo CD.
+        if root.installs_argo() || root.tasks.iter().all(|it| is_a_seed(&it.object)) {
             return self.apply_by_hand(root);
         }
         if !self.start.named {
@@ -98,12 +99,6 @@ impl Loader<'_> {
         let id = self.scopes.canonical(object.group_kind().named(namespace, ""));
         defaulted(object, &id.namespace)
     }
-}
-
-/// No Application can be what first installs Argo CD.
-fn installs_argo(root: &LoadedUnit) -> bool {
-    root.objects().filter_map(defined_kind).any(|it| it.group == GROUP && it.kind == "Application")
-        || root.blind_spots.iter().any(|it| it.name.contains("argo-cd"))
 }
 
 /// Whether it comes to the same if `object` is applied by hand or by a sync.

@@ -41,11 +41,14 @@ impl Loader<'_> {
             let (id, install) = (release.id.clone(), release.install.clone());
             baseline.releases.push(baseline::Release { id, install, crds_only: false });
         }
-        if let [first, rest @ ..] = self.start.strays.as_slice() {
-            let what = match rest.len() {
-                0 => "an Application".into(),
-                more => format!("this Application and {more} more"),
-            };
+        if let Some((what, first)) = counted(&self.start.aside) {
+            baseline.unseen.push(Unseen::new(
+                format!("{what} set aside"),
+                "its folder is named as if it were for no cluster; --entry checks it",
+                first,
+            ));
+        }
+        if let Some((what, first)) = counted(&self.start.strays) {
             let contents =
                 Contents::Manifests { namespace: None, text: None, may_hold_units: true };
             baseline.blind_spots.push(BlindSpot::new(
@@ -109,4 +112,13 @@ impl Loader<'_> {
         };
         self.applied().chain(&self.by_hand).any(shows_it)
     }
+}
+
+/// Words for the Applications at `places`, and the first of those.
+fn counted(places: &[Origin]) -> Option<(String, &Origin)> {
+    let what = match places.len().checked_sub(1)? {
+        0 => "an Application".into(),
+        more => format!("this Application and {more} more"),
+    };
+    Some((what, &places[0]))
 }

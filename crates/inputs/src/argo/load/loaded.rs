@@ -4,7 +4,8 @@ use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_model::Unseen;
 use groundup_needs::{BlindSpot, Contents};
 
-use super::{Health, Phase, Task};
+use super::{Health, Phase, Task, defined_kind};
+use crate::argo::GROUP;
 use crate::charts::Install;
 
 /// How often an automated sync is tried again, unless the Application says.
@@ -18,6 +19,8 @@ pub(crate) struct Loaded {
     /// Each parent before its children.
     pub units: Vec<LoadedUnit>,
     pub health: Health,
+    /// Something that was not read may be applied where Argo CD runs, which is not this cluster.
+    pub home_is_partly_unread: bool,
 }
 
 /// An Application and what it applies, or an ApplicationSet and the Applications that it generates.
@@ -30,8 +33,10 @@ pub(crate) struct LoadedUnit {
     pub assumed: bool,
     /// The cluster that its tasks go to, unless that is the one where Argo CD starts.
     pub destination: Option<String>,
-    /// That is not this cluster. It is here only to create its children, which are all its tasks.
+    /// That is not this cluster. It is here only to create its children and their projects.
     pub elsewhere: bool,
+    /// It lies in a namespace that Argo CD is not known to watch.
+    pub unwatched: bool,
     pub policy: Policy,
     /// In the order of phase and wave.
     pub tasks: Vec<Task>,
@@ -98,6 +103,7 @@ impl LoadedUnit {
             assumed: false,
             destination: None,
             elsewhere: false,
+            unwatched: false,
             tasks: Vec::new(),
             releases: Vec::new(),
             folders: Vec::new(),
@@ -110,6 +116,13 @@ impl LoadedUnit {
 
     pub(crate) fn is_a_set(&self) -> bool {
         self.object.kind() == "ApplicationSet"
+    }
+
+    pub(crate) fn installs_argo(&self) -> bool {
+        self.objects()
+            .filter_map(defined_kind)
+            .any(|it| it.group == GROUP && it.kind == "Application")
+            || self.blind_spots.iter().any(|it| it.name.contains("argo-cd"))
     }
 
     /// The namespace of the objects that name none.

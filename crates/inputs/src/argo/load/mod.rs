@@ -6,6 +6,8 @@ mod entry;
 mod given;
 mod health;
 mod loaded;
+mod refusals;
+mod register;
 mod renders;
 mod set;
 mod settings;
@@ -19,7 +21,7 @@ use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Api, Unseen};
 use groundup_needs::{BlindSpot, Inventory, Platform};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use self::addresses::Addresses;
 pub(crate) use self::destinations::is_cluster_secret;
@@ -56,7 +58,8 @@ struct Loader<'a> {
     /// What the roots call the cluster where Argo CD runs.
     aliases: Vec<String>,
     units: Vec<LoadedUnit>,
-    known: FxHashSet<(Option<String>, ObjectId)>,
+    /// Each unit, by the cluster that it lies in and its name.
+    known: FxHashMap<(Option<String>, ObjectId), usize>,
     unread: Vec<usize>,
     by_hand: Vec<Object>,
     /// The charts, and the gaps, in what is applied by hand.
@@ -116,7 +119,7 @@ impl<'a> Loader<'a> {
             clusters: start.clues.cluster_secrets.iter().map(Registered::of).collect(),
             aliases: Vec::new(),
             units: Vec::new(),
-            known: FxHashSet::default(),
+            known: FxHashMap::default(),
             unread: Vec::new(),
             by_hand: Vec::new(),
             installed: Vec::new(),
@@ -183,6 +186,9 @@ impl<'a> Loader<'a> {
             let (why, at) = ("Applications bring others without end", unit.object.place().clone());
             return unit.miss("the manifests", why, &at, "");
         }
+        unit.faults.extend(refusals::without_a_namespace(unit, &found, &self.scopes));
+        let generated: Vec<Object> =
+            found.iter().filter(|_| unit.is_a_set()).map(|it| it.object.clone()).collect();
         let placed =
             found.into_iter().map(|it| Task { object: self.placed(it.object, &namespace), ..it });
         let tasks = tasks::ordered(placed.collect(), &namespace);
@@ -198,23 +204,14 @@ impl<'a> Loader<'a> {
         if let Some(other) = named.filter(|it| !self.aliases.contains(it)) {
             unit.destination = Some(other);
         }
-        tasks.iter().for_each(|task| self.register(Some(index), &task.object));
+        // A set's Applications go as it made them, so that two of one name are noticed.
+        match generated.is_empty() {
+            true => tasks.iter().for_each(|task| self.register(Some(index), &task.object)),
+            false => generated
+                .into_iter()
+                .for_each(|it| self.register(Some(index), &self.placed(it, &namespace))),
+        }
         self.units[index].tasks = tasks;
-    }
-
-    /// Queues `object` if it is a unit that its cluster does not have yet.
-    fn register(&mut self, parent: Option<usize>, object: &Object) {
-        let home = parent.and_then(|it| self.units[it].destination.clone());
-        if !is_unit(object) || !self.known.insert((home.clone(), object.id())) {
-            return;
-        }
-        let mut unit = LoadedUnit { destination: home, ..LoadedUnit::new(object.clone(), parent) };
-        if let Some(set) = parent.map(|it| &self.units[it].object).filter(|it| self.rolls_out(it)) {
-            unit.policy.step = set::step(set, object);
-            unit.policy.automated = unit.policy.step.is_some();
-        }
-        self.unread.push(self.units.len());
-        self.units.push(unit);
     }
 
     fn asked(&self) -> std::sync::MutexGuard<'_, Vec<String>> {

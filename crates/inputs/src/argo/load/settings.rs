@@ -1,8 +1,9 @@
 //! Argo CD's own settings. They may be in a ConfigMap, a patch, a chart's values or a provisioning
 //! tool, and are spelled alike in all, so they are read by line.
 
-use groundup_manifest::{Origin, Tree};
+use groundup_manifest::{File, Node, Origin, Tree, path};
 
+use crate::argo::discover::is_aside;
 use crate::baseline::Site;
 
 const ENDINGS: [&str; 9] =
@@ -12,6 +13,15 @@ const HEALTH: &str = "resource.customizations.health.";
 const INSTALLATION: [&str; 4] =
     ["argocd-cmd-params-cm", "argoproj.github.io/argo-helm", "argoproj/argo-cd/", "kind: ArgoCD"];
 
+/// What lets Applications lie outside Argo CD's namespace, or starts another Argo CD.
+const ANY_NAMESPACE: [&str; 5] = [
+    "application.namespaces",
+    "application-namespaces",
+    "APPLICATION_NAMESPACES",
+    "sourceNamespaces",
+    "kind: ArgoCD",
+];
+
 #[derive(Default)]
 pub(super) struct Settings {
     pub scripts: Vec<Script>,
@@ -19,6 +29,8 @@ pub(super) struct Settings {
     pub progressive_syncs: Option<bool>,
     /// In the pattern of a Git file generator, `*` stops at a slash.
     pub strict_globs: bool,
+    /// Applications may lie in other namespaces than that of the root.
+    pub any_namespace: bool,
 }
 
 /// A health check of the user's, in Lua.
@@ -34,11 +46,16 @@ pub(crate) struct Script {
 impl Settings {
     pub(super) fn find(tree: &Tree, site: &Site) -> Self {
         let (mut settings, mut installed) = (Self::default(), false);
-        for (name, file) in
-            tree.files().filter(|(name, _)| ENDINGS.iter().any(|it| name.ends_with(it)))
-        {
+        let may_hold_some = |name: &str| {
+            // A chart's or a role's templates are in use.
+            let place = name.split("templates/").next().unwrap_or(name);
+            ENDINGS.iter().any(|it| name.ends_with(it))
+                && (!is_aside(place) || is_aside(site.entry))
+        };
+        for (name, file) in tree.files().filter(|(name, _)| may_hold_some(name)) {
             let text = file.text().unwrap_or_default();
-            installed |= INSTALLATION.iter().any(|it| text.contains(it));
+            installed |= INSTALLATION.iter().any(|it| says(text, it));
+            settings.any_namespace |= ANY_NAMESPACE.iter().any(|it| says(text, it));
             let words = [
                 "ustomizations",
                 "resourceHealthChecks",
@@ -47,8 +64,15 @@ impl Settings {
                 "globbing",
                 "GLOBBING",
             ];
-            if words.iter().any(|it| text.contains(it)) && site.owns(name) {
+            if words.iter().any(|it| text.contains(it))
+                && site.owns(name)
+                && !is_commented_out(tree, name)
+            {
+                let known = settings.scripts.len();
                 settings.read(text, file.origin());
+                if holds_only_other_maps(file) {
+                    settings.scripts.truncate(known);
+                }
             }
         }
         settings.progressive_syncs = settings.progressive_syncs.or(installed.then_some(false));
@@ -85,6 +109,35 @@ impl Settings {
             self.scripts.push(Script { kinds, text, origin: start.at_line(number) });
         }
     }
+}
+
+/// Whether `text` has `words` outside its comments.
+fn says(text: &str, words: &str) -> bool {
+    let is_in_force =
+        |line: &str| line.split_once(words).is_some_and(|(before, _)| !before.contains('#'));
+    text.contains(words) && text.lines().any(is_in_force)
+}
+
+/// Whether the kustomization beside the file `name` names it only in a comment.
+fn is_commented_out(tree: &Tree, name: &str) -> bool {
+    let beside = groundup_kustomize::kustomization_file(tree, path::parent(name));
+    let (text, name) =
+        (beside.and_then(|it| it.text().ok()).unwrap_or_default(), path::file_name(name));
+    text.contains(name) && !says(text, name)
+}
+
+/// Argo CD reads health checks from `argocd-cm` alone. Any other ConfigMap may hold a chart's values.
+fn holds_only_other_maps(file: &File) -> bool {
+    let is_another = |it: &Node| {
+        it["kind"].text() == "ConfigMap"
+            && it.at("metadata.name").text() != "argocd-cm"
+            && it["data"].entries().any(|(key, _)| key.starts_with("resource.customizations"))
+    };
+    let is_a_map = |it: &&Node| it["kind"].text() == "ConfigMap";
+    file.documents().is_ok_and(|all| {
+        all.iter().any(is_another)
+            && all.iter().filter(is_a_map).all(|it| it.at("metadata.name").text() != "argocd-cm")
+    })
 }
 
 /// The lines that are indented below the first.

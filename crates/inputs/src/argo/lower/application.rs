@@ -1,9 +1,9 @@
 //! One sync of an Application, up to its first wave and after its last.
 
-use groundup_manifest::{GroupKind, Node, ObjectId};
+use groundup_manifest::{GroupKind, Node, Object, ObjectId};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, UnitId, Unmet, Yield};
 use groundup_needs::{Contents, Owner, namespace_id};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
 use crate::argo::load::{Task, defined_kind};
@@ -18,8 +18,8 @@ pub(super) struct Syncing<'s, 'a> {
     pub sequence: Sequence,
     /// "Application apps".
     pub name: String,
-    /// The kinds whose CRDs are among its own tasks.
-    pub defined: FxHashSet<GroupKind>,
+    /// The CRDs among its own tasks, by their kinds.
+    pub defined: FxHashMap<GroupKind, &'s Object>,
     /// The namespaces that it has created so far.
     pub created: FxHashSet<Fact>,
     /// What the next step waits for.
@@ -34,14 +34,14 @@ impl<'s, 'a> Syncing<'s, 'a> {
             id,
             sequence: Sequence::new(id, unit.object.id()),
             name: short(&unit.object),
-            defined: unit.objects().filter_map(defined_kind).collect(),
+            defined: unit.objects().filter_map(|it| Some((defined_kind(it)?, it))).collect(),
             created: FxHashSet::default(),
             awaited: Vec::new(),
         }
     }
 
     pub(super) fn lower(mut self) {
-        let generation = [self.project(), self.hosts(), self.rendering()].concat();
+        let generation = [self.watch(), self.project(), self.hosts(), self.rendering()].concat();
         self.then(generation, []);
         self.then([self.turn(), self.validation()].concat(), self.namespace());
         self.waves();
@@ -90,12 +90,28 @@ impl<'s, 'a> Syncing<'s, 'a> {
         task.has(SKIP_DRY_RUN) || self.unit.policy.has(SKIP_DRY_RUN)
     }
 
+    fn watch(&self) -> Vec<Need> {
+        let application = &self.unit.object;
+        let need = || {
+            let namespace = application.namespace();
+            let setting = format!("`{namespace}` in Argo CD's `application.namespaces`");
+            let text =
+                format!("{} lies in namespace {namespace}, and its root does not", self.name);
+            let origin = application.at("metadata.namespace").origin.or(application.place());
+            Need::declared(Fact::Provided(setting.into()), text, origin)
+                .if_absent(Absent::Prerequisite)
+        };
+        Vec::from_iter(self.unit.unwatched.then(need))
+    }
+
     /// Argo CD makes the `default` project itself. It looks for any other in its own namespace.
     fn project(&self) -> Vec<Need> {
         let (application, loaded) = (&self.unit.object, self.lowering.loaded);
         let written = application.at("spec.project");
-        let Some(name) =
-            written.non_empty().filter(|it| *it != "default" && self.unit.destination.is_none())
+        let lies_at_home = self.unit.parent.is_none_or(|it| loaded.units[it].destination.is_none());
+        let Some(name) = written
+            .non_empty()
+            .filter(|it| *it != "default" && lies_at_home && !self.unit.elsewhere)
         else {
             return Vec::new();
         };
@@ -114,8 +130,10 @@ impl<'s, 'a> Syncing<'s, 'a> {
         let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id), text, &written.origin)
             .if_absent(Absent::Error)
             .showing(format!("Application referencing project {name} which does not exist"));
+        let is_unread = declared.is_none() && loaded.home_is_partly_unread;
         vec![
-            need.doubted(is_a_root.then_some("whoever applies the root may apply its project too")),
+            need.doubted(is_a_root.then_some("whoever applies the root may apply its project too"))
+                .doubted(is_unread.then_some("something that was not read may supply it")),
         ]
     }
 
@@ -205,7 +223,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
         let checked = self.unit.tasks.iter().filter(|it| {
             !it.optional
                 && !self.skips_dry_run(it)
-                && !self.defined.contains(&it.object.group_kind())
+                && !self.defined.contains_key(&it.object.group_kind())
         });
         let need = |task: &Task| {
             let (api, id) = (Api::of(&task.object), self.lowering.inventory.id(&task.object));

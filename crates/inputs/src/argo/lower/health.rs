@@ -112,11 +112,24 @@ impl Syncing<'_, '_> {
         Some(Need { kind, ..need }.doubted(self.owner_of(task).doubt.as_deref()))
     }
 
-    /// Whether this Application is what applies `script`, in a wave after that of `task`.
+    /// Whether `script` comes through this Application, and too late for the wave of `task`. What
+    /// installs Argo CD itself is taken to have been applied by hand first.
     fn brings_later(&self, script: &Script, task: &Task) -> bool {
         let holds_it = |it: &&Task| {
             it.object.is("", "ConfigMap") && it.object.origin.file() == script.origin.file()
         };
-        self.unit.tasks.iter().find(holds_it).is_some_and(|it| it.order() > task.order())
+        if let Some(own) = self.unit.tasks.iter().find(holds_it) {
+            return own.order() > task.order();
+        }
+        let units = &self.lowering.loaded.units;
+        let holder = units.iter().find(|unit| unit.tasks.iter().any(|it| holds_it(&it)));
+        let mut lineage = std::iter::successors(holder.filter(|it| !it.installs_argo()), |it| {
+            Some(&units[it.parent?])
+        });
+        let child = lineage.find(|it| it.parent == Some(self.id.index()));
+        let carrier = child.and_then(|child| {
+            self.unit.tasks.iter().find(|it| it.object.id() == child.object.id())
+        });
+        carrier.is_some_and(|it| it.order() >= task.order())
     }
 }

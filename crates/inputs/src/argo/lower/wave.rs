@@ -107,7 +107,11 @@ impl Syncing<'_, '_> {
         }
         let mut needs = inventory.write_needs(object, &owner);
         let is_engines = object.group() == GROUP && object.kind().starts_with("App");
-        if !self.skips_dry_run(task) || is_engines || self.defined.contains(&object.group_kind()) {
+        let is_known = match self.defined.get(&object.group_kind()) {
+            Some(crd) => may_serve(crd, object.version()),
+            None => !self.skips_dry_run(task),
+        };
+        if is_known || is_engines {
             // The kind has been checked, or its CRD has been moved ahead.
             needs.retain(|need| need.kind != NeedKind::Crd);
         } else if self.unit.object.at("spec.syncPolicy").get("retry").is_some() {
@@ -168,6 +172,15 @@ impl Write {
             && self.needs.len() == other.needs.len()
             && self.needs.iter().zip(&other.needs).all(|(a, b)| same(a, b))
     }
+}
+
+/// The catalogue's outline of a CRD names no version.
+fn may_serve(crd: &Object, version: &str) -> bool {
+    let versions = crd.at("spec.versions").items();
+    versions.is_empty()
+        || versions
+            .iter()
+            .any(|it| it["name"].text() == version && it["served"].as_bool() != Some(false))
 }
 
 fn is_a_webhook(object: &Object) -> bool {

@@ -25,21 +25,21 @@ impl<'a> Scene<'a> {
     /// Makes the waiter come after its supplier, in the nearest Application that holds both.
     pub(super) fn orderings(&self) -> Vec<Candidate> {
         let Some((parent, waiter, supplier)) = self.siblings() else { return Vec::new() };
-        let moved = match waiter.order() > supplier.order() {
-            true => None,
-            false => match self.moving(&[waiter], supplier.wave + 1) {
-                None => return Vec::new(),
-                moved => moved,
-            },
+        let moves = match waiter.order() > supplier.order() {
+            true => vec![None],
+            false => [(waiter, supplier.wave + 1), (supplier, waiter.wave - 1)]
+                .into_iter()
+                .filter_map(|(task, wave)| self.moving(&[task], wave).map(Some))
+                .collect(),
         };
         if self.loaded.health.checks(&GroupKind::new(GROUP, "Application")) {
-            return Vec::from_iter(moved);
+            return moves.into_iter().flatten().collect();
         }
-        let restored = self.restoring(moved.as_ref().map_or(self.draft, |it| &it.draft), parent);
-        Vec::from_iter(restored.map(|restored| match moved {
-            Some(moved) => moved.and(restored),
-            None => restored,
-        }))
+        let restored = |moved: Option<Candidate>| match moved {
+            Some(moved) => self.restoring(&moved.draft, parent).map(|restored| moved.and(restored)),
+            None => self.restoring(self.draft, parent),
+        };
+        moves.into_iter().filter_map(restored).collect()
     }
 
     /// That Application, and its tasks that lead to the waiter and to the supplier.
@@ -78,11 +78,10 @@ impl<'a> Scene<'a> {
             it["kind"].text() == "ConfigMap" && it.at("metadata.name").text() == SETTINGS
         };
         let applied = objects.find(|it| is_it(it)).and_then(|it| self.draft.source(it));
-        let files = self
-            .world
-            .tree
-            .files()
-            .filter(|(name, _)| path::is_yaml(name) && name.contains("argo"));
+        let files = self.world.tree.files().filter(|(name, file)| {
+            path::is_yaml(name)
+                && (name.contains("argo") || file.text().is_ok_and(|it| it.contains(SETTINGS)))
+        });
         let mut documents = files.flat_map(|(name, file)| {
             file.documents()
                 .unwrap_or_default()

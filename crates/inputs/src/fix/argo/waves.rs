@@ -4,7 +4,8 @@ use groundup_needs::runs_pods;
 
 use super::super::candidate::Candidate;
 use super::{Annotation, Scene, listed};
-use crate::argo::{HOOK, LoadedUnit, Phase, Task, WAVE};
+use crate::argo::{HOOK, LoadedUnit, Phase, Task, WAVE, is_unit};
+use crate::stages::short;
 
 impl<'a> Scene<'a> {
     /// Of the objects on the chain, the earliest waits for the later ones. Either side may move.
@@ -42,7 +43,28 @@ impl<'a> Scene<'a> {
     pub(super) fn moving(&self, tasks: &[&'a Task], wave: i64) -> Option<Candidate> {
         let annotations: Vec<Annotation> =
             tasks.iter().map(|&it| (it, WAVE, wave.to_string())).collect();
-        self.annotating(format!("put {} in wave {wave}", listed(tasks)), &annotations)
+        let moved =
+            self.annotating(format!("put {} in wave {wave}", listed(tasks)), &annotations)?;
+        Some(match tasks.iter().find_map(|it| self.overtaken(it, tasks, wave)) {
+            Some(danger) => moved.endangering(danger),
+            None => moved,
+        })
+    }
+
+    /// Waves often stand for needs that no manifest shows, such as a client's of its database. So
+    /// what runs must stay ahead of all that runs after it and is no part of the finding.
+    fn overtaken(&self, task: &Task, moved: &[&Task], wave: i64) -> Option<String> {
+        let runs = |it: &Task| runs_pods(&it.object.id()) || is_unit(&it.object);
+        let holds_it = |unit: &&LoadedUnit| unit.tasks.iter().any(|it| std::ptr::eq(it, task));
+        let unit = self.loaded.units.iter().find(holds_it).filter(|_| runs(task))?;
+        let named = self.named_tasks(unit);
+        let follower = unit.tasks.iter().find(|it| {
+            it.phase == task.phase
+                && (task.wave + 1..=wave).contains(&it.wave)
+                && runs(it)
+                && !named.iter().chain(moved).any(|other| std::ptr::eq(*other, *it))
+        })?;
+        Some(format!("{} no longer comes before {}", short(&task.object), short(&follower.object)))
     }
 
     /// What is waited for has needs of its own, so all the waves up to it go first, in their order.
@@ -51,7 +73,13 @@ impl<'a> Scene<'a> {
         let tasks: Vec<&Task> = unit.tasks.iter().filter(between).collect();
         let shifted = |task: &&'a Task| (*task, WAVE, (task.wave - (high - low) - 1).to_string());
         let summary = format!("put {} before wave {low}, in their order", listed(&tasks));
-        self.annotating(summary, &tasks.iter().map(shifted).collect::<Vec<_>>())
+        let moved = self.annotating(summary, &tasks.iter().map(shifted).collect::<Vec<_>>())?;
+        let mut waiting = self.named_tasks(unit);
+        waiting.retain(|it| it.wave == low);
+        Some(match waiting.iter().find_map(|it| self.overtaken(it, &[], high)) {
+            Some(danger) => moved.endangering(danger),
+            None => moved,
+        })
     }
 
     /// A PreSync hook becomes a Sync hook, after what it needs and still before the workloads.

@@ -1,10 +1,12 @@
 //! The parameters that generators give. For plain templates they are flat, with dotted keys.
 
+use std::collections::BTreeSet;
+
 use groundup_manifest::{Dialect, Error, Node, Object, parse_embedded};
-use groundup_needs::selects;
+use groundup_needs::{selects, symbol};
 use groundup_template::{Failure, SetSyntax, dns_name};
 
-use super::Generation;
+use super::{Generation, asks_for_clusters};
 use crate::argo::load::destinations::{OWN_NAME, OWN_SERVER, Registered};
 use crate::argo::load::{LoadedUnit, MAX_UNITS, is_cluster_secret};
 
@@ -70,6 +72,13 @@ impl Generation<'_, '_> {
             let mut known = outer.clone();
             known.overlay(&left);
             for mut right in self.parameters(second, &known)? {
+                if let Some(key) = clash(&left, &right).filter(|_| self.syntax == SetSyntax::Plain)
+                {
+                    return Err(invalid(
+                        settings,
+                        &format!("both generators of a matrix set `{key}`"),
+                    ));
+                }
                 right.overlay(&left);
                 all.push(right);
             }
@@ -92,12 +101,23 @@ impl Generation<'_, '_> {
                 .map(|key| flat[key.text()].text().to_owned())
                 .collect::<Vec<_>>()
         };
-        let mut all = self.parameters(base, outer)?;
+        let unique = |found: Vec<Node>| {
+            let mut seen = BTreeSet::new();
+            let is_known = |key: &Vec<String>| !key.iter().any(|it| symbol::is_in(it));
+            // Which cluster Secrets count is partly a guess.
+            match asks_for_clusters(self.set)
+                || found.iter().map(key).filter(is_known).all(|it| seen.insert(it))
+            {
+                true => Ok(found),
+                false => Err(invalid(settings, "a generator repeats a value of the merge keys")),
+            }
+        };
+        let mut all = unique(self.parameters(base, outer)?)?;
         for generator in overrides {
             let found = match self.parameters(generator, outer) {
                 // An override for clusters that the repository does not have changes nothing.
                 Err(Failure::Unsupported(_)) if generator.get("clusters").is_some() => Vec::new(),
-                found => found?,
+                found => unique(found?)?,
             };
             for over in found {
                 all.iter_mut().filter(|it| key(it) == key(&over)).for_each(|it| it.overlay(&over));
@@ -186,6 +206,15 @@ fn list(settings: &Node) -> Parameters {
         .chain(embedded.iter().flat_map(Node::items))
         .cloned()
         .collect())
+}
+
+/// A key to which both give a value, and not the same.
+fn clash<'n>(left: &'n Node, right: &Node) -> Option<&'n str> {
+    let known = |it: &Node| it.non_empty().filter(|it| !symbol::is_in(it)).map(String::from);
+    let differs = |(key, value): &(&str, &Node)| {
+        known(value).zip(known(&right[key])).is_some_and(|(a, b)| a != b)
+    };
+    left.entries().find(differs).map(|(key, _)| key)
 }
 
 fn flat(parameters: &Node) -> Node {

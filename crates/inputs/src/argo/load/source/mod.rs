@@ -16,7 +16,7 @@ use groundup_needs::symbol;
 
 pub(super) use self::directory::read_file;
 use super::addresses::revision;
-use super::{LoadedUnit, Loader};
+use super::{LoadedUnit, Loader, refusals};
 use crate::argo::sources;
 use crate::git_url::without_host;
 
@@ -85,6 +85,7 @@ impl<'r, 'a> Reading<'r, 'a> {
     pub(super) fn sources(mut self) {
         let application = self.unit.object.clone();
         let (spec, at) = (&application["spec"], application.place());
+        self.unit.faults.extend(refusals::of_spec(&application));
         match (sources(spec), spec.get("sourceHydrator")) {
             ([], Some(it)) => {
                 self.unit.miss("the hydrated manifests", "the hydrator is not run", &it.origin, "")

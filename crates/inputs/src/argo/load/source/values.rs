@@ -91,6 +91,10 @@ impl Reading<'_, '_> {
                     rest,
                 ))
             });
+        let has_several = self.unit.object["spec"].get("sources").is_some();
+        if has_several && written.starts_with('$') && referenced.is_none() {
+            return Ok(Vec::new());
+        }
         let other = referenced.map(|(source, _)| self.loader.checkout(source)).transpose()?;
         let (tree, folder, checkout) = match (&other, place, files) {
             (Some(checkout), ..) => (&checkout.tree, "", Some(checkout)),
