@@ -76,12 +76,15 @@ impl Object {
 
     /// Its group and kind.
     pub fn group_kind(&self) -> GroupKind {
-        GroupKind::new(self.group(), self.kind())
+        GroupKind { group: self.group().into(), kind: shared_text(&self["kind"]) }
     }
 
     /// Its identity, with the namespace as written.
     pub fn id(&self) -> ObjectId {
-        self.group_kind().named(self.namespace(), self.name())
+        let (GroupKind { group, kind }, metadata) = (self.group_kind(), &self["metadata"]);
+        let (namespace, name) =
+            (shared_text(&metadata["namespace"]), shared_text(&metadata["name"]));
+        ObjectId { group, kind, namespace, name }
     }
 
     /// The line that best stands for the whole object: that of its name.
@@ -104,9 +107,14 @@ impl DerefMut for Object {
     }
 }
 
+/// [`Node::text`], without a copy.
+fn shared_text(node: &Node) -> SmolStr {
+    node.as_scalar().filter(|_| !node.is_null()).map(|it| it.text.clone()).unwrap_or_default()
+}
+
 /// The group and version of an `apiVersion`.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
-    api_version.split_once('/').unwrap_or(("", api_version))
+    api_version.split_once(['/']).unwrap_or(("", api_version))
 }
 
 /// A kind, apart from its versions.

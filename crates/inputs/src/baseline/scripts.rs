@@ -10,7 +10,9 @@ use super::Reader;
 impl Reader<'_> {
     pub(super) fn discover_scripts(&mut self) {
         for (name, file) in self.repository.tree.files() {
-            if path::is_yaml(name) && self.site.owns(name) {
+            let lists_urls =
+                path::is_yaml(name) && file.text().is_ok_and(|it| it.contains("extraManifests:"));
+            if lists_urls && self.site.owns(name) {
                 self.add_node_manifests(name, file);
             }
             let is_script =
@@ -24,9 +26,6 @@ impl Reader<'_> {
 
     /// The URLs under `extraManifests`, which nodes apply as they form the cluster.
     fn add_node_manifests(&mut self, name: &str, file: &File) {
-        if !file.text().is_ok_and(|text| text.contains("extraManifests:")) {
-            return;
-        }
         let documents = file.documents().into_iter().flatten();
         for url in documents.flat_map(|document| document.at("cluster.extraManifests").items()) {
             self.add_url(url.text(), &url.origin, name);

@@ -55,13 +55,10 @@ pub(super) fn reaction<'a>(
 ) -> Option<Reaction> {
     let react = |entry: &ResourceEntry| {
         let (undecided, nowhere) = (Cell::new(false), Origin::default());
-        let mut globals = Node::empty_mapping(&nowhere);
-        if let Some(operator) = &entry.operator {
-            globals.set(
-                &["Operator", "Namespace"],
-                Node::string(homes.get(operator).unwrap_or(operator), &nowhere),
-            );
-        }
+        let globals = entry.operator.as_ref().map_or(Node::null(&nowhere), |operator| {
+            let home = Node::string(homes.get(operator).unwrap_or(operator), &nowhere);
+            Node::mapping([("Operator", Node::mapping([("Namespace", home)], &nowhere))], &nowhere)
+        });
         let scope = Scope {
             root: object,
             globals: &globals,
