@@ -15,6 +15,15 @@ fn a_destination_names_one_cluster_and_a_namespace_for_what_lacks_one() {
 }
 
 #[test]
+fn only_a_root_may_have_a_placeholder_for_a_name() {
+    let files = format!("#- shop/all.yaml\n{}", config_map("a", ""));
+    let unfilled = application("__NAME__", &source("shop", ""));
+    Repository::of(&[&format!("#- start.yaml\n{unfilled}"), &files]).check(&[]).converges();
+    check(&[&format!("#- root/shop.yaml\n{unfilled}"), &files])
+        .has(&["error invalid other: a name may hold"]);
+}
+
+#[test]
 fn a_path_is_relative() {
     check(&[&app("shop", &source("/shop", ""), &[&config_map("a", "")])])
         .has(&["error invalid other: app path is absolute"]);

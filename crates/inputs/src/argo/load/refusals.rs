@@ -7,12 +7,14 @@ use super::{LoadedUnit, Task};
 use crate::argo::sources;
 use crate::stages::short;
 
-/// What is wrong with the Application itself.
-pub(super) fn of_spec(application: &Object) -> Option<Error> {
+/// What is wrong with the Application itself. One that is applied `by_hand` may have a placeholder
+/// for a name.
+pub(super) fn of_spec(application: &Object, by_hand: bool) -> Option<Error> {
     let destination = application.at("spec.destination");
     let at = destination.origin.or(application.place());
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c);
-    if !symbol::is_in(application.name()) && !application.name().chars().all(is_allowed) {
+    if !by_hand && !symbol::is_in(application.name()) && !application.name().chars().all(is_allowed)
+    {
         return Some(Error::new(application.place(), "a name may hold only a-z, 0-9, `-` and `.`"));
     }
     match ["name", "server"].map(|key| destination[key].non_empty()) {

@@ -85,7 +85,8 @@ impl<'r, 'a> Reading<'r, 'a> {
     pub(super) fn sources(mut self) {
         let application = self.unit.object.clone();
         let (spec, at) = (&application["spec"], application.place());
-        self.unit.faults.extend(refusals::of_spec(&application));
+        let by_hand = self.unit.parent.is_none_or(|it| self.loader.units[it].assumed);
+        self.unit.faults.extend(refusals::of_spec(&application, by_hand));
         match (sources(spec), spec.get("sourceHydrator")) {
             ([], Some(it)) => {
                 self.unit.miss("the hydrated manifests", "the hydrator is not run", &it.origin, "")
