@@ -25,6 +25,8 @@ pub(super) struct Candidate {
     pub pattern: Option<String>,
     /// It is too large to be worth further edits that mend what it breaks.
     pub stands_alone: bool,
+    /// It gives up a declared order.
+    pub loosens: bool,
 }
 
 /// Which to try first. Within a rank, the smallest edit is.
@@ -36,8 +38,17 @@ pub(super) enum Rank {
     /// It outlasts the fault, and does not remove it.
     Palliative,
     Unsafe,
+    /// It makes the files say what they may have been meant to.
+    Guess,
     /// It stops looking.
     LastResort,
+}
+
+impl Rank {
+    /// Whether its edits are readings of what was meant, of which only one is right.
+    pub(super) fn interprets(self) -> bool {
+        matches!(self, Self::Correction | Self::Guess)
+    }
 }
 
 impl Candidate {
@@ -55,6 +66,7 @@ impl Candidate {
             may_lose,
             pattern,
             stands_alone,
+            loosens: false,
         }
     }
 
@@ -70,6 +82,10 @@ impl Candidate {
 
     pub(super) fn ranked(self, rank: Rank) -> Self {
         Self { rank, ..self }
+    }
+
+    pub(super) fn loosening(self) -> Self {
+        Self { loosens: true, ..self }
     }
 
     pub(super) fn endangering(self, danger: impl Into<String>) -> Self {
@@ -90,6 +106,7 @@ impl Candidate {
             may_lose: self.may_lose || next.may_lose,
             pattern: None,
             stands_alone: self.stands_alone || next.stands_alone,
+            loosens: self.loosens || next.loosens,
         }
     }
 }

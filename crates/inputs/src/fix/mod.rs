@@ -12,6 +12,7 @@ mod nodes;
 mod plans;
 mod proof;
 mod search;
+mod spelling;
 mod world;
 mod write;
 

@@ -1,7 +1,7 @@
 //! Whether an edit does harm.
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::Severity;
+use groundup_model::{Class, Finding, Severity};
 use groundup_needs::{is_built_in, runs_pods};
 use rustc_hash::FxHashMap;
 
@@ -56,6 +56,17 @@ pub(super) fn new_findings(before: &World, after: &World) -> Vec<Key> {
     let is_new =
         |key: &Key| known.iter().position(|it| it == key).map(|at| known.swap_remove(at)).is_none();
     after.findings().map(|it| it.key()).filter(is_new).collect()
+}
+
+/// Whether more units race in `after`, even if retries heal it. Those of `mended` do not count, since
+/// they could not come up at all.
+pub(super) fn adds_a_race(before: &World, after: &World, mended: &Finding) -> bool {
+    let racers = |world: &World| {
+        let findings = world.all_outcomes().flat_map(|it| &it.findings);
+        let races = findings.filter(|it| it.class == Class::Race && it.supplier != mended.supplier);
+        races.flat_map(|it| &it.waiters).filter(|it| !mended.waiters.contains(it)).count()
+    };
+    racers(after) > racers(before)
 }
 
 /// How many errors, and then how many warnings.

@@ -44,31 +44,45 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// The first edit that is proved, and the world after it. Each rank is tried alone, and then with
-    /// follow-ups, before the next.
+    /// follow-ups, before the next. Giving up an order that is needed yields to an ordinary edit that
+    /// adds no race.
     pub(super) fn best(&self, world: &World, trouble: Trouble) -> Option<(Candidate, World)> {
-        let candidates = self.permitted(world, trouble);
-        candidates.chunk_by(|a, b| a.rank == b.rank).find_map(|rank| {
+        let mut racy = None;
+        for rank in self.permitted(world, trouble).chunk_by(|a, b| a.rank == b.rank) {
             let (mut proved, mut promising) = (Vec::new(), Vec::new());
             for candidate in rank {
-                match self.attempt(world, trouble, candidate.clone()) {
-                    Some((edit, after, new)) if new.is_empty() => proved.push((edit, after)),
-                    Some((edit, after, new))
-                        if new.len() <= MAX_FOLLOW_UPS && !edit.stands_alone =>
-                    {
-                        promising.push((edit, after));
-                    }
-                    _ => {}
+                if racy.is_some() && (candidate.rank > Rank::Ordinary || candidate.stands_alone) {
+                    continue;
                 }
-                // Of the things that may have been meant, it was the one that leaves the fewest faults.
-                if candidate.rank != Rank::Correction && !proved.is_empty() {
-                    break;
+                let Some((edit, after, new)) = self.attempt(world, trouble, candidate.clone())
+                else {
+                    continue;
+                };
+                if !new.is_empty() {
+                    let is_worth_it = new.len() <= MAX_FOLLOW_UPS && !edit.stands_alone;
+                    promising.extend(is_worth_it.then_some((edit, after)));
+                } else if (edit.loosens || racy.is_some())
+                    && proof::adds_a_race(world, &after, trouble.finding)
+                {
+                    racy.get_or_insert((edit, after));
+                } else {
+                    proved.push((edit, after));
+                    if !candidate.rank.interprets() {
+                        break;
+                    }
                 }
             }
             let followed_up = || {
-                promising.into_iter().find_map(|(edit, after)| self.follow_up(world, edit, after))
+                let mut promising = promising.into_iter().filter(|_| racy.is_none());
+                promising.find_map(|(edit, after)| self.follow_up(world, edit, after))
             };
-            proved.into_iter().min_by_key(|(_, after)| proof::weight(after)).or_else(followed_up)
-        })
+            // Of the things that may have been meant, it was the one that leaves the fewest faults.
+            let best = proved.into_iter().min_by_key(|(_, after)| proof::weight(after));
+            if let Some(best) = best.or_else(followed_up) {
+                return Some(best);
+            }
+        }
+        racy
     }
 
     /// `edit`, made at once to all the units that race with the same supplier.
@@ -134,13 +148,16 @@ impl Search<'_> {
         mut world: World,
     ) -> Option<(Candidate, World)> {
         let search = Self { allow_unsafe: edit.danger.is_some(), ..*self };
+        // To point a `dependsOn` elsewhere and then drop it is only to drop it.
+        let may_loosen = !edit.rank.interprets();
         for _ in 0..MAX_FOLLOW_UPS {
             let open = proof::new_findings(start, &world);
             let trouble = world.findings().find(|it| open.contains(&it.key()))?;
             let mut tries = search
                 .permitted(&world, trouble)
                 .into_iter()
-                .filter(|it| it.rank < Rank::LastResort && !it.stands_alone);
+                .filter(|it| it.rank < Rank::LastResort && !it.stands_alone)
+                .filter(|it| may_loosen || !it.loosens);
             let (next, after, left) = tries.find_map(|candidate| {
                 let (next, after, _) = search.attempt(&world, trouble, candidate)?;
                 let left = proof::new_findings(start, &after).len();

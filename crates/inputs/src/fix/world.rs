@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use groundup_model::{Class, Finding, NeedKind, Outcome, Severity};
-use groundup_needs::Catalogue;
+use groundup_needs::{Catalogue, runs_pods};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
@@ -14,6 +14,9 @@ use crate::detect::Input;
 use crate::flux::{Cluster, Loaded};
 use crate::repository::Repository;
 use crate::{Failure, Intent};
+
+/// Moving what runs pods weighs as much as changing this many more lines.
+const WORKLOAD_WEIGHT: usize = 4;
 
 pub(super) struct World {
     pub draft: Draft,
@@ -169,7 +172,10 @@ impl World {
                 plans::candidates(&self.draft, &self.outcomes[trouble.cluster], trouble.finding)
             }
         };
-        candidates.sort_by_cached_key(|it| (it.rank, it.draft.distance(&self.draft)));
+        candidates.sort_by_cached_key(|it| {
+            let workloads = it.moved.iter().filter(|id| runs_pods(id)).count();
+            (it.rank, it.draft.distance(&self.draft) + workloads * WORKLOAD_WEIGHT)
+        });
         let mut seen = Vec::new();
         candidates.retain(|it| {
             !seen.contains(&it.draft.overlay) && {

@@ -62,8 +62,8 @@ impl Scene<'_> {
                 let change = |draft: &mut Draft| {
                     retarget(draft, unit, entry, &inherited).filter(|()| is_new)
                 };
-                candidates
-                    .extend(self.candidate(summary, change).map(|it| it.ranked(Rank::Correction)));
+                let candidate = self.candidate(summary, change);
+                candidates.extend(candidate.map(|it| it.loosening().ranked(Rank::Correction)));
             }
         }
         candidates
@@ -72,6 +72,7 @@ impl Scene<'_> {
     pub(super) fn dropping(&self, unit: &Object, entry: &Node) -> Option<Candidate> {
         let summary = format!("remove `dependsOn: {}` from {}", entry["name"].text(), short(unit));
         self.candidate(summary, |draft| draft.remove(&spot_of(draft, "dependsOn", entry)?))
+            .map(Candidate::loosening)
     }
 
     /// Making the waiter come after the supplier, at whichever level both have a unit of one kind.

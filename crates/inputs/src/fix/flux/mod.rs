@@ -4,6 +4,7 @@ mod dependencies;
 mod fields;
 mod folders;
 mod moves;
+mod namespaces;
 mod references;
 mod switches;
 

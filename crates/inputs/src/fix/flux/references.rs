@@ -1,19 +1,17 @@
-//! Edits for what nothing supplies: a reference that is slightly wrong, a Namespace, a suspension.
+//! Edits for what nothing supplies: a reference that is slightly wrong, or a suspension.
 
 use groundup_manifest::edit::Key;
-use groundup_manifest::{Node, Object, Origin, to_yaml};
+use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::NeedKind;
+use groundup_needs::Contents;
 
 use super::super::candidate::{Candidate, Rank};
 use super::super::draft::Draft;
+use super::super::spelling::{is_near_miss, resembles};
 use super::dependencies::{dependency, reference, retarget, spot_of};
-use super::moves::guard;
 use super::{Scene, short, text};
 use crate::charts::chart_source;
 use crate::flux::{HELM, LoadedUnit, source_id};
-
-/// How alike a name must be to pass for the one that was meant.
-const ALIKE: f64 = 0.93;
 
 impl<'a> Scene<'a> {
     pub(super) fn references(&self) -> Vec<Candidate> {
@@ -60,18 +58,19 @@ impl<'a> Scene<'a> {
             );
         }
 
-        let mut candidates = Vec::from_iter(dropped);
-        let is_alike = |name: &str| {
-            name.strip_prefix(wanted.name.as_str()).is_some_and(|rest| rest.starts_with('-'))
-                || strsim::jaro_winkler(name, &wanted.name) > ALIKE
-        };
-        for other in self.loaded.units.iter().filter(|it| is_alike(it.object.name())) {
+        let dropped = dropped.filter(|_| !self.may_be_unseen(&wanted));
+        let danger = format!("the order that `{}` stood for is lost", wanted.name);
+        let mut candidates =
+            Vec::from_iter(dropped.map(|it| it.ranked(Rank::LastResort).endangering(danger)));
+        for other in self.loaded.units.iter().filter(|it| resembles(&wanted.name, it.object.name()))
+        {
             let is_of_its_kind = |unit: &&LoadedUnit| unit.object.is(&wanted.group, &wanted.kind);
             let candidate = match [Some(other), self.kustomization(other)]
                 .into_iter()
                 .flatten()
                 .find(is_of_its_kind)
             {
+                Some(meant) if self.finding.waiters.contains(&meant.object.id()) => None,
                 Some(meant) => {
                     let id = meant.object.id();
                     for_all(format!("make {who} depend on {id}"), &|draft, unit, entry| {
@@ -95,9 +94,32 @@ impl<'a> Scene<'a> {
                         })
                     }),
             };
-            candidates.extend(candidate.map(|it| it.ranked(Rank::Correction)));
+            let name = other.object.name();
+            candidates.extend(candidate.map(|it| {
+                match is_near_miss(&wanted.name, name) {
+                    true => it.ranked(Rank::Correction),
+                    false => it
+                        .ranked(Rank::Guess)
+                        .endangering(format!("it is a guess that `{}` means {name}", wanted.name)),
+                }
+            }));
         }
         candidates
+    }
+
+    /// Whether manifests that were not read may declare the unit `wanted`. A source of which nothing
+    /// was read may, whoever owns it.
+    fn may_be_unseen(&self, wanted: &ObjectId) -> bool {
+        self.loaded.units.iter().any(|unit| {
+            unit.blind_spots.iter().any(|spot| match &spot.contents {
+                Contents::Manifests { namespace, text, may_hold_units } => {
+                    (*may_hold_units || unit.objects().next().is_none())
+                        && namespace.as_ref().is_none_or(|it| *it == wanted.namespace)
+                        && text.as_ref().is_none_or(|it| it.contains(wanted.name.as_str()))
+                }
+                Contents::Chart { .. } | Contents::Package => false,
+            })
+        })
     }
 
     /// The one source of the wanted kind and name, in another namespace.
@@ -127,38 +149,6 @@ impl<'a> Scene<'a> {
             })
         };
         Some(self.candidate(summary, change)?.ranked(Rank::Correction))
-    }
-
-    /// Declaring a Namespace that nothing does, in the waiter's Kustomization or in one above it.
-    pub(super) fn namespaces(&self) -> Vec<Candidate> {
-        let Some(name) = self
-            .finding
-            .wanted
-            .strip_prefix("Namespace ")
-            .filter(|_| self.finding.need == NeedKind::Namespace)
-        else {
-            return Vec::new();
-        };
-        let mut namespace = Object::new("v1", "Namespace", "", name, &Origin::default());
-        // Flux takes over the one that was made by hand, and must never delete it.
-        guard(&mut namespace);
-        let lineage =
-            std::iter::successors(self.waiters().next(), |it| Some(&self.loaded.units[it.parent?]));
-        let declare = |unit: &LoadedUnit| {
-            let summary = format!("declare Namespace {name} in {}", short(&unit.object));
-            self.candidate(summary, |draft| {
-                draft.add_file(
-                    &self.folder(&unit.object)?,
-                    &format!("namespace-{name}.yaml"),
-                    &to_yaml(&namespace),
-                )
-            })
-        };
-        let mut candidates: Vec<_> =
-            lineage.filter(|it| it.object.group() != HELM).filter_map(declare).collect();
-        // The outermost comes before every unit that may need it.
-        candidates.last_mut().into_iter().for_each(|it| it.rank = Rank::Correction);
-        candidates
     }
 
     pub(super) fn resumptions(&self) -> Vec<Candidate> {

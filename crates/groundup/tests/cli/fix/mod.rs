@@ -1,5 +1,7 @@
 //! `fix`, and the help line that `check` takes from it.
 
+mod references;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -180,18 +182,6 @@ fn units_that_race_with_one_supplier_get_one_edit() {
     repository
         .run(&["fix", "--write"])
         .ends(0, &["add `dependsOn: classes` to Kustomization a, and likewise for 2 more"]);
-    repository.check(&[]).converges();
-}
-
-#[test]
-fn a_dependency_on_nothing_is_pointed_at_what_was_meant() {
-    let repository = Repository::with(&[
-        &layer("storage-cluster", "", &[&config_map("default/a", "")]),
-        &layer("apps", &after("storage"), &[&config_map("default/b", "")]),
-    ]);
-    repository
-        .run(&["fix", "--write"])
-        .ends(0, &["depend on Kustomization flux-system/storage-cluster"]);
     repository.check(&[]).converges();
 }
 

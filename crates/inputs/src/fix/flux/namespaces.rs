@@ -1,0 +1,53 @@
+//! Declaring a Namespace that nothing does.
+
+use groundup_manifest::{Object, Origin, to_yaml};
+use groundup_model::NeedKind;
+
+use super::super::candidate::{Candidate, Rank};
+use super::super::spelling::is_near_miss;
+use super::moves::guard;
+use super::{Scene, short};
+use crate::flux::{HELM, LoadedUnit};
+
+impl Scene<'_> {
+    /// In the waiter's Kustomization or in one above it.
+    pub(super) fn namespaces(&self) -> Vec<Candidate> {
+        let Some(name) = self
+            .finding
+            .wanted
+            .strip_prefix("Namespace ")
+            .filter(|_| self.finding.need == NeedKind::Namespace)
+        else {
+            return Vec::new();
+        };
+        let mut namespace = Object::new("v1", "Namespace", "", name, &Origin::default());
+        // Flux takes over the one that was made by hand, and must never delete it.
+        guard(&mut namespace);
+        let lineage =
+            std::iter::successors(self.waiters().next(), |it| Some(&self.loaded.units[it.parent?]));
+        let declare = |unit: &LoadedUnit| {
+            let summary = format!("declare Namespace {name} in {}", short(&unit.object));
+            self.candidate(summary, |draft| {
+                draft.add_file(
+                    &self.folder(&unit.object)?,
+                    &format!("namespace-{name}.yaml"),
+                    &to_yaml(&namespace),
+                )
+            })
+        };
+        let mut candidates: Vec<_> =
+            lineage.filter(|it| it.object.group() != HELM).filter_map(declare).collect();
+        // The outermost comes before every unit that may need it.
+        candidates.last_mut().into_iter().for_each(|it| it.rank = Rank::Correction);
+        let declared = self.loaded.of_kind("", "Namespace").map(Object::name);
+        let mut known =
+            declared.chain(["default", "kube-system", self.loaded.units[0].object.namespace()]);
+        let Some(meant) = known.find(|it| *it != name && is_near_miss(name, it)) else {
+            return candidates;
+        };
+        let danger = format!("`{name}` may be a slip for Namespace {meant}");
+        let outermost = candidates.pop().map(|it| it.endangering(&danger));
+        let others = candidates.into_iter().map(|it| it.ranked(Rank::Guess).endangering(&danger));
+        others.chain(outermost).collect()
+    }
+}
