@@ -26,7 +26,7 @@ pub(super) fn set(text: &str, node: &Spanned, path: &[Key], value: &Node) -> Opt
     let new = nested(rest)?;
     if node.is_flow || (new.as_scalar().is_some() && old.shape == Shape::Leaf) {
         let gap = if old.range.is_empty() { " " } else { "" };
-        return Some((old.range.clone(), format!("{gap}{}", flow(&new))));
+        return Some((old.range.clone(), format!("{gap}{}", inline(text, &new))));
     }
     let entry =
         block(&Node::mapping([(first.name()?, new)], &value.origin), column(text, child.start));
@@ -36,11 +36,11 @@ pub(super) fn set(text: &str, node: &Spanned, path: &[Key], value: &Node) -> Opt
 /// Adds the one entry of a map, or the one item of a list, to the end of `node`.
 pub(super) fn add(text: &str, node: &Spanned, addition: &Node) -> Option<Splice> {
     let Some(last) = node.children.last() else {
-        return Some((node.range.clone(), flow(addition)));
+        return Some((node.range.clone(), inline(text, addition)));
     };
     let end = last.value.range.end;
     if node.is_flow {
-        let written = flow(addition);
+        let written = inline(text, addition);
         return Some((end..end, format!(", {}", &written[1..written.len() - 1])));
     }
     let indent = match node.shape {
@@ -96,6 +96,14 @@ fn column(text: &str, offset: usize) -> usize {
 
 fn block(node: &Node, indent: usize) -> String {
     to_yaml(node).lines().map(|line| format!("{:indent$}{line}\n", "")).collect()
+}
+
+/// `node` on one line of `text`, which stays JSON if it is.
+fn inline(text: &str, node: &Node) -> String {
+    match serde_json::from_str::<serde_json::Value>(text) {
+        Ok(_) => node.to_json().to_string(),
+        Err(_) => flow(node),
+    }
 }
 
 fn flow(node: &Node) -> String {
