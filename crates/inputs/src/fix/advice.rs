@@ -1,8 +1,11 @@
 //! What to do where no edit of the repository helps.
 
-use groundup_model::{Class, Finding, NeedKind};
+use groundup_model::{Class, NeedKind};
 
-pub(super) fn advice(finding: &Finding) -> Option<String> {
+use super::flux;
+use super::world::{Trouble, World};
+
+pub(super) fn advice(world: &World, Trouble { cluster, finding, .. }: Trouble) -> Option<String> {
     let has = |need| finding.chain.iter().any(|it| it.need == need);
     let wanted = &finding.wanted;
     Some(match finding.class {
@@ -17,6 +20,7 @@ pub(super) fn advice(finding: &Finding) -> Option<String> {
             or bring it by hand and list it under [baseline] in groundup.toml"
                 .into()
         }
+        Class::Deadlock if let Some(by_hand) = flux::advice(world, cluster, finding) => by_hand,
         Class::Deadlock => format!("install {wanted} before the rest, and list that under [baseline] in groundup.toml"),
         Class::Missing => format!("add {wanted} to the repository, or, if it comes from outside, to [baseline] in groundup.toml"),
         Class::Invalid | Class::Race | Class::Silent => return None,

@@ -17,16 +17,22 @@ pub(super) struct Candidate {
     pub notes: Vec<String>,
     /// The objects that change hands, and must come through unchanged.
     pub moved: Vec<ObjectId>,
-    /// Those of them that their old unit would prune.
-    pub guarded: Vec<ObjectId>,
+    /// Those of them that their old unit would prune, each with its cluster.
+    pub guarded: Vec<(usize, ObjectId)>,
+    /// The folders that lose them too, and that no cluster builds.
+    pub idle_overlays: Vec<String>,
+    /// Each new Kustomization: its cluster, itself, and its model.
+    pub twins: Vec<(usize, ObjectId, ObjectId)>,
     /// It may leave out objects that run nothing.
     pub may_lose: bool,
     /// What it shares with the same edit to another unit, if many may want it.
     pub pattern: Option<String>,
     /// It is too large to be worth further edits that mend what it breaks.
     pub stands_alone: bool,
-    /// It gives up a declared order.
-    pub loosens: bool,
+    /// The unit that it takes out of a `dependsOn`.
+    pub drops: Option<ObjectId>,
+    /// The unit that it reads a wrong name as.
+    pub means: Option<ObjectId>,
 }
 
 /// Which to try first. Within a rank, the smallest edit is.
@@ -63,10 +69,13 @@ impl Candidate {
             notes,
             moved,
             guarded,
+            idle_overlays: Vec::new(),
+            twins: Vec::new(),
             may_lose,
             pattern,
             stands_alone,
-            loosens: false,
+            drops: None,
+            means: None,
         }
     }
 
@@ -84,8 +93,8 @@ impl Candidate {
         Self { rank, ..self }
     }
 
-    pub(super) fn loosening(self) -> Self {
-        Self { loosens: true, ..self }
+    pub(super) fn dropping(self, dependency: ObjectId) -> Self {
+        Self { drops: Some(dependency), ..self }
     }
 
     pub(super) fn endangering(self, danger: impl Into<String>) -> Self {
@@ -103,10 +112,13 @@ impl Candidate {
             notes: [self.notes, next.notes].concat(),
             moved: [self.moved, next.moved].concat(),
             guarded: [self.guarded, next.guarded].concat(),
+            idle_overlays: [self.idle_overlays, next.idle_overlays].concat(),
+            twins: [self.twins, next.twins].concat(),
             may_lose: self.may_lose || next.may_lose,
             pattern: None,
             stands_alone: self.stands_alone || next.stands_alone,
-            loosens: self.loosens || next.loosens,
+            drops: self.drops.or(next.drops),
+            means: self.means.or(next.means),
         }
     }
 }

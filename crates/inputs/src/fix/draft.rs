@@ -40,6 +40,11 @@ impl Spot {
         self
     }
 
+    pub(super) fn item(mut self, position: usize) -> Self {
+        self.path.push(Key::Index(position));
+        self
+    }
+
     pub(super) fn parent(mut self) -> Self {
         self.path.pop();
         self
@@ -98,6 +103,9 @@ impl Draft {
         let text = self.read(file, |editor| {
             editor.documents.iter().all(|it| it.get("sops").is_none()).then(|| change(editor))?
         })?;
+        if file.ends_with(".json") {
+            serde_json::from_str::<serde_json::Value>(&text).ok()?;
+        }
         self.replace(file, &text);
         Some(())
     }
@@ -114,8 +122,19 @@ impl Draft {
         self.edit(&spot.file, |editor| editor.append(spot.document, &spot.path, item))
     }
 
+    /// Appends `item`, unless the list has it.
+    pub(super) fn include(&mut self, spot: &Spot, item: &Node) -> Option<()> {
+        let is_there = |list: Node| list.items().iter().any(|it| it.to_json() == item.to_json());
+        if self.get(spot).is_some_and(is_there) { Some(()) } else { self.append(spot, item) }
+    }
+
     pub(super) fn remove(&mut self, spot: &Spot) -> Option<()> {
         self.edit(&spot.file, |editor| editor.remove(spot.document, &spot.path))
+    }
+
+    /// Removes the items of `list` at these positions, which are in order.
+    pub(super) fn remove_items(&mut self, list: &Spot, items: &[(usize, Node)]) -> Option<()> {
+        items.iter().rev().try_for_each(|(at, _)| self.remove(&list.clone().item(*at)))
     }
 
     /// The value on the line of `origin` that `wanted` accepts.

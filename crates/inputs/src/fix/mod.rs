@@ -7,6 +7,8 @@ mod candidate;
 mod draft;
 mod evidence;
 mod flux;
+mod handover;
+mod ignored;
 mod new_file;
 mod nodes;
 mod plans;
@@ -79,14 +81,16 @@ pub fn fix(path: &Path, options: &Options, allow_unsafe: bool) -> Result<Mending
             beyond_repair.push(trouble.key());
             continue;
         };
-        let (edit, after) = search.widened(world, trouble, &edit).unwrap_or((edit, after));
+        let (mut edit, after) = search.widened(world, trouble, &edit).unwrap_or((edit, after));
+        edit.notes.extend(edit.draft.hidden_from_git(&world.draft));
         // An edit may open the way for another.
         beyond_repair.retain(|key| key.severity != Severity::Error);
+        let masked = |text| world.masked(trouble.cluster, text);
         repairs.push(Repair {
             finding: trouble.finding.clone(),
-            summary: edit.summary,
-            danger: edit.danger,
-            notes: edit.notes,
+            summary: masked(edit.summary),
+            danger: edit.danger.map(masked),
+            notes: edit.notes.into_iter().map(masked).collect(),
         });
         guarded.extend(edit.guarded);
         latest = Some(after);
@@ -128,7 +132,7 @@ fn with_help(
             None if budget.is_spent() && trouble.finding.class != Class::Invalid => {
                 Some("`groundup fix` searches for an edit".into())
             }
-            None => advice::advice(trouble.finding),
+            None => advice::advice(world, trouble),
         };
         outcomes[trouble.cluster].findings[trouble.position].help =
             help.map(|it| world.masked(trouble.cluster, it));

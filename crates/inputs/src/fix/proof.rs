@@ -6,9 +6,9 @@ use groundup_needs::{is_built_in, runs_pods};
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
-use super::flux::unguarded;
+use super::handover::{self, Held};
 use super::world::{Key, World};
-use crate::flux::{Loaded, LoadedUnit, is_unit};
+use crate::flux::{KUSTOMIZE, Loaded, LoadedUnit, is_unit};
 
 pub(super) enum Verdict {
     Harmless,
@@ -23,12 +23,24 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
     let hides_more = before.all_outcomes().zip(after.all_outcomes()).any(|(before, after)| {
         after.unseen.len() > before.unseen.len() || after.units.len() < before.units.len()
     });
-    if hides_more || names(before) != names(after) {
+    if hides_more
+        || names(before) != names(after)
+        || !handover::twins_are_alike(before, after, candidate)
+        || handover::breaks_an_idle_overlay(before, after, candidate)
+    {
         return Verdict::Harmful;
     }
     let mut lost: Vec<String> = Vec::new();
-    for ((before, _), (after, _)) in before.clusters.iter().zip(&after.clusters) {
+    for (cluster, ((before, _), (after, _))) in
+        before.clusters.iter().zip(&after.clusters).enumerate()
+    {
         let (old, new) = (copies(before), copies(after));
+        // The folder that takes a load may serve a cluster that never had it.
+        let is_gained = |id: &ObjectId| id.group != KUSTOMIZE && !old.contains_key(id);
+        if !(candidate.moved.is_empty() && candidate.twins.is_empty()) && new.keys().any(is_gained)
+        {
+            return Verdict::Harmful;
+        }
         for id in before.units.iter().flat_map(LoadedUnit::objects).map(Object::id) {
             let (old, new) = (&old[&id], new.get(&id).map_or(&[][..], Vec::as_slice));
             let is_expendable = !is_built_in(&id.group) && !is_unit(&id) && !runs_pods(&id);
@@ -36,9 +48,7 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
                 [] if candidate.may_lose && is_expendable => lost.push(id.to_string()),
                 // A second unit that applies it would fight the first.
                 _ if new.is_empty() || new.len() > old.len() => return Verdict::Harmful,
-                [new, ..]
-                    if candidate.moved.contains(&id) && unguarded(new) != unguarded(old[0]) =>
-                {
+                _ if !handover::is_sound(cluster, &id, (old, new), candidate) => {
                     return Verdict::Harmful;
                 }
                 _ => {}
@@ -75,12 +85,12 @@ pub(super) fn weight(world: &World) -> [usize; 2] {
         .map(|severity| world.findings().filter(|it| it.finding.severity == severity).count())
 }
 
-fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<&Object>> {
-    let mut copies: FxHashMap<ObjectId, Vec<&Object>> = FxHashMap::default();
-    loaded
-        .units
-        .iter()
-        .flat_map(LoadedUnit::objects)
-        .for_each(|it| copies.entry(it.id()).or_default().push(it));
+fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<Held<'_>>> {
+    let mut copies: FxHashMap<ObjectId, Vec<Held>> = FxHashMap::default();
+    for unit in &loaded.units {
+        for object in unit.objects() {
+            copies.entry(object.id()).or_default().push(Held { unit: &unit.object, object });
+        }
+    }
     copies
 }

@@ -61,7 +61,7 @@ impl Search<'_> {
                 if !new.is_empty() {
                     let is_worth_it = new.len() <= MAX_FOLLOW_UPS && !edit.stands_alone;
                     promising.extend(is_worth_it.then_some((edit, after)));
-                } else if (edit.loosens || racy.is_some())
+                } else if (edit.drops.is_some() || racy.is_some())
                     && proof::adds_a_race(world, &after, trouble.finding)
                 {
                     racy.get_or_insert((edit, after));
@@ -149,7 +149,7 @@ impl Search<'_> {
     ) -> Option<(Candidate, World)> {
         let search = Self { allow_unsafe: edit.danger.is_some(), ..*self };
         // To point a `dependsOn` elsewhere and then drop it is only to drop it.
-        let may_loosen = !edit.rank.interprets();
+        let meant = edit.means.clone();
         for _ in 0..MAX_FOLLOW_UPS {
             let open = proof::new_findings(start, &world);
             let trouble = world.findings().find(|it| open.contains(&it.key()))?;
@@ -157,7 +157,7 @@ impl Search<'_> {
                 .permitted(&world, trouble)
                 .into_iter()
                 .filter(|it| it.rank < Rank::LastResort && !it.stands_alone)
-                .filter(|it| may_loosen || !it.loosens);
+                .filter(|it| meant.is_none() || it.drops != meant);
             let (next, after, left) = tries.find_map(|candidate| {
                 let (next, after, _) = search.attempt(&world, trouble, candidate)?;
                 let left = proof::new_findings(start, &after).len();

@@ -15,7 +15,7 @@ use groundup_model::{Outcome, solve};
 pub(crate) use self::address::wanted;
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
-pub(crate) use self::load::{Loaded, LoadedUnit, Loader, Shared, config_data};
+pub(crate) use self::load::{Loaded, LoadedUnit, Loader, Shared, config_data, is_ignored};
 pub(crate) use self::lower::{graph, inputs, logins};
 pub(crate) use self::root::RootKind;
 pub(crate) use self::rules::{Stage, is_suspended};

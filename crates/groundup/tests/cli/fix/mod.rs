@@ -1,5 +1,8 @@
 //! `fix`, and the help line that `check` takes from it.
 
+mod layouts;
+mod monitors;
+mod moves;
 mod references;
 
 use std::collections::BTreeMap;
@@ -46,6 +49,26 @@ fn workloads(repository: &Repository, flags: &[&str]) -> Vec<usize> {
     kinds.map(|kind| rendered.lines().filter(|it| *it == format!("kind: {kind}")).count()).into()
 }
 
+fn kustomize_builds_all(root: &Path) {
+    for index in files_of(root).keys().filter(|it| it.ends_with("kustomization.yaml")) {
+        let mut build = tool("kustomize");
+        build
+            .args(["build", "--load-restrictor=LoadRestrictionsNone"])
+            .arg(root.join(index).with_file_name(""));
+        Run::of(build).ends(0, &[]);
+    }
+}
+
+/// A second cluster, which starts at `second/`.
+fn second_cluster() -> String {
+    SYNC.replace("#- cluster/", "#- second/").replace("./cluster", "./second")
+}
+
+/// The chart of an operator, and its release in the file `file`.
+fn operator(file: &str) -> String {
+    format!("{}#- {file}\n{}", chart("op", &crd("Widget")), local_release("op", ""))
+}
+
 fn is_mended(group: &str, name: &str) {
     let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{group}/{name}"));
     let described: Value =
@@ -67,13 +90,7 @@ fn is_mended(group: &str, name: &str) {
     );
 
     let mended = files_of(root);
-    for index in mended.keys().filter(|it| it.ends_with("kustomization.yaml")) {
-        let mut build = tool("kustomize");
-        build
-            .args(["build", "--load-restrictor=LoadRestrictionsNone"])
-            .arg(root.join(index).with_file_name(""));
-        Run::of(build).ends(0, &[]);
-    }
+    kustomize_builds_all(root);
     fix().ends(0, &["nothing to change"]);
     assert_eq!(files_of(root), mended, "{name}");
 }
@@ -129,44 +146,10 @@ fn line_endings_marks_and_comments_are_kept() {
 }
 
 #[test]
-fn a_move_comes_with_a_guard_that_can_be_merged_first() {
-    let repository = broken("core/custom-resource-beside-its-chart");
-    let root = repository.files.path();
-    let before = files_of(root);
-    repository.run(&["fix"]).ends(0, &["would delete", "merge in two steps"]);
-    repository.run(&["fix", "--write", "--guards-only"]).ends(0, &["wrote the guards"]);
-
-    let guarded = files_of(root);
-    assert!(guarded.keys().eq(before.keys()));
-    assert!(guarded.values().any(|it| it.contains("kustomize.toolkit.fluxcd.io/prune: disabled")));
-    assert!(repository.check(&[]).errors() > 0);
-    repository.run(&["fix", "--write"]).ends(0, &["move "]).never_says(&["merge in two steps"]);
-    assert_eq!(repository.check(&[]).errors(), 0);
-}
-
-#[test]
 fn an_edit_that_changes_behaviour_takes_a_flag() {
     let repository = broken("flux/flux-pod-security-forbids-daemon");
     repository.run(&["fix", "--write"]).ends(1, &["nothing to change", "(unsafe: "]);
     repository.run(&["fix", "--write", "--unsafe"]).ends(0, &["unsafe: every pod there"]);
-}
-
-#[test]
-fn a_monitor_that_can_be_rendered_is_declared_after_its_crd() {
-    let monitor = format!("{{{{- if .Values.monitor }}}}\n{}{{{{- end }}}}\n", widget());
-    let reads_its_output = "postBuild: {substituteFrom: [{kind: ConfigMap, name: net}]}";
-    let repository = Repository::with(&[
-        &layer("network", WAITS, &[&local_release("net", "values: {monitor: true}")]),
-        &layer("metrics", reads_its_output, &[&local_release("metrics", "")]),
-        &chart("metrics", &crd("Widget")),
-        &chart("net", &monitor),
-        "#- charts/net/templates/settings.yaml",
-        &config_map("flux-system/net", "a: b"),
-    ]);
-    let run = repository.run(&["fix", "--write"]);
-    run.ends(0, &["set the value `monitor` to false", "declare Widget default/w"])
-        .never_says(&["unsafe"]);
-    repository.run(&["render"]).ends(0, &["kind: Widget"]);
 }
 
 #[test]

@@ -47,6 +47,15 @@ fn dropping_a_dependency_on_nothing_is_unsafe() {
 }
 
 #[test]
+fn a_dependency_is_not_corrected_only_to_be_dropped() {
+    let repository = Repository::with(&[
+        &layer("infra", &after("apps"), &[&config_map("shop/a", "")]),
+        &layer("apps", &after("infar"), &[&namespace("shop")]),
+    ]);
+    repository.run(&["fix"]).never_says(&["remove `dependsOn: infra`"]);
+}
+
+#[test]
 fn a_dependency_that_an_unseen_unit_may_declare_is_kept() {
     let url = "spec: {url: 'https://git.example.com/stranger/other.git'}";
     let source = object("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/other", url);

@@ -63,7 +63,8 @@ impl Scene<'_> {
                     retarget(draft, unit, entry, &inherited).filter(|()| is_new)
                 };
                 let candidate = self.candidate(summary, change);
-                candidates.extend(candidate.map(|it| it.loosening().ranked(Rank::Correction)));
+                candidates
+                    .extend(candidate.map(|it| it.dropping(other.id()).ranked(Rank::Correction)));
             }
         }
         candidates
@@ -72,7 +73,7 @@ impl Scene<'_> {
     pub(super) fn dropping(&self, unit: &Object, entry: &Node) -> Option<Candidate> {
         let summary = format!("remove `dependsOn: {}` from {}", entry["name"].text(), short(unit));
         self.candidate(summary, |draft| draft.remove(&spot_of(draft, "dependsOn", entry)?))
-            .map(Candidate::loosening)
+            .map(|it| it.dropping(dependency(unit, entry)))
     }
 
     /// Making the waiter come after the supplier, at whichever level both have a unit of one kind.

@@ -2,7 +2,6 @@
 //! the catalogue knows.
 
 use groundup_manifest::Object;
-use groundup_manifest::edit::Key;
 use groundup_model::NeedKind;
 
 use super::super::candidate::{Candidate, Rank};
@@ -54,8 +53,7 @@ impl Scene<'_> {
             |draft| {
                 let source = draft.source(configuration)?;
                 homes.iter().try_for_each(|&(at, home)| {
-                    let mut webhook = source.at("webhooks");
-                    webhook.path.push(Key::Index(at));
+                    let webhook = source.at("webhooks").item(at);
                     let rule = map([
                         ("key", text("kubernetes.io/metadata.name")),
                         ("operator", text("NotIn")),

@@ -1,17 +1,28 @@
 //! The edits that an expert would try on a Flux repository, read off a finding's chain.
 
+mod advice;
+mod carry;
 mod dependencies;
 mod fields;
-mod folders;
+mod guard;
+mod health_checks;
+mod layout;
+mod load;
+mod mirror;
+mod monitors;
 mod moves;
 mod namespaces;
+mod new_unit;
+mod patches;
 mod references;
+mod split;
 mod switches;
 
-use groundup_manifest::{Node, Object, ObjectId, Origin};
+use groundup_manifest::{Node, Object, ObjectId, Origin, path};
 use groundup_model::{Class, Finding, Link};
 
-pub(super) use self::moves::{guards, unguarded};
+pub(super) use self::guard::{guards, is_guarded, prunes, unguarded};
+pub(super) use self::new_unit::takes_after;
 use super::candidate::Candidate;
 use super::draft::Draft;
 use super::evidence;
@@ -21,6 +32,7 @@ use crate::flux::{KUSTOMIZE, Loaded, LoadedUnit};
 use crate::stages::short;
 
 /// One finding, in the cluster that has it.
+#[derive(Clone, Copy)]
 struct Scene<'a> {
     world: &'a World,
     draft: &'a Draft,
@@ -49,6 +61,12 @@ pub(super) fn candidates(
     };
     candidates.extend(scene.fields());
     candidates
+}
+
+/// What to do by hand about `finding`, if a move would mend it.
+pub(super) fn advice(world: &World, cluster: usize, finding: &Finding) -> Option<String> {
+    let (loaded, prefix) = world.clusters.get(cluster)?;
+    Scene { world, draft: &world.draft, loaded, prefix, finding }.advice()
 }
 
 impl<'a> Scene<'a> {
@@ -86,6 +104,12 @@ impl<'a> Scene<'a> {
         let mut lineage =
             std::iter::successors(Some(unit), |it| Some(&self.loaded.units[it.parent?]));
         lineage.find(|it| it.object.group() == KUSTOMIZE)
+    }
+
+    /// The folder that a Kustomization builds, if it is of this repository.
+    fn folder(&self, unit: &Object) -> Option<String> {
+        path::join(self.prefix, unit.at("spec.path").text().trim_start_matches('/'))
+            .filter(|it| self.world.tree.is_folder(it))
     }
 
     fn candidate(

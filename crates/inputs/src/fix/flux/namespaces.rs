@@ -5,7 +5,7 @@ use groundup_model::NeedKind;
 
 use super::super::candidate::{Candidate, Rank};
 use super::super::spelling::is_near_miss;
-use super::moves::guard;
+use super::guard::guard;
 use super::{Scene, short};
 use crate::flux::{HELM, LoadedUnit};
 

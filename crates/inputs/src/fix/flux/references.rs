@@ -76,6 +76,7 @@ impl<'a> Scene<'a> {
                     for_all(format!("make {who} depend on {id}"), &|draft, unit, entry| {
                         retarget(draft, unit, entry, &id)
                     })
+                    .map(|it| Candidate { means: Some(id), ..it })
                 }
                 // A release cannot depend on a Kustomization, but the one that applies it can.
                 None => self

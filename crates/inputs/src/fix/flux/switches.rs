@@ -1,15 +1,13 @@
 //! Turning off the value that causes a need.
 
+use groundup_manifest::Object;
 use groundup_manifest::edit::Key;
-use groundup_manifest::{Node, Object, to_yaml};
 use groundup_model::{Link, NeedKind};
 
 use super::super::candidate::{Candidate, Rank};
+use super::new_unit::Copying;
 use super::{Scene, plain, short};
 use crate::flux::{HELM, LoadedUnit};
-
-/// What marks an object as a release's own.
-const HELM_LABELS: [&str; 2] = ["app.kubernetes.io/managed-by", "helm.sh/chart"];
 
 impl<'a> Scene<'a> {
     pub(super) fn switches(&self) -> Vec<Candidate> {
@@ -77,51 +75,15 @@ impl<'a> Scene<'a> {
             ) else {
                 continue;
             };
-            candidates.extend(self.redeclared(release, cause, off.clone()));
+            let redeclared = |copying| self.redeclared(release, cause, copying, off.clone());
+            candidates.extend(Copying::BOTH.into_iter().filter_map(redeclared));
             // The search names what is lost.
             candidates.push(losing(off).ranked(Rank::Unsafe));
         }
         candidates
     }
-
-    /// `off`, with what the template rendered declared in a unit of its own, after its CRD.
-    fn redeclared(
-        &self,
-        release: &'a LoadedUnit,
-        cause: &Link,
-        mut off: Candidate,
-    ) -> Option<Candidate> {
-        let of_the_template =
-            release.objects().filter(|it| it["kind"].origin.file() == cause.origin.file());
-        let objects: Vec<Object> =
-            of_the_template.map(|it| disowned(self.loaded.secrets.object(it))).collect();
-        let (home, supplier) =
-            (&self.kustomization(release)?.object, &self.kustomization(self.supplier()?)?.object);
-        let (name, folder) =
-            self.add_unit(&mut off.draft, home, "monitors", &[supplier.id()], None)?;
-        let yaml: Vec<String> = objects.iter().map(|it| to_yaml(it)).collect();
-        off.draft.add_file(
-            &folder,
-            &format!("{}.yaml", release.object.name()),
-            &yaml.join("---\n"),
-        )?;
-        let first = objects.first()?.id();
-        off.summary += &format!(", and declare {first} in a new Kustomization {name}");
-        off.notes.push(format!("The release deletes its {first} as it upgrades; {name} brings it back when it next reconciles."));
-        Some(off)
-    }
 }
 
 fn losing(candidate: Candidate) -> Candidate {
     Candidate { may_lose: true, ..candidate }
-}
-
-fn disowned(mut object: Object) -> Object {
-    let labels =
-        object.at("metadata.labels").entries().filter(|(key, _)| !HELM_LABELS.contains(key));
-    let labels = Node::mapping(labels.map(|(key, it)| (key, it.clone())), &object.origin);
-    if object["metadata"].get("labels").is_some() {
-        object.set(&["metadata", "labels"], labels);
-    }
-    object
 }

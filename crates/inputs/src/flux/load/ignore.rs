@@ -62,6 +62,11 @@ pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Result<Tre
         .collect())
 }
 
+/// Whether `lists`, each a folder and the patterns written there, ignore `file`.
+pub(crate) fn is_ignored(lists: &[(&str, &str)], file: &str) -> bool {
+    Patterns::new(lists).is_ok_and(|it| it.verdict(file) == Some(true))
+}
+
 /// Flux judges each file by the last pattern that matches it or a folder above it. So, unlike Git,
 /// it can take back a file from an ignored folder.
 struct Patterns {

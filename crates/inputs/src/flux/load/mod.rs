@@ -18,6 +18,7 @@ use groundup_kustomize::Build;
 use groundup_manifest::{Error, Object, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::ignore::is_ignored;
 pub(crate) use self::loaded::{Loaded, LoadedUnit};
 pub(crate) use self::shared::Shared;
 pub(crate) use self::variables::data as config_data;

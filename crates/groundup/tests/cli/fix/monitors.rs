@@ -1,0 +1,56 @@
+//! Turning a chart's monitor off, and declaring it after its CRD.
+
+use crate::common::*;
+
+const ON: &str = "values: {monitor: true, token: '${TOKEN}'}";
+
+/// A release whose monitor holds its value `token`, and needs a CRD that comes later.
+fn monitored(layer_spec: &str, release_spec: &str, beside_the_root: &str) -> Repository {
+    let spec = "spec: {token: '{{ .Values.token | b64enc }}'}";
+    let monitor = object("example.com/v1", "Widget", "default/w", spec);
+    let reads_its_output = "postBuild: {substituteFrom: [{kind: ConfigMap, name: net}]}";
+    Repository::with(&[
+        &layer(
+            "network",
+            &format!("{WAITS}, {layer_spec}"),
+            &[&local_release("net", release_spec)],
+        ),
+        &layer("metrics", reads_its_output, &[&local_release("metrics", "")]),
+        &chart("metrics", &crd("Widget")),
+        &chart("net", &format!("{{{{- if .Values.monitor }}}}\n{monitor}{{{{- end }}}}\n")),
+        "#- charts/net/templates/settings.yaml",
+        &config_map("flux-system/net", "a: b"),
+        "#- cluster/more.yaml",
+        beside_the_root,
+    ])
+}
+
+fn variables_from(kind: &str) -> String {
+    format!("postBuild: {{substituteFrom: [{{kind: {kind}, name: vars}}]}}")
+}
+
+#[test]
+fn a_monitor_that_can_be_rendered_is_declared_after_its_crd() {
+    let variables = config_map("flux-system/vars", "TOKEN: public");
+    let repository = monitored(&variables_from("ConfigMap"), ON, &variables);
+    let run = repository.run(&["fix", "--write"]);
+    run.ends(0, &["set the value `monitor` to false", "declare Widget default/w"])
+        .never_says(&["unsafe"]);
+    repository.run(&["render"]).ends(0, &["kind: Widget"]);
+}
+
+#[test]
+fn a_monitor_that_may_hold_a_secret_or_an_unknown_value_is_not_declared() {
+    let values = secret("default/v", "values.yaml: '{monitor: true, token: hunter2}'");
+    let sealed = config_map("flux-system/vars", "TOKEN: 'ENC[AES256_GCM,data:a]'");
+    let repositories = [
+        monitored("", "valuesFrom: [{kind: Secret, name: v}]", &values),
+        monitored(&variables_from("Secret"), ON, &secret("flux-system/vars", "TOKEN: hunter2")),
+        monitored(&variables_from("Secret"), ON, &secret("flux-system/vars", "TOKEN: abc")),
+        monitored(&variables_from("ConfigMap"), ON, &sealed),
+    ];
+    for repository in repositories {
+        let run = repository.run(&["fix", "--unsafe"]).ends(0, &["= fix: "]);
+        run.never_says(&["declare Widget", "hunter2", "aHVudGVyMg"]);
+    }
+}

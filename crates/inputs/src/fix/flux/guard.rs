@@ -1,0 +1,54 @@
+//! The guard against pruning.
+//!
+//! The Kustomization that loses an object deletes it, unless the object on the cluster says not to. So
+//! each move comes with that mark, which must be merged before the move is.
+
+use groundup_manifest::{Object, ObjectId};
+
+use super::super::draft::{Draft, Spot};
+use super::super::world::World;
+use super::text;
+
+pub(super) const PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
+pub(super) const DISABLED: &str = "disabled";
+/// Flux reads the guard from either. The second serves where an anchor shares the first.
+const PLACES: [&str; 2] = ["annotations", "labels"];
+
+/// A value that is unknown may be true.
+pub(in crate::fix) fn prunes(unit: &Object) -> bool {
+    unit["spec"].get("prune").is_some_and(|it| it.as_bool() != Some(false))
+}
+
+pub(in crate::fix) fn is_guarded(object: &Object) -> bool {
+    PLACES.iter().any(|place| object["metadata"][place][PRUNE].text() == DISABLED)
+}
+
+pub(super) fn guard(object: &mut Object) {
+    object.set(&["metadata", PLACES[0], PRUNE], text(DISABLED));
+}
+
+/// `object`, in a form that is the same with a guard and without.
+pub(in crate::fix) fn unguarded(object: &Object) -> serde_json::Value {
+    let mut guarded = object.clone();
+    PLACES.iter().for_each(|place| guarded.set(&["metadata", place, PRUNE], text(DISABLED)));
+    // Setting it may change the order of the keys.
+    guarded.to_json()
+}
+
+/// The files of `world` with the guards of these objects of these clusters, and no other edit.
+pub(in crate::fix) fn guards(world: &World, objects: &[(usize, ObjectId)]) -> Draft {
+    let mut draft = world.draft.clone();
+    for (cluster, id) in objects {
+        let units = &world.clusters[*cluster].0.units;
+        let copies = units.iter().flat_map(|it| it.sets.iter().flatten());
+        for source in copies.filter(|it| it.id() == *id).filter_map(|it| world.draft.source(it)) {
+            add_guard(&mut draft, &source);
+        }
+    }
+    draft
+}
+
+pub(super) fn add_guard(draft: &mut Draft, source: &Spot) -> Option<()> {
+    let mut spots = PLACES.iter().map(|place| source.at("metadata").key(place).key(PRUNE));
+    spots.find_map(|spot| draft.set(&spot, &text(DISABLED)))
+}

@@ -1,0 +1,104 @@
+//! Declaring, after its CRD, what a chart is told to leave out.
+
+use groundup_manifest::{Node, Object, to_yaml};
+use groundup_model::Link;
+use groundup_needs::symbol;
+
+use super::super::candidate::Candidate;
+use super::Scene;
+use super::new_unit::{Copying, endings, put_after, start_folder, twin_id};
+use crate::flux::LoadedUnit;
+use crate::flux::references::{self, SUBSTITUTE_FROM, VALUES_FROM};
+
+/// What marks an object as a release's own.
+const HELM_LABELS: [&str; 2] = ["app.kubernetes.io/managed-by", "helm.sh/chart"];
+
+impl<'a> Scene<'a> {
+    /// `off`, with what the template of `cause` rendered declared in a unit of its own.
+    pub(super) fn redeclared(
+        &self,
+        release: &'a LoadedUnit,
+        cause: &Link,
+        copying: Copying,
+        mut off: Candidate,
+    ) -> Option<Candidate> {
+        let template = cause.origin.file()?;
+        let rendered = release.objects().filter(|it| it["kind"].origin.file() == Some(template));
+        let objects: Vec<Object> = rendered.cloned().map(disowned).collect();
+        let reads_the_cluster = self.draft.text(template)?.contains("lookup ");
+        let is_secret = objects.iter().any(|it| self.loaded.secrets.object(it) != *it);
+        if reads_the_cluster || is_secret || !self.has_public_values(release) {
+            return None;
+        }
+        let (unit, supplier) =
+            (self.kustomization(release)?, self.kustomization(self.supplier()?)?);
+        let (model, home) = (self.model(unit)?, self.home(unit)?);
+        let ending = endings("monitors").find(|it| {
+            !self.draft.is_taken(&format!("{home}{it}"))
+                && self.unit(&twin_id(&unit.object, it)).is_none()
+        })?;
+        let (mut twin, folder) = (model.twin(copying, &ending), format!("{home}{ending}"));
+        put_after(&mut twin, &unit.object, &[supplier.object.id()]);
+        self.declare(&mut off.draft, unit, &model, &twin)?;
+        off.draft.allow_beside(&home, &ending);
+        start_folder(&mut off.draft, &folder, &[], &model.source.file);
+        let yaml: Vec<String> = objects.iter().map(|it| to_yaml(it)).collect();
+        off.draft.add_file(
+            &folder,
+            &format!("{}.yaml", release.object.name()),
+            &yaml.join("---\n"),
+        )?;
+
+        let (first, id) = (objects.first()?.id(), twin_id(&unit.object, &ending));
+        let name = &id.name;
+        off.summary += &format!(", and declare {first} in a new Kustomization {name}");
+        off.notes.push(format!("The release deletes its {first} as it upgrades; {name} brings it back when it next reconciles."));
+        let cluster =
+            self.world.clusters.iter().position(|(it, _)| std::ptr::eq(it, self.loaded))?;
+        off.twins.push((cluster, id, unit.object.id()));
+        Some(off)
+    }
+
+    /// Whether all the values of `release` are known, and none can have come from a Secret. A template
+    /// may encode a value, so it is of no use to search what it renders.
+    fn has_public_values(&self, release: &LoadedUnit) -> bool {
+        let is_public = |object: &Object| {
+            object.leaves().all(|it| !symbol::is_in(it.text())) && !self.may_hold_a_secret(object)
+        };
+        let mut sources = references::listed(&release.object, VALUES_FROM);
+        release.install.as_ref().is_some_and(|it| it.package.is_some())
+            && is_public(&release.object)
+            && sources.all(|(id, _)| {
+                id.kind == "ConfigMap" && self.loaded.get(&id).is_some_and(is_public)
+            })
+    }
+
+    /// Whether `object` is written with a variable, and lies within a unit that reads a Secret.
+    fn may_hold_a_secret(&self, object: &Object) -> bool {
+        let (id, units) = (object.id(), &self.loaded.units);
+        let owners = units.iter().filter(|unit| unit.objects().any(|it| it.id() == id));
+        let mut lineage =
+            owners.flat_map(|it| std::iter::successors(Some(it), |it| Some(&units[it.parent?])));
+        let reads_a_secret = lineage.any(|unit| {
+            let lists = [SUBSTITUTE_FROM, VALUES_FROM].into_iter();
+            lists
+                .flat_map(|it| references::listed(&unit.object, it))
+                .any(|(id, _)| id.kind == "Secret")
+        });
+        let has_a_variable = |file: &str| {
+            let text = self.world.tree.file(file).and_then(|it| it.text().ok());
+            text.is_none_or(|it| it.contains("${") || it.contains("{{"))
+        };
+        reads_a_secret && object.leaves().filter_map(|it| it.origin.file()).any(has_a_variable)
+    }
+}
+
+fn disowned(mut object: Object) -> Object {
+    let labels =
+        object.at("metadata.labels").entries().filter(|(key, _)| !HELM_LABELS.contains(key));
+    let labels = Node::mapping(labels.map(|(key, it)| (key, it.clone())), &object.origin);
+    if object["metadata"].get("labels").is_some() {
+        object.set(&["metadata", "labels"], labels);
+    }
+    object
+}
