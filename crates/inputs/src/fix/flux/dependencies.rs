@@ -62,8 +62,9 @@ impl Scene<'_> {
                 let change = |draft: &mut Draft| {
                     retarget(draft, unit, entry, &inherited).filter(|()| is_new)
                 };
+                let candidate = self.candidate(summary, change);
                 candidates
-                    .extend(self.candidate(summary, change).map(|it| it.ranked(Rank::Correction)));
+                    .extend(candidate.map(|it| it.dropping(other.id()).ranked(Rank::Correction)));
             }
         }
         candidates
@@ -72,6 +73,7 @@ impl Scene<'_> {
     pub(super) fn dropping(&self, unit: &Object, entry: &Node) -> Option<Candidate> {
         let summary = format!("remove `dependsOn: {}` from {}", entry["name"].text(), short(unit));
         self.candidate(summary, |draft| draft.remove(&spot_of(draft, "dependsOn", entry)?))
+            .map(|it| it.dropping(dependency(unit, entry)))
     }
 
     /// Making the waiter come after the supplier, at whichever level both have a unit of one kind.
