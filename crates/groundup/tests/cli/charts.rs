@@ -20,7 +20,9 @@ fn a_chart_cannot_install_a_templated_crd_with_its_resource_unless_that_is_a_hoo
     installed(&(crd("Widget") + &widget()), "", &[])
         .check(&[])
         .has(&["error deadlock crd: charts/app/templates/all.yaml"]);
-    installed(&(crd("Widget") + &hook(&widget(), "post-install")), "", &[]).check(&[]).converges();
+    let hooked = crd("Widget") + &hook(&widget(), "post-install");
+    installed(&hooked, "persistentClient: false", &[]).check(&[]).converges();
+    installed(&hooked, "", &[]).check(&[]).has(&["warning invalid other: persistentClient"]);
 }
 
 #[test]

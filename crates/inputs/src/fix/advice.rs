@@ -2,8 +2,8 @@
 
 use groundup_model::{Class, NeedKind};
 
-use super::flux;
 use super::world::{Trouble, World};
+use super::{argo, flux};
 
 pub(super) fn advice(world: &World, Trouble { cluster, finding, .. }: Trouble) -> Option<String> {
     let has = |need| finding.chain.iter().any(|it| it.need == need);
@@ -15,6 +15,7 @@ pub(super) fn advice(world: &World, Trouble { cluster, finding, .. }: Trouble) -
         Class::Deadlock if finding.chain.iter().any(|it| it.link.text.starts_with("GitRepository")) => {
             "boot from a mirror outside this cluster, and name it as `mirror` under [baseline] in groundup.toml".into()
         }
+        _ if cluster < world.applications.len() && let Some(by_hand) = argo::advice(finding) => by_hand,
         Class::Deadlock if has(NeedKind::Secret) => {
             "a Secret on this cycle must come from outside it: keep it in an outside store or encrypted in Git, \
             or bring it by hand and list it under [baseline] in groundup.toml"

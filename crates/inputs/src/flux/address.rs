@@ -35,7 +35,11 @@ pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
 
 /// Whether `url` has another owner than the root source.
 pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
-    let owner = |url: &str| normalized(url).split('/').nth(1).map(String::from);
+    // A private server may have no owners, and then all on it is one's own.
+    let owner = |url: &str| match normalized(url).split('/').collect::<Vec<_>>()[..] {
+        [owner, _] | [_, owner, _, ..] => Some(owner.to_owned()),
+        _ => None,
+    };
     let own = owner(root.at("spec.url").text());
     own.is_some() && own != owner(url)
 }
@@ -53,4 +57,24 @@ pub(super) fn is_on_a_branch(source: &Object) -> bool {
         .at("spec.ref")
         .entries()
         .all(|(key, it)| key == "branch" || it.text().starts_with("refs/heads/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use groundup_manifest::Origin;
+
+    use super::*;
+
+    #[test]
+    fn a_third_party_has_another_owner_or_else_another_host() {
+        let is_foreign = |own: &str, url: &str| {
+            let mut root = Object::new("v1", "GitRepository", "", "root", &Origin::default());
+            root.set(&["spec", "url"], Node::string(own, &Origin::default()));
+            is_third_party(&root, url)
+        };
+        assert!(!is_foreign("https://example.com/team/fleet", "oci://oci.example.com/team/apps"));
+        assert!(is_foreign("https://example.com/team/fleet", "https://example.com/others/apps"));
+        assert!(!is_foreign("ssh://git@example.com/fleet.git", "https://example.com/apps.git"));
+        assert!(is_foreign("ssh://git@example.com/fleet.git", "https://example.org/apps.git"));
+    }
 }

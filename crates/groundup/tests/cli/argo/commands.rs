@@ -154,3 +154,12 @@ fn what_runs_stays_ahead_of_what_was_put_after_it() {
         "put Secret login in wave",
     );
 }
+
+#[test]
+fn where_no_edit_is_proved_the_help_names_the_order() {
+    let login = with(HOOK, "PostSync", &secret("default/login", ""));
+    let report = check(&[&app("shop", "", &[&deployment("web", "", &reads("login")), &login])]);
+    let help =
+        "put what supplies Secret default/login in an earlier wave or phase than what needs it";
+    assert_eq!(report.column("findings", "help"), [help]);
+}

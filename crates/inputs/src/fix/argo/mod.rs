@@ -5,14 +5,14 @@ mod options;
 mod waves;
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Class, Finding};
+use groundup_model::{Class, Finding, NeedKind};
 
 use super::candidate::Candidate;
 use super::draft::{Draft, Spot};
 use super::evidence;
 use super::nodes::text;
 use super::world::World;
-use crate::argo::{Loaded, LoadedUnit, Task};
+use crate::argo::{CREATE_NAMESPACE, Loaded, LoadedUnit, Task};
 
 /// One finding, in the cluster that has it.
 struct Scene<'a> {
@@ -37,6 +37,29 @@ pub(super) fn candidates(world: &World, loaded: &Loaded, finding: &Finding) -> V
             [scene.waves(), scene.orderings(), scene.created_namespaces(), scene.retries()].concat()
         }
         Class::Silent => scene.orderings(),
+    }
+}
+
+/// The edit in words, for where it cannot be made, as in a chart's values.
+pub(super) fn advice(finding: &Finding) -> Option<String> {
+    let says = |words: &[&str]| {
+        finding.chain.iter().any(|it| words.iter().all(|word| it.link.text.contains(word)))
+    };
+    let wanted = &finding.wanted;
+    match finding.class {
+        Class::Deadlock if says(&[" of a rollout"]) => Some(format!(
+            "put what supplies {wanted} in an earlier step of the rollout than what needs it"
+        )),
+        // What an operator makes may lie on a cycle that no order breaks.
+        Class::Deadlock if says(&[" is applied by ", " wave "]) && !says(&[" comes from "]) => {
+            Some(format!(
+                "put what supplies {wanted} in an earlier wave or phase than what needs it"
+            ))
+        }
+        Class::Missing if finding.need == NeedKind::Namespace => Some(format!(
+            "declare {wanted}, or, if it is the destination, give the Application the sync option `{CREATE_NAMESPACE}`"
+        )),
+        _ => None,
     }
 }
 
