@@ -1,5 +1,7 @@
 //! Keeps the values of Secrets out of all that is printed.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use groundup_manifest::{Dialect, Node, Object, ObjectId, Value, parse_embedded, to_yaml};
 use groundup_model::{Finding, Outcome};
 
@@ -18,7 +20,12 @@ impl Redactor {
     pub(crate) fn add(&mut self, name: &str, value: &str) {
         let known = self.0.iter().any(|(known, _)| known == value);
         if !known && value.len() >= MIN_LENGTH && !matches!(value, "true" | "false") {
-            self.0.push((value.into(), format!("${{{name}}}")));
+            // A server escapes what it quotes, and a chart may encode it.
+            let quoted = serde_json::Value::from(value).to_string();
+            let escaped = Some(&quoted[1..quoted.len() - 1]).filter(|it| *it != value);
+            let encoded = STANDARD.encode(value);
+            let spellings = [value, &encoded].into_iter().chain(escaped);
+            self.0.extend(spellings.map(|it| (it.into(), format!("${{{name}}}"))));
             self.0.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
         }
     }
