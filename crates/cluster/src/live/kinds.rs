@@ -5,7 +5,18 @@ use groundup_needs::is_built_in;
 
 /// The built-in kinds whose spec or status tells something.
 const WHOLE: &[(&str, &[&str])] = &[
-    ("", &["Event", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod", "Service"]),
+    (
+        "",
+        &[
+            "Event",
+            "Namespace",
+            "Node",
+            "PersistentVolume",
+            "PersistentVolumeClaim",
+            "Pod",
+            "Service",
+        ],
+    ),
     (
         "admissionregistration.k8s.io",
         &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
@@ -18,7 +29,7 @@ const WHOLE: &[(&str, &[&str])] = &[
 
 /// Those that pods need only to exist.
 const BY_NAME: &[(&str, &[&str])] = &[
-    ("", &["ConfigMap", "Namespace", "Secret", "ServiceAccount"]),
+    ("", &["ConfigMap", "Secret", "ServiceAccount"]),
     ("node.k8s.io", &["RuntimeClass"]),
     ("scheduling.k8s.io", &["PriorityClass"]),
 ];

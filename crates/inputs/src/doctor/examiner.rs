@@ -4,15 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use groundup_manifest::{Object, ObjectId, Origin, SmolStr};
-use groundup_model::{Fact, Need, NeedKind, Unmet, Unseen};
+use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_model::{Fact, Need, NeedKind, Unmet};
 use groundup_needs::{Catalogue, Inventory, Owner, Platform, runs_pods};
 use rustc_hash::FxHashMap;
 
 use super::declared::Declared;
 use super::end::{Answer, End, Outlook};
 use super::live::Live;
-use super::status::{condition, is_false, is_true, told};
+use super::status::{condition, finalizers, is_false, is_true, told};
 use super::{argo, claims, units, words, workloads};
 
 /// How long a thing may be under way with no change: the default progress deadline of a Deployment.
@@ -25,8 +25,8 @@ pub(super) struct Examiner<'a> {
     pub inventory: Inventory<'a>,
     /// The resource that an operator makes each of its products from.
     pub makers: OnceCell<FxHashMap<ObjectId, ObjectId>>,
-    /// The kinds that were asked about, and that the snapshot does not tell of.
-    unknown: RefCell<BTreeSet<SmolStr>>,
+    /// The objects that were asked about, and that the snapshot does not tell of.
+    pub unknown: RefCell<BTreeSet<ObjectId>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -73,10 +73,7 @@ impl<'a> Examiner<'a> {
         match fact {
             Fact::Reached("", _) if id.is("", "Service") => self.service(fact, &object),
             Fact::Ready(_) if !object.at("metadata.deletionTimestamp").is_null() => {
-                let finalizers =
-                    object.at("metadata.finalizers").items().iter().map(|it| it.text());
-                let held: Vec<_> = finalizers.map(|it| format!("finalizer {it}")).collect();
-                self.under_way(&object, "is being deleted").saying(&held.join(", ")).into()
+                self.under_way(&object, "is being deleted").saying(&finalizers(&object)).into()
             }
             Fact::Ready(_) if argo::is_application(&id) => self.application(&object),
             Fact::Ready(_) if units::is_of_flux(&id) => self.flux_object(seen, &object),
@@ -104,7 +101,7 @@ impl<'a> Examiner<'a> {
             let holds = self.live.holds(&need.fact);
             let unread = need.fact.object().filter(|id| self.live.get(id).is_none());
             if let (None, Some(id)) = (holds, unread) {
-                self.unknown.borrow_mut().insert(id.kind.clone());
+                self.unknown.borrow_mut().insert(id.clone());
             }
             if holds.unwrap_or_else(|| !words::denies(said, &need.fact)) {
                 continue;
@@ -159,7 +156,12 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn patience(&self, object: &Object) -> Outlook {
-        match self.live.age(object).filter(|age| *age > PATIENCE) {
+        self.patience_beyond(object, Duration::ZERO)
+    }
+
+    /// The same, for what may rightly show no change for as long as its `timeout`.
+    pub(super) fn patience_beyond(&self, object: &Object, timeout: Duration) -> Outlook {
+        match self.live.age(object).filter(|age| age.saturating_sub(timeout) > PATIENCE) {
             Some(age) => {
                 let minutes = Duration::from_mins(age.as_secs() / 60);
                 Outlook::Standing(format!(
@@ -169,22 +171,6 @@ impl<'a> Examiner<'a> {
             }
             None => Outlook::under_way(),
         }
-    }
-
-    /// What was missed: kinds that a saved file leaves out, and what unready units apply elsewhere.
-    pub(super) fn unseen(&self) -> Vec<Unseen> {
-        let (live, unknown) = (self.live, self.unknown.borrow());
-        let unseen = |what: String, why: &str| Unseen::new(what, why, &Origin::default());
-        let lacking = format!("not in {}", live.snapshot.source);
-        let kinds = unknown.iter().filter(|_| live.snapshot.taken.is_none());
-        let remote = live.objects().filter(|it| units::applies_elsewhere(it) && !live.is_ready(it));
-        kinds
-            .map(|kind| unseen(format!("kind {kind}"), &lacking))
-            .chain(
-                remote
-                    .map(|it| unseen(format!("the objects of {}", it.id()), "on another cluster")),
-            )
-            .collect()
     }
 
     /// The backends that are down, of the webhooks in `configuration` that fail closed.

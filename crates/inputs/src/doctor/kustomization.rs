@@ -20,8 +20,16 @@ impl<'a> Examiner<'a> {
         let said = failure.map_or("", |it| it["message"].text());
         let all = [self.gates(unit, said), words::needs(self.live, unit, said)].concat();
         let outdated = self.is_outdated(&all, said);
-        match (self.open(all, said), failure) {
-            (needs, Some(failure)) => Answer::waiting(needs, || failed(unit, failure, outdated)),
+        let unread = failure.filter(|it| is_turned_back(it));
+        let unread = unread.and_then(|it| self.behind_the_unread(unit, &all, it["reason"].text()));
+        let mut needs = self.open(all, said);
+        needs.extend(
+            self.left_behind(unit, said).filter(|it| needs.iter().all(|open| open.fact != it.fact)),
+        );
+        match (needs, failure) {
+            (needs, Some(failure)) => Answer::waiting(needs, || {
+                unread.map_or_else(|| failed(unit, failure, outdated), |it| it.saying(said))
+            }),
             (needs, None) if needs.is_empty() => self.unreported(unit, "is being applied"),
             (needs, None) => Answer { needs, ..Answer::default() },
         }
@@ -42,6 +50,22 @@ impl<'a> Examiner<'a> {
     fn gates(&self, unit: &Object, said: &str) -> Vec<Need> {
         let source = self.source_need(unit, unit.at("spec.sourceRef"));
         source.into_iter().chain(self.dependencies(unit, said)).chain(flux::inputs(unit)).collect()
+    }
+
+    /// The dependency that is ready at an earlier revision, and stays there since it is suspended.
+    fn left_behind(&self, unit: &Object, said: &str) -> Option<Need> {
+        let source = self.live.get(&flux::source_id(unit, unit.at("spec.sourceRef")));
+        let latest = source.and_then(|it| it.at("status.artifact.revision").non_empty());
+        let is_behind = |other: &Object| {
+            let (namespace, name) = (other.namespace(), other.name());
+            said.contains(&format!("'{namespace}/{name}' revision is not up to date"))
+                && units::is_suspended(other)
+                && latest != Some(other.at("status.lastAppliedRevision").text())
+        };
+        let mut dependencies = self.dependencies(unit, said).into_iter();
+        let need = dependencies
+            .find(|it| it.fact.object().and_then(|id| self.live.get(id)).is_some_and(is_behind))?;
+        Some(Need { symptom: Some(said.into()), ..need })
     }
 
     fn health_checks(&self, seen: &'a Object, unit: &Object) -> Answer {
@@ -107,6 +131,15 @@ pub(super) fn names(said: &str, id: &ObjectId) -> bool {
     words::mentions(said, &parts.map(|it| it.as_str()).collect::<Vec<_>>().join("/"))
 }
 
+/// Whether it failed only because a dependency or its source was not ready.
+fn is_turned_back(failure: &Node) -> bool {
+    let says = |phrase| failure["message"].text().contains(phrase);
+    match failure["reason"].text() {
+        "ArtifactFailed" => says("artifact not found") || says("not ready"),
+        reason => reason == "DependencyNotReady",
+    }
+}
+
 /// A failure that no open need explains.
 fn failed(unit: &Object, failure: &Node, outdated: bool) -> End {
     let said = failure["message"].text();
@@ -121,7 +154,7 @@ fn failed(unit: &Object, failure: &Node, outdated: bool) -> End {
         "ArtifactFailed" if says(&["path not found"]) => {
             End::of(unit, "has a path that its source lacks", Outlook::only_an_edit()).invalid()
         }
-        "ArtifactFailed" if says(&["artifact not found", "not ready"]) => retry(),
+        _ if is_turned_back(failure) => retry(),
         // A remote base or a variable may still come.
         "BuildFailed" if says(&["://", "variable not set", "substitute from", "decrypt"]) => {
             End::of(unit, "does not build", Outlook::retrying()).invalid()

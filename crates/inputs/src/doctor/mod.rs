@@ -17,6 +17,7 @@ mod release;
 mod saved;
 mod status;
 mod units;
+mod unseen;
 mod waits;
 mod words;
 mod workloads;
@@ -105,12 +106,13 @@ impl Doctor {
         if let Some(declared) = declared {
             suspects = foreseen::merge(declared, &live, &waits, suspects);
         }
+        let unseen = examiner.unseen(!suspects.is_empty());
         let mut diagnosis = Diagnosis {
             cluster: snapshot.source.clone(),
             entry: declared.map(|it| it.name.clone()),
             causes: causes::judge(suspects),
             unapplied: declared.map(|it| it.unapplied(&live)).unwrap_or_default(),
-            unseen: [&snapshot.unseen[..], &examiner.unseen(), &self.unseen].concat(),
+            unseen: [&snapshot.unseen[..], &unseen, &self.unseen].concat(),
             units: Vec::new(),
         };
         diagnosis.units = standings(&examiner, &diagnosis);

@@ -7,7 +7,7 @@ use groundup_needs::runs_pods;
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::kustomization::names;
-use super::status::{condition, is_stale, is_true};
+use super::status::{condition, is_stale, is_true, remediated_failure};
 use super::{next, units, words, workloads};
 use crate::charts::{HOOK, chart_source};
 use crate::flux::references::{self, VALUES_FROM};
@@ -25,9 +25,11 @@ impl<'a> Examiner<'a> {
             all.extend(words::needs(self.live, release, said));
             all.extend(self.awaited(release, said));
         }
-        let outdated = self.is_outdated(&all, said)
-            || all.iter().filter_map(|it| it.fact.object()).any(|it| names(said, it));
-        let needs = self.open(all, said);
+        // After a rollback it is the earlier objects that are healthy.
+        let has_recovered = remediated_failure(release).is_none()
+            && all.iter().filter_map(|it| it.fact.object()).any(|it| names(said, it));
+        let outdated = self.is_outdated(&all, said) || has_recovered;
+        let needs = self.open(all.clone(), said);
 
         let stalled = condition(release, "Stalled");
         if is_true(stalled) && !is_stale(release) {
@@ -40,7 +42,11 @@ impl<'a> Examiner<'a> {
             };
         };
         Answer::waiting(needs, || {
-            let gated = matches!(failure["reason"].text(), "DependencyNotReady" | "SourceNotReady");
+            let reason = failure["reason"].text();
+            let gated = matches!(reason, "DependencyNotReady" | "SourceNotReady");
+            if let Some(end) = self.behind_the_unread(release, &all, reason).filter(|_| gated) {
+                return end.saying(said);
+            }
             let end = match outdated || gated {
                 true => End::awaiting_a_retry(release).then(next::flux("reconcile", &id)),
                 false => End::of(release, "does not install", Outlook::retrying()),

@@ -1,6 +1,6 @@
 //! The parts of a status that all kinds share.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use groundup_manifest::Node;
 
@@ -31,6 +31,33 @@ pub(super) fn is_stale(object: &Node) -> bool {
 pub(super) fn told(report: &Node) -> String {
     let parts = [&report["reason"], &report["message"]].into_iter().filter_map(Node::non_empty);
     parts.collect::<Vec<_>>().join(": ")
+}
+
+/// What keeps a deleted object there. A Namespace's conditions tell of its contents' finalizers.
+pub(super) fn finalizers(object: &Node) -> String {
+    let own = object.at("metadata.finalizers").items().iter();
+    let conditions = object.at("status.conditions").items().iter();
+    let within = conditions.filter(|it| is_true(it) && it["type"].text().starts_with("Namespace"));
+    let own = own.map(|it| format!("finalizer {}", it.text()));
+    own.chain(within.map(|it| it["message"].text().into())).collect::<Vec<_>>().join(", ")
+}
+
+/// The longest that a controller of Flux lets one step take. A Kustomization's is near its interval.
+pub(super) fn timeout(object: &Node) -> Duration {
+    let set = |key: &str| humantime::parse_duration(object.at(key).text()).ok();
+    let own = ["spec.timeout", "spec.install.timeout", "spec.upgrade.timeout"].map(set);
+    let default = || match object["kind"].text() {
+        "Kustomization" => set("spec.interval"),
+        _ => Some(Duration::from_mins(5)),
+    };
+    own.into_iter().flatten().max().or_else(default).unwrap_or_default()
+}
+
+/// What failed, if a release has been rolled back or uninstalled since. Its `Ready` tells only of that.
+pub(super) fn remediated_failure(release: &Node) -> Option<&Node> {
+    let reason = condition(release, "Ready")["reason"].text();
+    let mut outcomes = ["Released", "TestSuccess"].into_iter().map(|it| condition(release, it));
+    outcomes.find(|it| is_false(it) && matches!(reason, "RollbackSucceeded" | "UninstallSucceeded"))
 }
 
 /// When an object was made or last changed its state, or when an event last happened.

@@ -6,7 +6,7 @@ use groundup_model::{Fact, Need, NeedKind};
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::live::Live;
-use super::status::{condition, is_false, is_stale, is_true, told};
+use super::status::{condition, is_false, is_stale, is_true, remediated_failure, timeout, told};
 use super::{argo, next, words};
 use crate::flux::{self, HELM, KUSTOMIZE, OPERATOR, SOURCE, source_id};
 
@@ -120,7 +120,7 @@ impl<'a> Examiner<'a> {
     /// The report of the last attempt that ended, if it failed. While the next one runs, only an
     /// event still tells of it.
     pub(super) fn last_failure(&self, object: &'a Object) -> Option<&'a Node> {
-        let ready = condition(object, "Ready");
+        let ready = remediated_failure(object).unwrap_or_else(|| condition(object, "Ready"));
         let event = self.live.standing_warning(object).map(|it| &it.0);
         Some(ready).filter(|it| is_false(it)).or(event).filter(|_| !is_stale(object))
     }
@@ -168,7 +168,8 @@ impl<'a> Examiner<'a> {
             true => self
                 .under_way(object, "has not been seen by its controller")
                 .then(next::command(&["flux", "check"])),
-            false => End::of(object, state, Outlook::under_way()).saying(ready["message"].text()),
+            false => End::of(object, state, self.patience_beyond(object, timeout(object)))
+                .saying(ready["message"].text()),
         })
     }
 
@@ -182,12 +183,15 @@ impl<'a> Examiner<'a> {
         all.extend(self.source_need(source, source.at("spec.sourceRef")));
         let outdated = self.is_outdated(&all, said)
             || failure.is_some_and(|it| it["reason"].text() == "NoSourceArtifact");
+        let unread = self.behind_the_unread(source, &all, "");
         let needs = self.open(all, said);
         if needs.is_empty() && failure.is_none() {
             return self.unreported(source, "is being fetched");
         }
         Answer::waiting(needs, || match outdated {
-            true => End::awaiting_a_retry(source).saying(said).then(next::flux("reconcile", &id)),
+            true => unread
+                .unwrap_or_else(|| End::awaiting_a_retry(source).then(next::flux("reconcile", &id)))
+                .saying(said),
             false => End::of(source, "cannot be fetched", Outlook::retrying()).saying(said),
         })
     }

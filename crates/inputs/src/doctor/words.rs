@@ -7,6 +7,8 @@ use groundup_needs::namespace_id;
 use super::live::Live;
 use super::units;
 
+const TERMINATED: &str = " because it is being terminated";
+
 /// The needs that `said`, a message about `object`, names beyond doubt.
 pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
     if units::applies_elsewhere(object) {
@@ -35,7 +37,26 @@ pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
     let webhooks = backends.map(|service| {
         need(NeedKind::Webhook, "must pass a webhook that is served by", Fact::Reached("", service))
     });
-    kinds.chain(namespaces).chain(webhooks).collect()
+    let dying = after(said, "new content in namespace ").filter_map(|rest| {
+        let id = live.get(&namespace_id(rest.split_once(TERMINATED)?.0))?.id();
+        Some(need(NeedKind::Namespace, "puts an object into", Fact::Ready(id)))
+    });
+    let artifacts = after(said, "http://").filter_map(|rest| artifact_server(live, rest));
+    let artifacts = artifacts.map(|it| need(NeedKind::Source, "downloads its artifact from", it));
+    kinds.chain(namespaces).chain(webhooks).chain(dying).chain(artifacts).collect()
+}
+
+/// That the controller of Flux at `address` answers: by its Service, or else by its Deployment.
+fn artifact_server(live: &Live, address: &str) -> Option<Fact> {
+    let host: Vec<&str> = address.split([':', '/']).next()?.split('.').collect();
+    let [name @ ("source-controller" | "source-watcher"), namespace, "svc", ..] = host[..] else {
+        return None;
+    };
+    let service = Fact::Reached("", ObjectId::new("", "Service", namespace, name));
+    if live.get(service.object()?).is_some() && live.holds(&service).is_some() {
+        return Some(service);
+    }
+    Some(Fact::Ready(live.get(&ObjectId::new("apps", "Deployment", namespace, name))?.id()))
 }
 
 /// The Service of a webhook, by the address in its `failure` or by the name with which that starts.
@@ -67,6 +88,9 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
             && sorts.iter().any(|it| said.to_lowercase().contains(it))
     };
     match fact {
+        Fact::Ready(id) if said.contains(&format!("namespace {}{TERMINATED}", id.name)) => {
+            id.is("", "Namespace")
+        }
         Fact::Exists(id) | Fact::Ready(id) => lacks(id),
         Fact::Served(Api { group, kind, .. }) => {
             said.contains(&format!("no matches for kind \"{kind}\""))
@@ -84,7 +108,7 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
 
 /// A server that refuses a Secret may quote the value at fault, so such a message ends there.
 pub(super) fn without_values(said: &str) -> String {
-    let quotes = ["{Value:", "Invalid value:", "Unsupported value:"].into_iter();
+    let quotes = [", got", "{Value:", "Invalid value:", "Unsupported value:"].into_iter();
     let end = quotes.filter_map(|quote| Some(said.find(quote)? + quote.len())).min();
     match end.filter(|end| said[..*end].contains("Secret")) {
         Some(end) => format!("{} (hidden)", &said[..end]),

@@ -1,5 +1,7 @@
 //! A diagnosis for people: what is stuck in full, the rest folded, and the verdict last.
 
+use std::collections::BTreeMap;
+
 use anstyle::{AnsiColor, Style};
 use groundup_manifest::ObjectId;
 use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause, Standing};
@@ -65,7 +67,14 @@ fn victims(cause: &RootCause) -> Option<String> {
     let is_a_unit = |id: &&_| cause.waiters.contains(id) || cause.blocks.contains(id);
     let (units, others): (Vec<_>, Vec<_>) = cause.victims.iter().partition(is_a_unit);
     let named = |ids: &[&ObjectId], noun| {
-        let names = some_of(ids.iter().map(|id| id.name.as_str()));
+        let mut namesakes = BTreeMap::<&str, usize>::new();
+        ids.iter().for_each(|id| *namesakes.entry(&id.name).or_default() += 1);
+        let name = |id: &&ObjectId| match namesakes[id.name.as_str()] {
+            1 => id.name.to_string(),
+            _ => id.to_string(),
+        };
+        let names: Vec<String> = ids.iter().map(name).collect();
+        let names = some_of(names.iter().map(String::as_str));
         (!ids.is_empty()).then(|| format!("{} ({names})", counted(ids.len(), noun)))
     };
     let parts: Vec<_> =
@@ -128,13 +137,16 @@ fn lists(page: &mut Page, diagnosis: &Diagnosis) {
 }
 
 fn verdict(page: &mut Page, diagnosis: &Diagnosis) {
+    let ready = diagnosis.units.iter().filter(|it| it.2 == Standing::Ready).count();
     let meaning = match diagnosis.prospect() {
+        Some(Prospect::Stuck) if ready > 0 && ready == diagnosis.units.len() => {
+            "has a fault that waiting will not mend, and that its units do not show"
+        }
         Some(Prospect::Stuck) => "will not come up by itself",
         Some(Prospect::Working) => "is still working",
         None if diagnosis.unseen.is_empty() => "has nothing that waits or fails",
         None => "has nothing that waits or fails, as far as could be seen",
     };
-    let ready = diagnosis.units.iter().filter(|it| it.2 == Standing::Ready).count();
     let mut counts = vec![match diagnosis.units.len() {
         0 => "no unit of Flux or Argo CD".into(),
         all => format!("{ready} of {} ready", counted(all, "unit")),
