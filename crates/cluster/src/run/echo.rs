@@ -14,8 +14,8 @@ const LEADS: [&str; 6] = [
     "invalid character ",
 ];
 
-/// `message` with each such value hidden.
-pub(super) fn without_echoes(message: &str) -> String {
+/// `message` with each such value hidden, but for those that are `spared`.
+pub(super) fn without_echoes(message: &str, spared: impl Fn(&str) -> bool) -> String {
     let after_the_dump = |it: &str| it.rsplit_once('}').map_or("", |(_, rest)| rest).to_owned();
     let mut pieces = message.split(DUMP);
     let first = pieces.next().unwrap_or_default().to_owned();
@@ -24,8 +24,9 @@ pub(super) fn without_echoes(message: &str) -> String {
     LEADS.into_iter().fold(message, |message, lead| {
         let (mut cleared, mut rest) = (String::new(), message.as_str());
         while let Some((before, value)) = rest.split_once(lead) {
-            cleared.extend([before, lead, HIDDEN]);
-            rest = &value[length_of_a_value(value)..];
+            let (value, after) = value.split_at(length_of_a_value(value));
+            cleared.extend([before, lead, if spared(value) { value } else { HIDDEN }]);
+            rest = after;
         }
         cleared + rest
     })

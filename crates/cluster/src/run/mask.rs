@@ -13,9 +13,9 @@ pub(super) const HIDDEN: &str = "(hidden)";
 const MIN_INPUT: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Mask {
-    /// Every spelling of the values to hide, the longest first.
-    spellings: Vec<String>,
+pub(crate) struct Mask {
+    /// Every spelling of the values to hide, the longest first, each with what to print instead.
+    spellings: Vec<(String, String)>,
     /// Those that are numbers, which the server spells in its own way.
     numbers: Vec<f64>,
     /// Whatever the server quotes is hidden, since a template may have made it of an input.
@@ -31,8 +31,8 @@ impl Mask {
         for (key, value) in fields {
             match key {
                 "apiVersion" | "kind" | "type" => {}
-                "metadata" => value["annotations"].leaves().for_each(|it| mask.add(it)),
-                _ => value.leaves().for_each(|it| mask.add(it)),
+                "metadata" => value["annotations"].leaves().for_each(|it| mask.add(it, HIDDEN)),
+                _ => value.leaves().for_each(|it| mask.add(it, HIDDEN)),
             }
         }
         mask.with_inputs(inputs, &manifest.target.to_string())
@@ -48,20 +48,39 @@ impl Mask {
         Self::default().with_inputs(&plan.inputs, &names.collect::<String>())
     }
 
+    /// For a rehearsal: these values, each with what to print instead.
+    pub(crate) fn of_values(values: &[(String, String)]) -> Self {
+        let (mut mask, origin) = (Self::default(), Origin::default());
+        for (value, instead) in values {
+            mask.add(&Node::string(value, &origin), instead);
+            mask.numbers.extend(value.parse::<f64>().ok().filter(|_| value.len() >= MIN_INPUT));
+        }
+        mask.in_order()
+    }
+
+    /// `text` without what the server quotes, unless that is a value that [`Self::text`] will name.
+    pub(crate) fn without_unknown_echoes(&self, text: &str) -> String {
+        without_echoes(text, |echo| {
+            let inner = echo.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+            self.spellings.iter().any(|(value, _)| value == inner.unwrap_or(echo))
+        })
+    }
+
     pub(super) fn fault(&self, fault: Fault) -> Fault {
         let status = fault.status.map(|it| self.text(&it));
         Fault { status, events: fault.events.iter().map(|it| self.text(it)).collect(), ..fault }
     }
 
-    pub(super) fn text(&self, text: &str) -> String {
-        let text = if self.hides_echoes { &without_echoes(text) } else { text };
+    pub(crate) fn text(&self, text: &str) -> String {
+        let text = if self.hides_echoes { &without_echoes(text, |_| false) } else { text };
         let (mut masked, mut rest) = (String::new(), text);
         while let Some(next) = rest.chars().next() {
             let starts_a_word = !masked.ends_with(char::is_alphanumeric);
-            let after_a_number = || self.after_a_number(rest).filter(|_| starts_a_word);
+            let after_a_number =
+                || Some((HIDDEN, self.after_a_number(rest).filter(|_| starts_a_word)?));
             match self.after_a_spelling(rest, starts_a_word).or_else(after_a_number) {
-                Some(after) => {
-                    masked.push_str(HIDDEN);
+                Some((instead, after)) => {
+                    masked.push_str(instead);
                     rest = after;
                 }
                 None => {
@@ -73,12 +92,14 @@ impl Mask {
         masked
     }
 
-    /// A short value is hidden only where it stands alone, since it is part of many words.
-    fn after_a_spelling<'t>(&self, text: &'t str, starts_a_word: bool) -> Option<&'t str> {
-        self.spellings.iter().find_map(|value| {
+    /// A short value is hidden only where it stands alone, since it is part of many words. One that
+    /// has a name was put into a manifest, perhaps in the midst of a word.
+    fn after_a_spelling<'t>(&self, text: &'t str, starts_a_word: bool) -> Option<(&str, &'t str)> {
+        self.spellings.iter().find_map(|(value, instead)| {
             let after = text.strip_prefix(value.as_str())?;
-            (value.len() > 5 || (starts_a_word && !after.starts_with(char::is_alphanumeric)))
-                .then_some(after)
+            let is_long = value.len() > 5 || (instead != HIDDEN && value.len() >= MIN_INPUT);
+            (is_long || (starts_a_word && !after.starts_with(char::is_alphanumeric)))
+                .then_some((instead.as_str(), after))
         })
     }
 
@@ -96,22 +117,29 @@ impl Mask {
             let parts = read.iter().flat_map(keys_and_leaves).chain([Node::string(input, &origin)]);
             parts
                 .filter(|it| it.text().len() >= MIN_INPUT && !names.contains(it.text()))
-                .for_each(|it| self.add(&it));
+                .for_each(|it| self.add(&it, HIDDEN));
         }
-        self.spellings.retain(|value| !value.is_empty());
-        self.spellings.sort_by_key(|value| std::cmp::Reverse(value.len()));
+        self.in_order()
+    }
+
+    fn in_order(mut self) -> Self {
+        self.spellings.retain(|(value, _)| !value.is_empty());
+        self.spellings.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
         self
     }
 
-    fn add(&mut self, leaf: &Node) {
+    fn add(&mut self, leaf: &Node, instead: &str) {
         let Some(written) = leaf.as_str() else { return };
         let decoded = STANDARD.decode(written).ok().and_then(|it| String::from_utf8(it).ok());
-        self.spellings.extend([STANDARD.encode(written), leaf.to_json().to_string()]);
+        let json = leaf.to_json().to_string();
+        let escaped = json.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(&json);
+        let mut spellings = vec![STANDARD.encode(written), escaped.into()];
         self.numbers.extend(leaf.to_json().as_f64());
         for value in [written.to_owned()].into_iter().chain(decoded) {
             let on_one_line = value.split_whitespace().collect::<Vec<_>>().join(" ");
-            self.spellings.extend([value.escape_debug().to_string(), on_one_line]);
+            spellings.extend([value.escape_debug().to_string(), on_one_line, value]);
         }
+        self.spellings.extend(spellings.into_iter().map(|it| (it, instead.into())));
     }
 }
 

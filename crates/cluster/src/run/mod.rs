@@ -7,7 +7,7 @@ mod echo;
 mod explain;
 mod kcp;
 mod lease;
-mod mask;
+pub(crate) mod mask;
 mod preflight;
 mod record;
 mod remove;
