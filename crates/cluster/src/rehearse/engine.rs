@@ -46,8 +46,12 @@ pub(super) async fn play(
             None => Ending::Stuck(Hold::new("NotApplied", "it was never applied").as_victim()),
         };
         let live = world.mirror.view.find(id);
+        let shown = ending.hold().map_or_else(
+            || ending.clone(),
+            |hold| Ending::Stuck(Hold { message: world.mask.text(&hold.message), ..hold.clone() }),
+        );
         statuses.extend(
-            live.and_then(|live| status::of_unit(live, reconciler, &ending))
+            live.and_then(|live| status::of_unit(live, reconciler, &shown))
                 .map(|it| (id.clone(), it)),
         );
         units.push((name.clone(), origin.clone(), ending));

@@ -65,7 +65,9 @@ impl World<'_> {
                 Test::Handled if self.promised.contains(&ready) => false,
                 Test::Exists => true,
                 // The status of a custom resource is a stand-in's, which knows better.
-                _ if !is_built_in(&id.group) => !self.complaints.contains_key(id),
+                _ if !is_built_in(&id.group) => {
+                    self.reports.get(id).is_none_or(|it| it.complaint.is_none())
+                }
                 _ => self.is_imagined(id) || self.kstatus(id) == Health::Ready,
             }
     }

@@ -49,6 +49,7 @@ impl Mirror {
         let cues = scenario.rules.iter().flat_map(|it| &it.cues);
         ids.extend(needs.map(|it| &it.fact).chain(cues).filter_map(Fact::object));
         ids.extend(scenario.rules.iter().flat_map(|it| &it.makes).map(|it| &it.target.id));
+        ids.extend(scenario.rules.iter().filter_map(|it| it.reports.as_ref()));
         let routines =
             if let Work::Engine(routines) = &scenario.work { &routines[..] } else { &[] };
         for routine in routines {

@@ -8,7 +8,9 @@ mod helm;
 mod mirror;
 mod planned;
 mod reconciler;
+mod reports;
 mod rules;
+mod send;
 mod status;
 mod world;
 
@@ -20,6 +22,7 @@ use groundup_manifest::ObjectId;
 use groundup_plan::rehearsal::{Ending, Moment, Rehearsal, Scenario, StandIn, Work};
 
 use self::world::World;
+use crate::run::mask::Mask;
 use crate::throwaway::ControlPlane;
 
 /// One scenario on one control plane, which was started with no stand-ins of its own.
@@ -43,8 +46,9 @@ impl<'a> Rehearser<'a> {
     /// Plays until all is ready, or nothing can move.
     pub async fn play(&mut self, tell: &dyn Fn(&Moment)) -> io::Result<Rehearsal> {
         let scenario = self.world.scenario;
+        let mask = &Mask::of_values(&scenario.masks);
         let timeline =
-            Timeline { scenario, started: Instant::now(), moments: RefCell::default(), tell };
+            Timeline { mask, started: Instant::now(), moments: RefCell::default(), tell };
         self.world.prepare().await;
         let mut units = match &scenario.work {
             Work::Engine(routines) => {
@@ -57,19 +61,14 @@ impl<'a> Rehearser<'a> {
         for (.., ending) in &mut units {
             let Ending::Stuck(hold) = ending else { continue };
             let details = hold.awaited.iter().flat_map(|id| self.world.explain(id, &events));
-            hold.details = hold
-                .details
-                .iter()
-                .cloned()
-                .chain(details)
-                .map(|it| masked(scenario, &it))
-                .collect();
-            hold.message = masked(scenario, &hold.message);
+            hold.details =
+                hold.details.iter().cloned().chain(details).map(|it| mask.text(&it)).collect();
+            hold.message = mask.text(&hold.message);
             hold.awaited.clear();
         }
         let stand_ins = self.world.stand_ins.take().into_iter();
         let stand_ins =
-            stand_ins.map(|it| StandIn { subject: masked(scenario, &it.subject), ..it }).collect();
+            stand_ins.map(|it| StandIn { subject: mask.text(&it.subject), ..it }).collect();
         let (elapsed, timeline): (Duration, _) =
             (timeline.started.elapsed(), timeline.moments.take());
         Ok(Rehearsal { start_up: self.plane.start_up(), elapsed, timeline, units, stand_ins })
@@ -92,7 +91,7 @@ impl<'a> Rehearser<'a> {
 }
 
 struct Timeline<'a> {
-    scenario: &'a Scenario,
+    mask: &'a Mask,
     started: Instant,
     moments: RefCell<Vec<Moment>>,
     tell: &'a dyn Fn(&Moment),
@@ -101,7 +100,7 @@ struct Timeline<'a> {
 impl Timeline<'_> {
     /// Notes a refusal, unless the unit has met it before; or, with none, that the unit is ready.
     fn note(&self, unit: &ObjectId, refusal: Option<&str>) {
-        let refusal = refusal.map(|it| masked(self.scenario, it));
+        let refusal = refusal.map(|it| self.mask.text(it));
         let mut moments = self.moments.borrow_mut();
         if !moments.iter().any(|it| it.unit == *unit && it.refusal == refusal) {
             (self.tell)(moments.push_mut(Moment {
@@ -111,8 +110,4 @@ impl Timeline<'_> {
             }));
         }
     }
-}
-
-fn masked(scenario: &Scenario, text: &str) -> String {
-    scenario.masks.iter().fold(text.into(), |text, (value, mask)| text.replace(value, mask))
 }

@@ -76,7 +76,11 @@ impl<'a> Reconciler<'a> {
             if Instant::now() < self.not_before {
                 return;
             }
-            if let Err(hold) = self.make(next, world, helm).await {
+            if let Err(mut hold) = self.make(next, world, helm).await {
+                // The server may quote a Secret, or whatever a template has made of one's value.
+                if self.routine.reads_secrets || hold.message.contains("Secret") {
+                    hold.message = world.mask.without_unknown_echoes(&hold.message);
+                }
                 if hold.awaited.is_empty() && !hold.message.is_empty() {
                     timeline.note(name, Some(&hold.message));
                     self.count_a_failure(world);

@@ -1,65 +1,43 @@
 //! The stand-ins that follow a scenario's rules: operators, sources, absent charts and placeholders.
 
 use futures::future::join_all;
-use groundup_manifest::ObjectId;
 use groundup_model::{Api, Need};
 use groundup_needs::namespace_id;
 use groundup_plan::rehearsal::{Form, Payload, Rule};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::status::ready;
 use super::world::World;
-
-/// From a range that is kept for documentation.
-const ADDRESS: &str = "192.0.2.1";
 
 impl<'a> World<'a> {
     pub(super) async fn follow_rules(&mut self) {
-        let mut statuses = Vec::new();
         // One rule may enable another.
         while {
             let before = self.open.len();
             for rule in std::mem::take(&mut self.open) {
-                if !self.follow(rule, &mut statuses) {
+                if !self.follow(rule) {
                     self.open.push(rule);
                 }
             }
             self.open.len() < before
         } {}
-        let mut written = std::collections::BTreeSet::new();
-        let latest = statuses.iter().rev().filter(|(id, _)| written.insert(*id));
-        join_all(latest.map(|(id, status)| self.write_status(id, status))).await;
+        self.write_reports().await;
         self.pay_what_is_owed().await;
     }
 
     /// Returns whether the rule has done all that it ever will.
-    fn follow(&mut self, rule: &'a Rule, statuses: &mut Vec<(&'a ObjectId, Value)>) -> bool {
+    fn follow(&mut self, rule: &'a Rule) -> bool {
         if !rule.cues.iter().all(|it| self.holds(it)) {
             return false;
         }
         if let Some(need) = self.unmet(rule.needs.iter().filter(|it| it.unmet.blocks())) {
-            let Some(id) = rule.reports.as_ref().filter(|id| id.kind != "Service") else {
-                return false;
-            };
-            let complaint = complaint(need);
-            if self.complaints.insert(id.clone(), complaint.clone()).as_ref() != Some(&complaint) {
-                statuses
-                    .push((id, ready(self.mirror.view.find(id), "False", "Failed", &complaint)));
+            if let Some(id) = rule.reports.as_ref().filter(|id| id.kind != "Service") {
+                self.report(id, Some(complaint(need)));
             }
             return false;
         }
         let is_news = rule.yields.iter().any(|it| !self.holds(it));
         if let Some(id) = rule.reports.as_ref().filter(|_| is_news) {
-            self.complaints.remove(id);
-            let address = json!({"loadBalancer": {"ingress": [{"ip": ADDRESS}]}});
-            statuses.push((
-                id,
-                if id.is("", "Service") {
-                    address
-                } else {
-                    ready(self.mirror.view.find(id), "True", "Succeeded", "stood in for")
-                },
-            ));
+            self.report(id, None);
         }
         rule.yields.iter().for_each(|it| self.achieve(it.clone()));
         let is_wanted = is_news || rule.makes.iter().any(|it| !self.exists(&it.target.id));

@@ -1,20 +1,21 @@
 //! The cluster of a rehearsal, with all that stands in for the rest.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::time::{Duration, Instant};
 
 use groundup_manifest::ObjectId;
 use groundup_model::Fact;
-use groundup_plan::rehearsal::{Form, Payload, Rule, Scenario, StandIn};
+use groundup_plan::rehearsal::{Payload, Rule, Scenario, StandIn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::mirror::Mirror;
-use crate::api::{Api, MANAGER, Refusal, Write};
-use crate::run::body::body;
+use super::reports::Report;
+use crate::api::{Api, Write};
+use crate::run::mask::Mask;
 use crate::throwaway::{ControlPlane, connect, node};
 
 /// How soon what was refused is tried again. The server's caches lag, and tell nobody when they catch up.
@@ -28,6 +29,7 @@ pub(super) struct World<'a> {
     pub api: Api,
     pub scenario: &'a Scenario,
     pub seed: Option<u64>,
+    pub mask: Mask,
     pub mirror: Mirror,
     /// What controllers and stand-ins have brought about, beside objects.
     pub achieved: RefCell<FxHashSet<Fact>>,
@@ -39,8 +41,8 @@ pub(super) struct World<'a> {
     pub open: Vec<&'a Rule>,
     /// What rules have made, until it is seen, each with whether the server has taken it.
     pub owed: Vec<(&'a Payload, bool)>,
-    /// What stand-in operators have said is wrong with their resources.
-    pub complaints: FxHashMap<ObjectId, String>,
+    /// What stand-ins have to say of their resources.
+    pub reports: BTreeMap<ObjectId, Report>,
     /// When each workload's first pod was seen.
     pub first_pods: RefCell<FxHashMap<ObjectId, Instant>>,
     pub stand_ins: RefCell<BTreeSet<StandIn>>,
@@ -67,13 +69,14 @@ impl<'a> World<'a> {
             api,
             scenario,
             seed,
+            mask: Mask::of_values(&scenario.masks),
             mirror: Mirror::new(scenario),
             achieved: RefCell::default(),
             promised: scenario.rules.iter().flat_map(|it| &it.yields).collect(),
             imagined: RefCell::default(),
             open: scenario.rules.iter().collect(),
             owed: Vec::new(),
-            complaints: FxHashMap::default(),
+            reports: BTreeMap::new(),
             first_pods: RefCell::default(),
             stand_ins: RefCell::new(scenario.stand_ins.iter().cloned().chain(always).collect()),
             moved: Instant::now().into(),
@@ -138,32 +141,6 @@ impl<'a> World<'a> {
         Duration::from_millis(self.seed.map_or(0, |_| hasher.finish() % MAX_LAG_MS))
     }
 
-    pub(super) async fn send(&self, payload: &Payload, dry_run: bool) -> Result<(), Refusal> {
-        let Payload { target, object, form } = payload;
-        let attempt = async {
-            let path = self.api.resource(target).await?.path(&target.id);
-            let query = format!(
-                "fieldManager={MANAGER}&force=true{}",
-                if dry_run { "&dryRun=All" } else { "" }
-            );
-            self.api.write(&format!("{path}?{query}"), Write::Apply(&body(object))).await
-        };
-        let refusal = if *form == Form::Imagined { None } else { attempt.await.err() };
-        match refusal {
-            None if *form == Form::Imagined => self.imagine(&target.id),
-            Some(Refusal::Unserved { .. }) if *form == Form::Optional => {}
-            Some(refusal) if *form == Form::Exact || !is_about_content(&refusal) => {
-                return Err(refusal);
-            }
-            Some(_) if !dry_run => {
-                self.credit(StandIn::new("object", &target.id));
-                self.imagine(&target.id);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     pub(super) fn imagine(&self, id: &ObjectId) {
         if self.imagined.borrow_mut().insert(id.clone()) {
             self.stir();
@@ -183,9 +160,4 @@ impl<'a> World<'a> {
             _ = self.api.write(&path, Write::Merge(&body)).await;
         }
     }
-}
-
-fn is_about_content(refusal: &Refusal) -> bool {
-    matches!(refusal.code(), Some(400 | 422))
-        || refusal.to_string().contains("failed to create typed patch")
 }

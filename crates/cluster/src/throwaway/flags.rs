@@ -43,7 +43,7 @@ pub(super) fn api_server(folder: &Path, etcd_port: u16, port: u16) -> Vec<OsStri
         "--endpoint-reconciler-type=none",
         "--authorization-mode=RBAC",
         "--service-account-issuer=https://kubernetes.default.svc",
-        "--service-cluster-ip-range=10.96.0.0/12",
+        "--service-cluster-ip-range=10.96.0.0/12,fd00:10:96::/108",
         "--allow-privileged",
         // A webhook with no pods is then refused with the words of a real cluster.
         "--enable-aggregator-routing",

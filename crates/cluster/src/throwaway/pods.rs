@@ -1,6 +1,7 @@
 //! What a kubelet would look for before it starts a pod. This is written apart from `needs`, so
 //! that each is a check on the other.
 
+use groundup_plan::rehearsal::KEYS_UNKNOWN;
 use serde_json::Value;
 
 use super::view::{View, name, namespace};
@@ -18,13 +19,19 @@ pub(crate) fn claims(pod: &Value) -> impl Iterator<Item = String> {
     })
 }
 
-/// The reason and the message of a kubelet that lacks a Secret or a ConfigMap for the pod.
+/// The reason and the message of a kubelet that lacks a Secret, a ConfigMap or a key of one for the pod.
 pub(super) fn lack(view: &View, pod: &Value) -> Option<(&'static str, String)> {
     let absent = |(kind, reference): (&'static str, &Value)| {
         let name = reference["name"].as_str().or(reference["secretName"].as_str())?;
-        let is_absent =
-            reference["optional"] != true && view.get(kind, namespace(pod), name).is_none();
-        is_absent.then(|| format!("{} \"{name}\" not found", kind.to_lowercase()))
+        if reference["optional"] == true {
+            return None;
+        }
+        let Some(object) = view.get(kind, namespace(pod), name) else {
+            return Some(format!("{} \"{name}\" not found", kind.to_lowercase()));
+        };
+        let named = items(&reference["items"]).iter().chain([reference]);
+        let key = named.filter_map(|it| it["key"].as_str()).find(|key| lacks(object, key))?;
+        Some(format!("couldn't find key {key} in {kind} {}/{name}", namespace(pod)))
     };
     let is_mounted = |volume: &&Value| {
         containers(pod)
@@ -48,4 +55,12 @@ pub(super) fn lack(view: &View, pod: &Value) -> Option<(&'static str, String)> {
     let unmounted = mounted.find_map(absent).map(|message| ("FailedMount", message));
     unmounted
         .or_else(|| read.find_map(absent).map(|message| ("CreateContainerConfigError", message)))
+}
+
+/// An object with no keys at all is taken to be there for some program to fill.
+fn lacks(object: &Value, key: &str) -> bool {
+    let fields = [&object["data"], &object["binaryData"]];
+    object["metadata"]["annotations"][KEYS_UNKNOWN].is_null()
+        && fields.iter().any(|it| it.as_object().is_some_and(|keys| !keys.is_empty()))
+        && fields.iter().all(|it| it.get(key).is_none())
 }

@@ -11,14 +11,25 @@ use groundup_plan::rehearsal::{
 use rustc_hash::FxHashMap;
 
 use super::payloads::Payloads;
-use super::{placeholders, stand_ins};
+use super::preconditions::{dependencies, reading, settings};
+use super::{placeholders, secrets, stand_ins};
 use crate::Failure;
-use crate::flux::references::{self, SUBSTITUTE_FROM};
+use crate::flux::references::SUBSTITUTE_FROM;
 use crate::flux::{
     self, Cluster, EXTENSIONS, HELM, KUSTOMIZE, Loaded, LoadedUnit, OPERATOR, SOURCE, Stage,
 };
 use crate::flux::{is_suspended, is_unit, source_id};
 use crate::repository::Repository;
+
+/// Served even if the repository has none of a kind, so that a kept cluster can be asked for them.
+const USUAL_KINDS: [(&str, &str, &str); 6] = [
+    (HELM, "v2", "HelmRelease"),
+    (SOURCE, "v1", "Bucket"),
+    (SOURCE, "v1", "GitRepository"),
+    (SOURCE, "v1", "HelmChart"),
+    (SOURCE, "v1", "HelmRepository"),
+    (SOURCE, "v1", "OCIRepository"),
+];
 
 pub(super) fn scenario(
     repository: &Repository,
@@ -30,7 +41,7 @@ pub(super) fn scenario(
     let sources = loaded.root_sources.iter().filter_map(|id| loaded.get(id));
     let roots = loaded.units.iter().filter(|it| it.parent.is_none()).map(|it| &it.object);
     let by_hand: Vec<Object> = roots.chain(sources).cloned().collect();
-    let payloads = Payloads::new(&inventory, &graph, by_hand.clone());
+    let payloads = Payloads::new(&inventory, &graph, by_hand.clone()).serving(&USUAL_KINDS);
 
     let mut writer = Writer {
         loaded: &loaded,
@@ -45,7 +56,7 @@ pub(super) fn scenario(
         makes: by_hand.iter().filter_map(|it| payloads.of(it, Form::Sketch)).collect(),
         ..Rule::default()
     });
-    scenario.stand_ins = writer.stand_ins;
+    scenario.stand_ins.extend(writer.stand_ins);
     scenario.stand_ins.extend(baseline.sources.iter().map(|it| StandIn::new("baseline", it)));
     scenario.masks = writer.masks.into();
 
@@ -69,9 +80,10 @@ impl Writer<'_> {
         let (object, mut name) = (&unit.object, unit.object.id());
         self.loaded.secrets.id(&mut name);
         self.stand_ins.extend(unit.unseen.iter().map(|it| StandIn::new("unseen", &it.what)));
-        let mut lineage =
-            std::iter::successors(Some(unit), |it| Some(&self.loaded.units[it.parent?]));
-        let suspended = lineage.any(|it| is_suspended(&it.object));
+        let lineage =
+            || std::iter::successors(Some(unit), |it| Some(&self.loaded.units[it.parent?]));
+        let suspended = lineage().any(|it| is_suspended(&it.object));
+        let reads_secrets = lineage().any(|it| secrets::are_read_by(&it.object, self.loaded));
         let (moves, attempts) = match object.group() {
             KUSTOMIZE => (self.kustomization(unit), None),
             HELM => (self.release(unit), self.loaded.engine.attempts(object)),
@@ -83,6 +95,7 @@ impl Writer<'_> {
             origin: object.place().clone(),
             parent: unit.parent,
             suspended,
+            reads_secrets,
             moves,
             attempts,
         }
@@ -243,44 +256,6 @@ impl Writer<'_> {
             .map(|id| (self.payloads.id(id.clone()), test(&id)))
             .collect()
     }
-}
-
-/// An expression that reads no status asks only that the dependency exists.
-pub(super) fn dependencies(unit: &Object) -> Vec<Move> {
-    let mut moves = Vec::new();
-    for entry in unit.at("spec.dependsOn").items() {
-        let namespace = entry["namespace"].non_empty().unwrap_or(unit.namespace());
-        let id = placeholders::id(&unit.group_kind().named(namespace, entry["name"].text()));
-        let hold = |state| {
-            Hold::new(
-                "DependencyNotReady",
-                format!("dependency '{}/{}' {state}", id.namespace, id.name),
-            )
-            .awaiting([id.clone()])
-        };
-        moves.push(Move::Require(Fact::Exists(id.clone()), hold("not found")));
-        if entry["readyExpr"].as_str().is_none_or(|it| it.contains("status")) {
-            moves.push(Move::Require(Fact::Ready(id.clone()), hold("is not ready")));
-        }
-    }
-    moves
-}
-
-/// That the ConfigMaps and Secrets in the `list` of `unit` exist.
-pub(super) fn settings(
-    unit: &Object,
-    list: &'static str,
-    reason: &'static str,
-    purpose: &'static str,
-) -> impl Iterator<Item = Move> {
-    let required = references::listed(unit, list).filter(|(_, entry)| !entry["optional"].is_true());
-    required.map(move |(id, _)| reading(reason, purpose, &id))
-}
-
-fn reading(reason: &'static str, purpose: &str, id: &ObjectId) -> Move {
-    let id = placeholders::id(id);
-    let message = format!("{purpose}: {} '{}/{}' not found", id.kind, id.namespace, id.name);
-    Move::Require(Fact::Exists(id.clone()), Hold::new(reason, message).awaiting([id]))
 }
 
 fn reference(entry: &Node, default_api_version: &str) -> ObjectId {

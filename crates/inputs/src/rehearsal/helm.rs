@@ -5,8 +5,9 @@ use groundup_model::{Api, Fact};
 use groundup_needs::Judge;
 use groundup_plan::rehearsal::{Form, Hold, Move, Payload, Release, StandIn, Test};
 
-use super::flux::{Writer, dependencies, settings};
+use super::flux::Writer;
 use super::placeholders;
+use super::preconditions::{dependencies, settings};
 use crate::charts::{HOOK, Install, Package, chart_source, skips_crds, waits};
 use crate::flux::references::{self, VALUES_FROM};
 use crate::flux::{LoadedUnit, source_id};

@@ -3,12 +3,15 @@
 //! What an engine does is written out afresh from the units. What stands in for operators, containers
 //! and absent charts is taken from the inferred needs, and never from what the solver makes of them.
 
+mod addresses;
 mod argo;
 mod flux;
 mod helm;
 mod payloads;
 mod placeholders;
 mod plans;
+mod preconditions;
+mod secrets;
 mod stand_ins;
 
 use std::path::Path;

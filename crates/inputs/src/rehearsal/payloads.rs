@@ -6,7 +6,7 @@ use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin, SmolStr};
 use groundup_model::{Api, Fact, Graph};
 use groundup_needs::{Inventory, default_class, is_built_in, is_default_class};
 use groundup_plan::Target;
-use groundup_plan::rehearsal::{Form, Payload};
+use groundup_plan::rehearsal::{Form, Manner, Payload};
 use serde_json::{Value, json};
 
 use super::placeholders;
@@ -43,6 +43,14 @@ impl<'a> Payloads<'a> {
         }
     }
 
+    /// Counts each group, version and kind as in use, unless another version of it is.
+    pub(super) fn serving(mut self, apis: &[(&str, &str, &str)]) -> Self {
+        for &(group, version, kind) in apis {
+            self.versions.entry((group.into(), kind.into())).or_insert([version.into()].into());
+        }
+        self
+    }
+
     /// `object`, of which at most `form` is known. A CRD in outline that nobody uses is not worth its time.
     pub(super) fn of(&self, object: &Object, form: Form) -> Option<Payload> {
         if object.is(CRD.0, CRD.1) && form != Form::Exact && !is_whole(object) {
@@ -51,7 +59,7 @@ impl<'a> Payloads<'a> {
             return self.definition(&kind, self.asked_for.contains(&object.id()));
         }
         let is_made_up = placeholders::has_unknowns(object);
-        let known = placeholders::object(object);
+        let known = placeholders::object(object, form);
         let object = if form == Form::Exact { known } else { placeholders::completed(&known) };
         let target =
             Target { version: object.version().into(), ..self.inventory.id(&object).into() };
@@ -59,6 +67,7 @@ impl<'a> Payloads<'a> {
             target,
             object,
             form: if is_made_up { form.max(Form::Sketch) } else { form },
+            manner: Manner::default(),
         })
     }
 
@@ -114,6 +123,14 @@ impl<'a> Payloads<'a> {
         })
     }
 
+    /// The kind that `crd` defines, if the repository has objects of it and no schema for them.
+    pub(super) fn unchecked_kind<'c>(&self, crd: &'c Payload) -> Option<&'c str> {
+        let (group, kind) = (crd.object.at("spec.group"), crd.object.at("spec.names.kind"));
+        let mut objects = self.inventory.objects().iter().chain(&self.by_hand);
+        let is_real = self.inventory.get(&crd.target.id).is_some_and(is_whole);
+        (!is_real && objects.any(|it| it.is(group.text(), kind.text()))).then(|| kind.text())
+    }
+
     fn placeholder(&self, id: &ObjectId) -> Option<Payload> {
         let api_version =
             if id.group.is_empty() { "v1".into() } else { format!("{}/v1", id.group) };
@@ -130,9 +147,12 @@ impl<'a> Payloads<'a> {
         ];
         match is_built_in(&id.group) && can_be_empty.contains(&id.kind.as_str()) {
             true => self.of(&object, Form::Sketch),
-            false => {
-                Some(Payload { target: placeholders::id(id).into(), object, form: Form::Imagined })
-            }
+            false => Some(Payload {
+                target: placeholders::id(id).into(),
+                object,
+                form: Form::Imagined,
+                manner: Manner::default(),
+            }),
         }
     }
 

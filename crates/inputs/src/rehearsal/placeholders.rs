@@ -3,12 +3,13 @@
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::Fact;
 use groundup_needs::symbol;
+use groundup_plan::rehearsal::{Form, KEYS_UNKNOWN};
 use serde_json::{Value, json};
+
+use super::secrets;
 
 /// The label by which a release's Services find the pod that stands for all of its own.
 const POD_LABEL: &str = "groundup/stands-in-for";
-/// `{}` in base64, which every type of Secret takes.
-const SECRET_VALUE: &str = "e30=";
 
 pub(super) fn has_unknowns(node: &Node) -> bool {
     node.find(&|it| symbol::is_in(it.text()) || it.entries().any(|(key, _)| symbol::is_in(key)))
@@ -53,20 +54,21 @@ pub(super) fn created(unit: &ObjectId) -> Fact {
 }
 
 /// `object` with no unknown value, and no value of a Secret: a rehearsal has no use for those.
-pub(super) fn object(object: &Object) -> Object {
-    let mut known = object.clone();
+pub(super) fn object(object: &Object, form: Form) -> Object {
+    let mut known = match object.is("", "Secret") {
+        true => secrets::without_values(object, form),
+        false => object.clone(),
+    };
     if let Some(fields) = known.as_mapping_mut() {
         fields.remove("sops");
         fields.remove(groundup_needs::PRODUCT_MARK);
     }
-    if object.is("", "Secret") {
-        let keys = object["data"].entries().chain(object["stringData"].entries());
-        let data = Node::mapping(
-            keys.map(|(key, it)| (key, Node::string(SECRET_VALUE, &it.origin))),
-            &object.origin,
-        );
-        known.as_mapping_mut().map(|fields| fields.remove("stringData"));
-        known.set(&["data"], data);
+    let mut keys =
+        ["data", "stringData", "binaryData"].into_iter().flat_map(|it| object[it].entries());
+    if (object.is("", "Secret") || object.is("", "ConfigMap"))
+        && (form != Form::Exact || keys.any(|(key, _)| symbol::is_in(key)))
+    {
+        known.set(&["metadata", "annotations", KEYS_UNKNOWN], Node::string("true", &object.origin));
     }
     if has_unknowns(&known) { Object(known.respelled(&text)) } else { known }
 }

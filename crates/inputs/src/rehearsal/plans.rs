@@ -46,6 +46,7 @@ pub(super) fn scenario(
     let masks = plan.inputs.iter().map(|it| (it.clone(), "(hidden)".into())).collect();
     let scenario =
         stand_ins::scenario(Work::Plan(Box::new(plan)), &graph, &payloads, &FxHashMap::default());
+    stand_ins.extend(scenario.stand_ins.iter().cloned());
     Ok(Scenario { stand_ins, masks, ..scenario })
 }
 
@@ -95,7 +96,7 @@ fn rehearsed(
     vec![match action {
         Action::Apply(manifest) => Action::Apply(Manifest {
             target: known(&manifest.target),
-            object: placeholders::object(&manifest.object),
+            object: placeholders::object(&manifest.object, Form::Exact),
             ..manifest.clone()
         }),
         Action::Delete(target) => Action::Delete(known(target)),

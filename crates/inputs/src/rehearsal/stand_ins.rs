@@ -7,7 +7,7 @@ use groundup_plan::rehearsal::{Form, Payload, Rule, Scenario, StandIn, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::payloads::Payloads;
-use super::placeholders;
+use super::{addresses, placeholders};
 use crate::flux::{EXTENSIONS, SOURCE};
 
 /// The scenario of `work`. `pods` has the stand-in Deployment of each release that has one.
@@ -19,7 +19,11 @@ pub(super) fn scenario(
 ) -> Scenario {
     let is_on = |step: &&Step| step.unit.and_then(|unit| graph.suspension(unit)).is_none();
     let steps: Vec<&Step> = graph.steps.iter().filter(is_on).collect();
-    let mut rules = vec![Rule { makes: payloads.of_the_platform().collect(), ..Rule::default() }];
+    let (mut makes, mut stand_ins) = addresses::ranges(payloads);
+    makes.extend(payloads.of_the_platform());
+    let unchecked = makes.iter().filter_map(|it| payloads.unchecked_kind(it));
+    stand_ins.extend(unchecked.map(|kind| StandIn::new("schema", kind)));
+    let mut rules = vec![Rule { makes, ..Rule::default() }];
     let mut gates = FxHashMap::default();
     for step in &steps {
         match step.yields.first().map(|it| &it.fact) {
@@ -27,13 +31,13 @@ pub(super) fn scenario(
             Some(all @ Fact::Reached(_, release))
                 if *all == release_pods(release) && pods.contains_key(release) =>
             {
-                let mut rule = rule(payloads, step);
+                let mut rule = rule(payloads, graph, step);
                 rule.needs.retain(|need| need.kind != NeedKind::Webhook);
                 gates.insert(pods[release].clone(), std::mem::take(&mut rule.needs));
                 rule.cues.push(Fact::Ready(pods[release].clone()));
                 rules.push(rule);
             }
-            _ if step.stood_in => rules.push(rule(payloads, step)),
+            _ if step.stood_in => rules.push(rule(payloads, graph, step)),
             Some(Fact::Ready(id)) if runs_pods(id) => {
                 let needs = step.needs.iter().filter(|it| is_of_a_container(it));
                 gates.entry(placeholders::id(id)).or_insert_with(|| needs.map(known).collect());
@@ -50,7 +54,7 @@ pub(super) fn scenario(
         });
     }
     rules.extend(from_outside(&steps, graph.strict, payloads));
-    Scenario { work, rules, gates, stand_ins: Vec::new(), masks: Vec::new() }
+    Scenario { work, rules, gates, stand_ins, masks: Vec::new() }
 }
 
 /// What the API server, the controller manager and the stand-in node cannot tell of a pod.
@@ -67,12 +71,16 @@ fn known(need: &Need) -> Need {
     }
 }
 
-fn rule(payloads: &Payloads, step: &Step) -> Rule {
-    let subject = step
-        .yields
-        .iter()
-        .take(2)
-        .find_map(|it| if let Fact::Ready(id) = &it.fact { Some(id) } else { None });
+fn rule(payloads: &Payloads, graph: &Graph, step: &Step) -> Rule {
+    // A workload that is only guessed at has a rule of its own, which says so.
+    let is_guessed = |fact: &Fact| {
+        let mut companions = graph.guesses.iter().filter(|(_, guessed)| guessed == fact);
+        matches!(fact, Fact::Ready(_))
+            && companions.any(|(companion, _)| step.yields.iter().any(|it| it.fact == *companion))
+    };
+    let yields = || step.yields.iter().map(|it| &it.fact).filter(|it| !is_guessed(it));
+    let subject =
+        yields().take(2).find_map(|it| if let Fact::Ready(id) = it { Some(id) } else { None });
     let operator = subject.and_then(|id| payloads.inventory.operator_of(id));
     let (cues, needs): (Vec<&Need>, _) = step
         .needs
@@ -88,7 +96,7 @@ fn rule(payloads: &Payloads, step: &Step) -> Rule {
         needs: needs.into_iter().map(known).collect(),
         reports: subject.filter(|_| reports).map(placeholders::id),
         credit: subject.map(|id| StandIn::new(sort, id)),
-        ..bringing_about(payloads, step.yields.iter().map(|it| &it.fact))
+        ..bringing_about(payloads, yields())
     }
 }
 

@@ -4,4 +4,7 @@ mod ending;
 mod scenario;
 
 pub use ending::{Disagreement, Ending, Hold, Moment, Rehearsal};
-pub use scenario::{Form, Move, Payload, Release, Routine, Rule, Scenario, StandIn, Test, Work};
+pub use scenario::{
+    Form, KEYS_UNKNOWN, Manner, Move, Payload, Release, Routine, Rule, Scenario, StandIn, Test,
+    Work,
+};

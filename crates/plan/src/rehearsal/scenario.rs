@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use super::Hold;
 use crate::{Plan, Target};
 
+/// The annotation of a Secret or ConfigMap that may have more keys than were written.
+pub const KEYS_UNKNOWN: &str = "groundup/keys-unknown";
+
 /// All that is played on one control plane.
 pub struct Scenario {
     /// What the engine, or groundup, does.
@@ -59,6 +62,8 @@ pub struct Routine {
     pub parent: Option<usize>,
     /// It is switched off, or lies within a unit that is.
     pub suspended: bool,
+    /// It, or a unit above it, takes values from a Secret that the repository holds in the clear.
+    pub reads_secrets: bool,
     /// The unit is ready once all have been made.
     pub moves: Vec<Move>,
     /// How many failures that count the controller bears. Unset if it never gives up.
@@ -127,6 +132,23 @@ pub struct Payload {
     pub object: Object,
     /// How far that can be trusted.
     pub form: Form,
+    /// How it is written.
+    pub manner: Manner,
+}
+
+/// How an object is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Manner {
+    /// By server-side apply.
+    #[default]
+    ServerSide,
+    /// By a create or a patch, as kubectl does by default.
+    ClientSide {
+        /// A copy of it goes into an annotation.
+        records: bool,
+        /// An unknown field is refused, and not dropped.
+        validates: bool,
+    },
 }
 
 /// How much of an object is known.

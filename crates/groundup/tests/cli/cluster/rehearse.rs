@@ -10,7 +10,7 @@ use crate::nickel::{plan_of, steps};
 use crate::plans::example;
 
 /// The units that are stuck, and are not merely behind others, each with all that is said of it.
-fn causes(cluster: &Value) -> Vec<String> {
+pub(super) fn causes(cluster: &Value) -> Vec<String> {
     let own = cluster["units"].as_array().unwrap().iter().filter(|it| it["victim"] == false);
     own.map(|it| format!("{} {} {}", it["id"], it["error"], it["details"])).collect()
 }
@@ -21,7 +21,7 @@ fn rehearsed(run: Run) -> Value {
     report["clusters"][0].clone()
 }
 
-fn rehearse(repository: &Repository, flags: &[&str]) -> Value {
+pub(super) fn rehearse(repository: &Repository, flags: &[&str]) -> Value {
     rehearsed(repository.run(&[&["rehearse", "--format=json"], flags].concat()))
 }
 
@@ -296,19 +296,4 @@ fn no_server_outlives_a_rehearsal_however_it_ends() {
         };
         eventually("the end of the servers", || is_clean().then_some(()));
     }
-}
-
-#[test]
-fn a_kept_cluster_shows_what_flux_would() {
-    let repository = Repository::with(&[&layer("apps", &after("nothing"), &[])]);
-    let mut running = Running::start(repository.command(&["rehearse", "--keep"]));
-    let heard = String::from_utf8_lossy(&running.until("kubeconfig\n").heard).into_owned();
-    let kubeconfig = PathBuf::from(heard.rsplit_once("KUBECONFIG=").unwrap().1.trim());
-    let site = Site { repository, kubeconfig: kubeconfig.clone(), namespace: "flux-system".into() };
-    let ready = &site.get("kustomization/apps")["status"]["conditions"][0];
-    assert_eq!(ready["message"], "dependency 'flux-system/nothing' not found");
-
-    signal("INT", running.child.id());
-    running.finish().ends(1, &["stays up until Ctrl-C"]);
-    assert!(!kubeconfig.exists());
 }

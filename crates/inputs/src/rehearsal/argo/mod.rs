@@ -1,5 +1,7 @@
 //! What Argo CD does for an Application or an ApplicationSet.
 
+mod writing;
+
 use std::collections::BTreeMap;
 
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
@@ -9,6 +11,7 @@ use groundup_plan::rehearsal::{
 };
 use rustc_hash::FxHashMap;
 
+use self::writing::{form, manner};
 use super::payloads::Payloads;
 use super::{placeholders, stand_ins};
 use crate::Failure;
@@ -58,7 +61,7 @@ fn scenario(repository: &Repository, loaded: &Loaded, baseline: &Baseline) -> Sc
         .filter(|it| it.group() == GROUP)
         .filter_map(|it| payloads.of(it, Form::Sketch));
     scenario.rules.push(Rule { makes: projects.collect(), ..Rule::default() });
-    scenario.stand_ins = writer.stand_ins;
+    scenario.stand_ins.extend(writer.stand_ins);
     scenario.stand_ins.extend(baseline.sources.iter().map(|it| StandIn::new("baseline", it)));
     scenario
 }
@@ -89,6 +92,7 @@ impl Writer<'_> {
             origin: unit.object.place().clone(),
             parent: unit.parent,
             suspended: false,
+            reads_secrets: false,
             moves,
             attempts,
         }
@@ -179,7 +183,8 @@ impl Writer<'_> {
                 || task.object.clone(),
                 |it| placeholders::joined_to_the_pods(&task.object, &it.id),
             );
-            self.payloads.of(&object, form(unit, task))
+            let payload = self.payloads.of(&object, form(unit, task))?;
+            Some(Payload { manner: manner(unit, task), ..payload })
         };
         let defines =
             |it: &Payload| it.object.is("", "Namespace") || defined_kind(&it.object).is_some();
@@ -223,16 +228,6 @@ impl Writer<'_> {
         let counts =
             health.checks(&id.group_kind()) && !is_idle && lineage.all(|it| it.object.id() != *id);
         counts.then(|| (id.clone(), if is_a_unit { Test::Ready } else { Test::Handled }))
-    }
-}
-
-fn form(unit: &LoadedUnit, task: &Task) -> Form {
-    let is_guessed = task.outlined
-        && task.release.is_some_and(|it| unit.releases[it].install.outline.doubt.is_some());
-    match () {
-        () if task.optional || is_guessed || unit.doubt.is_some() => Form::Optional,
-        () if task.outlined || unit.elsewhere => Form::Sketch,
-        () => Form::Exact,
     }
 }
 
