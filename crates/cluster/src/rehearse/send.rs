@@ -43,15 +43,13 @@ impl World<'_> {
             drop_fixed_addresses(&mut body);
         }
         let query = format!("fieldManager={MANAGER}{}", if dry_run { "&dryRun=All" } else { "" });
-        let Manner::ClientSide { records, validates } = *manner else {
+        let Manner::ClientSide { records } = *manner else {
             let path = format!("{path}?{query}&force=true");
             return self.api.write(&path, Write::Apply(&body)).await.map(drop);
         };
         if records {
             record(&mut body);
         }
-        let query =
-            format!("{query}&fieldValidation={}", if validates { "Strict" } else { "Ignore" });
         match unless_absent(self.api.read(&path).await)? {
             Some(live) if records && last_applied(&live) == last_applied(&body) => return Ok(()),
             Some(_) => {}

@@ -146,8 +146,6 @@ pub enum Manner {
     ClientSide {
         /// A copy of it goes into an annotation.
         records: bool,
-        /// An unknown field is refused, and not dropped.
-        validates: bool,
     },
 }
 

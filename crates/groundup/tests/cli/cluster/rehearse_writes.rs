@@ -142,8 +142,8 @@ fn argo_cd_applies_on_the_client_unless_it_is_told_otherwise() {
         &application("root", "apps", ""),
         &app("twice", "", &deployment("twice", "", twice)),
         &app("merged", "ServerSideApply=true", &deployment("merged", "", twice)),
-        &app("lax", "Validate=false", &deployment("lax", "", "colour: red")),
-        &app("strict", "", &deployment("strict", "", "colour: red")),
+        &app("lax", "", &deployment("lax", "", "colour: red")),
+        &app("strict", "ServerSideApply=true", &deployment("strict", "", "colour: red")),
         &app("large", "", &large("large")),
         &app("replaced", "Replace=true", &large("replaced")),
         &app("annotated", "", &large("annotated").replace("metadata: {", own_option)),
@@ -154,7 +154,7 @@ fn argo_cd_applies_on_the_client_unless_it_is_told_otherwise() {
         &rehearse(&repository, &[]),
         &[
             ("merged", "duplicate entries"),
-            ("strict", "unknown field"),
+            ("strict", "field not declared in schema"),
             ("large", "annotations: Too long"),
         ],
     );

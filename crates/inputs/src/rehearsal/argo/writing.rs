@@ -15,12 +15,13 @@ pub(super) fn form(unit: &LoadedUnit, task: &Task) -> Form {
 }
 
 /// By its sync options and its Application's. An outline is left to the server to merge.
+/// Argo CD asks the server for no validation of fields, so an unknown one is dropped.
 pub(super) fn manner(unit: &LoadedUnit, task: &Task) -> Manner {
     let has = |option| task.has(option) || unit.policy.has(option);
-    let (replaces, validates) = (has("Replace=true"), !has("Validate=false"));
+    let replaces = has("Replace=true");
     let on_the_server = has("ServerSideApply=true") && !task.has("ServerSideApply=false");
     match task.outlined || (on_the_server && !replaces) {
         true => Manner::ServerSide,
-        false => Manner::ClientSide { records: !replaces, validates },
+        false => Manner::ClientSide { records: !replaces },
     }
 }
