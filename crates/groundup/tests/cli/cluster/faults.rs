@@ -185,7 +185,8 @@ fn a_run_outlasts_a_restart_of_the_api_server() {
     // Longer than the Lease lasts.
     plane.restart_api_server(Duration::from_secs(10)).unwrap();
     site.given(&[&late()]);
-    run.finish().ends(0, &["does not answer", "4 created"]);
+    // A write whose answer the outage swallows is `unchanged` at its second try, so no count is sure.
+    run.finish().ends(0, &["does not answer", "created    Widget restarted/w", "3 ready"]);
 }
 
 #[test]
