@@ -81,24 +81,24 @@ impl<'a> Unit<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
-    class: &'a str,
-    need: &'a str,
-    severity: &'a str,
-    cluster: &'a str,
-    message: &'a str,
-    units: Vec<String>,
-    chain: Vec<Link<'a>>,
-    also: Vec<Link<'a>>,
-    blocks: Vec<String>,
+pub(crate) struct Finding<'a> {
+    pub class: &'a str,
+    pub need: &'a str,
+    pub severity: &'a str,
+    pub cluster: &'a str,
+    pub message: &'a str,
+    pub units: Vec<String>,
+    pub chain: Vec<Link<'a>>,
+    pub also: Vec<Link<'a>>,
+    pub blocks: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symptom: Option<&'a str>,
+    pub symptom: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    unproven: Option<&'a str>,
+    pub unproven: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
+    pub reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    help: Option<&'a str>,
+    pub help: Option<&'a str>,
 }
 
 impl<'a> Finding<'a> {

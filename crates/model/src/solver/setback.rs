@@ -11,7 +11,7 @@ use super::reach::{Binding, Reach};
 pub(super) struct Complete<'n> {
     pub network: &'n Network<'n>,
     binding: Binding,
-    reach: Reach,
+    pub reach: Reach,
 }
 
 pub(super) struct Setback {

@@ -4,7 +4,7 @@ use groundup_manifest::ObjectId;
 use groundup_model::{Diagnosis, Prospect, RootCause};
 use serde::Serialize;
 
-use crate::json::{Link, Place, SCHEMA, Unit, Unseen, pretty, unit_id};
+use crate::json::{self, Link, Place, SCHEMA, Unit, Unseen, pretty, unit_id};
 
 /// The diagnosis as one JSON document.
 pub fn json(diagnosis: &Diagnosis) -> String {
@@ -62,19 +62,8 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct Finding<'a> {
-    class: &'a str,
-    need: &'a str,
-    severity: &'a str,
-    cluster: &'a str,
-    message: &'a str,
-    units: Vec<String>,
-    chain: Vec<Link<'a>>,
-    also: Vec<Link<'a>>,
-    blocks: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symptom: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    help: Option<&'a str>,
+    #[serde(flatten)]
+    as_in_check: json::Finding<'a>,
     state: &'a str,
     why: &'a str,
     ahead: bool,
@@ -85,7 +74,7 @@ struct Finding<'a> {
 impl<'a> Finding<'a> {
     fn of(cause: &'a RootCause, cluster: &'a str) -> Self {
         let ids = |ids: &[ObjectId]| ids.iter().map(unit_id).collect();
-        Self {
+        let as_in_check = json::Finding {
             class: cause.ailment.name(),
             need: cause.need.name(),
             severity: if cause.prospect == Prospect::Stuck { "error" } else { "note" },
@@ -96,7 +85,12 @@ impl<'a> Finding<'a> {
             also: cause.also.iter().map(Link::of).collect(),
             blocks: ids(&cause.blocks),
             symptom: cause.said.as_deref(),
+            unproven: None,
+            reason: None,
             help: cause.help.as_deref(),
+        };
+        Self {
+            as_in_check,
             state: cause.prospect.name(),
             why: &cause.why,
             ahead: cause.ahead,

@@ -137,8 +137,7 @@ impl Candidate {
     fn new(repository: &Repository, start: &Start, holders: &Holders) -> Self {
         let units = survey(repository, start, &|folder| holders.lie_in(folder));
         let real = || units.iter().filter(|it| !it.assumed);
-        let children =
-            || real().filter(|it| it.parent.is_some_and(|parent| !units[parent].assumed));
+        let children = || real().filter(|it| !it.is_a_root(&units));
         let written = real().flat_map(|it| &it.tasks).filter_map(|it| it.object.origin.file());
         Self {
             entry: start.entries[0].clone(),
@@ -152,16 +151,18 @@ impl Candidate {
         }
     }
 
-    fn reaches(&self, entry: &str) -> bool {
+    fn encloses(&self, entry: &str) -> bool {
         self.folders.iter().any(|it| path::below(it, entry).is_some())
-            || self.applied.contains(entry)
+    }
+
+    fn reaches(&self, entry: &str) -> bool {
+        self.encloses(entry) || self.applied.contains(entry)
     }
 
     fn covers(&self, other: &Self) -> bool {
-        let lies_within = self.folders.iter().any(|it| path::below(it, &other.entry).is_some());
         self.applied.contains(&other.entry)
             || self.folders.contains(&other.entry)
-            || (lies_within && other.ids.is_subset(&self.ids))
+            || (self.encloses(&other.entry) && other.ids.is_subset(&self.ids))
     }
 
     fn rivals(&self, other: &Self) -> bool {

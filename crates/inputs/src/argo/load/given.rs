@@ -80,10 +80,8 @@ impl Loader<'_> {
 
     /// The namespaces of the roots, and those that only the distribution can create.
     fn homes(&self) -> Vec<Object> {
-        let is_a_root =
-            |it: &&LoadedUnit| it.parent.is_none_or(|parent| self.units[parent].assumed);
-        let mut names: Vec<&str> =
-            self.units.iter().filter(is_a_root).map(|it| it.object.namespace()).collect();
+        let roots = self.units.iter().filter(|it| it.is_a_root(&self.units));
+        let mut names: Vec<&str> = roots.map(|it| it.object.namespace()).collect();
         let declared: Vec<&str> =
             self.applied().filter(|it| it.is("", "Namespace")).map(Object::name).collect();
         let reserved =

@@ -118,6 +118,11 @@ impl LoadedUnit {
         self.object.kind() == "ApplicationSet"
     }
 
+    /// Whether no real unit among `units` creates it.
+    pub(crate) fn is_a_root(&self, units: &[Self]) -> bool {
+        self.parent.is_none_or(|parent| units[parent].assumed)
+    }
+
     pub(crate) fn installs_argo(&self) -> bool {
         self.objects()
             .filter_map(defined_kind)

@@ -187,11 +187,14 @@ impl<'a> Loader<'a> {
             return unit.miss("the manifests", why, &at, "");
         }
         unit.faults.extend(refusals::without_a_namespace(unit, &found, &self.scopes));
-        let generated: Vec<Object> =
-            found.iter().filter(|_| unit.is_a_set()).map(|it| it.object.clone()).collect();
-        let placed =
-            found.into_iter().map(|it| Task { object: self.placed(it.object, &namespace), ..it });
-        let tasks = tasks::ordered(placed.collect(), &namespace);
+        let is_a_set = unit.is_a_set();
+        let placed: Vec<Task> = found
+            .into_iter()
+            .map(|it| Task { object: self.placed(it.object, &namespace), ..it })
+            .collect();
+        // A set's Applications are registered as it made them, so that two of one name are noticed.
+        let generated = is_a_set.then(|| placed.clone());
+        let tasks = tasks::ordered(placed, &namespace);
         let secrets = tasks.iter().map(|it| &it.object).filter(|it| is_cluster_secret(it));
         self.clusters.extend(secrets.map(Registered::of));
 
@@ -204,12 +207,8 @@ impl<'a> Loader<'a> {
         if let Some(other) = named.filter(|it| !self.aliases.contains(it)) {
             unit.destination = Some(other);
         }
-        // A set's Applications go as it made them, so that two of one name are noticed.
-        match generated.is_empty() {
-            true => tasks.iter().for_each(|task| self.register(Some(index), &task.object)),
-            false => generated
-                .into_iter()
-                .for_each(|it| self.register(Some(index), &self.placed(it, &namespace))),
+        for task in generated.as_ref().unwrap_or(&tasks) {
+            self.register(Some(index), &task.object);
         }
         self.units[index].tasks = tasks;
     }

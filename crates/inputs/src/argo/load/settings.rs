@@ -128,16 +128,11 @@ fn is_commented_out(tree: &Tree, name: &str) -> bool {
 
 /// Argo CD reads health checks from `argocd-cm` alone. Any other ConfigMap may hold a chart's values.
 fn holds_only_other_maps(file: &File) -> bool {
-    let is_another = |it: &Node| {
-        it["kind"].text() == "ConfigMap"
-            && it.at("metadata.name").text() != "argocd-cm"
-            && it["data"].entries().any(|(key, _)| key.starts_with("resource.customizations"))
-    };
-    let is_a_map = |it: &&Node| it["kind"].text() == "ConfigMap";
-    file.documents().is_ok_and(|all| {
-        all.iter().any(is_another)
-            && all.iter().filter(is_a_map).all(|it| it.at("metadata.name").text() != "argocd-cm")
-    })
+    let documents = file.documents().unwrap_or_default();
+    let maps = || documents.iter().filter(|it| it["kind"].text() == "ConfigMap");
+    let customizes =
+        |it: &Node| it["data"].entries().any(|(key, _)| key.starts_with("resource.customizations"));
+    maps().any(customizes) && maps().all(|it| it.at("metadata.name").text() != "argocd-cm")
 }
 
 /// The lines that are indented below the first.

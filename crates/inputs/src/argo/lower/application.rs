@@ -125,7 +125,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
             .map_or(ObjectId::new(GROUP, "AppProject", application.namespace(), name), |it| {
                 it.id()
             });
-        let is_a_root = self.unit.parent.is_none_or(|it| loaded.units[it].assumed);
+        let is_a_root = self.unit.is_a_root(&loaded.units);
         let text = format!("{} belongs to {id}", self.name);
         let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id), text, &written.origin)
             .if_absent(Absent::Error)

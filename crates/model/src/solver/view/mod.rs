@@ -70,7 +70,7 @@ impl<'g> View<'g> {
         let on_cycles = waivers.iter().flat_map(cycle).map(|it| (it.need, it.supplier)).collect();
         let races = race::races(&network, &binding, &mended);
         let races = races.iter().map(|race| (race.need(), race.heals())).collect();
-        let reach = Reach::new(&network, &mended);
+        let reach = complete.reach;
         Self { retained, network, binding, mended, reach, on_cycles, races }
     }
 

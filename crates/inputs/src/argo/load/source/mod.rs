@@ -85,7 +85,7 @@ impl<'r, 'a> Reading<'r, 'a> {
     pub(super) fn sources(mut self) {
         let application = self.unit.object.clone();
         let (spec, at) = (&application["spec"], application.place());
-        let by_hand = self.unit.parent.is_none_or(|it| self.loader.units[it].assumed);
+        let by_hand = self.unit.is_a_root(&self.loader.units);
         self.unit.faults.extend(refusals::of_spec(&application, by_hand));
         match (sources(spec), spec.get("sourceHydrator")) {
             ([], Some(it)) => {
