@@ -52,15 +52,6 @@ pub(crate) fn highest<'a>(
     highest.map(|(_, tag)| tag).ok_or_else(|| FetchError::new("no tag is in the range"))
 }
 
-/// `text` without the user, password and query of any URL in it.
-pub(crate) fn redact(text: &str) -> String {
-    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"://(?:[^\s/]*@|[^\s/:]*:[^\s0-9][^\s@]*@)?([^\s?"']*)(?:\?[^\s"']*)?"#)
-            .expect("a valid pattern")
-    });
-    PARTS.replace_all(text, "://$1").into_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use groundup_testkit::fuzz::{garbled, seeded};

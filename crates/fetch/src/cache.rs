@@ -53,7 +53,7 @@ impl Cache {
     /// Fetches `wanted`, unless the cache has it and it is pinned by a digest, a commit or a whole
     /// version. After a failure, [`get`](Self::get) still gives what it gave before.
     pub fn fetch(&self, wanted: &Wanted) -> std::result::Result<Tree, FetchError> {
-        if let Some(tree) = wanted.is_pinned().then(|| self.get(wanted)).flatten() {
+        if let Some(tree) = wanted.exposed().is_pinned().then(|| self.get(wanted)).flatten() {
             return Ok(tree);
         }
         for part in ["names", "trees", "scratch"].map(|part| self.folder.join(part)) {
@@ -62,8 +62,9 @@ impl Cache {
             })?;
         }
         let job = Job::start(&self.folder.join("scratch"), self.limits)?;
-        let mut staging = Staging::new(&self.folder.join("scratch"), self.limits)?;
-        self.download(wanted, &job, &mut staging)?;
+        let mut staging = Staging::new(&job)?;
+        let downloaded = self.download(&wanted.exposed(), &job, &mut staging);
+        downloaded.map_err(|error| error.without_values_of(wanted))?;
         let content = staging.move_into(&self.folder.join("trees"))?;
 
         let mut name_file = NamedTempFile::new_in(job.folder())?;
@@ -94,7 +95,9 @@ impl Cache {
 
     fn name_file(&self, wanted: &Wanted) -> PathBuf {
         // `Display` would not do: it drops the query, and shows a tag and a branch alike.
-        self.folder.join("names").join(hex::encode(Sha256::digest(format!("{wanted:?}"))))
+        self.folder
+            .join("names")
+            .join(hex::encode(Sha256::digest(format!("{:?}", wanted.exposed()))))
     }
 
     fn read(&self, content: &str, wanted: &Wanted) -> Result<Tree> {

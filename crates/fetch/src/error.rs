@@ -2,7 +2,9 @@
 
 use std::io;
 
-use crate::address::redact;
+use groundup_manifest::secret::{Scrubber, bare_urls};
+
+use crate::Wanted;
 
 /// Servers and tools can say a great deal.
 const MAX_CHARS: usize = 300;
@@ -17,8 +19,15 @@ pub struct FetchError {
 
 impl FetchError {
     pub(crate) fn new(message: impl AsRef<str>) -> Self {
-        let line = redact(message.as_ref()).replace(char::is_control, " ");
+        let line = bare_urls(message.as_ref()).replace(char::is_control, " ");
         Self { message: line.trim().chars().take(MAX_CHARS).collect(), needs_login: false }
+    }
+
+    /// Servers and tools quote the address, which may hold a value of a Secret.
+    pub(crate) fn without_values_of(self, wanted: &Wanted) -> Self {
+        let mut scrubber = Scrubber::default();
+        wanted.clone().texts().iter().for_each(|text| scrubber.add_marked(text));
+        Self { message: scrubber.scrub(&self.message), ..self }
     }
 
     pub(crate) fn status(status: ureq::http::StatusCode) -> Self {

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use groundup_manifest::{File, Tree};
 
+use crate::Ignored;
+
 /// The largest file that a tree will read: 64 MiB. A larger one is listed, and fails when read.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -17,7 +19,22 @@ pub fn read_folder(root: &Path, name_prefix: &str) -> io::Result<Tree> {
     read_named(root, |path| join(name_prefix, path))
 }
 
+/// As [`read_folder`], without the folders that Git ignores, but for those that are `named`.
+pub fn read_checkout(root: &Path, named: &[&str]) -> io::Result<Tree> {
+    let mut ignored = Ignored::below(root);
+    named.iter().for_each(|path| ignored.except(path));
+    walk(root, |path| path.into(), |folder| ignored.skips(folder))
+}
+
 pub(crate) fn read_named(root: &Path, name: impl Fn(&str) -> String) -> io::Result<Tree> {
+    walk(root, name, |_| false)
+}
+
+fn walk(
+    root: &Path,
+    name: impl Fn(&str) -> String,
+    mut skips: impl FnMut(&Path) -> bool,
+) -> io::Result<Tree> {
     let mut files = Vec::new();
     let mut folders = vec![(root.to_owned(), String::new())];
     while let Some((on_disk, folder)) = folders.pop() {
@@ -29,7 +46,7 @@ pub(crate) fn read_named(root: &Path, name: impl Fn(&str) -> String) -> io::Resu
                 continue;
             }
             let path = join(&folder, &file_name.to_string_lossy());
-            if kind.is_dir() {
+            if kind.is_dir() && !skips(&entry.path()) {
                 folders.push((entry.path(), path));
             } else if kind.is_file() {
                 let file = lazy_file(&name(&path), entry.path());

@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use groundup_scratch::Scratch;
 use ureq::Agent;
 
 use crate::{FetchError, Result, http};
@@ -34,7 +34,7 @@ pub(crate) struct Job {
     pub(crate) limits: Limits,
     pub(crate) agent: Agent,
     started: Instant,
-    scratch: TempDir,
+    scratch: Scratch,
 }
 
 impl Job {
@@ -43,7 +43,7 @@ impl Job {
             limits,
             agent: http::agent(),
             started: Instant::now(),
-            scratch: TempDir::new_in(parent)?,
+            scratch: Scratch::new_in(parent)?,
         })
     }
 

@@ -7,10 +7,12 @@
 mod address;
 mod cache;
 mod chart;
+mod checkout;
 mod error;
 mod folder;
 mod git;
 mod http;
+mod ignored;
 mod job;
 mod oci;
 mod remote_base;
@@ -19,8 +21,10 @@ mod staging;
 mod wanted;
 
 pub use cache::Cache;
+pub use checkout::Checkout;
 pub use error::FetchError;
-pub use folder::{MAX_FILE_BYTES, read_file, read_folder};
+pub use folder::{MAX_FILE_BYTES, read_checkout, read_file, read_folder};
+pub use ignored::Ignored;
 pub use job::Limits;
 pub use revision::Revision;
 pub use wanted::{GitReference, OciReference, Wanted};

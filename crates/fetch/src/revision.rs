@@ -1,76 +1,98 @@
 //! The files of the user's own repository as they were at a commit.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use tempfile::TempDir;
+use groundup_scratch::Scratch;
 
-use crate::git::INHERITED;
-use crate::{FetchError, Result};
+use crate::checkout::{git, text};
+use crate::{Checkout, FetchError, MAX_FILE_BYTES, Result, read_checkout};
 
-/// Nothing is to be run, or written to the user's repository.
-const SETTINGS: [&str; 5] = [
-    // A commit can hold a folder that looks like a repository, with commands in its `config`.
-    "safe.bareRepository=explicit",
-    "core.hooksPath=/dev/null",
-    "core.fsmonitor=false",
-    "core.splitIndex=false",
-    "core.sparseCheckout=false",
-];
+/// How `git ls-files --stage` starts the line of a submodule.
+const GITLINK: &str = "160000 ";
 
-/// A commit, checked out in a temporary folder.
+/// A commit, checked out in a temporary folder. It differs from the working tree only in what is
+/// committed: it has the same name, remotes and ignored files, and its submodules.
 pub struct Revision {
     top: PathBuf,
-    scratch: TempDir,
+    files: PathBuf,
+    _scratch: Scratch,
 }
 
 impl Revision {
     /// Checks out `name` of the repository that holds `folder`. Its index and files stay untouched.
     pub fn check_out(folder: &Path, name: &str) -> Result<Self> {
-        let top = run(git(folder).args(["rev-parse", "--show-toplevel"]))?;
-        let revision = Self { top: Path::new(&top).canonicalize()?, scratch: TempDir::new()? };
-        let commit = format!("{name}^{{commit}}");
-        let commit = run(git(folder).args(["rev-parse", "--verify", "--end-of-options", &commit]));
-        let commit = commit.ok().filter(|it| hex::decode(it).is_ok()).ok_or_else(|| {
+        let top = text(git(folder).args(["rev-parse", "--show-toplevel"]))?;
+        let checkout = Checkout::at(Path::new(&top));
+        let checkout = checkout.ok_or_else(|| FetchError::new("it is in no Git checkout"))?;
+        let commit = resolve(&checkout, name).ok_or_else(|| {
             FetchError::new("there is no such commit here; a shallow clone must fetch it first")
         })?;
-
-        std::fs::create_dir(revision.files())?;
-        for arguments in [["read-tree", &commit], ["checkout-index", "--all"]] {
-            let mut git = git(&revision.top);
-            git.env("GIT_INDEX_FILE", revision.scratch.path().join("index"));
-            run(git.env("GIT_WORK_TREE", revision.files()).args(arguments))?;
-        }
-        // This marks the top, which nothing that is read may leave.
-        std::fs::create_dir(revision.files().join(".git"))?;
-        Ok(revision)
+        let (top, scratch) = (checkout.top().to_owned(), Scratch::new()?);
+        let files = scratch.path().join(top.file_name().unwrap_or("files".as_ref()));
+        write_worktree(&checkout, &commit, &files)?;
+        Ok(Self { top, files, _scratch: scratch })
     }
 
     /// What `path`, of the working tree, was at this commit. Unset if it was not there.
     pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
-        let path = self.files().join(path.canonicalize().ok()?.strip_prefix(&self.top).ok()?);
+        let path = self.files.join(path.canonicalize().ok()?.strip_prefix(&self.top).ok()?);
         path.exists().then_some(path)
     }
-
-    fn files(&self) -> PathBuf {
-        self.scratch.path().join("files")
-    }
 }
 
-fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(folder).env("GIT_LFS_SKIP_SMUDGE", "1").env_remove("GIT_DIR");
-    for name in INHERITED {
-        git.env_remove(name);
-    }
-    git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-    git
+fn resolve(checkout: &Checkout, name: &str) -> Option<String> {
+    let name = format!("{name}^{{commit}}");
+    let commit = text(checkout.git().args(["rev-parse", "--verify", "--end-of-options", &name]));
+    commit.ok().filter(|commit| hex::decode(commit).is_ok())
 }
 
-fn run(git: &mut Command) -> Result<String> {
-    let output = git.output().map_err(|it| FetchError::new(format!("cannot run git: {it}")))?;
-    if !output.status.success() {
-        return Err(FetchError::new(String::from_utf8_lossy(&output.stderr)));
+/// Makes `target` a linked worktree, of which the repository keeps no record.
+fn write_worktree(checkout: &Checkout, commit: &str, target: &Path) -> Result<()> {
+    let common = checkout.top().join(text(checkout.git().args(["rev-parse", "--git-common-dir"]))?);
+    fs::create_dir_all(target.join(".git"))?;
+    fs::write(target.join(".git/commondir"), common.as_os_str().as_encoded_bytes())?;
+    fs::write(target.join(".git/HEAD"), commit)?;
+    for arguments in [["read-tree", commit], ["checkout-index", "--all"]] {
+        // The user's own Git folder has the keys of filters that decrypt.
+        let mut git = checkout.git();
+        git.env("GIT_INDEX_FILE", target.join(".git/index")).env("GIT_WORK_TREE", target);
+        text(git.args(arguments))?;
     }
-    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
+    copy_ignored_files(checkout, target)?;
+
+    let entries = Checkout::at(target).map(|it| it.ls_files(&["--stage"])).transpose()?;
+    for entry in entries.iter().flatten().filter_map(|it| it.to_str()?.strip_prefix(GITLINK)) {
+        let Some((commit, path)) = entry.split_once(" 0\t") else { continue };
+        let submodule = Checkout::at(&checkout.top().join(path));
+        if let Some(submodule) = submodule.filter(|it| resolve(it, commit).is_some()) {
+            write_worktree(&submodule, commit, &target.join(path))?;
+        }
+    }
+    Ok(())
+}
+
+/// No commit has these, such as the values of a plan, so every revision shares them.
+fn copy_ignored_files(checkout: &Checkout, target: &Path) -> Result<()> {
+    let options = ["--others", "--ignored", "--exclude-standard", "--directory"];
+    let ignored = checkout.ls_files(&options)?;
+    if ignored.is_empty() {
+        return Ok(());
+    }
+    for (name, _) in read_checkout(checkout.top(), &[])?.files() {
+        let (from, to) = (checkout.top().join(name), target.join(name));
+        // What the commit has there stays, and so does a link on the way, which may lead anywhere.
+        let is_free = || {
+            to.symlink_metadata().is_err()
+                && !to.ancestors().take_while(|it| *it != target).any(Path::is_symlink)
+        };
+        if ignored.iter().any(|path| Path::new(name).starts_with(path))
+            && is_free()
+            && from.metadata()?.len() <= MAX_FILE_BYTES
+        {
+            // One that cannot be copied matters only if it is read, and the head then says so.
+            _ = fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(from, to));
+        }
+    }
+    Ok(())
 }

@@ -2,30 +2,37 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Component, Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
 
+use crate::job::Job;
 use crate::{FetchError, Limits, Result};
 
+const STAGED: &str = "staged";
+
 pub(crate) struct Staging {
-    folder: TempDir,
+    folder: PathBuf,
     left: Limits,
     /// Of every path and its content, in the order added.
     hash: Sha256,
 }
 
 impl Staging {
-    pub(crate) fn new(parent: &Path, limits: Limits) -> Result<Self> {
-        Ok(Self { folder: TempDir::new_in(parent)?, left: limits, hash: Sha256::new() })
+    /// The tree is kept in the folder of `job`, and goes with that unless it is moved.
+    pub(crate) fn new(job: &Job) -> Result<Self> {
+        let (folder, limits) = (job.folder().join(STAGED), job.limits);
+        // A private repository's files are for their owner alone.
+        fs::DirBuilder::new().mode(0o700).create(&folder)?;
+        Ok(Self { folder, left: limits, hash: Sha256::new() })
     }
 
     /// Adds a packaged chart, without the folder that wraps it.
     pub(crate) fn add_chart(&mut self, package: impl Read) -> Result<()> {
         self.unpack(GzDecoder::new(package), 1)?;
-        if !self.folder.path().join("Chart.yaml").is_file() {
+        if !self.folder.join("Chart.yaml").is_file() {
             return Err(FetchError::new("the package has no Chart.yaml"));
         }
         Ok(())
@@ -52,10 +59,10 @@ impl Staging {
 
     pub(crate) fn add_file(&mut self, path: impl AsRef<Path>, content: impl Read) -> Result<()> {
         let path = inside(path.as_ref())?;
-        let on_disk = self.folder.path().join(&path);
+        let on_disk = self.folder.join(&path);
         let new_entries = on_disk.ancestors().take_while(|path| !path.exists()).count();
         self.left.files = self.left.files.checked_sub(new_entries).ok_or_else(too_many_files)?;
-        fs::create_dir_all(on_disk.parent().unwrap_or(self.folder.path()))?;
+        fs::create_dir_all(on_disk.parent().unwrap_or(&self.folder))?;
 
         let mut content = content.take(self.left.bytes.saturating_add(1));
         let size = io::copy(&mut content, &mut fs::File::create(&on_disk)?)?;
@@ -69,7 +76,7 @@ impl Staging {
     pub(crate) fn move_into(self, trees: &Path) -> Result<String> {
         let name = hex::encode(self.hash.finalize());
         let destination = trees.join(&name);
-        match fs::rename(self.folder.path(), &destination) {
+        match fs::rename(&self.folder, &destination) {
             Err(error) if !destination.is_dir() => Err(error.into()),
             _ => Ok(name),
         }

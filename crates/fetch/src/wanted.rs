@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use groundup_manifest::secret::{self, bare_urls};
 use semver::Version;
-
-use crate::address::redact;
 
 /// Something remote, as the repository names it. It is displayed without credentials.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -72,6 +71,33 @@ pub enum GitReference {
 }
 
 impl Wanted {
+    /// The same, with the value of each [mark](secret) in its place.
+    pub(crate) fn exposed(&self) -> Self {
+        let mut exposed = self.clone();
+        exposed.texts().into_iter().for_each(|text| *text = secret::expose(text).into_owned());
+        exposed
+    }
+
+    /// Its address, name and revision.
+    pub(crate) fn texts(&mut self) -> Vec<&mut String> {
+        use {GitReference as Git, OciReference as Oci};
+        match self {
+            Self::Chart { repository, name, version, .. } => vec![repository, name, version],
+            Self::Oci { url, reference, .. } => match reference {
+                Oci::Tag(text) | Oci::Semver(text) | Oci::Digest(text) => vec![url, text],
+            },
+            Self::Git { url, reference } => match reference {
+                Git::Default => vec![url],
+                Git::Branch(text)
+                | Git::Tag(text)
+                | Git::Semver(text)
+                | Git::Name(text)
+                | Git::Commit(text) => vec![url, text],
+            },
+            Self::File { url } => vec![url],
+        }
+    }
+
     /// Whether it always means the same content. A whole version is trusted to; `latest` is not.
     pub(crate) fn is_pinned(&self) -> bool {
         match self {
@@ -109,9 +135,9 @@ impl fmt::Display for Wanted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match self {
             Self::Chart { repository, name, .. } => {
-                format!("{}/{name}", redact(repository).trim_end_matches('/'))
+                format!("{}/{name}", bare_urls(repository).trim_end_matches('/'))
             }
-            Self::Oci { url, .. } | Self::Git { url, .. } | Self::File { url } => redact(url),
+            Self::Oci { url, .. } | Self::Git { url, .. } | Self::File { url } => bare_urls(url),
         };
         match self.revision() {
             "" => f.write_str(&place),

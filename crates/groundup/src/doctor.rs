@@ -64,8 +64,7 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
     };
     let doctor = Doctor::new(arguments.path.as_deref(), &options)?;
     if let Some(file) = &arguments.from {
-        let snapshot = live::saved(&file.to_string_lossy(), groundup_inputs::read_saved(file)?);
-        return tell(arguments, &doctor.diagnose(&snapshot)?);
+        return tell(arguments, &doctor.diagnose(&live::saved(file)?)?);
     }
 
     let Cluster { kubeconfig, context } = &arguments.cluster;

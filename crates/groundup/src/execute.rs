@@ -11,7 +11,7 @@ use groundup_report::{Detail, plan as plan_report};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Apply, Delete, Execution, Format, Plan, Run, detail};
-use crate::output::{FOUND_AN_ERROR, Status, print, show};
+use crate::output::{FOUND_AN_ERROR, Listing, Status, print, show};
 use crate::progress::Progress;
 
 /// As a shell reports a program that Ctrl-C ended.
@@ -84,13 +84,9 @@ async fn execute(
         return Ok(FOUND_AN_ERROR);
     }
     if !planned.gaps.is_empty() {
-        let gaps =
-            planned.gaps.iter().map(|it| format!("\n  {}: {}: {}", it.origin, it.what, it.why));
-        return Err(format!(
-            "part of the input cannot be read; nothing was written{}",
-            gaps.collect::<String>()
-        )
-        .into());
+        let gaps = planned.gaps.iter().map(|it| format!("{}: {}: {}", it.origin, it.what, it.why));
+        let heading = "part of the input cannot be read; nothing was written".into();
+        return Err(Listing { heading, items: gaps.collect() }.into());
     }
 
     let (connection, plan) = (connection?, &planned.plan);

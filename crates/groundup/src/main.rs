@@ -19,7 +19,7 @@ use clap::Parser;
 use etcetera::BaseStrategy;
 
 use crate::cli::{Catalogue, Cli, Command};
-use crate::output::{COULD_NOT_RUN, say};
+use crate::output::{COULD_NOT_RUN, fail};
 
 /// A check makes millions of small values on every core, which the system's allocator is slow at.
 #[global_allocator]
@@ -53,7 +53,7 @@ fn main() -> ExitCode {
         Command::Completions { shell } => show::completions(shell),
     };
     ExitCode::from(status.unwrap_or_else(|error| {
-        format!("error: {error}").lines().for_each(say);
+        fail(&*error);
         COULD_NOT_RUN
     }))
 }

@@ -1,9 +1,10 @@
 //! The two streams, and the exit status.
 
 use std::error::Error;
+use std::fmt;
 use std::io::{self, Write};
 
-use groundup_report::printable;
+use groundup_report::printable_line;
 
 pub(crate) const FOUND_AN_ERROR: u8 = 1;
 pub(crate) const COULD_NOT_RUN: u8 = 2;
@@ -26,5 +27,27 @@ pub(crate) fn show(text: &str) {
 
 /// The same for one line, which may hold anything.
 pub(crate) fn say(line: &str) {
-    show(&(printable(line) + "\n"));
+    show(&printable_line(line));
+}
+
+/// An error with a line for each of several things.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    pub heading: String,
+    pub items: Vec<String>,
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.heading)
+    }
+}
+
+impl Error for Listing {}
+
+/// Says why the command could not run. A newline in the message is the repository's, not ours.
+pub(crate) fn fail(error: &(dyn Error + 'static)) {
+    say(&format!("error: {error}"));
+    let items = error.downcast_ref::<Listing>().into_iter().flat_map(|listing| &listing.items);
+    items.for_each(|item| say(&format!("  - {item}")));
 }

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::hide;
 use groundup_model::Outcome;
 use groundup_report::{printable, unit_id};
+
+use crate::output::Listing;
 
 /// A Kustomization and its release often share a name, and both are wanted. A crowd is not.
 const MAX_MEANINGS: usize = 3;
@@ -15,7 +18,7 @@ const MIN_SIMILARITY: f64 = 0.6;
 type Thing<'a> = (&'a Outcome, ObjectId);
 
 /// The units that `name` means, in every cluster, or else the objects.
-pub(crate) fn find<'a>(outcomes: &'a [Outcome], name: &str) -> Result<Vec<Thing<'a>>, String> {
+pub(crate) fn find<'a>(outcomes: &'a [Outcome], name: &str) -> Result<Vec<Thing<'a>>, Listing> {
     let all = |ids: fn(&Outcome) -> Vec<ObjectId>| -> Vec<Thing> {
         outcomes.iter().flat_map(|it| ids(it).into_iter().map(move |id| (it, id))).collect()
     };
@@ -29,11 +32,11 @@ pub(crate) fn find<'a>(outcomes: &'a [Outcome], name: &str) -> Result<Vec<Thing<
             0 => {}
             1..=MAX_MEANINGS => return Ok(found),
             count => {
-                let listed = meanings.iter().take(MAX_LISTED).map(|it| format!("\n  {it}"));
-                let listed: String = listed.collect();
-                return Err(format!(
-                    "{count} things are named `{name}`; pick one, such as:{listed}"
-                ));
+                let heading = format!("{count} things are named `{name}`; pick one, such as:");
+                return Err(Listing {
+                    heading,
+                    items: meanings.into_iter().take(MAX_LISTED).collect(),
+                });
             }
         }
     }
@@ -42,14 +45,15 @@ pub(crate) fn find<'a>(outcomes: &'a [Outcome], name: &str) -> Result<Vec<Thing<
         none if none.is_empty() => "`groundup graph` lists the units".into(),
         some => format!("did you mean {some}?"),
     };
-    Err(format!("no unit or object is named `{}`; {hint}", printable(name)))
+    let heading = format!("no unit or object is named `{name}`; {hint}");
+    Err(Listing { heading, items: Vec::new() })
 }
 
 /// The nearest first, and of two as near, the earlier.
 fn suggestions<'a>(ids: impl Iterator<Item = &'a ObjectId>, wanted: &str) -> Vec<String> {
     let similarity = |spelling: &String| strsim::normalized_damerau_levenshtein(spelling, wanted);
     let scored = ids.map(|id| {
-        let is_a_part = !wanted.is_empty() && id.name.to_lowercase().contains(wanted);
+        let is_a_part = !wanted.is_empty() && hide(&id.name).to_lowercase().contains(wanted);
         let floor = if is_a_part { MIN_SIMILARITY } else { 0.0 };
         (spellings(id).iter().map(similarity).fold(floor, f64::max), id)
     });
@@ -71,7 +75,7 @@ fn spellings(id: &ObjectId) -> [String; 6] {
         id.to_string(),
         unit_id(id),
     ];
-    spellings.map(|it| it.to_lowercase())
+    spellings.map(|it| hide(&it).to_lowercase())
 }
 
 fn full_name(id: &ObjectId) -> String {

@@ -1,19 +1,35 @@
-//! Results on disk, by the content that they were computed from.
+//! The results of renders, by the content that they were computed from.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-/// Raise this when the same inputs would give another entry.
-const FORMAT: &str = "1";
+use crate::Failure;
+use crate::run::Outcome;
 
-#[derive(Debug)]
-pub(crate) struct Cache(PathBuf);
+/// Raise this when the same inputs would give another entry.
+const FORMAT: &str = "2";
+
+type Entry = Result<Outcome, Failure>;
+
+/// Every result is kept for the run, so that helm never meets the same limit twice.
+pub(crate) struct Cache {
+    folder: PathBuf,
+    of_this_run: Mutex<HashMap<String, Arc<OnceLock<Entry>>>>,
+}
+
+/// Where an entry may be kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Disk,
+    /// It was made from a Secret's value, which even its key would help to guess.
+    Memory,
+}
 
 /// A digest of all that an entry depends on.
 #[derive(Clone)]
@@ -37,29 +53,44 @@ impl Key {
 
 impl Cache {
     pub(crate) fn new(folder: PathBuf) -> Self {
-        Self(folder)
+        Self { folder, of_this_run: Mutex::default() }
     }
 
-    /// The entry under `key`, computed if it is absent or damaged. Errors are not kept.
-    pub(crate) fn get_or_compute<T: Serialize + DeserializeOwned, E>(
+    /// The entry under `key`, computed if it is absent or damaged.
+    pub(crate) fn get_or_compute(
         &self,
         key: Key,
-        compute: impl FnOnce() -> Result<T, E>,
-    ) -> Result<T, E> {
-        let path = self.0.join(key.file_name());
-        if let Some(entry) = fs::read(&path).ok().and_then(|b| serde_json::from_slice(&b).ok()) {
-            return Ok(entry);
-        }
-        let entry = compute()?;
-        // A cache that cannot be written only costs time.
-        _ = self.store(path, &entry);
-        Ok(entry)
+        storage: Storage,
+        compute: impl FnOnce() -> Entry,
+    ) -> Entry {
+        let name = key.file_name();
+        let path = self.folder.join(&name);
+        let mut slots = self.of_this_run.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(slots.entry(name).or_default());
+        drop(slots);
+        let entry = slot.get_or_init(|| match storage {
+            Storage::Disk => self.through_the_disk(path, compute),
+            Storage::Memory => compute(),
+        });
+        entry.clone()
     }
 
-    fn store(&self, path: PathBuf, entry: &impl Serialize) -> io::Result<()> {
-        fs::create_dir_all(&self.0)?;
-        let mut file = NamedTempFile::new_in(&self.0)?;
-        file.write_all(&serde_json::to_vec(entry)?)?;
+    /// A failure may be this machine's, such as a time limit, so the next run tries again.
+    fn through_the_disk(&self, path: PathBuf, compute: impl FnOnce() -> Entry) -> Entry {
+        let parse = |bytes: Vec<u8>| serde_json::from_slice::<Result<_, _>>(&bytes).ok();
+        if let Some(outcome) = fs::read(&path).ok().and_then(parse) {
+            return Ok(outcome.map(Arc::new).map_err(Arc::new));
+        }
+        let outcome = compute()?;
+        // A cache that cannot be written only costs time.
+        _ = self.store(path, &outcome);
+        Ok(outcome)
+    }
+
+    fn store(&self, path: PathBuf, outcome: &Outcome) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut file = NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&serde_json::to_vec(&outcome.as_deref().map_err(Arc::as_ref))?)?;
         file.persist(path)?;
         Ok(())
     }

@@ -57,7 +57,7 @@ impl Installer {
         let Installation { chart, name, namespace, values, flags } = installation;
         let (folder, values_file) = (home.join("chart"), home.join("values.yaml"));
         stage::write(&Chart::load(chart).map_err(io::Error::other)?, None, &folder)?;
-        fs::write(&values_file, to_yaml(values))?;
+        fs::write(&values_file, to_yaml(&values.exposed()))?;
         let flags = flags.iter().chain(&["--replace", "--take-ownership", FOR_HELM_4]);
         let flags = flags.filter(|it| !self.is_helm_3 || **it != FOR_HELM_4);
         let mut command = self.binary.command("install", home);

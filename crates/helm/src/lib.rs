@@ -32,6 +32,7 @@ mod refusal;
 mod render;
 mod run;
 mod scan;
+mod secret;
 mod set;
 mod stage;
 mod values;
@@ -50,7 +51,6 @@ pub use set::{set_literal_value, set_value};
 pub use values::default_values;
 
 /// The `helm` binary, and a cache of what it has rendered.
-#[derive(Debug)]
 pub struct Helm {
     binary: Result<Binary, Failure>,
     cache: Cache,
@@ -87,7 +87,8 @@ pub struct Release<'a> {
     pub name: &'a str,
     /// The namespace that it is installed in.
     pub namespace: &'a str,
-    /// The user's values. What is unknown is written `${NAME}`.
+    /// The user's values. What is unknown is written `${NAME}`. Whatever the chart makes of one with
+    /// a [mark](groundup_manifest::secret) is marked too.
     pub values: &'a Node,
     /// Whether anything in the cluster ever serves this `group/version` or `group/version/Kind`.
     pub available: &'a (dyn Fn(&str) -> bool + Sync),

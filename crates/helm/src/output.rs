@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Dialect, Node, Object, ObjectId, Origin, parse, to_yaml};
+use groundup_manifest::{Dialect, Node, Object, ObjectId, Origin, Scalar, parse, secret, to_yaml};
 use serde::{Deserialize, Serialize};
 
 use crate::Failure;
@@ -98,27 +98,23 @@ pub(crate) fn objects(text: &str, start: &Origin, name: &str) -> Result<Vec<Obje
     Ok(objects)
 }
 
-fn collect(mut object: Object, objects: &mut Vec<Object>) {
+fn collect(object: Object, objects: &mut Vec<Object>) {
     if object.kind().ends_with("List") && object.name().is_empty() {
         object["items"].items().iter().for_each(|item| collect(Object(item.clone()), objects));
     } else if !object.kind().is_empty() {
-        blank_secrets(&mut object);
-        objects.push(object);
+        objects.push(Object(without_values(&object)));
     }
 }
 
-/// Reaches any depth, since some custom resources carry whole manifests.
-fn blank_secrets(node: &mut Node) {
-    let is_secret = node["kind"].text() == "Secret";
-    if let Some(items) = node.as_sequence_mut() {
-        items.iter_mut().for_each(blank_secrets);
+fn without_values(object: &Node) -> Node {
+    let marked = secret::marked_in(object);
+    if !marked.has_marks() {
+        return marked;
     }
-    for (key, value) in node.as_mapping_mut().into_iter().flat_map(|map| map.iter_mut()) {
-        if is_secret && matches!(key, "data" | "stringData") {
-            let blanks = value.entries().map(|(key, old)| (key, Node::string("", &old.origin)));
-            *value = Node::mapping(blanks, &value.origin);
-        } else {
-            blank_secrets(value);
-        }
-    }
+    marked.map_text(&|key| key.into(), &|scalar| match secret::hide(&scalar.text) {
+        _ if !secret::is_in(&scalar.text) => scalar.clone(),
+        label if label == secret::HIDDEN => Scalar::string(""),
+        // A manifest within a string keeps all but its values.
+        text => Scalar::string(text),
+    })
 }

@@ -1,6 +1,6 @@
 //! Learning which APIs matter, by taking them away.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::Failure;
 use crate::api::{self, Apis};
@@ -10,7 +10,7 @@ use crate::run::{Outcome, Runner};
 
 /// A render that succeeds, and the APIs that it rests on.
 pub(crate) struct Probed {
-    pub(crate) output: Rc<Output>,
+    pub(crate) output: Arc<Output>,
     /// Each API without which the render fails or yields less, with that outcome. A kind comes
     /// before its group and version.
     pub(crate) losses: Vec<(String, Outcome)>,

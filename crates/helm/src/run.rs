@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use groundup_manifest::to_yaml;
-use tempfile::TempDir;
+use groundup_manifest::secret::expose;
+use groundup_manifest::{Node, to_yaml};
+use groundup_scratch::Scratch;
 
 use crate::api::{self, Apis};
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, Storage};
 use crate::chart::{Chart, unreadable};
 use crate::output::Output;
 use crate::process::{self, Binary, Exit, LIMITS};
@@ -19,14 +20,15 @@ use crate::{Failure, Helm, Release, stage};
 const MAX_RUNS: usize = 64;
 
 /// What helm made of a release.
-pub(crate) type Outcome = Result<Rc<Output>, Rc<Refusal>>;
+pub(crate) type Outcome = Result<Arc<Output>, Arc<Refusal>>;
 
 pub(crate) struct Runner<'a> {
     binary: &'a Binary,
     cache: &'a Cache,
     chart: &'a Chart,
     release: &'a Release<'a>,
-    values: String,
+    values: Node,
+    storage: Storage,
     /// Covers all but the served APIs.
     key: Key,
     outcomes: BTreeMap<Apis, Outcome>,
@@ -39,14 +41,15 @@ impl<'a> Runner<'a> {
         release: &'a Release<'a>,
     ) -> Result<Self, Failure> {
         let binary = helm.binary.as_ref().map_err(Failure::clone)?;
-        let values = to_yaml(release.values);
+        let values = release.values.exposed();
+        let storage = if release.has_marks() { Storage::Memory } else { Storage::Disk };
         let mut key = Key::new().with(&binary.identity);
-        key = key.with(release.name).with(release.namespace).with(&values);
+        key = key.with(release.name).with(release.namespace).with(to_yaml(&values));
         for (path, file) in chart.files.files() {
             key = key.with(path).with(file.bytes().map_err(unreadable)?);
         }
         let (cache, outcomes) = (&helm.cache, BTreeMap::new());
-        Ok(Self { binary, cache, chart, release, values, key, outcomes })
+        Ok(Self { binary, cache, chart, release, values, storage, key, outcomes })
     }
 
     /// The render on a cluster that serves `apis`, and so the group and version of each.
@@ -60,33 +63,32 @@ impl<'a> Runner<'a> {
             return Err(Failure::Unavailable("the chart tests too many APIs".into()));
         }
         let key = self.key.clone().with(format!("{served:?}"));
-        let outcome = self.cache.get_or_compute(key, || self.render(&served))?;
-        let outcome = outcome.map(Rc::new).map_err(Rc::new);
+        let outcome = self.cache.get_or_compute(key, self.storage, || self.render(&served))?;
         self.outcomes.insert(served, outcome.clone());
         Ok(outcome)
     }
 
-    fn render(&self, served: &Apis) -> Result<Result<Output, Refusal>, Failure> {
+    fn render(&self, served: &Apis) -> Result<Outcome, Failure> {
         match self.start_helm(served) {
-            Ok(Exit::Success { stdout }) => Output::read(&stdout, self.chart).map(Ok),
+            Ok(Exit::Success { stdout }) => Ok(Ok(Output::read(&stdout, self.chart)?.into())),
             Ok(Exit::Failure { stderr }) => {
-                Ok(Err(Refusal::read(&stderr, self.chart, self.release.values)))
+                Ok(Err(Refusal::read(&stderr, self.chart, &self.values).into()))
             }
             Err(error) => Err(Failure::Unavailable(format!("cannot run helm: {error}"))),
         }
     }
 
     fn start_helm(&self, served: &Apis) -> io::Result<Exit> {
-        let home = TempDir::with_prefix("groundup-helm-")?;
+        let home = Scratch::new()?;
         let folder = home.path().join("chart");
         stage::write(self.chart, Some(served), &folder)?;
         let mut command = self.binary.command("template", home.path());
         command
             .args(["--include-crds", "--skip-tests", "--values=-"])
-            .arg(format!("--namespace={}", self.release.namespace))
+            .arg(format!("--namespace={}", expose(self.release.namespace)))
             .args(served.iter().map(|api| format!("--api-versions={api}")))
-            .args(["--", self.release.name])
+            .args(["--", &expose(self.release.name)])
             .arg(folder);
-        process::run(command, self.values.clone(), LIMITS)
+        process::run(command, to_yaml(&self.values), LIMITS)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use groundup_manifest::secret;
 use groundup_manifest::{Error, File, ObjectId, Origin, Tree, path};
 use groundup_model::{Finding, Outcome};
 use groundup_needs::Level;
@@ -151,7 +152,7 @@ impl Config {
             allows(&it.class, finding.class.name())
                 && allows(&it.need, finding.need.name())
                 && allows(&it.cluster, cluster)
-                && it.mentions.iter().all(|word| finding.message.contains(word))
+                && it.mentions.iter().all(|word| secret::hide(&finding.message).contains(word))
         });
         accepted.map(|it| it.reason.as_str())
     }

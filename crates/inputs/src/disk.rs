@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use groundup_fetch::Ignored;
 use groundup_manifest::{File, Tree, path};
 use walkdir::{DirEntry, WalkDir};
 
@@ -22,6 +23,8 @@ pub(crate) struct Disk {
     /// The folder that files are named from, as a path of the tree.
     home: String,
     mounted: Vec<String>,
+    /// The folders that were left out because Git ignores them.
+    ignored: Vec<String>,
     folder_links: usize,
     decryptor: Decryptor,
     overlay: Overlay,
@@ -40,6 +43,7 @@ impl Disk {
             top,
             home,
             mounted: Vec::new(),
+            ignored: Vec::new(),
             folder_links: 0,
             decryptor,
             overlay: repository.overlay.clone(),
@@ -85,18 +89,33 @@ impl Disk {
             .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
     }
 
-    /// Adds the file or folder at `wanted`, if there is one, and returns the paths that are new.
+    /// Whether `place` lies in a folder that was left out, and would be read if it were asked for.
+    pub(crate) fn is_ignored(&self, place: &str) -> bool {
+        let depth = |folders: &[String]| {
+            folders.iter().filter(|it| path::below(it, place).is_some()).map(String::len).max()
+        };
+        depth(&self.ignored) > depth(&self.mounted)
+    }
+
+    /// Adds the file or folder at `wanted`, if there is one, and returns the paths that are new. The
+    /// folders below it that Git ignores are left out.
     pub(crate) fn mount(&mut self, wanted: &str) -> Result<Vec<String>, Failure> {
         let start = self.top.join(wanted);
-        if !start.exists() || self.mounted.iter().any(|it| path::below(it, wanted).is_some()) {
+        let is_mounted = self.mounted.iter().any(|it| path::below(it, wanted).is_some());
+        if !start.exists() || (is_mounted && !self.is_ignored(wanted)) {
             return Ok(Vec::new());
         }
         self.mounted.push(wanted.into());
-        let mut added = Vec::new();
+        let (mut added, mut ignored) = (Vec::new(), Ignored::below(&start));
         let mut walk = WalkDir::new(&start).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
             let (on_disk, problem) = match entry {
                 Ok(entry) if entry.file_name() == ".git" && entry.file_type().is_dir() => {
+                    walk.skip_current_dir();
+                    continue;
+                }
+                Ok(entry) if entry.file_type().is_dir() && ignored.skips(entry.path()) => {
+                    self.ignored.push(tree_path(&self.top, entry.path()));
                     walk.skip_current_dir();
                     continue;
                 }
@@ -122,6 +141,8 @@ impl Disk {
                     // Opening a pipe would wait for ever.
                     (None, _) => (entry.into_path(), Some("it is not a regular file")),
                 },
+                // Following a link opens the folder, before it can be skipped.
+                Err(ref error) if error.path().is_some_and(|path| ignored.skips(path)) => continue,
                 // A link to nowhere matters only if it is read.
                 Err(error)
                     if error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::NotFound) =>

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use groundup_manifest::Error;
+use groundup_manifest::{Error, Object};
 use groundup_model::{Class, Finding, Outcome, Severity, Unseen};
 use groundup_plan::{Action, Plan, Task};
 
 use crate::Rendering;
-use crate::redact::Redactor;
 
 /// What to make a plan for.
 #[derive(Clone, Debug, Default)]
@@ -103,7 +102,7 @@ impl From<Planned> for Rendering {
         let unit = |task: &Task| {
             let Action::Apply(manifest) = &task.action else { return None };
             let id = task.part.as_ref().map_or(&manifest.target.id, |part| &part.id);
-            Some((id.clone(), vec![Redactor::default().object(&manifest.object)]))
+            Some((id.clone(), vec![Object(manifest.object.hidden())]))
         };
         let invalid = outcome.findings.iter().filter(|it| it.class == Class::Invalid);
         Self {

@@ -51,7 +51,7 @@ pub fn audit_kit(
     entry: Option<&str>,
     expected: &Path,
 ) -> Result<Audit, Failure> {
-    let tree = crate::read_tree(repository)?;
+    let tree = crate::read_tree(repository, entry.as_slice())?;
     let graphs =
         kit_folder(&tree, entry).and_then(|kit| Ok((releases(&tree, &kit)?, slots(expected)?)));
     let (actual, expected) = match graphs {

@@ -20,7 +20,6 @@ mod kit;
 mod nickel;
 mod plain;
 mod plan_name;
-mod redact;
 mod rehearsal;
 mod remote;
 mod repository;
@@ -40,7 +39,7 @@ use groundup_model::{Outcome, Unseen};
 use rayon::prelude::*;
 
 use crate::detect::Input;
-pub use crate::doctor::{Doctor, read_saved};
+pub use crate::doctor::Doctor;
 pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
@@ -91,7 +90,7 @@ pub enum Failure {
     Request(String),
 }
 
-/// What the engine would apply to one cluster. Secret values are masked.
+/// What the engine would apply to one cluster. Secret values are hidden.
 pub struct Rendering {
     /// The cluster's name.
     pub cluster: String,
@@ -133,7 +132,8 @@ pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, 
 
 /// A first catalogue entry for the chart in the folder `chart`.
 pub fn draft_catalogue_entry(chart: &Path, cache: &Path) -> Result<String, Failure> {
-    let tree = read_tree(chart)?;
+    let tree = groundup_fetch::read_folder(chart, "");
+    let tree = tree.map_err(|cause| Failure::Unreadable { path: chart.into(), cause })?;
     let draft = groundup_helm::draft_entry(&helm(cache), &tree);
     draft
         .map_err(|failure| Failure::Request(format!("cannot draft {}: {failure}", chart.display())))
@@ -151,8 +151,9 @@ fn with_api_version(object: Object) -> Result<Object, Error> {
     }
 }
 
-fn read_tree(path: &Path) -> Result<Tree, Failure> {
-    groundup_fetch::read_folder(path, "")
+/// The files at `path`. Of the folders that Git ignores, only those that are `named` are read.
+fn read_tree(path: &Path, named: &[&str]) -> Result<Tree, Failure> {
+    groundup_fetch::read_checkout(path, named)
         .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
 }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use groundup_fetch::Checkout;
 use groundup_helm::Helm;
-use groundup_manifest::{File, Origin, Tree};
+use groundup_manifest::{File, Origin, Tree, path};
 use groundup_needs::Catalogue;
 
 use crate::argo::Renders;
@@ -32,6 +33,7 @@ pub(crate) struct Repository<'a> {
     pub shared: Arc<Shared>,
     pub renders: Arc<Renders>,
     helm: Arc<OnceLock<Helm>>,
+    git_remotes: Arc<OnceLock<Vec<String>>>,
 }
 
 impl<'a> Repository<'a> {
@@ -40,15 +42,27 @@ impl<'a> Repository<'a> {
         let folder = if file.is_some() { path.with_file_name(".") } else { path.to_owned() };
         // A lone file may lie in a folder that is huge, and has nothing to do with it.
         let alone = file.is_some() && !folder.join(config::FILE_NAME).exists();
-        let read = || if alone { Ok(Tree::default()) } else { crate::read_tree(&folder) };
+        let entry = options.entry.as_deref();
+        let read = || match alone {
+            true => Ok(Tree::default()),
+            false => crate::read_tree(&folder, entry.as_slice()),
+        };
         let (tree, catalogue) = rayon::join(read, Catalogue::built_in);
-        let (tree, mut catalogue) = (tree?, catalogue?);
+        let (mut tree, mut catalogue) = (tree?, catalogue?);
         if tree.file(config::FILE_NAME).is_none()
             && folder.join(config::FILE_NAME).symlink_metadata().is_ok()
         {
             return Err(config::error("it must be a regular file, and no symbolic link").into());
         }
         let config = Config::read(&tree)?;
+        let (baseline, clusters) = (&config.baseline, config.clusters.iter().map(|it| &it.entry));
+        let named = [&config.catalogue, &baseline.manifests, &baseline.helmfiles];
+        let named: Vec<&str> =
+            named.into_iter().flatten().chain(clusters).map(|it| &**it).collect();
+        let is_read = |path: &str| tree.is_folder(path) || tree.file(path).is_some();
+        if !named.iter().filter_map(|it| path::join("", it)).all(|it| is_read(&it)) {
+            tree = crate::read_tree(&folder, &[&named, entry.as_slice()].concat())?;
+        }
         for listed in &config.catalogue {
             for file in config::yaml_files(&tree, listed)? {
                 catalogue.add(file.text()?, file.origin())?;
@@ -67,6 +81,7 @@ impl<'a> Repository<'a> {
             shared: Arc::default(),
             renders: Arc::default(),
             helm: Arc::default(),
+            git_remotes: Arc::default(),
         })
     }
 
@@ -86,6 +101,12 @@ impl<'a> Repository<'a> {
 
     pub(crate) fn helm(&self) -> &Helm {
         self.helm.get_or_init(|| crate::helm(&self.options.cache))
+    }
+
+    /// The URLs of the checkout's remotes, if the folder is the top of one.
+    pub(crate) fn git_remotes(&self) -> &[String] {
+        let ask = || Checkout::at(&self.folder).map(|it| it.remotes()).unwrap_or_default();
+        self.git_remotes.get_or_init(ask)
     }
 
     /// A place that stands for a whole folder: its kustomization, or else its first manifest.

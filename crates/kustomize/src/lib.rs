@@ -21,6 +21,7 @@ mod pattern;
 mod plugin;
 mod reprint;
 mod resource;
+mod secret;
 mod selector;
 mod set;
 mod shape;

@@ -1,6 +1,6 @@
 //! The regular expressions of selectors. Nearly all are plain names, which need no compiling.
 
-use groundup_manifest::{Error, Node, SmolStr};
+use groundup_manifest::{Error, Node, SmolStr, secret};
 use regex::Regex;
 
 use crate::fault;
@@ -17,7 +17,7 @@ pub(crate) enum Pattern {
 impl Pattern {
     /// A pattern for whole strings. An empty one matches all.
     pub(crate) fn whole(node: &Node) -> Result<Self, Error> {
-        match node.text() {
+        match &*secret::expose(node.text()) {
             "" | ".*" => Ok(Self::Anything),
             text if text.chars().all(|c| is_literal(c) || matches!(c, '.' | '|')) => {
                 Ok(Self::Names(text.into()))
@@ -28,10 +28,12 @@ impl Pattern {
 
     /// A pattern that may match anywhere in a string. `text` is written in `node`.
     pub(crate) fn anywhere(text: &str, node: &Node) -> Result<Self, Error> {
+        let text = &*secret::expose(text);
         if text.chars().all(is_literal) { Ok(Self::Part(text.into())) } else { compile(text, node) }
     }
 
     pub(crate) fn matches(&self, text: &str) -> bool {
+        let text = &*secret::expose(text);
         match self {
             Self::Anything => true,
             Self::Names(names) => names.split('|').any(|name| {

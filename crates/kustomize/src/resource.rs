@@ -1,9 +1,10 @@
 //! An object in the middle of a build, with the names that it has had.
 
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
 use std::{fmt, iter};
 
-use groundup_manifest::{Error, Node, Object, Origin, SmolStr, split_api_version};
+use groundup_manifest::{Error, Node, Object, Origin, SmolStr, secret, split_api_version};
 
 use crate::{edit, fault};
 
@@ -40,13 +41,28 @@ struct FormerId {
 }
 
 /// Identity as kustomize sees it: the version counts, and no namespace means `default`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub(crate) struct Id<'a> {
     pub(crate) name: &'a str,
     pub(crate) kind: &'a str,
     pub(crate) namespace: &'a str,
     pub(crate) group: &'a str,
     pub(crate) version: &'a str,
+}
+
+impl PartialEq for Id<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        secret::same(self.name, other.name)
+            && (self.kind, self.group, self.version) == (other.kind, other.group, other.version)
+            && secret::same(self.namespace, other.namespace)
+    }
+}
+
+impl Hash for Id<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let names = [self.name, self.namespace].map(secret::expose);
+        (names, self.kind, self.group, self.version).hash(state);
+    }
 }
 
 impl Resource {

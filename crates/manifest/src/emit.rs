@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use crate::scalar::resolve;
-use crate::{Dialect, Node, Scalar, ScalarKind, Value};
+use crate::terminal::{holds_a_command, is_control, opens_a_command};
+use crate::{Dialect, Node, Scalar, ScalarKind, Value, secret};
 
 /// One document, without a `---` line.
 pub fn to_yaml(node: &Node) -> String {
@@ -53,6 +54,7 @@ fn write_scalar(out: &mut String, scalar: &Scalar, indent: usize) {
             }
         }
         ScalarKind::String | ScalarKind::Timestamp => write_inline_string(out, text),
+        _ if secret::is_in(text) => out.push_str(text),
         ScalarKind::Null => out.push_str("null"),
         ScalarKind::Bool => {
             out.push_str(if scalar.as_bool() == Some(true) { "true" } else { "false" })
@@ -69,6 +71,7 @@ fn write_inline_string(out: &mut String, text: &str) {
     out.push('"');
     for c in text.chars() {
         match c {
+            '[' if opens_a_command(out) => out.push_str("\\u005B"),
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
             c if is_printable(c) => out.push(c),
@@ -85,6 +88,7 @@ fn needs_no_quotes(text: &str) -> bool {
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
         && !text.contains(" #")
+        && !holds_a_command(text)
         && text.chars().all(is_printable)
 }
 
@@ -94,11 +98,12 @@ fn fits_a_block(text: &str) -> bool {
         && !text.ends_with("\n\n")
         && !text.contains(" \n")
         && !text.ends_with(' ')
+        && !holds_a_command(text)
         && text.chars().all(|c| c == '\n' || is_printable(c))
 }
 
 fn is_printable(c: char) -> bool {
-    !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    !is_control(c) && !matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn pad(out: &mut String, width: usize) {

@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use crate::{Dialect, Node, Origin, Scalar, ScalarKind, Value};
+use crate::{Dialect, Node, Origin, Scalar, ScalarKind, Value, secret};
 
 impl Node {
-    /// The same data as JSON.
+    /// The same data as JSON, in which a [mark](secret) is a string.
     pub fn to_json(&self) -> Json {
         match &self.value {
             Value::Scalar(scalar) => scalar_to_json(scalar),
@@ -28,6 +28,7 @@ impl Node {
 
 fn scalar_to_json(scalar: &Scalar) -> Json {
     let typed = match scalar.kind {
+        _ if secret::is_in(&scalar.text) => None,
         ScalarKind::Null => Some(Json::Null),
         ScalarKind::Bool => scalar.as_bool().map(Json::from),
         ScalarKind::Int => scalar.as_int().and_then(serde_json::Number::from_i128).map(Json::from),

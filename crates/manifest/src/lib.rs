@@ -7,6 +7,7 @@
 
 pub mod edit;
 mod emit;
+mod intern;
 mod json;
 mod mapping;
 mod node;
@@ -16,14 +17,17 @@ mod parse;
 pub mod path;
 mod respell;
 mod scalar;
+pub mod secret;
+pub mod terminal;
 mod tree;
 
 pub use emit::to_yaml;
+pub use intern::Interner;
 pub use mapping::Mapping;
 pub use node::{Node, Value};
 pub use object::{GroupKind, Object, ObjectId, split_api_version};
 pub use origin::{Error, Origin};
-pub use parse::{parse, parse_embedded};
+pub use parse::{parse, parse_embedded, parse_items};
 pub use scalar::{Dialect, Scalar, ScalarKind, Style};
 pub use smol_str::SmolStr;
 pub use tree::{File, Tree};

@@ -204,24 +204,26 @@ impl Node {
     /// A copy with the text of each key and scalar changed. A plain scalar then has the type that
     /// kubectl gives its new text.
     pub fn respelled(&self, change: &impl Fn(&str) -> String) -> Self {
-        let scalar = match &self.value {
-            Value::Sequence(items) => {
-                return Self::sequence(items.iter().map(|it| it.respelled(change)), &self.origin);
-            }
+        self.map_text(&|key| change(key).into(), &|scalar| match change(&scalar.text) {
+            text if text == scalar.text => scalar.clone(),
+            text if scalar.style == Style::Plain => Scalar::plain(text, Dialect::Kubectl),
+            text => Scalar { text: text.into(), ..scalar.clone() },
+        })
+    }
+
+    /// A copy with each key and each scalar changed.
+    pub fn map_text(
+        &self,
+        key: &impl Fn(&str) -> SmolStr,
+        scalar: &impl Fn(&Scalar) -> Scalar,
+    ) -> Self {
+        let child = |node: &Node| node.map_text(key, scalar);
+        match &self.value {
+            Value::Scalar(own) => Self::scalar(scalar(own), &self.origin),
+            Value::Sequence(items) => Self::sequence(items.iter().map(child), &self.origin),
             Value::Mapping(map) => {
-                return Self::mapping(
-                    map.iter().map(|(key, it)| (change(key), it.respelled(change))),
-                    &self.origin,
-                );
+                Self::mapping(map.iter().map(|(name, it)| (key(name), child(it))), &self.origin)
             }
-            Value::Scalar(scalar) => scalar,
-        };
-        match change(&scalar.text) {
-            text if text == scalar.text => self.clone(),
-            text if scalar.style == Style::Plain => {
-                Self::scalar(Scalar::plain(text, Dialect::Kubectl), &self.origin)
-            }
-            text => Self::scalar(Scalar { text: text.into(), ..scalar.clone() }, &self.origin),
         }
     }
 

@@ -1,11 +1,13 @@
 //! Kubernetes objects and their identity.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 
 use smol_str::SmolStr;
 
-use crate::{Node, Origin};
+use crate::{Node, Origin, secret};
 
 /// A [`Node`] that is a Kubernetes object. Absent fields read as empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -144,7 +146,9 @@ impl GroupKind {
 }
 
 /// What tells one object of a cluster from another. Displays as `Kind namespace/name`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// A name with a [mark](secret) in it equals the name that it stands for.
+#[derive(Clone, Debug, Eq)]
 pub struct ObjectId {
     /// The API group, empty for the core group.
     pub group: SmolStr,
@@ -170,6 +174,37 @@ impl ObjectId {
     /// Its group and kind.
     pub fn group_kind(&self) -> GroupKind {
         GroupKind { group: self.group.clone(), kind: self.kind.clone() }
+    }
+}
+
+impl PartialEq for ObjectId {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.group == other.group
+            && secret::same(&self.name, &other.name)
+            && secret::same(&self.namespace, &other.namespace)
+    }
+}
+
+impl Hash for ObjectId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { group, kind, namespace, name } = self;
+        (group, kind, secret::expose(namespace), secret::expose(name)).hash(state);
+    }
+}
+
+impl Ord for ObjectId {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (&self.group, &self.kind)
+            .cmp(&(&other.group, &other.kind))
+            .then_with(|| secret::compare(&self.namespace, &other.namespace))
+            .then_with(|| secret::compare(&self.name, &other.name))
+    }
+}
+
+impl PartialOrd for ObjectId {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

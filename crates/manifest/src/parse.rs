@@ -56,6 +56,16 @@ pub fn parse_embedded(string: &Node, dialect: Dialect) -> Result<Vec<Node>, Erro
     Ok(documents)
 }
 
+/// Hands `take` each of the `items` of a document as soon as it is read, and then the document
+/// without them. The limits hold for each of those, so a list may be of any length.
+pub fn parse_items(text: &str, start: &Origin, take: &mut Take) -> Result<(), Error> {
+    let mut reader = Reader::new(text.trim_start_matches('\u{FEFF}'), start, Dialect::Kustomize);
+    reader.take = Some(take);
+    reader.documents().map(drop)
+}
+
+type Take<'a> = dyn FnMut(Node) -> Result<(), Error> + 'a;
+
 /// What a node amounts to with its aliases expanded.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -84,6 +94,7 @@ struct Reader<'a> {
     outer_keys: [SmolStr; 2],
     /// Why the parser stopped, if it did.
     refusal: Option<ScanError>,
+    take: Option<&'a mut Take<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -99,6 +110,7 @@ impl<'a> Reader<'a> {
             max_aliased: MAX_ALIASED_NODES.min(text.len().saturating_mul(MAX_ALIASED_PER_BYTE)),
             outer_keys: Default::default(),
             refusal: None,
+            take: None,
         }
     }
 
@@ -109,11 +121,20 @@ impl<'a> Reader<'a> {
                 (Event::StreamEnd { .. }, _) => return Ok(documents),
                 (event, span) if event.is_node() => {
                     let (document, _) = self.node(event, span, 0)?;
-                    documents.extend(Some(document).filter(|document| !document.is_null()));
+                    if !document.is_null() {
+                        documents.extend(self.hand_over(document)?);
+                    }
                 }
                 _ => {}
             }
         }
+    }
+
+    /// Gives `node` back if nothing takes it.
+    fn hand_over(&mut self, node: Node) -> Result<Option<Node>, Error> {
+        let Some(take) = &mut self.take else { return Ok(Some(node)) };
+        self.written = 0;
+        take(node).map(|()| None)
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
@@ -220,7 +241,11 @@ impl<'a> Reader<'a> {
                 item.origin = self.origin(span.start.line() - 1);
             }
             extent.add_child(child);
-            items.push(item);
+            if depth == 1 && self.outer_keys[0] == "items" {
+                items.extend(self.hand_over(item)?);
+            } else {
+                items.push(item);
+            }
         }
     }
 

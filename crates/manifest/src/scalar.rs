@@ -1,6 +1,10 @@
 //! Scalars, typed as the Go libraries behind Kubernetes type them.
 
+use std::borrow::Cow;
+
 use smol_str::SmolStr;
+
+use crate::secret::{self, expose};
 
 /// Which tool's reading of YAML to imitate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,17 +73,18 @@ impl Scalar {
 
     /// The value of a boolean.
     pub fn as_bool(&self) -> Option<bool> {
-        (self.kind == ScalarKind::Bool).then(|| parse_bool(&self.text, Dialect::Kubectl))?
+        (self.kind == ScalarKind::Bool)
+            .then(|| parse_bool(&expose(&self.text), Dialect::Kubectl))?
     }
 
     /// The value of a whole number.
     pub fn as_int(&self) -> Option<i128> {
-        (self.kind == ScalarKind::Int).then(|| parse_int(&self.text))?
+        (self.kind == ScalarKind::Int).then(|| parse_int(&expose(&self.text)))?
     }
 
     /// The value of a finite number with a fraction or an exponent.
     pub fn as_float(&self) -> Option<f64> {
-        (self.kind == ScalarKind::Float).then(|| parse_float(&self.text))?
+        (self.kind == ScalarKind::Float).then(|| parse_float(&expose(&self.text)))?
     }
 }
 
@@ -87,7 +92,7 @@ impl Scalar {
 impl PartialEq for Scalar {
     fn eq(&self, other: &Self) -> bool {
         self.kind == other.kind
-            && (self.text == other.text
+            && (secret::same(&self.text, &other.text)
                 || match self.kind {
                     ScalarKind::Null => true,
                     ScalarKind::Bool => self.as_bool() == other.as_bool(),
@@ -107,8 +112,13 @@ pub(crate) fn resolve(text: &str, dialect: Dialect) -> ScalarKind {
     if parse_bool(text, dialect).is_some() {
         return ScalarKind::Bool;
     }
-    if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) {
+    if !text
+        .starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.' | secret::OPEN))
+    {
         return ScalarKind::String;
+    }
+    if let Cow::Owned(value) = expose(text) {
+        return resolve(&value, dialect);
     }
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if dialect == Dialect::Kustomize && is_timestamp(text) {

@@ -1,8 +1,10 @@
 //! What the solver concludes.
 
+use std::sync::Arc;
+
 use groundup_manifest::ObjectId;
 
-use crate::{Link, NeedKind, Retained, Unit, Unseen};
+use crate::{Graph, Link, NeedKind, Unit, Unseen};
 
 /// All that is known of one cluster's cold start.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +24,7 @@ pub struct Outcome {
     /// What was not read.
     pub unseen: Vec<Unseen>,
     /// What [`Self::boot_order`] and [`Self::explain`] are worked out from.
-    pub retained: Retained,
+    pub graph: Arc<Graph>,
 }
 
 impl Outcome {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use groundup_manifest::secret;
+
 use crate::{Class, Finding, Outcome, Severity};
 
 impl Outcome {
@@ -38,7 +40,7 @@ impl Finding {
             [] => vec![format!("{class}: {cause}")],
             waiters => waiters.iter().map(|it| format!("{class}: {it}: {cause}")).collect(),
         };
-        identities.iter().map(|it| without_step_numbers(it)).collect()
+        identities.iter().map(|it| without_step_numbers(&secret::hide(it))).collect()
     }
 
     /// A file counts only where no unit tells two like faults apart.

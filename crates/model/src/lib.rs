@@ -19,6 +19,5 @@ pub use fact::{Api, Fact};
 pub use finding::{ChainLink, Class, Finding, Outcome, Severity, UnitState, Verdict};
 pub use graph::{Graph, Link, Pace, Step, Unit, UnitId, Unseen, Yield};
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
-pub use retained::Retained;
 pub use snapshot::Snapshot;
 pub use solver::{Gate, schedule, solve};

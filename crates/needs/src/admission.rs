@@ -1,5 +1,6 @@
 //! `admission`: what the API server looks up before it accepts a pod.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
@@ -49,7 +50,7 @@ pub(crate) fn of_pod(subject: Subject, pod: &Node) -> impl Iterator<Item = Need>
 }
 
 pub(crate) fn service_account(subject: Subject, name: &Node) -> Option<Need> {
-    let account = name.non_empty().filter(|name| *name != "default")?;
+    let account = name.non_empty().filter(|name| !same(name, "default"))?;
     let id = ObjectId::new("", "ServiceAccount", subject.namespace, account);
     Some(
         lookup(subject, "runs as", id, name)

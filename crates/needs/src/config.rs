@@ -1,5 +1,6 @@
 //! `secret` and `configmap`: what pods, operators and engines read.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
@@ -18,7 +19,8 @@ pub fn config_need(
     namespace: &str,
     name: &Node,
 ) -> Option<Need> {
-    let id = ObjectId::new("", kind, namespace, name.non_empty().filter(|name| *name != ROOT_CA)?);
+    let id =
+        ObjectId::new("", kind, namespace, name.non_empty().filter(|name| !same(name, ROOT_CA))?);
     let symptom = format!("{} \"{}\" not found", kind.to_lowercase(), id.name);
     let need_kind = if kind == "Secret" { NeedKind::Secret } else { NeedKind::ConfigMap };
     let need = Subject::of(reader).needs(need_kind, verb, Fact::Exists(id), &name.origin);

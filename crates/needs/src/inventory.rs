@@ -1,5 +1,6 @@
 //! All the objects of one cluster, indexed for inference.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, SmolStr};
 use groundup_model::{Fact, Need, Step, Yield};
 use rayon::prelude::*;
@@ -95,7 +96,11 @@ impl<'a> Inventory<'a> {
         for (group, kind) in workload::SERVERS {
             for &index in inventory.by_kind.get(&GroupKind::new(group, kind)).into_iter().flatten()
             {
-                inventory.servers.entry(objects[index].namespace().into()).or_default().push(index);
+                inventory
+                    .servers
+                    .entry(expose(objects[index].namespace()).into())
+                    .or_default()
+                    .push(index);
             }
         }
         let packages =
@@ -209,7 +214,11 @@ impl<'a> Inventory<'a> {
     }
 
     pub(crate) fn servers_in(&self, namespace: &str) -> impl Iterator<Item = &Object> + use<'_> {
-        self.servers.get(namespace).into_iter().flatten().map(|&index| &self.objects[index])
+        self.servers
+            .get(&*expose(namespace))
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.objects[index])
     }
 
     /// Every definition of every object.

@@ -1,5 +1,6 @@
 //! `network`: LoadBalancer addresses, and the Ingresses and routes that make host names answer.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
 
@@ -55,7 +56,8 @@ pub(crate) fn steps(
     }
     let answered = hosts.into_iter().map(|host| {
         let link = Link::new(format!("{} is served through {id}", host.text()), &host.origin);
-        Yield::shown(Fact::Answers(host.text().into()), link)
+        let name = inventory.host(host.text()).unwrap_or(host.text());
+        Yield::shown(Fact::Answers(name.into()), link)
     });
     let mut step = created().yielding(answered).after(inventory.readiness(id.clone()));
     step.needs.extend(controller(inventory, id, object).map(waiting));
@@ -86,7 +88,7 @@ pub(crate) fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object)
     let class = inventory.of_kind("networking.k8s.io", "IngressClass").find(|class| match name
         .non_empty()
     {
-        Some(name) => class.name() == name,
+        Some(name) => same(class.name(), name),
         None => {
             id.kind == "Ingress"
                 && class.annotation("ingressclass.kubernetes.io/is-default-class") == Some("true")

@@ -1,5 +1,6 @@
 //! `admission`: a namespace's Pod Security level must admit its pods.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Origin};
 use groundup_model::{Absent, Fact, Link, Need, NeedKind};
 use serde::Deserialize;
@@ -105,7 +106,7 @@ fn enforced<'a>(inventory: &'a Inventory, namespace: &str) -> (Level, Option<&'a
     let labels = definitions().filter_map(|it| it.at("metadata.labels").get(ENFORCE));
     match (labels.min_by_key(|label| Level::parse(label.text())), definitions().next()) {
         (Some(label), _) => (Level::parse(label.text()), Some(&label.origin)),
-        (None, Some(unlabelled)) if namespace != "kube-system" => {
+        (None, Some(unlabelled)) if !same(namespace, "kube-system") => {
             (inventory.platform.pod_security, Some(unlabelled.place()))
         }
         _ => (Level::Privileged, None),

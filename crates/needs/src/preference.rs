@@ -1,5 +1,6 @@
 //! Orders that nothing enforces, and that spare a failed attempt where an engine is free to choose.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Need, NeedKind};
 
@@ -67,7 +68,7 @@ impl Inventory<'_> {
 
     fn in_namespace(&self, namespace: &str, kinds: &[&str]) -> impl Iterator<Item = ObjectId> {
         let objects = kinds.iter().flat_map(|kind| self.of_kind("", kind));
-        objects.filter(move |it| it.namespace() == namespace).map(Object::id)
+        objects.filter(move |it| same(it.namespace(), namespace)).map(Object::id)
     }
 }
 

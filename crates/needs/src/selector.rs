@@ -1,13 +1,14 @@
 //! Label selectors.
 
 use groundup_manifest::Node;
+use groundup_manifest::secret::same;
 
 /// Whether a `LabelSelector` selects `labels`. An empty or absent one selects everything.
 pub fn selects(selector: &Node, labels: &Node) -> bool {
     has_all(&selector["matchLabels"], labels)
         && selector["matchExpressions"].items().iter().all(|requirement| {
             let label = labels[requirement["key"].text()].as_str();
-            let listed = requirement["values"].items().iter().any(|it| it.as_str() == label);
+            let listed = requirement["values"].items().iter().any(|it| is_same(it.as_str(), label));
             match requirement["operator"].text() {
                 "In" => listed,
                 "NotIn" => !listed,
@@ -18,7 +19,11 @@ pub fn selects(selector: &Node, labels: &Node) -> bool {
 }
 
 pub(crate) fn has_all(wanted: &Node, labels: &Node) -> bool {
-    wanted.entries().all(|(key, value)| labels[key].as_str() == value.as_str())
+    wanted.entries().all(|(key, value)| is_same(labels[key].as_str(), value.as_str()))
+}
+
+fn is_same(a: Option<&str>, b: Option<&str>) -> bool {
+    a.zip(b).map_or(a == b, |(a, b)| same(a, b))
 }
 
 /// Whether only something that was labelled for it is selected.

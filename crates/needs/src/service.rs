@@ -1,5 +1,6 @@
 //! `service`: addresses that the cluster itself answers.
 
+use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
 
@@ -58,6 +59,12 @@ pub(crate) fn served_by(service: &ObjectId, pods: Fact, origin: &Origin, owner: 
 }
 
 impl Inventory<'_> {
+    /// The first spelling of the host `name`, if an Ingress or a route is for it. A host that comes
+    /// from a Secret has several.
+    pub(crate) fn host(&self, name: &str) -> Option<&str> {
+        self.hosts.iter().map(String::as_str).find(|host| secret::same(host, name))
+    }
+
     /// That `address` answers, if it is one that the cluster itself serves.
     pub fn address_need(
         &self,
@@ -78,15 +85,13 @@ pub(crate) fn address_need(
     address: &str,
     origin: &Origin,
 ) -> Option<Need> {
-    let host = host(address);
-    let served = |name: &str| {
-        inventory.hosts.iter().any(|it| it == name).then(|| Fact::Answers(name.into()))
-    };
+    let host = &*secret::map(address, |address| host(address).into());
+    let served = |name: &str| inventory.host(name).map(|host| Fact::Answers(host.into()));
     let need = |fact| {
         Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin)
     };
     let by_wildcard = || {
-        let fact = served(&format!("*.{}", host.split_once('.')?.1))?;
+        let fact = served(&format!("*.{}", expose(host).split_once('.')?.1))?;
         Some(need(fact).doubted(Some("a wildcard may not be all that serves the host")))
     };
     served(host)
@@ -98,7 +103,13 @@ pub(crate) fn address_need(
 /// The Service that cluster DNS finds for `host`, from a pod in `namespace`.
 fn service_at(inventory: &Inventory, host: &str, namespace: &str) -> Option<ObjectId> {
     let service = |name, namespace| ObjectId::new("", "Service", namespace, name);
-    match *host.split('.').collect::<Vec<_>>() {
+    let label = |at: usize| secret::map(host, |host| host.split('.').nth(at).unwrap_or("").into());
+    let labels: Vec<String> = (0..expose(host).split('.').count()).map(label).collect();
+    let values: Vec<_> = labels.iter().map(|label| expose(label)).collect();
+    // Only the names stay marked.
+    let parts =
+        labels.iter().zip(&values).map(|(label, value)| if value == "svc" { "svc" } else { label });
+    match *parts.collect::<Vec<_>>() {
         [name, namespace, "svc", ..] | [_, name, namespace, "svc", ..] => {
             Some(service(name, namespace))
         }

@@ -1,5 +1,6 @@
 //! `storage-class` and `volume`: from a claim to its class, its provisioner and its first consumer.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet, Yield};
 use rustc_hash::FxHashSet;
@@ -175,18 +176,19 @@ fn binding(subject: Subject, volume: &str, origin: &Origin) -> Need {
 fn reserved_volume<'a>(inventory: &'a Inventory, claim: &ObjectId) -> Option<&'a Object> {
     inventory.of_kind("", VOLUME).find(|volume| {
         let holder = volume.at("spec.claimRef");
-        holder["name"].text() == claim.name && holder["namespace"].text() == claim.namespace
+        same(holder["name"].text(), &claim.name)
+            && same(holder["namespace"].text(), &claim.namespace)
     })
 }
 
 /// A declared volume of this class that is no particular claim's.
 fn free_volume<'a>(inventory: &'a Inventory, class: &str) -> Option<&'a Object> {
     inventory.of_kind("", VOLUME).find(|volume| {
-        volume.at("spec.storageClassName").text() == class
+        same(volume.at("spec.storageClassName").text(), class)
             && volume.at("spec.claimRef").is_null()
             && !inventory
                 .of_kind("", CLAIM)
-                .any(|it| it.at("spec.volumeName").text() == volume.name())
+                .any(|it| same(it.at("spec.volumeName").text(), volume.name()))
     })
 }
 

@@ -1,5 +1,7 @@
 //! Unknown values. They stay in a string as `${NAME}`, and equal only themselves.
 
+use groundup_manifest::secret::expose;
+
 /// Whether `text` holds an unknown value, or is encrypted.
 pub fn is_in(text: &str) -> bool {
     text.contains("${") || is_encrypted(text)
@@ -18,6 +20,7 @@ pub fn is_encrypted(text: &str) -> bool {
 
 /// Whether the two could be the same once all is known.
 pub fn may_equal(a: &str, b: &str) -> bool {
+    let (a, b) = (&*expose(a), &*expose(b));
     match (known_ends(a), known_ends(b)) {
         (None, None) => a == b,
         (Some((start, end)), None) => b.starts_with(start) && b.ends_with(end),

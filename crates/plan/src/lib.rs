@@ -5,6 +5,7 @@
 mod builder;
 mod event;
 pub mod rehearsal;
+mod secret;
 mod task;
 mod until;
 

@@ -12,8 +12,7 @@ pub fn github(outcomes: &[Outcome], locate: Locate) -> String {
         lines.extend(outcome.findings.iter().map(|it| annotation(outcome, it, locate)));
     }
     for outcome in outcomes {
-        // The runner also obeys `##[command]`, anywhere in a line that is no command itself.
-        let summary = printable(&summary(outcome)).replace("##[", "## [");
+        let summary = printable(&summary(outcome));
         lines.push(format!("{}: {summary}\n", outcome.verdict().name()));
     }
     lines.concat()

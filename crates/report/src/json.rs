@@ -12,7 +12,7 @@ pub fn json(outcomes: &[Outcome]) -> String {
 }
 
 pub(crate) fn pretty(document: &impl Serialize) -> String {
-    serde_json::to_string_pretty(document).expect("strings and numbers always serialize") + "\n"
+    crate::printable::json_document(document)
 }
 
 pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {

@@ -7,6 +7,7 @@ mod json;
 mod markdown;
 pub mod mending;
 pub mod plan;
+mod printable;
 pub mod rehearsal;
 mod remarks;
 pub mod run;
@@ -19,8 +20,9 @@ use groundup_model::{Outcome, Verdict};
 pub use github::github;
 pub use json::{json, unit_id};
 pub use markdown::markdown;
+pub use printable::{printable, printable_line};
 pub use sarif::sarif;
-pub use text::{Detail, printable, text};
+pub use text::{Detail, text};
 pub use why::why;
 
 /// Gives the path of a finding's file from the top of the checkout, unless it lies elsewhere.

@@ -1,4 +1,5 @@
-//! Strings that hold `${NAME}`: Flux would have substituted a value that we do not have.
+//! Strings that hold `${NAME}`: Flux would have substituted a value that we do not have. The mark
+//! of a Secret's value is passed on in the same way, so that no function can spell the value out.
 
 use std::sync::LazyLock;
 
@@ -65,7 +66,7 @@ const REWRITERS: [&str; 18] = [
 pub(crate) fn is_in(text: &str) -> bool {
     static VARIABLE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\$\{[A-Za-z_][A-Za-z0-9_]*\}").expect("a valid pattern"));
-    VARIABLE.is_match(text)
+    VARIABLE.is_match(text) || groundup_manifest::secret::is_in(text)
 }
 
 /// Refuses to let `user` decide anything by an unknown value.

@@ -13,7 +13,7 @@ use groundup_manifest::{GroupKind, Node, Object, Origin};
 use groundup_model::{Snapshot, Unseen};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-pub use self::saved::saved;
+pub use self::saved::{BadDump, saved};
 use crate::api::{Api, Refusal, Resource, items, text};
 use crate::{CannotRun, Connection};
 

@@ -48,7 +48,12 @@ pub(super) async fn play(
         let live = world.mirror.view.find(id);
         let shown = ending.hold().map_or_else(
             || ending.clone(),
-            |hold| Ending::Stuck(Hold { message: world.mask.text(&hold.message), ..hold.clone() }),
+            |hold| {
+                Ending::Stuck(Hold {
+                    message: world.scenario.scrubber.scrub(&hold.message),
+                    ..hold.clone()
+                })
+            },
         );
         statuses.extend(
             live.and_then(|live| status::of_unit(live, reconciler, &shown))

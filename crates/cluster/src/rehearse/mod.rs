@@ -19,10 +19,10 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::Scrubber;
 use groundup_plan::rehearsal::{Ending, Moment, Rehearsal, Scenario, StandIn, Work};
 
 use self::world::World;
-use crate::run::mask::Mask;
 use crate::throwaway::ControlPlane;
 
 /// One scenario on one control plane, which was started with no stand-ins of its own.
@@ -46,9 +46,9 @@ impl<'a> Rehearser<'a> {
     /// Plays until all is ready, or nothing can move.
     pub async fn play(&mut self, tell: &dyn Fn(&Moment)) -> io::Result<Rehearsal> {
         let scenario = self.world.scenario;
-        let mask = &Mask::of_values(&scenario.masks);
+        let scrubber = &scenario.scrubber;
         let timeline =
-            Timeline { mask, started: Instant::now(), moments: RefCell::default(), tell };
+            Timeline { scrubber, started: Instant::now(), moments: RefCell::default(), tell };
         self.world.prepare().await;
         let mut units = match &scenario.work {
             Work::Engine(routines) => {
@@ -62,13 +62,13 @@ impl<'a> Rehearser<'a> {
             let Ending::Stuck(hold) = ending else { continue };
             let details = hold.awaited.iter().flat_map(|id| self.world.explain(id, &events));
             hold.details =
-                hold.details.iter().cloned().chain(details).map(|it| mask.text(&it)).collect();
-            hold.message = mask.text(&hold.message);
+                hold.details.iter().cloned().chain(details).map(|it| scrubber.scrub(&it)).collect();
+            hold.message = scrubber.scrub(&hold.message);
             hold.awaited.clear();
         }
         let stand_ins = self.world.stand_ins.take().into_iter();
         let stand_ins =
-            stand_ins.map(|it| StandIn { subject: mask.text(&it.subject), ..it }).collect();
+            stand_ins.map(|it| StandIn { subject: scrubber.scrub(&it.subject), ..it }).collect();
         let (elapsed, timeline): (Duration, _) =
             (timeline.started.elapsed(), timeline.moments.take());
         Ok(Rehearsal { start_up: self.plane.start_up(), elapsed, timeline, units, stand_ins })
@@ -91,7 +91,7 @@ impl<'a> Rehearser<'a> {
 }
 
 struct Timeline<'a> {
-    mask: &'a Mask,
+    scrubber: &'a Scrubber,
     started: Instant,
     moments: RefCell<Vec<Moment>>,
     tell: &'a dyn Fn(&Moment),
@@ -100,7 +100,7 @@ struct Timeline<'a> {
 impl Timeline<'_> {
     /// Notes a refusal, unless the unit has met it before; or, with none, that the unit is ready.
     fn note(&self, unit: &ObjectId, refusal: Option<&str>) {
-        let refusal = refusal.map(|it| self.mask.text(it));
+        let refusal = refusal.map(|it| self.scrubber.scrub(it));
         let mut moments = self.moments.borrow_mut();
         if !moments.iter().any(|it| it.unit == *unit && it.refusal == refusal) {
             (self.tell)(moments.push_mut(Moment {

@@ -79,7 +79,7 @@ impl<'a> Reconciler<'a> {
             if let Err(mut hold) = self.make(next, world, helm).await {
                 // The server may quote a Secret, or whatever a template has made of one's value.
                 if self.routine.reads_secrets || hold.message.contains("Secret") {
-                    hold.message = world.mask.without_unknown_echoes(&hold.message);
+                    hold.message = world.scenario.scrubber.scrub_refusal(&hold.message);
                 }
                 if hold.awaited.is_empty() && !hold.message.is_empty() {
                     timeline.note(name, Some(&hold.message));

@@ -35,7 +35,9 @@ impl World<'_> {
             }
             report.written_for = Some(present.map(Value::clone));
             let status = match &report.complaint {
-                Some(complaint) => ready(Some(live), "False", "Failed", &self.mask.text(complaint)),
+                Some(complaint) => {
+                    ready(Some(live), "False", "Failed", &self.scenario.scrubber.scrub(complaint))
+                }
                 None if id.is("", "Service") => {
                     json!({"loadBalancer": {"ingress": [{"ip": ADDRESS}]}})
                 }

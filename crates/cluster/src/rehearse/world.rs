@@ -15,7 +15,6 @@ use serde_json::{Value, json};
 use super::mirror::Mirror;
 use super::reports::Report;
 use crate::api::{Api, Write};
-use crate::run::mask::Mask;
 use crate::throwaway::{ControlPlane, connect, node};
 
 /// How soon what was refused is tried again. The server's caches lag, and tell nobody when they catch up.
@@ -29,7 +28,6 @@ pub(super) struct World<'a> {
     pub api: Api,
     pub scenario: &'a Scenario,
     pub seed: Option<u64>,
-    pub mask: Mask,
     pub mirror: Mirror,
     /// What controllers and stand-ins have brought about, beside objects.
     pub achieved: RefCell<FxHashSet<Fact>>,
@@ -69,7 +67,6 @@ impl<'a> World<'a> {
             api,
             scenario,
             seed,
-            mask: Mask::of_values(&scenario.masks),
             mirror: Mirror::new(scenario),
             achieved: RefCell::default(),
             promised: scenario.rules.iter().flat_map(|it| &it.yields).collect(),

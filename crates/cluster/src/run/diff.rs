@@ -1,10 +1,10 @@
 //! What a write would change.
 
+use groundup_manifest::secret::HIDDEN;
 use groundup_manifest::{Node, Origin, to_yaml};
 use serde_json::Value;
 use similar::TextDiff;
 
-use super::mask::HIDDEN;
 use crate::api::{MANAGER, items};
 
 const BOOKKEEPING: [&str; 5] =

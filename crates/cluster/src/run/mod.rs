@@ -3,7 +3,6 @@
 pub(crate) mod body;
 mod capture;
 mod diff;
-mod echo;
 mod explain;
 mod kcp;
 mod lease;

@@ -1,12 +1,14 @@
 //! Running one of the user's scripts against the chosen cluster, and no other.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader};
+use std::os::unix::fs::OpenOptionsExt;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use groundup_plan::{Done, Event, Fault, Script, TaskId};
+use groundup_scratch::Scratch;
 use rustix::process::{Pid, Signal, kill_process_group};
-use tempfile::NamedTempFile;
 use tokio::process::{Child, Command};
 use tokio::sync::mpsc;
 
@@ -27,7 +29,7 @@ pub(super) struct Processes {
     tether: Child,
     group: Pid,
     lines: mpsc::Receiver<String>,
-    _kubeconfig: NamedTempFile,
+    _kubeconfig: Scratch,
 }
 
 impl Run<'_> {
@@ -73,13 +75,16 @@ impl Run<'_> {
 
     async fn relay(&self, task: TaskId, lines: &mut mpsc::Receiver<String>) {
         while let Some(line) = lines.recv().await {
-            (self.tell)(Event::Output(task, line));
+            (self.tell)(Event::Output(task, self.mask().text(&line)));
         }
     }
 
     fn spawn(&self, task: TaskId, script: &Script) -> io::Result<Processes> {
-        let kubeconfig = tempfile::Builder::new().prefix("groundup-kubeconfig-").tempfile()?;
-        serde_json::to_writer(kubeconfig.as_file(), &self.connection.kubeconfig)?;
+        // A script that cleans up after groundup's death still needs it.
+        let folder = Scratch::lingering(GRACE)?;
+        let kubeconfig = folder.path().join("kubeconfig");
+        let file = File::options().write(true).create_new(true).mode(0o600).open(&kubeconfig)?;
+        serde_json::to_writer(file, &self.connection.kubeconfig)?;
         let tether = Command::new("sh")
             .args(["-c", TETHER, "groundup", &GRACE.as_secs().to_string()])
             .stdin(Stdio::piped())
@@ -94,7 +99,7 @@ impl Run<'_> {
             .arg(&script.name)
             .current_dir(&script.folder)
             .envs(script.variables.iter().map(|(name, value)| (name, value)))
-            .env("KUBECONFIG", kubeconfig.path())
+            .env("KUBECONFIG", &kubeconfig)
             .stdin(Stdio::null())
             .stdout(input.try_clone()?)
             .stderr(input)
@@ -107,6 +112,6 @@ impl Run<'_> {
                 sender.blocking_send(String::from_utf8_lossy(&line).trim_end().to_owned())
             })
         });
-        Ok(Processes { task, script, tether, group, lines, _kubeconfig: kubeconfig })
+        Ok(Processes { task, script, tether, group, lines, _kubeconfig: folder })
     }
 }

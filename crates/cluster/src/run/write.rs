@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use groundup_manifest::Object;
 use groundup_manifest::ObjectId;
 use groundup_needs::namespace_id;
 use groundup_plan::{Done, Event, Fault, Manifest, Policy, TaskId};
@@ -21,7 +22,7 @@ struct Exchange {
 
 impl Run<'_> {
     pub(super) async fn apply(&self, task: TaskId, manifest: &Manifest) -> Result<Done, Fault> {
-        let (key, body) = (key(&manifest.target), body(&manifest.object));
+        let (key, body) = (key(&manifest.target), body(&Object(manifest.object.exposed())));
         let mask =
             || Mask::of(manifest, &[self.plan.inputs.clone(), self.record.all_captured()].concat());
         let report =

@@ -9,6 +9,7 @@ pub(crate) mod provisioner;
 pub(crate) mod stand_ins;
 pub(crate) mod view;
 
+use groundup_scratch::Scratch;
 use std::ffi::OsString;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -16,9 +17,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use tempfile::TempDir;
-
-use self::process::{Janitor, Server};
+use self::process::Server;
 use self::stand_ins::StandIns;
 use crate::api::Api;
 use crate::{Choice, Connection};
@@ -71,8 +70,7 @@ pub struct ControlPlane {
     controller_manager: Option<Server>,
     api_server: Server,
     etcd: Server,
-    folder: TempDir,
-    _janitor: Janitor,
+    folder: Scratch,
     start_up: Duration,
 }
 
@@ -146,9 +144,8 @@ impl ControlPlane {
         [etcd, api_server]: &[PathBuf; 2],
         gates: &[OsString],
     ) -> Result<Self, StartError> {
-        let folder = tempfile::Builder::new().prefix("groundup-").tempdir()?;
+        let folder = Scratch::new()?;
         let home = folder.path();
-        let janitor = Janitor::watch(home)?;
         let [client_port, peer_port, api_port] = free_ports()?;
         credentials::write(home, api_port)?;
         fs::write(home.join(flags::EGRESS), flags::egress(home))?;
@@ -168,7 +165,6 @@ impl ControlPlane {
             api_server,
             etcd,
             folder,
-            _janitor: janitor,
             start_up: Duration::ZERO,
         };
         plane.await_api()?;

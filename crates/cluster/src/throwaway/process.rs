@@ -12,8 +12,6 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use super::StartError;
 
 const TETHERED: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" </dev/null 3<&-"#;
-/// The pause lets the servers die first.
-const SWEEP: &str = r#"read -r _; sleep 1; rm -rf -- "$1""#;
 const LINES_QUOTED: usize = 3;
 
 pub(crate) struct Server {
@@ -60,22 +58,6 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.stop();
-    }
-}
-
-/// Removes a folder if this process dies before it can.
-pub(super) struct Janitor(Child);
-
-impl Janitor {
-    pub(super) fn watch(folder: &Path) -> io::Result<Self> {
-        shell(SWEEP).arg(folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
-    }
-}
-
-impl Drop for Janitor {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
     }
 }
 

@@ -96,3 +96,49 @@ fn fail_on_picks_the_least_severity_that_fails() {
     assert_eq!(statuses(with(&deployment("web", "", &reads("login")))), [0, 0, 0, 1]);
     assert_eq!(statuses(with(&namespace("a"))), [0, 0, 0, 0]);
 }
+
+/// Asserts that an unchanged tree has findings, and that none of them is new.
+#[track_caller]
+fn has_nothing_new(repository: &Repository, path: &str) {
+    let all = repository.check(&[path]).list("findings").len();
+    let report = repository.check(&[path, "--base=HEAD"]);
+    assert!(all > 0);
+    assert_eq!(report.has(&[]).list("inherited").len(), all);
+}
+
+#[test]
+fn the_base_has_the_remotes_of_the_checkout() {
+    let application = |name: &str, source: &str| {
+        let spec = format!(
+            "spec: {{project: default, source: {{{source}}}, syncPolicy: {{automated: {{}}}},
+             destination: {{name: in-cluster, namespace: default}}}}"
+        );
+        object("argoproj.io/v1alpha1", "Application", &format!("argocd/{name}"), &spec)
+    };
+    let own =
+        application("shop", "repoURL: 'https://git.example.com/team/fleet.git', path: absent");
+    let repository = Repository::of(&["#- root.yaml", &own]).committed();
+    repository.check(&[]).has(&[]);
+    repository.git(&["remote", "add", "origin", "git@git.example.com:team/fleet.git"]);
+    has_nothing_new(&repository, ".");
+}
+
+#[test]
+fn the_base_has_the_submodules_and_the_ignored_files_of_the_checkout() {
+    let needy = |name: &str| deployment(name, "", &reads(name));
+    let library = Repository::of(&["#- all.yaml", &needy("shared")]).committed();
+    let repository =
+        Repository::of(&["#- .gitignore\nlocal.yaml\n#- deploy/local.yaml", &needy("local")]);
+    let (repository, url) = (repository.committed(), library.files.path().to_str().unwrap());
+    repository.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        url,
+        "deploy/library",
+    ]);
+    let repository = repository.committed();
+    assert_eq!(repository.check(&["deploy"]).list("findings").len(), 2);
+    [".", "deploy"].into_iter().for_each(|path| has_nothing_new(&repository, path));
+}

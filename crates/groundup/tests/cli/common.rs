@@ -19,7 +19,7 @@ pub(crate) const SYNC: &str = "
 /// A repository in a temporary folder, with a cache of its own.
 pub(crate) struct Repository {
     pub files: TempDir,
-    cache: TempDir,
+    pub cache: TempDir,
 }
 
 impl Repository {

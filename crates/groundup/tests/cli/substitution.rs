@@ -16,7 +16,8 @@ fn later_sources_win_then_inline_values_then_the_command_line() {
         secret("flux-system/settings", "TEAM: two"),
     ]
     .concat();
-    check(&[&settings, &user(FROM_SETTINGS)]).has(&["error missing namespace: Namespace two"]);
+    check(&[&settings, &user(FROM_SETTINGS)]).has(&["error missing namespace: Namespace ${TEAM}"]);
+    check(&[&settings, &namespace("two"), &user(FROM_SETTINGS)]).converges();
     let inline = Repository::with(&[
         &settings,
         &user(&FROM_SETTINGS.replace("{subs", "{substitute: {TEAM: three}, subs")),

@@ -81,3 +81,24 @@ items:
         cached.contains("login") && !cached.contains("hunter2") && !cached.contains("aHVudGVy")
     );
 }
+
+#[test]
+fn a_render_that_meets_a_limit_is_tried_once_a_run() {
+    let case = Case::template("a: {{ repeat 2000000000 `a` }}");
+    let scripts = groundup_testkit::folder("");
+    let (counting, calls) = (scripts.path().join("helm"), scripts.path().join("calls"));
+    let script = format!(
+        "#!/bin/sh\necho >>{}\nexec {} \"$@\"\n",
+        calls.display(),
+        crate::tool_path("helm").display()
+    );
+    std::fs::write(&counting, script).unwrap();
+    std::fs::set_permissions(&counting, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let helm = crate::Helm::new(counting, case.cache.path().into());
+    for _ in 0..3 {
+        let failure = case.with_release(|release| helm.render(&release)).unwrap_err();
+        assert!(failure.to_string().contains("limit"), "{failure}");
+    }
+    assert_eq!(std::fs::read_to_string(calls).unwrap(), "\n");
+}

@@ -15,7 +15,6 @@ pub(crate) use self::load::{
 };
 pub(crate) use self::lower::{created, graph};
 use crate::baseline::Baseline;
-use crate::redact::Redactor;
 use crate::repository::Repository;
 use crate::{Failure, Rendering};
 
@@ -60,10 +59,7 @@ pub(crate) fn render(repository: &Repository, start: &Start) -> Result<Vec<Rende
                     (!task.hook || !written.contains(&&task.object)).then_some(&task.object),
                 );
             }
-            (
-                unit.object.id(),
-                written.into_iter().map(|it| Redactor::default().object(it)).collect(),
-            )
+            (unit.object.id(), written.into_iter().map(|it| Object(it.hidden())).collect())
         };
         let listed = units()
             .flat_map(|it| &it.releases)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
 use groundup_model::{Api, Unseen};
 use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
@@ -77,7 +78,7 @@ impl Install {
 
     pub(crate) fn may_leave_out(&self, object: &Object) -> bool {
         let mut lost = self.optional.iter().flat_map(|(.., lost)| lost);
-        lost.any(|it| it.kind == object.kind() && it.name == object.name())
+        lost.any(|it| it.kind == object.kind() && same(&it.name, object.name()))
     }
 
     pub(crate) fn least_known(&self) -> Knowledge {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use groundup_fetch::Wanted;
 use groundup_helm::metadata;
+use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{File, Node, Object, ObjectId, Origin, Tree, path, to_yaml};
 
 use crate::flux::{Loaded, Loader, RootKind, source_id, wanted};
@@ -73,8 +74,8 @@ pub(crate) fn reference(loaded: &Loaded, release: &Object) -> (Chart, ObjectId, 
         ("OCIRepository" | "ExternalArtifact", _) => (source.name.as_str(), ""),
         _ => (spec["chart"].text(), spec["version"].text()),
     };
-    let name =
-        Some(path::file_name(path.trim_end_matches(['/', '.']))).filter(|name| !name.is_empty());
+    let name = secret::map(path, |path| path::file_name(path.trim_end_matches(['/', '.'])).into());
+    let name = Some(name.as_str()).filter(|name| !name.is_empty());
     let origin = spec["chart"].origin.or(&chart_source(release).origin);
     let chart = Chart::new(name.unwrap_or(&source.name), address, version, origin);
     let path = spec["chart"].text().to_owned();
@@ -94,7 +95,9 @@ pub(super) fn locate(loader: &mut Loader, release: &Object) -> (Chart, Place) {
             wanted(source).map_or_else(Place::Nowhere, Place::Published)
         }
         _ => match loader.files_of(&id, &path) {
-            Some(Ok(tree)) => Place::Folder(tree, path::join("", &path).unwrap_or_default()),
+            Some(Ok(tree)) => {
+                Place::Folder(tree, path::join("", &expose(&path)).unwrap_or_default())
+            }
             Some(Err(unavailable)) => Place::Nowhere(unavailable.why),
             None => Place::Nowhere("its source is not declared".into()),
         },
@@ -144,7 +147,9 @@ impl Files {
             .map_or(&self.tree, |(around, _)| around);
         let mut values = Node::empty_mapping(&listed.origin);
         for name in listed.items().iter().map(Node::text) {
-            match path::join("", name).and_then(|it| source.file(&it)).map(|file| file.documents())
+            match path::join("", &expose(name))
+                .and_then(|it| source.file(&it))
+                .map(|file| file.documents())
             {
                 Some(documents) => {
                     documents.map_err(|it| it.to_string())?.iter().for_each(|it| values.overlay(it))
@@ -190,8 +195,8 @@ impl LocalCharts {
     /// Outside a kit, a folder that shares its name with a well-known chart is only a wrapper or a
     /// copy.
     fn find(&self, chart: &Chart, repository: &Repository) -> Option<&str> {
-        let (_, folder) = self.folders.iter().find(|(name, _)| *name == chart.name)?;
-        let own = chart.address.starts_with("oci://")
+        let (_, folder) = self.folders.iter().find(|(name, _)| secret::same(name, &chart.name))?;
+        let own = expose(&chart.address).starts_with("oci://")
             && !repository.catalogue.lists(&chart.name, &chart.address);
         (self.in_a_kit || own).then_some(folder)
     }

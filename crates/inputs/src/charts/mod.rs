@@ -6,6 +6,7 @@ mod render;
 mod values;
 
 use groundup_manifest::Object;
+use groundup_manifest::secret;
 use groundup_model::Api;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
@@ -36,6 +37,9 @@ impl Job {
         let release = loader.loaded.units[unit].object.clone();
         let (chart, place) = locate::locate(loader, &release);
         let values = Values::of(&loader.loaded, &release);
+        if values.tree.has_marks() {
+            loader.loaded.secret_values.push(values.tree.clone());
+        }
         Some(Self { unit, name: release_name(&release), release, chart, place, values })
     }
 
@@ -104,10 +108,10 @@ fn release_name(release: &Object) -> String {
         (None, Some(namespace)) => format!("{namespace}-{}", release.name()),
         (None, None) => release.name().to_owned(),
     };
-    match name.get(..40).filter(|_| name.len() > MAX_LENGTH) {
-        Some(start) => Sha256::digest(&name)[..6]
+    secret::map(&name, |name| match name.get(..40).filter(|_| name.len() > MAX_LENGTH) {
+        Some(start) => Sha256::digest(name)[..6]
             .iter()
             .fold(format!("{start}-"), |text, it| text + &format!("{it:02x}")),
-        None => name,
-    }
+        None => name.into(),
+    })
 }

@@ -1,7 +1,7 @@
 //! The values of a HelmRelease: `valuesFrom`, and then its own.
 
 use groundup_helm::{set_literal_value, set_value};
-use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Origin, parse_embedded};
+use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Origin, Value, parse_embedded};
 use groundup_model::Unseen;
 
 use crate::flux::references::{self, VALUES_FROM};
@@ -60,11 +60,8 @@ impl Values {
                 )
             }
             (None, Some(text)) => {
-                let documents = parse_embedded(&text, Dialect::Kubectl)?;
-                documents
-                    .iter()
-                    .filter(|it| it.as_mapping().is_some())
-                    .for_each(|it| self.tree.overlay(it));
+                let maps = documents(&text)?.into_iter().filter(|it| it.as_mapping().is_some());
+                maps.for_each(|map| self.tree.overlay(&map));
                 Ok(())
             }
             (None, None) => {
@@ -73,5 +70,30 @@ impl Values {
                 Ok(())
             }
         }
+    }
+}
+
+/// The documents in `text`, in which whatever came from a Secret is still marked.
+fn documents(text: &Node) -> Result<Vec<Node>, Error> {
+    let values = parse_embedded(&text.exposed(), Dialect::Kubectl)?;
+    if !text.has_marks() {
+        return Ok(values);
+    }
+    let with_marks = parse_embedded(text, Dialect::Kubectl).ok().filter(|all| *all == values);
+    Ok(with_marks.unwrap_or_else(|| values.iter().map(|it| marked(it, "")).collect()))
+}
+
+/// Each value is labelled by its path. A switch is no secret, and no message shows one.
+fn marked(node: &Node, path: &str) -> Node {
+    match &node.value {
+        Value::Mapping(map) => {
+            let entry = |(key, value)| (key, marked(value, &format!("{path}.{key}")));
+            Node::mapping(map.iter().map(entry), &node.origin)
+        }
+        Value::Sequence(items) => {
+            Node::sequence(items.iter().map(|item| marked(item, path)), &node.origin)
+        }
+        Value::Scalar(_) if node.is_null() || node.as_bool().is_some() => node.clone(),
+        Value::Scalar(_) => node.marked(&format!("${{{}}}", path.trim_start_matches('.'))),
     }
 }

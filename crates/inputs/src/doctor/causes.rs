@@ -57,8 +57,7 @@ pub(super) fn judge(suspects: Vec<Suspect>) -> Vec<RootCause> {
             }
             Outlook::Final(why) => (Prospect::Stuck, why),
         };
-        let said = cause.said.as_deref().map(words::without_values);
-        RootCause { prospect, why, said, ..cause }
+        RootCause { prospect, why, ..cause }
     });
     let mut causes: Vec<RootCause> = judged.collect();
     causes.sort_by_cached_key(|it| {

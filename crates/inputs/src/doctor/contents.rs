@@ -1,10 +1,10 @@
 //! What a repository holds for one cluster, whichever engine applies it.
 
+use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use crate::flux::{self, Cluster};
-use crate::redact::Redactor;
 use crate::repository::Repository;
 use crate::{Failure, argo};
 
@@ -18,7 +18,7 @@ pub(super) struct Contents {
     pub assumed: Option<ObjectId>,
     /// Its units run on one cluster and apply to another, so no one snapshot shows both.
     pub remote: bool,
-    pub secrets: Redactor,
+    pub scrubber: Scrubber,
 }
 
 impl Contents {
@@ -27,7 +27,7 @@ impl Contents {
         let root = &cluster.root;
         let mut contents = Self {
             assumed: root.is_assumed().then(|| root.kustomization.id()),
-            secrets: loaded.secrets,
+            scrubber: loaded.scrubber(),
             ..Self::default()
         };
         for unit in &loaded.units {

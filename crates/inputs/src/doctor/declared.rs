@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use groundup_manifest::secret::{Scrubber, expose};
 use groundup_manifest::{Node, Object, ObjectId, Origin};
-use groundup_model::{Diagnosis, Fact, Finding, Graph, Outcome, Step, Unit, Yield};
+use groundup_model::{Fact, Finding, Graph, Outcome, Step, Unit, Yield};
 use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
@@ -35,7 +36,7 @@ impl Declared {
         contents: Vec<Contents>,
     ) -> Result<Vec<Self>, Failure> {
         let declare = |(contents, outcome): (Contents, Outcome)| {
-            let graph = outcome.unmasked_graph();
+            let graph = outcome.graph;
             let mut suppliers: FxHashMap<Fact, Vec<_>> = FxHashMap::default();
             for (step, yields) in graph.steps.iter().map(|it| &it.yields).enumerate() {
                 for (position, yielded) in yields.iter().enumerate() {
@@ -63,7 +64,7 @@ impl Declared {
     ) -> Result<Option<&'d Self>, Failure> {
         let path = |unit: &Object| {
             let path = unit["spec"].get("path").unwrap_or(unit.at("spec.source.path"));
-            path.text().trim_matches(['.', '/']).to_owned()
+            expose(path.text()).trim_matches(['.', '/']).to_owned()
         };
         let score = |it: &Self| {
             let units = it.contents.units.iter().map(|(unit, _)| unit);
@@ -134,26 +135,8 @@ impl Declared {
         self.contents.units.iter().filter_map(of_unit).collect()
     }
 
-    /// Hides the values that substitution took from the repository's Secrets.
-    pub(super) fn mask(&self, diagnosis: &mut Diagnosis) {
-        let secrets = &self.contents.secrets;
-        for cause in &mut diagnosis.causes {
-            let links = cause.chain.iter_mut().chain(&mut cause.also).map(|it| &mut it.link.text);
-            let texts =
-                links.chain([&mut cause.message]).chain(&mut cause.said).chain(&mut cause.next);
-            texts.for_each(|text| secrets.text(text));
-            let ids = cause.waiters.iter_mut().chain(&mut cause.blocks).chain(&mut cause.victims);
-            ids.for_each(|id| secrets.id(id));
-        }
-        diagnosis.units.iter_mut().for_each(|(id, ..)| secrets.id(id));
-        for (unit, objects) in &mut diagnosis.unapplied {
-            objects.iter_mut().map(|(id, _)| id).chain([unit]).for_each(|id| secrets.id(id));
-        }
-    }
-
-    pub(super) fn masked(&self, mut text: String) -> String {
-        self.contents.secrets.text(&mut text);
-        text
+    pub(super) fn scrubber(&self) -> &Scrubber {
+        &self.contents.scrubber
     }
 }
 

@@ -2,6 +2,7 @@
 //! the root causes that it explains.
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::same;
 use groundup_model::{Ailment, Class, Fact, Finding, Graph, Need, Severity, solve};
 
 use super::causes::{Suspect, of_finding, other_units};
@@ -26,7 +27,7 @@ pub(super) fn merge(
         .findings
         .iter()
         .filter(|it| it.severity == Severity::Error || it.class == Class::Deadlock)
-        .filter(|it| left.iter().any(|still| is_the_same(declared, it, still)))
+        .filter(|it| left.iter().any(|still| is_the_same(it, still)))
         .collect();
 
     let mut explained: Vec<Vec<Suspect>> = findings.iter().map(|_| Vec::new()).collect();
@@ -62,18 +63,12 @@ fn from_here(declared: &Declared, live: &Live) -> Graph {
     graph
 }
 
-/// The names in `checked` are masked, and those in `still` are not.
-fn is_the_same(declared: &Declared, checked: &Finding, still: &Finding) -> bool {
-    let name = |id: &ObjectId| declared.masked(id.to_string());
-    let shares_a_waiter =
-        still.waiters.iter().any(|it| checked.waiters.iter().any(|own| name(own) == name(it)));
+fn is_the_same(checked: &Finding, still: &Finding) -> bool {
     checked.class == still.class
-        && shares_a_waiter
+        && still.waiters.iter().any(|waiter| checked.waiters.contains(waiter))
         && match checked.class {
-            Class::Deadlock => {
-                checked.supplier.as_ref().map(name) == still.supplier.as_ref().map(name)
-            }
-            _ => checked.wanted == declared.masked(still.wanted.clone()),
+            Class::Deadlock => checked.supplier == still.supplier,
+            _ => same(&checked.wanted, &still.wanted),
         }
 }
 

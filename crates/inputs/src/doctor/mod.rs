@@ -14,7 +14,7 @@ mod kustomization;
 mod live;
 mod next;
 mod release;
-mod saved;
+mod scrub;
 mod status;
 mod units;
 mod unseen;
@@ -25,6 +25,7 @@ mod workloads;
 use std::path::Path;
 use std::sync::Arc;
 
+use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
 use groundup_model::{Diagnosis, Prospect, Snapshot, Standing, Unseen};
 use groundup_needs::Catalogue;
@@ -34,7 +35,6 @@ use self::contents::Contents;
 use self::declared::Declared;
 use self::examiner::Examiner;
 use self::live::Live;
-pub use self::saved::read_saved;
 use self::waits::Waits;
 use crate::detect::Input;
 use crate::repository::Repository;
@@ -116,7 +116,7 @@ impl Doctor {
             units: Vec::new(),
         };
         diagnosis.units = standings(&examiner, &diagnosis);
-        declared.inspect(|it| it.mask(&mut diagnosis));
+        scrub::scrub(&mut diagnosis, declared.map_or(&Scrubber::default(), Declared::scrubber));
         Ok(diagnosis)
     }
 }

@@ -1,5 +1,6 @@
 //! What the cluster's own messages say is lacking.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Object, ObjectId, split_api_version};
 use groundup_model::{Api, Fact, Need, NeedKind};
 use groundup_needs::namespace_id;
@@ -106,18 +107,9 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
     }
 }
 
-/// A server that refuses a Secret may quote the value at fault, so such a message ends there.
-pub(super) fn without_values(said: &str) -> String {
-    let quotes = [", got", "{Value:", "Invalid value:", "Unsupported value:"].into_iter();
-    let end = quotes.filter_map(|quote| Some(said.find(quote)? + quote.len())).min();
-    match end.filter(|end| said[..*end].contains("Secret")) {
-        Some(end) => format!("{} (hidden)", &said[..end]),
-        None => said.trim_end().into(),
-    }
-}
-
 /// Whether `text` has `phrase`, and not as a part of a longer name.
 pub(super) fn mentions(text: &str, phrase: &str) -> bool {
+    let (text, phrase) = (&*expose(text), &*expose(phrase));
     let is_of_a_name = |c: char| c.is_alphanumeric() || "-./".contains(c);
     text.match_indices(phrase).any(|(at, _)| {
         !text[..at].ends_with(is_of_a_name) && !text[at + phrase.len()..].starts_with(is_of_a_name)

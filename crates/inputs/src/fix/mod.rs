@@ -85,12 +85,11 @@ pub fn fix(path: &Path, options: &Options, allow_unsafe: bool) -> Result<Mending
         edit.notes.extend(edit.draft.hidden_from_git(&world.draft));
         // An edit may open the way for another.
         beyond_repair.retain(|key| key.severity != Severity::Error);
-        let masked = |text| world.masked(trouble.cluster, text);
         repairs.push(Repair {
             finding: trouble.finding.clone(),
-            summary: masked(edit.summary),
-            danger: edit.danger.map(masked),
-            notes: edit.notes.into_iter().map(masked).collect(),
+            summary: edit.summary,
+            danger: edit.danger,
+            notes: edit.notes,
         });
         guarded.extend(edit.guarded);
         latest = Some(after);
@@ -134,8 +133,7 @@ fn with_help(
             }
             None => advice::advice(world, trouble),
         };
-        outcomes[trouble.cluster].findings[trouble.position].help =
-            help.map(|it| world.masked(trouble.cluster, it));
+        outcomes[trouble.cluster].findings[trouble.position].help = help;
     }
     outcomes
 }

@@ -189,13 +189,4 @@ impl World {
     pub(super) fn units(&self) -> usize {
         self.all_outcomes().map(|it| it.units.len()).sum()
     }
-
-    /// `text` without the values that substitution took from Secrets.
-    pub(super) fn masked(&self, cluster: usize, mut text: String) -> String {
-        self.clusters
-            .get(cluster)
-            .into_iter()
-            .for_each(|(loaded, _)| loaded.secrets.text(&mut text));
-        text
-    }
 }

@@ -1,6 +1,7 @@
 //! Where a source points.
 
 use groundup_fetch::{GitReference, OciReference, Wanted};
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object};
 
 pub(super) use crate::git_url::{normalized, without_host};
@@ -36,7 +37,7 @@ pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
 /// Whether `url` has another owner than the root source.
 pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
     // A private server may have no owners, and then all on it is one's own.
-    let owner = |url: &str| match normalized(url).split('/').collect::<Vec<_>>()[..] {
+    let owner = |url: &str| match normalized(&expose(url)).split('/').collect::<Vec<_>>()[..] {
         [owner, _] | [_, owner, _, ..] => Some(owner.to_owned()),
         _ => None,
     };

@@ -58,18 +58,16 @@ pub(crate) fn outcome(
     let (graph, mut unseen) = graph(repository, cluster, loaded, baseline);
     unseen.sort();
     unseen.dedup_by(|a, b| a.what == b.what);
-    let mut outcome = Outcome {
+    Outcome {
         cluster: cluster.name.clone(),
         baseline: baseline.sources.clone(),
         unseen,
         ..solve(&graph).retaining(graph)
-    };
-    loaded.secrets.outcome(&mut outcome);
-    outcome
+    }
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
-    let Loaded { units, secrets, engine, .. } = Loader::start(repository, cluster).loaded;
+    let Loaded { units, engine, .. } = Loader::start(repository, cluster).loaded;
     let mut rendering = Rendering {
         cluster: cluster.name.clone(),
         units: Vec::new(),
@@ -77,15 +75,12 @@ pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
         unseen: Vec::new(),
     };
     for unit in units.into_iter().filter(|unit| unit.object.group() != HELM) {
-        let mut id = unit.object.id();
-        secrets.id(&mut id);
-        rendering.units.push((id, unit.objects().map(|object| secrets.object(object)).collect()));
+        let objects = unit.objects().map(|object| Object(object.hidden())).collect();
+        rendering.units.push((unit.object.id(), objects));
         let undefined = unit.undefined.filter(|_| engine.substitutes_strictly() == Some(true));
         rendering.errors.extend(unit.faults.into_iter().chain(undefined));
         rendering.unseen.extend(unit.unseen);
     }
-    rendering.errors.iter_mut().for_each(|error| secrets.text(&mut error.message));
-    rendering.unseen.iter_mut().for_each(|unseen| secrets.text(&mut unseen.what));
     rendering
 }
 

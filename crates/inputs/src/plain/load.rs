@@ -164,7 +164,8 @@ fn documents(file: &File) -> Result<Vec<Node>, Error> {
     parse(file.text()?, file.origin(), Dialect::Kubectl)
 }
 
-/// Mounts `entry`, and whatever its kustomizations reach outside it. Returns where to start, which
+/// Mounts `entry`, and whatever its kustomizations reach outside it or in an ignored folder.
+/// Returns where to start, which
 /// for a kustomization file is its folder.
 fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failure> {
     let is_kustomization = |tree: &Tree, name: &str| {
@@ -188,10 +189,13 @@ fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failur
             .flatten()
             .flat_map(Node::leaves)
             .filter_map(|it| it.text().rsplit('=').next());
-        let upward = values.filter(|it| it.split('/').any(|part| part == ".."));
-        let places = upward.filter_map(|it| path::join(path::parent(&name), it));
+        let place = |value: &str| {
+            let place = path::join(path::parent(&name), value)?;
+            (value.split('/').any(|part| part == "..") || disk.is_ignored(&place)).then_some(place)
+        };
         // A folder above it is never a base, and may be the whole disk.
-        for wanted in places.filter(|it| path::below(it, &name).is_none()).collect::<Vec<_>>() {
+        let places = values.filter_map(place).filter(|it| path::below(it, &name).is_none());
+        for wanted in places.collect::<Vec<_>>() {
             fresh.extend(disk.mount(&wanted)?);
         }
     }

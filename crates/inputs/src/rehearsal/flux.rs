@@ -48,7 +48,6 @@ pub(super) fn scenario(
         payloads: &payloads,
         pods: FxHashMap::default(),
         stand_ins: Vec::new(),
-        masks: loaded.secrets.clone(),
     };
     let routines = loaded.units.iter().map(|unit| writer.routine(unit)).collect();
     let mut scenario = stand_ins::scenario(Work::Engine(routines), &graph, &payloads, &writer.pods);
@@ -58,7 +57,7 @@ pub(super) fn scenario(
     });
     scenario.stand_ins.extend(writer.stand_ins);
     scenario.stand_ins.extend(baseline.sources.iter().map(|it| StandIn::new("baseline", it)));
-    scenario.masks = writer.masks.into();
+    scenario.scrubber = loaded.scrubber();
 
     let mut outcome = flux::outcome(repository, cluster, &loaded, &baseline);
     repository.config.accept(&mut outcome);
@@ -72,13 +71,11 @@ pub(super) struct Writer<'a> {
     /// The stand-in Deployment of each release that has one.
     pub pods: FxHashMap<ObjectId, ObjectId>,
     pub stand_ins: Vec<StandIn>,
-    pub masks: crate::redact::Redactor,
 }
 
 impl Writer<'_> {
     fn routine(&mut self, unit: &LoadedUnit) -> Routine {
-        let (object, mut name) = (&unit.object, unit.object.id());
-        self.loaded.secrets.id(&mut name);
+        let (object, name) = (&unit.object, unit.object.id());
         self.stand_ins.extend(unit.unseen.iter().map(|it| StandIn::new("unseen", &it.what)));
         let lineage =
             || std::iter::successors(Some(unit), |it| Some(&self.loaded.units[it.parent?]));

@@ -1,6 +1,6 @@
 //! What helm-controller does for a release: by the real helm, or else object by object.
 
-use groundup_manifest::{Node, Object, ObjectId, Origin};
+use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Api, Fact};
 use groundup_needs::Judge;
 use groundup_plan::rehearsal::{Form, Hold, Move, Payload, Release, StandIn, Test};
@@ -9,7 +9,7 @@ use super::flux::Writer;
 use super::placeholders;
 use super::preconditions::{dependencies, settings};
 use crate::charts::{HOOK, Install, Package, chart_source, skips_crds, waits};
-use crate::flux::references::{self, VALUES_FROM};
+use crate::flux::references::VALUES_FROM;
 use crate::flux::{LoadedUnit, source_id};
 
 impl Writer<'_> {
@@ -36,9 +36,6 @@ impl Writer<'_> {
             .package
             .as_ref()
             .filter(|it| is_plain && !placeholders::has_unknowns(&it.values));
-        if let Some(package) = &install.package {
-            self.hide_values(release, &package.values);
-        }
         match package {
             Some(package) => moves.extend(self.by_helm(release, install, package)),
             None => moves.extend(self.by_hand(release, install)),
@@ -58,7 +55,7 @@ impl Writer<'_> {
         ];
         let installation = Release {
             chart: package.files.clone(),
-            name: package.name.clone(),
+            name: placeholders::text(&package.name),
             namespace: placeholders::text(&install.namespace),
             values: package.values.clone(),
             flags: switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag).collect(),
@@ -166,26 +163,6 @@ impl Writer<'_> {
         let awaited =
             ids.into_iter().filter(|id| waits(release) && !(skips_jobs && id.kind == "Job"));
         Move::Await(self.tests(release, awaited, self.loaded.engine.judge(release)))
-    }
-
-    /// helm and the server may quote the values that a release takes from a Secret.
-    fn hide_values(&mut self, release: &Object, values: &Node) {
-        let secrets =
-            references::listed(release, VALUES_FROM).filter(|(id, _)| id.kind == "Secret");
-        for secret in secrets.filter_map(|(id, _)| self.loaded.get(&id)) {
-            let places: Vec<Option<&str>> = secret["data"]
-                .leaves()
-                .chain(secret["stringData"].leaves())
-                .map(|it| it.origin.file())
-                .collect();
-            let inline: Vec<&Origin> = release.leaves().map(|it| &it.origin).collect();
-            for value in values
-                .leaves()
-                .filter(|it| places.contains(&it.origin.file()) && !inline.contains(&&it.origin))
-            {
-                self.masks.add(secret.name(), value.text());
-            }
-        }
     }
 }
 

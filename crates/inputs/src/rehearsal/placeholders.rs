@@ -1,5 +1,6 @@
 //! What is written where a value is not known, or an outline says too little for a server.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::Fact;
 use groundup_needs::symbol;
@@ -21,6 +22,7 @@ pub(super) fn text(text: &str) -> String {
     if symbol::is_encrypted(text) {
         return "encrypted".into();
     }
+    let text = expose(text);
     let mut pieces = text.split("${");
     let mut known = String::from(pieces.next().unwrap_or_default());
     for (name, rest) in pieces.map(|piece| piece.split_once('}').unwrap_or((piece, ""))) {
@@ -55,6 +57,7 @@ pub(super) fn created(unit: &ObjectId) -> Fact {
 
 /// `object` with no unknown value, and no value of a Secret: a rehearsal has no use for those.
 pub(super) fn object(object: &Object, form: Form) -> Object {
+    let object = &Object(object.exposed());
     let mut known = match object.is("", "Secret") {
         true => secrets::without_values(object, form),
         false => object.clone(),

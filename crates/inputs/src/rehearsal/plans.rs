@@ -30,7 +30,7 @@ pub(super) fn scenario(
     let graph = graph(&objects, &inventory, &baseline, repository.config.strict);
     let payloads = Payloads::new(&inventory, &graph, Vec::new());
 
-    let mut stand_ins = Vec::new();
+    let (mut stand_ins, scrubber) = (Vec::new(), plan.scrubber());
     let (mut tasks, mut positions) = (Vec::new(), Vec::new());
     for task in &plan.tasks {
         let mut after: Vec<Reason> =
@@ -43,11 +43,10 @@ pub(super) fn scenario(
     }
     // The server is to say what is missing.
     (plan.tasks, plan.prerequisites) = (tasks, Vec::new());
-    let masks = plan.inputs.iter().map(|it| (it.clone(), "(hidden)".into())).collect();
     let scenario =
         stand_ins::scenario(Work::Plan(Box::new(plan)), &graph, &payloads, &FxHashMap::default());
     stand_ins.extend(scenario.stand_ins.iter().cloned());
-    Ok(Scenario { stand_ins, masks, ..scenario })
+    Ok(Scenario { stand_ins, scrubber, ..scenario })
 }
 
 fn written(task: &Task) -> &[Object] {

@@ -1,6 +1,7 @@
 //! From the steps that nothing real can take to rules for stand-ins.
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::Scrubber;
 use groundup_model::{Absent, Basis, Fact, Graph, Need, NeedKind, Step};
 use groundup_needs::{IMAGE_PULL_FAILS, release_pods, runs_pods};
 use groundup_plan::rehearsal::{Form, Payload, Rule, Scenario, StandIn, Work};
@@ -54,7 +55,7 @@ pub(super) fn scenario(
         });
     }
     rules.extend(from_outside(&steps, graph.strict, payloads));
-    Scenario { work, rules, gates, stand_ins, masks: Vec::new() }
+    Scenario { work, rules, gates, stand_ins, scrubber: Scrubber::default() }
 }
 
 /// What the API server, the controller manager and the stand-in node cannot tell of a pod.

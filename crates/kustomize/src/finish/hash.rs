@@ -27,7 +27,7 @@ pub(crate) fn go_json(mut json: Json, indented: bool) -> String {
 fn hash(object: &Object) -> String {
     /// Hexadecimal, with the digits that could spell words replaced.
     const DIGITS: &[u8; 16] = b"gh2k456789mbcdtf";
-    let field = |key| object.get(key).map_or_else(|| json!(""), Node::to_json);
+    let field = |key| object.get(key).map_or_else(|| json!(""), |it| it.exposed().to_json());
     let mut content = json!({"kind": object.kind(), "name": "", "data": field("data")});
     let extra = if object.kind() == "Secret" {
         content["type"] = field("type");

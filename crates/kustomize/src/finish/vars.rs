@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use crate::config::Purpose;
 use crate::edit::{self, Edit};
 use crate::fault;
+use crate::resource::Resource;
+use crate::secret::copied_from;
 use crate::set::Set;
 use crate::transform::{lookup, split_field_path};
 
@@ -53,11 +55,15 @@ fn read_values(set: &mut Set) -> Values {
         let name = var["name"].text();
         let path = var["fieldref"]["fieldPath"].non_empty().unwrap_or("metadata.name");
         let source = set.resources.iter().find(|it| it.vars.iter().any(|var| var == name));
-        let Some(value) = source.and_then(|source| lookup(&source.object, &steps(path))) else {
+        let steps = steps(path);
+        let read = |source: &Resource| {
+            lookup(&source.object, &steps).map(|value| copied_from(&source.object, &steps, value))
+        };
+        let Some(value) = source.and_then(read) else {
             set.not_found(fault(&var, format!("var `{name}` matches no field of any object")));
             continue;
         };
-        if values.insert(name.to_owned(), value.clone()).is_some() {
+        if values.insert(name.to_owned(), value).is_some() {
             set.fail(fault(&var, format!("var `{name}` is already defined")));
         }
     }

@@ -3,7 +3,7 @@
 mod scan;
 mod spec;
 
-use groundup_manifest::{Error, Node, Object, Origin, Tree};
+use groundup_manifest::{Error, Node, Object, Origin, Tree, secret};
 
 use crate::context::{Context, Effort, Host};
 use crate::resource::Resource;
@@ -38,7 +38,7 @@ pub fn add_common_metadata(objects: &mut [Object], common: &Node) {
 pub(crate) fn build(kustomize: &Kustomize, owner: &Object) -> Build {
     let spec = &owner["spec"];
     let asked_by = spec["path"].origin.or(owner.place());
-    let folder = confined(spec["path"].text());
+    let folder = confined(&secret::expose(spec["path"].text()));
     let mut set = Set::default();
     if !kustomize.tree.is_folder(&folder) {
         set.skip_objects(absent("path", &spec["path"]));

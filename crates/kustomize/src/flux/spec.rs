@@ -1,6 +1,6 @@
 //! The fields of a Flux spec, which are written into the top kustomization and not laid over it.
 
-use groundup_manifest::{Node, path};
+use groundup_manifest::{Node, path, secret};
 
 use crate::context::{Context, is_remote};
 use crate::set::Set;
@@ -21,12 +21,12 @@ pub(super) fn write(spec: &Node, context: &Context, kustomization: &mut Node, se
     }
     for entry in spec["components"].items() {
         let written = entry.text();
-        let folder = path::join(context.folder, written);
+        let folder = path::join(context.folder, &secret::expose(written));
         let exists = folder.is_some_and(|it| context.tree.is_folder(&it));
         if written.starts_with('/') || is_remote(written) {
             set.skip_edits(fault(entry, format!("component `{written}` must be a relative path")));
         } else if exists {
-            edit::append(kustomization, "components", [entry.clone()]);
+            edit::append(kustomization, "components", [entry.exposed()]);
         } else if !spec["ignoreMissingComponents"].is_true() || written.contains("${") {
             set.skip_edits(super::absent("component", entry));
         }

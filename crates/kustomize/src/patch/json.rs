@@ -1,6 +1,6 @@
 //! JSON patches (RFC 6902), with the liberties of the Go library that kustomize uses.
 
-use groundup_manifest::{Error, Node, Scalar, ScalarKind, Style};
+use groundup_manifest::{Error, Node, Scalar, ScalarKind, Style, secret};
 
 use crate::reprint::reprint;
 use crate::resource::Resource;
@@ -43,17 +43,27 @@ fn run(operation: &Node, object: &mut Node) -> Outcome {
         }
         "replace" => replace(object, path, value()),
         "move" => {
-            let moved = remove(object, pointer("from")?)?;
+            let moved = taken(object, pointer("from")?, remove)?;
             add(object, path, moved)
         }
         "copy" => {
-            let copied = get(object, pointer("from")?)?;
+            let copied = taken(object, pointer("from")?, get)?;
             add(object, path, copied)
         }
         "test" if path.is_empty() => (*object == value()).then_some(()).ok_or("the value differs"),
         "test" => (get(object, path)? == value()).then_some(()).ok_or("the value differs"),
         _ => Err("there is no such operation"),
     }
+}
+
+/// What `take` gives for `path`, marked if it is a Secret's value.
+fn taken(
+    object: &mut Node,
+    path: &str,
+    take: fn(&mut Node, &str) -> Outcome<Node>,
+) -> Outcome<Node> {
+    let is_secret = get(&mut secret::marked_in(object), path).is_ok_and(|it| it.has_marks());
+    take(object, path).map(|value| if is_secret { value.marked(secret::HIDDEN) } else { value })
 }
 
 fn add(object: &mut Node, path: &str, value: Node) -> Outcome {

@@ -1,5 +1,7 @@
 //! The grammar of `${...}`, which looks like the shell's but is not.
 
+use groundup_manifest::secret::{self, expose};
+
 use super::Variables;
 use super::operator::{MAX_LENGTH, Operator, TOO_LONG};
 
@@ -113,9 +115,16 @@ impl<'a> Reader<'a, '_> {
             Operator::Default if value.is_empty() => first,
             Operator::Default => known(value.to_owned()),
             _ if first.has_symbols || second.as_ref().is_some_and(|it| it.has_symbols) => symbol(),
-            _ => known(operator.apply(value, &first.text, second.as_ref().map(|it| &*it.text))?),
+            Operator::None => known(value.to_owned()),
+            _ => {
+                let (first, second) = (first.text.as_str(), second.as_ref().map(|it| &*it.text));
+                let [subject, pattern] = [value, first].map(expose);
+                let result = operator.apply(&subject, &pattern, second.map(expose).as_deref())?;
+                let is_marked = [value, first].into_iter().chain(second).any(secret::is_in);
+                known(if is_marked { secret::mark(&result, &symbol().text) } else { result })
+            }
         };
-        self.written += result.text.len();
+        self.written += expose(&result.text).len();
         if self.written > MAX_LENGTH {
             return Err(TOO_LONG);
         }

@@ -10,6 +10,7 @@ mod print;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{
     Dialect, Error, Node, Object, Origin, Scalar, ScalarKind, SmolStr, Style, Value, parse, to_yaml,
 };
@@ -25,7 +26,8 @@ const MAX_GROWTH: usize = 16 << 20;
 /// The variables of one Kustomization.
 #[derive(Clone, Debug, Default)]
 pub struct Variables {
-    /// `None` is a variable that is defined, but whose value is unknown.
+    /// `None` is a variable that is defined, but whose value is unknown. What is made of a value
+    /// with a [mark](secret) is marked too.
     pub values: BTreeMap<String, Option<String>>,
     /// A source could not be read, so any other name may be defined: it is unknown, not undefined.
     pub open: bool,
@@ -113,7 +115,7 @@ impl Pass<'_> {
     }
 
     fn scalar(&mut self, node: &Node, place: Place) -> Option<Node> {
-        let printed = print(node.text(), place);
+        let printed = print(&expose(node.text()), place);
         let locate = |offset: usize| locate(node, &printed, offset);
         let expansion = match expand(&printed, self.variables) {
             Ok(expansion) => expansion,
@@ -124,24 +126,32 @@ impl Pass<'_> {
                 return None;
             }
         };
-        let undefined = expansion.undefined.iter();
-        self.outcome.undefined.extend(undefined.map(|&(name, at)| (name.to_owned(), locate(at))));
-        if expansion.text == printed {
+        for &(name, offset) in &expansion.undefined {
+            // A password from an earlier substitution can look like a variable.
+            let is_written = node.text().contains(name);
+            let name = if is_written { name.into() } else { secret::mark(name, secret::HIDDEN) };
+            self.outcome.undefined.push((name, locate(offset)));
+        }
+        let expanded = expose(&expansion.text);
+        if expanded == printed {
             return None;
         }
-        *self.growth += expansion.text.len().saturating_sub(printed.len());
+        *self.growth += expanded.len().saturating_sub(printed.len());
         if *self.growth > MAX_GROWTH {
             let message = format!("variable substitution adds more than {} MiB", MAX_GROWTH >> 20);
             self.outcome.errors.push(Error::new(&node.origin, message));
             return None;
         }
-        let Some(mut new) = reparse(&expansion.text, place) else {
+        let Some(mut new) = reparse(&expanded, place) else {
             if !expansion.has_symbols {
                 let message = "after variable substitution, this is no longer valid YAML";
                 self.outcome.errors.push(Error::new(&node.origin, message));
             }
             return None;
         };
+        if secret::is_in(&expansion.text) || secret::is_in(node.text()) {
+            new = self.with_marks(new, node.text(), place);
+        }
         new.relocate(&|_| node.origin.clone());
         if let (Value::Scalar(new), Some(old)) = (&mut new.value, node.as_scalar()) {
             new.style = if new.kind == ScalarKind::String { old.style } else { Style::Plain };
@@ -149,10 +159,24 @@ impl Pass<'_> {
         Some(new)
     }
 
+    /// `value` is what `written` gives. This is the same, with a mark wherever a Secret's value went.
+    fn with_marks(&self, value: Node, written: &str, place: Place) -> Node {
+        let printed = print(written, place);
+        let marked = expand(&printed, self.variables).ok().and_then(|it| reparse(&it.text, place));
+        match marked.filter(|marked| marked.exposed() == value) {
+            Some(marked) => marked,
+            // YAML has read quotes, a comment or a map in the value.
+            None => {
+                let mark_key = |key: &str| secret::mark(key, secret::HIDDEN).into();
+                value.map_text(&mark_key, &|scalar| scalar.marked(written))
+            }
+        }
+    }
+
     /// An expression that is still open at the end of its scalar may be closed by a later one.
     fn expands_as_a_whole(&self) -> bool {
         *self.expands_as_a_whole.get_or_init(|| {
-            let mut sorted = self.object.to_json();
+            let mut sorted = self.object.exposed().to_json();
             sorted.sort_all_objects();
             expand(&to_yaml(&Node::from_json(&sorted, &Origin::default())), self.variables).is_ok()
         })
@@ -160,6 +184,7 @@ impl Pass<'_> {
 }
 
 fn has_syntax(text: &str) -> bool {
+    let text = expose(text);
     text.contains('$') && (text.contains("${") || text.contains("$$"))
 }
 

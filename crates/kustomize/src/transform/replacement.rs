@@ -2,13 +2,14 @@
 
 use std::{iter, slice};
 
-use groundup_manifest::{Dialect, Error, Node, Scalar, ScalarKind, Style};
+use groundup_manifest::{Dialect, Error, Node, Scalar, ScalarKind, Style, secret};
 
 use super::field_path::{self, MAX_STEPS, Reached, Writer};
 use super::scalar_text;
 use crate::context::Context;
 use crate::field_spec::Gvk;
 use crate::resource::{Id, Resource, or_default};
+use crate::secret::copied_from;
 use crate::selector::Selector;
 use crate::set::{Gap, Set};
 use crate::shape::{Decoder, REPLACEMENT};
@@ -72,9 +73,11 @@ fn read_source(source: &Node, set: &mut Set) -> Result<Option<Node>, Error> {
         return Err(fault(source, "more than one object matches the replacement's source"));
     }
     let path = source["fieldPath"].non_empty().unwrap_or(DEFAULT_FIELD);
-    let value = field_path::lookup(&resource.object, &field_path::split_field_path(path));
-    match value.filter(|value| !edit::is_empty(value)) {
-        Some(value) if edit::fits(value, MAX_STEPS) => cut(value, &source["options"]).map(Some),
+    let steps = field_path::split_field_path(path);
+    match field_path::lookup(&resource.object, &steps).filter(|value| !edit::is_empty(value)) {
+        Some(value) if edit::fits(value, MAX_STEPS) => {
+            cut(&copied_from(&resource.object, &steps, value), &source["options"]).map(Some)
+        }
         _ if resource.uncertain => Ok(None),
         Some(_) => Err(fault(source, edit::TOO_LARGE)),
         None => Err(fault(source, format!("{} has no field `{path}`", resource.id()))),
@@ -85,10 +88,12 @@ fn read_source(source: &Node, set: &mut Set) -> Result<Option<Node>, Error> {
 fn cut(value: &Node, options: &Node) -> Result<Node, Error> {
     let Some(delimiter) = options["delimiter"].non_empty() else { return Ok(value.clone()) };
     let index = usize::try_from(options["index"].as_int().unwrap_or(0)).ok();
-    let mut parts = scalar_text(value)?.trim().split(delimiter);
-    let part = index.and_then(|index| parts.nth(index));
-    let part = part.ok_or_else(|| fault(options, "the source has no part at this index"))?;
-    Ok(Node::string(part, &value.origin))
+    let part = |text: &str| Some(text.trim().split(delimiter).nth(index?)?.to_owned());
+    let text = scalar_text(value)?;
+    if part(&secret::expose(text)).is_none() {
+        return Err(fault(options, "the source has no part at this index"));
+    }
+    Ok(Node::string(secret::map(text, |text| part(text).unwrap_or_default()), &value.origin))
 }
 
 /// With no `value`, the objects that it would have changed become uncertain.
@@ -157,7 +162,8 @@ fn write(field: &mut Node, reached: Reached, value: &Node, options: &Node) -> Re
     let text = match options["delimiter"].non_empty().filter(|_| reached != Reached::Embedded) {
         Some(delimiter) => {
             let index = options["index"].as_int().unwrap_or(0);
-            splice(scalar_text(field)?, delimiter, index, value.text().trim())
+            let part = secret::map(value.text(), |text| text.trim().into());
+            splice(scalar_text(field)?, delimiter, index, &part)
         }
         None => value.text().to_owned(),
     };

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use groundup_manifest::secret::{self, expose, same};
 use groundup_manifest::{Dialect, Node, Origin, Scalar, ScalarKind, SmolStr, Value};
 use semver::Version;
 
@@ -67,7 +68,7 @@ impl Scope<'_> {
             Expr::Or(operands) => self.first_that_is(true, operands),
             Expr::Equal(operands) => {
                 let [left, right] = [self.eval(&operands[0]), self.eval(&operands[1])];
-                let equal = left.text() == right.text();
+                let equal = same(left.text(), right.text());
                 self.doubt_if(
                     !equal && (symbol::is_whole(left.text()) || symbol::is_whole(right.text())),
                 );
@@ -117,16 +118,23 @@ impl Scope<'_> {
                 Node::string(parts.iter().map(Node::text).collect::<String>(), origin)
             }
             (Function::Split, [text, separator]) => {
-                let parts = text.text().split(separator.text()).map(str::trim);
-                Node::sequence(
-                    parts.filter(|it| !it.is_empty()).map(|it| Node::string(it, origin)),
-                    origin,
-                )
+                let split = |text: &str| -> Vec<String> {
+                    let parts = text.split(separator.text()).map(str::trim);
+                    parts.filter(|part| !part.is_empty()).map(String::from).collect()
+                };
+                let part = |at| {
+                    secret::map(text.text(), |text| {
+                        split(text).into_iter().nth(at).unwrap_or_default()
+                    })
+                };
+                let parts = (0..split(&expose(text.text())).len()).map(part);
+                Node::sequence(parts.map(|part| Node::string(part, origin)), origin)
             }
             (Function::Contains, [whole, part]) => {
-                let in_text = whole.as_str().is_some_and(|text| text.contains(part.text()));
+                let in_text =
+                    whole.as_str().is_some_and(|text| expose(text).contains(&*expose(part.text())));
                 boolean(
-                    in_text || whole.items().iter().any(|item| item.text() == part.text()),
+                    in_text || whole.items().iter().any(|item| same(item.text(), part.text())),
                     origin,
                 )
             }
@@ -136,10 +144,10 @@ impl Scope<'_> {
             }
             (Function::Trunc, [text, length]) => {
                 let length = length.as_int().and_then(|it| it.try_into().ok()).unwrap_or(0);
-                Node::string(
-                    text.text().chars().take(length).collect::<String>().trim_end_matches('-'),
-                    origin,
-                )
+                let cut = |text: &str| {
+                    text.chars().take(length).collect::<String>().trim_end_matches('-').into()
+                };
+                Node::string(secret::map(text.text(), cut), origin)
             }
             (Function::Since, [first]) => {
                 let known = self.version.zip(lenient_version(first.text()));
@@ -216,6 +224,7 @@ impl Match {
 
 /// Reads `v1.2` and `1.2.3-rc.1` alike, without the suffix. A range is no version.
 pub(super) fn lenient_version(text: &str) -> Option<Version> {
+    let text = expose(text);
     let core = text.trim_start_matches('v').split(['-', '+', '_', '@']).next()?;
     let mut numbers = core.split('.').map(str::parse::<u64>);
     let mut next = || numbers.next().unwrap_or(Ok(0)).ok();

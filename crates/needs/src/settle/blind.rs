@@ -1,5 +1,6 @@
 //! What the parts that were not read may supply.
 
+use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Fact, UnitId};
 
@@ -79,14 +80,14 @@ impl BlindSpot {
             || id.is_some_and(|id| id.namespace.is_empty() && id.kind != "Namespace");
         match &self.contents {
             Contents::Chart { namespace, outlined, .. } => {
-                let own = id.is_some_and(|id| id.namespace == *namespace && !is_unit(id));
+                let own = id.is_some_and(|id| same(&id.namespace, namespace) && !is_unit(id));
                 let consumer = matches!(fact, Fact::Reached(storage::CONSUMED, _));
                 if *outlined { own && consumer } else { own || anywhere }
             }
             Contents::Manifests { namespace, text, may_hold_units } => id.map_or(anywhere, |id| {
                 let home = if id.kind == "Namespace" { &id.name } else { &id.namespace };
-                (anywhere || namespace.as_ref().is_none_or(|it| it == home))
-                    && text.as_ref().is_none_or(|text| text.contains(id.name.as_str()))
+                (anywhere || namespace.as_ref().is_none_or(|it| same(it, home)))
+                    && text.as_ref().is_none_or(|text| text.contains(&*expose(&id.name)))
                     && (*may_hold_units || !is_unit(id))
                     && (*may_hold_units
                         || id.kind != "Namespace"

@@ -1,6 +1,7 @@
 //! Suppliers that are known only by their names. What rests on one is never an error.
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::same;
 use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -148,7 +149,7 @@ impl Guesser<'_> {
         };
         let candidates = self.blind_spots.iter().filter_map(|spot| match &spot.contents {
             Contents::Chart { release, namespace, .. }
-                if id.namespace == *namespace && !waits(spot) =>
+                if same(&id.namespace, namespace) && !waits(spot) =>
             {
                 let names = [release.name.as_str(), &spot.name].into_iter();
                 Some((

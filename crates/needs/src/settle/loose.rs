@@ -1,6 +1,7 @@
 //! Offers that meet needs which they do not spell out: a CRD at any version, a Secret in every
 //! namespace. Likewise a need for a Secret in whichever namespace.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{ObjectId, SmolStr};
 use groundup_model::{Api, Fact, Graph, Link, Yield};
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
         match fact {
             Fact::Served(api) => apis.entry(api.group.clone()).or_default().push(api.clone()),
             Fact::Exists(id) => namesakes
-                .entry((id.name.clone(), id.namespace == ANY_NAMESPACE))
+                .entry((expose(&id.name).into(), id.namespace == ANY_NAMESPACE))
                 .or_default()
                 .push(id.clone()),
             _ => {}
@@ -44,7 +45,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
                 }
                 Fact::Exists(offered) => {
                     let wanted = namesakes
-                        .get(&(offered.name.clone(), offered.namespace != ANY_NAMESPACE))
+                        .get(&(expose(&offered.name).into(), offered.namespace != ANY_NAMESPACE))
                         .into_iter()
                         .flatten()
                         .filter(|it| it.is(&offered.group, &offered.kind));

@@ -5,6 +5,7 @@ mod guess;
 mod loose;
 mod names;
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{ObjectId, path};
 use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unseen};
 use rayon::prelude::*;
@@ -170,9 +171,10 @@ fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
     let id = object_of(fact).filter(|id| !id.group.is_empty() && inventory.get(id).is_none())?;
     let domain = |group: &str| group.split_once('.').map(|(_, domain)| domain.to_owned());
     let sibling = |group: &str| domain(group).is_some_and(|it| Some(it) == domain(&id.group));
-    let mut namesakes = inventory.objects().iter().filter(|it| it.name() == id.name);
-    let found = (namesakes.clone().find(|it| it.is(&id.group, &id.kind)))
-        .or_else(|| namesakes.find(|it| it.namespace() == id.namespace && sibling(it.group())))?;
+    let mut namesakes = inventory.objects().iter().filter(|it| same(it.name(), &id.name));
+    let found = (namesakes.clone().find(|it| it.is(&id.group, &id.kind))).or_else(|| {
+        namesakes.find(|it| same(it.namespace(), &id.namespace) && sibling(it.group()))
+    })?;
     let origin = found.at("metadata.namespace").origin.or(found.place());
     Some(Link::new(format!("there is only {}", inventory.id(found)), origin))
 }

@@ -1,6 +1,7 @@
 //! What a name suggests about the product behind it.
 
 use groundup_manifest::path;
+use groundup_manifest::secret::expose;
 
 use crate::Catalogue;
 
@@ -26,19 +27,20 @@ impl Catalogue {
 
 /// Whether a workload of that name is usually the controller that provides `controller`.
 pub(crate) fn is_named_as(controller: &str, workload: &str) -> bool {
+    let workload = expose(workload);
     let ending = workload.strip_prefix(path::file_name(controller));
     matches!(ending, Some("" | "-controller" | "-operator" | "-provisioner"))
 }
 
 /// Whether `name` holds a telling word of `other`.
 pub(super) fn shares_a_word(name: &str, other: &str) -> bool {
-    telling_words(other).any(|word| holds(name, word))
+    telling_words(&expose(other)).any(|word| holds(name, word))
 }
 
 fn holds(name: &str, word: &str) -> bool {
     /// A shorter word turns up inside others by chance.
     const LONG_WORD: usize = 6;
-    let name = name.to_lowercase();
+    let name = expose(name).to_lowercase();
     words(&name).any(|it| it == word)
         || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
 }

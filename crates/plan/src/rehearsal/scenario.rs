@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Node, Object, ObjectId, Origin, Tree};
 use groundup_model::{Api, Fact, Need};
 use rustc_hash::FxHashMap;
@@ -22,8 +23,8 @@ pub struct Scenario {
     pub gates: FxHashMap<ObjectId, Vec<Need>>,
     /// The stand-ins that are in use whatever happens.
     pub stand_ins: Vec<StandIn>,
-    /// Values that must not be printed, each with what to print instead. The longest is first.
-    pub masks: Vec<(String, String)>,
+    /// What hides the values of Secrets in the messages of the server and of helm.
+    pub scrubber: Scrubber,
 }
 
 /// Who applies the objects.

@@ -13,7 +13,7 @@ pub fn json(diagnosis: &Diagnosis) -> String {
 
 /// The same on one line, for a stream of them.
 pub fn json_line(diagnosis: &Diagnosis) -> String {
-    serde_json::to_string(&report(diagnosis)).expect("strings and numbers always serialize") + "\n"
+    crate::printable::json_line(&report(diagnosis))
 }
 
 fn report(diagnosis: &Diagnosis) -> Report<'_> {

@@ -26,7 +26,7 @@ impl<'a> Json<'a> {
     fn line(&self, elapsed: Duration, task: Option<TaskId>, news: News) -> String {
         let task = task.map(|task| TaskRecord::of(&self.numbered, task));
         let line = Line { schema: SCHEMA, news, elapsed_ms: elapsed.as_millis(), task };
-        serde_json::to_string(&line).expect("strings and numbers always serialize") + "\n"
+        crate::printable::json_line(&line)
     }
 }
 

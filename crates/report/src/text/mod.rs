@@ -7,7 +7,6 @@ pub(crate) mod page;
 use anstyle::{AnsiColor, Style};
 use groundup_model::{Class, Finding, NeedKind, Outcome, Severity, Verdict};
 
-pub use self::page::printable;
 use self::page::{BOLD, Page};
 use crate::remarks::summary;
 

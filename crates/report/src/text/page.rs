@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use groundup_model::Severity;
 
 use super::Detail;
+use crate::printable::{line_guard, printable};
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -24,6 +25,7 @@ impl Page {
     }
 
     pub(crate) fn line(&mut self, parts: &[(Style, &str)]) {
+        self.text.push_str(line_guard(&parts.iter().map(|(_, text)| *text).collect::<String>()));
         for (style, text) in parts {
             _ = write!(self.text, "{style}{}{style:#}", printable(text));
         }
@@ -76,16 +78,6 @@ impl Page {
     pub(crate) fn finish(self) -> String {
         self.text
     }
-}
-
-/// `text` with control characters spelled out, so that a name cannot move the cursor or forge a
-/// line.
-pub fn printable(text: &str) -> String {
-    let mut printable = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() { printable.extend(c.escape_default()) } else { printable.push(c) }
-    }
-    printable
 }
 
 pub(crate) fn style(severity: Severity) -> Style {

@@ -6,6 +6,7 @@ use super::*;
 
 /// It cleans up when it is asked to end, and has a child that will not.
 const STUBBORN: &str = r#"#- actions/slow.sh
+echo "$KUBECONFIG" > kubeconfig
 trap 'echo cleaned; exit 1' TERM
 sh -c 'trap "" TERM; echo $$ > child; echo begun; exec sleep 100' &
 wait"#;
@@ -18,7 +19,7 @@ fn child_runs(site: &Site) -> bool {
 }
 
 #[test]
-fn a_script_and_its_children_end_with_the_run() {
+fn a_script_its_children_and_its_kubeconfig_end_with_the_run() {
     let cut_short = |name: &str| {
         let site = Site::of_steps(&format!("cut-{}", name.to_lowercase()), &["slow"], &[STUBBORN]);
         let mut run = Running::start(site.command("apply --yes"));
@@ -31,6 +32,8 @@ fn a_script_and_its_children_end_with_the_run() {
             _ => _ = run.finish().ends(130, &["| cleaned", "interrupted after"]),
         }
         eventually("the child's end", || (!child_runs(&site)).then_some(()));
+        let kubeconfig = PathBuf::from(site.repository.read("kubeconfig").trim());
+        eventually("the kubeconfig's removal", || (!kubeconfig.exists()).then_some(()));
         assert!(signalled.elapsed().as_secs() < 60);
     };
     std::thread::scope(|scope| {
@@ -47,4 +50,13 @@ fn what_a_finished_script_has_left_running_stays() {
     site.run("apply --yes").ends(0, &["1 ran"]);
     assert!(child_runs(&site));
     signal("TERM", site.repository.read("child").trim().parse().unwrap());
+}
+
+#[test]
+fn what_a_script_prints_of_a_secret_is_hidden() {
+    let login = format!("#- login.yaml\n{}", secret("default/told", "word: hunter2"));
+    let script =
+        "#- actions/tell.sh\nkubectl get secret told -n default -o jsonpath={.data}; echo hunter2";
+    let site = Site::of_steps("telling", &["apply login", "tell"], &[&login, script]);
+    site.run("apply --yes").ends(0, &["(hidden)"]).never_says(&["hunter2", "aHVudGVyMg"]);
 }

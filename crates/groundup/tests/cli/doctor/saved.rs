@@ -70,3 +70,17 @@ fn a_file_without_units_or_workloads_proves_nothing() {
     assert_eq!(diagnose(&[]).misses(&["workloads"]).0["verdict"], "unproven");
     assert_eq!(diagnose(&[&pod("done", "", "phase: Succeeded")]).0["verdict"], "ready");
 }
+
+#[test]
+fn a_list_may_hold_more_values_than_a_manifest() {
+    let pod = |number: usize| {
+        let (name, arguments) = (format!("p{number}"), vec![0; 1_000]);
+        let metadata = serde_json::json!({"name": name, "namespace": "default", "uid": name});
+        let spec = serde_json::json!({"containers": [{"name": "app", "args": arguments}]});
+        serde_json::json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+    };
+    let pods: Vec<_> = (0..2_100).map(pod).collect();
+    let list = serde_json::json!({"apiVersion": "v1", "kind": "List", "items": pods});
+    let repository = Repository::of(&["#- dump.json", &list.to_string()]);
+    repository.run(&["doctor", "--from=dump.json"]).ends(0, &["dump.json"]);
+}

@@ -20,11 +20,7 @@ pub(super) struct Addresses {
 
 impl Addresses {
     pub(super) fn new(repository: &Repository, declared: &[Object]) -> Self {
-        let config =
-            std::fs::read_to_string(repository.folder.join(".git/config")).unwrap_or_default();
-        let remotes = config.lines().take_while(|it| !it.starts_with("[submodule"));
-        let remotes = remotes.filter_map(|line| line.trim().strip_prefix("url = "));
-        let own = remotes.map(|url| (normalized(url), true)).collect();
+        let own = repository.git_remotes().iter().map(|url| (normalized(url), true)).collect();
         let mut addresses = Self { own, ..Self::default() };
         addresses.adopt(&repository.tree, &declared.iter().collect::<Vec<_>>());
         addresses

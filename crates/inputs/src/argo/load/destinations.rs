@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object};
 use groundup_needs::{Contents, symbol};
 
@@ -27,9 +28,10 @@ pub(super) struct Registered {
 impl Registered {
     pub(super) fn of(secret: &Object) -> Self {
         let data = config_data(secret).unwrap_or_default();
+        // These keys are no secret: Applications spell them out to name their destination.
         let value = |key: &str| {
             let (_, value) = data.iter().rfind(|(name, _)| *name == key)?;
-            Some(value.as_ref()?.non_empty()?.to_owned())
+            Some(expose(value.as_ref()?.non_empty()?).into_owned())
         };
         let unknown = |key: &str, own: &str| match secret.name().contains(OWN_NAME) {
             true => own.to_owned(),

@@ -8,7 +8,7 @@ use super::super::candidate::Candidate;
 use super::Scene;
 use super::new_unit::{Copying, endings, put_after, start_folder, twin_id};
 use crate::flux::LoadedUnit;
-use crate::flux::references::{self, SUBSTITUTE_FROM, VALUES_FROM};
+use crate::flux::references::{self, VALUES_FROM};
 
 /// What marks an object as a release's own.
 const HELM_LABELS: [&str; 2] = ["app.kubernetes.io/managed-by", "helm.sh/chart"];
@@ -26,7 +26,7 @@ impl<'a> Scene<'a> {
         let rendered = release.objects().filter(|it| it["kind"].origin.file() == Some(template));
         let objects: Vec<Object> = rendered.cloned().map(disowned).collect();
         let reads_the_cluster = self.draft.text(template)?.contains("lookup ");
-        let is_secret = objects.iter().any(|it| self.loaded.secrets.object(it) != *it);
+        let is_secret = objects.iter().any(|it| it.holds_secrets());
         if reads_the_cluster || is_secret || !self.has_public_values(release) {
             return None;
         }
@@ -63,7 +63,7 @@ impl<'a> Scene<'a> {
     /// may encode a value, so it is of no use to search what it renders.
     fn has_public_values(&self, release: &LoadedUnit) -> bool {
         let is_public = |object: &Object| {
-            object.leaves().all(|it| !symbol::is_in(it.text())) && !self.may_hold_a_secret(object)
+            object.leaves().all(|it| !symbol::is_in(it.text())) && !object.has_marks()
         };
         let mut sources = references::listed(&release.object, VALUES_FROM);
         release.install.as_ref().is_some_and(|it| it.package.is_some())
@@ -71,25 +71,6 @@ impl<'a> Scene<'a> {
             && sources.all(|(id, _)| {
                 id.kind == "ConfigMap" && self.loaded.get(&id).is_some_and(is_public)
             })
-    }
-
-    /// Whether `object` is written with a variable, and lies within a unit that reads a Secret.
-    fn may_hold_a_secret(&self, object: &Object) -> bool {
-        let (id, units) = (object.id(), &self.loaded.units);
-        let owners = units.iter().filter(|unit| unit.objects().any(|it| it.id() == id));
-        let mut lineage =
-            owners.flat_map(|it| std::iter::successors(Some(it), |it| Some(&units[it.parent?])));
-        let reads_a_secret = lineage.any(|unit| {
-            let lists = [SUBSTITUTE_FROM, VALUES_FROM].into_iter();
-            lists
-                .flat_map(|it| references::listed(&unit.object, it))
-                .any(|(id, _)| id.kind == "Secret")
-        });
-        let has_a_variable = |file: &str| {
-            let text = self.world.tree.file(file).and_then(|it| it.text().ok());
-            text.is_none_or(|it| it.contains("${") || it.contains("{{"))
-        };
-        reads_a_secret && object.leaves().filter_map(|it| it.origin.file()).any(has_a_variable)
     }
 }
 

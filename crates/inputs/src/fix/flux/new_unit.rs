@@ -109,7 +109,7 @@ impl Scene<'_> {
             None => Some(unit.object.clone()),
         };
         // The parent's own patches have had its variables substituted.
-        let patched = patched.filter(|it| self.loaded.secrets.object(it) == *it);
+        let patched = patched.filter(|it| !it.holds_secrets());
         Some(Model { source, patched: patched.unwrap_or_else(|| written.clone()), written })
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
+use groundup_manifest::secret::same;
 use groundup_manifest::{File, Node, Object, ObjectId, Tree, path, to_yaml};
 use groundup_needs::symbol;
 
@@ -31,7 +32,7 @@ impl Loader<'_> {
         let makes = |it: &&Object| {
             let mut made = self.loaded.artifacts.get(&it.id()).into_iter().flatten();
             made.any(|made| {
-                made.namespace == id.namespace
+                same(&made.namespace, &id.namespace)
                     && made.kind == id.kind
                     && symbol::may_equal(&made.name, &id.name)
             })

@@ -1,10 +1,12 @@
-//! Flux's artifacts hold no symbolic links, so a file that the user can see may be absent.
+//! Flux's artifacts hold no symbolic links and nothing that Git ignores, so a file that the user can
+//! see may be absent.
 
 use std::path::Path;
 
+use groundup_fetch::Ignored;
 use groundup_manifest::{Error, path};
 
-/// Adds the cause to a build's error, if the path that it misses leads through a link in `checkout`.
+/// Adds the cause to a build's error, if the path that it misses is in `checkout` after all.
 pub(super) fn explain_absence(checkout: &Path, error: &mut Error) {
     let Some(written) = error.message.split('`').nth(1) else { return };
     let folder = match &error.message {
@@ -18,5 +20,11 @@ pub(super) fn explain_absence(checkout: &Path, error: &mut Error) {
     let mut on_the_way = path::folders(&absent).chain([absent.as_str()]);
     if let Some(link) = on_the_way.find(|it| checkout.join(it).is_symlink()) {
         error.message += &format!(" ({link} is a symbolic link, which Flux leaves out)");
+    } else if checkout.join(&absent).exists() {
+        let mut ignored = Ignored::below(checkout);
+        let mut on_the_way = path::folders(&absent).chain([absent.as_str()]);
+        if let Some(folder) = on_the_way.find(|it| ignored.skips(&checkout.join(it))) {
+            error.message += &format!(" (Git ignores {folder})");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
+use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
 use groundup_model::Unseen;
 use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
@@ -11,7 +12,6 @@ use crate::baseline::Baseline;
 use crate::charts::Install;
 use crate::flux::engine::Engine;
 use crate::flux::{OPERATOR, SOURCE};
-use crate::redact::Redactor;
 use crate::repository::Repository;
 
 /// Everything that Flux would apply to one cluster.
@@ -26,7 +26,8 @@ pub(crate) struct Loaded {
     pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
     /// What is applied by hand together with the root.
     pub beside_the_root: Vec<ObjectId>,
-    pub secrets: Redactor,
+    /// The variables and chart values that come from Secrets, which are marked.
+    pub secret_values: Vec<Node>,
     /// The first definition of each object, and what operators are known to make of it.
     objects: FxHashMap<ObjectId, Object>,
     in_order: Vec<ObjectId>,
@@ -118,6 +119,17 @@ impl Loaded {
         let refs = bases.filter_map(|it| Some(it.what.split_once("ref=")?.1));
         let found = instances.chain(tags).chain(refs).find_map(|it| it.parse().ok());
         self.engine.version = self.engine.version.or(found);
+    }
+
+    /// What hides the values from the repository's Secrets in a cluster's messages.
+    pub(crate) fn scrubber(&self) -> Scrubber {
+        let mut scrubber = Scrubber::default();
+        self.secret_values.iter().for_each(|values| scrubber.add_marks(values));
+        for object in self.in_order.iter().map(|id| &self.objects[id]) {
+            scrubber.add_marks(object);
+            [object.name(), object.namespace()].into_iter().for_each(|it| scrubber.keep_name(it));
+        }
+        scrubber
     }
 
     pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {

@@ -1,6 +1,7 @@
 //! What happens to a Kustomization's objects between its build and its apply.
 
 use groundup_kustomize::{Build, add_common_metadata};
+use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::Unseen;
 use groundup_needs::symbol;
@@ -27,7 +28,7 @@ impl Loader<'_> {
             .map(|(id, _)| id)
             .collect();
         let leads_on = |id: ObjectId| {
-            (is_unit(&id) && id.group != HELM) || wanted.iter().any(|it| it.name == id.name)
+            (is_unit(&id) && id.group != HELM) || wanted.iter().any(|it| same(&it.name, &id.name))
         };
         self.substitute_where(|_, _, build| build.objects.iter().map(Object::id).any(leads_on))
             || self.substitute_where(|_, _, _| true)
@@ -50,9 +51,7 @@ impl Loader<'_> {
                 (it.indispensable(&build.objects), it.apply(&mut build.objects))
             })
             .collect();
-        for (name, value) in variables.iter().flat_map(|it| &it.secret) {
-            self.loaded.secrets.add(name, value);
-        }
+        self.loaded.secret_values.extend(variables.iter().flat_map(|it| &it.secret).cloned());
         for ((index, build), (indispensable, (faults, undefined))) in now.into_iter().zip(faults) {
             let unit = &mut self.loaded.units[index];
             unit.faults.extend(faults);

@@ -1,6 +1,7 @@
 //! ResourceSet: templates, rendered once for each input.
 
 use groundup_kustomize::add_common_metadata;
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object};
 use groundup_model::Unseen;
 use groundup_needs::selects;
@@ -22,9 +23,9 @@ pub(super) fn providers<'a>(
     let mut providers = Vec::new();
     for reference in set.at("spec.inputsFrom").items() {
         let named = loaded.of_kind(OPERATOR, PROVIDER).filter(|provider| {
-            provider.namespace() == set.namespace()
+            same(provider.namespace(), set.namespace())
                 && match reference["name"].non_empty() {
-                    Some(name) => provider.name() == name,
+                    Some(name) => same(provider.name(), name),
                     None => selects(&reference["selector"], provider.at("metadata.labels")),
                 }
         });

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Object, ObjectId, Tree, path};
 
 use super::{Loader, ignore};
@@ -174,12 +175,12 @@ impl Loader<'_> {
     fn local_prefix(&self, source: &Object, path: &str) -> Option<String> {
         let root = &self.cluster.root;
         let (own, url) = (
-            normalized(root.source.at("spec.url").text()),
-            normalized(source.at("spec.url").text()),
+            normalized(&expose(root.source.at("spec.url").text())),
+            normalized(&expose(source.at("spec.url").text())),
         );
         let (own_revision, revision) = (revision(&root.source), revision(source));
-        let same_revision =
-            own_revision == revision || (own_revision.is_empty() && is_on_a_branch(source));
+        let same_revision = secret::same(own_revision, revision)
+            || (own_revision.is_empty() && is_on_a_branch(source));
         if self.loaded.root_sources.contains(&source.id()) || (own == url && same_revision) {
             return Some(root.prefix.clone());
         }
@@ -212,7 +213,7 @@ impl Loader<'_> {
 
     /// Whether `path`, other than `.`, leads from `prefix` to a folder of this repository.
     fn has_folder(&self, prefix: &str, path: &str) -> bool {
-        let folder = path::join(prefix, path.trim_start_matches('/'));
+        let folder = path::join(prefix, expose(path).trim_start_matches('/'));
         folder.is_some_and(|folder| folder != prefix && self.repository.tree.is_folder(&folder))
     }
 }

@@ -2,6 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use groundup_kustomize::{Variables, substitute};
+use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Error, Node, Object};
 use groundup_needs::symbol;
 
@@ -14,8 +15,8 @@ use crate::flux::root::RootKind;
 pub(super) struct PostBuild {
     /// Unset if nothing is substituted.
     variables: Option<Variables>,
-    /// The names and values that came from Secrets.
-    pub secret: Vec<(String, String)>,
+    /// The values that came from Secrets.
+    pub secret: Vec<Node>,
     faults: Vec<Error>,
     /// Each `optional` source, with the names that no other sets.
     optional: Vec<(Node, Vec<String>)>,
@@ -24,8 +25,8 @@ pub(super) struct PostBuild {
 }
 
 /// The keys of a ConfigMap or Secret, and the values that can be read. `None` if even the keys are
-/// unknown.
-pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
+/// unknown. A Secret's values are marked, each as `${KEY}`.
+pub(crate) fn data<'a>(object: &'a Object) -> Option<Vec<(&'a str, Option<Node>)>> {
     // What an operator makes has no place of its own. At most its keys are known.
     let outlined = object.get(groundup_needs::PRODUCT_MARK).is_some();
     if outlined && object.get("data").is_none() {
@@ -34,7 +35,7 @@ pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
     let readable = |value: &Node| !outlined && !symbol::is_encrypted(value.text());
     let decoded = |value: &Node| match object.kind() {
         "Secret" => {
-            let bytes = BASE64_STANDARD.decode(value.text().replace('\n', "")).ok()?;
+            let bytes = BASE64_STANDARD.decode(expose(value.text()).replace('\n', "")).ok()?;
             // A generator's input may have been encrypted.
             let text =
                 Some(String::from_utf8_lossy(&bytes)).filter(|text| !text.contains("ENC["))?;
@@ -48,7 +49,11 @@ pub(crate) fn data(object: &Object) -> Option<Vec<(&str, Option<Node>)>> {
     let plain = object["stringData"]
         .entries()
         .map(|(key, it)| (key, Some(it).filter(|it| readable(it)).cloned()));
-    Some(encoded.chain(plain).collect())
+    let marked = |(key, value): (&'a str, Option<Node>)| match object.kind() {
+        "Secret" => (key, value.map(|value| value.marked(&format!("${{{key}}}")))),
+        _ => (key, value),
+    };
+    Some(encoded.chain(plain).map(marked).collect())
 }
 
 /// The variables of `unit`. `raw` is what is built and not yet substituted, to fall back on.
@@ -70,11 +75,12 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
                 format!("'{name}' is not a valid name for a variable"),
             ));
         }
-        variables.values.insert(name.into(), value.map(|value| value.replace('\n', "")));
+        let on_one_line = |value| secret::map(value, |value| value.replace('\n', ""));
+        variables.values.insert(name.into(), value.map(on_one_line));
     };
     let (mut open, mut setters) = (false, Vec::new());
     for (id, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
-        let unsubstituted = || raw.iter().copied().find(|it| it.name() == id.name && it.id() == id);
+        let unsubstituted = || raw.iter().copied().find(|it| it.kind() == id.kind && it.id() == id);
         let Some(entries) = loader.loaded.get(&id).or_else(unsubstituted).and_then(data) else {
             open = true;
             continue;
@@ -83,9 +89,7 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
             let text = value.as_ref().map(Node::text);
             setters.push((name, reference));
             define(name, text, value.as_ref().unwrap_or(reference), &mut result.faults);
-            result
-                .secret
-                .extend(text.filter(|_| id.kind == "Secret").map(|it| (name.into(), it.into())));
+            result.secret.extend(value.filter(|_| id.kind == "Secret"));
         }
     }
     for (name, value) in post_build["substitute"].entries() {

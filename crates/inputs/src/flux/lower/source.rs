@@ -1,5 +1,6 @@
 //! Sources: what they need to have an artifact, and who needs that.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object};
 use groundup_model::{Absent, Basis, Fact, Link, Need, NeedKind, Step, UnitId, Unmet, Yield};
 use groundup_needs::{Owner, config_need};
@@ -22,7 +23,7 @@ impl Lowering<'_> {
         }
         let (id, at) = (source_id(reader, reference), &reference["name"].origin);
         let foreign = self.loaded.engine.forbids_cross_namespace_sources()
-            && id.namespace != reader.namespace();
+            && !same(&id.namespace, reader.namespace());
         let denial = foreign.then(|| {
             Error::new(
                 at,

@@ -10,15 +10,15 @@ use crate::solver::network::{NeedIx, StepIx};
 use crate::{Absent, Api, Explanation, Fact, Link, Outcome, UnitId, Wait};
 
 pub(crate) fn explain(outcome: &Outcome, id: &ObjectId) -> Explanation {
-    let view = View::new(&outcome.retained);
-    let (network, retained, graph) = (&view.network, view.retained, view.network.graph);
+    let view = View::new(&outcome.graph);
+    let (network, graph) = (&view.network, view.network.graph);
     let is_about = |fact: &Fact| match fact.anywhere() {
         Fact::Served(api) => defines(id, api),
-        fact => fact.object().is_some_and(|it| it.kind == id.kind && retained.id(it) == *id),
+        fact => fact.object() == Some(id),
     };
     let facts = || network.facts.iter().filter(|fact| is_about(fact.source));
     let suppliers: Vec<StepIx> = facts().flat_map(|it| &it.suppliers).copied().collect();
-    let as_unit = graph.unit_ids().find(|&unit| retained.id(&graph.unit(unit).id) == *id);
+    let as_unit = graph.unit_ids().find(|&unit| graph.unit(unit).id == *id);
     let paths = Paths::new(&view);
 
     let (unit, steps, end, wanted_by): (_, Vec<StepIx>, _, Vec<NeedIx>) = match as_unit {
@@ -65,8 +65,8 @@ pub(crate) fn explain(outcome: &Outcome, id: &ObjectId) -> Explanation {
     let provenance = written.chain(unit.and_then(|unit| graph.suspension(unit)));
     Explanation {
         id: id.clone(),
-        unit: unit.map(|unit| retained.id(&graph.unit(unit).id)),
-        provenance: provenance.map(|link| retained.link(link)).collect(),
+        unit: unit.map(|unit| graph.unit(unit).id.clone()),
+        provenance: provenance.cloned().collect(),
         supplied: !suppliers.is_empty(),
         chain: end.map(|end| paths.chain(end).links).unwrap_or_default(),
         waits_for: grouped(&view, waits_for),
@@ -103,7 +103,7 @@ fn grouped(view: &View, needs: impl Iterator<Item = (NeedIx, Option<UnitId>)>) -
             }
         }
         Wait {
-            unit: unit.map(|unit| view.retained.id(&view.network.graph.unit(unit).id)),
+            unit: unit.map(|unit| view.network.graph.unit(unit).id.clone()),
             basis,
             deadlock: needs.iter().any(|need| view.on_cycles.contains_key(need)),
             race: needs.iter().any(|need| view.races.contains_key(need)),
@@ -119,7 +119,7 @@ fn grouped(view: &View, needs: impl Iterator<Item = (NeedIx, Option<UnitId>)>) -
 fn sentence(view: &View, need: NeedIx) -> Option<Link> {
     match view.supplier(need) {
         Some(supplier) => view.links(need, supplier).into_iter().next(),
-        None => view.network.need(need).link.as_ref().map(|link| view.retained.link(link)),
+        None => view.network.need(need).link.clone(),
     }
 }
 

@@ -13,10 +13,10 @@ use super::network::{NeedIx, Network, StepIx};
 use super::reach::{Binding, Reach};
 use super::setback::Complete;
 use super::{bind, deadlock, race};
-use crate::{BootOrder, Costs, Fact, Link, Outcome, Placed, Retained, UnitId, UnitState};
+use crate::{BootOrder, Costs, Fact, Graph, Link, Outcome, Placed, UnitId, UnitState};
 
 pub(crate) fn boot_order(outcome: &Outcome) -> BootOrder {
-    let view = View::new(&outcome.retained);
+    let view = View::new(&outcome.graph);
     let (graph, paths) = (view.network.graph, Paths::new(&view));
     let place = |unit: UnitId| {
         let source = graph.unit(unit);
@@ -24,7 +24,7 @@ pub(crate) fn boot_order(outcome: &Outcome) -> BootOrder {
         let end = view.end(unit);
         let on_cycle = |&need: &NeedIx| view.waiter(need) == Some(unit);
         Placed {
-            id: view.retained.id(&source.id),
+            id: source.id.clone(),
             origin: source.origin.clone(),
             // A plan's outcome also covers its other profiles, in which the unit may run.
             state: if suspended { UnitState::Suspended } else { outcome.units[unit.0].1 },
@@ -48,7 +48,6 @@ pub(crate) fn boot_order(outcome: &Outcome) -> BootOrder {
 
 /// A network with its deadlocks broken, and what the solver knows of each need.
 struct View<'g> {
-    retained: &'g Retained,
     network: Network<'g>,
     binding: Binding,
     mended: Binding,
@@ -60,8 +59,8 @@ struct View<'g> {
 }
 
 impl<'g> View<'g> {
-    fn new(retained: &'g Retained) -> Self {
-        let network = Network::new(&retained.graph);
+    fn new(graph: &'g Graph) -> Self {
+        let network = Network::new(graph);
         let (binding, waivers) = bind(&network);
         let mended = binding.without(&waivers);
         let complete = Complete::new(&network, mended.clone());
@@ -71,7 +70,7 @@ impl<'g> View<'g> {
         let races = race::races(&network, &binding, &mended);
         let races = races.iter().map(|race| (race.need(), race.heals())).collect();
         let reach = complete.reach;
-        Self { retained, network, binding, mended, reach, on_cycles, races }
+        Self { network, binding, mended, reach, on_cycles, races }
     }
 
     fn waiter(&self, need: NeedIx) -> Option<UnitId> {
@@ -129,7 +128,7 @@ impl<'g> View<'g> {
             let text = format!("{} comes after {}", waiter.id, earlier.id);
             links.push(Link::new(text, &waiter.origin));
         }
-        links.iter().map(|link| self.retained.link(link)).collect()
+        links
     }
 
     /// Sorts needs on cycles first, and then those that race.

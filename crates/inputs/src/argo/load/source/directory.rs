@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::ptr;
 
+use groundup_fetch::Ignored;
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::Reading;
 use crate::argo::load::{LoadedUnit, Task, glob};
@@ -51,10 +52,11 @@ impl Reading<'_, '_> {
 fn linked_manifests(folder: &Path, recurse: bool) -> impl Iterator<Item = String> {
     let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
     let entries = walk.max_depth(if recurse { usize::MAX } else { 1 }).into_iter();
-    let links = entries
-        .filter_entry(|it| it.file_name() != ".git")
-        .flatten()
-        .filter(|it| it.path_is_symlink());
+    let mut ignored = Ignored::below(folder);
+    let is_read = move |entry: &DirEntry| {
+        entry.file_name() != ".git" && !(entry.file_type().is_dir() && ignored.skips(entry.path()))
+    };
+    let links = entries.filter_entry(is_read).flatten().filter(|it| it.path_is_symlink());
     let names =
         links.filter_map(move |it| Some(it.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
     names.filter(|it| path::is_yaml(it) || it.ends_with(".json"))

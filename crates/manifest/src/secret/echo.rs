@@ -1,6 +1,6 @@
 //! The places in the API server's messages where it quotes a value, in a spelling of its own.
 
-use super::mask::HIDDEN;
+use super::HIDDEN;
 
 /// After this comes Go's dump of a value of the wrong type, in which nothing is escaped.
 const DUMP: &str = ", got &";

@@ -1,0 +1,89 @@
+//! The Git checkout that the user's files lie in, and what Git says of it.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::git::INHERITED;
+use crate::{FetchError, Result};
+
+/// Nothing is to be run, or written to the user's repository.
+const SETTINGS: [&str; 5] = [
+    // A commit can hold a folder that looks like a repository, with commands in its `config`.
+    "safe.bareRepository=explicit",
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.splitIndex=false",
+    "core.sparseCheckout=false",
+];
+
+/// A working tree: of a clone, a linked worktree or a submodule.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Checkout {
+    top: PathBuf,
+}
+
+impl Checkout {
+    /// The innermost one that holds `folder`.
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.canonicalize().ok()?.ancestors().find_map(Self::at)
+    }
+
+    /// The one whose top is `folder`.
+    pub fn at(folder: &Path) -> Option<Self> {
+        let top = folder.join(".git").exists().then(|| folder.canonicalize().ok())??;
+        Some(Self { top })
+    }
+
+    /// Its top folder, with no link in the path.
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    /// The URL of each remote. There are none if Git cannot tell.
+    pub fn remotes(&self) -> Vec<String> {
+        let mut git = self.git();
+        git.args(["config", "--local", "--null", "--get-regexp", r"^remote\..*\.url$"]);
+        let entries = text(&mut git).unwrap_or_default();
+        entries.split('\0').filter_map(|entry| Some(entry.split_once('\n')?.1.into())).collect()
+    }
+
+    /// What `git ls-files` lists with these options.
+    pub(crate) fn ls_files(&self, options: &[&str]) -> Result<Vec<PathBuf>> {
+        let listing = run(self.git().args(["ls-files", "-z"]).args(options))?;
+        let entries = listing.split(|byte| *byte == 0).filter(|entry| !entry.is_empty());
+        Ok(entries.map(|entry| OsStr::from_bytes(entry).into()).collect())
+    }
+
+    /// Naming both folders also lets Git read a checkout of another user, as in a container.
+    pub(crate) fn git(&self) -> Command {
+        let mut git = git(&self.top);
+        git.env("GIT_DIR", self.top.join(".git")).env("GIT_WORK_TREE", &self.top);
+        git
+    }
+}
+
+/// Git in `folder`, where it finds the repository by itself.
+pub(crate) fn git(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder).env("GIT_LFS_SKIP_SMUDGE", "1").env_remove("GIT_DIR");
+    for name in INHERITED {
+        git.env_remove(name);
+    }
+    git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+    git
+}
+
+/// What Git prints, without the last newline.
+pub(crate) fn text(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&run(git)?).trim_end_matches('\n').into())
+}
+
+fn run(git: &mut Command) -> Result<Vec<u8>> {
+    let output = git.output().map_err(|it| FetchError::new(format!("cannot run git: {it}")))?;
+    if !output.status.success() {
+        return Err(FetchError::new(String::from_utf8_lossy(&output.stderr)));
+    }
+    Ok(output.stdout)
+}
