@@ -7,6 +7,7 @@
 mod address;
 mod cache;
 mod chart;
+mod checkout;
 mod error;
 mod folder;
 mod git;
@@ -19,6 +20,7 @@ mod staging;
 mod wanted;
 
 pub use cache::Cache;
+pub use checkout::{Checkout, Remote};
 pub use error::FetchError;
 pub use folder::{MAX_FILE_BYTES, read_file, read_folder};
 pub use job::Limits;

@@ -3,24 +3,25 @@
 use std::path::Path;
 
 use clap::Args;
+use groundup_inputs::Repair;
 use groundup_model::Verdict;
 use groundup_report::Detail;
 use groundup_report::mending::{self, Edit, FileChange};
 
 use crate::cli::Input;
-use crate::output::{FOUND_AN_ERROR, Status, print};
+use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 #[derive(Args)]
 pub(crate) struct Fix {
     #[command(flatten)]
     input: Input,
-    /// Apply the edits: to all the files, or to none
+    /// Apply the edits that can be merged now: to all the files, or to none
     #[arg(long)]
     write: bool,
     /// Also make edits that change behaviour
     #[arg(long = "unsafe")]
     allow_unsafe: bool,
-    /// Make only the guards against pruning, which must be merged before the rest
+    /// Make only the guards against pruning that moves need, and no other edit
     #[arg(long)]
     guards_only: bool,
 }
@@ -30,33 +31,34 @@ pub(crate) fn fix(arguments: &Fix, cache: &Path) -> Status {
     let mending = groundup_inputs::fix(&input.source.path, &input.options(cache), *allow_unsafe)?;
     let changes = if *guards_only { &mending.guards } else { &mending.changes };
     if *write {
-        groundup_inputs::write(changes)?;
+        groundup_inputs::write(&mending.folder, changes)?;
+    } else if let Err(refusal) = groundup_inputs::check_writable(&mending.folder, changes) {
+        say(&format!("note: --write would fail: {refusal}"));
     }
-    let edits = mending.repairs.iter().map(|it| Edit {
-        finding: &it.finding,
-        summary: &it.summary,
-        danger: it.danger.as_deref(),
-        notes: &it.notes,
-    });
     let files = changes.iter().map(|it| FileChange {
         file: &it.file,
         before: it.before.as_deref(),
         after: it.after.as_deref(),
     });
     let report = mending::Report {
-        edits: edits.collect(),
+        edits: mending.repairs.iter().map(edit).collect(),
+        held_back: mending.held_back.iter().map(edit).collect(),
         files: files.collect(),
         written: *write,
         guards_only: *guards_only,
-        has_guards: !mending.guards.is_empty(),
     };
     print(&report.text())?;
-    if !guards_only {
-        print(&groundup_report::text(&mending.outcomes, Detail::Folded))?;
-    }
-    Ok(if groundup_report::verdict(&mending.outcomes) == Verdict::Blocked {
-        FOUND_AN_ERROR
+    // Guards alone mend nothing, so their status tells what all the edits would leave.
+    let is_blocked = if *guards_only {
+        mending.stays_blocked
     } else {
-        0
-    })
+        print(&groundup_report::text(&mending.outcomes, Detail::Folded))?;
+        groundup_report::verdict(&mending.outcomes) == Verdict::Blocked
+    };
+    Ok(if is_blocked { FOUND_AN_ERROR } else { 0 })
+}
+
+fn edit(repair: &Repair) -> Edit<'_> {
+    let Repair { finding, summary, danger, notes, waits } = repair;
+    Edit { finding, summary, danger: danger.as_deref(), notes, waits }
 }

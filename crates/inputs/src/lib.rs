@@ -41,7 +41,7 @@ use rayon::prelude::*;
 
 use crate::detect::Input;
 pub use crate::doctor::{Doctor, read_saved};
-pub use crate::fix::{Change, Mending, Repair, fix, write};
+pub use crate::fix::{Change, Mending, Refusal, Repair, WriteError, check_writable, fix, write};
 pub use crate::flux::FluxVersion;
 pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};

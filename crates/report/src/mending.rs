@@ -20,6 +20,8 @@ pub struct Edit<'a> {
     pub danger: Option<&'a str>,
     /// What to mind when it is merged.
     pub notes: &'a [String],
+    /// What must happen before it can be made.
+    pub waits: &'a [String],
 }
 
 /// One file, before and after. It is absent where that is `None`.
@@ -34,43 +36,30 @@ pub struct FileChange<'a> {
 
 /// All that `fix` has to say, but for what is left.
 pub struct Report<'a> {
-    /// The edits, in order.
+    /// The edits that can be merged now, in order.
     pub edits: Vec<Edit<'a>>,
+    /// The moves that wait for a guard against pruning, and the edits that rest on them.
+    pub held_back: Vec<Edit<'a>>,
     /// What is changed, or would be.
     pub files: Vec<FileChange<'a>>,
     /// The files were written.
     pub written: bool,
     /// They hold only the guards.
     pub guards_only: bool,
-    /// Some edit has a guard against pruning.
-    pub has_guards: bool,
 }
 
 impl Report<'_> {
     /// The text, with ANSI styles for the caller to keep or strip.
     pub fn text(&self) -> String {
         let mut page = Page::new(Detail::Full);
-        for Edit { finding, summary, danger, notes } in &self.edits {
-            let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
-            page.line(&[
-                (style(finding.severity), &label),
-                (BOLD, &format!(": {}", finding.message)),
-            ]);
-            page.line(&[
-                (DIM, "  = "),
-                (AnsiColor::Green.on_default().bold(), "fix: "),
-                (PLAIN, summary),
-            ]);
-            danger.iter().for_each(|it| {
-                page.line(&[(DIM, "  = "), (style(Severity::Warning), "unsafe: "), (PLAIN, it)])
-            });
-            notes.iter().for_each(|it| page.line(&[(DIM, "  = "), (PLAIN, it)]));
-            page.gap();
-        }
+        let label = if self.guards_only { "later: " } else { "fix: " };
+        self.edits.iter().for_each(|edit| edit.write(&mut page, label));
+        self.held_back.iter().for_each(|edit| edit.write(&mut page, "later: "));
         self.files.iter().for_each(|file| diff(&mut page, file));
         page.gap();
         let files = counted(self.files.len(), "file");
         let end = match (self.files.is_empty(), self.written, self.guards_only) {
+            (true, ..) if !self.held_back.is_empty() => "nothing to change yet".into(),
             (true, ..) => "nothing to change".into(),
             (_, true, true) => format!(
                 "wrote the guards to {files}; once they are on the cluster, run `fix --write`"
@@ -81,15 +70,34 @@ impl Report<'_> {
                 format!("--write would change {files}; the repository would then be:")
             }
         };
-        if self.has_guards && !self.guards_only {
-            page.line(&[
-                (style(Severity::Warning), "merge in two steps: "),
-                (PLAIN, "`fix --write --guards-only` makes the first"),
-            ]);
+        if !self.held_back.is_empty() {
+            let first = if self.files.is_empty() {
+                "the guards are written. Merge them"
+            } else {
+                "this change has the guards, and not the moves. Merge it"
+            };
+            let next =
+                format!("{first}, let Flux reconcile, and then run `groundup fix --write` again");
+            page.line(&[(style(Severity::Warning), "merge in two steps: "), (PLAIN, &next)]);
         }
         page.line(&[(BOLD, &end)]);
         page.gap();
         page.finish()
+    }
+}
+
+impl Edit<'_> {
+    fn write(&self, page: &mut Page, label: &str) {
+        let Self { finding, summary, danger, notes, waits } = self;
+        let class = format!("{}[{}]", finding.severity.name(), finding.class.name());
+        page.line(&[(style(finding.severity), &class), (BOLD, &format!(": {}", finding.message))]);
+        let mut remark =
+            |colour, label, text| page.line(&[(DIM, "  = "), (colour, label), (PLAIN, text)]);
+        remark(AnsiColor::Green.on_default().bold(), label, summary);
+        danger.iter().for_each(|danger| remark(style(Severity::Warning), "unsafe: ", danger));
+        waits.iter().for_each(|wait| remark(style(Severity::Warning), "waits for: ", wait));
+        notes.iter().for_each(|note| remark(PLAIN, "", note));
+        page.gap();
     }
 }
 

@@ -19,8 +19,6 @@ pub(super) struct Candidate {
     pub moved: Vec<ObjectId>,
     /// Those of them that their old unit would prune, each with its cluster.
     pub guarded: Vec<(usize, ObjectId)>,
-    /// The folders that lose them too, and that no cluster builds.
-    pub idle_overlays: Vec<String>,
     /// Each new Kustomization: its cluster, itself, and its model.
     pub twins: Vec<(usize, ObjectId, ObjectId)>,
     /// It may leave out objects that run nothing.
@@ -69,7 +67,6 @@ impl Candidate {
             notes,
             moved,
             guarded,
-            idle_overlays: Vec::new(),
             twins: Vec::new(),
             may_lose,
             pattern,
@@ -87,6 +84,11 @@ impl Candidate {
     ) -> Option<Self> {
         let mut draft = draft.clone();
         change(&mut draft).map(|()| Self::new(summary, draft))
+    }
+
+    /// Whether objects go from one unit to another.
+    pub(super) fn hands_over(&self) -> bool {
+        !(self.moved.is_empty() && self.twins.is_empty())
     }
 
     pub(super) fn ranked(self, rank: Rank) -> Self {
@@ -112,7 +114,6 @@ impl Candidate {
             notes: [self.notes, next.notes].concat(),
             moved: [self.moved, next.moved].concat(),
             guarded: [self.guarded, next.guarded].concat(),
-            idle_overlays: [self.idle_overlays, next.idle_overlays].concat(),
             twins: [self.twins, next.twins].concat(),
             may_lose: self.may_lose || next.may_lose,
             pattern: None,

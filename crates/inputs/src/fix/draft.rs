@@ -19,6 +19,8 @@ const FILE_WEIGHT: usize = 2;
 pub(super) struct Draft {
     folder: Arc<PathBuf>,
     pub overlay: Overlay,
+    /// For each new file whose content was taken from one on disk, that file.
+    moved_from: BTreeMap<String, String>,
 }
 
 /// A value in a file.
@@ -53,7 +55,11 @@ impl Spot {
 
 impl Draft {
     pub(super) fn new(repository: &Repository) -> Self {
-        Self { folder: Arc::new(repository.folder.clone()), overlay: repository.overlay.clone() }
+        Self {
+            folder: Arc::new(repository.folder.clone()),
+            overlay: repository.overlay.clone(),
+            moved_from: BTreeMap::new(),
+        }
     }
 
     fn on_disk(&self, file: &str) -> Option<String> {
@@ -70,9 +76,9 @@ impl Draft {
         self.content(file).map(|it| it.trim_start_matches(BOM).into())
     }
 
-    /// Whether there is a file or a folder of this name.
+    /// Whether there is a file, a folder or a link of this name.
     pub(super) fn is_taken(&self, name: &str) -> bool {
-        self.folder.join(name).exists()
+        self.folder.join(name).symlink_metadata().is_ok()
             || self.overlay.keys().any(|it| groundup_manifest::path::below(name, it).is_some())
     }
 
@@ -84,6 +90,13 @@ impl Draft {
     /// Adds a file, with the line endings of the file `like`.
     pub(super) fn create(&mut self, file: &str, text: &str, like: &str) {
         self.replace(file, &with_endings_of(&self.text(like).unwrap_or_default(), text));
+    }
+
+    /// Records that the content of the new `file` comes from `source`.
+    pub(super) fn trace(&mut self, file: &str, source: &str) {
+        let first = self.moved_from.get(source).cloned();
+        let on_disk = first.or_else(|| self.on_disk(source).map(|_| source.to_owned()));
+        self.moved_from.extend(on_disk.map(|source| (file.to_owned(), source)));
     }
 
     pub(super) fn delete(&mut self, file: &str) {
@@ -196,7 +209,7 @@ impl Draft {
         changed
             .map(|(file, (before, after))| Change {
                 file: file.clone(),
-                path: self.folder.join(file),
+                moved_from: self.moved_from.get(file).cloned(),
                 before,
                 after,
             })

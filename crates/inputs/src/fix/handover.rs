@@ -1,10 +1,10 @@
 //! The part of the proof that is about objects which change hands.
 
-use groundup_kustomize::Kustomize;
 use groundup_manifest::{Object, ObjectId};
+use groundup_needs::symbol;
 
 use super::candidate::Candidate;
-use super::flux::{is_guarded, prunes, takes_after, unguarded};
+use super::flux::{is_ever_updated, is_guarded, prunes, takes_after, unguarded};
 use super::world::World;
 use crate::flux::{HELM, KUSTOMIZE};
 
@@ -31,8 +31,13 @@ pub(super) fn is_sound(
             let is_guarded_first = is_guarded(was.object)
                 || candidate.guarded.iter().any(|it| (it.0, &it.1) == (cluster, id));
             let survives = !prunes(was.unit)
-                || (is_guarded_first && new.iter().all(|it| is_guarded(it.object)));
-            survives && new.iter().all(|it| is_same(was.object, it.object))
+                || (is_guarded_first
+                    && is_ever_updated(was.object)
+                    && new.iter().all(|it| is_guarded(it.object)));
+            survives
+                && new
+                    .iter()
+                    .all(|now| is_same(was.object, now.object) && are_unknowns_alike(was, now))
         }
     })
 }
@@ -45,14 +50,24 @@ pub(super) fn twins_are_alike(before: &World, after: &World, candidate: &Candida
     })
 }
 
-pub(super) fn breaks_an_idle_overlay(before: &World, after: &World, candidate: &Candidate) -> bool {
-    let errors = |world: &World, folder: &str| {
-        Kustomize::new(&world.tree, &|_| None).build(folder).errors.len()
+/// Whether the two units would make the same of `was`, where that does not show in their builds.
+fn are_unknowns_alike(was: &Held, now: &Held) -> bool {
+    let agree = |field| {
+        was.unit.namespace() == now.unit.namespace()
+            && was.unit.at(field).to_json() == now.unit.at(field).to_json()
     };
-    candidate.idle_overlays.iter().any(|it| errors(after, it) > errors(before, it))
+    let substitutes = |held: &Held| !held.unit.at("spec.postBuild").is_null();
+    let holds = |wanted: fn(&str) -> bool| was.object.leaves().any(|leaf| wanted(leaf.text()));
+    let same_variables = match (substitutes(was), substitutes(now)) {
+        (true, true) => agree("spec.postBuild.substituteFrom"),
+        (old, new) => old == new,
+    };
+    (!holds(symbol::is_encrypted) || agree("spec.decryption"))
+        && (same_variables || !holds(|text| text.contains("${")))
 }
 
-fn is_same(old: &Object, new: &Object) -> bool {
+/// Whether the two differ in nothing but a guard.
+pub(super) fn is_same(old: &Object, new: &Object) -> bool {
     old == new || unguarded(old) == unguarded(new)
 }
 

@@ -9,17 +9,17 @@ use super::nodes::{list, text};
 
 impl Draft {
     pub(super) fn add_file(&mut self, folder: &str, name: &str, content: &str) -> Option<()> {
-        self.add_remarked(folder, name, content, None)
+        self.add_remarked(folder, name, content, None).map(drop)
     }
 
-    /// Adds a file, with `comment` on its entry, or else at its top.
+    /// Adds a file, with `comment` on its entry, or else at its top. Returns its path.
     pub(super) fn add_remarked(
         &mut self,
         folder: &str,
         name: &str,
         content: &str,
         comment: Option<String>,
-    ) -> Option<()> {
+    ) -> Option<String> {
         let name = self.free_name(folder, name)?;
         let file = path::join(folder, &name)?;
         // A folder with no kustomization is applied whole.
@@ -36,7 +36,7 @@ impl Draft {
             Some(index) => self.create(&file, &whole, &index.file),
             None => self.replace(&file, &with_endings_of(content, &whole)),
         }
-        Some(())
+        Some(file)
     }
 
     /// `name`, or the like of it that `folder` does not hold yet.

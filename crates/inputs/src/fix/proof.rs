@@ -26,7 +26,6 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
     if hides_more
         || names(before) != names(after)
         || !handover::twins_are_alike(before, after, candidate)
-        || handover::breaks_an_idle_overlay(before, after, candidate)
     {
         return Verdict::Harmful;
     }
@@ -37,8 +36,7 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
         let (old, new) = (copies(before), copies(after));
         // The folder that takes a load may serve a cluster that never had it.
         let is_gained = |id: &ObjectId| id.group != KUSTOMIZE && !old.contains_key(id);
-        if !(candidate.moved.is_empty() && candidate.twins.is_empty()) && new.keys().any(is_gained)
-        {
+        if candidate.hands_over() && new.keys().any(is_gained) {
             return Verdict::Harmful;
         }
         for id in before.units.iter().flat_map(LoadedUnit::objects).map(Object::id) {

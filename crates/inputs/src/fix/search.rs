@@ -1,13 +1,15 @@
 //! Finding the best edit for one finding.
 
 use std::cell::Cell;
+use std::fmt;
 use std::path::Path;
 
 use groundup_model::Class;
 
 use super::candidate::{Candidate, Rank};
 use super::proof::{self, Verdict};
-use super::world::{Key, Trouble, World};
+use super::readers::{Harm, Readers};
+use super::world::{Key, Scope, Trouble, World};
 use crate::repository::Repository;
 
 /// An edit may cause this many new findings, if further edits mend them all.
@@ -42,11 +44,41 @@ pub(super) struct Search<'a> {
     pub allow_unsafe: bool,
 }
 
+/// What came of the search for one finding.
+pub(super) struct Found {
+    /// The best edit, and the world after it.
+    pub edit: Option<(Candidate, World)>,
+    /// The first edit that failed only for a reader's sake.
+    pub refused: Option<Refused>,
+}
+
+/// A move that would mend a finding, and harm something that is not loaded.
+pub(super) struct Refused {
+    summary: String,
+    harm: Harm,
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, but only by hand: {}", self.summary, self.harm)
+    }
+}
+
 impl Search<'_> {
+    pub(super) fn best(&self, world: &World, trouble: Trouble) -> Found {
+        let mut refused = None;
+        Found { edit: self.first_proved(world, trouble, &mut refused), refused }
+    }
+
     /// The first edit that is proved, and the world after it. Each rank is tried alone, and then with
     /// follow-ups, before the next. Giving up an order that is needed yields to an ordinary edit that
     /// adds no race.
-    pub(super) fn best(&self, world: &World, trouble: Trouble) -> Option<(Candidate, World)> {
+    fn first_proved(
+        &self,
+        world: &World,
+        trouble: Trouble,
+        refused: &mut Option<Refused>,
+    ) -> Option<(Candidate, World)> {
         let mut racy = None;
         for rank in self.permitted(world, trouble).chunk_by(|a, b| a.rank == b.rank) {
             let (mut proved, mut promising) = (Vec::new(), Vec::new());
@@ -54,7 +86,8 @@ impl Search<'_> {
                 if racy.is_some() && (candidate.rank > Rank::Ordinary || candidate.stands_alone) {
                     continue;
                 }
-                let Some((edit, after, new)) = self.attempt(world, trouble, candidate.clone())
+                let Some((edit, after, new)) =
+                    self.attempt(world, trouble, candidate.clone(), refused)
                 else {
                     continue;
                 };
@@ -102,7 +135,8 @@ impl Search<'_> {
         let others = world.troubles().filter(is_alike).filter_map(same_edit);
         let more = others.filter(|it| all.draft.absorb(&it.draft, &world.draft)).count();
         all.summary += &format!(", and likewise for {more} more");
-        let (all, after, new) = (more > 0).then(|| self.attempt(world, trouble, all))??;
+        let (all, after, new) =
+            (more > 0).then(|| self.attempt(world, trouble, all, &mut None))??;
         // Each of them must have removed a finding.
         let count = |world: &World| world.findings().count();
         (new.is_empty() && count(&after) + more < count(world)).then_some((all, after))
@@ -122,11 +156,11 @@ impl Search<'_> {
         world: &World,
         trouble: Trouble,
         mut candidate: Candidate,
+        refused: &mut Option<Refused>,
     ) -> Option<(Candidate, World, Vec<Key>)> {
         self.budget.spend(world.units())?;
         let after =
-            World::new(self.path, self.repository, candidate.draft.clone(), world.minds_bystanders)
-                .ok()?;
+            World::new(self.path, self.repository, candidate.draft.clone(), world.scope).ok()?;
         let count = |world: &World| world.findings().filter(|it| it.key() == trouble.key()).count();
         match proof::judge(world, &after, &candidate) {
             _ if count(&after) >= count(world) => return None,
@@ -137,7 +171,23 @@ impl Search<'_> {
             Verdict::Harmless => {}
         }
         let new = proof::new_findings(world, &after);
-        (self.allow_unsafe || candidate.danger.is_none()).then_some((candidate, after, new))
+        if !self.allow_unsafe && candidate.danger.is_some() {
+            return None;
+        }
+        if world.scope != Scope::Asked
+            && (candidate.hands_over() || candidate.may_lose)
+            && let Some(harm) = self.readers(world).harm(&after.tree)
+        {
+            if new.is_empty() {
+                refused.get_or_insert(Refused { summary: candidate.summary, harm });
+            }
+            return None;
+        }
+        Some((candidate, after, new))
+    }
+
+    fn readers<'w>(&self, world: &'w World) -> &'w Readers {
+        world.readers.get_or_init(|| Readers::find(self.repository, world))
     }
 
     /// Mends, one by one, what `edit` has made new since `start`. No follow-up is more unsafe than it.
@@ -159,7 +209,7 @@ impl Search<'_> {
                 .filter(|it| it.rank < Rank::LastResort && !it.stands_alone)
                 .filter(|it| meant.is_none() || it.drops != meant);
             let (next, after, left) = tries.find_map(|candidate| {
-                let (next, after, _) = search.attempt(&world, trouble, candidate)?;
+                let (next, after, _) = search.attempt(&world, trouble, candidate, &mut None)?;
                 let left = proof::new_findings(start, &after).len();
                 (left < open.len() && proof::weight(&after) < proof::weight(start))
                     .then_some((next, after, left))

@@ -1,6 +1,7 @@
 //! A draft of the repository, loaded and solved.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use groundup_model::{Class, Finding, NeedKind, Outcome, Severity};
 use groundup_needs::{Catalogue, runs_pods};
@@ -8,10 +9,11 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::draft::Draft;
-use super::{argo, flux, plans};
-use crate::argo::Clues;
+use super::nodes::plain;
+use super::readers::Readers;
+use super::{argo, bystanders, flux, plans};
 use crate::detect::Input;
-use crate::flux::{Cluster, Loaded};
+use crate::flux::{Cluster, Loaded, LoadedUnit, RootKind};
 use crate::repository::Repository;
 use crate::{Failure, Intent};
 
@@ -24,13 +26,26 @@ pub(super) struct World {
     pub outcomes: Vec<Outcome>,
     /// Of the others, which may share their files and must come to no harm.
     pub bystanders: Vec<Outcome>,
-    /// For Flux, all that each cluster applies and the folder that its paths start from, in the same order.
-    pub clusters: Vec<(Loaded, String)>,
+    /// For Flux, all that each cluster applies and where it starts, in the same order.
+    pub clusters: Vec<(Loaded, Cluster)>,
     /// For Argo CD, all that each cluster applies.
     pub applications: Vec<crate::argo::Loaded>,
-    pub minds_bystanders: bool,
+    pub scope: Scope,
     pub catalogue: std::sync::Arc<Catalogue>,
     pub tree: std::sync::Arc<groundup_manifest::Tree>,
+    /// What else reads its files. Only a move asks.
+    pub readers: OnceLock<Readers>,
+}
+
+/// How far the proof looks for what an edit may harm.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// At the clusters that were asked about.
+    Asked,
+    /// At everything in the folder that was named.
+    Folder,
+    /// At the rest of its Git checkout too.
+    Checkout,
 }
 
 /// A finding that is worth an edit.
@@ -68,43 +83,43 @@ impl World {
         path: &Path,
         original: &Repository,
         draft: Draft,
-        minds_bystanders: bool,
+        scope: Scope,
     ) -> Result<Self, Failure> {
-        let mut repository = original.with_overlay(draft.overlay.clone());
+        let repository = original.with_overlay(draft.overlay.clone());
         let (mut outcomes, mut clusters, mut bystanders) = (Vec::new(), Vec::new(), Vec::new());
         let mut applications = Vec::new();
         match Input::detect(path, &repository)? {
-            Input::Flux(mut all) => {
-                let asked = all.len();
-                if minds_bystanders && repository.entry.take().is_some() {
-                    let others = crate::flux::discover(&repository).unwrap_or_default().into_iter();
-                    let others: Vec<Cluster> = others
-                        .filter(|it| all.iter().all(|own| own.root.entry != it.root.entry))
-                        .collect();
-                    all.extend(others);
-                }
-                let study = |cluster: &Cluster| {
-                    let (mut outcome, loaded) = crate::flux::check(&repository, cluster)?;
+            Input::Flux(asked) => {
+                let study = |cluster: Cluster| {
+                    let (mut outcome, loaded) = crate::flux::check(&repository, &cluster)?;
                     repository.config.accept(&mut outcome);
-                    Ok((outcome, (loaded, cluster.root.prefix.clone())))
+                    Ok((outcome, (with_a_pruning_root(loaded, &cluster), cluster)))
                 };
-                (outcomes, clusters) = all
-                    .par_iter()
-                    .map(study)
-                    .collect::<Result<Vec<_>, Failure>>()?
-                    .into_iter()
-                    .unzip();
-                bystanders = outcomes.split_off(asked);
+                // One that does not load is still minded, among the readers.
+                let study_others = |others: Vec<Cluster>| -> (Vec<_>, Vec<_>) {
+                    others.into_par_iter().filter_map(|other| study(other).ok()).unzip()
+                };
+                let left_out =
+                    (scope != Scope::Asked).then(|| bystanders::left_out(&repository, &asked));
+                let studied: Result<Vec<_>, Failure> = asked.into_par_iter().map(study).collect();
+                (outcomes, clusters) = studied?.into_iter().unzip();
+                if let Some(left_out) = left_out {
+                    let (found, loaded) = study_others(left_out);
+                    clusters.extend(loaded);
+                    let (more, loaded) =
+                        study_others(bystanders::undeclared(&repository, &clusters));
+                    clusters.extend(loaded);
+                    bystanders = found.into_iter().chain(more).collect();
+                }
             }
             Input::Argo(asked) => {
                 let asked = crate::argo::some_of(asked)?;
-                let mut others = Vec::new();
-                if minds_bystanders && repository.entry.take().is_some() {
-                    others = crate::argo::discover(&repository, Clues::find(&repository))
-                        .unwrap_or_default();
-                    others
-                        .retain(|it| asked.iter().all(|own| !it.entries.contains(&own.entries[0])));
-                }
+                let others = match scope {
+                    Scope::Asked => Vec::new(),
+                    Scope::Folder | Scope::Checkout => {
+                        bystanders::left_out_of_argo(&repository, &asked)
+                    }
+                };
                 let study = |start| crate::argo::check(&repository, start);
                 let own = asked.par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
                 let count = own.iter().map(Vec::len).sum();
@@ -122,9 +137,10 @@ impl World {
             bystanders,
             clusters,
             applications,
-            minds_bystanders,
+            scope,
             catalogue,
             tree,
+            readers: OnceLock::new(),
         })
     }
 
@@ -161,10 +177,25 @@ impl World {
         )
     }
 
+    pub(super) fn has_an_error(&self) -> bool {
+        self.troubles().any(|trouble| trouble.finding.severity == Severity::Error)
+    }
+
+    /// Whether the objects of the Kustomization `unit` are known, and come from this draft's files.
+    pub(super) fn builds_from_the_checkout(&self, unit: &LoadedUnit) -> bool {
+        let mut files = unit.objects().filter_map(|object| object["kind"].origin.file()).peekable();
+        match files.peek() {
+            Some(_) => files.any(|file| self.tree.file(file).is_some()),
+            None => unit.unseen.is_empty(),
+        }
+    }
+
     /// The edits to try, in order.
     pub(super) fn candidates(&self, trouble: Trouble) -> Vec<Candidate> {
         let mut candidates = match self.clusters.get(trouble.cluster) {
-            Some((loaded, prefix)) => flux::candidates(self, loaded, prefix, trouble.finding),
+            Some((loaded, cluster)) => {
+                flux::candidates(self, loaded, &cluster.root.prefix, trouble.finding)
+            }
             None if let Some(loaded) = self.applications.get(trouble.cluster) => {
                 argo::candidates(self, loaded, trouble.finding)
             }
@@ -198,4 +229,14 @@ impl World {
             .for_each(|(loaded, _)| loaded.secrets.text(&mut text));
         text
     }
+}
+
+/// A root that no file declares is made by flux-operator, Terraform or Helm, and theirs prune.
+pub(super) fn with_a_pruning_root(mut loaded: Loaded, cluster: &Cluster) -> Loaded {
+    let root = &mut loaded.units[0].object;
+    let is_declared = matches!(cluster.root.kind, RootKind::Bootstrap | RootKind::ByHand);
+    if !is_declared && root["spec"].get("prune").is_none() {
+        root.set(&["spec", "prune"], plain("true"));
+    }
+    loaded
 }

@@ -98,13 +98,20 @@ fn what_lies_in_the_clusters_own_folder_is_split_off() {
 }
 
 #[test]
-fn an_overlay_that_no_cluster_builds_is_named_and_never_broken() {
-    let with = |idle: &str| {
+fn an_overlay_that_no_cluster_builds_keeps_its_objects() {
+    for idle in ["", &format!("namePrefix: a-\npatches: [{{patch: '{PATCH}'}}]")] {
         let files = [BASE, &overlay("prod", ""), &overlay("idle", idle)];
-        laid_out("infra/base", "path: ./infra/prod", &files)
-    };
-    is_split(&with("")).ends(0, &["infra/idle, which no cluster builds, loses Widget default/w"]);
-    with(&format!("patches: [{{patch: '{PATCH}'}}]")).run(&["fix"]).ends(1, &["nothing to change"]);
+        let repository = laid_out("infra/base", "path: ./infra/prod", &files);
+        let built = || {
+            let mut build = groundup_testkit::tool("kustomize");
+            build.arg("build").arg(repository.files.path().join("infra/idle"));
+            Run::of(build).ends(0, &["kind: Widget"]).stdout
+        };
+        let before = built();
+        is_split(&repository)
+            .ends(0, &["infra/idle, which no cluster builds, lists the new folder"]);
+        assert_eq!(built(), before);
+    }
 }
 
 #[test]

@@ -1,15 +1,18 @@
 //! `fix`, and the help line that `check` takes from it.
 
+mod guards;
 mod layouts;
 mod monitors;
 mod moves;
+mod readers;
 mod references;
+mod writing;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use groundup_testkit::{folder, tool};
+use groundup_testkit::tool;
 use serde_json::Value;
 
 use crate::common::*;
@@ -21,8 +24,13 @@ const NEED_THE_OUTSIDE: [(&str, &str); 2] = [
     ("flux-secret-store-behind-its-vault", "must come from outside"),
 ];
 
+const GUARD: &str = "kustomize.toolkit.fluxcd.io/prune: disabled";
+const PRUNES: &str = "prune: true";
+
 fn files_of(root: &Path) -> BTreeMap<String, String> {
-    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|it| it.path().is_file());
+    let entries =
+        walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
+    let files = entries.flatten().filter(|it| it.path().is_file());
     let name = |path: &Path| path.strip_prefix(root).unwrap().display().to_string();
     files.map(|it| (name(it.path()), fs::read_to_string(it.path()).unwrap())).collect()
 }
@@ -69,6 +77,24 @@ fn operator(file: &str) -> String {
     format!("{}#- {file}\n{}", chart("op", &crd("Widget")), local_release("op", ""))
 }
 
+/// The Kustomization `db` with `spec`, which holds an operator and a Widget of it, and `more`. Only a
+/// move of `db/w.yaml` mends that.
+fn database(spec: &str, more: &[&str]) -> Repository {
+    Repository::with(&[
+        &format!("#- cluster/db.yaml\n{}", kustomization("db", spec)),
+        &operator("db/op.yaml"),
+        &format!("#- db/w.yaml\n{}", widget()),
+        &more.join("\n"),
+    ])
+}
+
+/// `fix --write`, and outside Git once more if the first run held a move back.
+fn fix_fully(repository: &Repository, flags: &[&str]) -> Run {
+    let fix = || repository.run(&[&["fix", "--write"], flags].concat());
+    let first = fix();
+    if first.stdout.contains("= later: ") { fix() } else { first }
+}
+
 fn is_mended(group: &str, name: &str) {
     let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{group}/{name}"));
     let described: Value =
@@ -77,7 +103,7 @@ fn is_mended(group: &str, name: &str) {
     let flags = Vec::from_iter(entry.as_deref());
     let repository = broken(&format!("{group}/{name}"));
     let (root, before) = (repository.files.path(), workloads(&repository, &flags));
-    let fix = || repository.run(&[&["fix", "--write", "--unsafe"], &flags[..]].concat());
+    let fix = || fix_fully(&repository, &[&["--unsafe"], &flags[..]].concat());
     if let Some((_, advice)) = NEED_THE_OUTSIDE.iter().find(|(it, _)| *it == name) {
         fix().ends(1, &["nothing to change", advice]);
         return;
@@ -219,19 +245,4 @@ fn the_steps_of_a_nickel_plan_are_put_in_order() {
             .read("manifest_plan.ncl")
             .contains("\"home\" },\n  { action = 'apply, file = \"use\" }, # last")
     );
-}
-
-#[test]
-fn no_file_is_written_unless_all_can_be() {
-    let root = folder("#- a.yaml\nold\n#- blocked\n");
-    let change = |file: &str, before: Option<&str>| groundup_inputs::Change {
-        file: file.into(),
-        path: root.path().join(file),
-        before: before.map(String::from),
-        after: Some("new\n".into()),
-    };
-    let error =
-        groundup_inputs::write(&[change("a.yaml", Some("old\n")), change("blocked/b.yaml", None)]);
-    assert!(error.unwrap_err().to_string().contains("cannot write blocked/b.yaml"));
-    assert_eq!(files_of(root.path())["a.yaml"], "old\n");
 }

@@ -6,8 +6,19 @@ const ON: &str = "values: {monitor: true, token: '${TOKEN}'}";
 
 /// A release whose monitor holds its value `token`, and needs a CRD that comes later.
 fn monitored(layer_spec: &str, release_spec: &str, beside_the_root: &str) -> Repository {
+    rendering("WidgetMonitor", "", layer_spec, release_spec, beside_the_root)
+}
+
+/// The same for an object of `kind`, whose template holds `more`.
+fn rendering(
+    kind: &str,
+    more: &str,
+    layer_spec: &str,
+    release_spec: &str,
+    beside_the_root: &str,
+) -> Repository {
     let spec = "spec: {token: '{{ .Values.token | b64enc }}'}";
-    let monitor = object("example.com/v1", "Widget", "default/w", spec);
+    let monitor = object("example.com/v1", kind, "default/w", spec) + more;
     let reads_its_output = "postBuild: {substituteFrom: [{kind: ConfigMap, name: net}]}";
     Repository::with(&[
         &layer(
@@ -16,7 +27,7 @@ fn monitored(layer_spec: &str, release_spec: &str, beside_the_root: &str) -> Rep
             &[&local_release("net", release_spec)],
         ),
         &layer("metrics", reads_its_output, &[&local_release("metrics", "")]),
-        &chart("metrics", &crd("Widget")),
+        &chart("metrics", &crd(kind)),
         &chart("net", &format!("{{{{- if .Values.monitor }}}}\n{monitor}{{{{- end }}}}\n")),
         "#- charts/net/templates/settings.yaml",
         &config_map("flux-system/net", "a: b"),
@@ -34,9 +45,9 @@ fn a_monitor_that_can_be_rendered_is_declared_after_its_crd() {
     let variables = config_map("flux-system/vars", "TOKEN: public");
     let repository = monitored(&variables_from("ConfigMap"), ON, &variables);
     let run = repository.run(&["fix", "--write"]);
-    run.ends(0, &["set the value `monitor` to false", "declare Widget default/w"])
+    run.ends(0, &["set the value `monitor` to false", "declare WidgetMonitor default/w"])
         .never_says(&["unsafe"]);
-    repository.run(&["render"]).ends(0, &["kind: Widget"]);
+    repository.run(&["render"]).ends(0, &["kind: WidgetMonitor"]);
 }
 
 #[test]
@@ -53,4 +64,21 @@ fn a_monitor_that_may_hold_a_secret_or_an_unknown_value_is_not_declared() {
         let run = repository.run(&["fix", "--unsafe"]).ends(0, &["= fix: "]);
         run.never_says(&["declare Widget", "hunter2", "aHVudGVyMg"]);
     }
+}
+
+#[test]
+fn helm_is_not_made_to_delete_what_may_hold_data() {
+    let on = "values: {monitor: true, token: a}";
+    let database = rendering("Database", "", "", on, "");
+    database.run(&["fix"]).never_says(&["fix: set the value"]);
+    database.run(&["fix", "--unsafe"]).ends(0, &["unsafe: ", "Database default/w"]);
+
+    let claim = object(
+        "v1",
+        "PersistentVolumeClaim",
+        "default/data",
+        "spec: {volumeName: data, storageClassName: ''}",
+    );
+    let with_a_claim = rendering("WidgetMonitor", &claim, "", on, "");
+    with_a_claim.run(&["fix", "--unsafe"]).never_says(&["set the value"]);
 }

@@ -1,10 +1,7 @@
 //! A move does no harm to a running cluster.
 
-use super::{broken, files_of, operator, second_cluster};
+use super::{GUARD, PRUNES, broken, database, files_of, fix_fully, operator, second_cluster};
 use crate::common::*;
-
-const GUARD: &str = "kustomize.toolkit.fluxcd.io/prune: disabled";
-const PRUNES: &str = "prune: true";
 
 /// `infra` reads a ConfigMap of `apps`, which needs its Namespace in turn.
 fn entangled(infra: &str, apps: &str, more: &[&str]) -> Repository {
@@ -23,7 +20,7 @@ fn a_move_comes_with_a_guard_that_can_be_merged_first() {
     let repository = broken("core/custom-resource-beside-its-chart");
     let root = repository.files.path();
     let before = files_of(root);
-    repository.run(&["fix"]).ends(0, &["would delete", "merge in two steps"]);
+    repository.run(&["fix"]).ends(1, &["would delete", "merge in two steps"]);
     repository.run(&["fix", "--write", "--guards-only"]).ends(0, &["wrote the guards"]);
 
     let guarded = files_of(root);
@@ -42,7 +39,9 @@ fn a_move_is_guarded_if_any_cluster_prunes() {
             [&second_cluster(), "#- second/all.yaml", &kustomization("infra", WAITS), &apps];
         for entry in ["--entry=cluster", "--entry=second"] {
             let repository = entangled("", first, &other);
-            repository.run(&["fix", "--write", entry]).ends(0, &["merge in two steps"]);
+            repository.run(&["fix", "--write", entry]).ends(1, &["merge in two steps"]);
+            assert!(repository.read("apps/settings.yaml").contains(GUARD));
+            repository.run(&["fix", "--write", entry]).ends(0, &["move ConfigMap"]);
             assert!(repository.read("infra/settings.yaml").contains(GUARD));
         }
     }
@@ -52,7 +51,7 @@ fn a_move_is_guarded_if_any_cluster_prunes() {
 fn what_also_goes_to_a_remote_cluster_stays() {
     let remote = kustomization("edge", "path: ./apps, kubeConfig: {secretRef: {name: edge}}");
     let repository = entangled("", "", &["#- cluster/edge.yaml", &remote]);
-    repository.run(&["fix"]).never_says(&["move ConfigMap"]);
+    repository.run(&["fix"]).never_says(&["fix: move ConfigMap"]);
 }
 
 #[test]
@@ -146,7 +145,7 @@ fn a_file_keeps_its_syntax_and_its_values() {
             &index,
         ]);
         std::fs::write(repository.files.path().join("infra").join(name), content).unwrap();
-        repository.run(&["fix", "--write"]).ends(0, &["merge in two steps"]);
+        fix_fully(&repository, &[]).ends(0, &["move Widget"]);
         let is_whole = !repository.files.path().join("infra").join(name).exists();
         assert_eq!(repository.read("infra-later/kustomization.yaml").contains("# why"), is_whole);
         repository.read(&format!("infra-later/{name}"))
@@ -167,4 +166,26 @@ fn a_new_file_has_one_sort_of_line_ending() {
     std::fs::write(file, documents.replace('\n', "\r\n")).unwrap();
     repository.run(&["fix", "--write"]).ends(0, &["move ConfigMap"]);
     assert!(!repository.read("infra/settings.yaml").replace("\r\n", "").contains('\n'));
+}
+
+#[test]
+fn what_flux_never_updates_cannot_be_guarded_and_stays() {
+    let once = "metadata: {annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}, ";
+    let with = |spec: &str| {
+        let repository = database(spec, &[]);
+        repository.write("db/w.yaml", &widget().replace("metadata: {", once));
+        repository.run(&["fix"])
+    };
+    with(PRUNES)
+        .ends(1, &["nothing to change", "once a guard against pruning is on the live object"]);
+    with("").ends(0, &["fix: move Widget"]);
+}
+
+#[test]
+fn an_unknown_value_does_not_move_to_a_unit_that_would_fill_it_in_otherwise() {
+    let vault = "postBuild: {substituteFrom: [{kind: Secret, name: outside}]}";
+    let repository = entangled("", vault, &[]);
+    repository.write("apps/settings.yaml", &config_map("default/settings", "host: '${HOST}'"));
+    let run = repository.run(&["fix", "--write"]).ends(0, &["a new Kustomization apps-first"]);
+    run.never_says(&["to Kustomization infra"]);
 }

@@ -72,7 +72,7 @@ fn a_namespace_that_may_be_a_slip_is_not_declared_safely() {
         Repository::with(&[&layer("apps", "", &[&objects.concat()])]).run(&["fix"])
     };
     using("monitorng").ends(1, &["nothing to change", "a slip for Namespace monitoring"]);
-    using("shop").ends(0, &["declare Namespace shop"]);
+    using("shop").ends(0, &["declare Namespace shop", "prune: disabled", "ssa: merge"]);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use groundup_manifest::{Node, path};
 
 use super::super::candidate::Candidate;
 use super::super::draft::Draft;
-use super::guard::{DISABLED, PRUNE, add_guard, is_guarded, prunes};
+use super::guard::{add_guard, is_guarded, prunes};
 use super::load::Load;
-use super::{Scene, layout, list, short};
+use super::{Scene, layout, list};
 use crate::flux::is_unit;
 
 impl Scene<'_> {
@@ -18,13 +18,14 @@ impl Scene<'_> {
         destination: impl Fn(&str) -> Option<String>,
         mut candidate: Candidate,
     ) -> Option<Candidate> {
-        let (draft, mut pruner) = (&mut candidate.draft, None);
+        let draft = &mut candidate.draft;
         for holder in &load.holders {
             for (document, object) in &holder.objects {
-                if prunes(&holder.unit.object) && !is_guarded(object) {
-                    add_guard(draft, &load.documents[*document].0)?;
+                if prunes(&holder.unit.object) {
+                    if !is_guarded(object) {
+                        add_guard(draft, &load.documents[*document].0)?;
+                    }
                     candidate.guarded.push((holder.cluster, object.id()));
-                    pruner.get_or_insert(&holder.unit.object);
                 }
                 if !candidate.moved.contains(&object.id()) {
                     candidate.moved.push(object.id());
@@ -36,20 +37,14 @@ impl Scene<'_> {
             let sources = load.documents.iter().map(|(it, _)| it).filter(|it| it.file == file);
             let documents: Vec<usize> = sources.map(|it| it.document).collect();
             let (content, comment) = self.take_out(draft, file, &documents)?;
-            draft.add_remarked(&destination(file)?, path::file_name(file), &content, comment)?;
+            let new = draft.add_remarked(
+                &destination(file)?,
+                path::file_name(file),
+                &content,
+                comment,
+            )?;
+            draft.trace(&new, file);
         }
-        candidate.notes.extend(pruner.map(|unit| format!(
-            "{} would delete {} as it moves. Merge `{PRUNE}: {DISABLED}` alone first, let {} reconcile, and only then merge the move.",
-            short(unit),
-            load.what,
-            unit.name()
-        )));
-        candidate.notes.extend(
-            load.idle_overlays.iter().map(|folder| {
-                format!("{folder}, which no cluster builds, loses {} too.", load.what)
-            }),
-        );
-        candidate.idle_overlays.clone_from(&load.idle_overlays);
         Some(candidate)
     }
 

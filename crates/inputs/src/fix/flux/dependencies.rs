@@ -9,7 +9,7 @@ use super::{Scene, map, plain, short, text};
 use crate::flux::{HELM, KUSTOMIZE};
 
 /// What an entry of `dependsOn` names.
-pub(super) fn dependency(unit: &Object, entry: &Node) -> ObjectId {
+pub(in crate::fix) fn dependency(unit: &Object, entry: &Node) -> ObjectId {
     unit.group_kind()
         .named(entry["namespace"].non_empty().unwrap_or(unit.namespace()), entry["name"].text())
 }

@@ -1,7 +1,7 @@
 //! The guard against pruning.
 //!
 //! The Kustomization that loses an object deletes it, unless the object on the cluster says not to. So
-//! each move comes with that mark, which must be merged before the move is.
+//! each move comes with that mark, which must be on the cluster before the move is.
 
 use groundup_manifest::{Object, ObjectId};
 
@@ -9,8 +9,10 @@ use super::super::draft::{Draft, Spot};
 use super::super::world::World;
 use super::text;
 
-pub(super) const PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
-pub(super) const DISABLED: &str = "disabled";
+const PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
+const DISABLED: &str = "disabled";
+/// How Flux applies an object.
+pub(super) const APPLY_POLICY: &str = "kustomize.toolkit.fluxcd.io/ssa";
 /// Flux reads the guard from either. The second serves where an anchor shares the first.
 const PLACES: [&str; 2] = ["annotations", "labels"];
 
@@ -21,6 +23,12 @@ pub(in crate::fix) fn prunes(unit: &Object) -> bool {
 
 pub(in crate::fix) fn is_guarded(object: &Object) -> bool {
     PLACES.iter().any(|place| object["metadata"][place][PRUNE].text() == DISABLED)
+}
+
+/// If Flux only ever creates `object`, a guard that is added to it never reaches the cluster.
+pub(in crate::fix) fn is_ever_updated(object: &Object) -> bool {
+    let policy = |place: &&str| object["metadata"][place][APPLY_POLICY].text();
+    !PLACES.iter().map(policy).any(|policy| policy.eq_ignore_ascii_case("IfNotPresent"))
 }
 
 pub(super) fn guard(object: &mut Object) {
@@ -41,7 +49,8 @@ pub(in crate::fix) fn guards(world: &World, objects: &[(usize, ObjectId)]) -> Dr
     for (cluster, id) in objects {
         let units = &world.clusters[*cluster].0.units;
         let copies = units.iter().flat_map(|it| it.sets.iter().flatten());
-        for source in copies.filter(|it| it.id() == *id).filter_map(|it| world.draft.source(it)) {
+        let unguarded = copies.filter(|copy| copy.id() == *id && !is_guarded(copy));
+        for source in unguarded.filter_map(|copy| world.draft.source(copy)) {
             add_guard(&mut draft, &source);
         }
     }

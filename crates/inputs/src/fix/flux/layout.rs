@@ -1,7 +1,12 @@
 //! Which folders a build passes through.
 
+use std::collections::BTreeSet;
+
 use groundup_kustomize::{FILE_NAMES, kustomization_file};
 use groundup_manifest::{Node, Tree, path};
+
+use super::super::world::World;
+use crate::flux::KUSTOMIZE;
 
 /// The kustomization of `folder`.
 pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
@@ -9,9 +14,36 @@ pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
 }
 
 /// Every folder that has a kustomization.
-pub(super) fn indexed(tree: &Tree) -> impl Iterator<Item = &str> {
+pub(in crate::fix) fn indexed(tree: &Tree) -> impl Iterator<Item = &str> {
     let files = tree.files().map(|(file, _)| file);
     files.filter(|it| FILE_NAMES.contains(&path::file_name(it))).map(path::parent)
+}
+
+/// Every folder that a loaded Kustomization builds from the checkout.
+pub(in crate::fix) fn in_use(world: &World) -> BTreeSet<String> {
+    let mut unvisited = Vec::new();
+    for (loaded, cluster) in &world.clusters {
+        for unit in loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE) {
+            let spec = &unit.object["spec"];
+            // The paths of a generated artifact say nothing of the repository.
+            if world.builds_from_the_checkout(unit)
+                && spec.at("sourceRef.kind").text() != "ExternalArtifact"
+                && let Some(home) =
+                    path::join(&cluster.root.prefix, spec["path"].text().trim_start_matches('/'))
+            {
+                let components = spec["components"].items().iter();
+                unvisited.extend(components.filter_map(|entry| path::join(&home, entry.text())));
+                unvisited.push(home);
+            }
+        }
+    }
+    let mut folders = BTreeSet::new();
+    while let Some(folder) = unvisited.pop() {
+        if world.tree.is_folder(&folder) && folders.insert(folder.clone()) {
+            unvisited.extend(entries(&world.tree, &folder));
+        }
+    }
+    folders
 }
 
 /// The folders from `home` down to the one that lists `file`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Object, path};
+use groundup_manifest::Object;
 use groundup_model::NeedKind;
 
 use super::super::draft::Spot;
@@ -109,15 +109,9 @@ impl<'a> Scene<'a> {
             let origin = &object["kind"].origin;
             Some((originals.iter().position(|it| it["kind"].origin == *origin)?, object))
         };
-        for (cluster, (loaded, prefix)) in self.world.clusters.iter().enumerate() {
-            let scene = Scene { loaded, prefix, ..*self };
+        for (cluster, (loaded, start)) in self.world.clusters.iter().enumerate() {
+            let scene = Scene { loaded, prefix: &start.root.prefix, ..*self };
             for unit in loaded.units.iter().filter(|it| it.object.group() == KUSTOMIZE) {
-                // What goes to another cluster is not loaded, so nothing could be proved of it.
-                if unit.object["spec"].get("kubeConfig").is_some()
-                    && scene.folder(&unit.object).is_some_and(|it| self.builds(&it, &load))
-                {
-                    return None;
-                }
                 let objects: Vec<_> = unit.objects().filter_map(is_built_from).collect();
                 if !objects.is_empty() {
                     let model = scene.model(unit);
@@ -129,22 +123,12 @@ impl<'a> Scene<'a> {
         Some(load)
     }
 
-    fn builds(&self, folder: &str, load: &Load) -> bool {
-        load.files().iter().any(|file| layout::route(&self.world.tree, folder, file).is_some())
-    }
-
     fn idle_overlays(&self, load: &Load) -> Vec<String> {
-        let tree = &self.world.tree;
-        let homes = load.holders.iter().filter_map(|it| it.scene.folder(&it.unit.object));
-        let mut in_use: BTreeSet<String> = BTreeSet::new();
-        for home in homes {
-            in_use.extend(
-                load.files().iter().flat_map(|it| layout::route(tree, &home, it)).flatten(),
-            );
-        }
-        // A folder above one in use is only a list of its parts.
-        let is_idle = |folder: &&str| in_use.iter().all(|it| path::below(folder, it).is_none());
-        let idle = layout::indexed(tree).filter(is_idle);
-        idle.filter(|it| self.builds(it, load)).map(String::from).collect()
+        let (tree, in_use) = (&self.world.tree, layout::in_use(self.world));
+        let builds = |folder: &&str| {
+            load.files().iter().any(|file| layout::route(tree, folder, file).is_some())
+        };
+        let idle = layout::indexed(tree).filter(|folder| !in_use.contains(*folder));
+        idle.filter(builds).map(String::from).collect()
     }
 }

@@ -80,7 +80,31 @@ impl<'a> Mirror<'a> {
             }
             destinations.insert(*file, above?.1);
         }
+        self.keep_in_idle_overlays(draft, &images, &destinations)?;
         Some(destinations)
+    }
+
+    /// Makes each overlay that no cluster builds list the new folder. Something outside the
+    /// repository may apply it, and must not lose the load.
+    fn keep_in_idle_overlays(
+        &self,
+        draft: &mut Draft,
+        images: &BTreeMap<&str, String>,
+        destinations: &BTreeMap<&str, String>,
+    ) -> Option<()> {
+        let idle = &self.load.idle_overlays;
+        for (file, destination) in destinations {
+            for route in idle.iter().filter_map(|overlay| layout::route(self.tree, overlay, file)) {
+                // One that builds the file by way of another idle overlay gets it from that one.
+                let (overlay, rest) = route.split_first()?;
+                if rest.first().is_none_or(|next| !idle.contains(next)) {
+                    let image = rest.iter().find_map(|folder| images.get(folder.as_str()));
+                    draft
+                        .list(overlay, &layout::relative(overlay, image.unwrap_or(destination)))?;
+                }
+            }
+        }
+        Some(())
     }
 
     /// The folders that need an image: the first, those that change the load, and the file's own if
@@ -92,7 +116,8 @@ impl<'a> Mirror<'a> {
         };
         let inner = route.iter().skip(1).map(String::as_str).filter(changes);
         let mut levels: Vec<&str> = [route[0].as_str()].into_iter().chain(inner).collect();
-        if self.routes.iter().filter(|(other, _)| *other == file).count() > 1 {
+        let is_shared = self.routes.iter().filter(|(other, _)| *other == file).count() > 1;
+        if is_shared || !self.load.idle_overlays.is_empty() {
             let own = path::parent(file);
             levels.extend(Some(own).filter(|it| !it.is_empty() && !levels.contains(it)));
         }
@@ -145,7 +170,9 @@ impl<'a> Mirror<'a> {
                 if let Some((file, content)) = self.file_of(folder, &entry) {
                     let name =
                         draft.free_name(image, &format!("patch-{}", path::file_name(&file)))?;
-                    draft.replace(&path::join(image, &name)?, content);
+                    let copy = path::join(image, &name)?;
+                    draft.replace(&copy, content);
+                    draft.trace(&copy, &file);
                     let keys: &[&str] = if entry.get("path").is_some() { &["path"] } else { &[] };
                     entry.set(keys, text(&name));
                     if subject == Subject::Load {

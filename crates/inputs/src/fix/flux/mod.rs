@@ -6,7 +6,7 @@ mod dependencies;
 mod fields;
 mod guard;
 mod health_checks;
-mod layout;
+pub(super) mod layout;
 mod load;
 mod mirror;
 mod monitors;
@@ -21,7 +21,8 @@ mod switches;
 use groundup_manifest::{Node, Object, ObjectId, Origin, path};
 use groundup_model::{Class, Finding, Link};
 
-pub(super) use self::guard::{guards, is_guarded, prunes, unguarded};
+pub(super) use self::dependencies::dependency;
+pub(super) use self::guard::{guards, is_ever_updated, is_guarded, prunes, unguarded};
 pub(super) use self::new_unit::takes_after;
 use super::candidate::Candidate;
 use super::draft::Draft;
@@ -65,7 +66,8 @@ pub(super) fn candidates(
 
 /// What to do by hand about `finding`, if a move would mend it.
 pub(super) fn advice(world: &World, cluster: usize, finding: &Finding) -> Option<String> {
-    let (loaded, prefix) = world.clusters.get(cluster)?;
+    let (loaded, cluster) = world.clusters.get(cluster)?;
+    let prefix = &cluster.root.prefix;
     Scene { world, draft: &world.draft, loaded, prefix, finding }.advice()
 }
 

@@ -2,7 +2,7 @@
 
 use groundup_manifest::{Node, Object, to_yaml};
 use groundup_model::Link;
-use groundup_needs::symbol;
+use groundup_needs::{is_built_in, symbol};
 
 use super::super::candidate::Candidate;
 use super::Scene;
@@ -12,6 +12,9 @@ use crate::flux::references::{self, SUBSTITUTE_FROM, VALUES_FROM};
 
 /// What marks an object as a release's own.
 const HELM_LABELS: [&str; 2] = ["app.kubernetes.io/managed-by", "helm.sh/chart"];
+/// The built-in kinds that come with a monitor, and hold nothing that is lost with them.
+const STATELESS_KINDS: [&str; 5] =
+    ["ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Service"];
 
 impl<'a> Scene<'a> {
     /// `off`, with what the template of `cause` rendered declared in a unit of its own.
@@ -29,6 +32,14 @@ impl<'a> Scene<'a> {
         let is_secret = objects.iter().any(|it| self.loaded.secrets.object(it) != *it);
         if reads_the_cluster || is_secret || !self.has_public_values(release) {
             return None;
+        }
+        // Helm deletes all that the template rendered, before the new unit declares it again.
+        let at_risk: Vec<&Object> = objects.iter().filter(|object| !is_stateless(object)).collect();
+        if at_risk.iter().any(|object| is_built_in(object.group())) {
+            return None;
+        }
+        if let Some(object) = at_risk.first() {
+            off = off.endangering(format!("Helm deletes {}, with whatever it holds", object.id()));
         }
         let (unit, supplier) =
             (self.kustomization(release)?, self.kustomization(self.supplier()?)?);
@@ -90,6 +101,18 @@ impl<'a> Scene<'a> {
             text.is_none_or(|it| it.contains("${") || it.contains("{{"))
         };
         reads_a_secret && object.leaves().filter_map(|it| it.origin.file()).any(has_a_variable)
+    }
+}
+
+/// Of custom resources, only those that say what to watch are known to hold no data.
+fn is_stateless(object: &Object) -> bool {
+    let (group, kind) = (object.group(), object.kind());
+    match is_built_in(group) {
+        true => STATELESS_KINDS.contains(&kind),
+        false => {
+            kind.ends_with("Monitor")
+                || (group.starts_with("monitoring.") && kind.ends_with("Rule"))
+        }
     }
 }
 

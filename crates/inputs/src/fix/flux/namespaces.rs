@@ -5,8 +5,8 @@ use groundup_model::NeedKind;
 
 use super::super::candidate::{Candidate, Rank};
 use super::super::spelling::is_near_miss;
-use super::guard::guard;
-use super::{Scene, short};
+use super::guard::{APPLY_POLICY, guard};
+use super::{Scene, short, text};
 use crate::flux::{HELM, LoadedUnit};
 
 impl Scene<'_> {
@@ -21,8 +21,9 @@ impl Scene<'_> {
             return Vec::new();
         };
         let mut namespace = Object::new("v1", "Namespace", "", name, &Origin::default());
-        // Flux takes over the one that was made by hand, and must never delete it.
+        // Flux takes over the one that was made by hand, and must never delete it, or its labels.
         guard(&mut namespace);
+        namespace.set(&["metadata", "annotations", APPLY_POLICY], text("merge"));
         let lineage =
             std::iter::successors(self.waiters().next(), |it| Some(&self.loaded.units[it.parent?]));
         let declare = |unit: &LoadedUnit| {

@@ -60,7 +60,14 @@ impl Scene<'_> {
             }
             let folders = mirror.build(&mut draft, ending)?;
             let summary = format!("move {} to a new Kustomization {name}, {order}", load.what);
-            let candidate = Candidate { twins, ..Candidate::new(summary, draft) };
+            let kept = |folder| {
+                format!(
+                    "{folder}, which no cluster builds, lists the new folder, and so keeps {}.",
+                    load.what
+                )
+            };
+            let notes = load.idle_overlays.iter().map(kept).collect();
+            let candidate = Candidate { twins, notes, ..Candidate::new(summary, draft) };
             let moved = self.carry(load, |file| folders.get(file).cloned(), candidate)?;
             Some(if matches!(place, Place::After(_)) { load.postponed(moved) } else { moved })
         };

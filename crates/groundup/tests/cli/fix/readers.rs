@@ -1,0 +1,158 @@
+//! A move is proved for everything that reads its files, or is not made.
+
+use super::{PRUNES, database, files_of, fix_fully, second_cluster};
+use crate::common::*;
+
+const URL: &str = "https://git.example.com/team/fleet.git";
+
+fn source(name: &str, url: &str, reference: &str) -> String {
+    let spec = format!("spec: {{url: '{url}', ref: {{{reference}}}}}");
+    object("source.toolkit.fluxcd.io/v1", "GitRepository", &format!("flux-system/{name}"), &spec)
+}
+
+/// A second cluster, which applies `path` from a source of its own.
+fn following(url: &str, reference: &str, path: &str) -> String {
+    let spec = format!("path: '{path}', sourceRef: {{kind: GitRepository, name: other}}");
+    let (source, unit) = (source("other", url, reference), kustomization("data", &spec));
+    format!("{}#- second/all.yaml\n{source}{unit}", second_cluster())
+}
+
+fn application(source: &str) -> String {
+    let spec = format!("spec: {{source: {{repoURL: '{URL}', {source}}}}}");
+    format!(
+        "#- argo/app.yaml\n{}",
+        object("argoproj.io/v1alpha1", "Application", "argocd/db", &spec)
+    )
+}
+
+fn application_set(generator: &str, path: &str) -> String {
+    let template = format!(
+        "metadata: {{name: a}}, spec: {{project: default, source: {{repoURL: '{URL}', path: '{path}'}}, destination: {{name: in-cluster}}}}"
+    );
+    let spec = format!("spec: {{generators: [{{{generator}}}], template: {{{template}}}}}");
+    format!(
+        "#- argo/set.yaml\n{}",
+        object("argoproj.io/v1alpha1", "ApplicationSet", "argocd/all", &spec)
+    )
+}
+
+#[track_caller]
+fn is_refused(repository: &Repository, words: &[&str]) {
+    let before = files_of(repository.files.path());
+    repository
+        .run(&["fix", "--write"])
+        .ends(1, &["nothing to change", "but only by hand"])
+        .ends(1, words);
+    assert_eq!(files_of(repository.files.path()), before);
+}
+
+#[test]
+fn a_cluster_that_is_not_checked_gets_the_move_too() {
+    let unit = kustomization("db", PRUNES);
+    let listed = "#- groundup.toml\n[[cluster]]\nentry = 'cluster'";
+    let left_out = format!("{}#- second/db.yaml\n{unit}", second_cluster());
+    for (more, flags, file) in [
+        (format!("#- clusters/prod/db.yaml\n{unit}"), &[][..], "clusters/prod/db.yaml"),
+        (format!("{left_out}{listed}"), &[], "second/db.yaml"),
+        (format!("{left_out}{listed}"), &["--entry=cluster"], "second/db.yaml"),
+    ] {
+        let repository = database("", &[&more]);
+        repository.run(&[&["fix"], flags].concat()).ends(1, &["later: move Widget"]);
+        fix_fully(&repository, flags).ends(0, &["fix: move Widget"]);
+        assert!(repository.read(file).contains("path: ./db-later"));
+    }
+}
+
+#[test]
+fn a_kustomization_of_another_revision_keeps_the_object_in_place() {
+    for reference in ["semver: '>=1.0.0'", "tag: v1", "branch: release"] {
+        let repository = database("", &[&following(URL, reference, "./db")]);
+        let harm = "flux-system/data (second/all.yaml:4) of second reads db, and would lose Widget";
+        is_refused(&repository, &[harm]);
+        repository.run(&["check", "--entry=cluster"]).ends(1, &[harm]);
+    }
+}
+
+#[test]
+fn so_does_one_that_no_root_reaches_or_that_applies_elsewhere() {
+    let unit = |spec: &str| kustomization("data", &format!("path: ./db, {spec}"));
+    for more in [
+        format!("#- terraform/data.yaml\n{}", unit("")),
+        format!("#- cluster/edge.yaml\n{}", unit("kubeConfig: {secretRef: {name: edge}}")),
+    ] {
+        is_refused(
+            &database("", &[&more]),
+            &["Kustomization flux-system/data", "would lose Widget"],
+        );
+    }
+}
+
+#[test]
+fn a_path_with_a_variable_may_be_any_folder_that_fits() {
+    let with = |path: &str| {
+        let spec = format!("path: '{path}'");
+        database("", &["#- cluster/data.yaml", &kustomization("data", &spec)])
+    };
+    is_refused(&with("./d${REST}"), &["flux-system/data", "reads db"]);
+    with("./charts/${NAME}").run(&["fix"]).ends(0, &["fix: move Widget"]);
+}
+
+#[test]
+fn what_reads_another_repository_or_keeps_its_objects_is_no_obstacle() {
+    for more in [
+        following("https://git.example.com/team/other.git", "tag: v1", "./db"),
+        application("path: db").replace("fleet", "other"),
+        application("path: db, directory: {include: op.yaml}"),
+        application_set("list: {elements: [{folder: charts}]}", "{{folder}}"),
+    ] {
+        database("", &[&more]).run(&["fix"]).ends(0, &["fix: move Widget"]);
+    }
+}
+
+#[test]
+fn argo_cd_keeps_the_object_in_place() {
+    let directories =
+        |pattern: &str| format!("git: {{repoURL: '{URL}', directories: [{{path: '{pattern}'}}]}}");
+    for (more, harm) in [
+        (
+            application("path: db"),
+            "Application argocd/db (argo/app.yaml:2) reads db, and would lose",
+        ),
+        (
+            application_set("list: {elements: [{folder: db}]}", "{{folder}}"),
+            "reads db, and would lose",
+        ),
+        (application_set("clusters: {}", "{{name}}"), "ApplicationSet argocd/all"),
+        (application_set(&directories("db-*"), "{{path}}"), "would make an Application of it"),
+    ] {
+        is_refused(&database("", &[&more]), &[harm]);
+    }
+}
+
+#[test]
+fn a_reader_of_a_whole_folder_does_not_take_in_the_new_one() {
+    let repository =
+        database("", &[&application("path: '.', directory: {recurse: true, include: 'db*/*'}")]);
+    is_refused(&repository, &["Application argocd/db", "would also apply Kustomization"]);
+}
+
+#[test]
+fn a_link_to_the_file_keeps_it_in_place() {
+    let repository = database("", &["#- elsewhere/README\nlinks"]);
+    std::os::unix::fs::symlink("../db/w.yaml", repository.files.path().join("elsewhere/w.yaml"))
+        .unwrap();
+    is_refused(&repository, &["the link elsewhere/w.yaml reads db/w.yaml"]);
+}
+
+#[test]
+fn a_reader_elsewhere_in_the_checkout_counts() {
+    let repository = Repository::of(&[&application("path: fleet/db")]);
+    for (name, text) in files_of(database("", &[]).files.path()) {
+        repository.write(&format!("fleet/{name}"), &text);
+    }
+    let run = repository.committed().run(&["fix", "--write", "fleet"]);
+    run.ends(
+        1,
+        &["nothing to change", "Application argocd/db (../argo/app.yaml:2) reads fleet/db"],
+    );
+}

@@ -1,0 +1,150 @@
+//! The Flux Kustomizations that may read this repository, and were not built from the checkout.
+
+use groundup_manifest::{Node, Object, path};
+use groundup_needs::symbol;
+
+use super::super::world::World;
+use super::folders::{Folders, down_to};
+use super::surroundings::{Surroundings, is_the_top, repository_name};
+use super::{Declaration, Method, Reader};
+use crate::flux::{EXTENSIONS, KUSTOMIZE, SOURCE};
+
+pub(super) fn readers(
+    world: &World,
+    surroundings: &Surroundings,
+    all: &[Declaration],
+) -> Vec<Reader> {
+    let mut readers = Vec::new();
+    for declared in all.iter().filter(|declared| declared.object.is(KUSTOMIZE, "Kustomization")) {
+        let unit = &declared.object;
+        let reference = unit.at("spec.sourceRef");
+        let is_a_patch = reference.is_null() && unit.at("spec.path").is_null();
+        if is_a_patch || is_proved(world, declared) {
+            continue;
+        }
+        let lookup = Lookup { world, surroundings, all, declared };
+        let read: Vec<(Folders, Method)> = match reference["kind"].text() {
+            "ExternalArtifact" => lookup
+                .copied(reference)
+                .into_iter()
+                .map(|folders| (folders, Method::Plain))
+                .collect(),
+            _ => {
+                let folders = lookup.folders(reference, unit.at("spec.path").text());
+                Vec::from_iter(folders.map(|folders| (folders, Method::Flux(unit.clone()))))
+            }
+        };
+        let name = match declared.cluster {
+            Some(cluster) => format!("{} of {}", declared.name(), world.clusters[cluster].1.name),
+            None => declared.name(),
+        };
+        readers.extend(read.into_iter().map(|(folders, method)| Reader {
+            name: name.clone(),
+            folders,
+            method,
+        }));
+    }
+    readers
+}
+
+/// Whether a loaded cluster builds this very Kustomization from the checkout.
+fn is_proved(world: &World, declared: &Declaration) -> bool {
+    let clusters = world.clusters.iter().enumerate();
+    let clusters = clusters.filter(|(index, _)| declared.cluster.is_none_or(|own| own == *index));
+    let units = clusters.flat_map(|(_, (loaded, _))| &loaded.units);
+    let is_it = |unit: &Object| match declared.cluster {
+        Some(_) => unit.id() == declared.object.id(),
+        // Another way to the same declaration, such as the overlay that bootstraps a cluster.
+        None => {
+            let other = &declared.object;
+            ["kind", "spec.path"]
+                .iter()
+                .all(|field| unit.at(field).origin == other.at(field).origin)
+                && ["spec.prune", "spec.sourceRef.name", "spec.kubeConfig"].iter().all(|field| {
+                    let written = other.at(field);
+                    symbol::is_in(written.text()) || unit.at(field).to_json() == written.to_json()
+                })
+        }
+    };
+    units.filter(|unit| is_it(&unit.object)).any(|unit| world.builds_from_the_checkout(unit))
+}
+
+/// Follows the source of one Kustomization to folders of this repository.
+struct Lookup<'a> {
+    world: &'a World,
+    surroundings: &'a Surroundings,
+    all: &'a [Declaration],
+    declared: &'a Declaration,
+}
+
+impl Lookup<'_> {
+    /// The folders here that the path `written` of the source `reference` may be.
+    fn folders(&self, reference: &Node, written: &str) -> Option<Folders> {
+        let place = &self.declared.place;
+        let bases = self.declared.cluster.map(|_| place.clone()).into_iter().chain(down_to(place));
+        let urls = self.urls(reference);
+        let is_ours = match reference["kind"].text() {
+            _ if urls.is_empty() => !is_the_top(written) || self.names_a_root_source(reference),
+            "GitRepository" => urls.iter().any(|url| self.surroundings.may_be_ours(url, written)),
+            // An artifact may be pushed from here under any name.
+            _ if !is_the_top(written) => true,
+            _ if urls.iter().any(|url| self.surroundings.may_be_ours(url, written)) => true,
+            // It is usually named after its folder.
+            _ => {
+                let names = urls.iter().filter_map(|url| repository_name(url));
+                let globs: Vec<String> =
+                    names.map(|name| format!("**/{}", globset::escape(&name))).collect();
+                return Some(Folders::matching(&globs, &[], true, bases.collect()));
+            }
+        };
+        is_ours.then(|| Folders::of_path(written, bases.collect()))
+    }
+
+    /// The folders here that an ArtifactGenerator copies into the artifact `reference`.
+    fn copied(&self, reference: &Node) -> Vec<Folders> {
+        let mut copied = Vec::new();
+        for generator in self.objects().filter(|object| object.is(EXTENSIONS, "ArtifactGenerator"))
+        {
+            let artifacts = generator.at("spec.artifacts").items().iter().filter(|artifact| {
+                symbol::may_equal(
+                    &artifact["name"].text().replace('{', "${"),
+                    reference["name"].text(),
+                )
+            });
+            copied.extend(artifacts.flat_map(|artifact| artifact["copy"].items()).filter_map(
+                |copy| {
+                    let (alias, pattern) =
+                        copy["from"].text().trim_start_matches('@').split_once('/')?;
+                    let mut sources = generator.at("spec.sources").items().iter();
+                    let source = sources.find(|source| source["alias"].text() == alias)?;
+                    let fixed = pattern
+                        .split_once(['*', '?', '['])
+                        .map_or(pattern, |(start, _)| path::parent(start));
+                    self.folders(source, &fixed.replace('{', "${"))
+                },
+            ));
+        }
+        copied
+    }
+
+    /// The URL of each source that `reference` may name. There are none if it is declared elsewhere.
+    fn urls(&self, reference: &Node) -> Vec<&str> {
+        let named = self.objects().filter(|source| {
+            source.is(SOURCE, reference["kind"].text())
+                && symbol::may_equal(source.name(), reference["name"].text())
+        });
+        named.map(|source| source.at("spec.url").text()).collect()
+    }
+
+    fn names_a_root_source(&self, reference: &Node) -> bool {
+        let mut sources = self.world.clusters.iter().flat_map(|(loaded, _)| &loaded.root_sources);
+        sources.any(|source| source.name == reference["name"].text())
+    }
+
+    /// The objects that may be on the same cluster as the Kustomization.
+    fn objects(&self) -> impl Iterator<Item = &Object> {
+        let own = self.declared.cluster;
+        let beside = self.all.iter().filter(move |other| own.is_none() || other.cluster == own);
+        beside.map(|other| &other.object)
+    }
+}

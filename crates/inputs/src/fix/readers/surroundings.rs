@@ -1,0 +1,106 @@
+//! What a draft's own files do not show: the rest of the checkout, its links, and its addresses.
+
+use std::path::Path;
+
+use groundup_fetch::Checkout;
+use groundup_manifest::{File, Tree, path};
+use walkdir::{DirEntry, WalkDir};
+
+use super::super::world::{Scope, World};
+use super::folders::has_a_placeholder;
+use crate::git_url::normalized;
+use crate::repository::Repository;
+
+pub(super) struct Surroundings {
+    /// The folder that was named, from the top of the checkout.
+    home: String,
+    /// The tracked files outside that folder.
+    outside: Tree,
+    /// Each symbolic link, and the place that it leads to.
+    pub links: Vec<(String, String)>,
+    /// The last part of each URL that this repository is known by.
+    names: Vec<String>,
+}
+
+impl Surroundings {
+    pub(super) fn new(repository: &Repository, world: &World) -> Self {
+        let folder = repository.folder.canonicalize().unwrap_or_else(|_| repository.folder.clone());
+        let checkout = Checkout::around(&folder).filter(|checkout| {
+            world.scope == Scope::Checkout && checkout.leaves_out_the_folder() == Ok(false)
+        });
+        let top = checkout.as_ref().map_or(folder.as_path(), Checkout::top);
+        let place_of = |on_disk: &Path| Some(on_disk.strip_prefix(top).ok()?.to_str()?.to_owned());
+        let home = place_of(&folder).unwrap_or_default();
+
+        let way_up = "../".repeat(home.split_terminator('/').count());
+        let (mut outside, mut links) = (Tree::default(), links_in(&folder, &world.tree));
+        let tracked = checkout.iter().flat_map(Checkout::tracked_files).flatten();
+        for file in tracked.filter(|file| path::below(&home, file).is_none()) {
+            let (name, on_disk) = (format!("{way_up}{file}"), top.join(&file));
+            if on_disk.is_symlink() {
+                links.push(name);
+            } else if on_disk.is_file() {
+                outside
+                    .insert(file, File::lazy(&name, move || groundup_fetch::read_file(&on_disk)));
+            }
+        }
+        let followed = |link: String| {
+            let target = place_of(&folder.join(&link).canonicalize().ok()?)?;
+            Some((link, target))
+        };
+
+        let roots = world.clusters.iter().map(|(_, cluster)| &cluster.root.source);
+        let roots = roots.filter(|source| source.kind() == "GitRepository");
+        let remotes = checkout.iter().flat_map(Checkout::remotes).flatten();
+        let urls = roots.map(|source| source.at("spec.url").text().to_owned());
+        // A clone of a local folder is named after that folder.
+        let urls = urls.chain(remotes.map(|remote| remote.url).filter(|url| url.contains(':')));
+        let names = urls.filter_map(|url| repository_name(&url)).collect();
+        Self { home, outside, links: links.into_iter().filter_map(followed).collect(), names }
+    }
+
+    /// `files`, at their place in the checkout. They keep their names in reports.
+    pub(super) fn around(&self, files: &Tree) -> Tree {
+        let mut tree = self.outside.clone();
+        files.files().for_each(|(name, file)| tree.insert(self.place(name), file.clone()));
+        tree
+    }
+
+    /// The path from the top of the checkout to a file or folder of the draft.
+    pub(super) fn place(&self, name: &str) -> String {
+        path::join(&self.home, name).unwrap_or_default()
+    }
+
+    /// Whether the folder `written` of the Git repository at `url` may be one of ours. Host and owner
+    /// are ignored, since a mirror has others.
+    pub(super) fn may_be_ours(&self, url: &str, written: &str) -> bool {
+        match repository_name(url) {
+            Some(name) if !self.names.is_empty() => self.names.contains(&name),
+            // The top of one repository looks like that of any other.
+            _ => !is_the_top(written),
+        }
+    }
+}
+
+pub(super) fn is_the_top(written: &str) -> bool {
+    path::join("", written).is_some_and(|folder| folder.is_empty())
+}
+
+/// The last part of `url`, if that is known.
+pub(super) fn repository_name(url: &str) -> Option<String> {
+    let name = path::file_name(&normalized(url)).to_owned();
+    (!name.is_empty() && !has_a_placeholder(&name)).then_some(name)
+}
+
+/// The links among the folders of `tree`, and in those that hold nothing else.
+fn links_in(folder: &Path, tree: &Tree) -> Vec<String> {
+    let name =
+        |entry: &DirEntry| Some(entry.path().strip_prefix(folder).ok()?.to_str()?.to_owned());
+    let is_near = |entry: &DirEntry| {
+        entry.file_name() != ".git"
+            && name(entry).is_some_and(|name| tree.is_folder(path::parent(path::parent(&name))))
+    };
+    let entries =
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_near).flatten();
+    entries.filter(DirEntry::path_is_symlink).filter_map(|entry| name(&entry)).collect()
+}

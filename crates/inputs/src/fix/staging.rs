@@ -1,0 +1,131 @@
+//! Splitting the edits into those that can be merged now, and those that wait for a guard.
+
+use groundup_manifest::ObjectId;
+use groundup_model::Severity;
+
+use super::candidate::Candidate;
+use super::landing::{self, Landing, Wait};
+use super::search::{Budget, Search};
+use super::world::{Key, Trouble, World};
+use super::{FINDING_BUDGET, Repair, flux};
+use crate::Failure;
+
+/// What one run does, and what it leaves for a later one.
+pub(super) struct Stage {
+    pub now: Vec<Step>,
+    pub later: Vec<Step>,
+    /// The repository with the edits of `now` and the guards of `later`, unless that is the start.
+    pub result: Option<World>,
+    /// Whether an error is left after the edits of both.
+    pub stays_blocked: bool,
+}
+
+/// One proved edit.
+pub(super) struct Step {
+    pub key: Key,
+    pub repair: Repair,
+    /// The objects that need a guard for it, each with its cluster.
+    pub guarded: Vec<(usize, ObjectId)>,
+}
+
+pub(super) struct Planner<'a> {
+    pub search: Search<'a>,
+    pub landing: Landing<'a>,
+}
+
+impl Planner<'_> {
+    /// Goes on until another run would write nothing more.
+    pub(super) fn stage(&self, start: &World) -> Result<Stage, Failure> {
+        let (mut now, mut result) = (Vec::new(), None);
+        loop {
+            let world = result.as_ref().unwrap_or(start);
+            let (steps, end) = self.mend_all(world);
+            let stays_blocked = end.as_ref().unwrap_or(world).has_an_error();
+            if steps.iter().all(|step| step.repair.waits.is_empty()) {
+                now.extend(steps);
+                return Ok(Stage { now, later: Vec::new(), result: end.or(result), stays_blocked });
+            }
+            let (independent, later, edited) = self.hold_back(world, steps);
+            let is_settled = independent.is_empty();
+            now.extend(independent);
+            result = edited.or(result);
+
+            let world = result.as_ref().unwrap_or(start);
+            let guarded: Vec<_> = later.iter().flat_map(|step| step.guarded.clone()).collect();
+            let draft = flux::guards(world, &guarded);
+            if draft.overlay != world.draft.overlay {
+                result =
+                    Some(World::new(self.search.path, self.search.repository, draft, world.scope)?);
+            } else if is_settled {
+                return Ok(Stage { now, later, result, stays_blocked });
+            }
+        }
+    }
+
+    /// Every edit, as if no guard had to land first, and the world after them.
+    fn mend_all(&self, start: &World) -> (Vec<Step>, Option<World>) {
+        let (mut steps, mut latest) = (Vec::new(), None);
+        let mut beyond_repair: Vec<Key> = Vec::new();
+        loop {
+            let world: &World = latest.as_ref().unwrap_or(start);
+            let is_open = |trouble: &Trouble| !beyond_repair.contains(&trouble.key());
+            let Some(trouble) = world.troubles().find(is_open) else { break };
+            let Some((step, after)) = self.mend(world, trouble) else {
+                beyond_repair.push(trouble.key());
+                continue;
+            };
+            // An edit may open the way for another.
+            beyond_repair.retain(|key| key.severity != Severity::Error);
+            steps.push(step);
+            latest = Some(after);
+        }
+        (steps, latest)
+    }
+
+    /// Makes those of `steps` that do not wait, and that are proved alike without those that do.
+    /// Returns them, the others, and the world after them.
+    fn hold_back(&self, start: &World, steps: Vec<Step>) -> (Vec<Step>, Vec<Step>, Option<World>) {
+        let (mut now, mut later, mut latest) = (Vec::new(), Vec::new(), None);
+        for step in steps {
+            let world = latest.as_ref().unwrap_or(start);
+            let trouble = world.troubles().find(|trouble| trouble.key() == step.key);
+            let trouble = trouble.filter(|_| step.repair.waits.is_empty());
+            match trouble.and_then(|trouble| self.mend(world, trouble)) {
+                Some((alone, after))
+                    if alone.repair.waits.is_empty()
+                        && alone.repair.summary == step.repair.summary =>
+                {
+                    now.push(alone);
+                    latest = Some(after);
+                }
+                _ => later.push(step),
+            }
+        }
+        (now, later, latest)
+    }
+
+    fn mend(&self, world: &World, trouble: Trouble) -> Option<(Step, World)> {
+        let search = Search { budget: &Budget::new(FINDING_BUDGET), ..self.search };
+        let (edit, after) = search.best(world, trouble).edit?;
+        let (edit, after) = search.widened(world, trouble, &edit).unwrap_or((edit, after));
+        let waits = self.landing.waits(world, &landing::leaving(world, &after));
+        Some((Step::new(world, trouble, edit, waits), after))
+    }
+}
+
+impl Step {
+    fn new(world: &World, trouble: Trouble, mut edit: Candidate, waits: Vec<Wait>) -> Self {
+        edit.guarded.extend(waits.iter().map(|wait| (wait.cluster, wait.object.clone())));
+        edit.notes.extend(landing::caution(world, &edit.guarded, !waits.is_empty()));
+        edit.notes.extend(edit.draft.hidden_from_git(&world.draft));
+        let masked = |text| world.masked(trouble.cluster, text);
+        let repair = Repair {
+            finding: trouble.finding.clone(),
+            summary: masked(edit.summary),
+            danger: edit.danger.map(masked),
+            notes: edit.notes.into_iter().map(masked).collect(),
+            waits: landing::describe(&waits).into_iter().map(masked).collect(),
+        };
+        Self { key: trouble.key(), repair, guarded: edit.guarded }
+    }
+}
