@@ -9,7 +9,7 @@ use groundup_model::{Outcome, solve};
 use groundup_needs::Inventory;
 use rayon::prelude::*;
 
-pub(crate) use self::discover::{Clues, Start, discover, shows_flux, some_of};
+pub(crate) use self::discover::{Clues, Start, discover, is_aside, shows_flux, some_of};
 pub(crate) use self::load::{
     HOOK, Loaded, LoadedUnit, OPTIONS, Phase, Renders, Task, WAVE, defined_kind, load,
 };

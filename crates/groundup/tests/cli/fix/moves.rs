@@ -186,6 +186,8 @@ fn an_unknown_value_does_not_move_to_a_unit_that_would_fill_it_in_otherwise() {
     let vault = "postBuild: {substituteFrom: [{kind: Secret, name: outside}]}";
     let repository = entangled("", vault, &[]);
     repository.write("apps/settings.yaml", &config_map("default/settings", "host: '${HOST}'"));
-    let run = repository.run(&["fix", "--write"]).ends(0, &["a new Kustomization apps-first"]);
-    run.never_says(&["to Kustomization infra"]);
+    let run = repository.run(&["fix"]).ends(0, &["= fix: move "]);
+    run.never_says(&["settings from Kustomization apps to"]);
+    repository.write("apps/settings.yaml", &config_map("default/settings", "host: a"));
+    repository.run(&["fix"]).ends(0, &["settings from Kustomization apps to"]);
 }

@@ -102,6 +102,7 @@ fn what_reads_another_repository_or_keeps_its_objects_is_no_obstacle() {
     for more in [
         following("https://git.example.com/team/other.git", "tag: v1", "./db"),
         application("path: db").replace("fleet", "other"),
+        format!("#- templates/new.yaml\n{}", kustomization("new", "path: './${FOLDER}'")),
         application("path: db, directory: {include: op.yaml}"),
         application_set("list: {elements: [{folder: charts}]}", "{{folder}}"),
     ] {

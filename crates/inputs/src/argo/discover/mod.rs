@@ -9,7 +9,7 @@ use std::sync::Arc;
 use groundup_manifest::{Origin, path};
 
 pub(crate) use self::clues::{Clues, shows_flux};
-pub(super) use self::roots::is_aside;
+pub(crate) use self::roots::is_aside;
 use crate::Failure;
 use crate::config::{self, ClusterConfig, Declared};
 use crate::repository::Repository;

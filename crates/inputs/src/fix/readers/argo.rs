@@ -18,12 +18,13 @@ pub(super) fn readers(
 ) -> Vec<Reader> {
     let units = loaded_units(repository, world);
     let place = surroundings.place("");
-    let loaded = units.iter().filter(|unit| !unit.assumed).map(|unit| Declaration {
-        object: unit.object.clone(),
-        place: place.clone(),
-        cluster: None,
-    });
-    let loaded: Vec<Declaration> = loaded.collect();
+    // Of two Applications of one name, only the first is a unit.
+    let objects = units
+        .iter()
+        .flat_map(|unit| (!unit.assumed).then_some(&unit.object).into_iter().chain(unit.objects()));
+    let loaded: Vec<Declaration> = (objects.filter(|object| argo::is_unit(object)))
+        .map(|object| Declaration { object: object.clone(), place: place.clone(), cluster: None })
+        .collect();
     let expanded: Vec<&Origin> = units
         .iter()
         .filter(|unit| is_expanded(unit))
@@ -45,7 +46,7 @@ pub(super) fn readers(
                 Method::Generator,
             ));
         }
-        if expanded.contains(&&object["kind"].origin) {
+        if object.kind() == "ApplicationSet" && expanded.contains(&&object["kind"].origin) {
             continue;
         }
         let spec = object.at("spec.template").get("spec").unwrap_or(&object["spec"]);

@@ -173,13 +173,19 @@ fn declarations(
         if !file.text().is_ok_and(|text| GROUPS.iter().any(|group| text.contains(group))) {
             continue;
         }
+        let is_aside =
+            crate::argo::is_aside(path::below(&surroundings.place(""), name).unwrap_or(name));
+        // In a folder such as `templates`, placeholders are there for someone to fill in by hand.
+        let is_a_blank = |object: &Object| {
+            is_aside && object["spec"].leaves().any(|leaf| folders::has_a_placeholder(leaf.text()))
+        };
         // An object may lie within a List, a ResourceSet or a chart's values.
         let mut nodes: Vec<&Node> = file.documents().unwrap_or_default().iter().collect();
         while let Some(node) = nodes.pop() {
             let object = node.get("kind").map(|_| Object(node.clone())).filter(is_of_an_engine);
             all.extend(
                 object
-                    .filter(|object| !is_built(object))
+                    .filter(|object| !is_built(object) && !is_a_blank(object))
                     .map(|object| stray(object, path::parent(name))),
             );
             nodes.extend(node.items().iter().chain(node.entries().map(|(_, value)| value)));
@@ -259,9 +265,16 @@ fn read_files(tree: &Tree, place: &str, wanted: impl Fn(&str) -> bool) -> Build 
         .below(place)
         .filter(|(name, _)| is_a_manifest(name) && path::below(place, name).is_some_and(&wanted));
     let files = below.map(|(_, file)| file).chain(tree.file(place));
-    let documents =
-        files.flat_map(|file| groundup_kustomize::objects(file.documents().unwrap_or_default()));
-    Build { objects: documents.flatten().collect(), ..Build::default() }
+    let mut build = Build::default();
+    for document in files.flat_map(|file| file.documents().unwrap_or_default()) {
+        // A kustomization has no name, and Argo CD would try to apply it all the same.
+        let is_an_object = !document["kind"].is_null();
+        let objects = groundup_kustomize::objects(std::slice::from_ref(document)).into_iter();
+        build.objects.extend(objects.filter_map(|object| {
+            object.ok().or_else(|| is_an_object.then(|| Object(document.clone())))
+        }));
+    }
+    build
 }
 
 impl fmt::Display for Harm {
