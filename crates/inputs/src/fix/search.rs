@@ -176,7 +176,7 @@ impl Search<'_> {
         }
         if world.scope != Scope::Asked
             && (candidate.hands_over() || candidate.may_lose)
-            && let Some(harm) = self.readers(world).harm(&after.tree)
+            && let Some(harm) = self.harm_to_readers(world, &after)
         {
             if new.is_empty() {
                 refused.get_or_insert(Refused { summary: candidate.summary, harm });
@@ -186,8 +186,11 @@ impl Search<'_> {
         Some((candidate, after, new))
     }
 
-    fn readers<'w>(&self, world: &'w World) -> &'w Readers {
-        world.readers.get_or_init(|| Readers::find(self.repository, world))
+    fn harm_to_readers(&self, before: &World, after: &World) -> Option<Harm> {
+        match before.readers.get_or_init(|| Readers::find(self.repository, before)) {
+            Ok(readers) => readers.harm(&after.tree),
+            Err(cause) => Some(Harm::Unknown(cause.clone())),
+        }
     }
 
     /// Mends, one by one, what `edit` has made new since `start`. No follow-up is more unsafe than it.

@@ -46,6 +46,7 @@ impl Planner<'_> {
                 return Ok(Stage { now, later: Vec::new(), result: end.or(result), stays_blocked });
             }
             let (independent, later, edited) = self.hold_back(world, steps);
+            // Guards open the way for no further edit.
             let is_settled = independent.is_empty();
             now.extend(independent);
             result = edited.or(result);
@@ -56,7 +57,8 @@ impl Planner<'_> {
             if draft.overlay != world.draft.overlay {
                 result =
                     Some(World::new(self.search.path, self.search.repository, draft, world.scope)?);
-            } else if is_settled {
+            }
+            if is_settled {
                 return Ok(Stage { now, later, result, stays_blocked });
             }
         }

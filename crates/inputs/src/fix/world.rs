@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use groundup_fetch::FetchError;
 use groundup_model::{Class, Finding, NeedKind, Outcome, Severity};
 use groundup_needs::{Catalogue, runs_pods};
 use rayon::prelude::*;
@@ -34,7 +35,7 @@ pub(super) struct World {
     pub catalogue: std::sync::Arc<Catalogue>,
     pub tree: std::sync::Arc<groundup_manifest::Tree>,
     /// What else reads its files. Only a move asks.
-    pub readers: OnceLock<Readers>,
+    pub readers: OnceLock<Result<Readers, FetchError>>,
 }
 
 /// How far the proof looks for what an edit may harm.

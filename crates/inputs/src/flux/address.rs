@@ -34,7 +34,7 @@ pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
 }
 
 /// Whether `url` has another owner than the root source.
-pub(super) fn is_third_party(root: &Object, url: &str) -> bool {
+pub(crate) fn is_third_party(root: &Object, url: &str) -> bool {
     // A private server may have no owners, and then all on it is one's own.
     let owner = |url: &str| match normalized(url).split('/').collect::<Vec<_>>()[..] {
         [owner, _] | [_, owner, _, ..] => Some(owner.to_owned()),

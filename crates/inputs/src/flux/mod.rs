@@ -12,7 +12,7 @@ mod rules;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Outcome, solve};
 
-pub(crate) use self::address::wanted;
+pub(crate) use self::address::{is_third_party, wanted};
 pub(crate) use self::discover::{Cluster, discover};
 pub use self::engine::FluxVersion;
 pub(crate) use self::load::{Loaded, LoadedUnit, Loader, Shared, config_data, is_ignored};

@@ -111,6 +111,33 @@ fn what_reads_another_repository_or_keeps_its_objects_is_no_obstacle() {
 }
 
 #[test]
+fn an_artifact_may_be_pushed_from_the_folder_of_its_name_unless_it_is_a_strangers() {
+    let published_by = |owner: &str| {
+        let spec = format!("spec: {{url: 'oci://oci.example.com/{owner}/db'}}");
+        let source =
+            object("source.toolkit.fluxcd.io/v1", "OCIRepository", "flux-system/db", &spec);
+        let unit = kustomization("data", "path: ./, sourceRef: {kind: OCIRepository, name: db}");
+        database("", &["#- cluster/data.yaml", &source, &unit])
+    };
+    is_refused(&published_by("team"), &["flux-system/data", "reads db"]);
+    published_by("stranger").run(&["fix"]).ends(0, &["fix: move Widget"]);
+}
+
+#[test]
+fn a_folder_that_is_built_through_a_generated_artifact_is_no_idle_overlay() {
+    let spec = "spec: {sources: [{alias: repo, kind: GitRepository, name: flux-system}],
+        artifacts: [{name: db, copy: [{from: '@repo/db*/**', to: '@artifact/'}]}]}";
+    let generator =
+        object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "flux-system/all", spec);
+    let index = "#- db/kustomization.yaml\nresources: [op.yaml, w.yaml]";
+    let repository = database(
+        "sourceRef: {kind: ExternalArtifact, name: db}",
+        &["#- cluster/artifacts.yaml", &generator, index],
+    );
+    repository.run(&["fix"]).ends(0, &["fix: move Widget"]).never_says(&["no cluster builds"]);
+}
+
+#[test]
 fn argo_cd_keeps_the_object_in_place() {
     let directories =
         |pattern: &str| format!("git: {{repoURL: '{URL}', directories: [{{path: '{pattern}'}}]}}");
@@ -156,4 +183,13 @@ fn a_reader_elsewhere_in_the_checkout_counts() {
         1,
         &["nothing to change", "Application argocd/db (../argo/app.yaml:2) reads fleet/db"],
     );
+}
+
+#[test]
+fn nothing_moves_while_the_rest_of_the_checkout_cannot_be_listed() {
+    let repository = Repository::of(&["#- .git\ngitdir: absent"]);
+    for (name, text) in files_of(database("", &[]).files.path()) {
+        repository.write(&format!("fleet/{name}"), &text);
+    }
+    repository.run(&["fix", "fleet"]).ends(1, &["nothing to change", "Git cannot list"]);
 }

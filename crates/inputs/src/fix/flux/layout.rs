@@ -25,12 +25,12 @@ pub(in crate::fix) fn in_use(world: &World) -> BTreeSet<String> {
     for (loaded, cluster) in &world.clusters {
         for unit in loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE) {
             let spec = &unit.object["spec"];
-            // The paths of a generated artifact say nothing of the repository.
-            if world.builds_from_the_checkout(unit)
-                && spec.at("sourceRef.kind").text() != "ExternalArtifact"
-                && let Some(home) =
-                    path::join(&cluster.root.prefix, spec["path"].text().trim_start_matches('/'))
-            {
+            let home =
+                path::join(&cluster.root.prefix, spec["path"].text().trim_start_matches('/'));
+            // The top of a generated artifact is not that of the repository.
+            let is_generated = spec.at("sourceRef.kind").text() == "ExternalArtifact";
+            let home = home.filter(|home| !is_generated || *home != cluster.root.prefix);
+            if let Some(home) = home.filter(|_| world.builds_from_the_checkout(unit)) {
                 let components = spec["components"].items().iter();
                 unvisited.extend(components.filter_map(|entry| path::join(&home, entry.text())));
                 unvisited.push(home);

@@ -7,7 +7,7 @@ use super::super::world::World;
 use super::folders::{Folders, down_to};
 use super::surroundings::{Surroundings, is_the_top, repository_name};
 use super::{Declaration, Method, Reader};
-use crate::flux::{EXTENSIONS, KUSTOMIZE, SOURCE};
+use crate::flux::{EXTENSIONS, KUSTOMIZE, SOURCE, is_third_party};
 
 pub(super) fn readers(
     world: &World,
@@ -82,16 +82,22 @@ impl Lookup<'_> {
     fn folders(&self, reference: &Node, written: &str) -> Option<Folders> {
         let place = &self.declared.place;
         let bases = self.declared.cluster.map(|_| place.clone()).into_iter().chain(down_to(place));
-        let urls = self.urls(reference);
+        let sources = self.sources(reference);
+        let urls: Vec<&str> = sources.iter().map(|source| source.at("spec.url").text()).collect();
         let is_ours = match reference["kind"].text() {
             _ if urls.is_empty() => !is_the_top(written) || self.names_a_root_source(reference),
             "GitRepository" => urls.iter().any(|url| self.surroundings.may_be_ours(url, written)),
+            "OCIRepository" if sources.iter().all(|source| self.is_a_public_release(source)) => {
+                false
+            }
             // An artifact may be pushed from here under any name.
             _ if !is_the_top(written) => true,
             _ if urls.iter().any(|url| self.surroundings.may_be_ours(url, written)) => true,
-            // It is usually named after its folder.
+            // It is usually named after its folder, and does not hold its own Kustomization.
             _ => {
+                let file = self.declared.object.place().file().unwrap_or_default();
                 let names = urls.iter().filter_map(|url| repository_name(url));
+                let names = names.filter(|name| file.split('/').all(|folder| folder != name));
                 let globs: Vec<String> =
                     names.map(|name| format!("**/{}", globset::escape(&name))).collect();
                 return Some(Folders::matching(&globs, &[], true, bases.collect()));
@@ -127,13 +133,23 @@ impl Lookup<'_> {
         copied
     }
 
-    /// The URL of each source that `reference` may name. There are none if it is declared elsewhere.
-    fn urls(&self, reference: &Node) -> Vec<&str> {
-        let named = self.objects().filter(|source| {
+    /// Each source that `reference` may name. There are none if it is declared elsewhere.
+    fn sources(&self, reference: &Node) -> Vec<&Object> {
+        let is_named = |source: &&Object| {
             source.is(SOURCE, reference["kind"].text())
                 && symbol::may_equal(source.name(), reference["name"].text())
-        });
-        named.map(|source| source.at("spec.url").text()).collect()
+        };
+        self.objects().filter(is_named).collect()
+    }
+
+    /// Whether `source` is another owner's, and is pulled with no login.
+    fn is_a_public_release(&self, source: &Object) -> bool {
+        let (spec, url) = (&source["spec"], source.at("spec.url").text());
+        let has_a_login = !spec["secretRef"].is_null()
+            || !spec["serviceAccountName"].is_null()
+            || !matches!(spec["provider"].text(), "" | "generic");
+        let mut roots = self.world.clusters.iter().map(|(_, cluster)| &cluster.root.source);
+        !has_a_login && !symbol::is_in(url) && roots.all(|root| is_third_party(root, url))
     }
 
     fn names_a_root_source(&self, reference: &Node) -> bool {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use groundup_fetch::Checkout;
+use groundup_fetch::{Checkout, FetchError};
 use groundup_manifest::{File, Tree, path};
 use walkdir::{DirEntry, WalkDir};
 
@@ -23,11 +23,15 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub(super) fn new(repository: &Repository, world: &World) -> Self {
+    /// Fails if the checkout holds more than the folder, and Git cannot list it.
+    pub(super) fn new(repository: &Repository, world: &World) -> Result<Self, FetchError> {
         let folder = repository.folder.canonicalize().unwrap_or_else(|_| repository.folder.clone());
-        let checkout = Checkout::around(&folder).filter(|checkout| {
-            world.scope == Scope::Checkout && checkout.leaves_out_the_folder() == Ok(false)
-        });
+        let mut checkout = Checkout::around(&folder).filter(|_| world.scope == Scope::Checkout);
+        match checkout.as_ref().map(|checkout| (checkout.leaves_out_the_folder(), checkout.top())) {
+            Some((Err(error), top)) if top != folder => return Err(error),
+            Some((Ok(true) | Err(_), _)) => checkout = None,
+            Some((Ok(false), _)) | None => {}
+        }
         let top = checkout.as_ref().map_or(folder.as_path(), Checkout::top);
         let place_of = |on_disk: &Path| Some(on_disk.strip_prefix(top).ok()?.to_str()?.to_owned());
         let home = place_of(&folder).unwrap_or_default();
@@ -54,9 +58,13 @@ impl Surroundings {
         let remotes = checkout.iter().flat_map(Checkout::remotes).flatten();
         let urls = roots.map(|source| source.at("spec.url").text().to_owned());
         // A clone of a local folder is named after that folder.
-        let urls = urls.chain(remotes.map(|remote| remote.url).filter(|url| url.contains(':')));
+        let urls = urls.chain(
+            remotes
+                .map(|remote| remote.url)
+                .filter(|url| url.contains(':') && !url.starts_with("file:")),
+        );
         let names = urls.filter_map(|url| repository_name(&url)).collect();
-        Self { home, outside, links: links.into_iter().filter_map(followed).collect(), names }
+        Ok(Self { home, outside, links: links.into_iter().filter_map(followed).collect(), names })
     }
 
     /// `files`, at their place in the checkout. They keep their names in reports.
