@@ -24,6 +24,14 @@ pub struct Checkout {
     top: PathBuf,
 }
 
+/// A remote of a checkout.
+pub struct Remote {
+    /// Such as `origin`.
+    pub name: String,
+    /// It may hold a login.
+    pub url: String,
+}
+
 impl Checkout {
     /// The innermost one that holds `folder`.
     pub fn around(folder: &Path) -> Option<Self> {
@@ -41,12 +49,27 @@ impl Checkout {
         &self.top
     }
 
-    /// The URL of each remote. There are none if Git cannot tell.
-    pub fn remotes(&self) -> Vec<String> {
+    /// Its remotes. There are none if Git cannot tell.
+    pub fn remotes(&self) -> Vec<Remote> {
         let mut git = self.git();
         git.args(["config", "--local", "--null", "--get-regexp", r"^remote\..*\.url$"]);
-        let entries = text(&mut git).unwrap_or_default();
-        entries.split('\0').filter_map(|entry| Some(entry.split_once('\n')?.1.into())).collect()
+        let remote = |entry: &str| {
+            let (name, url) = entry.strip_prefix("remote.")?.split_once(".url\n")?;
+            Some(Remote { name: name.into(), url: url.into() })
+        };
+        text(&mut git).unwrap_or_default().split('\0').filter_map(remote).collect()
+    }
+
+    /// Every file that Git tracks, named from the top.
+    pub fn tracked_files(&self) -> Result<Vec<PathBuf>> {
+        self.ls_files(&["--cached"])
+    }
+
+    /// Whether `folder` only happens to lie in this checkout: Git tracks files, but none in it.
+    pub fn leaves_out(&self, folder: &Path) -> Result<bool> {
+        let (tracked, folder) = (self.tracked_files()?, folder.canonicalize()?);
+        let is_inside = |file: &PathBuf| self.top.join(file).starts_with(&folder);
+        Ok(!tracked.is_empty() && !tracked.iter().any(is_inside))
     }
 
     /// What `git ls-files` lists with these options.

@@ -59,7 +59,7 @@ impl Ignored {
         let Some(checkout) = folder.parent().and_then(Checkout::around) else { return false };
         let Ok(below) = folder.strip_prefix(checkout.top()) else { return false };
         let tracked = self.tracked.entry(checkout).or_insert_with_key(|checkout| {
-            checkout.ls_files(&["--cached"]).into_iter().flatten().collect()
+            checkout.tracked_files().into_iter().flatten().collect()
         });
         tracked.range(below.to_owned()..).next().is_some_and(|file| file.starts_with(below))
     }

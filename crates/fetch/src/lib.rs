@@ -15,13 +15,14 @@ mod http;
 mod ignored;
 mod job;
 mod oci;
+mod refs;
 mod remote_base;
 mod revision;
 mod staging;
 mod wanted;
 
 pub use cache::Cache;
-pub use checkout::Checkout;
+pub use checkout::{Checkout, Remote};
 pub use error::FetchError;
 pub use folder::{MAX_FILE_BYTES, read_checkout, read_file, read_folder};
 pub use ignored::Ignored;

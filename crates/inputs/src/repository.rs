@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use groundup_fetch::Checkout;
+use groundup_fetch::{Checkout, Remote};
 use groundup_helm::Helm;
 use groundup_manifest::{File, Origin, Tree, path};
 use groundup_needs::Catalogue;
@@ -33,7 +33,7 @@ pub(crate) struct Repository<'a> {
     pub shared: Arc<Shared>,
     pub renders: Arc<Renders>,
     helm: Arc<OnceLock<Helm>>,
-    git_remotes: Arc<OnceLock<Vec<String>>>,
+    git_remotes: Arc<OnceLock<Vec<Remote>>>,
 }
 
 impl<'a> Repository<'a> {
@@ -103,8 +103,8 @@ impl<'a> Repository<'a> {
         self.helm.get_or_init(|| crate::helm(&self.options.cache))
     }
 
-    /// The URLs of the checkout's remotes, if the folder is the top of one.
-    pub(crate) fn git_remotes(&self) -> &[String] {
+    /// The checkout's remotes, if the folder is the top of one.
+    pub(crate) fn git_remotes(&self) -> &[Remote] {
         let ask = || Checkout::at(&self.folder).map(|it| it.remotes()).unwrap_or_default();
         self.git_remotes.get_or_init(ask)
     }

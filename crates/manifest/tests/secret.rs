@@ -92,9 +92,11 @@ fn what_only_refers_to_a_secret_is_shown() {
 fn the_lines_of_a_value_are_found_in_a_file() {
     let file = "kind: Secret\nmetadata: {name: a}\nstringData:\n  key: |\n    one\n\n    two\ntype: Opaque\n";
     assert_eq!(Vec::from_iter(lines_with_values(file)), [4, 5, 6, 7]);
-    for unstructured in ["USER=admin\nWORD=hunter2\n", "kind: Secret\ndata: [\n"] {
-        assert_eq!(Vec::from_iter(lines_with_values(unstructured)), [1, 2]);
-    }
+    assert_eq!(
+        Vec::from_iter(lines_with_values("kind: Secret\n{{ if a }}\ndata: {}\n")),
+        [1, 2, 3]
+    );
+    assert!(lines_with_values("kind: Service\n{{ if a }}\nspec: {}\n").is_empty());
 }
 
 #[test]

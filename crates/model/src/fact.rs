@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use groundup_manifest::secret::Name;
 use groundup_manifest::{Object, ObjectId, SmolStr, split_api_version};
 
 /// Something true of the cluster. It displays as what one waits for: "needs {fact}".
@@ -19,9 +20,9 @@ pub enum Fact {
     /// A unit has got through so many of its steps.
     Stage(ObjectId, usize),
     /// A host name answers.
-    Answers(SmolStr),
+    Answers(Name),
     /// Something that is no one object, named by a noun phrase: "a default StorageClass".
-    Provided(SmolStr),
+    Provided(Name),
     /// A fact of the kcp workspace with this path.
     Within(SmolStr, Box<Fact>),
 }

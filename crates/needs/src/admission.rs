@@ -20,7 +20,7 @@ pub(crate) fn granted(object: &Object) -> impl Iterator<Item = Fact> {
     subjects.filter_map(|subject| match *subject["name"].text().split(':').collect::<Vec<_>>() {
         ["system", "serviceaccount", namespace, account] => Some(rights(namespace, account)),
         ["system", "serviceaccounts", namespace] => Some(rights(namespace, "${any}")),
-        [account] if subject["kind"].text() == "ServiceAccount" => {
+        [account] if subject["kind"].exposed_text() == "ServiceAccount" => {
             Some(rights(subject["namespace"].non_empty().unwrap_or(object.namespace()), account))
         }
         _ => None,

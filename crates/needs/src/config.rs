@@ -1,6 +1,6 @@
 //! `secret` and `configmap`: what pods, operators and engines read.
 
-use groundup_manifest::secret::same;
+use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
@@ -65,8 +65,8 @@ pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) 
     let references = pod.get("imagePullSecrets").or_else(inherited).map_or(&[][..], Node::items);
     let is_official = |image: &str| !image.contains('/') || image.contains("/library/");
     let images: Vec<&str> = containers(pod).filter_map(|it| it["image"].as_str()).collect();
-    let dispensable =
-        references.len() > 1 || (!images.is_empty() && images.into_iter().all(is_official));
+    let dispensable = references.len() > 1
+        || (!images.is_empty() && images.into_iter().all(|image| is_official(&expose(image))));
     let needs = references
         .iter()
         .filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));

@@ -1,5 +1,6 @@
 //! `crd`: a kind must be served before an object of it is written.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{GroupKind, Node, Object, Origin};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Yield};
 
@@ -18,10 +19,12 @@ pub(crate) struct Definition {
 impl Definition {
     pub(crate) fn of(object: &Object) -> Option<Self> {
         let spec = object.is(GROUP, KIND).then(|| &object["spec"])?;
+        // Every object of the kind spells these out.
+        let [group, kind] = ["group", "names.kind"].map(|path| spec.at(path).exposed_text());
         Some(Self {
-            kind: GroupKind::new(spec["group"].text(), spec.at("names.kind").text()),
+            kind: GroupKind::new(&group, &kind),
             plural: spec.at("names.plural").text().into(),
-            cluster_scoped: spec["scope"].text() == "Cluster",
+            cluster_scoped: spec["scope"].exposed_text() == "Cluster",
         })
     }
 }
@@ -109,8 +112,8 @@ pub(crate) fn yields(object: &Object, owner: &Owner) -> Vec<Yield> {
     };
     let link = owner.supplies(what, object.place());
     let api = |version: &str| Api {
-        group: spec["group"].text().into(),
-        version: version.into(),
+        group: spec["group"].exposed_text().into(),
+        version: expose(version).into(),
         kind: kind.clone(),
     };
     versions.into_iter().map(|it| Yield::shown(Fact::Served(api(it)), link.clone())).collect()

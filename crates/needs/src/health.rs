@@ -41,8 +41,8 @@ impl Inventory<'_> {
             Need::declared(Fact::Ready(id.clone()), text(), origin).if_absent(Absent::Prerequisite)
         };
         if workload::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
-            let on_delete =
-                object.is_some_and(|it| it.at("spec.updateStrategy.type").text() == "OnDelete");
+            let on_delete = object
+                .is_some_and(|it| it.at("spec.updateStrategy.type").exposed_text() == "OnDelete");
             let passes_at_once = on_delete
                 && match judge {
                     Judge::Helm3 => true,

@@ -1,5 +1,6 @@
 //! `namespace`: an object's namespace must exist before it is written.
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, NeedKind};
 
@@ -10,7 +11,7 @@ const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// Whether every cluster has the namespace of that name.
 pub fn is_built_in_namespace(name: &str) -> bool {
-    BUILT_IN.contains(&name)
+    BUILT_IN.contains(&&*expose(name))
 }
 
 /// The Namespace of that name.

@@ -31,7 +31,7 @@ pub(crate) fn declared_hosts(object: &Object) -> Vec<&Node> {
 
 pub(crate) fn wants_an_address(object: &Object) -> bool {
     object.is("", "Service")
-        && object.at("spec.type").text() == "LoadBalancer"
+        && object.at("spec.type").exposed_text() == "LoadBalancer"
         && object.at("spec.externalIPs").items().is_empty()
         && object.at("spec.loadBalancerClass").is_null()
 }
@@ -56,8 +56,7 @@ pub(crate) fn steps(
     }
     let answered = hosts.into_iter().map(|host| {
         let link = Link::new(format!("{} is served through {id}", host.text()), &host.origin);
-        let name = inventory.host(host.text()).unwrap_or(host.text());
-        Yield::shown(Fact::Answers(name.into()), link)
+        Yield::shown(Fact::Answers(host.text().into()), link)
     });
     let mut step = created().yielding(answered).after(inventory.readiness(id.clone()));
     step.needs.extend(controller(inventory, id, object).map(waiting));

@@ -1,6 +1,6 @@
 //! `admission`: a namespace's Pod Security level must admit its pods.
 
-use groundup_manifest::secret::same;
+use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{Node, Origin};
 use groundup_model::{Absent, Fact, Link, Need, NeedKind};
 use serde::Deserialize;
@@ -43,7 +43,7 @@ pub enum Level {
 
 impl Level {
     pub(crate) fn parse(name: &str) -> Self {
-        match name {
+        match &*expose(name) {
             "baseline" => Self::Baseline,
             "restricted" => Self::Restricted,
             _ => Self::Privileged,
@@ -127,8 +127,9 @@ fn container_uses_the_host(container: &Node) -> Violation<'_> {
     let privileged = container.at("securityContext.privileged");
     let mut ports = container["ports"].items().iter().map(|port| &port["hostPort"]);
     let mut added = container.at("securityContext.capabilities.add").items().iter();
-    let beyond =
-        |name: &&Node| !BASELINE_CAPABILITIES.contains(&name.text()) && !symbol::is_in(name.text());
+    let beyond = |name: &&Node| {
+        !BASELINE_CAPABILITIES.contains(&&*name.exposed_text()) && !symbol::is_in(name.text())
+    };
     (privileged.is_true().then_some(("runs a privileged container", privileged)))
         .or_else(|| ports.find(|port| port.as_int() > Some(0)).map(|it| ("opens a host port", it)))
         .or_else(|| added.find(beyond).map(|it| ("adds a capability", it)))
@@ -161,7 +162,7 @@ fn is_unrestricted(pod: &Node) -> Violation<'_> {
             return None;
         } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {
             "does not set allowPrivilegeEscalation to false"
-        } else if !own.at("capabilities.drop").items().iter().any(|it| it.text() == "ALL") {
+        } else if !own.at("capabilities.drop").items().iter().any(|it| it.exposed_text() == "ALL") {
             "does not drop all capabilities"
         } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
         {
@@ -174,7 +175,7 @@ fn is_unrestricted(pod: &Node) -> Violation<'_> {
             .at("capabilities.add")
             .items()
             .iter()
-            .any(|it| it.text() != "NET_BIND_SERVICE")
+            .any(|it| it.exposed_text() != "NET_BIND_SERVICE")
         {
             "adds a capability"
         } else if !matches!(

@@ -9,7 +9,7 @@ pub fn selects(selector: &Node, labels: &Node) -> bool {
         && selector["matchExpressions"].items().iter().all(|requirement| {
             let label = labels[requirement["key"].text()].as_str();
             let listed = requirement["values"].items().iter().any(|it| is_same(it.as_str(), label));
-            match requirement["operator"].text() {
+            match &*requirement["operator"].exposed_text() {
                 "In" => listed,
                 "NotIn" => !listed,
                 "Exists" => label.is_some(),

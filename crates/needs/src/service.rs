@@ -59,12 +59,6 @@ pub(crate) fn served_by(service: &ObjectId, pods: Fact, origin: &Origin, owner: 
 }
 
 impl Inventory<'_> {
-    /// The first spelling of the host `name`, if an Ingress or a route is for it. A host that comes
-    /// from a Secret has several.
-    pub(crate) fn host(&self, name: &str) -> Option<&str> {
-        self.hosts.iter().map(String::as_str).find(|host| secret::same(host, name))
-    }
-
     /// That `address` answers, if it is one that the cluster itself serves.
     pub fn address_need(
         &self,
@@ -86,7 +80,13 @@ pub(crate) fn address_need(
     origin: &Origin,
 ) -> Option<Need> {
     let host = &*secret::map(address, |address| host(address).into());
-    let served = |name: &str| inventory.host(name).map(|host| Fact::Answers(host.into()));
+    let served = |name: &str| {
+        inventory
+            .hosts
+            .iter()
+            .any(|host| secret::same(host, name))
+            .then(|| Fact::Answers(name.into()))
+    };
     let need = |fact| {
         Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin)
     };

@@ -29,7 +29,7 @@ pub fn is_default_class(object: &Object) -> bool {
         "storageclass.beta.kubernetes.io/is-default-class",
     ];
     object.is(GROUP, "StorageClass")
-        && keys.iter().any(|key| object.annotation(key) == Some("true"))
+        && keys.iter().any(|key| object.annotation(key).is_some_and(|it| same(it, "true")))
 }
 
 /// A claim gets a volume, and then binds.
@@ -51,7 +51,7 @@ pub(crate) fn steps(
 
     let class = class(inventory, claim.at("spec.storageClassName").as_str());
     let mode = class.map(|class| &class["volumeBindingMode"]);
-    let waits = mode.is_some_and(|it| it.text() == "WaitForFirstConsumer")
+    let waits = mode.is_some_and(|it| it.exposed_text() == "WaitForFirstConsumer")
         && claim.at("spec.volumeName").is_null()
         && reserved_volume(inventory, id).is_none();
     let consumer = waits.then(|| {

@@ -1,6 +1,7 @@
 //! `webhook`: a registered webhook whose backend is down refuses writes, and an injector that comes
 //! late misses pods.
 
+use groundup_manifest::secret::same;
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
 
@@ -42,7 +43,7 @@ impl Webhook {
     }
 
     fn covers(&self, inventory: &Inventory, request: &Request) -> bool {
-        let any_version = self.spec["matchPolicy"].text() != "Exact";
+        let any_version = self.spec["matchPolicy"].exposed_text() != "Exact";
         let other_scope = if request.cluster_scoped { "Namespaced" } else { "Cluster" };
         let matches = |rule: &Node| {
             lists(&rule["apiGroups"], request.group)
@@ -92,7 +93,7 @@ impl Webhook {
     }
 
     fn fails_open(&self) -> bool {
-        self.spec["failurePolicy"].text() == "Ignore"
+        self.spec["failurePolicy"].exposed_text() == "Ignore"
     }
 
     /// That the backend answers, once the webhook is registered.
@@ -246,5 +247,5 @@ fn covering_pods<'a>(
 }
 
 fn lists(list: &Node, wanted: &str) -> bool {
-    list.items().iter().any(|item| item.text() == wanted || matches!(item.text(), "*" | "*/*"))
+    list.items().iter().any(|item| [wanted, "*", "*/*"].iter().any(|it| same(item.text(), it)))
 }

@@ -96,7 +96,7 @@ pub(crate) fn waits(release: &Object) -> bool {
 }
 
 pub(crate) fn skips_crds(release: &Object) -> bool {
-    release.at("spec.install.crds").text() == "Skip"
+    release.at("spec.install.crds").exposed_text() == "Skip"
         || release.at("spec.install.skipCRDs").is_true()
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use groundup_manifest::edit::{Editor, Key, with_endings_of};
+use groundup_manifest::secret;
 use groundup_manifest::{Node, Object, Origin};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,8 @@ const FILE_WEIGHT: usize = 2;
 pub(super) struct Draft {
     folder: Arc<PathBuf>,
     pub overlay: Overlay,
+    /// For each new file whose content was taken from one on disk, that file.
+    moved_from: BTreeMap<String, String>,
 }
 
 /// A value in a file.
@@ -53,7 +56,11 @@ impl Spot {
 
 impl Draft {
     pub(super) fn new(repository: &Repository) -> Self {
-        Self { folder: Arc::new(repository.folder.clone()), overlay: repository.overlay.clone() }
+        Self {
+            folder: Arc::new(repository.folder.clone()),
+            overlay: repository.overlay.clone(),
+            moved_from: BTreeMap::new(),
+        }
     }
 
     fn on_disk(&self, file: &str) -> Option<String> {
@@ -70,13 +77,15 @@ impl Draft {
         self.content(file).map(|it| it.trim_start_matches(BOM).into())
     }
 
-    /// Whether there is a file or a folder of this name.
+    /// Whether there is a file, a folder or a link of this name.
     pub(super) fn is_taken(&self, name: &str) -> bool {
-        self.folder.join(name).exists()
+        self.folder.join(name).symlink_metadata().is_ok()
             || self.overlay.keys().any(|it| groundup_manifest::path::below(name, it).is_some())
     }
 
+    /// A name that comes from a Secret is written as its variable, and the proof shows if that will do.
     pub(super) fn replace(&mut self, file: &str, text: &str) {
+        let text = &*secret::labelled(text);
         let mark = if self.content(file).is_some_and(|it| it.starts_with(BOM)) { BOM } else { "" };
         self.overlay.insert(file.into(), Some([mark, text].concat().into()));
     }
@@ -84,6 +93,13 @@ impl Draft {
     /// Adds a file, with the line endings of the file `like`.
     pub(super) fn create(&mut self, file: &str, text: &str, like: &str) {
         self.replace(file, &with_endings_of(&self.text(like).unwrap_or_default(), text));
+    }
+
+    /// Records that the content of the new `file` comes from `source`.
+    pub(super) fn trace(&mut self, file: &str, source: &str) {
+        let first = self.moved_from.get(source).cloned();
+        let on_disk = first.or_else(|| self.on_disk(source).map(|_| source.to_owned()));
+        self.moved_from.extend(on_disk.map(|source| (file.to_owned(), source)));
     }
 
     pub(super) fn delete(&mut self, file: &str) {
@@ -196,7 +212,7 @@ impl Draft {
         changed
             .map(|(file, (before, after))| Change {
                 file: file.clone(),
-                path: self.folder.join(file),
+                moved_from: self.moved_from.get(file).cloned(),
                 before,
                 after,
             })

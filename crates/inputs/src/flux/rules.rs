@@ -45,7 +45,7 @@ impl Engine {
     pub(crate) fn judge(&self, release: &Object) -> Judge {
         // No Flux that waits like Helm 4 still serves the beta versions.
         let beta = self.version.is_none() && release.version().contains("beta");
-        match release.at("spec.waitStrategy.name").text() {
+        match &*release.at("spec.waitStrategy.name").exposed_text() {
             "legacy" => Judge::Helm3,
             "" if beta || self.waits_like_helm_3() => Judge::Helm3,
             _ => Judge::Kstatus,

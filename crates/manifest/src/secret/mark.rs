@@ -69,7 +69,7 @@ pub fn map(text: &str, function: impl Fn(&str) -> String) -> String {
 }
 
 /// `text` with the label of each mark in its place.
-pub(super) fn labelled(text: &str) -> Cow<'_, str> {
+pub fn labelled(text: &str) -> Cow<'_, str> {
     if is_in(text) { replaced(text, |entry| &entry.label) } else { text.into() }
 }
 

@@ -10,6 +10,7 @@
 mod echo;
 mod login;
 mod mark;
+mod name;
 mod places;
 mod scrub;
 
@@ -17,7 +18,8 @@ use std::borrow::Cow;
 
 pub use self::login::bare_urls;
 pub(crate) use self::mark::{OPEN, compare};
-pub use self::mark::{expose, is_in, map, mark, same};
+pub use self::mark::{expose, is_in, labelled, map, mark, same};
+pub use self::name::Name;
 pub use self::places::{lines_with_values, marked_in};
 pub use self::scrub::Scrubber;
 use crate::{Node, Scalar};
@@ -46,6 +48,11 @@ impl Node {
     /// Whether it is a Secret with data, holds one, or has a mark.
     pub fn holds_secrets(&self) -> bool {
         marked_in(self).has_marks()
+    }
+
+    /// The text of a scalar with its marks exposed, to compare and never to show.
+    pub fn exposed_text(&self) -> Cow<'_, str> {
+        expose(self.text())
     }
 
     /// A copy with the value of each mark in its place.

@@ -30,8 +30,8 @@ pub fn marked_in(node: &Node) -> Node {
     Walk::default().node(node)
 }
 
-/// The lines of a YAML file that may hold the value of a Secret, from 1. Those are all of them if it
-/// is no manifest or kustomization, such as the file of a generator.
+/// The lines of a file that may hold the value of a Secret, from 1. Those are all of them if it
+/// names a Secret's data and is no YAML, such as a template.
 pub fn lines_with_values(text: &str) -> BTreeSet<usize> {
     fn collect(node: &Node, starts: &mut Vec<(usize, bool)>) {
         starts.push((node.origin.line() as usize, is_in(node.text())));
@@ -40,10 +40,10 @@ pub fn lines_with_values(text: &str) -> BTreeSet<usize> {
     }
     let (text, first) = (text.trim_start_matches('\u{FEFF}'), Origin::default().at_line(1));
     let end = text.lines().count() + 1;
-    let documents = parse(text, &first, Dialect::Kustomize).ok();
-    let Some(documents) = documents.filter(|all| all.iter().all(|it| it.as_scalar().is_none()))
-    else {
-        return (1..end).collect();
+    let Ok(documents) = parse(text, &first, Dialect::Kustomize) else {
+        let is_suspect =
+            Walk::default().may_embed_a_value(text) || text.contains("secretGenerator");
+        return (1..end).filter(|_| is_suspect).collect();
     };
     let mut starts = Vec::new();
     documents.iter().for_each(|document| collect(&marked_in(document), &mut starts));

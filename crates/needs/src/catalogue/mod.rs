@@ -10,6 +10,7 @@ mod want;
 
 use std::sync::OnceLock;
 
+use groundup_manifest::secret::expose;
 use groundup_manifest::{Error, GroupKind, Object, Origin};
 use rustc_hash::FxHashMap;
 
@@ -213,6 +214,7 @@ impl Catalogue {
     }
 
     fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {
+        let (name, address) = (&*expose(name), &*expose(address));
         let address = address.to_lowercase();
         let fits = |chart: &ChartEntry| {
             chart.names.iter().any(|listed| listed == name)

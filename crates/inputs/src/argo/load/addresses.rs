@@ -20,7 +20,7 @@ pub(super) struct Addresses {
 
 impl Addresses {
     pub(super) fn new(repository: &Repository, declared: &[Object]) -> Self {
-        let own = repository.git_remotes().iter().map(|url| (normalized(url), true)).collect();
+        let own = repository.git_remotes().iter().map(|it| (normalized(&it.url), true)).collect();
         let mut addresses = Self { own, ..Self::default() };
         addresses.adopt(&repository.tree, &declared.iter().collect::<Vec<_>>());
         addresses

@@ -146,7 +146,7 @@ fn copy(
     operation: &Node,
     artifact: &mut Tree,
 ) -> Result<(), String> {
-    if operation["strategy"].text() == "Extract" {
+    if operation["strategy"].exposed_text() == "Extract" {
         return Err("groundup does not unpack archives".into());
     }
     let pattern = path::join("", pattern).unwrap_or_default();
@@ -178,7 +178,8 @@ fn copy(
             path::below(path::parent(fixed), file).unwrap_or(file)
         };
         let target = path::join(&destination, below_destination).unwrap_or_default();
-        let under = artifact.file(&target).filter(|_| operation["strategy"].text() == "Merge");
+        let under =
+            artifact.file(&target).filter(|_| operation["strategy"].exposed_text() == "Merge");
         let content = under.map_or_else(|| Ok(content.clone()), |under| merged(under, content))?;
         artifact.insert(target, content);
     }

@@ -103,7 +103,7 @@ fn inputs(loaded: &Loaded, set: &Object) -> (Vec<Node>, Vec<groundup_manifest::E
         Ok(providers) => {
             for provider in providers {
                 match provider.at("spec.type") {
-                    kind if kind.text() == "Static" => {
+                    kind if kind.exposed_text() == "Static" => {
                         lists.push((provider, vec![provider.at("spec.defaultValues").clone()]))
                     }
                     kind => gaps.push(gap(
@@ -121,7 +121,7 @@ fn inputs(loaded: &Loaded, set: &Object) -> (Vec<Node>, Vec<groundup_manifest::E
                 inputs.into_iter().map(|input| with_built_ins(input, provider)).collect::<Vec<_>>(),
             )
         });
-    if spec.at("inputStrategy.name").text() != "Permute" {
+    if spec.at("inputStrategy.name").exposed_text() != "Permute" {
         return (lists.flat_map(|(_, inputs)| inputs).collect(), gaps);
     }
     let unit = Node::mapping([("id", Node::string("${id}", &spec.origin))], &spec.origin);

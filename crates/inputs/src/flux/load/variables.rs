@@ -104,7 +104,7 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         .values
         .extend(cluster.vars.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
     variables.open = open;
-    let always = assumed || post_build["substituteStrategy"].text() == "Always";
+    let always = assumed || post_build["substituteStrategy"].exposed_text() == "Always";
     let is_sure = |name: &str| {
         post_build["substitute"].get(name).is_some() || cluster.vars.contains_key(name)
     };

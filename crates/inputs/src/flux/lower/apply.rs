@@ -70,7 +70,7 @@ impl Lowering<'_> {
         if judge != Judge::Helm3 && (is_unit(id) || id.group == SOURCE || id.group == EXTENSIONS) {
             // Neither of these is reconciled, yet each ends up with a status that passes.
             let passes = self.inventory.get(id).is_some_and(|it| match it.kind() {
-                "HelmRepository" => it.at("spec.type").text() == "oci",
+                "HelmRepository" => it.at("spec.type").exposed_text() == "oci",
                 _ => [HELM, OPERATOR].contains(&it.group()) && is_suspended(it),
             });
             return (!passes).then(|| Need::declared(Fact::Ready(id.clone()), text(), at));
