@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Try `groundup apply` on a bundle of manifests, each time on a fresh API server.
 
-verify     the bundle comes up, a second run changes nothing, and `delete` takes it down
+verify     the bundle comes up, a second run changes nothing, `delete` keeps what `plan` says,
+           and `delete --purge=volumes` takes the rest down
 benchmark  time it beside the three kubectl commands for a bundle that has a `setup` folder
 """
 
@@ -74,6 +75,11 @@ def verify(bundle: Path) -> None:
         run(apply, environment)
         changed = [key for key, version in versions(bundle, environment).items() if first[key] != version]
         run([GROUNDUP, "delete", "--yes", bundle], environment)
+        listing = run([GROUNDUP, "plan", "--operation", "delete", "--format", "json", bundle], environment)
+        announced = {(it["kind"], it["namespace"], it["name"]) for it in json.loads(listing)["kept"]}
+        if surprises := announced ^ versions(bundle, environment).keys():
+            sys.exit(f"`plan` and `delete` disagree on what stays: {sorted(surprises)}")
+        run([GROUNDUP, "delete", "--yes", "--purge=volumes", bundle], environment)
         left = [key for key in versions(bundle, environment) if key[0] not in KEPT]
     print(f"{bundle.name}: {len(first)} of {planned} applied, {len(changed)} changed again, {len(left)} not deleted")
     if len(first) != planned or changed or left:

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-const LOOKED_UP: [&str; 12] = [
+const LOOKED_UP: [&str; 13] = [
     "format",
     "upstream",
     "charts",
@@ -21,6 +21,7 @@ const LOOKED_UP: [&str; 12] = [
     "clusterKinds",
     "argoHealth",
     "degrades",
+    "holdsData",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

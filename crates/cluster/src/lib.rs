@@ -12,7 +12,7 @@ pub mod throwaway;
 
 pub use connect::{Choice, Connection};
 pub use rehearse::Rehearser;
-pub use run::{Settings, run};
+pub use run::{Settings, review, run};
 
 /// Why a run could not begin. Nothing of the plan was written.
 #[derive(Debug, thiserror::Error)]

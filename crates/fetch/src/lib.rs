@@ -12,6 +12,7 @@ mod folder;
 mod git;
 mod http;
 mod job;
+mod lineage;
 mod oci;
 mod remote_base;
 mod revision;
@@ -22,6 +23,7 @@ pub use cache::Cache;
 pub use error::FetchError;
 pub use folder::{MAX_FILE_BYTES, read_file, read_folder};
 pub use job::Limits;
+pub use lineage::Lineage;
 pub use revision::Revision;
 pub use wanted::{GitReference, OciReference, Wanted};
 

@@ -57,7 +57,7 @@ impl Revision {
     }
 }
 
-fn git(folder: &Path) -> Command {
+pub(crate) fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).env("GIT_LFS_SKIP_SMUDGE", "1").env_remove("GIT_DIR");
     for name in INHERITED {
@@ -67,7 +67,7 @@ fn git(folder: &Path) -> Command {
     git
 }
 
-fn run(git: &mut Command) -> Result<String> {
+pub(crate) fn run(git: &mut Command) -> Result<String> {
     let output = git.output().map_err(|it| FetchError::new(format!("cannot run git: {it}")))?;
     if !output.status.success() {
         return Err(FetchError::new(String::from_utf8_lossy(&output.stderr)));

@@ -24,9 +24,11 @@ pub(crate) fn plan(arguments: &Plan, cache: &Path) -> Status {
         operation: *operation,
         no_wait: *no_wait,
         purge: arguments.purge.sorts(),
+        name: arguments.name.plan_name.clone(),
         ..Intent::default()
     };
-    let planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    let mut planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    planned.plan.keep_by_manifests(&planned.catalogue, &intent.purge);
     let (blocked, detail) = (planned.obstacles().next().is_some(), detail(arguments.verbose));
     let Planned { plan, outcome, .. } = &planned;
     let findings = || groundup_report::text(std::slice::from_ref(outcome), detail);
@@ -43,25 +45,22 @@ pub(crate) fn plan(arguments: &Plan, cache: &Path) -> Status {
 }
 
 pub(crate) fn apply(arguments: &Apply, cache: &Path) -> Status {
-    let intent = Intent { no_wait: arguments.no_wait, ..Intent::default() };
-    execute(&arguments.execution, Operation::Init, intent, arguments.force_conflicts, cache)
+    execute(&arguments.execution, Operation::Init, arguments.no_wait, cache)
 }
 
 pub(crate) fn delete(arguments: &Delete, cache: &Path) -> Status {
-    let intent = Intent { purge: arguments.purge.sorts(), ..Intent::default() };
-    execute(&arguments.execution, Operation::Delete, intent, false, cache)
+    execute(&arguments.execution, Operation::Delete, false, cache)
 }
 
 pub(crate) fn run(arguments: &Run, cache: &Path) -> Status {
-    execute(&arguments.execution, arguments.operation, Intent::default(), false, cache)
+    execute(&arguments.execution, arguments.operation, false, cache)
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn execute(
     arguments: &Execution,
     operation: Operation,
-    intent: Intent,
-    force_conflicts: bool,
+    no_wait: bool,
     cache: &Path,
 ) -> Status {
     let Execution { source, cluster, dry_run, .. } = arguments;
@@ -73,8 +72,15 @@ async fn execute(
     // What is wrong with the files is told first, since mending it needs no cluster.
     let connection = Connection::new(&choice).await;
     let default_namespace = connection.as_ref().ok().map(|it| it.namespace().to_owned());
-    let intent = Intent { operation: Some(operation), decrypt: true, default_namespace, ..intent };
-    let planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    let intent = Intent {
+        operation: Some(operation),
+        decrypt: true,
+        default_namespace,
+        no_wait,
+        purge: arguments.overrides.purge.sorts(),
+        name: arguments.name.plan_name.clone(),
+    };
+    let mut planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
     if planned.obstacles().next().is_some() {
         print(&match arguments.format {
             Format::Json => groundup_report::json(&[planned.outcome]),
@@ -93,8 +99,9 @@ async fn execute(
         .into());
     }
 
-    let (connection, plan) = (connection?, &planned.plan);
-    let server = connection.server();
+    let (connection, settings) = (connection?, settings(arguments, operation, &planned));
+    groundup_cluster::review(&connection, &mut planned.plan, &settings, &planned.catalogue).await?;
+    let (plan, server) = (&planned.plan, connection.server());
     let opening = Opening { context: &connection.context, server: &server, dry_run: *dry_run };
     let asks = !arguments.yes && !dry_run;
     if asks {
@@ -107,15 +114,6 @@ async fn execute(
     if !asks || matches!(arguments.format, Format::Json) {
         print(&narrator.opening(&opening))?;
     }
-    let settings = Settings {
-        operation: operation.name().into(),
-        concurrency: arguments.concurrency.into(),
-        timeout: arguments.timeout.or(plan.timeout).unwrap_or(TIMEOUT),
-        dry_run: *dry_run,
-        force_conflicts,
-        from_start: arguments.from_start,
-        state_namespace: arguments.state_namespace.clone(),
-    };
     let progress = Progress::new(plan, narrator, matches!(arguments.format, Format::Text));
     let (mut ctrl_c, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -129,7 +127,7 @@ async fn execute(
     };
     let tell = |event| progress.tell(event);
     let summary = tokio::select! {
-        summary = groundup_cluster::run(&connection, plan, &settings, &tell, interrupt) => summary,
+        summary = groundup_cluster::run(&connection, plan, &settings, &planned.catalogue, &tell, interrupt) => summary,
         never = progress.animate() => never,
     };
     drop(progress);
@@ -140,6 +138,23 @@ async fn execute(
         false if interrupted => INTERRUPTED,
         false => FOUND_AN_ERROR,
     })
+}
+
+fn settings(arguments: &Execution, operation: Operation, planned: &Planned) -> Settings {
+    let overrides = &arguments.overrides;
+    Settings {
+        operation: operation.name().into(),
+        concurrency: arguments.concurrency.into(),
+        timeout: arguments.timeout.or(planned.plan.timeout).unwrap_or(TIMEOUT),
+        dry_run: arguments.dry_run,
+        force_conflicts: overrides.force_conflicts,
+        overwrite_managed: overrides.overwrite_managed,
+        prune: overrides.prune,
+        purge: overrides.purge.sorts(),
+        delete_foreign: overrides.delete_foreign,
+        from_start: arguments.from_start,
+        state_namespace: arguments.state_namespace.clone(),
+    }
 }
 
 fn confirm(planned: &Planned, opening: &Opening) -> Result<(), Box<dyn std::error::Error>> {

@@ -10,7 +10,7 @@ use groundup_plan::{Expressions, Until};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::FluxVersion;
+use crate::{FluxVersion, PlanName};
 
 pub(crate) const FILE_NAME: &str = "groundup.toml";
 const FORMAT: u32 = 1;
@@ -21,6 +21,7 @@ pub(crate) struct Config {
     format: Option<u32>,
     pub flux_version: Option<FluxVersion>,
     pub strict: bool,
+    pub plan_name: Option<PlanName>,
     pub catalogue: Vec<String>,
     pub vars: BTreeMap<String, String>,
     pub baseline: Declared,

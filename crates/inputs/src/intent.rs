@@ -1,13 +1,15 @@
 //! What a plan is asked for, and what comes back.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use groundup_manifest::Error;
 use groundup_model::{Class, Finding, Outcome, Severity, Unseen};
-use groundup_plan::{Action, Plan, Task};
+use groundup_needs::Catalogue;
+use groundup_plan::{Action, Plan, Purge, Task};
 
-use crate::Rendering;
 use crate::redact::Redactor;
+use crate::{PlanName, Rendering};
 
 /// What to make a plan for.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ pub struct Intent {
     pub no_wait: bool,
     /// What a deletion takes as well.
     pub purge: Vec<Purge>,
+    /// The plan's name, if the command line gives one.
+    pub name: Option<PlanName>,
 }
 
 /// What the user chooses of a plan.
@@ -67,17 +71,6 @@ impl Operation {
     }
 }
 
-/// The objects that take data with them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purge {
-    /// Namespaces, and so all that is in them.
-    Namespaces,
-    /// CRDs, and so all objects of their kinds.
-    Crds,
-    /// PersistentVolumeClaims and PersistentVolumes.
-    Volumes,
-}
-
 /// A plan, and the check of it.
 pub struct Planned {
     /// The tasks.
@@ -86,6 +79,8 @@ pub struct Planned {
     pub outcome: Outcome,
     /// The parts that belong in the plan and could not be read. It is not whole unless this is empty.
     pub gaps: Vec<Unseen>,
+    /// The catalogue, with the user's own entries.
+    pub catalogue: Arc<Catalogue>,
 }
 
 impl Planned {

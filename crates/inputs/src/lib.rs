@@ -10,6 +10,7 @@ mod config;
 mod detect;
 mod disk;
 mod doctor;
+mod documents;
 mod fix;
 mod flux;
 #[cfg(test)]
@@ -17,6 +18,7 @@ mod fuzz;
 mod git_url;
 mod intent;
 mod kit;
+mod legacy_name;
 mod nickel;
 mod plain;
 mod plan_name;
@@ -43,8 +45,9 @@ use crate::detect::Input;
 pub use crate::doctor::{Doctor, read_saved};
 pub use crate::fix::{Change, Mending, Repair, fix, write};
 pub use crate::flux::FluxVersion;
-pub use crate::intent::{Choices, Intent, Operation, Planned, Purge};
+pub use crate::intent::{Choices, Intent, Operation, Planned};
 pub use crate::kit::{Audit, AuditStatus, audit_kit};
+pub use crate::plan_name::PlanName;
 pub use crate::rehearsal::scenarios;
 use crate::repository::Repository;
 
@@ -128,7 +131,10 @@ pub fn render(path: &Path, options: &Options) -> Result<Vec<Rendering>, Failure>
 /// What groundup would do with the manifests or the plan at `path`, and what it thinks of that.
 pub fn plan(path: &Path, options: &Options, intent: &Intent) -> Result<Planned, Failure> {
     let repository = Repository::open(path, options)?;
-    Input::detect(path, &repository)?.plan(&repository, intent)
+    let input = Input::detect(path, &repository)?;
+    let mut planned = input.plan(&repository, intent)?;
+    plan_name::assign(&mut planned.plan, &repository, &input, intent.name.as_ref())?;
+    Ok(planned)
 }
 
 /// A first catalogue entry for the chart in the folder `chart`.

@@ -116,3 +116,11 @@ resources:
       - ready: {group: postgresql.cnpg.io, kind: Cluster, name: $(spec.cluster.name)}
     objects:
       - object: {apiVersion: v1, kind: Service, metadata: {name: $(metadata.name)}}
+holdsData:
+  - {group: postgresql.cnpg.io, kinds: [Cluster, Backup]}
+  - group: postgresql.cnpg.io
+    kinds: [Database]
+    when: spec.databaseReclaimPolicy == 'delete'
+  - group: postgresql.cnpg.io
+    kinds: [ScheduledBackup]
+    when: spec.backupOwnerReference == 'self'

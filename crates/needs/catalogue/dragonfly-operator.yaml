@@ -43,3 +43,5 @@ resources:
           imagePullSecrets: $(spec.imagePullSecrets)
           priorityClassName: $(spec.priorityClassName)
           serviceAccountName: $(spec.serviceAccountName)
+holdsData:
+  - {group: dragonflydb.io, kinds: [Dragonfly]}

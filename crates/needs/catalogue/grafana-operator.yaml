@@ -36,3 +36,7 @@ resources:
       - object: {apiVersion: v1, kind: Service, metadata: {name: $(metadata.name)-service}}
       - when: not spec.disableDefaultAdminSecret
         object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)-admin-credentials}}
+holdsData:
+  - group: grafana.integreatly.org
+    kinds: [Grafana]
+    when: spec.persistentVolumeClaim

@@ -43,3 +43,5 @@ charts:
         provided: cert-manager
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName)}
       - container: {env: $(extraEnv)}
+holdsData:
+  - {group: kopiur.home-operations.com, kinds: [Repository, ClusterRepository, Snapshot]}

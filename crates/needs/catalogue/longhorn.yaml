@@ -72,3 +72,7 @@ resources:
           kind: StorageClass
           metadata: {name: longhorn-static}
           provisioner: driver.longhorn.io
+holdsData:
+  - group: longhorn.io
+    kinds: [Volume, Replica, Snapshot, BackingImage, Backup, BackupBackingImage, BackupTarget, BackupVolume,
+      SystemBackup]

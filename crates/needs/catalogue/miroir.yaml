@@ -18,3 +18,5 @@ charts:
           metadata: {name: $(Fullname)-dashboard}
     needs:
       - podSecurity: privileged
+holdsData:
+  - {group: miroir.home-operations.com, kinds: [MiroirSnapshot, MiroirSnapshotGroup, MiroirVolume]}

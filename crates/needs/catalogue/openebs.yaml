@@ -70,3 +70,7 @@ charts:
     needs:
       - when: localpv.enabled
         pod: {imagePullSecrets: $(imagePullSecrets)}
+holdsData:
+  - {group: zfs.openebs.io, kinds: [ZFSBackup, ZFSSnapshot, ZFSVolume]}
+  - {group: local.openebs.io, kinds: [LVMSnapshot, LVMVolume]}
+  - {group: openebs.io, kinds: [DiskPool]}

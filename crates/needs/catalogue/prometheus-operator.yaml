@@ -77,3 +77,7 @@ resources:
     objects:
       - when: not spec.serviceName
         object: {apiVersion: v1, kind: Service, metadata: {name: alertmanager-operated}}
+holdsData:
+  - group: monitoring.coreos.com
+    kinds: [Alertmanager, Prometheus, PrometheusAgent, ThanosRuler]
+    when: spec.storage.volumeClaimTemplate

@@ -216,3 +216,8 @@ resources:
     objects:
       - object: {apiVersion: v1, kind: Secret, metadata: {name: $(metadata.name)}}
       - object: {apiVersion: v1, kind: ConfigMap, metadata: {name: $(metadata.name)}}
+holdsData:
+  - group: ceph.rook.io
+    kinds: [CephCluster, CephBlockPool, CephBlockPoolRadosNamespace, CephFilesystem, CephFilesystemSubVolumeGroup,
+      CephObjectStore, CephObjectRealm, CephObjectZone, CephObjectZoneGroup]
+  - {group: objectbucket.io, kinds: [ObjectBucketClaim, ObjectBucket]}

@@ -42,3 +42,6 @@ charts:
     needs:
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName)}
       - container: {env: $(env)}
+holdsData:
+  - {group: snapshot.storage.k8s.io, kinds: [VolumeSnapshot, VolumeSnapshotContent]}
+  - {group: groupsnapshot.storage.k8s.io, kinds: [VolumeGroupSnapshot, VolumeGroupSnapshotContent]}

@@ -11,3 +11,7 @@ charts:
         object: {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: $(Fullname)}}
     needs:
       - pod: {imagePullSecrets: $(imagePullSecrets), priorityClassName: $(priorityClassName), volumes: $(volumes)}
+holdsData:
+  - group: infra.contrib.fluxcd.io
+    kinds: [Terraform]
+    when: spec.destroyResourcesOnDeletion

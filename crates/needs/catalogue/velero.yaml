@@ -48,3 +48,8 @@ charts:
       - when: deployNodeAgent
         podSecurity: privileged
       - pod: {priorityClassName: $(priorityClassName), volumes: $(extraVolumes)}
+holdsData:
+  - {group: velero.io, kinds: [Backup, BackupRepository, BackupStorageLocation]}
+  - group: velero.io
+    kinds: [Schedule]
+    when: spec.useOwnerReferencesInBackup

@@ -151,3 +151,6 @@ charts:
         claim: $(grafana.persistence.existingClaim)
       - when: grafana.enabled and grafana.persistence.enabled and not grafana.persistence.existingClaim
         storageClass: $(grafana.persistence.storageClassName)
+holdsData:
+  - group: operator.victoriametrics.com
+    kinds: [VMSingle, VMCluster, VLogs, VLSingle, VLCluster, VTSingle, VTCluster]

@@ -29,3 +29,5 @@ resources:
       - each: spec.*
         when: Item.copyMethod == 'Snapshot' and Item.volumeSnapshotClassName
         exists: {group: snapshot.storage.k8s.io, kind: VolumeSnapshotClass, name: $(Item.volumeSnapshotClassName)}
+holdsData:
+  - {group: volsync.backube, kinds: [ReplicationDestination]}

@@ -11,10 +11,12 @@
 
 mod admission;
 mod built_in;
+mod cascade;
 mod catalogue;
 mod config;
 mod controller;
 mod crd;
+mod guard;
 mod health;
 mod init_wait;
 mod inventory;
@@ -34,14 +36,20 @@ mod settle;
 mod states;
 mod storage;
 pub mod symbol;
+mod upkeep;
 mod wanted;
 mod webhook;
 mod workload;
 
 pub use admission::rights;
+pub use cascade::{
+    Cascade, Loss, contains, defined_kind, is_container, is_volume, own_data, owner_references,
+    uninstaller,
+};
 pub use catalogue::{Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK, Remedy};
 pub use config::config_need;
 pub use controller::Evidence;
+pub use guard::{Engine, Guard};
 pub use health::Judge;
 pub use inventory::{Inventory, Platform};
 pub use kinds::is_built_in;

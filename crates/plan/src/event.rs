@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use groundup_model::Link;
 
-use crate::TaskId;
+use crate::{Retention, TaskId};
 
 /// One piece of news. None holds a confidential value.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub enum Event {
     Output(TaskId, String),
     /// What a dry run would change, as a unified diff.
     Diff(TaskId, String),
+    /// A deletion is not carried out after all.
+    Kept(TaskId, Retention),
     /// A task has succeeded.
     Finished(TaskId, Done),
     /// A task has failed. What comes after it is not attempted, and the rest goes on.
@@ -37,6 +39,10 @@ pub enum Done {
     Unchanged,
     /// The object is gone.
     Deleted,
+    /// The object was not deleted, for a reason that showed only during the run.
+    Kept,
+    /// The object is left to its other owner.
+    Released,
     /// There was no such object.
     Absent,
     /// The workload is replacing its pods.
@@ -59,6 +65,8 @@ impl Done {
             Self::Configured => "configured",
             Self::Unchanged => "unchanged",
             Self::Deleted => "deleted",
+            Self::Kept => "kept",
+            Self::Released => "released",
             Self::Absent => "absent",
             Self::Restarted => "restarted",
             Self::Ran => "ran",

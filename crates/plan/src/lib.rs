@@ -4,35 +4,53 @@
 
 mod builder;
 mod event;
+mod identity;
+mod prune;
 pub mod rehearsal;
+mod retention;
 mod task;
 mod until;
 
 use std::time::Duration;
 
-use groundup_manifest::{ObjectId, SmolStr};
+use groundup_manifest::{Object, ObjectId, SmolStr};
 use groundup_model::Need;
 use rustc_hash::FxHashMap;
 
 pub use builder::Builder;
 pub use event::{Done, Event, Fault, Summary};
+pub use groundup_needs::Loss;
+pub use identity::Identity;
+pub use retention::{Caution, Kept, Owner, Purge, Retention};
 pub use task::{
-    Action, Capture, Manifest, Part, Policy, Reason, Script, Target, Task, TaskId, Wait,
+    Action, Capture, Deletion, Manifest, Part, Policy, Reason, Script, Target, Task, TaskId, Wait,
 };
 pub use until::{Expressions, Until};
 
 /// Tasks, each of which starts once those that it comes after are done.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
-    /// What the cluster knows it by. Two runs of one name exclude each other.
+    /// What the cluster knows it by: its field manager, its inventory, its Lease and its record.
     pub name: String,
+    /// The other names that bear on it.
+    pub identity: Identity,
+    /// Every object that the input applies, in whichever operation, set or profile.
+    pub declared: Vec<(Target, Object)>,
+    /// Part of the input could not be read, so it may apply more than is declared.
+    pub is_partial: bool,
+    /// The objects that it once wrote and no longer declares, unless this run prunes them.
+    pub orphans: Vec<Target>,
+    /// The cluster was asked for its orphans, so there are no others.
+    pub is_reviewed: bool,
+    /// What the user should know of its deletions.
+    pub cautions: Vec<Caution>,
     /// No task comes after a later one.
     pub tasks: Vec<Task>,
     /// What no task supplies, and what the cluster must therefore have before the first write.
     pub prerequisites: Vec<Need>,
     /// What each object needs to turn ready, to explain why one does not.
     pub needs: FxHashMap<ObjectId, Vec<Need>>,
-    /// The objects that a deletion leaves, because they hold data.
+    /// The objects that a deletion leaves.
     pub kept: Vec<Kept>,
     /// The kcp workspace that holds its Lease and its record, if it runs on kcp.
     pub home: Option<SmolStr>,
@@ -40,15 +58,6 @@ pub struct Plan {
     pub timeout: Option<Duration>,
     /// The values of its values file, which no error may quote.
     pub inputs: Vec<String>,
-}
-
-/// An object that a deletion leaves.
-#[derive(Clone, Debug)]
-pub struct Kept {
-    /// Its identity.
-    pub id: ObjectId,
-    /// Why, if the user asked for its sort to go.
-    pub why: Option<String>,
 }
 
 impl Plan {

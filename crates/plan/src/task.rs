@@ -55,7 +55,8 @@ impl fmt::Display for Task {
                 write!(f, "apply {target} unless it exists")
             }
             Action::Apply(manifest) => write!(f, "apply {}", manifest.target),
-            Action::Delete(target) => write!(f, "delete {target}"),
+            Action::Delete(deletion) => write!(f, "delete {}", deletion.target),
+            Action::Release(target) => write!(f, "release {target}"),
             Action::Restart(target) => write!(f, "restart {target}"),
             Action::Await(Wait { target, until: Until::Served, .. }) => {
                 let kind = ObjectId::new("", "kind", "", &target.id.kind);
@@ -89,7 +90,9 @@ pub enum Action {
     /// Writes an object by server-side apply.
     Apply(Manifest),
     /// Deletes an object, and waits until it is gone.
-    Delete(Target),
+    Delete(Deletion),
+    /// Gives up the plan's share of an object, and leaves it as it is to its other owner.
+    Release(Target),
     /// Makes a workload replace its pods.
     Restart(Target),
     /// Watches an object until it passes a test.
@@ -112,6 +115,7 @@ impl Action {
         match self {
             Self::Apply(_) => "apply",
             Self::Delete(_) => "delete",
+            Self::Release(_) => "release",
             Self::Restart(_) => "restart",
             Self::Await(_) => "wait",
             Self::Run(_) => "script",
@@ -127,7 +131,8 @@ impl Action {
         match self {
             Self::Apply(Manifest { target, .. })
             | Self::Await(Wait { target, .. })
-            | Self::Delete(target)
+            | Self::Delete(Deletion { target, .. })
+            | Self::Release(target)
             | Self::Restart(target) => Some(target),
             _ => None,
         }
@@ -188,14 +193,31 @@ pub struct Manifest {
     pub policy: Policy,
 }
 
+/// An object to delete.
+#[derive(Clone, Debug)]
+pub struct Deletion {
+    /// Where it is.
+    pub target: Target,
+    /// Its manifest, or the live object if it has left the manifests.
+    pub object: Object,
+    /// It counts as the plan's own with no field manager to show it, as when a script creates it.
+    pub is_own: bool,
+}
+
+impl From<Manifest> for Deletion {
+    fn from(Manifest { target, object, .. }: Manifest) -> Self {
+        Self { target, object, is_own: false }
+    }
+}
+
 /// What a write does about an object that exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
     /// It fails over a field of another manager's, unless the user says otherwise.
     Polite,
-    /// It takes such fields over.
+    /// It takes such fields over, other than another plan's, a Secret's values and an engine's objects.
     Forced,
-    /// It takes them over, but fails if kubectl has written the object.
+    /// The same, but it fails if kubectl has written the object.
     UnlessByHand,
     /// It leaves the object alone.
     IfAbsent,

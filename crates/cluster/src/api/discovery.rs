@@ -1,10 +1,12 @@
 //! From a kind to its place on the server. Only the groups that are needed are asked about, so a
 //! broken aggregated API elsewhere does no harm.
 
+use futures::future::try_join_all;
 use groundup_manifest::{ObjectId, split_api_version};
 use groundup_plan::Target;
 use kube::core::{ApiResource, GroupVersionKind};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::{Api, Refusal, WORKSPACES, items, text, unless_absent};
@@ -65,11 +67,41 @@ impl Api {
             .ok_or(Refusal::Unserved { kind: kind.id.group_kind(), version: kind.version.into() })
     }
 
+    /// The API groups of the workspace of `near`, other than the core group.
+    pub(crate) async fn groups(&self, near: &Target) -> Result<Vec<Value>, Refusal> {
+        Ok(items(&self.read(&format!("{}/apis", workspace_path(near))).await?["groups"]).to_vec())
+    }
+
+    /// The kinds of that workspace whose objects can be listed and deleted. An aggregated API that
+    /// is down has none.
+    pub(crate) async fn deletable(&self, near: &Target) -> Result<Vec<Resource>, Refusal> {
+        let (workspace, groups) = (workspace_path(near), self.groups(near).await?);
+        let versions = groups.iter().flat_map(|group| items(&group["versions"]));
+        let versions =
+            ["v1"].into_iter().chain(versions.map(|version| text(&version["groupVersion"])));
+        let lists = versions.map(split_api_version).map(async |(group, version)| {
+            match self.read(&format!("{workspace}{}", root(group, version))).await {
+                Err(refusal) if !group.is_empty() && matches!(refusal.code(), Some(404 | 503)) => {
+                    Ok(Value::Null)
+                }
+                listed => listed,
+            }
+        });
+        let (lists, mut seen) = (try_join_all(lists).await?, FxHashSet::default());
+        let all = lists.iter().flat_map(|listed| resources(listed, &workspace));
+        Ok(all
+            .filter(|(_, verbs)| {
+                ["list", "delete"].iter().all(|verb| verbs.iter().any(|own| own == verb))
+            })
+            .map(|(resource, _)| resource)
+            .filter(|resource| {
+                seen.insert((resource.names.group.clone(), resource.names.kind.clone()))
+            })
+            .collect())
+    }
+
     async fn discover(&self, wanted: &Target) -> Result<(), Refusal> {
-        let workspace = match wanted.workspace.as_str() {
-            "" => String::new(),
-            path => format!("{WORKSPACES}{}", escaped(path)),
-        };
+        let workspace = workspace_path(wanted);
         let anywhere = wanted.id.group == Target::ANY_GROUP;
         // The preferred version of a group comes first.
         let versions = |group: &Value| -> Vec<String> {
@@ -94,23 +126,38 @@ impl Api {
                 Err(_) if anywhere => continue,
                 listed => listed?,
             };
-            let is_whole = |it: &&Value| !text(&it["name"]).contains('/');
-            for entry in items(&listed["resources"]).iter().filter(is_whole) {
-                let kind = GroupVersionKind::gvk(group, version, text(&entry["kind"]));
-                let names = ApiResource::from_gvk_with_plural(&kind, text(&entry["name"]));
-                let resource = Resource {
-                    names,
-                    namespaced: entry["namespaced"] == true,
-                    workspace: workspace.clone(),
-                };
+            for (resource, _) in resources(&listed, &workspace) {
                 let key = Target {
-                    id: ObjectId::new(&wanted.id.group, &kind.kind, "", ""),
+                    id: ObjectId::new(&wanted.id.group, &resource.names.kind, "", ""),
                     ..wanted.clone()
                 };
                 self.resources.borrow_mut().entry(key).or_insert(resource);
             }
         }
         Ok(())
+    }
+}
+
+/// The kinds in the discovery document `listed`, each with its verbs.
+fn resources<'v>(
+    listed: &'v Value,
+    workspace: &'v str,
+) -> impl Iterator<Item = (Resource, &'v [Value])> {
+    let (group, version) = split_api_version(text(&listed["groupVersion"]));
+    let whole =
+        items(&listed["resources"]).iter().filter(|entry| !text(&entry["name"]).contains('/'));
+    whole.map(move |entry| {
+        let kind = GroupVersionKind::gvk(group, version, text(&entry["kind"]));
+        let names = ApiResource::from_gvk_with_plural(&kind, text(&entry["name"]));
+        let namespaced = entry["namespaced"] == true;
+        (Resource { names, namespaced, workspace: workspace.into() }, items(&entry["verbs"]))
+    })
+}
+
+fn workspace_path(target: &Target) -> String {
+    match target.workspace.as_str() {
+        "" => String::new(),
+        path => format!("{WORKSPACES}{}", escaped(path)),
     }
 }
 

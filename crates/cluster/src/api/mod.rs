@@ -1,6 +1,7 @@
 //! Single requests to an API server, for objects of any kind. Nothing here tries twice.
 
 mod discovery;
+mod encode;
 mod refusal;
 mod watch;
 
@@ -18,11 +19,11 @@ use serde_json::Value;
 use tokio::sync::{Mutex, Semaphore};
 
 pub(crate) use self::discovery::Resource;
-pub(crate) use self::refusal::{Patience, Refusal};
+pub(crate) use self::refusal::{Conflict, Patience, Refusal};
 pub(crate) use self::watch::Change;
 use crate::Connection;
 
-/// The field manager of all that groundup writes.
+/// The field manager of groundup's own state and of rehearsals, and of all that groundup 0.1 wrote.
 pub(crate) const MANAGER: &str = "groundup";
 
 /// What the path of each kcp workspace starts with.
@@ -135,7 +136,7 @@ impl Api {
             Write::JsonPatch(body) => (Method::PATCH, "application/json-patch+json", body),
             Write::Delete(body) => (Method::DELETE, "application/json", body),
         };
-        self.send(method, path, media, body.to_string().into_bytes()).await
+        self.send(method, path, media, encode::encode(body)).await
     }
 
     async fn send(

@@ -5,6 +5,7 @@ use std::iter::successors;
 use std::time::Duration;
 
 use groundup_manifest::GroupKind;
+use groundup_needs::Engine;
 use kube::client::AuthError;
 use kube::core::Status;
 use kube::core::response::StatusCause;
@@ -20,9 +21,22 @@ pub(crate) enum Refusal {
     Unreachable(String),
     #[error("an earlier object of this name is still being deleted")]
     Dying,
+    /// The server would allow the write, and these fields are another's all the same.
+    #[error("{}", .0.iter().map(Conflict::to_string).collect::<Vec<_>>().join("; "))]
+    Conflicts(Vec<Conflict>),
+    #[error("{0} manages it")]
+    Managed(Engine),
     /// The fault is on our side, and trying again would not help.
     #[error("{0}")]
     Hopeless(String),
+}
+
+/// A field that a write would change, and its manager.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("conflict with \"{manager}\": {field}")]
+pub(crate) struct Conflict {
+    pub manager: String,
+    pub field: String,
 }
 
 /// For how long a refusal is worth trying again.
@@ -74,8 +88,21 @@ impl Refusal {
         details.into_iter().flat_map(|details| &details.causes)
     }
 
+    /// The fields of other managers that the write would change.
+    pub(crate) fn conflicts(&self) -> Vec<Conflict> {
+        if let Self::Conflicts(conflicts) = self {
+            return conflicts.clone();
+        }
+        // The server names the manager only in its message, in quotes.
+        let conflict = |cause: &StatusCause| Conflict {
+            manager: cause.message.split('"').nth(1).unwrap_or_default().into(),
+            field: cause.field.clone(),
+        };
+        self.causes().filter(|cause| cause.reason == "FieldManagerConflict").map(conflict).collect()
+    }
+
     pub(crate) fn is_field_conflict(&self) -> bool {
-        self.causes().any(|cause| cause.reason == "FieldManagerConflict")
+        !self.conflicts().is_empty()
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
@@ -92,7 +119,7 @@ impl Refusal {
                 return Patience::Brief;
             }
             Self::Unserved { .. } | Self::Unreachable(_) | Self::Dying => return Patience::Full,
-            Self::Hopeless(_) => return Patience::None,
+            Self::Conflicts(_) | Self::Managed(_) | Self::Hopeless(_) => return Patience::None,
         };
         let says = |words: &str| status.message.contains(words);
         match status.code {

@@ -5,6 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use groundup_manifest::{ObjectId, Origin};
+use groundup_needs::Catalogue;
 use groundup_plan::rehearsal::{Ending, Hold};
 use groundup_plan::{Action, Event, Plan, Task, TaskId};
 use rustc_hash::FxHashMap;
@@ -93,17 +94,14 @@ pub(super) async fn play(
     };
     let choice = Choice { kubeconfig: Some(plane.kubeconfig()), ..Choice::default() };
     let connection = Connection::new(&choice).await.map_err(io::Error::other)?;
-    let (dry_run, force_conflicts, from_start, state_namespace) = Default::default();
     let settings = Settings {
         operation: "init".into(),
         concurrency: 16,
         timeout: TIMEOUT,
-        dry_run,
-        force_conflicts,
-        from_start,
-        state_namespace,
+        ..Settings::default()
     };
-    crate::run(&connection, plan, &settings, &tell, nothing_moves)
+    let catalogue = Catalogue::built_in().map_err(io::Error::other)?;
+    crate::run(&connection, plan, &settings, &catalogue, &tell, nothing_moves)
         .await
         .map_err(io::Error::other)?;
 

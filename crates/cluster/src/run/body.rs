@@ -3,13 +3,16 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use groundup_manifest::Object;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::api::{Refusal, items, text};
 
 /// What the server fills in. A manifest that was exported from a cluster has them, and would be refused.
 const SERVER_FIELDS: [&str; 6] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"];
+
+/// The annotation that an object gets if its manifest has nothing else for a field manager to own.
+const MARK: &str = "groundup/applied";
 
 /// `object` as it is sent.
 pub(crate) fn body(object: &Object) -> Value {
@@ -26,13 +29,38 @@ pub(crate) fn body(object: &Object) -> Value {
     // The server tracks who owns `data`, and not `stringData`.
     if object.is("", "Secret")
         && let Some(Value::Object(strings)) = fields.get("stringData").cloned()
-        && strings.values().all(Value::is_string)
+        && strings.values().all(|value| value.is_string() || value.is_null())
         && fields.get("data").is_none_or(|data| data.is_object() || data.is_null())
     {
         fields.remove("stringData");
         for (key, value) in strings {
             body["data"][key] = STANDARD.encode(text(&value)).into();
         }
+    }
+    body
+}
+
+/// Whether `body` has nothing but its identity, so that the server would not note who applied it.
+pub(super) fn has_no_fields(body: &Value) -> bool {
+    fn is_blank(value: &Value) -> bool {
+        match value {
+            Value::Object(fields) => fields.values().all(is_blank),
+            Value::Array(items) => items.is_empty(),
+            other => other.is_null(),
+        }
+    }
+    let is_blank_but = |value: &Value, keys: &[&str]| {
+        let mut fields = value.as_object().into_iter().flatten();
+        fields.all(|(key, value)| keys.contains(&key.as_str()) || is_blank(value))
+    };
+    is_blank_but(body, &["apiVersion", "kind", "metadata", "status"])
+        && is_blank_but(&body["metadata"], &["name", "namespace"])
+}
+
+/// `body` with at least one field, by which the object is later known as the plan's.
+pub(super) fn traceable(mut body: Value) -> Value {
+    if has_no_fields(&body) {
+        body["metadata"]["annotations"] = json!({MARK: "true"});
     }
     body
 }

@@ -5,22 +5,23 @@ use serde_json::Value;
 use similar::TextDiff;
 
 use super::mask::HIDDEN;
-use crate::api::{MANAGER, items};
+use crate::api::items;
 
 const BOOKKEEPING: [&str; 5] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
 /// kubectl's copy of the whole object, with its secrets.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Whether the two have the same content, and groundup owns the same fields of them.
-pub(super) fn is_nil(before: &Value, after: &Value) -> bool {
-    content(before) == content(after) && owned_fields(before) == owned_fields(after)
+/// Whether the two have the same content, and `manager` owns the same fields of them.
+pub(super) fn is_nil(before: &Value, after: &Value, manager: &str) -> bool {
+    content(before) == content(after)
+        && owned_fields(before, manager) == owned_fields(after, manager)
 }
 
-pub(super) fn owned_fields(object: &Value) -> Option<&Value> {
+fn owned_fields<'o>(object: &'o Value, manager: &str) -> Option<&'o Value> {
     let mut managers = items(&object["metadata"]["managedFields"]).iter();
     managers
-        .find(|it| it["manager"] == MANAGER && it["operation"] == "Apply")
+        .find(|it| it["manager"] == manager && it["operation"] == "Apply")
         .map(|it| &it["fieldsV1"])
 }
 
@@ -46,7 +47,7 @@ pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool)
     Some(TextDiff::from_lines(&old, &new).unified_diff().to_string())
 }
 
-fn content(object: &Value) -> Value {
+pub(super) fn content(object: &Value) -> Value {
     let mut object = object.clone();
     object.as_object_mut().and_then(|fields| fields.remove("status"));
     if let Some(metadata) = object["metadata"].as_object_mut() {

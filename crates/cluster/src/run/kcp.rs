@@ -3,7 +3,8 @@
 use groundup_manifest::ObjectId;
 use serde_json::{Value, json};
 
-use super::{Run, diff};
+use super::Run;
+use super::owners::entries;
 use crate::api::{Refusal, Write, items};
 
 const OWNER: &str = "experimental.tenancy.kcp.io/owner";
@@ -52,9 +53,8 @@ impl Run<'_> {
         let owner = match live {
             // While it is still ours, an apply that left it out would remove it.
             Some(live) => owner_of(live).filter(|_| {
-                diff::owned_fields(live).is_some_and(|it| {
-                    it["f:metadata"]["f:annotations"].get(format!("f:{OWNER}")).is_some()
-                })
+                let path = ["metadata", "annotations", OWNER];
+                entries(live).any(|entry| self.is_ours(entry) && entry.has(&path))
             }),
             None => {
                 let review =

@@ -32,22 +32,37 @@ pub(super) struct Lease<'a> {
     renewal: Notify,
 }
 
+/// A run that is under way.
+struct Rival {
+    holder: String,
+    lease: String,
+}
+
 impl Run<'_> {
-    /// Takes the Lease in `default`, which every machine agrees on, or else in the user's namespace.
-    pub(super) async fn lock(&self) -> Result<(), CannotRun> {
+    /// Where the plan's state may be: in `default`, which every machine agrees on, or else in the
+    /// user's namespace.
+    pub(super) fn state_namespaces(&self) -> Vec<&str> {
         let mut namespaces = match &self.settings.state_namespace {
             Some(chosen) => vec![chosen.as_str()],
             None => vec!["default", self.connection.namespace()],
         };
         namespaces.dedup();
+        namespaces
+    }
+
+    /// Takes the Lease in the first of those namespaces that allows it.
+    pub(super) async fn lock(&self) -> Result<(), CannotRun> {
         let mut refusals = Vec::new();
-        for namespace in namespaces {
-            match self.lock_in(namespace).await {
+        for namespace in self.state_namespaces() {
+            let locked = match self.outlast_legacy_run(namespace).await {
+                Ok(None) => self.lock_in(&self.lease, namespace).await,
+                other => other,
+            };
+            match locked {
                 Ok(None) => return Ok(()),
-                Ok(Some(other)) => {
-                    let name = &self.lease.name;
+                Ok(Some(Rival { holder, lease })) => {
                     return Err(CannotRun(format!(
-                        "another run of this plan is under way: {other} holds Lease {namespace}/{name}"
+                        "another run of this plan is under way: {holder} holds Lease {namespace}/{lease}"
                     )));
                 }
                 Err(refusal) => refusals.push(refusal.to_string()),
@@ -59,9 +74,28 @@ impl Run<'_> {
         )))
     }
 
-    /// Takes the Lease, or names the live run that has it.
-    async fn lock_in(&self, namespace: &str) -> Result<Option<String>, Refusal> {
-        let lease = &self.lease;
+    /// Removes the Lease that groundup 0.1 has left, or names the live run that has it.
+    async fn outlast_legacy_run(&self, namespace: &str) -> Result<Option<Rival>, Refusal> {
+        let Some(name) = legacy_name(self.plan) else { return Ok(None) };
+        let legacy = Lease::new(self.lease.api, name);
+        let path = format!("{}/{}", collection(namespace), legacy.name);
+        let read = async || match legacy.api.read(&path).await {
+            // A role may allow only the plan's own Lease.
+            Err(refusal) if refusal.code() == Some(403) => Ok(None),
+            found => unless_absent(found),
+        };
+        if self.patiently(None, read).await?.is_none() {
+            return Ok(None);
+        }
+        let rival = self.lock_in(&legacy, namespace).await?;
+        if rival.is_none() {
+            self.patiently(None, || legacy.release()).await?;
+        }
+        Ok(rival)
+    }
+
+    /// Takes `lease`, or names the live run that has it.
+    async fn lock_in(&self, lease: &Lease<'_>, namespace: &str) -> Result<Option<Rival>, Refusal> {
         let mut watched: Option<(Value, Instant)> = None;
         loop {
             let Some(found) = self.patiently(None, || lease.take(namespace, None)).await? else {
@@ -72,7 +106,7 @@ impl Run<'_> {
             // Only our own clock can tell that a holder has stopped, so it is watched for a while.
             let (first, since) = watched.get_or_insert_with(|| (spec.clone(), now));
             if first != spec && !holder.is_empty() {
-                return Ok(Some(holder.into()));
+                return Ok(Some(Rival { holder: holder.into(), lease: lease.name.clone() }));
             }
             if holder.is_empty() || now - *since >= DURATION || is_long_past(&spec["renewTime"]) {
                 match self.patiently(None, || lease.take(namespace, Some(&found))).await? {
@@ -92,7 +126,7 @@ impl Run<'_> {
 }
 
 impl<'a> Lease<'a> {
-    pub(super) fn new(api: &'a Api, plan: &Plan) -> Self {
+    pub(super) fn new(api: &'a Api, plan: &str) -> Self {
         let (host, unique) = (gethostname::gethostname(), uuid::Uuid::new_v4().as_fields().0);
         let holder = format!("process {} on {} ({unique:08x})", std::process::id(), host.display());
         let (namespace, lost, renewed, renewal) = Default::default();
@@ -196,9 +230,14 @@ impl<'a> Lease<'a> {
     }
 }
 
-/// The name of the Lease and of the record.
-pub(super) fn state_name(plan: &Plan) -> String {
-    format!("{MANAGER}-{}", plan.name)
+/// The name of the Lease, the record and the inventory of the plan of that name.
+pub(super) fn state_name(plan: &str) -> String {
+    format!("{MANAGER}-{plan}")
+}
+
+/// What groundup 0.1 called `plan`, if that differs.
+pub(super) fn legacy_name(plan: &Plan) -> Option<&str> {
+    Some(plan.identity.legacy_name.as_str()).filter(|name| !name.is_empty() && *name != plan.name)
 }
 
 fn collection(namespace: &str) -> String {

@@ -1,20 +1,28 @@
 //! The executor: each task starts as soon as those before it are done.
 
+mod adopt;
 pub(crate) mod body;
 mod capture;
 mod diff;
 mod echo;
 mod explain;
+mod field_set;
+mod inventory;
 mod kcp;
 mod lease;
 pub(crate) mod mask;
+mod owners;
 mod preflight;
 mod record;
 mod remove;
 mod restart;
 mod resume;
 mod retry;
+mod review;
 mod script;
+mod secret;
+mod survey;
+mod verdict;
 mod wait;
 mod write;
 
@@ -23,14 +31,19 @@ use std::time::{Duration, Instant};
 
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
-use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Target, TaskId};
+use groundup_manifest::ObjectId;
+use groundup_needs::Catalogue;
+use groundup_plan::{Action, Done, Event, Fault, Plan, Purge, Summary, Target, TaskId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use tokio::sync::{Mutex, Semaphore};
 
+use self::inventory::Inventory;
 use self::lease::Lease;
 use self::mask::Mask;
 use self::record::Record;
+pub use self::review::review;
+use self::survey::Survey;
 use crate::api::Api;
 use crate::{CannotRun, Connection};
 
@@ -42,7 +55,7 @@ const HOUSEKEEPING_LIMIT: Duration = Duration::from_secs(4);
 const MAX_LAST_WAITS: usize = 100;
 
 /// How to run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// What is being done, such as `init`. Only a run of the same operation is resumed.
     pub operation: String,
@@ -54,10 +67,24 @@ pub struct Settings {
     pub dry_run: bool,
     /// Take over the fields that another manager owns.
     pub force_conflicts: bool,
+    /// Let an ordered plan write objects that Flux, Argo CD or Helm manages.
+    pub overwrite_managed: bool,
+    /// Delete the objects that have left the manifests.
+    pub prune: bool,
+    /// What a deletion takes as well.
+    pub purge: Vec<Purge>,
+    /// Delete objects that are not this plan's alone.
+    pub delete_foreign: bool,
     /// Ignore what an unfinished run has recorded.
     pub from_start: bool,
     /// Where the Lease and the record are kept, if the user chose.
     pub state_namespace: Option<String>,
+}
+
+impl Settings {
+    fn is_deletion(&self) -> bool {
+        self.operation == "delete"
+    }
 }
 
 /// Carries out `plan`, until it is done, nothing more can be, or `interrupt` ends.
@@ -65,39 +92,23 @@ pub async fn run(
     connection: &Connection,
     plan: &Plan,
     settings: &Settings,
+    catalogue: &Catalogue,
     tell: &dyn Fn(Event),
     interrupt: impl Future<Output = ()>,
 ) -> Result<Summary, CannotRun> {
     let started = Instant::now();
-    let limit = settings.timeout.clamp(HOUSEKEEPING_LIMIT, REQUEST_LIMIT);
-    let api = Api::new(connection, settings.concurrency, limit).map_err(|refusal| {
-        CannotRun(format!("cannot connect to {}: {refusal}", connection.server()))
-    })?;
-    let housekeeping = api.aside(plan.home.as_deref(), HOUSEKEEPING_LIMIT);
-    let run = Run {
-        connection,
-        captures: capture::keys(plan),
-        plan,
-        settings,
-        tell,
-        lease: Lease::new(&housekeeping, plan),
-        record: Record::new(&housekeeping, plan, settings),
-        api,
-        last_waits: Semaphore::new(MAX_LAST_WAITS),
-        outage: Cell::new(None),
-        script: Mutex::default(),
-        mask: OnceCell::new(),
-        state: RefCell::new(State { unfinished: vec![true; plan.tasks.len()], ..State::default() }),
-    };
-
+    let (api, housekeeping) = connect(connection, plan, settings)?;
+    let run = Run::new(connection, plan, settings, catalogue, (&api, &housekeeping), tell);
     let attempt = async {
         run.preflight().await?;
         if settings.dry_run {
+            _ = run.read_inventory(&run.state_namespaces()).await;
             run.tasks().await;
             return Ok(None);
         }
         run.lock().await?;
-        run.resume().await?;
+        let (resumed, ()) = tokio::join!(run.resume(), run.open_inventory());
+        resumed?;
         tokio::select! {
             () = run.tasks() => Ok(None),
             loss = run.lease.keep(settings.timeout) => Ok(Some(loss)),
@@ -115,6 +126,20 @@ pub async fn run(
     Ok(Summary { stopped: stopped?, elapsed: started.elapsed(), ..summary })
 }
 
+/// The way for the plan's own requests, and that for its Lease, record and inventory.
+fn connect(
+    connection: &Connection,
+    plan: &Plan,
+    settings: &Settings,
+) -> Result<(Api, Api), CannotRun> {
+    let limit = settings.timeout.clamp(HOUSEKEEPING_LIMIT, REQUEST_LIMIT);
+    let api = Api::new(connection, settings.concurrency, limit).map_err(|refusal| {
+        CannotRun(format!("cannot connect to {}: {refusal}", connection.server()))
+    })?;
+    let housekeeping = api.aside(plan.home.as_deref(), HOUSEKEEPING_LIMIT);
+    Ok((api, housekeeping))
+}
+
 /// All that the tasks of one run share. They take turns on one thread.
 struct Run<'a> {
     connection: &'a Connection,
@@ -123,7 +148,11 @@ struct Run<'a> {
     plan: &'a Plan,
     settings: &'a Settings,
     tell: &'a dyn Fn(Event),
-    api: Api,
+    catalogue: &'a Catalogue,
+    api: &'a Api,
+    inventory: Inventory,
+    /// What deletions could reach. In an order of the user's, each step looks anew.
+    survey: Survey<'a>,
     lease: Lease<'a>,
     record: Record<'a>,
     last_waits: Semaphore,
@@ -143,13 +172,48 @@ struct State {
     waiting: FxHashMap<TaskId, String>,
     /// What this run has created, or in a dry run would have.
     created: FxHashSet<Target>,
+    /// What it has applied, or would have.
+    applied: FxHashSet<Target>,
     /// What a dry run would have deleted, and so is not what a later write would meet.
     deleted: Vec<Target>,
+    /// What the run was to delete, and found that it must not.
+    kept: Vec<ObjectId>,
     /// The server's answer to a write, until the wait that follows it has had a look.
     written: FxHashMap<Target, Value>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(
+        connection: &'a Connection,
+        plan: &'a Plan,
+        settings: &'a Settings,
+        catalogue: &'a Catalogue,
+        (api, housekeeping): (&'a Api, &'a Api),
+        tell: &'a dyn Fn(Event),
+    ) -> Self {
+        Self {
+            connection,
+            captures: capture::keys(plan),
+            plan,
+            settings,
+            tell,
+            catalogue,
+            api,
+            inventory: Inventory::default(),
+            survey: Survey::default(),
+            lease: Lease::new(housekeeping, &plan.name),
+            record: Record::new(housekeeping, plan, settings),
+            last_waits: Semaphore::new(MAX_LAST_WAITS),
+            outage: Cell::new(None),
+            script: Mutex::default(),
+            mask: OnceCell::new(),
+            state: RefCell::new(State {
+                unfinished: vec![true; plan.tasks.len()],
+                ..State::default()
+            }),
+        }
+    }
+
     async fn tasks(&self) {
         let followers = self.plan.followers();
         let mut open: Vec<usize> = self.plan.tasks.iter().map(|task| task.after.len()).collect();
@@ -215,7 +279,12 @@ impl Run<'_> {
             // A wait that the user did not write would only say that nothing was written.
             Action::Await(_) if dry_run && task.part.is_none() => return Ok(Done::Skipped),
             Action::Await(wait) => self.wait(id, wait, holds_back).await?,
-            Action::Delete(target) => self.delete(id, target).await?,
+            Action::Delete(deletion) => match self.delete(id, deletion).await? {
+                // The next run may have the flag that it takes.
+                Done::Kept => return Ok(Done::Kept),
+                done => done,
+            },
+            Action::Release(target) => self.release(id, target).await?,
             Action::Restart(target) => self.restart(id, target).await?,
             Action::Run(script) => self.script(id, script).await?,
             Action::Delay(duration) => tokio::time::sleep(*duration).map(|()| Done::Ran).await,
@@ -261,10 +330,16 @@ impl Run<'_> {
             Some(_) => self.briefly(|| self.record.save()).await,
             None => Ok(()),
         };
+        if summary.is_some_and(Summary::succeeded) {
+            self.settle_inventory(self.settings.is_deletion());
+        }
+        let listed = self.briefly(|| self.save_inventory()).await;
         let released = self.briefly(|| self.lease.release()).await;
-        for (what, result) in
-            [("update the run's record", recorded), ("release the Lease", released)]
-        {
+        for (what, result) in [
+            ("update the run's record", recorded),
+            ("update the inventory", listed),
+            ("release the Lease", released),
+        ] {
             if let Err(refusal) = result {
                 (self.tell)(Event::Notice(format!("could not {what}: {refusal}")));
             }

@@ -23,10 +23,7 @@ impl Run<'_> {
                 Test::new(until).map_err(CannotRun)?;
             }
         }
-        if let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await {
-            let cause = self.why_unusable(&refusal).await;
-            return Err(CannotRun(format!("cannot use {}: {cause}", self.connection.server())));
-        }
+        self.reach().await?;
 
         let mut seen = FxHashSet::default();
         let needs = self.plan.prerequisites.iter().filter(|need| seen.insert(&need.fact));
@@ -39,6 +36,15 @@ impl Run<'_> {
                 lacking.join("\n")
             ))),
         }
+    }
+
+    /// Fails unless the server answers.
+    pub(super) async fn reach(&self) -> Result<(), CannotRun> {
+        let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await else {
+            return Ok(());
+        };
+        let cause = self.why_unusable(&refusal).await;
+        Err(CannotRun(format!("cannot use {}: {cause}", self.connection.server())))
     }
 
     /// A server that is not kcp refuses the path of a workspace as kcp refuses an unknown one.

@@ -14,7 +14,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
-use super::lease::state_name;
+use super::lease::{legacy_name, state_name};
 use super::{Run, Settings};
 use crate::CannotRun;
 use crate::api::{Api, MANAGER, Refusal, Write, text, unless_absent};
@@ -41,6 +41,8 @@ pub(super) struct Record<'a> {
     plan: &'a Plan,
     /// Set once it is known that the user may keep one.
     path: OnceCell<String>,
+    /// Where groundup 0.1 has left one, until that is removed.
+    legacy_path: RefCell<Option<String>>,
     progress: RefCell<Progress>,
     /// What the earlier run had finished, as far as that still counts.
     earlier: RefCell<BTreeMap<TaskId, String>>,
@@ -56,20 +58,25 @@ impl Run<'_> {
     /// Reads what the last run left, if it did not finish.
     pub(super) async fn resume(&self) -> Result<(), CannotRun> {
         let (record, namespace) = (&self.record, self.lease.namespace().unwrap_or_default());
-        let name = state_name(self.plan);
-        let path = format!("/api/v1/namespaces/{namespace}/secrets/{name}");
-        let secret = match self
-            .patiently(None, || async { unless_absent(record.api.read(&path).await) })
-            .await
-        {
+        let path = |plan| format!("/api/v1/namespaces/{namespace}/secrets/{}", state_name(plan));
+        let read = async |path: &str| {
+            self.patiently(None, || async { unless_absent(record.api.read(path).await) }).await
+        };
+        let own = match read(&path(&self.plan.name)).await {
             Ok(secret) => secret,
             Err(refusal) => {
                 (self.tell)(Event::Notice(format!("this run keeps no record: {refusal}")));
                 return Ok(());
             }
         };
-        record.path.get_or_init(|| path);
-        let Some(secret) = secret else { return Ok(()) };
+        record.path.get_or_init(|| path(&self.plan.name));
+        let mut legacy = None;
+        if let Some(path) = legacy_name(self.plan).map(path) {
+            legacy = read(&path).await.ok().flatten();
+            record.legacy_path.replace(legacy.is_some().then_some(path));
+        }
+        let Some(secret) = own.or(legacy) else { return Ok(()) };
+        let name = text(&secret["metadata"]["name"]);
         *record.stored.lock().await = Some(String::new());
 
         let json = STANDARD.decode(text(&secret["data"][KEY])).unwrap_or_default();
@@ -117,14 +124,26 @@ impl Run<'_> {
 
 impl<'a> Record<'a> {
     pub(super) fn new(api: &'a Api, plan: &'a Plan, settings: &Settings) -> Self {
-        let (path, earlier, finished, fingerprints, stored, is_started) = Default::default();
+        let (path, legacy_path, earlier, finished, fingerprints, stored, is_started) =
+            Default::default();
         let progress = Progress {
             format: FORMAT,
             operation: settings.operation.clone(),
             ..Progress::default()
         }
         .into();
-        Self { api, plan, path, progress, earlier, finished, fingerprints, stored, is_started }
+        Self {
+            api,
+            plan,
+            path,
+            legacy_path,
+            progress,
+            earlier,
+            finished,
+            fingerprints,
+            stored,
+            is_started,
+        }
     }
 
     /// Takes over what is recorded of tasks that the plan still has, and says whether there was more.
@@ -210,7 +229,7 @@ impl<'a> Record<'a> {
             let secret = json!({
                 "apiVersion": "v1",
                 "kind": "Secret",
-                "metadata": {"name": state_name(self.plan), "labels": {"app.kubernetes.io/managed-by": MANAGER}},
+                "metadata": {"name": state_name(&self.plan.name), "labels": {"app.kubernetes.io/managed-by": MANAGER}},
                 "type": "groundup/record",
                 "data": {KEY: STANDARD.encode(&progress)},
             });
@@ -220,13 +239,20 @@ impl<'a> Record<'a> {
                 .await?;
             *stored = Some(progress);
         }
-        Ok(())
+        self.remove_legacy().await
     }
 
     pub(super) async fn remove(&self) -> Result<(), Refusal> {
         if let (Some(path), Some(_)) = (self.path.get(), &*self.stored.lock().await) {
             unless_absent(self.api.write(path, Write::Delete(&json!({}))).await)?;
         }
+        self.remove_legacy().await
+    }
+
+    async fn remove_legacy(&self) -> Result<(), Refusal> {
+        let Some(path) = self.legacy_path.borrow().clone() else { return Ok(()) };
+        unless_absent(self.api.write(&path, Write::Delete(&json!({}))).await)?;
+        self.legacy_path.take();
         Ok(())
     }
 

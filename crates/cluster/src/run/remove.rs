@@ -2,12 +2,14 @@
 
 use groundup_manifest::ObjectId;
 use groundup_needs::{built_in_group, namespace_id};
-use groundup_plan::{Done, Event, Fault, Target, TaskId};
+use groundup_plan::{Deletion, Done, Event, Fault, Retention, Target, TaskId};
 use serde_json::{Value, json};
 
 use super::mask::Mask;
+use super::survey::Survey;
+use super::verdict::Progress;
 use super::{Run, key};
-use crate::api::{MANAGER, Refusal, Write, items, text, unless_absent};
+use crate::api::{Refusal, Write, items, text, unless_absent};
 use crate::ready::Health;
 
 /// Whether deleting `deleted` ends `target`.
@@ -17,7 +19,8 @@ pub(super) fn takes(deleted: &Target, target: &Target) -> bool {
 }
 
 impl Run<'_> {
-    pub(super) async fn delete(&self, task: TaskId, target: &Target) -> Result<Done, Fault> {
+    pub(super) async fn delete(&self, task: TaskId, deletion: &Deletion) -> Result<Done, Fault> {
+        let target = &deletion.target;
         let refused = |refusal| self.refused(&refusal, &Mask::default());
         if self.settings.dry_run {
             if self.state.borrow_mut().created.remove(&key(target)) {
@@ -29,14 +32,22 @@ impl Run<'_> {
         }
         let found = self.patiently(Some(task), || self.find(target)).await.map_err(refused)?;
         let Some((target, live)) = &found else { return Ok(Done::Absent) };
-        if let Some(writers) = foreign_writers(live) {
-            let news = format!("deleting {target}, which groundup never wrote; {writers} did");
-            (self.tell)(Event::Notice(news));
+        // The cluster may have changed since the review, and in an order of the user's it has.
+        if let Some(why) = self.retention_now(task, deletion, live).await {
+            self.state.borrow_mut().kept.push(deletion.target.id.clone());
+            if matches!(why, Retention::Shared(_)) {
+                self.release(task, target).await?;
+            }
+            (self.tell)(Event::Kept(task, why));
+            return Ok(Done::Kept);
         }
         self.before_a_change(task).await;
 
         // The foreground would wait for a garbage collector, which not every server has.
-        let mut options = json!({"propagationPolicy": "Background"});
+        let mut options = json!({
+            "propagationPolicy": "Background",
+            "preconditions": {"uid": live["metadata"]["uid"]},
+        });
         if self.settings.dry_run {
             options["dryRun"] = json!(["All"]);
         }
@@ -61,19 +72,42 @@ impl Run<'_> {
         Ok(Done::Deleted)
     }
 
+    async fn retention_now(
+        &self,
+        task: TaskId,
+        deletion: &Deletion,
+        live: &Value,
+    ) -> Option<Retention> {
+        let (fresh, target) = (Survey::default(), &deletion.target);
+        let survey = if self.plan.tasks[task].part.is_some() { &fresh } else { &self.survey };
+        let is_written = self.state.borrow().applied.contains(&key(target));
+        let is_gone = |id: &ObjectId| self.is_pretended_gone(&target.beside(id.clone()));
+        self.retention(survey, deletion, live, &Progress { is_written, is_gone: &is_gone }).await
+    }
+
+    /// Removes the plan from the field managers of `target`, and changes none of its values.
+    pub(super) async fn release(&self, task: TaskId, target: &Target) -> Result<Done, Fault> {
+        let request = async || {
+            let Some((target, live)) = self.find(target).await? else { return Ok(Done::Absent) };
+            if let Some(others) = self.without_us(&live).filter(|_| !self.settings.dry_run) {
+                let path = self.api.resource(&target).await?.path(&target.id);
+                self.set_managers(&path, &live, &others).await?;
+            }
+            Ok(Done::Released)
+        };
+        let released = self.patiently(Some(task), request).await;
+        released.map_err(|refusal| self.refused(&refusal, &Mask::default()))
+    }
+
     /// Whether a dry run would have deleted `target` by now.
     pub(super) fn is_pretended_gone(&self, target: &Target) -> bool {
         self.state.borrow().deleted.iter().any(|deleted| takes(deleted, target))
     }
 
-    /// `target` at a version that is served, if it exists, and the object if the user may read it.
-    async fn find(&self, target: &Target) -> Result<Option<(Target, Value)>, Refusal> {
+    /// `target` at a version that is served, and the object, if it exists.
+    pub(super) async fn find(&self, target: &Target) -> Result<Option<(Target, Value)>, Refusal> {
         let target = self.as_served(target).await?;
-        let live = match self.api.get(&target).await {
-            Err(refusal) if refusal.code() == Some(403) => Some(Value::Null),
-            live => live?,
-        };
-        Ok(live.map(|live| (target, live)))
+        Ok(self.api.get(&target).await?.map(|live| (target, live)))
     }
 
     /// An object outlives the version that it was written in, and is then at the preferred one.
@@ -86,16 +120,6 @@ impl Run<'_> {
         let moved = built_in_group(&id.kind).filter(|_| id.group == "extensions");
         Ok(target.beside(ObjectId { group: moved.unwrap_or(&id.group).into(), ..id.clone() }))
     }
-}
-
-/// Who has written `object`, if that is known and groundup is not among them.
-fn foreign_writers(object: &Value) -> Option<String> {
-    let entries = items(&object["metadata"]["managedFields"]);
-    let mut managers: Vec<&str> = entries.iter().map(|it| text(&it["manager"])).collect();
-    managers.sort_unstable();
-    managers.dedup();
-    (!managers.is_empty() && !managers.contains(&MANAGER))
-        .then(|| format!("`{}`", managers.join("`, `")))
 }
 
 fn lingering(object: &Value) -> Health {

@@ -4,7 +4,7 @@ use groundup_plan::{Done, Fault, Target, TaskId};
 use serde_json::json;
 
 use super::Run;
-use crate::api::{MANAGER, Write};
+use crate::api::Write;
 
 impl Run<'_> {
     pub(super) async fn restart(&self, task: TaskId, target: &Target) -> Result<Done, Fault> {
@@ -16,10 +16,10 @@ impl Run<'_> {
         let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
         let request = async || {
             let path = self.api.resource(&self.as_served(target).await?).await?.path(&target.id);
+            self.refuse_if_managed(&self.api.read(&path).await?)?;
             self.lease.held().await;
-            self.api
-                .write(&format!("{path}?fieldManager={MANAGER}{mode}"), Write::Merge(&patch))
-                .await
+            let path = format!("{path}?fieldManager={}{mode}", self.manager());
+            self.api.write(&path, Write::Merge(&patch)).await
         };
         if self.settings.dry_run && self.state.borrow().created.contains(&super::key(target)) {
             return Ok(Done::Restarted);

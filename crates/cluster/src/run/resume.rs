@@ -25,9 +25,9 @@ impl Run<'_> {
                 None => self.was_built_upon(task),
             },
             Action::Restart(target) => is_finished || self.was_deleted_after(task, target),
-            Action::Delete(target) => is_finished && !self.clears_the_way(task, target),
+            Action::Delete(deletion) => is_finished && !self.clears_the_way(task, &deletion.target),
             Action::Run(_) | Action::Delay(_) => is_finished,
-            Action::Skip(_) | Action::Unread(_) | Action::Join => false,
+            Action::Release(_) | Action::Skip(_) | Action::Unread(_) | Action::Join => false,
         }
     }
 
@@ -47,7 +47,9 @@ impl Run<'_> {
         let changed = self.action(task).target();
         let is_outdated = |later: &TaskId| match self.action(*later) {
             Action::Restart(_) | Action::Await(_) | Action::Delay(_) => true,
-            Action::Delete(deleted) => changed.is_some_and(|it| remove::takes(deleted, it)),
+            Action::Delete(deletion) => {
+                changed.is_some_and(|target| remove::takes(&deletion.target, target))
+            }
             _ => false,
         };
         let mut is_news = false;
@@ -65,8 +67,7 @@ impl Run<'_> {
     }
 
     fn was_deleted_after(&self, task: TaskId, target: &Target) -> bool {
-        let deletes =
-            |it| matches!(self.action(it), Action::Delete(it) if remove::takes(it, target));
+        let deletes = |it| matches!(self.action(it), Action::Delete(deletion) if remove::takes(&deletion.target, target));
         self.record.finished_after(task).into_iter().any(deletes)
     }
 

@@ -7,10 +7,12 @@ use groundup_needs::namespace_id;
 use groundup_plan::{Done, Event, Fault, Manifest, Policy, TaskId};
 use serde_json::Value;
 
-use super::body::{body, without_refused_nulls};
+use super::adopt::Handover;
+use super::body::{body, traceable, without_refused_nulls};
 use super::mask::Mask;
-use super::{Run, diff, kcp, key};
-use crate::api::{Answer, MANAGER, Patience, Refusal, Resource, Write, items, text, unless_absent};
+use super::owners::{Role, engine, entries, plan_of};
+use super::{Run, diff, field_set, kcp, key, secret};
+use crate::api::{Answer, Patience, Refusal, Resource, Write, items, text, unless_absent};
 
 /// How a write went, with the object before and after it.
 struct Exchange {
@@ -19,9 +21,17 @@ struct Exchange {
     after: Value,
 }
 
+/// A write of an object that exists.
+struct Update<'a> {
+    path: &'a str,
+    body: &'a Value,
+    manager: &'a str,
+    force: bool,
+}
+
 impl Run<'_> {
     pub(super) async fn apply(&self, task: TaskId, manifest: &Manifest) -> Result<Done, Fault> {
-        let (key, body) = (key(&manifest.target), body(&manifest.object));
+        let (key, body) = (key(&manifest.target), traceable(body(&manifest.object)));
         let mask =
             || Mask::of(manifest, &[self.plan.inputs.clone(), self.record.all_captured()].concat());
         let report =
@@ -37,12 +47,14 @@ impl Run<'_> {
         let Exchange { done, before, after } = exchange.map_err(|it| self.refused(&it, &mask()))?;
 
         if !self.settings.dry_run {
+            self.note_written(&manifest.target);
             self.record.note_done(task, version(&after));
         } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest.confidential) {
             (self.tell)(Event::Diff(task, diff));
         }
         let state = &mut *self.state.borrow_mut();
         state.created.extend((done == Done::Created).then(|| key.clone()));
+        state.applied.extend((done != Done::Skipped).then(|| key.clone()));
         state.written.insert(key, after);
         Ok(done)
     }
@@ -67,12 +79,11 @@ impl Run<'_> {
         let owned = self.with_owner(id, body, found.as_ref()).await?;
         let body = owned.as_ref().unwrap_or(body);
         let force = self.settings.force_conflicts || manifest.policy != Policy::Polite;
-        let send = |dry_run| self.send(&path, body, force, dry_run);
-        let Some(mut live) = found else {
+        let Some(live) = found else {
             self.before_a_change(task).await;
             let Answer { created, object: after } = match kcp::is_a_schema(id) {
                 true => self.create(&resource.collection(""), body).await?,
-                false => send(dry_run).await?,
+                false => self.send(&path, body, &self.manager(), force, dry_run).await?,
             };
             let done = if created { Done::Created } else { Done::Configured };
             return Ok(Exchange { done, before: None, after });
@@ -83,20 +94,110 @@ impl Run<'_> {
         if let Some(done) = self.needless(task, manifest, body, &live)? {
             return Ok(Exchange { done, before: Some(live.clone()), after: live });
         }
-
-        // A write that changes nothing can still make a new version, and so is rehearsed first.
-        let mut after = send(true).await?.object;
-        if version(&after) != version(&live) {
-            live = self.api.read(&path).await?;
+        if manifest.policy != Policy::Polite {
+            self.refuse_if_managed(&live)?;
         }
-        if diff::is_nil(&live, &after) {
+        let (with_data, manager) =
+            (secret::keeping_other_keys(&live, body), self.manager_for(&live));
+        let update = Update {
+            path: &path,
+            body: with_data.as_ref().unwrap_or(body),
+            manager: &manager,
+            force,
+        };
+        let handover = self.handover(&live, update.body, &manager);
+        self.refuse_conflicts(&update, &live, handover.as_ref()).await?;
+        let Some(handover) = handover else { return self.update(task, &update, live).await };
+
+        let after = match dry_run {
+            true => self.predict(&path, (&live, update.body), &handover, &manager).await?,
+            false => {
+                self.update(task, &update, self.hand_over(&path, &live, &handover).await?)
+                    .await?
+                    .after
+            }
+        };
+        let contents = (diff::content(&live), diff::content(&after));
+        let removed = field_set::removed(&contents.0, &contents.1);
+        if let Some(from) =
+            handover.adopted.first().filter(|_| handover.is_from_kubectl || !removed.is_empty())
+        {
+            let loss = match removed.is_empty() {
+                true => String::new(),
+                false => format!("; not in the manifest, and so removed: {}", removed.join(", ")),
+            };
+            (self.tell)(Event::Notice(format!(
+                "taking over {} from `{from}`{loss}",
+                manifest.target
+            )));
+        }
+        let is_changed = handover.is_from_kubectl || contents.0 != contents.1;
+        let done = if is_changed { Done::Configured } else { Done::Unchanged };
+        Ok(Exchange { done, before: Some(live), after })
+    }
+
+    async fn update(
+        &self,
+        task: TaskId,
+        update: &Update<'_>,
+        mut live: Value,
+    ) -> Result<Exchange, Refusal> {
+        let &Update { path, body, manager, force } = update;
+        // A write that changes nothing can still make a new version, and so is rehearsed first.
+        let mut after = self.send(path, body, manager, force, true).await?.object;
+        if version(&after) != version(&live) {
+            live = self.api.read(path).await?;
+        }
+        if diff::is_nil(&live, &after, manager) {
             return Ok(Exchange { done: Done::Unchanged, before: Some(after), after: live });
         }
-        if !dry_run {
+        if !self.settings.dry_run {
             self.before_a_change(task).await;
-            after = send(false).await?.object;
+            after = self.send(path, body, manager, force, false).await?.object;
         }
         Ok(Exchange { done: Done::Configured, before: Some(live), after })
+    }
+
+    /// Fails if an engine manages `live`, unless the user allows the write.
+    pub(super) fn refuse_if_managed(&self, live: &Value) -> Result<(), Refusal> {
+        match engine(live) {
+            Some(engine) if !self.settings.overwrite_managed => Err(Refusal::Managed(engine)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails over the conflicts that the write itself would not, or only after the `handover`.
+    async fn refuse_conflicts(
+        &self,
+        update: &Update<'_>,
+        live: &Value,
+        handover: Option<&Handover>,
+    ) -> Result<(), Refusal> {
+        if self.settings.force_conflicts {
+            return Ok(());
+        }
+        let mut conflicts = self.secret_conflicts(live, update.body);
+        let is_another_plan = |manager: &str| self.role(manager) == Role::OtherPlan;
+        let needs_asking = match update.force {
+            true => entries(live).any(|entry| is_another_plan(entry.manager())),
+            false => handover.is_some(),
+        };
+        if needs_asking && conflicts.is_empty() {
+            conflicts = match self.send(update.path, update.body, update.manager, false, true).await
+            {
+                // It may be invalid only for a field that the handover is about to remove.
+                Err(refusal) if refusal.is_field_conflict() || refusal.code() == Some(422) => {
+                    refusal.conflicts()
+                }
+                answer => answer.map(|_| Vec::new())?,
+            };
+            let adopted = handover.map_or(&[][..], |handover| &handover.adopted);
+            conflicts.retain(|conflict| match update.force {
+                true => is_another_plan(&conflict.manager),
+                false => !adopted.contains(&conflict.manager),
+            });
+        }
+        if conflicts.is_empty() { Ok(()) } else { Err(Refusal::Conflicts(conflicts)) }
     }
 
     /// Why `live` is left as it is, if it is. It fails if it may not be written, and should be.
@@ -131,20 +232,20 @@ impl Run<'_> {
     async fn create(&self, collection: &str, body: &Value) -> Result<Answer, Refusal> {
         let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
         self.lease.held().await;
-        self.api
-            .write(&format!("{collection}?fieldManager={MANAGER}{mode}"), Write::Create(body))
-            .await
+        let path = format!("{collection}?fieldManager={}{mode}", self.manager());
+        self.api.write(&path, Write::Create(body)).await
     }
 
     async fn send(
         &self,
         path: &str,
         body: &Value,
+        manager: &str,
         force: bool,
         dry_run: bool,
     ) -> Result<Answer, Refusal> {
         // An apply refuses unknown fields anyway; this spares the server a second parse.
-        let mut path = format!("{path}?fieldManager={MANAGER}&fieldValidation=Ignore");
+        let mut path = format!("{path}?fieldManager={manager}&fieldValidation=Ignore");
         path.extend(force.then_some("&force=true"));
         path.extend(dry_run.then_some("&dryRun=All"));
         let mut body = Cow::Borrowed(body);
@@ -189,13 +290,27 @@ impl Run<'_> {
 
     pub(super) fn refused(&self, refusal: &Refusal, mask: &Mask) -> Fault {
         let said = mask.text(&refusal.to_string());
-        let help = "`--force-conflicts` takes these fields over; or leave them out of the manifest";
         let message = match refusal.patience() {
             Patience::Full => format!("timed out after {:?}: {said}", self.settings.timeout),
             _ => said,
         };
-        Fault { help: refusal.is_field_conflict().then(|| help.into()), ..Fault::new(message) }
+        Fault { help: help(refusal), ..Fault::new(message) }
     }
+}
+
+fn help(refusal: &Refusal) -> Option<String> {
+    if matches!(refusal, Refusal::Managed(_)) {
+        return Some(
+            "`--overwrite-managed` writes it all the same; or leave it out of the plan".into(),
+        );
+    }
+    let conflicts = refusal.conflicts();
+    let moved = conflicts.iter().find_map(|conflict| plan_of(&conflict.manager)).map(|plan| {
+        let name = plan.split_once('.').map_or(plan, |(name, _namespace)| name);
+        format!(". If that plan is this one, from before it was moved, `--plan-name {name}` goes on with it")
+    });
+    let help = "`--force-conflicts` takes these fields over; or leave them out of the manifest";
+    (!conflicts.is_empty()).then(|| format!("{help}{}", moved.unwrap_or_default()))
 }
 
 fn version(object: &Value) -> &str {

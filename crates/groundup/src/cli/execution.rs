@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use groundup_inputs::{Operation, Purge};
+use groundup_inputs::{Operation, PlanName};
+use groundup_plan::Purge;
 
 use super::{Format, Source};
 
@@ -18,6 +19,8 @@ pub(crate) struct Plan {
     pub operation: Option<Operation>,
     #[command(flatten)]
     pub purge: PurgeFlag,
+    #[command(flatten)]
+    pub name: NameFlag,
     /// Wait only for what a later write needs
     #[arg(long)]
     pub no_wait: bool,
@@ -36,17 +39,12 @@ pub(crate) struct Apply {
     /// Wait only for what a later write needs
     #[arg(long)]
     pub no_wait: bool,
-    /// Take over the fields that another manager owns
-    #[arg(long)]
-    pub force_conflicts: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct Delete {
     #[command(flatten)]
     pub execution: Execution,
-    #[command(flatten)]
-    pub purge: PurgeFlag,
 }
 
 #[derive(Args)]
@@ -56,6 +54,31 @@ pub(crate) struct Run {
     pub operation: Operation,
     #[command(flatten)]
     pub execution: Execution,
+}
+
+#[derive(Args)]
+pub(crate) struct NameFlag {
+    /// What the cluster knows the plan by [default: from its repository and path]
+    #[arg(long, value_name = "NAME")]
+    pub plan_name: Option<PlanName>,
+}
+
+#[derive(Args)]
+pub(crate) struct Overrides {
+    /// Take over the fields and Secret values that another manager owns
+    #[arg(long)]
+    pub force_conflicts: bool,
+    /// Let a sets.yaml or Nickel plan write objects that Flux, Argo CD or Helm manages
+    #[arg(long)]
+    pub overwrite_managed: bool,
+    /// Delete the objects that have left the manifests
+    #[arg(long)]
+    pub prune: bool,
+    #[command(flatten)]
+    pub purge: PurgeFlag,
+    /// Also delete objects that this plan never wrote, or shares with another owner
+    #[arg(long)]
+    pub delete_foreign: bool,
 }
 
 #[derive(Args)]
@@ -108,12 +131,16 @@ pub(crate) struct Execution {
     /// Ignore what an unfinished run has recorded
     #[arg(long)]
     pub from_start: bool,
-    /// Where the Lease and the record are kept [default: default, or else the context's namespace]
+    /// Where the Lease, the record and the inventory are kept [default: default, or else the context's namespace]
     #[arg(long, value_name = "NAMESPACE")]
     pub state_namespace: Option<String>,
     /// How to report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+    #[command(flatten)]
+    pub name: NameFlag,
+    #[command(flatten)]
+    pub overrides: Overrides,
 }
 
 #[derive(Args)]

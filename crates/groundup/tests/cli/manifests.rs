@@ -270,14 +270,135 @@ fn a_repository_that_has_an_engine_is_refused() {
 }
 
 #[test]
-fn a_plan_keeps_its_name_across_folders_and_edits() {
-    let name = |objects: &[&str]| Plan::of(&manifests(objects), &[]).0["plan"].clone();
-    let web = deployment("web", "", "");
-    assert_eq!(name(&[&web]), name(&[&config_map("added", ""), &web]));
-    assert_ne!(
-        name(&[&namespace("a"), &config_map("a/x", "")]),
-        name(&[&namespace("a"), &config_map("a/y", "")])
+fn a_plan_is_named_by_its_repository_and_its_place() {
+    let git = |repository: &Repository, arguments: &str| {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(repository.files.path()).args([
+            "-c",
+            "user.name=a",
+            "-c",
+            "user.email=a@example.com",
+        ]);
+        Run::from(git.args(arguments.split(' ')).output().unwrap()).ends(0, &[]);
+    };
+    let committed = |content: &str| {
+        let repository = Repository::of(&["#- app/a.yaml", content, "#- other/a.yaml", content]);
+        for arguments in ["init", "add .", "commit -m first", "commit --allow-empty -m second"] {
+            git(&repository, arguments);
+        }
+        repository
+    };
+    let name = |repository: &Repository, flags: &str| {
+        Plan::of(repository, &flags.split(' ').collect::<Vec<_>>()).0["plan"].take()
+    };
+    let (first, second) = (committed(&config_map("a", "")), committed(&config_map("b", "")));
+    let app = name(&first, "app");
+    for spelling in
+        ["./other/../app/", "--entry=app", first.files.path().join("app").to_str().unwrap()]
+    {
+        assert_eq!(name(&first, spelling), app);
+    }
+    for other in [name(&first, "other"), name(&first, "app -n team"), name(&second, "app")] {
+        assert_ne!(other, app);
+    }
+    let shallow = Repository::of(&[]);
+    git(&shallow, &format!("clone --depth=1 file://{} .", first.files.path().display()));
+    shallow.write("app/a.yaml", &deployment("web", "", ""));
+    assert_eq!(name(&shallow, "app"), app);
+
+    git(&first, "remote add origin https://user:token@git.example.com/team/fleet.git");
+    git(&second, "remote add origin git@git.example.com:team/fleet");
+    assert_eq!(name(&first, "app"), name(&second, "app"));
+    git(&second, "remote set-url origin git@git.example.com:team/fork");
+    assert_ne!(name(&first, "app"), name(&second, "app"));
+
+    first.write("app/groundup.toml", "plan-name = 'shop'");
+    assert_eq!(
+        [name(&first, "app"), name(&first, "app -n team"), name(&first, "app --plan-name=x")],
+        ["shop", "shop.team", "x"]
     );
+    first.run(&["plan", "--plan-name=No"]).refused("lower-case letters");
+}
+
+#[test]
+fn the_listing_of_a_deletion_shows_what_would_take_data() {
+    let set = |name: &str, policy: &str| {
+        let spec = format!(
+            "spec: {{persistentVolumeClaimRetentionPolicy: {{whenDeleted: {policy}}}, volumeClaimTemplates: [{{metadata: {{name: d}}}}], selector"
+        );
+        workload(
+            "StatefulSet",
+            &format!("default/{name}"),
+            "",
+            &format!("image: db, {}", reads(name)),
+        )
+        .replace("spec: {selector", &spec)
+    };
+    let repository = manifests(&[
+        &set("lost", "Delete"),
+        &secret("lost", ""),
+        &set("retained", "Retain"),
+        &object("postgresql.cnpg.io/v1", "Cluster", "db", ""),
+        &object("monitoring.coreos.com/v1", "Prometheus", "scratch", ""),
+        &object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "release", ""),
+    ]);
+    let plan = Report(Plan::of(&repository, &["all.yaml", "--operation=delete"]).0);
+    assert_eq!(
+        plan.column("tasks", "text"),
+        ["delete Prometheus default/scratch", "delete StatefulSet default/retained"]
+    );
+    let mut kept: Vec<_> =
+        plan.column("kept", "name").into_iter().zip(plan.column("kept", "reason")).collect();
+    kept.sort_unstable();
+    assert_eq!(
+        kept,
+        [("db", "data"), ("lost", "data"), ("lost", "needed"), ("release", "unknown")]
+    );
+    assert_eq!(
+        Plan::of(&repository, &["all.yaml", "--operation=delete", "--purge=volumes"]).texts().len(),
+        6
+    );
+}
+
+#[test]
+fn typed_lists_and_generated_names_are_read_as_kubectl_reads_them() {
+    let list = |kind: &str| {
+        manifests(&[&format!(
+            "{{apiVersion: v1, kind: {kind}, items: [{{metadata: {{name: a}}}}]}}"
+        )])
+    };
+    assert_eq!(Plan::of(&list("ConfigMapList"), &[]).texts(), ["apply ConfigMap default/a"]);
+    list("List").check(&[]).has(&["error invalid: no `kind`"]);
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {generateName: migrate-}}";
+    manifests(&[job])
+        .check(&[])
+        .has(&["error invalid: Job migrate- has `generateName` and no `name`"]);
+    manifests(&[&job.replace("{generateName", "{name: a, generateName")]).check(&[]).has(&[]);
+}
+
+#[test]
+fn ciphertext_without_its_sops_block_is_refused_in_every_format() {
+    let ciphertext = "ENC[AES256_GCM,data:Tr7o,iv:1=,tag:k=,type:str]";
+    let bare = format!("#- all.yaml\n{}", secret("login", &format!("word: '{ciphertext}'")));
+    let sets = "#- sets.yaml\nunapplied: [{path: sets.yaml, why: plan}]\nsets: [{name: s, phases: [{name: p, files: [{path: all.yaml}]}]}]";
+    let nickel =
+        crate::nickel::plan_of(&format!("init = {}", crate::nickel::steps(&["apply all"])));
+    let generator = format!(
+        "#- kustomization.yaml\nsecretGenerator: [{{name: login, envs: [a.env]}}]\n#- a.env\nword={ciphertext}"
+    );
+    for files in [[&bare, ""], [&bare, sets], [&bare, &nickel], [&generator, ""]] {
+        for command in ["check", "apply"] {
+            Repository::of(&files).run(&[command]).ends(1, &["holds SOPS ciphertext"]);
+        }
+    }
+    Plan::of(&Repository::of(&[&bare]), &["--operation=delete"]).position("delete Secret");
+    let whole = config_map(
+        "a",
+        &format!(
+            r#"file: '{{word: "{ciphertext}", sops: {{mac: m}}}}', hint: 'ENC[AES256_GCM,...]'"#
+        ),
+    );
+    manifests(&[&whole]).check(&[]).converges();
 }
 
 #[test]

@@ -248,21 +248,15 @@ fn templates_are_strict_keep_their_lines_and_quote_no_value() {
 }
 
 #[test]
-fn a_plan_with_no_workload_is_named_by_its_place_in_the_checkout() {
-    let name = |folder: &str, init: &[&str], flag: &str| {
-        let plan = plan_of(&format!("init = {}", steps(init)));
-        let files = format!("{plan}\n#- actions/seed.sh\n#- a.yaml\n{}", config_map("a", ""));
-        let repository =
-            Repository::of(&["#- .git/HEAD", &files.replace("#- ", &format!("#- {folder}/"))]);
-        Plan::of(&repository, &[folder, flag]).0["plan"].take()
-    };
-    let (here, there) = ("--namespace=here", "--namespace=there");
-    let first = name("db/plan", &["seed"], here);
-    assert_eq!(first, name("db/plan", &["apply a", "seed"], here));
-    assert_ne!(first, name("web/plan", &["seed"], here));
-    assert_ne!(first, name("db/plan", &["seed"], there));
-    assert_eq!(name(".", &["seed"], here), name(".", &["seed", "apply a"], here));
-    assert_ne!(name(".", &["seed"], here), name(".", &["apply a"], here));
+fn a_plan_is_named_by_its_place_and_its_namespace_and_not_by_its_steps() {
+    let plan = |init: &[&str]| plan_of(&format!("init = {}", steps(init)));
+    let repository =
+        Repository::of(&[&plan(&["seed"]), "#- actions/seed.sh\n#- a.yaml", &config_map("a", "")]);
+    let name = |flags: &[&str]| Plan::of(&repository, flags).0["plan"].take();
+    let first = name(&[]);
+    repository.add(&plan(&["apply a", "seed"]));
+    assert_eq!([name(&[]), name(&["manifest_plan.ncl"])], [first.clone(), first.clone()]);
+    assert_ne!(first, name(&["--namespace=there"]));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sequence::{PlanFolder, Replay, Sequence, merge};
 use crate::shape::Shape;
-use crate::{Failure, Intent, Operation, Planned, plan_name};
+use crate::{Failure, Intent, Operation, Planned, legacy_name};
 
 pub(crate) const FILE_NAME: &str = "manifest_plan.ncl";
 
@@ -45,6 +45,7 @@ pub(crate) fn plan(
         all.stages.extend(steps::stages(&mut files, operation, steps, &all));
     }
     all.place(repository, &baseline, &namespace);
+    all.claim_script_products();
     let only = |operation: Operation| {
         let stages = all.stages.iter().filter(|it| it.part.id.namespace == operation.name());
         Sequence {
@@ -77,10 +78,13 @@ pub(crate) fn plan(
     (plan.needs, plan.inputs) = (known.needs, inputs);
     let opening = all.stages.first().map_or("", |it| &it.part.id.name);
     plan.name = match all.moves().filter_map(|it| it.action.target()).find(|it| runs_pods(&it.id)) {
-        Some(workload) => plan_name::of_object(&workload.id),
-        None => plan_name::of_place(&files.folder, file, opening, &namespace),
+        Some(workload) => legacy_name::of_object(&workload.id),
+        None => legacy_name::of_place(&files.folder, file, opening, &namespace),
     };
-    Ok(Planned { plan, outcome: outcome.unwrap_or_default(), gaps: Vec::new() })
+    (plan.declared, plan.is_partial) = (all.declared(), all.is_partial());
+    (plan.identity.namespace, plan.identity.uses_namespace) = (namespace.clone(), true);
+    let (outcome, catalogue) = (outcome.unwrap_or_default(), repository.catalogue.clone());
+    Ok(Planned { plan, outcome, gaps: Vec::new(), catalogue })
 }
 
 #[cfg(feature = "nickel")]

@@ -75,10 +75,16 @@ impl Flattener<'_, '_> {
         };
         let own = step.file.as_deref();
         Ok(match &step.action {
-            format::Action::Apply => manifests(own)?.into_iter().map(Action::Apply).collect(),
-            format::Action::Delete => {
-                manifests(own)?.into_iter().rev().map(|it| Action::Delete(it.target)).collect()
+            format::Action::Apply => {
+                let writes = manifests(own)?;
+                self.files.folder.check_decrypted(writes.iter().map(|write| &write.object))?;
+                writes.into_iter().map(Action::Apply).collect()
             }
+            format::Action::Delete => manifests(own)?
+                .into_iter()
+                .rev()
+                .map(|manifest| Action::Delete(manifest.into()))
+                .collect(),
             format::Action::RolloutRestart => {
                 workloads(manifests(own)?).map(Action::Restart).collect()
             }
@@ -158,7 +164,7 @@ fn touched<'s>(stages: impl Iterator<Item = &'s Stage>) -> Vec<Target> {
             {
                 touched.push(target.clone());
             }
-            Action::Delete(target) => touched.retain(|it| it != target),
+            Action::Delete(deletion) => touched.retain(|target| *target != deletion.target),
             _ => {}
         }
     }

@@ -24,6 +24,8 @@ pub(super) struct Manifests {
     /// What lies among the manifests, and is none.
     pub left_out: Vec<Unseen>,
     pub decryptor: Decryptor,
+    /// Some object names no namespace, and was given one.
+    pub uses_namespace: bool,
 }
 
 /// What a folder holds.
@@ -47,7 +49,8 @@ impl Manifests {
         let own = [&config.catalogue, &config.baseline.manifests, &config.baseline.helmfiles];
         let own: Vec<String> = own.into_iter().flatten().filter_map(|it| disk.locate(it)).collect();
         let (objects, errors, gaps, left_out) = Default::default();
-        let mut manifests = Self { objects, errors, gaps, left_out, decryptor };
+        let mut manifests =
+            Self { objects, errors, gaps, left_out, decryptor, uses_namespace: false };
         manifests.add(repository, &disk.tree, parts(&disk.tree, &entry, &own));
         if manifests.objects.is_empty() && manifests.errors.is_empty() && manifests.gaps.is_empty()
         {
@@ -65,14 +68,15 @@ impl Manifests {
         &mut self,
         repository: &'r Repository,
         baseline: &Baseline,
-        default: Option<&str>,
+        default: &str,
     ) -> Inventory<'r> {
         let inventory = |objects: &[Object]| baseline.inventory(repository, objects, []);
         let (scopes, asked) = (inventory(&self.objects), repository.options.namespace.as_deref());
         let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         for object in std::mem::take(&mut self.objects) {
-            let in_a_namespace = defaulted(object.clone(), asked.or(default).unwrap_or("default"));
+            let in_a_namespace = defaulted(object.clone(), default);
             let id = scopes.id(&in_a_namespace);
+            self.uses_namespace |= !id.namespace.is_empty() && object.namespace().is_empty();
             let object = if id.namespace.is_empty() { object } else { in_a_namespace };
             if let Some(asked) = asked.filter(|it| !id.namespace.is_empty() && id.namespace != *it)
             {
@@ -140,7 +144,7 @@ impl Manifests {
             let why = "it is no Kubernetes object, and is not applied";
             self.left_out.push(Unseen::new(path::file_name(name), why, &other.origin));
         }
-        for object in groundup_kustomize::objects(&meant) {
+        for object in crate::documents::objects(&meant) {
             match object {
                 Ok(object) => self.add_object(object),
                 Err(error) => self.errors.push(error),

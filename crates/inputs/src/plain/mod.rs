@@ -14,7 +14,7 @@ use self::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sops::Extent;
-use crate::{Failure, Intent, Operation, Planned, plan_name};
+use crate::{Failure, Intent, Operation, Planned, legacy_name};
 
 pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, Failure> {
     let deletes = match intent.operation.unwrap_or(Operation::Init) {
@@ -34,7 +34,15 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     };
     let baseline = Baseline::declared(repository)?;
     let mut manifests = Manifests::read(repository, extent)?;
-    let inventory = manifests.place(repository, &baseline, intent.default_namespace.as_deref());
+    let namespace = repository.options.namespace.as_deref().or(intent.default_namespace.as_deref());
+    let namespace = namespace.unwrap_or("default");
+    let inventory = manifests.place(repository, &baseline, namespace);
+    if !deletes {
+        let strays = manifests.objects.iter();
+        manifests
+            .errors
+            .extend(strays.filter_map(|object| manifests.decryptor.stray_ciphertext(object)));
+    }
     let (mut graph, mut unseen) = lower::graph(repository, &manifests, &inventory, &baseline);
     let gates = {
         let preferences = lower::preferences(&graph, &manifests, &inventory);
@@ -50,12 +58,16 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
             Manifest { target, object: it.clone(), confidential, policy: Policy::Polite }
         })
         .collect();
-    let name = plan_name::of_objects(writes.iter().map(|it| &it.target.id));
+    let name = legacy_name::of_objects(writes.iter().map(|it| &it.target.id));
+    let declared =
+        writes.iter().map(|write| (write.target.clone(), write.object.clone())).collect();
     let mut plan = match deletes {
         false => bring_up::plan(repository, &inventory, &graph, writes, &gates, intent),
         true => take_down::plan(&writes, &gates, &intent.purge),
     };
-    plan.name = name;
+    (plan.name, plan.declared) = (name, declared);
+    plan.identity.namespace = namespace.into();
+    plan.identity.uses_namespace = manifests.uses_namespace;
 
     unseen.extend(manifests.gaps.iter().cloned().chain(manifests.left_out));
     let mut outcome = Outcome {
@@ -67,5 +79,5 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     // The plan wins these races, or else waits them out.
     outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);
     outcome.findings.retain(|it| it.class != Class::Deadlock || !deletes);
-    Ok(Planned { plan, outcome, gaps: manifests.gaps })
+    Ok(Planned { plan, outcome, gaps: manifests.gaps, catalogue: repository.catalogue.clone() })
 }

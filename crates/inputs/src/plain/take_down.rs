@@ -1,21 +1,23 @@
 //! The plan of `delete`: the writes in reverse, and what has finalizers before its controllers.
 
-use groundup_manifest::{ObjectId, Origin};
+use groundup_manifest::Origin;
 use groundup_model::{Gate, Link};
-use groundup_needs::{is_built_in, is_built_in_namespace};
-use groundup_plan::{Action, Builder, Kept, Manifest, Plan, Task, TaskId};
-
-use crate::Purge;
+use groundup_needs::is_built_in;
+use groundup_plan::{Action, Builder, Kept, Manifest, Plan, Purge, Retention, Task, TaskId};
 
 /// `writes` are in the order of the units that `gates` name.
 pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan {
     let mut builder = Builder::default();
-    let kept: Vec<Option<Kept>> =
-        writes.iter().map(|it| kept(&it.target.id, writes, purge)).collect();
-    for (Manifest { target, object, .. }, kept) in writes.iter().zip(&kept) {
+    let spared = |Manifest { target, .. }: &Manifest| {
+        Purge::spares(purge, &target.id)
+            .then(|| Kept { id: target.id.clone(), why: Retention::Sort })
+    };
+    let kept: Vec<Option<Kept>> = writes.iter().map(spared).collect();
+    for (write, kept) in writes.iter().zip(&kept) {
         // What stays is still a link between what goes.
-        let action = if kept.is_some() { Action::Join } else { Action::Delete(target.clone()) };
-        builder.add(Task::new(action, object.place()));
+        let action =
+            if kept.is_some() { Action::Join } else { Action::Delete(write.clone().into()) };
+        builder.add(Task::new(action, write.object.place()));
     }
     for gate in gates {
         if let Some(writer) = gate.writer {
@@ -40,38 +42,6 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
         }
     }
     Plan { kept: kept.into_iter().flatten().collect(), ..builder.into() }
-}
-
-fn kept(id: &ObjectId, writes: &[Manifest], purge: &[Purge]) -> Option<Kept> {
-    if stays(id, purge) {
-        return Some(Kept { id: id.clone(), why: None });
-    }
-    if !id.is("", "Namespace") || purge.contains(&Purge::Volumes) {
-        return None;
-    }
-    let data = writes.iter().filter(|it| it.target.id.namespace == id.name).find_map(claims)?;
-    let why = format!("it would take {data} with it; --purge=namespaces,volumes deletes both");
-    Some(Kept { id: id.clone(), why: Some(why) })
-}
-
-/// The volume claims that an object is, or has.
-fn claims(Manifest { target, object, .. }: &Manifest) -> Option<String> {
-    if object.is("", "PersistentVolumeClaim") {
-        return Some(target.to_string());
-    }
-    let templates = object.at("spec.volumeClaimTemplates").items();
-    (!templates.is_empty()).then(|| format!("the volume claims of {target}"))
-}
-
-fn stays(id: &ObjectId, purge: &[Purge]) -> bool {
-    let sort = match (id.group.as_str(), id.kind.as_str()) {
-        ("", "Namespace") if is_built_in_namespace(&id.name) => return true,
-        ("", "Namespace") => Purge::Namespaces,
-        ("apiextensions.k8s.io", "CustomResourceDefinition") => Purge::Crds,
-        ("", "PersistentVolumeClaim" | "PersistentVolume") => Purge::Volumes,
-        _ => return false,
-    };
-    !purge.contains(&sort)
 }
 
 /// Whether a controller that the manifests themselves may run has a say in its going.

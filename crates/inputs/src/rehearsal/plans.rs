@@ -4,7 +4,7 @@ use groundup_manifest::Object;
 use groundup_model::{Graph, Step, Unit, Unmet};
 use groundup_needs::{Inventory, Owner, built_in_group, is_built_in, settle};
 use groundup_plan::rehearsal::{Form, Scenario, StandIn, Work};
-use groundup_plan::{Action, Manifest, Plan, Policy, Reason, Target, Task, Until, Wait};
+use groundup_plan::{Action, Deletion, Manifest, Plan, Policy, Reason, Target, Task, Until, Wait};
 use rustc_hash::FxHashMap;
 
 use super::payloads::Payloads;
@@ -99,7 +99,9 @@ fn rehearsed(
             object: placeholders::object(&manifest.object, Form::Exact),
             ..manifest.clone()
         }),
-        Action::Delete(target) => Action::Delete(known(target)),
+        Action::Delete(deletion) => {
+            Action::Delete(Deletion { target: known(&deletion.target), ..deletion.clone() })
+        }
         Action::Restart(target) => Action::Restart(known(target)),
         Action::Delay(_) | Action::Await(Wait { best_effort: true, .. }) => Action::Join,
         Action::Await(Wait { target, until, capture, .. }) => {

@@ -92,7 +92,7 @@ impl<'a> Replay<'a> {
             match &it.action {
                 Action::Apply(manifest) => present.push(&manifest.object),
                 Action::Run(script) => present.extend(&script.provides),
-                Action::Delete(target) => present.retain(|it| inventory.id(it) != target.id),
+                Action::Delete(gone) => present.retain(|it| inventory.id(it) != gone.target.id),
                 _ => {}
             }
         }

@@ -11,9 +11,9 @@ mod source;
 mod verdict;
 mod waits;
 
-use groundup_manifest::{Error, ObjectId, Origin};
+use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_model::{Fact, Need};
-use groundup_plan::{Action, Part, Plan, Reason, Task};
+use groundup_plan::{Action, Deletion, Part, Plan, Reason, Target, Task};
 
 pub(crate) use self::lower::Replay;
 pub(crate) use self::source::{PlanFolder, Values};
@@ -75,6 +75,39 @@ impl Sequence {
             ..Task::new(it.action.clone(), &it.origin)
         };
         Plan { tasks: moves.enumerate().map(task).collect(), ..Plan::default() }
+    }
+
+    /// Every object that it applies, in stages that run or not.
+    pub(crate) fn declared(&self) -> Vec<(Target, Object)> {
+        let written = |step: &Move| match &step.action {
+            Action::Apply(manifest) => Some((manifest.target.clone(), manifest.object.clone())),
+            _ => None,
+        };
+        self.moves().filter_map(written).collect()
+    }
+
+    /// Whether a file could not be read, be it only in a stage that does not run.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.moves().any(|step| matches!(step.action, Action::Unread(_)))
+    }
+
+    /// Marks the deletions of what its scripts say that they create.
+    pub(crate) fn claim_script_products(&mut self) {
+        let scripts = self.moves().filter_map(|step| match &step.action {
+            Action::Run(script) => Some(&script.provides),
+            _ => None,
+        });
+        let provided: Vec<ObjectId> = scripts.flatten().map(Object::id).collect();
+        for step in self.stages.iter_mut().flat_map(|stage| &mut stage.moves) {
+            if let Action::Delete(Deletion { target: Target { id, .. }, is_own, .. }) =
+                &mut step.action
+            {
+                *is_own = provided.iter().any(|made| {
+                    (&made.kind, &made.name) == (&id.kind, &id.name)
+                        && (id.namespace.is_empty() || id.namespace == made.namespace)
+                });
+            }
+        }
     }
 
     pub(crate) fn moves(&self) -> impl Iterator<Item = &Move> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Absent, Fact, Link, Need, Step, Unmet, Yield};
 use groundup_needs::Owner;
-use groundup_plan::{Action, Until, Wait};
+use groundup_plan::{Action, Deletion, Until, Wait};
 use rustc_hash::FxHashMap;
 
 use super::{Move, Replay};
@@ -105,7 +105,7 @@ impl Replay<'_> {
         };
         step.yields.extend(step.yields.iter().filter_map(renewal).collect::<Vec<_>>());
 
-        if let Action::Delete(target) = &it.action {
+        if let Action::Delete(Deletion { target, .. }) = &it.action {
             let hint = deletion(part, &target.id, &it.origin);
             let renewals = removals.delete(&target.id, self.moves.len());
             self.graph.hints.extend(renewals.into_iter().map(|fact| (fact, hint.clone())));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use groundup_manifest::{Object, SmolStr};
 use groundup_needs::{Inventory, built_in_group, defaulted};
-use groundup_plan::{Action, Manifest, Target, Wait};
+use groundup_plan::{Action, Deletion, Manifest, Target, Wait};
 
 use super::Sequence;
 use super::kcp::Kcp;
@@ -57,10 +57,9 @@ impl Sequence {
             self.stages.iter_mut().flat_map(|stage| &mut stage.moves).map(|it| &mut it.action)
         {
             let (target, object) = match action {
-                Action::Apply(Manifest { target, object, .. }) => (target, Some(object)),
-                Action::Await(Wait { target, .. })
-                | Action::Delete(target)
-                | Action::Restart(target) => (target, None),
+                Action::Apply(Manifest { target, object, .. })
+                | Action::Delete(Deletion { target, object, .. }) => (target, Some(object)),
+                Action::Await(Wait { target, .. }) | Action::Restart(target) => (target, None),
                 _ => continue,
             };
             let (inventory, id) = (&scopes.inventories[&target.workspace], &mut target.id);

@@ -77,7 +77,7 @@ impl PlanFolder {
 
     /// The objects among `documents`, or all that is wrong with them.
     pub(crate) fn objects(documents: &[Node]) -> Result<Vec<Object>, Vec<Error>> {
-        let checked = groundup_kustomize::objects(documents)
+        let checked = crate::documents::objects(documents)
             .into_iter()
             .map(|it| it.and_then(crate::with_api_version));
         let (objects, errors): (Vec<_>, Vec<_>) = checked.partition(Result::is_ok);
@@ -85,6 +85,16 @@ impl PlanFolder {
             true => Ok(objects.into_iter().flatten().collect()),
             false => Err(errors.into_iter().filter_map(Result::err).collect()),
         }
+    }
+
+    /// Fails if any of `objects` would be written as ciphertext.
+    pub(crate) fn check_decrypted<'o>(
+        &self,
+        objects: impl Iterator<Item = &'o Object>,
+    ) -> Result<(), Vec<Error>> {
+        let errors: Vec<Error> =
+            objects.filter_map(|object| self.decryptor.stray_ciphertext(object)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
     /// A write of `object`. Its namespace is settled once the scopes of all kinds are known.

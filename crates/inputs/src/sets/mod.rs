@@ -19,7 +19,7 @@ use self::pick::Picks;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sequence::{PlanFolder, Replay, Sequence, Values, kcp, merge};
-use crate::{Failure, Intent, Operation, Planned, plan_name};
+use crate::{Failure, Intent, Operation, Planned, legacy_name};
 
 pub(crate) const FILE_NAME: &str = "sets.yaml";
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -80,14 +80,17 @@ pub(crate) fn plan(
     let opening = index.sets.first().map_or("", |it| &it.name);
     let namespace = repository.options.namespace.as_deref().unwrap_or("default");
     plan.name = match ids.filter(|it| runs_pods(it)).min() {
-        Some(workload) => plan_name::of_object(workload),
-        None => plan_name::of_place(&sets.folder, file, opening, namespace),
+        Some(workload) => legacy_name::of_object(workload),
+        None => legacy_name::of_place(&sets.folder, file, opening, namespace),
     };
     let on_kcp =
         plan.tasks.iter().filter_map(|it| it.action.target()).any(|it| !it.workspace.is_empty());
     plan.home = on_kcp.then(|| choices.base_workspace.as_deref().unwrap_or(kcp::ROOT).into());
     (plan.timeout, plan.inputs) = (Some(TIMEOUT), values.leaves());
-    Ok(Planned { plan, outcome, gaps: Vec::new() })
+    plan.declared = sequence.declared();
+    plan.is_partial = sequence.is_partial();
+    (plan.identity.namespace, plan.identity.uses_namespace) = (namespace.into(), true);
+    Ok(Planned { plan, outcome, gaps: Vec::new(), catalogue: repository.catalogue.clone() })
 }
 
 impl Sets<'_> {

@@ -174,6 +174,7 @@ impl<'a> Renderer<'a> {
             }
             objects.extend(PlanFolder::objects(&documents)?);
         }
+        self.folder.check_decrypted(objects.iter().filter(|object| entry.keeps(object.kind())))?;
         Ok(objects)
     }
 

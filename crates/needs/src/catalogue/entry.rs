@@ -19,6 +19,17 @@ pub(super) struct Entry {
     pub resources: Vec<ResourceEntry>,
     #[serde(default, rename = "argoHealth")]
     pub argo_health: Vec<HealthEntry>,
+    #[serde(default, rename = "holdsData")]
+    pub holds_data: Vec<DataEntry>,
+}
+
+/// Custom kinds whose deletion destroys data.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DataEntry {
+    pub group: String,
+    pub kinds: Vec<String>,
+    pub when: Option<Expr>,
 }
 
 /// Custom kinds for which Argo CD has a health check of its own.

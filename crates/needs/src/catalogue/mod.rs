@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::chart::{ChartRelease, Outline};
 pub use self::entry::Remedy;
-use self::entry::{ChartEntry, Entry, HealthEntry, ResourceEntry};
+use self::entry::{ChartEntry, DataEntry, Entry, HealthEntry, ResourceEntry};
 pub use self::resource::Homes;
 pub(crate) use self::resource::{Extent, Reaction};
 pub(crate) use self::want::{Want, WantKind};
@@ -138,6 +138,24 @@ impl Catalogue {
     pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
         let remedies = self.descriptions(object).flatten().flat_map(|it| &it.remedies);
         remedies.filter(|it| object.at(&it.field).text() == it.from)
+    }
+
+    /// Whether deleting `object` destroys data that its operator keeps.
+    pub(crate) fn holds_data(&self, object: &Object) -> bool {
+        let is_about = |rule: &&DataEntry| {
+            rule.group == object.group() && rule.kinds.iter().any(|kind| kind == object.kind())
+        };
+        self.entries
+            .iter()
+            .filter(|entry| entry.index().holds_data.iter().any(|rule| is_about(&rule)))
+            .flat_map(|entry| entry.whole().holds_data.iter().filter(is_about))
+            .any(|rule| resource::may_hold(&rule.when, object))
+    }
+
+    /// Every kind that may hold data.
+    pub(crate) fn data_kinds(&self) -> impl Iterator<Item = GroupKind> {
+        let rules = self.entries.iter().flat_map(|entry| &entry.index().holds_data);
+        rules.flat_map(|rule| rule.kinds.iter().map(|kind| GroupKind::new(&rule.group, kind)))
     }
 
     /// Whether Argo CD has a health check of its own for a custom kind.

@@ -8,6 +8,7 @@ use groundup_manifest::{Node, Object, Origin};
 use super::chart::{names, objects};
 use super::entry::ResourceEntry;
 use super::eval::Scope;
+use super::expr::Expr;
 use super::want::{Want, wants};
 
 /// The namespace that each operator runs in, by its provided name.
@@ -79,4 +80,19 @@ pub(super) fn reaction<'a>(
         })
     };
     descriptions.filter_map(react).reduce(Reaction::and)
+}
+
+/// Whether `condition` is true of `object`, or turns on a value that is unknown.
+pub(super) fn may_hold(condition: &Option<Expr>, object: &Object) -> bool {
+    let (undecided, origin) = (Cell::new(false), Origin::default());
+    let globals = Node::null(&origin);
+    let scope = Scope {
+        root: object,
+        globals: &globals,
+        version: None,
+        origin,
+        undecided: &undecided,
+        item: None,
+    };
+    scope.provided(condition).is_some() || undecided.get()
 }

@@ -2,10 +2,10 @@
 
 use groundup_manifest::ObjectId;
 use groundup_model::Outcome;
-use groundup_plan::{Plan, TaskId};
+use groundup_plan::{Kept, Plan, Retention, TaskId};
 use serde::Serialize;
 
-use super::Numbered;
+use super::{Numbered, kept};
 use crate::json::{Place, Report, pretty, report, unit_id};
 
 /// The report of `check`, with the plan added.
@@ -25,11 +25,7 @@ pub fn json(plan: &Plan, outcome: &Outcome) -> String {
         report: report(std::slice::from_ref(outcome)),
         plan: &plan.name,
         tasks: numbered.work().map(task).collect(),
-        kept: plan
-            .kept
-            .iter()
-            .map(|it| Kept { identity: Identity::of(&it.id), why: it.why.as_deref() })
-            .collect(),
+        kept: plan.kept.iter().map(KeptRecord::of).collect(),
     })
 }
 
@@ -39,14 +35,22 @@ struct Document<'a> {
     report: Report<'a>,
     plan: &'a str,
     tasks: Vec<Planned<'a>>,
-    kept: Vec<Kept<'a>>,
+    kept: Vec<KeptRecord<'a>>,
 }
 
 #[derive(Serialize)]
-struct Kept<'a> {
+pub(crate) struct KeptRecord<'a> {
     #[serde(flatten)]
     identity: Identity<'a>,
-    why: Option<&'a str>,
+    reason: &'static str,
+    why: Option<String>,
+}
+
+impl<'a> KeptRecord<'a> {
+    pub(crate) fn of(Kept { id, why }: &'a Kept) -> Self {
+        let sentence = (!matches!(why, Retention::Sort)).then(|| kept::sentence(id, why));
+        Self { identity: Identity::of(id), reason: kept::code(why), why: sentence }
+    }
 }
 
 #[derive(Serialize)]
@@ -101,7 +105,7 @@ impl<'a> TaskRecord<'a> {
 }
 
 #[derive(Serialize)]
-struct Identity<'a> {
+pub(crate) struct Identity<'a> {
     group: &'a str,
     kind: &'a str,
     namespace: &'a str,
@@ -109,7 +113,7 @@ struct Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
-    fn of(ObjectId { group, kind, namespace, name }: &'a ObjectId) -> Self {
+    pub(crate) fn of(ObjectId { group, kind, namespace, name }: &'a ObjectId) -> Self {
         Self { group, kind, namespace, name }
     }
 }

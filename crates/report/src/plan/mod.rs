@@ -1,6 +1,7 @@
 //! A plan, before it is carried out.
 
 mod json;
+pub(crate) mod kept;
 mod text;
 
 use std::collections::BTreeMap;
@@ -8,9 +9,8 @@ use std::collections::BTreeMap;
 use groundup_model::Link;
 use groundup_plan::{Plan, TaskId};
 
-pub(crate) use self::json::TaskRecord;
 pub use self::json::json;
-pub(crate) use self::text::kept;
+pub(crate) use self::json::{Identity, KeptRecord, TaskRecord};
 pub use self::text::text;
 
 /// The tasks that do something, numbered from 1 as reports show them.

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use groundup_manifest::ObjectId;
 use groundup_model::{Class, Outcome, Severity};
 use groundup_plan::{Action, Plan, Task};
 
-use super::Numbered;
+use super::{Numbered, kept};
 use crate::Detail;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
 
@@ -66,7 +65,7 @@ fn headline(plan: &Plan) -> String {
         .filter(|it| it.is_work() && it.part.as_ref().is_none_or(|part| part.off.is_none()))
         .for_each(|it| *counts.entry(it.action.name()).or_default() += 1);
     let part = |(action, count)| match action {
-        "apply" | "delete" | "restart" | "skip" => format!("{count} to {action}"),
+        "apply" | "delete" | "release" | "restart" | "skip" => format!("{count} to {action}"),
         "unread" => counted(count, "unread file"),
         _ => counted(count, action),
     };
@@ -105,25 +104,7 @@ fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
     for (title, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
         page.paragraph(&[(BOLD, title)], items);
     }
-    kept(page, plan);
-}
-
-/// What a deletion leaves, with many of one kind as a count.
-pub(crate) fn kept(page: &mut Page, plan: &Plan) {
-    let mut kept: Vec<_> =
-        plan.kept.iter().filter(|it| it.why.is_none()).map(|it| &it.id).collect();
-    kept.sort();
-    let of_a_kind = |ids: &[&ObjectId]| match ids {
-        [first, _, _, _, ..] => vec![counted(ids.len(), &first.kind)],
-        few => few.iter().map(ToString::to_string).collect(),
-    };
-    let items: Vec<String> = kept.chunk_by(|a, b| a.kind == b.kind).flat_map(of_a_kind).collect();
-    if !items.is_empty() {
-        page.paragraph(&[(BOLD, "kept (see --purge):")], &items);
-    }
-    for (id, why) in plan.kept.iter().filter_map(|it| Some((&it.id, it.why.as_ref()?))) {
-        page.line(&[(BOLD, "kept:"), (PLAIN, &format!(" {id}, since {why}"))]);
-    }
+    kept::list(page, plan);
 }
 
 /// A wait for a CRD is over in a blink, and explains itself.

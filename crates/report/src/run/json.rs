@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Narrator, Opening};
 use crate::json::{Place, SCHEMA};
-use crate::plan::{Numbered, TaskRecord};
+use crate::plan::{Identity, KeptRecord, Numbered, TaskRecord, kept};
 
 /// A line of JSON for each event.
 pub struct Json<'a> {
@@ -39,12 +39,20 @@ impl Narrator for Json<'_> {
             plan: &self.plan.name,
             tasks: self.plan.work(),
         };
+        let notice = |caution| {
+            self.line(Duration::ZERO, None, News::Notice { message: &kept::caution(caution) })
+        };
         self.line(Duration::ZERO, None, news)
+            + &self.plan.cautions.iter().map(notice).collect::<String>()
     }
 
     fn event(&self, event: &Event, elapsed: Duration) -> String {
         let (task, news) = match event {
             Event::Notice(message) => (None, News::Notice { message }),
+            Event::Kept(task, why) => {
+                let message = &kept::late(&self.plan.tasks[*task], why);
+                return self.line(elapsed, Some(*task), News::Notice { message });
+            }
             Event::Started(task) => (Some(task), News::Started),
             Event::Waiting(task, reason) => (Some(task), News::Waiting { reason }),
             Event::Output(task, output) => (Some(task), News::Output { output }),
@@ -77,6 +85,8 @@ impl Narrator for Json<'_> {
             failed: numbers(&summary.failed),
             left: numbers(&summary.left),
             stopped: summary.stopped.as_deref(),
+            kept: self.plan.kept.iter().map(KeptRecord::of).collect(),
+            orphans: self.plan.orphans.iter().map(|orphan| Identity::of(&orphan.id)).collect(),
         };
         self.line(summary.elapsed, None, news)
     }
@@ -131,6 +141,8 @@ enum News<'a> {
         failed: Vec<usize>,
         left: Vec<usize>,
         stopped: Option<&'a str>,
+        kept: Vec<KeptRecord<'a>>,
+        orphans: Vec<Identity<'a>>,
     },
 }
 

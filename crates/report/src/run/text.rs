@@ -8,6 +8,7 @@ use groundup_plan::{Action, Done, Event, Fault, Plan, Summary, Task, Until};
 
 use super::{Narrator, Opening};
 use crate::Detail;
+use crate::plan::kept;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, style};
 
 const GREEN: Style = AnsiColor::Green.on_default();
@@ -27,6 +28,9 @@ impl Narrator for Lines<'_> {
             (BOLD, server),
             (PLAIN, mode),
         ]);
+        for caution in &self.0.cautions {
+            page.line(&[(BOLD, "note:"), (PLAIN, &format!(" {}", kept::caution(caution)))]);
+        }
         page.finish()
     }
 
@@ -43,6 +47,7 @@ impl Narrator for Lines<'_> {
             Event::Started(_) => {}
             Event::Output(_, output) => line(DIM, "         |", output),
             Event::Notice(news) => line(BOLD, "note", news),
+            Event::Kept(task, why) => line(BOLD, "note", &kept::late(&tasks[*task], why)),
             Event::Waiting(task, reason) => {
                 line(DIM, "waiting", &format!("{}: {reason}", subject(&tasks[*task])))
             }
@@ -52,7 +57,8 @@ impl Narrator for Lines<'_> {
                 line(DIM, done.name(), &format!("{}: an earlier run did it", tasks[*task]))
             }
             Event::Finished(task, done) => {
-                let quiet = matches!(done, Done::Unchanged | Done::Absent | Done::Skipped);
+                let quiet =
+                    matches!(done, Done::Unchanged | Done::Kept | Done::Absent | Done::Skipped);
                 line(if quiet { DIM } else { GREEN }, done.name(), &subject(&tasks[*task]));
             }
             Event::Diff(task, diff) => {
@@ -77,7 +83,7 @@ impl Narrator for Lines<'_> {
                 page.line(&[(DIM, &format!("  and {} more", tasks.len() - MAX_LEFT))]);
             }
         }
-        crate::plan::kept(&mut page, self.0);
+        kept::list(&mut page, self.0);
         let done = summary.done.iter().map(|(done, count)| (*count, done.name()));
         let counts =
             done.chain([(summary.failed.len(), "failed"), (summary.left.len(), "not done")]);

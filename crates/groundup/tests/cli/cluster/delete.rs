@@ -77,12 +77,162 @@ fn an_object_is_deleted_though_its_version_is_no_longer_served() {
 }
 
 #[test]
-fn deleting_what_someone_else_wrote_is_told() {
-    let settings = config_map("NS/settings", "a: b");
-    let site = Site::new("foreign-delete", &[&settings]);
-    site.given(&[&namespace("NS"), &settings]);
-    for arguments in ["delete --dry-run", "delete --yes"] {
-        site.run(arguments)
-            .ends(0, &["/settings, which groundup never wrote; `someone` did", "1 deleted"]);
-    }
+fn what_this_plan_never_wrote_stays_unless_a_flag_says_otherwise() {
+    let objects =
+        config_map("NS/settings", "a: b") + &object("v1", "ServiceAccount", "NS/bare", "");
+    let site = Site::new("foreign-delete", &[&objects]);
+    site.given(&[&namespace("NS"), &objects]);
+    let named = "/settings, since this plan never wrote it, and `someone` did";
+    site.run("delete").ends(2, &[named, "no terminal to ask on"]);
+    site.run("delete --yes --purge").ends(0, &[named, "nothing to do"]);
+    site.run("delete --delete-foreign")
+        .ends(2, &["/settings, though this plan never wrote it, and `someone` did"]);
+    site.run("delete --yes --delete-foreign").ends(0, &["2 deleted"]);
+}
+
+#[test]
+fn a_guard_on_the_manifest_or_the_live_object_keeps_it_and_its_namespace() {
+    let site = Site::new(
+        "guards",
+        &[&config_map("NS/live", ""), &config_map("NS/written", ""), &config_map("NS/free", "")],
+    );
+    site.run("apply --yes").ends(0, &[]);
+    site.kubectl("label configmap/live kustomize.toolkit.fluxcd.io/prune=disabled", "");
+    site.edit("all.yaml", "name: 'written'", "annotations: {argocd.argoproj.io/sync-options: 'Replace=true, Delete=false'}, name: written");
+    site.run("delete --yes --purge --delete-foreign")
+        .ends(0, &["prune: disabled`", "Delete=false`", "kept: Namespace guards", "1 deleted"]);
+    site.repository.write("all.yaml", &namespace("guards"));
+    site.run("delete --yes --purge").ends(0, &["it would take ConfigMap guards/live with it"]);
+}
+
+#[test]
+fn an_object_that_is_replaced_before_its_deletion_stays() {
+    let site = Site::new("swapped", &[&config_map("NS/settings", "a: b")]);
+    site.run("apply --yes").ends(0, &[]);
+    let (arrived, arrival) = std::sync::mpsc::channel();
+    let swapped = std::sync::Arc::new(std::sync::OnceLock::new());
+    let is_swapped = std::sync::Arc::clone(&swapped);
+    let proxy = site.proxy(move |request| {
+        if request.starts_with("DELETE") && request.contains("/settings") {
+            _ = arrived.send(());
+            is_swapped.wait();
+        }
+        Treatment::Forward
+    });
+    let run = Running::start(site.through(&proxy.kubeconfig(), "delete --yes"));
+    arrival.recv().unwrap();
+    site.kubectl("delete configmap/settings", "");
+    site.given(&[&config_map("NS/settings", "a: b")]);
+    swapped.set(()).unwrap();
+    run.finish().ends(1, &["UID"]);
+    assert!(site.has("configmap/settings"));
+}
+
+#[test]
+fn what_would_take_a_live_claim_with_it_stays() {
+    let site =
+        Site::new("cascade", &[&config_map("NS/anchor", ""), &widget_kind(), &own_widget("w", "")]);
+    site.run("apply --yes").ends(0, &[]);
+    let owned_by = |what: &str, object: &str| {
+        let owner = site.get(what);
+        let (version, kind, metadata) = (&owner["apiVersion"], &owner["kind"], &owner["metadata"]);
+        let reference = format!(
+            "apiVersion: {version}, kind: {kind}, name: {}, uid: {}",
+            metadata["name"], metadata["uid"]
+        );
+        site.given(&[&marked(&format!("ownerReferences: [{{{reference}}}]"), object)]);
+    };
+    owned_by("configmap/anchor", &secret("NS/between", ""));
+    owned_by("secret/between", &claim("far", "absent"));
+    owned_by("widgets.NS.example.com/w", &claim("near", "absent"));
+    site.run("delete --yes --purge=namespaces,crds").ends(
+        0,
+        &[
+            "ConfigMap cascade/anchor, since it would take PersistentVolumeClaim cascade/far",
+            "Widget cascade/w, since it would take PersistentVolumeClaim cascade/near",
+            "kept: CustomResourceDefinition",
+            "kept: Namespace",
+            "nothing to do",
+        ],
+    );
+    site.run("delete --yes --purge=volumes").ends(0, &["2 deleted"]);
+}
+
+#[test]
+fn a_resource_with_data_keeps_its_operator_in_this_plan_or_another() {
+    let entry = "#- groundup.toml\ncatalogue = ['own.yaml']\n#- own.yaml\n{format: 1, upstream: test, holdsData: [{group: NS.example.com, kinds: [Widget], when: spec.size}]}";
+    let operator = [
+        widget_kind(),
+        app("widget-operator", "serviceAccountName: operator", ""),
+        object("v1", "ServiceAccount", "NS/operator", ""),
+        namespace("NS"),
+    ];
+    let resources = [
+        own_widget("full", "spec: {size: 1, login: login}"),
+        own_widget("empty", ""),
+        secret("NS/login", "a: b"),
+        config_map("NS/other", ""),
+    ];
+    let site = Site::of(
+        "operated",
+        &[
+            entry,
+            "#- operator/all.yaml",
+            &operator.concat(),
+            "#- resources.yaml",
+            &resources.concat(),
+        ],
+    );
+    site.run("apply --yes --no-wait").ends(0, &[]);
+    site.run("delete --yes --purge=crds")
+        .ends(0, &["Widget operated/full, since it holds data", "2 deleted"]);
+    assert!(
+        ["deployment/widget-operator", "serviceaccount/operator", "secret/login"]
+            .iter()
+            .all(|what| site.has(what))
+    );
+    site.run("delete --entry=operator --yes --purge=crds")
+        .ends(0, &["Widget operated/full stays and needs them", "nothing to do"]);
+    site.run("delete --yes --purge=volumes").ends(0, &["4 deleted"]);
+}
+
+#[test]
+fn a_step_that_names_a_claim_deletes_it_and_no_other_step_takes_data() {
+    use crate::nickel::{plan_of, steps};
+    let policy = format!(
+        "spec: {{persistentVolumeClaimRetentionPolicy: {{whenDeleted: Delete}}, volumeClaimTemplates: [{{metadata: {{name: data}}, {}}}], selector",
+        claim_spec("absent")
+    );
+    let store =
+        workload("StatefulSet", "NS/store", "", "image: app").replace("spec: {selector", &policy);
+    let init = steps(&["apply space", "apply store", "apply claim"]);
+    let delete = steps(&["delete store", "delete claim", "delete theirs", "delete space"]);
+    let theirs = config_map("NS/theirs", "a: b");
+    let site = Site::of(
+        "stepwise",
+        &[
+            &plan_of(&format!("init = {init}, delete = {delete}")),
+            "#- space.yaml",
+            &namespace("NS"),
+            "#- store.yaml",
+            &store,
+            "#- claim.yaml",
+            &claim("named", "absent"),
+            "#- theirs.yaml",
+            &theirs,
+        ],
+    );
+    site.run("apply --yes").ends(0, &[]);
+    site.given(&[&theirs]);
+    site.run("run delete --yes").ends(
+        0,
+        &[
+            "its volume claims would go with it",
+            "never wrote it",
+            "deleted    PersistentVolumeClaim",
+        ],
+    );
+    assert!(site.has("statefulset/store") && site.has("configmap/theirs"));
+    assert_eq!(site.get("namespace/NS")["status"]["phase"], "Active");
+    site.run("run delete --yes --purge=volumes --delete-foreign").ends(0, &["3 deleted"]);
 }

@@ -7,6 +7,8 @@ mod faults;
 mod kcp;
 mod kept;
 mod nickel;
+mod ownership;
+mod prune;
 mod rehearse;
 mod rehearse_writes;
 mod resume;
@@ -204,6 +206,11 @@ fn app(name: &str, pod: &str, container: &str) -> String {
 /// A Deployment that is ready once someone has given it the Secret `late`.
 fn held_up(name: &str) -> String {
     app(name, "", &reads("late"))
+}
+
+/// `object`, with more of its metadata.
+fn marked(metadata: &str, object: &str) -> String {
+    object.replacen("metadata: {", &format!("metadata: {{{metadata}, "), 1)
 }
 
 fn late() -> String {

@@ -209,7 +209,9 @@ fn a_run_that_dies_as_it_restarts_does_not_restart_twice() {
     let site = gated("killed-restarting");
     site.repository.write("open", "");
     let is_the_restart = |request: &str| {
-        request.starts_with("PATCH") && request.ends_with("/web?fieldManager=groundup")
+        request.starts_with("PATCH")
+            && request.contains("/web?")
+            && !request.contains("fieldValidation")
     };
     assert!(site.kill_at("apply --yes", is_the_restart, true));
     site.run("apply --yes").ends(0, &[]);

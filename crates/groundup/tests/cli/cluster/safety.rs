@@ -142,7 +142,9 @@ fn ctrl_c_leaves_a_record_and_no_lease_and_any_machine_goes_on() {
 
     site.kubectl("delete configmap/drifted", "");
     site.given(&[&late()]);
-    let (run, requests) = Site::new("interrupted", &[&objects]).observed("apply --yes");
+    let name = site.state_name().replacen("groundup-", "", 1);
+    let elsewhere = Site::new("interrupted", &[&objects]);
+    let (run, requests) = elsewhere.observed(&format!("apply --yes --plan-name={name}"));
     run.ends(
         0,
         &[

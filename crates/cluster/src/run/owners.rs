@@ -1,0 +1,149 @@
+//! Who has written an object, as its field managers and the marks of engines show.
+
+use groundup_needs::Engine;
+use groundup_plan::Owner;
+use serde_json::Value;
+
+use super::{Run, field_set};
+use crate::api::{MANAGER, items, text};
+
+/// What the field manager of each plan starts with.
+const PREFIX: &str = "groundup:";
+
+/// The labels and annotations by which an engine tracks what it has installed.
+const MARKS: [(&str, &str, Engine); 6] = [
+    ("labels", "kustomize.toolkit.fluxcd.io/name", Engine::Flux),
+    ("labels", "helm.toolkit.fluxcd.io/name", Engine::Flux),
+    ("labels", "resourceset.fluxcd.controlplane.io/name", Engine::Flux),
+    ("annotations", "argocd.argoproj.io/tracking-id", Engine::ArgoCd),
+    ("labels", "argocd.argoproj.io/instance", Engine::ArgoCd),
+    ("annotations", "meta.helm.sh/release-name", Engine::Helm),
+];
+
+/// How a field manager stands to the plan that runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The plan itself, or that of a folder around it.
+    Own,
+    /// groundup 0.1, the plan under an earlier name, or one of its files applied alone.
+    Former,
+    OtherPlan,
+    Foreign,
+}
+
+/// One item of `metadata.managedFields`.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a>(pub &'a Value);
+
+impl<'a> Entry<'a> {
+    pub(super) fn manager(self) -> &'a str {
+        text(&self.0["manager"])
+    }
+
+    pub(super) fn is_apply(self) -> bool {
+        self.0["operation"] == "Apply"
+    }
+
+    pub(super) fn fields(self) -> &'a Value {
+        &self.0["fieldsV1"]
+    }
+
+    pub(super) fn has(self, path: &[&str]) -> bool {
+        field_set::has(self.fields(), path)
+    }
+
+    /// Whether it is about the object itself, and not about its status or scale.
+    pub(super) fn is_main(self) -> bool {
+        text(&self.0["subresource"]).is_empty()
+    }
+}
+
+pub(super) fn all_entries(object: &Value) -> impl Iterator<Item = Entry<'_>> {
+    items(&object["metadata"]["managedFields"]).iter().map(Entry)
+}
+
+pub(super) fn entries(object: &Value) -> impl Iterator<Item = Entry<'_>> {
+    all_entries(object).filter(|entry| entry.is_main())
+}
+
+/// The plan whose field manager this is.
+pub(super) fn plan_of(manager: &str) -> Option<&str> {
+    manager.strip_prefix(PREFIX)
+}
+
+/// The engine that has installed `object`. A mark that came with our own manifest does not count.
+pub(super) fn engine(object: &Value) -> Option<Engine> {
+    let is_ours = |entry: Entry| entry.manager() == MANAGER || plan_of(entry.manager()).is_some();
+    let marked = MARKS.into_iter().find(|(place, key, _)| {
+        !object["metadata"][place][key].is_null()
+            && !entries(object).any(|entry| is_ours(entry) && entry.has(&["metadata", place, key]))
+    });
+    // Flux's controllers also update their own resources, to add a finalizer.
+    let by_manager = |entry: Entry| match (entry.manager(), entry.is_apply()) {
+        ("kustomize-controller" | "helm-controller" | "flux-operator", true) => Some(Engine::Flux),
+        ("argocd-controller", _) | ("argocd-application-controller", true) => Some(Engine::ArgoCd),
+        ("helm", _) => Some(Engine::Helm),
+        _ => None,
+    };
+    marked.map(|(.., engine)| engine).or_else(|| entries(object).find_map(by_manager))
+}
+
+impl Run<'_> {
+    /// The plan's field manager.
+    pub(super) fn manager(&self) -> String {
+        format!("{PREFIX}{}", self.plan.name)
+    }
+
+    /// The field manager to write `live` as: that of the outermost enclosing plan that has it.
+    pub(super) fn manager_for(&self, live: &Value) -> String {
+        let has_applied = |name: &&String| {
+            entries(live).any(|entry| entry.is_apply() && plan_of(entry.manager()) == Some(name))
+        };
+        let enclosing = self.plan.identity.enclosing.iter().rfind(has_applied);
+        enclosing.map_or_else(|| self.manager(), |name| format!("{PREFIX}{name}"))
+    }
+
+    pub(super) fn role(&self, manager: &str) -> Role {
+        let identity = &self.plan.identity;
+        let is_among = |names: &[String], name: &str| names.iter().any(|other| other == name);
+        match plan_of(manager) {
+            None if manager == MANAGER => Role::Former,
+            None => Role::Foreign,
+            Some(name) if name == self.plan.name || is_among(&identity.enclosing, name) => {
+                Role::Own
+            }
+            Some(name) if is_among(&identity.parts, name) || self.inventory.was_named(name) => {
+                Role::Former
+            }
+            Some(_) => Role::OtherPlan,
+        }
+    }
+
+    pub(super) fn is_ours(&self, entry: Entry) -> bool {
+        matches!(self.role(entry.manager()), Role::Own | Role::Former)
+    }
+
+    /// Whether this plan has applied `object`. A restart does not make it the plan's.
+    pub(super) fn has_applied(&self, object: &Value) -> bool {
+        entries(object).any(|entry| entry.is_apply() && self.is_ours(entry))
+    }
+
+    /// The engine or the other plan that manages `object`.
+    pub(super) fn other_owner(&self, object: &Value) -> Option<Owner> {
+        let of_an_engine = engine(object).map(|engine| Owner::Engine(engine, self.others(object)));
+        of_an_engine.or_else(|| {
+            let mut applied = entries(object).filter(|entry| entry.is_apply());
+            let other = applied.find(|entry| self.role(entry.manager()) == Role::OtherPlan)?;
+            Some(Owner::Plan(plan_of(other.manager())?.into()))
+        })
+    }
+
+    /// The field managers of `object` other than this plan.
+    pub(super) fn others(&self, object: &Value) -> Vec<String> {
+        let others = entries(object).filter(|entry| !self.is_ours(*entry));
+        let mut managers: Vec<String> = others.map(|entry| entry.manager().into()).collect();
+        managers.sort_unstable();
+        managers.dedup();
+        managers
+    }
+}

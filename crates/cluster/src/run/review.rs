@@ -1,0 +1,202 @@
+//! Fitting a plan to the cluster before the user is asked: what has left its manifests, and which of
+//! its deletions must not happen. Nothing is written.
+
+use futures::future::{join_all, try_join_all};
+use groundup_manifest::{Object, ObjectId};
+use groundup_needs::{Catalogue, contains, is_built_in, is_container, own_data};
+use groundup_plan::{
+    Action, Caution, Deletion, Kept, Plan, Policy, Purge, Retention, Target, TaskId,
+};
+use serde_json::Value;
+
+use super::body::{body, has_no_fields};
+use super::owners::entries;
+use super::survey::{Survey, object};
+use super::verdict::Progress;
+use super::{Run, Settings, key};
+use crate::api::{Api, MANAGER, Refusal};
+use crate::{CannotRun, Connection};
+
+/// What the cluster says of a plan's deletions.
+#[derive(Default)]
+struct Findings {
+    reasons: Vec<(TaskId, Retention)>,
+    cautions: Vec<Caution>,
+    /// The deletions of objects that groundup 0.1 wrote without leaving a trace.
+    untraced: Vec<TaskId>,
+    /// The live objects that hold data, and are of a kind that the plan defines.
+    outside: Vec<Object>,
+}
+
+/// Amends `plan` by what the cluster holds.
+pub async fn review(
+    connection: &Connection,
+    plan: &mut Plan,
+    settings: &Settings,
+    catalogue: &Catalogue,
+) -> Result<(), CannotRun> {
+    let (api, housekeeping) = super::connect(connection, plan, settings)?;
+    let reader = Reader { connection, settings, catalogue, api: &api, housekeeping: &housekeeping };
+    let orphans = reader.of(plan).orphans().await?;
+    plan.is_reviewed = orphans.is_some();
+    let orphans = orphans.unwrap_or_default();
+    let targets: Vec<Target> = orphans.iter().map(|orphan| orphan.target.clone()).collect();
+    if settings.prune {
+        plan.add_pruning(orphans, &settings.purge, settings.is_deletion());
+    }
+
+    let findings = reader.of(plan).findings().await;
+    for task in findings.untraced {
+        if let Action::Delete(deletion) = &mut plan.tasks[task].action {
+            deletion.is_own = true;
+        }
+    }
+    plan.keep(catalogue, findings.reasons, &findings.outside);
+    plan.cautions = findings.cautions;
+    let is_kept = |id: &ObjectId| plan.kept.iter().any(|kept| kept.id == *id);
+    plan.cautions
+        .retain(|(Caution::Overridden(kept) | Caution::Provisional(kept))| !is_kept(&kept.id));
+    let is_dealt_with = |target: &Target| {
+        let acted_on = plan.tasks.iter().filter_map(|task| task.action.target());
+        settings.prune && acted_on.map(key).any(|other| other == *target)
+    };
+    plan.orphans = targets.into_iter().filter(|target| !is_dealt_with(target)).collect();
+    Ok(())
+}
+
+struct Reader<'a> {
+    connection: &'a Connection,
+    settings: &'a Settings,
+    catalogue: &'a Catalogue,
+    api: &'a Api,
+    housekeeping: &'a Api,
+}
+
+impl<'a> Reader<'a> {
+    fn of(&self, plan: &'a Plan) -> Run<'a> {
+        let Self { connection, settings, catalogue, api, housekeeping } = *self;
+        Run::new(connection, plan, settings, catalogue, (api, housekeeping), &|_| {})
+    }
+}
+
+impl<'a> Run<'a> {
+    /// The objects that the plan wrote and no longer declares, unless that cannot be told.
+    async fn orphans(&self) -> Result<Option<Vec<Deletion>>, CannotRun> {
+        self.reach().await?;
+        let orphans = async {
+            self.read_inventory(&self.state_namespaces()).await?;
+            let undeclared = self.undeclared();
+            let found =
+                undeclared.iter().map(|target| self.patiently(None, || self.orphan(target)));
+            Ok::<_, Refusal>(try_join_all(found).await?.into_iter().flatten().collect())
+        };
+        match orphans.await {
+            Ok(_) if self.plan.is_partial && self.settings.prune => Err(CannotRun(
+                "cannot prune: a file that the plan names elsewhere cannot be read; `groundup check` shows it".into(),
+            )),
+            Err(refusal) if self.settings.prune => Err(CannotRun(format!(
+                "cannot tell what has left the manifests; nothing was written: {refusal}"
+            ))),
+            orphans => Ok(orphans.ok()),
+        }
+    }
+
+    async fn orphan(&self, listed: &Target) -> Result<Option<Deletion>, Refusal> {
+        let Some((target, live)) = self.find(listed).await? else { return Ok(None) };
+        let found = object(&live);
+        // The manifests may now name it in another group, or stamp another namespace on it.
+        let id = found.id();
+        let is_declared = self.plan.declared.iter().any(|(other, _)| {
+            (&other.workspace, &other.id.kind, &other.id.name)
+                == (&target.workspace, &id.kind, &id.name)
+                && [id.group.as_str(), "extensions"].contains(&other.id.group.as_str())
+                && ["", other.id.namespace.as_str()].contains(&id.namespace.as_str())
+        });
+        // What an enclosing plan has taken over is that plan's to prune.
+        let is_orphan = !is_declared
+            && self.has_applied(&live)
+            && self.manager_for(&live) == self.manager()
+            && live["metadata"]["deletionTimestamp"].is_null();
+        Ok(is_orphan.then(|| Deletion { target: listed.clone(), object: found, is_own: false }))
+    }
+
+    async fn findings(&self) -> Findings {
+        let (mut findings, survey) = (Findings::default(), Survey::default());
+        let deletions: Vec<(TaskId, &Deletion)> = self.plan.deletions().collect();
+        if deletions.is_empty() {
+            return findings;
+        }
+        _ = self.read_inventory(&self.state_namespaces()).await;
+        // What cannot be read is left to its task, which then fails with the cause.
+        let found =
+            deletions.iter().map(|(_, deletion)| self.briefly(|| self.find(&deletion.target)));
+        let found: Vec<Option<Value>> =
+            join_all(found).await.into_iter().map(|found| Some(found.ok()??.1)).collect();
+        let is_of_0_1 = |live: &Value| entries(live).any(|entry| entry.manager() == MANAGER);
+        let ran_under_0_1 = found.iter().flatten().any(is_of_0_1);
+
+        let mut gone: Vec<ObjectId> = Vec::new();
+        for (&(task, deletion), live) in deletions.iter().zip(&found) {
+            let Some(live) = live else { continue };
+            let id = deletion.target.id.clone();
+            let is_untraced = ran_under_0_1
+                && entries(live).next().is_none()
+                && has_no_fields(&body(&deletion.object));
+            findings.untraced.extend(is_untraced.then_some(task));
+            let deletion = &Deletion { is_own: deletion.is_own || is_untraced, ..deletion.clone() };
+            let is_written = self.is_written_before(task, &deletion.target);
+            let progress = Progress { is_written, is_gone: &|id| gone.contains(id) };
+            match self.retention(&survey, deletion, live, &progress).await {
+                Some(why)
+                    if is_container(&deletion.object)
+                        && self.follows_a_script(task)
+                        && matches!(why, Retention::Data(_) | Retention::Contains(..)) =>
+                {
+                    findings.cautions.push(Caution::Provisional(Kept { id, why }));
+                }
+                Some(why) => findings.reasons.push((task, why)),
+                None => {
+                    let overridden = self.ownership(deletion, live, is_written);
+                    let caution = overridden.filter(|_| self.settings.delete_foreign);
+                    findings.cautions.extend(
+                        caution.map(|why| Caution::Overridden(Kept { id: id.clone(), why })),
+                    );
+                    gone.extend(self.plan.tasks[task].part.is_some().then_some(id));
+                }
+            }
+        }
+        findings.outside = self.outside(&survey, &deletions).await;
+        findings
+    }
+
+    /// The live resources with data whose CRD the plan brings, and so whose operator it may.
+    async fn outside(&self, survey: &Survey<'a>, deletions: &[(TaskId, &Deletion)]) -> Vec<Object> {
+        let declared = self.plan.declared.iter().map(|(_, object)| object);
+        let all = declared.chain(deletions.iter().map(|(_, deletion)| &deletion.object));
+        let definitions: Vec<&Object> =
+            all.filter(|object| is_container(object) && !object.is("", "Namespace")).collect();
+        if definitions.is_empty() || self.settings.purge.contains(&Purge::Volumes) {
+            return Vec::new();
+        }
+        let Ok(holdings) = self.holdings(survey, &deletions[0].1.target).await else {
+            return Vec::new();
+        };
+        let is_served_by_the_plan = |found: &&Object| {
+            !is_built_in(found.group())
+                && own_data(self.catalogue, found).is_some()
+                && definitions.iter().any(|definition| contains(definition, found))
+        };
+        holdings.cascade.objects().iter().filter(is_served_by_the_plan).cloned().collect()
+    }
+
+    fn is_written_before(&self, task: TaskId, target: &Target) -> bool {
+        self.plan.tasks[..task].iter().any(|earlier| {
+            matches!(&earlier.action, Action::Apply(write)
+                if write.target.id == target.id && write.policy != Policy::IfAbsent)
+        })
+    }
+
+    fn follows_a_script(&self, task: TaskId) -> bool {
+        self.plan.tasks[..task].iter().any(|earlier| matches!(earlier.action, Action::Run(_)))
+    }
+}

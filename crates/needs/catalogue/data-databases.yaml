@@ -1,0 +1,48 @@
+# Databases and search engines whose operators have no entry of their own.
+format: 1
+upstream: the names of each project's kinds, at no particular version
+holdsData:
+  - {group: acid.zalan.do, kinds: [postgresql]}
+  - {group: postgres-operator.crunchydata.com, kinds: [PostgresCluster]}
+  - {group: postgresql.k8s.enterprisedb.io, kinds: [Cluster, Backup]}
+  - {group: stackgres.io, kinds: [SGCluster, SGShardedCluster, SGBackup]}
+  - {group: kubegres.reactive-tech.io, kinds: [Kubegres]}
+  - {group: pgv2.percona.com, kinds: [PerconaPGCluster, PerconaPGBackup]}
+  - {group: pxc.percona.com, kinds: [PerconaXtraDBCluster, PerconaXtraDBClusterBackup]}
+  - {group: ps.percona.com, kinds: [PerconaServerMySQL, PerconaServerMySQLBackup]}
+  - {group: psmdb.percona.com, kinds: [PerconaServerMongoDB, PerconaServerMongoDBBackup]}
+  - {group: k8s.mariadb.com, kinds: [MariaDB, Database, Backup, PhysicalBackup]}
+  - {group: mysql.oracle.com, kinds: [InnoDBCluster, MySQLBackup]}
+  - {group: moco.cybozu.com, kinds: [MySQLCluster]}
+  - {group: mysql.presslabs.org, kinds: [MysqlCluster, MysqlBackup, MysqlDatabase]}
+  - {group: planetscale.com, kinds: [VitessCluster]}
+  - {group: pingcap.com, kinds: [TidbCluster, Backup]}
+  - {group: crdb.cockroachlabs.com, kinds: [CrdbCluster]}
+  - {group: mongodbcommunity.mongodb.com, kinds: [MongoDBCommunity]}
+  - {group: mongodb.com, kinds: [MongoDB, MongoDBOpsManager]}
+  - {group: atlas.mongodb.com, kinds: [AtlasDeployment]}
+  - {group: redis.redis.opstreelabs.in, kinds: [Redis, RedisCluster, RedisReplication]}
+  - {group: databases.spotahome.com, kinds: [RedisFailover]}
+  - {group: app.redislabs.com, kinds: [RedisEnterpriseCluster, RedisEnterpriseDatabase]}
+  - {group: hyperspike.io, kinds: [Valkey]}
+  - {group: cassandra.datastax.com, kinds: [CassandraDatacenter]}
+  - {group: k8ssandra.io, kinds: [K8ssandraCluster]}
+  - {group: scylla.scylladb.com, kinds: [ScyllaCluster]}
+  - {group: couchbase.com, kinds: [CouchbaseCluster, CouchbaseBucket]}
+  - {group: database.arangodb.com, kinds: [ArangoDeployment]}
+  - {group: apps.foundationdb.org, kinds: [FoundationDBCluster]}
+  - {group: clickhouse.altinity.com, kinds: [ClickHouseInstallation]}
+  - {group: clickhouse-keeper.altinity.com, kinds: [ClickHouseKeeperInstallation]}
+  - {group: elasticsearch.k8s.elastic.co, kinds: [Elasticsearch]}
+  - {group: opensearch.opster.io, kinds: [OpenSearchCluster]}
+  - {group: opensearch.org, kinds: [OpenSearchCluster]}
+  - {group: solr.apache.org, kinds: [SolrCloud]}
+  - {group: milvus.io, kinds: [Milvus]}
+  - {group: etcd.database.coreos.com, kinds: [EtcdCluster]}
+  - {group: etcd.aenix.io, kinds: [EtcdCluster]}
+  - {group: zookeeper.pravega.io, kinds: [ZookeeperCluster]}
+  - {group: vault.banzaicloud.com, kinds: [Vault]}
+  - {group: apps.kubeblocks.io, kinds: [Cluster]}
+  - {group: kubedb.com, kinds: [Elasticsearch, Kafka, MariaDB, MongoDB, MySQL, Postgres, Redis]}
+  - {group: kinda.rocks, kinds: [Database]}
+  - {group: db.movetokube.com, kinds: [Postgres]}

@@ -1,0 +1,22 @@
+# Object stores, disks, backups, and stores of logs and traces.
+format: 1
+upstream: the names of each project's kinds, at no particular version
+holdsData:
+  - {group: minio.min.io, kinds: [Tenant]}
+  - {group: seaweed.seaweedfs.com, kinds: [Seaweed]}
+  - {group: noobaa.io, kinds: [NooBaa, BackingStore]}
+  - {group: ocs.openshift.io, kinds: [StorageCluster]}
+  - {group: core.libopenstorage.org, kinds: [StorageCluster]}
+  - {group: piraeus.io, kinds: [LinstorCluster]}
+  - {group: objectstorage.k8s.io, kinds: [Bucket, BucketClaim]}
+  - {group: cdi.kubevirt.io, kinds: [DataVolume]}
+  - group: kubevirt.io
+    kinds: [VirtualMachine]
+    when: spec.dataVolumeTemplates
+  - {group: snapshot.kubevirt.io, kinds: [VirtualMachineSnapshot]}
+  - {group: k8up.io, kinds: [Snapshot]}
+  - {group: stash.appscode.com, kinds: [Repository]}
+  - {group: storage.kubestash.com, kinds: [BackupStorage, Repository, Snapshot]}
+  - {group: dataprotection.kubeblocks.io, kinds: [Backup, BackupRepo]}
+  - {group: loki.grafana.com, kinds: [LokiStack]}
+  - {group: tempo.grafana.com, kinds: [TempoMonolithic, TempoStack]}
