@@ -25,7 +25,10 @@ impl Lineage {
             let git_dir = Some(folder.join(".git")).filter(|path| path.exists());
             let git_dir = git_dir.unwrap_or_else(|| folder.clone());
             let ask = |arguments: &[&str]| {
-                run(git(&folder).arg("--git-dir").arg(&git_dir).args(arguments)).ok()
+                let mut git = git(&folder);
+                // A partial clone would otherwise fetch what it lacks.
+                git.env("GIT_ALLOW_PROTOCOL", "");
+                run(git.arg("--git-dir").arg(&git_dir).args(arguments)).ok()
             };
             if lineage.root_commit.is_none()
                 && ask(&["rev-parse", "--is-shallow-repository"]).as_deref() == Some("false")

@@ -99,7 +99,7 @@ pub(crate) fn assign(
     identity.predecessors.retain(|name| *name != plan.name);
     identity.predecessors.dedup();
 
-    if matches!(input, Input::Sets(_) | Input::Nickel(_)) || chosen.is_some() || is_built(&place) {
+    if matches!(input, Input::Sets(_) | Input::Nickel(_)) || chosen.is_some() {
         return Ok(());
     }
     let name_of = |place: &Path| anchors.iter().find_map(|anchor| anchor.name(place));
@@ -109,6 +109,9 @@ pub(crate) fn assign(
         true => around.map(|name| format!("{name}{suffix}")).collect(),
         false => around.flat_map(both).collect(),
     };
+    if is_built(&place) {
+        return Ok(());
+    }
     let files: BTreeSet<&str> =
         plan.declared.iter().filter_map(|(_, object)| object.origin.file()).collect();
     let parts: BTreeSet<PathBuf> =

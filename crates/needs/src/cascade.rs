@@ -30,6 +30,8 @@ pub enum Loss {
     Object(ObjectId),
     /// The volume claims of this StatefulSet.
     Claims(ObjectId),
+    /// Whatever this unit of an engine has installed on another cluster.
+    Elsewhere(ObjectId),
 }
 
 /// Objects that the deletion of another may reach.
@@ -70,6 +72,9 @@ impl<'a> Cascade<'a> {
                 return Some(loss);
             }
             let uninstaller = uninstaller(parent);
+            if uninstaller.is_some() && installs_elsewhere(parent) {
+                return Some(Loss::Elsewhere(parent.id()));
+            }
             if uninstaller.is_none()
                 && !is_container(parent)
                 && !self.owners.contains(parent.name())
@@ -171,6 +176,23 @@ fn is_installer(object: &Object) -> bool {
     matches!(object.group(), FLUX_KUSTOMIZE | FLUX_HELM | FLUX_OPERATOR | ARGO)
 }
 
+fn installs_elsewhere(unit: &Object) -> bool {
+    let destination = unit.at("spec.destination");
+    let server = destination["server"].text().trim_end_matches('/');
+    !unit.at("spec.kubeConfig").is_null()
+        || !matches!(server, "" | "https://kubernetes.default.svc")
+        || !matches!(destination["name"].text(), "" | "in-cluster")
+}
+
+/// Whether Helm has marked `child` as part of the release that the HelmRelease `parent` makes.
+fn is_of_release(parent: &Object, child: &Object) -> bool {
+    let target = parent.at("spec.targetNamespace").non_empty();
+    let usual = target.map_or(parent.name().into(), |target| format!("{target}-{}", parent.name()));
+    let name = parent.at("spec.releaseName").non_empty().unwrap_or(&usual);
+    child.annotation("meta.helm.sh/release-name") == Some(name)
+        && child.annotation("meta.helm.sh/release-namespace") == target.or(Some(parent.namespace()))
+}
+
 fn has_claim_templates(object: &Object) -> bool {
     !object.at("spec.volumeClaimTemplates").items().is_empty()
 }
@@ -204,6 +226,9 @@ fn has_installed(parent: &Object, child: &Object) -> bool {
         };
         return applications.any(|found| found == name || found == format!("{namespace}_{name}"))
             || parent.at("status.resources").items().iter().any(is_listed);
+    }
+    if parent.group() == FLUX_HELM && is_of_release(parent, child) {
+        return true;
     }
     let prefix = match parent.group() {
         FLUX_OPERATOR => "resourceset.fluxcd.controlplane.io",

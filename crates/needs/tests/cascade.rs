@@ -59,3 +59,20 @@ fn an_application_takes_what_it_tracks_if_it_has_the_finalizer() {
     let claim = object(CLAIM, "data", "", "");
     assert!(loses_data(&object(APPLICATION, "blog", FINALIZER, status), &[&claim]));
 }
+
+#[test]
+fn a_release_takes_the_resources_of_its_crds_and_whatever_is_on_another_cluster() {
+    let marks =
+        "annotations: {meta.helm.sh/release-name: db-operator, meta.helm.sh/release-namespace: db}";
+    let crd = "apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition";
+    let crd =
+        object(crd, "clusters", marks, "spec: {group: postgresql.cnpg.io, names: {kind: Cluster}}");
+    let database = object("apiVersion: postgresql.cnpg.io/v1, kind: Cluster", "data", "", "");
+    let release = object(RELEASE, "operator", "", "spec: {targetNamespace: db}");
+    assert!(loses_data(&release, &[&crd, &database]) && !loses_data(&release, &[&crd]));
+
+    let remote = object(RELEASE, "far", "", "spec: {kubeConfig: {secretRef: {name: far}}}");
+    let catalogue = Catalogue::built_in().unwrap();
+    let loss = Cascade::new(&catalogue, Vec::new()).loss(&remote, &|_| false);
+    assert_eq!(loss, Some(Loss::Elsewhere(remote.id())));
+}

@@ -89,7 +89,7 @@ impl Run<'_> {
 
     async fn fetch_inventory(&self, path: &str) -> Result<Option<Contents>, Refusal> {
         let read = || async { unless_absent(self.lease.api.read(path).await) };
-        let Some(found) = self.patiently(None, read).await? else { return Ok(None) };
+        let Some(found) = self.unless_forbidden(read).await? else { return Ok(None) };
         let contents: Contents =
             serde_json::from_str(text(&found["data"][KEY])).unwrap_or_default();
         if contents.format != FORMAT {

@@ -22,6 +22,7 @@ mod review;
 mod script;
 mod secret;
 mod survey;
+mod update;
 mod verdict;
 mod wait;
 mod write;

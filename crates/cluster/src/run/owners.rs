@@ -80,7 +80,10 @@ pub(super) fn engine(object: &Value) -> Option<Engine> {
     });
     // Flux's controllers also update their own resources, to add a finalizer.
     let by_manager = |entry: Entry| match (entry.manager(), entry.is_apply()) {
-        ("kustomize-controller" | "helm-controller" | "flux-operator", true) => Some(Engine::Flux),
+        ("kustomize-controller" | "flux-operator", true) => Some(Engine::Flux),
+        // These create a namespace on request, and never look at it again.
+        _ if object["kind"] == "Namespace" => None,
+        ("helm-controller", true) => Some(Engine::Flux),
         ("argocd-controller", _) | ("argocd-application-controller", true) => Some(Engine::ArgoCd),
         ("helm", _) => Some(Engine::Helm),
         _ => None,

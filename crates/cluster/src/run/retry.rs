@@ -68,6 +68,18 @@ impl Run<'_> {
         self.persist(Streak::new(super::HOUSEKEEPING_LIMIT), |_| {}, attempt).await
     }
 
+    /// The same, but it takes a 403 at its word: many users may not list everything.
+    pub(super) async fn unless_forbidden<T, F: Future<Output = Result<T, Refusal>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Result<T, Refusal> {
+        let attempt = async || match attempt().await {
+            Err(refusal) if refusal.code() == Some(403) => Ok(Err(refusal)),
+            result => result.map(Ok),
+        };
+        self.briefly(attempt).await?
+    }
+
     pub(super) async fn persist<T, F: Future<Output = Result<T, Refusal>>>(
         &self,
         mut streak: Streak,

@@ -1,11 +1,12 @@
 //! Reading from the cluster all that a deletion could reach.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use futures::future::join_all;
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin, SmolStr, split_api_version};
-use groundup_needs::{Cascade, defined_kind, owner_references};
+use groundup_needs::{Cascade, defined_kind, is_built_in, owner_references};
 use groundup_plan::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -80,6 +81,7 @@ impl<'a> Run<'a> {
             }
         }
         self.add_owners(near, &mut objects).await?;
+        self.add_definitions(near, &mut objects).await?;
         Ok(Rc::new(Holdings { cascade: Cascade::new(self.catalogue, objects), unread }))
     }
 
@@ -105,15 +107,40 @@ impl<'a> Run<'a> {
                 }
             }
             done = objects.len();
-            let found = owners.iter().map(|owner| self.unless_forbidden(|| self.api.get(owner)));
-            for owner in join_all(found).await {
-                match owner {
-                    Err(refusal) if refusal.code() != Some(403) => return Err(refusal),
-                    owner => objects.extend(owner.ok().flatten().as_ref().map(object)),
-                }
-            }
+            objects.extend(self.readable(&owners).await?);
         }
         Ok(())
+    }
+
+    /// Adds the CRDs of `objects`: a release that is uninstalled may take its CRDs with it.
+    async fn add_definitions(
+        &self,
+        near: &Target,
+        objects: &mut Vec<Object>,
+    ) -> Result<(), Refusal> {
+        let custom = objects.iter().filter(|object| !is_built_in(object.group()));
+        let mut definitions = Vec::new();
+        for kind in custom.map(Object::group_kind).collect::<BTreeSet<_>>() {
+            let resource = self.api.resource(&near.beside(kind.named("", ""))).await?;
+            let name = format!("{}.{}", resource.names.plural, resource.names.group);
+            let id = ObjectId::new("apiextensions.k8s.io", "CustomResourceDefinition", "", &name);
+            definitions.push(near.beside(id));
+        }
+        objects.extend(self.readable(&definitions).await?);
+        Ok(())
+    }
+
+    /// Those of `targets` that exist, and that the user may read.
+    async fn readable(&self, targets: &[Target]) -> Result<Vec<Object>, Refusal> {
+        let reads = targets.iter().map(|target| self.unless_forbidden(|| self.api.get(target)));
+        let mut objects = Vec::new();
+        for read in join_all(reads).await {
+            match read {
+                Err(refusal) if refusal.code() == Some(403) => {}
+                read => objects.extend(read?.as_ref().map(object)),
+            }
+        }
+        Ok(objects)
     }
 
     /// All that is in the Namespace or CRD `container`, as far as the user may list it.
@@ -160,17 +187,5 @@ impl<'a> Run<'a> {
         };
         let is_alive = |item: &&Value| text(&item["metadata"]["deletionTimestamp"]).is_empty();
         Ok(items(&list["items"]).iter().filter(is_alive).map(typed).collect())
-    }
-
-    /// Tries again as usual, but takes a 403 at its word: many users may not list everything.
-    async fn unless_forbidden<T, F: Future<Output = Result<T, Refusal>>>(
-        &self,
-        attempt: impl Fn() -> F,
-    ) -> Result<T, Refusal> {
-        let attempt = async || match attempt().await {
-            Err(refusal) if refusal.code() == Some(403) => Ok(Err(refusal)),
-            result => result.map(Ok),
-        };
-        self.briefly(attempt).await?
     }
 }

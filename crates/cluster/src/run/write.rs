@@ -7,26 +7,17 @@ use groundup_needs::namespace_id;
 use groundup_plan::{Done, Event, Fault, Manifest, Policy, TaskId};
 use serde_json::Value;
 
-use super::adopt::Handover;
 use super::body::{body, traceable, without_refused_nulls};
 use super::mask::Mask;
-use super::owners::{Role, engine, entries, plan_of};
-use super::{Run, diff, field_set, kcp, key, secret};
+use super::owners::plan_of;
+use super::{Run, diff, kcp, key};
 use crate::api::{Answer, Patience, Refusal, Resource, Write, items, text, unless_absent};
 
 /// How a write went, with the object before and after it.
-struct Exchange {
-    done: Done,
-    before: Option<Value>,
-    after: Value,
-}
-
-/// A write of an object that exists.
-struct Update<'a> {
-    path: &'a str,
-    body: &'a Value,
-    manager: &'a str,
-    force: bool,
+pub(super) struct Exchange {
+    pub done: Done,
+    pub before: Option<Value>,
+    pub after: Value,
 }
 
 impl Run<'_> {
@@ -78,12 +69,13 @@ impl Run<'_> {
         };
         let owned = self.with_owner(id, body, found.as_ref()).await?;
         let body = owned.as_ref().unwrap_or(body);
-        let force = self.settings.force_conflicts || manifest.policy != Policy::Polite;
         let Some(live) = found else {
             self.before_a_change(task).await;
             let Answer { created, object: after } = match kcp::is_a_schema(id) {
                 true => self.create(&resource.collection(""), body).await?,
-                false => self.send(&path, body, &self.manager(), force, dry_run).await?,
+                false => {
+                    self.send(&path, body, &self.manager(), self.forces(manifest), dry_run).await?
+                }
             };
             let done = if created { Done::Created } else { Done::Configured };
             return Ok(Exchange { done, before: None, after });
@@ -94,110 +86,11 @@ impl Run<'_> {
         if let Some(done) = self.needless(task, manifest, body, &live)? {
             return Ok(Exchange { done, before: Some(live.clone()), after: live });
         }
-        if manifest.policy != Policy::Polite {
-            self.refuse_if_managed(&live)?;
-        }
-        let (with_data, manager) =
-            (secret::keeping_other_keys(&live, body), self.manager_for(&live));
-        let update = Update {
-            path: &path,
-            body: with_data.as_ref().unwrap_or(body),
-            manager: &manager,
-            force,
-        };
-        let handover = self.handover(&live, update.body, &manager);
-        self.refuse_conflicts(&update, &live, handover.as_ref()).await?;
-        let Some(handover) = handover else { return self.update(task, &update, live).await };
-
-        let after = match dry_run {
-            true => self.predict(&path, (&live, update.body), &handover, &manager).await?,
-            false => {
-                self.update(task, &update, self.hand_over(&path, &live, &handover).await?)
-                    .await?
-                    .after
-            }
-        };
-        let contents = (diff::content(&live), diff::content(&after));
-        let removed = field_set::removed(&contents.0, &contents.1);
-        if let Some(from) =
-            handover.adopted.first().filter(|_| handover.is_from_kubectl || !removed.is_empty())
-        {
-            let loss = match removed.is_empty() {
-                true => String::new(),
-                false => format!("; not in the manifest, and so removed: {}", removed.join(", ")),
-            };
-            (self.tell)(Event::Notice(format!(
-                "taking over {} from `{from}`{loss}",
-                manifest.target
-            )));
-        }
-        let is_changed = handover.is_from_kubectl || contents.0 != contents.1;
-        let done = if is_changed { Done::Configured } else { Done::Unchanged };
-        Ok(Exchange { done, before: Some(live), after })
+        self.update(task, manifest, &path, body, live).await
     }
 
-    async fn update(
-        &self,
-        task: TaskId,
-        update: &Update<'_>,
-        mut live: Value,
-    ) -> Result<Exchange, Refusal> {
-        let &Update { path, body, manager, force } = update;
-        // A write that changes nothing can still make a new version, and so is rehearsed first.
-        let mut after = self.send(path, body, manager, force, true).await?.object;
-        if version(&after) != version(&live) {
-            live = self.api.read(path).await?;
-        }
-        if diff::is_nil(&live, &after, manager) {
-            return Ok(Exchange { done: Done::Unchanged, before: Some(after), after: live });
-        }
-        if !self.settings.dry_run {
-            self.before_a_change(task).await;
-            after = self.send(path, body, manager, force, false).await?.object;
-        }
-        Ok(Exchange { done: Done::Configured, before: Some(live), after })
-    }
-
-    /// Fails if an engine manages `live`, unless the user allows the write.
-    pub(super) fn refuse_if_managed(&self, live: &Value) -> Result<(), Refusal> {
-        match engine(live) {
-            Some(engine) if !self.settings.overwrite_managed => Err(Refusal::Managed(engine)),
-            _ => Ok(()),
-        }
-    }
-
-    /// Fails over the conflicts that the write itself would not, or only after the `handover`.
-    async fn refuse_conflicts(
-        &self,
-        update: &Update<'_>,
-        live: &Value,
-        handover: Option<&Handover>,
-    ) -> Result<(), Refusal> {
-        if self.settings.force_conflicts {
-            return Ok(());
-        }
-        let mut conflicts = self.secret_conflicts(live, update.body);
-        let is_another_plan = |manager: &str| self.role(manager) == Role::OtherPlan;
-        let needs_asking = match update.force {
-            true => entries(live).any(|entry| is_another_plan(entry.manager())),
-            false => handover.is_some(),
-        };
-        if needs_asking && conflicts.is_empty() {
-            conflicts = match self.send(update.path, update.body, update.manager, false, true).await
-            {
-                // It may be invalid only for a field that the handover is about to remove.
-                Err(refusal) if refusal.is_field_conflict() || refusal.code() == Some(422) => {
-                    refusal.conflicts()
-                }
-                answer => answer.map(|_| Vec::new())?,
-            };
-            let adopted = handover.map_or(&[][..], |handover| &handover.adopted);
-            conflicts.retain(|conflict| match update.force {
-                true => is_another_plan(&conflict.manager),
-                false => !adopted.contains(&conflict.manager),
-            });
-        }
-        if conflicts.is_empty() { Ok(()) } else { Err(Refusal::Conflicts(conflicts)) }
+    pub(super) fn forces(&self, manifest: &Manifest) -> bool {
+        self.settings.force_conflicts || manifest.policy != Policy::Polite
     }
 
     /// Why `live` is left as it is, if it is. It fails if it may not be written, and should be.
@@ -236,7 +129,7 @@ impl Run<'_> {
         self.api.write(&path, Write::Create(body)).await
     }
 
-    async fn send(
+    pub(super) async fn send(
         &self,
         path: &str,
         body: &Value,
@@ -313,6 +206,6 @@ fn help(refusal: &Refusal) -> Option<String> {
     (!conflicts.is_empty()).then(|| format!("{help}{}", moved.unwrap_or_default()))
 }
 
-fn version(object: &Value) -> &str {
+pub(super) fn version(object: &Value) -> &str {
     text(&object["metadata"]["resourceVersion"])
 }

@@ -117,6 +117,9 @@ fn cause(id: &ObjectId, why: &Retention) -> String {
         Retention::Data(Loss::Claims(set)) => {
             format!("it would take the volume claims of {set} with it")
         }
+        Retention::Data(Loss::Elsewhere(unit)) => {
+            format!("what {unit} has installed on another cluster would go, and may hold data")
+        }
         Retention::Uninstalls(engine) => {
             format!(
                 "{engine} would uninstall its objects, and only the cluster shows if they hold data"

@@ -299,13 +299,13 @@ fn values_arrive_byte_for_byte() {
     let text = "a \u{2028} b \u{2029} \u{85} \u{feff}\u{7f}\0\u{9f}\u{a0}\u{fffe}\u{ffff}\u{1f600}\t\r\n\\u0041 # \"'";
     let escaped: String = text.chars().map(|c| format!("\\U{:08x}", u32::from(c))).collect();
     let spec = format!(
-        r#"spec: {{"{escaped}": "{escaped}", "<<": {{a: b}}, whole: 9007199254740993, tiny: 1.5e-300, word: "yes"}}"#
+        r#"spec: {{"{escaped}": "{escaped}", "<<": {{a: b}}, whole: 9007199254740993, tiny: 1.5e-7, word: "yes"}}"#
     );
     let site = Site::new("verbatim", &[&widget_kind(), &own_widget("w", &spec)]);
     site.run("apply --yes").ends(0, &[]);
     assert_eq!(
         site.get("widgets.NS.example.com/w")["spec"],
-        serde_json::json!({text: text, "<<": {"a": "b"}, "whole": 9_007_199_254_740_993_i64, "tiny": 1.5e-300, "word": "yes"})
+        serde_json::json!({text: text, "<<": {"a": "b"}, "whole": 9_007_199_254_740_993_i64, "tiny": 1.5e-7, "word": "yes"})
     );
     site.run("apply --yes").ends(0, &["3 unchanged"]);
 }

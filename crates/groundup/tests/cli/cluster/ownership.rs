@@ -91,7 +91,7 @@ fn no_format_overwrites_another_plan() {
     site.run("apply plain --yes").ends(0, &[]);
     for plan in ["nickel", "sets"] {
         site.run(&format!("apply {plan} --yes")).ends(0, &[]);
-        site.edit(&format!("{plan}/all.yaml"), "red", "blue");
+        site.edit(&format!("{plan}/all.yaml"), "colour: red", "colour: blue");
         site.run(&format!("apply {plan} --yes"))
             .ends(1, &["conflict with \"groundup:plain-", "--force-conflicts"]);
     }
@@ -103,7 +103,7 @@ fn no_format_overwrites_another_plan() {
 #[test]
 fn a_file_applied_alone_is_part_of_its_folder() {
     let site = Site::of(
-        "alone",
+        "single",
         &["#- m/a.yaml", &config_map("NS/a", "step: one"), "#- m/b.yaml", &config_map("NS/b", "")],
     );
     site.given(&[&namespace("NS")]);
@@ -226,7 +226,7 @@ fn what_kubectl_applied_is_adopted_and_a_dry_run_shows_how() {
     assert!(container["livenessProbe"]["httpGet"].is_null());
     assert!(!site.managers("deployment/web").concat().contains("kubectl"));
 
-    site.kubectl("apply --filename=-", &old);
+    site.kubectl("apply --filename=-", &web("env: [{name: A, value: again}]"));
     site.edit("all.yaml", "value: new}", "value: new}, {name: OTHER, value: mine}");
     site.run("apply --yes").ends(1, &["conflict with \"someone\""]).never_says(&["kubectl"]);
     assert!(site.managers("deployment/web").concat().contains("kubectl"));
