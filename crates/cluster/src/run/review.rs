@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         };
         match orphans.await {
             Ok(_) if self.plan.is_partial && self.settings.prune => Err(CannotRun(
-                "cannot prune: a file that the plan names elsewhere cannot be read; `groundup check` shows it".into(),
+                "cannot prune: part of the input cannot be read; `groundup check` shows it".into(),
             )),
             Err(refusal) if self.settings.prune => Err(CannotRun(format!(
                 "cannot tell what has left the manifests; nothing was written: {refusal}"

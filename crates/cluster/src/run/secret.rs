@@ -36,15 +36,20 @@ impl Run<'_> {
         }
         conflicts
     }
-}
 
-/// `body` with an empty `data`, if it has none: dropping the map would take everybody's keys.
-pub(super) fn keeping_other_keys(live: &Value, body: &Value) -> Option<Value> {
-    (body["data"].is_null() && keys(live).next().is_some()).then(|| {
-        let mut body = body.clone();
-        body["data"] = json!({});
-        body
-    })
+    /// `body` with an empty `data`, if it drops the last of its keys: dropping the map as well would
+    /// take everybody's.
+    pub(super) fn keeping_other_keys(&self, live: &Value, body: &Value) -> Option<Value> {
+        let has_data = |entry: Entry| {
+            entry.has(&["data"]) && (self.is_ours(entry) || is_client_side_apply(entry, live))
+        };
+        let drops_the_map = body["data"].is_null() && keys(live).next().is_some();
+        (drops_the_map && entries(live).any(has_data)).then(|| {
+            let mut body = body.clone();
+            body["data"] = json!({});
+            body
+        })
+    }
 }
 
 /// Does to `entries` what the server would if `stringData` were `data`: a key that `manager` changes

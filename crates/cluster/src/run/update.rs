@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::adopt::Handover;
 use super::owners::{Role, engine, entries};
 use super::write::{Exchange, version};
-use super::{Run, diff, field_set, secret};
+use super::{Run, diff, field_set};
 use crate::api::Refusal;
 
 /// A write of an object that exists.
@@ -29,8 +29,7 @@ impl Run<'_> {
         if manifest.policy != Policy::Polite {
             self.refuse_if_managed(&live)?;
         }
-        let (with_data, manager) =
-            (secret::keeping_other_keys(&live, body), self.manager_for(&live));
+        let (with_data, manager) = (self.keeping_other_keys(&live, body), self.manager_for(&live));
         let update = Update {
             path,
             body: with_data.as_ref().unwrap_or(body),

@@ -66,6 +66,8 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
         true => take_down::plan(&writes, &gates, &intent.purge),
     };
     (plan.name, plan.declared) = (name, declared);
+    // The user may have accepted the finding of a file that does not load.
+    plan.is_partial = !manifests.errors.is_empty();
     plan.identity.namespace = namespace.into();
     plan.identity.uses_namespace = manifests.uses_namespace;
 

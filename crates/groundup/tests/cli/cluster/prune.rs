@@ -49,6 +49,10 @@ fn a_failed_run_prunes_nothing_and_delete_leaves_no_inventory() {
     site.edit("all.yaml", "'old'", "'bad_name'");
     site.run("apply --yes --prune").ends(1, &["not done:\n  delete ConfigMap unpruned/old"]);
     site.edit("all.yaml", "'bad_name'", "'new'");
+    site.repository.write("broken.yaml", "[");
+    site.repository.write("groundup.toml", "[[accept]]\nmentions = ['']\nreason = 'known'");
+    site.run("apply --yes --prune").refused("cannot prune");
+    site.repository.write("broken.yaml", "");
     site.run("delete --yes").ends(0, &["(see --prune): ConfigMap unpruned/old"]);
     let inventory = format!("--namespace=default configmap/{}", site.state_name());
     assert!(site.has(&inventory));
