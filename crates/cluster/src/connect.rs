@@ -32,7 +32,7 @@ impl Connection {
     /// Reads the kubeconfig. In a pod that has none, the pod's own account is used.
     pub async fn new(choice: &Choice) -> Result<Self, CannotRun> {
         let unusable =
-            |error| CannotRun(format!("cannot use the kubeconfig: {}", describe(&error)));
+            |error| CannotRun::new(format!("cannot use the kubeconfig: {}", describe(&error)));
         let kubeconfig = read(choice).map_err(unusable)?;
         let context = choice.context.clone().or_else(|| kubeconfig.current_context.clone());
         let (context, mut config) = match context.filter(|name| !name.is_empty()) {
@@ -44,7 +44,7 @@ impl Connection {
             }
             None => {
                 let config = Config::incluster().ok().filter(|_| choice.kubeconfig.is_none());
-                ("(this pod)".into(), config.ok_or_else(|| CannotRun(NO_CONTEXT.into()))?)
+                ("(this pod)".into(), config.ok_or_else(|| CannotRun::new(NO_CONTEXT.into()))?)
             }
         };
         // A run retries by itself, and says so.

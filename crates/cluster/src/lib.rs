@@ -12,9 +12,20 @@ pub mod throwaway;
 
 pub use connect::{Choice, Connection};
 pub use rehearse::Rehearser;
-pub use run::{Settings, run};
+pub use run::{Settings, review, run};
 
 /// Why a run could not begin. Nothing of the plan was written.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct CannotRun(String);
+#[error("{cause}")]
+pub struct CannotRun {
+    /// One line.
+    pub cause: String,
+    /// A line for each of the things that it is about.
+    pub items: Vec<String>,
+}
+
+impl CannotRun {
+    fn new(cause: String) -> Self {
+        Self { cause, items: Vec::new() }
+    }
+}

@@ -14,6 +14,7 @@ mod git;
 mod http;
 mod ignored;
 mod job;
+mod lineage;
 mod oci;
 mod refs;
 mod remote_base;
@@ -27,6 +28,7 @@ pub use error::FetchError;
 pub use folder::{MAX_FILE_BYTES, read_checkout, read_file, read_folder};
 pub use ignored::Ignored;
 pub use job::Limits;
+pub use lineage::Lineage;
 pub use revision::Revision;
 pub use wanted::{GitReference, OciReference, Wanted};
 

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::fmt;
 use std::io::{self, Write};
 
+use groundup_cluster::CannotRun;
 use groundup_report::printable_line;
 
 pub(crate) const FOUND_AN_ERROR: u8 = 1;
@@ -48,6 +49,7 @@ impl Error for Listing {}
 /// Says why the command could not run. A newline in the message is the repository's, not ours.
 pub(crate) fn fail(error: &(dyn Error + 'static)) {
     say(&format!("error: {error}"));
-    let items = error.downcast_ref::<Listing>().into_iter().flat_map(|listing| &listing.items);
-    items.for_each(|item| say(&format!("  - {item}")));
+    let items = error.downcast_ref::<Listing>().map(|listing| &listing.items);
+    let items = items.or(error.downcast_ref::<CannotRun>().map(|refusal| &refusal.items));
+    items.into_iter().flatten().for_each(|item| say(&format!("  - {item}")));
 }

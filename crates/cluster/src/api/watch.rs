@@ -1,6 +1,7 @@
 //! Following objects as they change.
 
 use futures::{Stream, StreamExt, future};
+use groundup_manifest::secret::expose;
 use groundup_manifest::{ObjectId, split_api_version};
 use http::uri::InvalidUri;
 use kube::Client;
@@ -31,7 +32,7 @@ impl Api {
         let (client, names) =
             (self.client_below(self.located(&resource.workspace)), &resource.names);
         let objects = match resource.namespaced && !id.namespace.is_empty() {
-            true => kube::Api::namespaced_with(client, &id.namespace, names),
+            true => kube::Api::namespaced_with(client, &expose(&id.namespace), names),
             false => kube::Api::all_with(client, names),
         };
         let mut all: Vec<Value> = Vec::new();
@@ -48,7 +49,7 @@ impl Api {
         let only = if id.name.is_empty() {
             Config::default()
         } else {
-            Config::default().fields(&format!("metadata.name={}", id.name))
+            Config::default().fields(&format!("metadata.name={}", expose(&id.name)))
         };
         changes(objects, only).map(move |change| change.map(&mut state))
     }

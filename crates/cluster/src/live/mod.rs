@@ -127,7 +127,7 @@ fn kind_of(resource: &Resource) -> GroupKind {
 }
 
 fn cannot_read(connection: &Connection, why: &dyn std::fmt::Display) -> CannotRun {
-    CannotRun(format!(
+    CannotRun::new(format!(
         "cannot read context {} at {}: {why}",
         connection.context,
         connection.server()

@@ -2,19 +2,32 @@
 
 use std::borrow::Cow;
 
+use groundup_manifest::secret::{self, HIDDEN};
 use groundup_manifest::{Object, ObjectId};
 use groundup_plan::{Action, Capture, Fault, Manifest, Plan, Target, Wait};
 use serde_json::Value;
 
 use super::Run;
 
-/// The keys of all that `plan` captures.
-pub(super) fn keys(plan: &Plan) -> Vec<&str> {
-    let waits = plan.tasks.iter().filter_map(|task| match &task.action {
-        Action::Await(wait) => wait.capture.as_ref(),
+/// One value that a plan captures.
+pub(super) struct Captured<'a> {
+    key: &'a str,
+    /// It is read from a Secret, and so is marked wherever it is filled in.
+    is_secret: bool,
+}
+
+/// All that `plan` captures.
+pub(super) fn all(plan: &Plan) -> Vec<Captured<'_>> {
+    let captures = plan.tasks.iter().filter_map(|task| match &task.action {
+        Action::Await(wait) => Some((&wait.target.id, wait.capture.as_ref()?)),
         _ => None,
     });
-    waits.map(|capture| capture.key.as_str()).collect()
+    captures
+        .map(|(id, Capture { key, path, .. })| {
+            let is_data = path.first().is_some_and(|field| field == "data");
+            Captured { key, is_secret: id.is("", "Secret") && is_data }
+        })
+        .collect()
 }
 
 impl Run<'_> {
@@ -45,11 +58,14 @@ impl Run<'_> {
         }
         let lacking = std::cell::OnceCell::new();
         let fill = |text: &str| {
-            self.captures.iter().fold(text.to_owned(), |text, key| {
+            self.captures.iter().fold(text.to_owned(), |text, &Captured { key, is_secret }| {
                 let symbol = Capture::symbol(key);
                 match self.record.captured(key) {
+                    Some(value) if is_secret => {
+                        return text.replace(&symbol, &secret::mark(&value, HIDDEN));
+                    }
                     Some(value) => return text.replace(&symbol, &value),
-                    None if text.contains(&symbol) => _ = lacking.set(*key),
+                    None if text.contains(&symbol) => _ = lacking.set(key),
                     None => {}
                 }
                 text

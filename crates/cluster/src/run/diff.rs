@@ -1,26 +1,27 @@
 //! What a write would change.
 
-use groundup_manifest::secret::HIDDEN;
+use groundup_manifest::secret::{self, HIDDEN};
 use groundup_manifest::{Node, Origin, to_yaml};
 use serde_json::Value;
 use similar::TextDiff;
 
-use crate::api::{MANAGER, items};
+use crate::api::items;
 
 const BOOKKEEPING: [&str; 5] =
     ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
 /// kubectl's copy of the whole object, with its secrets.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Whether the two have the same content, and groundup owns the same fields of them.
-pub(super) fn is_nil(before: &Value, after: &Value) -> bool {
-    content(before) == content(after) && owned_fields(before) == owned_fields(after)
+/// Whether the two have the same content, and `manager` owns the same fields of them.
+pub(super) fn is_nil(before: &Value, after: &Value, manager: &str) -> bool {
+    content(before) == content(after)
+        && owned_fields(before, manager) == owned_fields(after, manager)
 }
 
-pub(super) fn owned_fields(object: &Value) -> Option<&Value> {
+fn owned_fields<'o>(object: &'o Value, manager: &str) -> Option<&'o Value> {
     let mut managers = items(&object["metadata"]["managedFields"]).iter();
     managers
-        .find(|it| it["manager"] == MANAGER && it["operation"] == "Apply")
+        .find(|it| it["manager"] == manager && it["operation"] == "Apply")
         .map(|it| &it["fieldsV1"])
 }
 
@@ -30,6 +31,14 @@ pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool)
     if before.as_ref() == Some(&after) {
         return None;
     }
+    let tree = |object: &Value| Node::from_json(object, &Origin::default());
+    let confidential = confidential || before.as_ref().is_some_and(|it| tree(it).holds_secrets());
+    // A value that reads as a map becomes one string, so that its keys are hidden too.
+    let flat = |object: Value| match confidential {
+        true => secret::marked_in(&tree(&object)).exposed().to_json(),
+        false => object,
+    };
+    let (before, after) = (before.map(flat), flat(after));
     let yaml = |object: &Value, other: Option<&Value>, changed: &str| {
         let mut shown = object.clone();
         if confidential {
@@ -39,14 +48,14 @@ pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool)
                 known.into_iter().for_each(|(shown, value)| shown.clone_from(value));
             }
         }
-        to_yaml(&Node::from_json(&shown, &Origin::default()))
+        to_yaml(&tree(&shown))
     };
     let old = before.as_ref().map(|it| yaml(it, Some(&after), "(hidden, old)")).unwrap_or_default();
     let new = yaml(&after, before.as_ref(), "(hidden, new)");
     Some(TextDiff::from_lines(&old, &new).unified_diff().to_string())
 }
 
-fn content(object: &Value) -> Value {
+pub(super) fn content(object: &Value) -> Value {
     let mut object = object.clone();
     object.as_object_mut().and_then(|fields| fields.remove("status"));
     if let Some(metadata) = object["metadata"].as_object_mut() {

@@ -4,7 +4,7 @@ use groundup_manifest::secret::Scrubber;
 use groundup_plan::{Fault, Manifest, Plan};
 
 #[derive(Default)]
-pub(crate) struct Mask {
+pub(super) struct Mask {
     scrubber: Scrubber,
     /// Whatever the server quotes is hidden, since a template may have made it of an input.
     hides_echoes: bool,
@@ -22,7 +22,7 @@ impl Mask {
     }
 
     /// For statuses, events and the output of scripts.
-    pub(super) fn of_inputs(plan: &Plan) -> Self {
+    pub(super) fn of_plan(plan: &Plan) -> Self {
         Self { scrubber: plan.scrubber(), hides_echoes: false }
     }
 
@@ -31,7 +31,7 @@ impl Mask {
         Fault { status, events: fault.events.iter().map(|it| self.text(it)).collect(), ..fault }
     }
 
-    pub(crate) fn text(&self, text: &str) -> String {
+    pub(super) fn text(&self, text: &str) -> String {
         if self.hides_echoes {
             self.scrubber.scrub_refusal(text)
         } else {

@@ -20,25 +20,30 @@ impl Run<'_> {
             if let Action::Await(Wait { until, .. }) = &task.action
                 && compiled.insert(until)
             {
-                Test::new(until).map_err(CannotRun)?;
+                Test::new(until).map_err(CannotRun::new)?;
             }
         }
-        if let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await {
-            let cause = self.why_unusable(&refusal).await;
-            return Err(CannotRun(format!("cannot use {}: {cause}", self.connection.server())));
-        }
+        self.reach().await?;
 
         let mut seen = FxHashSet::default();
         let needs = self.plan.prerequisites.iter().filter(|need| seen.insert(&need.fact));
         let lacking = join_all(needs.map(|need| self.lack(need))).await;
         let lacking: Vec<String> = lacking.into_iter().flatten().collect();
-        match lacking.as_slice() {
-            [] => Ok(()),
-            _ => Err(CannotRun(format!(
-                "the cluster lacks what the plan needs and does not bring; nothing was written\n{}",
-                lacking.join("\n")
-            ))),
+        let cause = "the cluster lacks what the plan needs and does not bring; nothing was written";
+        if lacking.is_empty() {
+            Ok(())
+        } else {
+            Err(CannotRun { cause: cause.into(), items: lacking })
         }
+    }
+
+    /// Fails unless the server answers.
+    pub(super) async fn reach(&self) -> Result<(), CannotRun> {
+        let Err(refusal) = self.briefly(|| self.lease.api.read("/api")).await else {
+            return Ok(());
+        };
+        let cause = self.why_unusable(&refusal).await;
+        Err(CannotRun::new(format!("cannot use {}: {cause}", self.connection.server())))
     }
 
     /// A server that is not kcp refuses the path of a workspace as kcp refuses an unknown one.
@@ -69,7 +74,7 @@ impl Run<'_> {
             (self.tell)(Event::Notice(format!("{line}; {hope}")));
             return None;
         }
-        Some(format!("  {line}"))
+        Some(line)
     }
 
     /// Whether the cluster has the kind or the object that `fact` is about.

@@ -2,27 +2,27 @@
 
 use std::borrow::Cow;
 
-use groundup_manifest::Object;
 use groundup_manifest::ObjectId;
 use groundup_needs::namespace_id;
 use groundup_plan::{Done, Event, Fault, Manifest, Policy, TaskId};
 use serde_json::Value;
 
-use super::body::{body, without_refused_nulls};
+use super::body::{body, traceable, without_refused_nulls};
 use super::mask::Mask;
+use super::owners::plan_of;
 use super::{Run, diff, kcp, key};
-use crate::api::{Answer, MANAGER, Patience, Refusal, Resource, Write, items, text, unless_absent};
+use crate::api::{Answer, Patience, Refusal, Resource, Write, items, text, unless_absent};
 
 /// How a write went, with the object before and after it.
-struct Exchange {
-    done: Done,
-    before: Option<Value>,
-    after: Value,
+pub(super) struct Exchange {
+    pub done: Done,
+    pub before: Option<Value>,
+    pub after: Value,
 }
 
 impl Run<'_> {
     pub(super) async fn apply(&self, task: TaskId, manifest: &Manifest) -> Result<Done, Fault> {
-        let (key, body) = (key(&manifest.target), body(&Object(manifest.object.exposed())));
+        let (key, body) = (key(&manifest.target), traceable(body(&manifest.object)));
         let mask =
             || Mask::of(manifest, &[self.plan.inputs.clone(), self.record.all_captured()].concat());
         let report =
@@ -38,12 +38,15 @@ impl Run<'_> {
         let Exchange { done, before, after } = exchange.map_err(|it| self.refused(&it, &mask()))?;
 
         if !self.settings.dry_run {
+            self.note_written(&manifest.target);
             self.record.note_done(task, version(&after));
-        } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest.confidential) {
+        } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest.holds_secrets())
+        {
             (self.tell)(Event::Diff(task, diff));
         }
         let state = &mut *self.state.borrow_mut();
         state.created.extend((done == Done::Created).then(|| key.clone()));
+        state.applied.extend((done != Done::Skipped).then(|| key.clone()));
         state.written.insert(key, after);
         Ok(done)
     }
@@ -67,13 +70,13 @@ impl Run<'_> {
         };
         let owned = self.with_owner(id, body, found.as_ref()).await?;
         let body = owned.as_ref().unwrap_or(body);
-        let force = self.settings.force_conflicts || manifest.policy != Policy::Polite;
-        let send = |dry_run| self.send(&path, body, force, dry_run);
-        let Some(mut live) = found else {
+        let Some(live) = found else {
             self.before_a_change(task).await;
             let Answer { created, object: after } = match kcp::is_a_schema(id) {
                 true => self.create(&resource.collection(""), body).await?,
-                false => send(dry_run).await?,
+                false => {
+                    self.send(&path, body, &self.manager(), self.forces(manifest), dry_run).await?
+                }
             };
             let done = if created { Done::Created } else { Done::Configured };
             return Ok(Exchange { done, before: None, after });
@@ -84,20 +87,11 @@ impl Run<'_> {
         if let Some(done) = self.needless(task, manifest, body, &live)? {
             return Ok(Exchange { done, before: Some(live.clone()), after: live });
         }
+        self.update(task, manifest, &path, body, live).await
+    }
 
-        // A write that changes nothing can still make a new version, and so is rehearsed first.
-        let mut after = send(true).await?.object;
-        if version(&after) != version(&live) {
-            live = self.api.read(&path).await?;
-        }
-        if diff::is_nil(&live, &after) {
-            return Ok(Exchange { done: Done::Unchanged, before: Some(after), after: live });
-        }
-        if !dry_run {
-            self.before_a_change(task).await;
-            after = send(false).await?.object;
-        }
-        Ok(Exchange { done: Done::Configured, before: Some(live), after })
+    pub(super) fn forces(&self, manifest: &Manifest) -> bool {
+        self.settings.force_conflicts || manifest.policy != Policy::Polite
     }
 
     /// Why `live` is left as it is, if it is. It fails if it may not be written, and should be.
@@ -132,20 +126,20 @@ impl Run<'_> {
     async fn create(&self, collection: &str, body: &Value) -> Result<Answer, Refusal> {
         let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
         self.lease.held().await;
-        self.api
-            .write(&format!("{collection}?fieldManager={MANAGER}{mode}"), Write::Create(body))
-            .await
+        let path = format!("{collection}?fieldManager={}{mode}", self.manager());
+        self.api.write(&path, Write::Create(body)).await
     }
 
-    async fn send(
+    pub(super) async fn send(
         &self,
         path: &str,
         body: &Value,
+        manager: &str,
         force: bool,
         dry_run: bool,
     ) -> Result<Answer, Refusal> {
         // An apply refuses unknown fields anyway; this spares the server a second parse.
-        let mut path = format!("{path}?fieldManager={MANAGER}&fieldValidation=Ignore");
+        let mut path = format!("{path}?fieldManager={manager}&fieldValidation=Ignore");
         path.extend(force.then_some("&force=true"));
         path.extend(dry_run.then_some("&dryRun=All"));
         let mut body = Cow::Borrowed(body);
@@ -190,15 +184,29 @@ impl Run<'_> {
 
     pub(super) fn refused(&self, refusal: &Refusal, mask: &Mask) -> Fault {
         let said = mask.text(&refusal.to_string());
-        let help = "`--force-conflicts` takes these fields over; or leave them out of the manifest";
         let message = match refusal.patience() {
             Patience::Full => format!("timed out after {:?}: {said}", self.settings.timeout),
             _ => said,
         };
-        Fault { help: refusal.is_field_conflict().then(|| help.into()), ..Fault::new(message) }
+        Fault { help: help(refusal), ..Fault::new(message) }
     }
 }
 
-fn version(object: &Value) -> &str {
+fn help(refusal: &Refusal) -> Option<String> {
+    if matches!(refusal, Refusal::Managed(_)) {
+        return Some(
+            "`--overwrite-managed` writes it all the same; or leave it out of the plan".into(),
+        );
+    }
+    let conflicts = refusal.conflicts();
+    let moved = conflicts.iter().find_map(|conflict| plan_of(&conflict.manager)).map(|plan| {
+        let name = plan.split_once('.').map_or(plan, |(name, _namespace)| name);
+        format!(". If that plan is this one, from before it was moved, `--plan-name {name}` goes on with it")
+    });
+    let help = "`--force-conflicts` takes these fields over; or leave them out of the manifest";
+    (!conflicts.is_empty()).then(|| format!("{help}{}", moved.unwrap_or_default()))
+}
+
+pub(super) fn version(object: &Value) -> &str {
     text(&object["metadata"]["resourceVersion"])
 }

@@ -1,8 +1,8 @@
 //! Whether an edit does harm.
 
-use groundup_manifest::{Object, ObjectId};
+use groundup_manifest::ObjectId;
 use groundup_model::{Class, Finding, Severity};
-use groundup_needs::{is_built_in, runs_pods};
+use groundup_needs::{is_built_in, own_data, runs_pods};
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
@@ -29,7 +29,7 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
     {
         return Verdict::Harmful;
     }
-    let mut lost: Vec<String> = Vec::new();
+    let (mut lost, catalogue) = (Vec::<String>::new(), &*before.catalogue);
     for (cluster, ((before, _), (after, _))) in
         before.clusters.iter().zip(&after.clusters).enumerate()
     {
@@ -39,11 +39,17 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
         if candidate.hands_over() && new.keys().any(is_gained) {
             return Verdict::Harmful;
         }
-        for id in before.units.iter().flat_map(LoadedUnit::objects).map(Object::id) {
+        for object in before.units.iter().flat_map(LoadedUnit::objects) {
+            let id = object.id();
             let (old, new) = (&old[&id], new.get(&id).map_or(&[][..], Vec::as_slice));
             let is_expendable = !is_built_in(&id.group) && !is_unit(&id) && !runs_pods(&id);
             match new {
-                [] if candidate.may_lose && is_expendable => lost.push(id.to_string()),
+                [] if candidate.may_lose
+                    && is_expendable
+                    && own_data(catalogue, object).is_none() =>
+                {
+                    lost.push(id.to_string())
+                }
                 // A second unit that applies it would fight the first.
                 _ if new.is_empty() || new.len() > old.len() => return Verdict::Harmful,
                 _ if !handover::is_sound(cluster, &id, (old, new), candidate) => {

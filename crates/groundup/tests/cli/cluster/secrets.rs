@@ -132,3 +132,37 @@ fn a_value_that_the_server_cannot_decode_fails_at_once() {
         .ends(1, &["illegal base64", "quantities must match", "2 failed"])
         .never_says(&["timed out"]);
 }
+
+#[test]
+fn a_value_that_is_copied_out_of_a_secret_arrives_and_is_in_no_diff() {
+    let kustomization = "#- kustomization.yaml
+resources: [all.yaml]
+replacements:
+  - source: {kind: Secret, fieldPath: stringData.word}
+    targets: [{select: {kind: ConfigMap}, fieldPaths: [data.word, metadata.name]}]
+#- all.yaml";
+    let objects =
+        [namespace("NS"), secret("NS/login", "word: hunter2"), config_map("NS/c", "word: a")];
+    let site = Site::of("replaced", &[kustomization, &objects.concat()]);
+    site.run("apply --dry-run").ends(0, &["+kind: ConfigMap"]).never_says(&VALUES);
+    site.run("apply --yes").ends(0, &["3 created"]).never_says(&VALUES);
+    assert_eq!(site.get("configmap/hunter2")["data"]["word"], "hunter2");
+    site.run("apply --yes --prune").ends(0, &["3 unchanged"]).never_says(&VALUES);
+}
+
+#[test]
+fn a_value_that_is_captured_from_a_secret_arrives_and_is_in_no_diff() {
+    let plan = "#- sets.yaml
+sets:
+  - name: s
+    phases:
+      - {name: learn, before: [{kind: Secret, name: login, namespace: NS, for: Exists, capture: {into: Word, from: .data.word}}]}
+      - {name: use, files: [{path: copy.yaml}]}
+unapplied: [{path: sets.yaml, why: the plan}]
+#- copy.yaml";
+    let site = Site::of("captured", &[plan, &config_map("NS/copy", "word: '{{.Word}}'")]);
+    site.given(&[&namespace("NS"), &secret("NS/login", "word: hunter2")]);
+    site.run("apply --dry-run").ends(0, &["+kind: ConfigMap"]).never_says(&VALUES);
+    site.run("apply --yes").ends(0, &["1 created"]).never_says(&VALUES);
+    assert_eq!(site.get("configmap/copy")["data"]["word"], "aHVudGVyMg==");
+}
