@@ -1,5 +1,5 @@
 format: 1
-upstream: cloudnative-pg/charts cloudnative-pg 0.29.0, cloudnative-pg/cloudnative-pg v1.30.0
+upstream: cloudnative-pg/charts cloudnative-pg 0.29.0, cloudnative-pg/cloudnative-pg v1.30.0, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [cloudnative-pg]
     defaults:

@@ -5,83 +5,83 @@ holdsData:
   # Crossplane lets `Delete` among the management policies win over `Orphan`.
   - group: s3.aws.upbound.io
     kinds: [Bucket, DirectoryBucket]
-    when: &unlessOrphaned spec.deletionPolicy != 'Orphan' or contains(spec.managementPolicies, 'Delete')
+    when: &unless-orphaned spec.deletionPolicy != 'Orphan' or contains(spec.managementPolicies, 'Delete')
   - group: rds.aws.upbound.io
     kinds: [Cluster, ClusterSnapshot, Instance, Snapshot]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: dynamodb.aws.upbound.io
     kinds: [Table]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: efs.aws.upbound.io
     kinds: [FileSystem]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: ec2.aws.upbound.io
     kinds: [EBSSnapshot, EBSVolume]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: elasticache.aws.upbound.io
     kinds: [Cluster, ReplicationGroup, ServerlessCache]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: storage.gcp.upbound.io
     kinds: [Bucket]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: sql.gcp.upbound.io
     kinds: [Database, DatabaseInstance]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: storage.azure.upbound.io
     kinds: [Account, Container]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: dbforpostgresql.azure.upbound.io
     kinds: [FlexibleServer, FlexibleServerDatabase]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: postgresql.sql.crossplane.io
     kinds: [Database, Schema]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: mysql.sql.crossplane.io
     kinds: [Database]
-    when: *unlessOrphaned
+    when: *unless-orphaned
   - group: mssql.sql.crossplane.io
     kinds: [Database]
-    when: *unlessOrphaned
-  # Its namespaced kinds have no `deletionPolicy`, and their policies default to `*`.
+    when: *unless-orphaned
+  # Its namespaced kinds go by the management policies alone, which default to `*`.
   - group: s3.aws.m.upbound.io
     kinds: [Bucket, DirectoryBucket]
-    when: &ifManaged not spec.managementPolicies or contains(spec.managementPolicies, '*') or contains(spec.managementPolicies, 'Delete')
+    when: &if-managed not spec.managementPolicies or contains(spec.managementPolicies, '*') or contains(spec.managementPolicies, 'Delete')
   - group: rds.aws.m.upbound.io
     kinds: [Cluster, ClusterSnapshot, Instance, Snapshot]
-    when: *ifManaged
+    when: *if-managed
   - group: dynamodb.aws.m.upbound.io
     kinds: [Table]
-    when: *ifManaged
+    when: *if-managed
   - group: efs.aws.m.upbound.io
     kinds: [FileSystem]
-    when: *ifManaged
+    when: *if-managed
   - group: ec2.aws.m.upbound.io
     kinds: [EBSSnapshot, EBSVolume]
-    when: *ifManaged
+    when: *if-managed
   - group: elasticache.aws.m.upbound.io
     kinds: [Cluster, ReplicationGroup, ServerlessCache]
-    when: *ifManaged
+    when: *if-managed
   - group: storage.gcp.m.upbound.io
     kinds: [Bucket]
-    when: *ifManaged
+    when: *if-managed
   - group: sql.gcp.m.upbound.io
     kinds: [Database, DatabaseInstance]
-    when: *ifManaged
+    when: *if-managed
   - group: storage.azure.m.upbound.io
     kinds: [Account, Container]
-    when: *ifManaged
+    when: *if-managed
   - group: dbforpostgresql.azure.m.upbound.io
     kinds: [FlexibleServer, FlexibleServerDatabase]
-    when: *ifManaged
+    when: *if-managed
   - group: postgresql.sql.m.crossplane.io
     kinds: [Database, Schema]
-    when: *ifManaged
+    when: *if-managed
   - group: mysql.sql.m.crossplane.io
     kinds: [Database]
-    when: *ifManaged
+    when: *if-managed
   - group: mssql.sql.m.crossplane.io
     kinds: [Database]
-    when: *ifManaged
+    when: *if-managed
   - {group: s3.services.k8s.aws, kinds: [Bucket]}
   - {group: rds.services.k8s.aws, kinds: [DBCluster, DBClusterSnapshot, DBInstance, DBSnapshot]}
   - {group: dynamodb.services.k8s.aws, kinds: [Table]}

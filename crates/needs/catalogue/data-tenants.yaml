@@ -4,7 +4,6 @@ upstream: datreeio/CRDs-catalog 7b1e26ef, metio/kube-custom-resources-rs cd2d4bc
 holdsData:
   - {group: cluster.x-k8s.io, kinds: [Cluster]}
   - {group: provisioning.cattle.io, kinds: [Cluster]}
-  - {group: management.cattle.io, kinds: [Cluster]}
   - {group: hive.openshift.io, kinds: [ClusterDeployment]}
   - {group: kamaji.clastix.io, kinds: [TenantControlPlane]}
   - {group: k0smotron.io, kinds: [Cluster]}

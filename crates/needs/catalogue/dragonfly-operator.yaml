@@ -1,5 +1,5 @@
 format: 1
-upstream: dragonflydb/dragonfly-operator v1.6.1
+upstream: dragonflydb/dragonfly-operator v1.6.1, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [dragonfly-operator]
     defaults: {crds: {install: true}}

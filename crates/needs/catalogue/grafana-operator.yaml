@@ -1,5 +1,5 @@
 format: 1
-upstream: grafana/grafana-operator v5.24.0
+upstream: grafana/grafana-operator v5.24.0, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [grafana-operator]
     defaults: {crds: {immutable: true}}

@@ -1,5 +1,5 @@
 format: 1
-upstream: home-operations/kopiur chart 0.10.2
+upstream: home-operations/kopiur chart 0.10.2, and for holdsData its CRDs and docs at no particular version
 charts:
   - names: [kopiur]
     defaults:
@@ -45,3 +45,9 @@ charts:
       - container: {env: $(extraEnv)}
 holdsData:
   - {group: kopiur.home-operations.com, kinds: [Repository, ClusterRepository, Snapshot]}
+  - group: kopiur.home-operations.com
+    kinds: [SnapshotPolicy]
+    when: spec.deletion.onPolicyDelete == 'Delete'
+  - group: kopiur.home-operations.com
+    kinds: [SnapshotSchedule]
+    when: spec.deletion.onScheduleDelete == 'Delete'

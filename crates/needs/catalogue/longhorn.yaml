@@ -1,5 +1,5 @@
 format: 1
-upstream: longhorn/longhorn v1.12.1
+upstream: longhorn/longhorn v1.12.1, and for holdsData metio/kube-custom-resources-rs cd2d4bc29
 charts:
   # The webhooks are left out: the manager registers them itself, once it serves them.
   - names: [longhorn]

@@ -1,5 +1,5 @@
 format: 1
-upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v3.5.0 and v4.0.0, zfs-localpv v2.6.2, lvm-localpv v1.5.0 and mayastor-extensions 5c0033a
+upstream: openebs/openebs v4.2.0, with dynamic-localpv-provisioner v3.5.0 and v4.0.0, zfs-localpv v2.6.2, lvm-localpv v1.5.0 and mayastor-extensions 5c0033a, and for the ZFS kinds and DiskPool in holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [openebs]
     defaults:

@@ -1,5 +1,5 @@
 format: 1
-upstream: prometheus-community/helm-charts prometheus-operator-crds 31.0.1, prometheus-operator/prometheus-operator v0.93.0
+upstream: prometheus-community/helm-charts prometheus-operator-crds 31.0.1, prometheus-operator/prometheus-operator v0.93.0, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [prometheus-operator-crds]
     crds:

@@ -1,5 +1,5 @@
 format: 1
-upstream: rook/rook v1.20.6, ceph/ceph-csi-operator v1.0.4
+upstream: rook/rook v1.20.6, ceph/ceph-csi-operator v1.0.4, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [rook-ceph]
     defaults:

@@ -1,5 +1,5 @@
 format: 1
-upstream: piraeusdatastore/helm-charts snapshot-controller 5.2.0, home-operations/helm-charts snapshot-controller 0.1.0
+upstream: piraeusdatastore/helm-charts snapshot-controller 5.2.0, home-operations/helm-charts snapshot-controller 0.1.0, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [snapshot-controller]
     from: [piraeus, charts-mirror]

@@ -1,5 +1,5 @@
 format: 1
-upstream: flux-iac/tofu-controller v0.16.5
+upstream: flux-iac/tofu-controller v0.16.5, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [tofu-controller]
     provides: [tofu-controller]

@@ -1,5 +1,5 @@
 format: 1
-upstream: vmware-tanzu/helm-charts velero 12.1.0
+upstream: vmware-tanzu/helm-charts velero 12.1.0, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [velero]
     defaults:

@@ -1,5 +1,5 @@
 format: 1
-upstream: backube/volsync v0.16.0, perfectra1n/volsync v0.17.11
+upstream: backube/volsync v0.16.0, perfectra1n/volsync v0.17.11, and for holdsData datreeio/CRDs-catalog 7b1e26ef
 charts:
   - names: [volsync, volsync-perfectra1n]
     defaults:

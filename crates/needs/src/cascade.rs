@@ -12,7 +12,7 @@ const FLUX_OPERATOR: &str = "fluxcd.controlplane.io";
 const ARGO: &str = "argoproj.io";
 
 /// Beside those of the catalogue, the kinds that hold data or that a deletion can pass through.
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 10] = [
     ("", "PersistentVolumeClaim"),
     ("", "PersistentVolume"),
     ("", "Namespace"),
@@ -20,7 +20,9 @@ const KINDS: [(&str, &str); 8] = [
     (FLUX_KUSTOMIZE, "Kustomization"),
     (FLUX_HELM, "HelmRelease"),
     (FLUX_OPERATOR, "ResourceSet"),
+    (FLUX_OPERATOR, "FluxInstance"),
     (ARGO, "Application"),
+    (ARGO, "ApplicationSet"),
 ];
 
 /// Data that a deletion would destroy.
@@ -85,9 +87,9 @@ impl<'a> Cascade<'a> {
                 let is_contained = contains(parent, child);
                 let goes = is_contained
                     || owns(parent, child)
-                    || uninstaller.is_some_and(|engine| {
-                        has_installed(parent, child) && !is_spared_by(engine, child)
-                    });
+                    || (uninstaller.is_some()
+                        && has_installed(parent, child)
+                        && !is_spared_by(parent, child));
                 if !goes || is_gone(&child.id()) {
                     continue;
                 }
@@ -151,16 +153,12 @@ pub fn uninstaller(object: &Object) -> Option<Engine> {
             _ => spec["prune"].is_true().then_some(Engine::Flux),
         },
         (FLUX_HELM, "HelmRelease") => Some(Engine::Helm),
-        (FLUX_OPERATOR, "ResourceSet") => Some(Engine::Flux),
+        (FLUX_OPERATOR, "ResourceSet" | "FluxInstance") => Some(Engine::Flux),
         (ARGO, "ApplicationSet") => {
-            (!spec.at("syncPolicy.preserveResourcesOnDeletion").is_true()).then_some(Engine::ArgoCd)
+            let preserves = spec.at("syncPolicy.preserveResourcesOnDeletion").is_true();
+            (!preserves || has_resources_finalizer(&spec["template"])).then_some(Engine::ArgoCd)
         }
-        (ARGO, "Application") => {
-            let mut finalizers = object.at("metadata.finalizers").items().iter();
-            finalizers
-                .any(|name| name.text().starts_with("resources-finalizer.argocd.argoproj.io"))
-                .then_some(Engine::ArgoCd)
-        }
+        (ARGO, "Application") => has_resources_finalizer(object).then_some(Engine::ArgoCd),
         _ => None,
     }
 }
@@ -176,8 +174,13 @@ fn is_installer(object: &Object) -> bool {
     matches!(object.group(), FLUX_KUSTOMIZE | FLUX_HELM | FLUX_OPERATOR | ARGO)
 }
 
+fn has_resources_finalizer(application: &Node) -> bool {
+    let mut finalizers = application.at("metadata.finalizers").items().iter();
+    finalizers.any(|name| name.text().starts_with("resources-finalizer.argocd.argoproj.io"))
+}
+
 fn installs_elsewhere(unit: &Object) -> bool {
-    let destination = unit.at("spec.destination");
+    let destination = unit["spec"].get("template").unwrap_or(unit).at("spec.destination");
     let server = destination["server"].text().trim_end_matches('/');
     !unit.at("spec.kubeConfig").is_null()
         || !matches!(server, "" | "https://kubernetes.default.svc")
@@ -216,6 +219,8 @@ fn has_installed(parent: &Object, child: &Object) -> bool {
         let mut applications = [
             tracked.and_then(|id| id.split(':').next()),
             child.label("argocd.argoproj.io/instance"),
+            // The default before Argo CD 3.0.
+            child.label("app.kubernetes.io/instance"),
         ]
         .into_iter()
         .flatten();

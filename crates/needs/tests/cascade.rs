@@ -76,3 +76,24 @@ fn a_release_takes_the_resources_of_its_crds_and_whatever_is_on_another_cluster(
     let loss = Cascade::new(&catalogue, Vec::new()).loss(&remote, &|_| false);
     assert_eq!(loss, Some(Loss::Elsewhere(remote.id())));
 }
+
+#[test]
+fn an_engine_spares_only_what_has_its_own_guard_where_it_looks() {
+    let release = object(RELEASE, "db", "", "");
+    let labelled = installed_by("helm", "db").replace("{", "{helm.sh/resource-policy: keep, ");
+    assert!(loses_data(&release, &[&object(CLAIM, "data", &labelled, "")]));
+
+    let set = object("apiVersion: fluxcd.controlplane.io/v1, kind: ResourceSet", "db", "", "");
+    let claim = |guard: &str| {
+        let prefix = "resourceset.fluxcd.controlplane.io";
+        let labels = format!(
+            "labels: {{{prefix}/name: db, {prefix}/namespace: team, {guard}/prune: disabled}}"
+        );
+        object(CLAIM, "data", &labels, "")
+    };
+    assert!(loses_data(&set, &[&claim("kustomize.toolkit.fluxcd.io")]));
+    assert!(!loses_data(&set, &[&claim("fluxcd.controlplane.io")]));
+
+    let tracked = object(CLAIM, "data", "labels: {app.kubernetes.io/instance: shop}", "");
+    assert!(loses_data(&object(APPLICATION, "shop", FINALIZER, ""), &[&tracked]));
+}
