@@ -18,6 +18,9 @@ const SETTINGS: [&str; 5] = [
     "core.sparseCheckout=false",
 ];
 
+/// How `git ls-files --stage` starts the line of a submodule.
+pub(crate) const GITLINK: &str = "160000 ";
+
 /// A working tree: of a clone, a linked worktree or a submodule.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Checkout {
@@ -70,6 +73,22 @@ impl Checkout {
         let (tracked, folder) = (self.tracked_files()?, folder.canonicalize()?);
         let is_inside = |file: &PathBuf| self.top.join(file).starts_with(&folder);
         Ok(!tracked.is_empty() && !tracked.iter().any(is_inside))
+    }
+
+    /// What Git tracks below `folder` and has not checked out: submodules, and the files that a
+    /// sparse checkout omits. They are named from the top.
+    pub fn absent(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let is_absent = |entry: &PathBuf| {
+            let (state, name) = entry.to_str()?.split_once('\t')?;
+            let on_disk = self.top.join(name);
+            let is_absent = match state.split_once(' ')? {
+                (_, stage) if stage.starts_with(GITLINK) => !on_disk.join(".git").exists(),
+                ("S", _) => !on_disk.exists(),
+                _ => false,
+            };
+            (is_absent && on_disk.starts_with(folder)).then(|| name.into())
+        };
+        Ok(self.ls_files(&["-t", "--stage"])?.iter().filter_map(is_absent).collect())
     }
 
     /// What `git ls-files` lists with these options.

@@ -18,7 +18,8 @@ pub struct FetchError {
 }
 
 impl FetchError {
-    pub(crate) fn new(message: impl AsRef<str>) -> Self {
+    /// A failure that says `message`, on one line and without any login.
+    pub fn new(message: impl AsRef<str>) -> Self {
         let line = bare_urls(message.as_ref()).replace(char::is_control, " ");
         Self { message: line.trim().chars().take(MAX_CHARS).collect(), needs_login: false }
     }

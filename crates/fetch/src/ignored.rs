@@ -74,5 +74,10 @@ fn rules(root: &Path) -> IncrementalIgnore {
 
 fn matches(rules: &mut IncrementalIgnore, folder: &Path) -> bool {
     let below = folder.strip_prefix(rules.root()).ok().filter(|it| !it.as_os_str().is_empty());
-    below.is_some_and(|below| rules.matched(below, true).is_ignore())
+    below.is_some_and(|below| {
+        // A rule such as `cache/*`, or a `.gitignore` of `*`, names no folder and takes all in it.
+        let mut any_files = ["any name", "any name.yaml"].iter().map(|name| below.join(name));
+        rules.matched(below, true).is_ignore()
+            || any_files.all(|file| rules.matched(file, false).is_ignore())
+    })
 }

@@ -1,15 +1,13 @@
 //! The files of the user's own repository as they were at a commit.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use groundup_scratch::Scratch;
 
-use crate::checkout::{git, text};
+use crate::checkout::{GITLINK, git, text};
 use crate::{Checkout, FetchError, MAX_FILE_BYTES, Result, read_checkout};
-
-/// How `git ls-files --stage` starts the line of a submodule.
-const GITLINK: &str = "160000 ";
 
 /// A commit, checked out in a temporary folder. It differs from the working tree only in what is
 /// committed: it has the same name, remotes and ignored files, and its submodules.
@@ -30,7 +28,9 @@ impl Revision {
         })?;
         let (top, scratch) = (checkout.top().to_owned(), Scratch::new()?);
         let files = scratch.path().join(top.file_name().unwrap_or("files".as_ref()));
-        write_worktree(&checkout, &commit, &files)?;
+        let named = folder.canonicalize()?;
+        let named = named.strip_prefix(&top).ok().and_then(Path::to_str);
+        write_worktree(&checkout, &commit, &files, named.as_slice())?;
         Ok(Self { top, files, _scratch: scratch })
     }
 
@@ -47,8 +47,9 @@ fn resolve(checkout: &Checkout, name: &str) -> Option<String> {
     commit.ok().filter(|commit| hex::decode(commit).is_ok())
 }
 
-/// Makes `target` a linked worktree, of which the repository keeps no record.
-fn write_worktree(checkout: &Checkout, commit: &str, target: &Path) -> Result<()> {
+/// Makes `target` a linked worktree, of which the repository keeps no record. The folders that are
+/// `named` are there even if Git ignores them.
+fn write_worktree(checkout: &Checkout, commit: &str, target: &Path, named: &[&str]) -> Result<()> {
     let common = checkout.top().join(text(checkout.git().args(["rev-parse", "--git-common-dir"]))?);
     fs::create_dir_all(target.join(".git"))?;
     fs::write(target.join(".git/commondir"), common.as_os_str().as_encoded_bytes())?;
@@ -59,39 +60,41 @@ fn write_worktree(checkout: &Checkout, commit: &str, target: &Path) -> Result<()
         git.env("GIT_INDEX_FILE", target.join(".git/index")).env("GIT_WORK_TREE", target);
         text(git.args(arguments))?;
     }
-    copy_ignored_files(checkout, target)?;
+    copy_ignored_files(checkout, target, named)?;
 
     let entries = Checkout::at(target).map(|it| it.ls_files(&["--stage"])).transpose()?;
     for entry in entries.iter().flatten().filter_map(|it| it.to_str()?.strip_prefix(GITLINK)) {
         let Some((commit, path)) = entry.split_once(" 0\t") else { continue };
         let submodule = Checkout::at(&checkout.top().join(path));
         if let Some(submodule) = submodule.filter(|it| resolve(it, commit).is_some()) {
-            write_worktree(&submodule, commit, &target.join(path))?;
+            write_worktree(&submodule, commit, &target.join(path), &[])?;
         }
     }
     Ok(())
 }
 
 /// No commit has these, such as the values of a plan, so every revision shares them.
-fn copy_ignored_files(checkout: &Checkout, target: &Path) -> Result<()> {
+fn copy_ignored_files(checkout: &Checkout, target: &Path, named: &[&str]) -> Result<()> {
     let options = ["--others", "--ignored", "--exclude-standard", "--directory"];
     let ignored = checkout.ls_files(&options)?;
     if ignored.is_empty() {
         return Ok(());
     }
-    for (name, _) in read_checkout(checkout.top(), &[])?.files() {
+    let tree = read_checkout(checkout.top(), named)?;
+    let files = tree.files().map(|(name, _)| Path::new(name));
+    let files = files.filter(|name| ignored.iter().any(|path| name.starts_with(path)));
+    let links = ignored.iter().filter(|name| checkout.top().join(name).is_symlink());
+    for name in files.chain(links.map(PathBuf::as_path)) {
         let (from, to) = (checkout.top().join(name), target.join(name));
         // What the commit has there stays, and so does a link on the way, which may lead anywhere.
-        let is_free = || {
-            to.symlink_metadata().is_err()
-                && !to.ancestors().take_while(|it| *it != target).any(Path::is_symlink)
-        };
-        if ignored.iter().any(|path| Path::new(name).starts_with(path))
-            && is_free()
-            && from.metadata()?.len() <= MAX_FILE_BYTES
-        {
+        let is_free = to.symlink_metadata().is_err()
+            && !to.ancestors().take_while(|it| *it != target).any(Path::is_symlink);
+        if is_free && from.symlink_metadata()?.len() <= MAX_FILE_BYTES {
             // One that cannot be copied matters only if it is read, and the head then says so.
-            _ = fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::copy(from, to));
+            _ = fs::create_dir_all(to.with_file_name("")).and_then(|()| match from.read_link() {
+                Ok(link) => symlink(link, to),
+                Err(_) => fs::copy(from, to).map(drop),
+            });
         }
     }
     Ok(())

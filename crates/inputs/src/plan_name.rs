@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use groundup_fetch::Lineage;
-use groundup_manifest::path;
+use groundup_fetch::{Checkout, Lineage};
+use groundup_manifest::{path, secret};
 use groundup_plan::Plan;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -109,9 +109,22 @@ pub(crate) fn assign(
         true => around.map(|name| format!("{name}{suffix}")).collect(),
         false => around.flat_map(both).collect(),
     };
+    let from_the_anchor = |path: &Path| {
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        path.strip_prefix(&anchors[0].folder).unwrap_or(&path).to_string_lossy().into_owned()
+    };
+    identity.place = from_the_anchor(&place);
+    for (target, object) in &plan.declared {
+        let file = from_the_anchor(&folder.join(object.origin.file().unwrap_or_default()));
+        let object = secret::labelled(&target.id.to_string()).into_owned();
+        identity.sources.entry(file).or_default().insert(object);
+    }
     if is_built(&place) {
         return Ok(());
     }
+    // What is not checked out has not left the manifests.
+    let absent = Checkout::around(&place).and_then(|checkout| checkout.absent(&place).ok());
+    plan.is_partial |= absent.is_some_and(|absent| !absent.is_empty());
     let files: BTreeSet<&str> =
         plan.declared.iter().filter_map(|(_, object)| object.origin.file()).collect();
     let parts: BTreeSet<PathBuf> =

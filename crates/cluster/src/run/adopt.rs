@@ -21,11 +21,9 @@ pub(super) struct Handover {
 
 /// Whether `entry` of `live` is that of `kubectl apply`. What an engine manages is not adopted.
 pub(super) fn is_client_side_apply(entry: Entry, live: &Value) -> bool {
-    let manager = entry.manager();
     entry.is_main()
         && !entry.is_apply()
-        && (manager == CLIENT_SIDE_APPLY
-            || (manager.starts_with("kubectl") && entry.has(&LAST_APPLIED)))
+        && (entry.manager() == CLIENT_SIDE_APPLY || entry.has(&LAST_APPLIED))
         && engine(live).is_none()
 }
 

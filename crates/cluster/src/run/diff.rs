@@ -2,6 +2,7 @@
 
 use groundup_manifest::secret::{self, HIDDEN};
 use groundup_manifest::{Node, Origin, to_yaml};
+use groundup_plan::Manifest;
 use serde_json::Value;
 use similar::TextDiff;
 
@@ -26,26 +27,35 @@ fn owned_fields<'o>(object: &'o Value, manager: &str) -> Option<&'o Value> {
 }
 
 /// A unified diff, unless the two are the same.
-pub(super) fn between(before: Option<&Value>, after: &Value, confidential: bool) -> Option<String> {
+pub(super) fn between(
+    before: Option<&Value>,
+    after: &Value,
+    manifest: &Manifest,
+) -> Option<String> {
     let (before, after) = (before.map(content), content(after));
     if before.as_ref() == Some(&after) {
         return None;
     }
     let tree = |object: &Value| Node::from_json(object, &Origin::default());
-    let confidential = confidential || before.as_ref().is_some_and(|it| tree(it).holds_secrets());
+    let confidential =
+        manifest.holds_secrets() || before.as_ref().is_some_and(|it| tree(it).holds_secrets());
     // A value that reads as a map becomes one string, so that its keys are hidden too.
     let flat = |object: Value| match confidential {
         true => secret::marked_in(&tree(&object)).exposed().to_json(),
         false => object,
     };
     let (before, after) = (before.map(flat), flat(after));
+    let written = manifest.object.to_json();
     let yaml = |object: &Value, other: Option<&Value>, changed: &str| {
         let mut shown = object.clone();
         if confidential {
             shown = hidden(object, other.unwrap_or(object), changed);
             for pointer in ["/apiVersion", "/kind", "/metadata/name", "/metadata/namespace"] {
-                let known = shown.pointer_mut(pointer).zip(object.pointer(pointer));
-                known.into_iter().for_each(|(shown, value)| shown.clone_from(value));
+                // The manifest's own spelling keeps the mark of a name that comes from a Secret.
+                let known = written.pointer(pointer).or(object.pointer(pointer));
+                if let Some((shown, known)) = shown.pointer_mut(pointer).zip(known) {
+                    shown.clone_from(known);
+                }
             }
         }
         to_yaml(&tree(&shown))

@@ -19,6 +19,12 @@ pub(super) fn has(set: &Value, path: &[&str]) -> bool {
     !path.iter().fold(set, |set, key| &set[format!("f:{key}")]).is_null()
 }
 
+/// Whether `set` has all the fields of `other`.
+pub(super) fn covers(set: &Value, other: &Value) -> bool {
+    let mut members = other.as_object().into_iter().flatten().filter(|(key, _)| *key != ".");
+    !set.is_null() && members.all(|(key, fields)| covers(&set[key], fields))
+}
+
 /// `live` after an apply of `wanted` by the manager of `ours`, while others manage `theirs`.
 /// The server does this itself, but a dry run cannot make it assume another set for the manager.
 pub(super) fn applied(live: &Value, wanted: &Value, ours: &Value, theirs: &Value) -> Value {

@@ -2,13 +2,14 @@
 //! It proves nothing: only an object's field managers say whose it is. `docs/apply.md` has the format.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use groundup_manifest::ObjectId;
-use groundup_manifest::secret::expose;
+use groundup_manifest::secret::{expose, labelled};
 use groundup_needs::symbol;
-use groundup_plan::{Action, Event, Target};
+use groundup_plan::{Action, Event, Retention, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -31,6 +32,10 @@ struct Contents {
     /// The earlier names of the plan.
     formerly: BTreeSet<String>,
     objects: BTreeSet<Item>,
+    /// Those of them that someone else had made.
+    found: BTreeSet<Item>,
+    /// The objects of each file, if a file of the plan can be applied alone.
+    sources: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Default)]
@@ -40,11 +45,17 @@ pub(super) struct Inventory {
     stored: RefCell<Option<Contents>>,
     /// The paths of the inventories that were taken over from earlier names.
     superseded: RefCell<Vec<String>>,
+    /// The enclosing plans of which this one is a part.
+    wholes: RefCell<BTreeSet<String>>,
 }
 
 impl Inventory {
     pub(super) fn was_named(&self, name: &str) -> bool {
         self.contents.borrow().formerly.contains(name)
+    }
+
+    pub(super) fn is_part_of(&self, name: &str) -> bool {
+        self.wholes.borrow().contains(name)
     }
 }
 
@@ -79,13 +90,34 @@ impl Run<'_> {
             if let Some(earlier) = earlier.filter(is_ours) {
                 contents.formerly.extend(earlier.formerly.into_iter().chain([name.clone()]));
                 contents.objects.extend(earlier.objects);
+                contents.found.extend(earlier.found);
                 inventory.superseded.borrow_mut().push(path(namespace, name));
             }
         }
+        let wholes = join_all(identity.enclosing.iter().map(async |name| {
+            let enclosing = self.fetch_inventory(&path(namespace, name)).await.ok()??;
+            self.shares_its_files_with(&enclosing).then(|| name.clone())
+        }));
+        let wholes = wholes.await;
+        inventory.wholes.borrow_mut().extend(wholes.into_iter().flatten());
         let is_found = own.is_some() || !contents.formerly.is_empty();
         inventory.stored.replace(Some(own.unwrap_or_default()));
         inventory.contents.replace(contents);
         Ok(is_found)
+    }
+
+    /// Whether `enclosing` has each object that both plans list from this plan's own files. If not,
+    /// they are two definitions of it, and neither may stand in for the other.
+    fn shares_its_files_with(&self, enclosing: &Contents) -> bool {
+        let identity = &self.plan.identity;
+        let own_files = enclosing.sources.iter().filter(|(file, _)| {
+            Path::new(file).starts_with(&identity.place) || identity.sources.contains_key(*file)
+        });
+        let from_here: BTreeSet<&String> = own_files.flat_map(|(_, objects)| objects).collect();
+        let declared = self.plan.declared.iter().map(|(target, _)| target);
+        declared
+            .filter(|target| enclosing.objects.contains(&self.item(target)))
+            .all(|target| from_here.contains(&labelled(&target.id.to_string()).into_owned()))
     }
 
     async fn fetch_inventory(&self, path: &str) -> Result<Option<Contents>, Refusal> {
@@ -153,8 +185,17 @@ impl Run<'_> {
         }
     }
 
+    pub(super) fn note_found(&self, target: &Target) {
+        self.inventory.contents.borrow_mut().found.insert(self.item(target));
+    }
+
+    /// Whether someone else had made `target` before the plan first wrote it.
+    pub(super) fn was_found(&self, target: &Target) -> bool {
+        self.inventory.contents.borrow().found.contains(&self.item(target))
+    }
+
     /// Strikes off what a successful run has dealt with: all but the orphans that are still there,
-    /// and, unless it took the plan down, what the plan declares.
+    /// and what the plan declares, unless the run took it down and left no data behind.
     pub(super) fn settle_inventory(&self, is_taken_down: bool) {
         let mut settled = self.undeclared();
         let remains = |target: &Target| {
@@ -162,8 +203,13 @@ impl Run<'_> {
                 || self.state.borrow().kept.contains(&target.id)
         };
         settled.retain(|target| !remains(target) && self.plan.is_reviewed);
-        let declared =
-            self.plan.declared.iter().filter(|_| is_taken_down).map(|(target, _)| target);
+        let is_held_back = |target: &Target| {
+            let mut kept = self.plan.kept.iter().filter(|kept| kept.id == target.id);
+            kept.any(|kept| matches!(kept.why, Retention::Data(_) | Retention::Unknown(_)))
+        };
+        let declared = self.plan.declared.iter().map(|(target, _)| target);
+        let is_taken_down = is_taken_down && !declared.clone().any(is_held_back);
+        let declared = declared.filter(|_| is_taken_down);
         for item in settled.iter().chain(declared).map(|target| self.item(target)) {
             self.inventory.contents.borrow_mut().objects.remove(&item);
         }
@@ -177,6 +223,10 @@ impl Run<'_> {
             contents = Contents::default();
         } else {
             contents.format = FORMAT;
+            contents.found.retain(|item| contents.objects.contains(item));
+            if !identity.parts.is_empty() {
+                contents.sources.clone_from(&identity.sources);
+            }
             contents.namespace = identity.uses_namespace.then(|| identity.namespace.clone());
         }
         let (api, name) = (self.lease.api, &self.plan.name);

@@ -1,5 +1,7 @@
 //! Which values to hide in what the cluster says during a run.
 
+use std::cell::LazyCell;
+
 use groundup_manifest::secret::Scrubber;
 use groundup_plan::{Fault, Manifest, Plan};
 
@@ -24,6 +26,16 @@ impl Mask {
     /// For statuses, events and the output of scripts.
     pub(super) fn of_plan(plan: &Plan) -> Self {
         Self { scrubber: plan.scrubber(), hides_echoes: false }
+    }
+
+    /// `diff` without the plan's values in what goes. The cluster's copy of one has no mark.
+    pub(super) fn removed_lines(plan: &Plan, diff: &str) -> String {
+        let mask = LazyCell::new(|| Self::of_plan(plan));
+        let line = |line: &str| match line.strip_prefix('-') {
+            Some(removed) => format!("-{}", mask.text(removed)),
+            None => line.to_owned(),
+        };
+        diff.split_inclusive('\n').map(line).collect()
     }
 
     pub(super) fn fault(&self, fault: Fault) -> Fault {

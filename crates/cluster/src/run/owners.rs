@@ -1,8 +1,9 @@
 //! Who has written an object, as its field managers and the marks of engines show.
 
-use groundup_needs::Engine;
+use groundup_manifest::split_api_version;
+use groundup_needs::{Engine, is_built_in};
 use groundup_plan::Owner;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Run, field_set};
 use crate::api::{MANAGER, items, text};
@@ -85,6 +86,10 @@ pub(super) fn engine(object: &Value) -> Option<Engine> {
         _ if object["kind"] == "Namespace" => None,
         ("helm-controller", true) => Some(Engine::Flux),
         ("argocd-controller", _) | ("argocd-application-controller", true) => Some(Engine::ArgoCd),
+        // It also writes the status of every Application.
+        ("argocd-application-controller", false) if object["kind"] != "Application" => {
+            Some(Engine::ArgoCd)
+        }
         ("helm", _) => Some(Engine::Helm),
         _ => None,
     };
@@ -100,24 +105,21 @@ impl Run<'_> {
     /// The field manager to write `live` as: that of the outermost enclosing plan that has it.
     pub(super) fn manager_for(&self, live: &Value) -> String {
         let has_applied = |name: &&String| {
-            entries(live).any(|entry| entry.is_apply() && plan_of(entry.manager()) == Some(name))
+            self.inventory.is_part_of(name)
+                && entries(live)
+                    .any(|entry| entry.is_apply() && plan_of(entry.manager()) == Some(name))
         };
         let enclosing = self.plan.identity.enclosing.iter().rfind(has_applied);
         enclosing.map_or_else(|| self.manager(), |name| format!("{PREFIX}{name}"))
     }
 
     pub(super) fn role(&self, manager: &str) -> Role {
-        let identity = &self.plan.identity;
-        let is_among = |names: &[String], name: &str| names.iter().any(|other| other == name);
+        let is_a_part = |name: &str| self.plan.identity.parts.iter().any(|part| part == name);
         match plan_of(manager) {
             None if manager == MANAGER => Role::Former,
             None => Role::Foreign,
-            Some(name) if name == self.plan.name || is_among(&identity.enclosing, name) => {
-                Role::Own
-            }
-            Some(name) if is_among(&identity.parts, name) || self.inventory.was_named(name) => {
-                Role::Former
-            }
+            Some(name) if name == self.plan.name || self.inventory.is_part_of(name) => Role::Own,
+            Some(name) if is_a_part(name) || self.inventory.was_named(name) => Role::Former,
             Some(_) => Role::OtherPlan,
         }
     }
@@ -138,6 +140,24 @@ impl Run<'_> {
             let mut applied = entries(object).filter(|entry| entry.is_apply());
             let other = applied.find(|entry| self.role(entry.manager()) == Role::OtherPlan)?;
             Some(Owner::Plan(plan_of(other.manager())?.into()))
+        })
+    }
+
+    /// Whether `object` holds anything that others have written and this plan has not.
+    pub(super) fn holds_foreign_content(&self, object: &Value) -> bool {
+        let mut ours = json!({});
+        for entry in entries(object).filter(|entry| self.is_ours(*entry)) {
+            field_set::unite(&mut ours, entry.fields());
+        }
+        let is_built_in = is_built_in(split_api_version(text(&object["apiVersion"])).0);
+        entries(object).filter(|entry| !self.is_ours(*entry)).any(|entry| {
+            let mut parts = entry.fields().as_object().into_iter().flatten();
+            parts.any(|(part, fields)| match part.as_str() {
+                "f:metadata" | "f:status" | "f:type" => false,
+                // Whoever creates an object is also given the server's defaults.
+                "f:spec" if is_built_in && !entry.is_apply() => false,
+                _ => !field_set::covers(&ours[part], fields),
+            })
         })
     }
 

@@ -93,7 +93,7 @@ impl<'a> Run<'a> {
         };
         match orphans.await {
             Ok(_) if self.plan.is_partial && self.settings.prune => Err(CannotRun::new(
-                "cannot prune: part of the input cannot be read; `groundup check` shows it".into(),
+                "cannot prune: part of the input cannot be read, or is not checked out".into(),
             )),
             Err(refusal) if self.settings.prune => Err(CannotRun::new(format!(
                 "cannot tell what has left the manifests; nothing was written: {refusal}"

@@ -38,6 +38,10 @@ impl Run<'_> {
         };
         let handover = self.handover(&live, update.body, &manager);
         self.refuse_conflicts(&update, &live, handover.as_ref()).await?;
+        let is_adopted = handover.as_ref().is_some_and(|handover| !handover.adopted.is_empty());
+        if !is_adopted && !self.has_applied(&live) && !self.others(&live).is_empty() {
+            self.note_found(&manifest.target);
+        }
         let Some(handover) = handover else { return self.rewrite(task, &update, live).await };
 
         let after = match self.settings.dry_run {

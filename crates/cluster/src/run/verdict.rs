@@ -67,10 +67,17 @@ impl<'a> Run<'a> {
             let mut authors = entries(live).filter(|entry| entry.has(&["spec", "accessModes"]));
             authors.next().is_some_and(|author| author.manager() == CONTROLLER_MANAGER)
         };
+        let is_still_in_use = || match deletion.target.id.is("", "Namespace") {
+            true => !self.settings.purge.contains(&Purge::Namespaces),
+            false => self.holds_foreign_content(live),
+        };
         let is_own = is_written || self.has_applied(live);
         match self.other_owner(live) {
             Some(owner) if is_own => Some(Retention::Shared(owner)),
             Some(owner) => Some(Retention::Foreign(owner)),
+            None if is_own && self.was_found(&deletion.target) && is_still_in_use() => {
+                Some(Retention::Shared(Owner::Managers(self.others(live))))
+            }
             None if is_own || deletion.is_own => None,
             // No plan can write a StatefulSet's claim, and naming it is all that one can do.
             None if is_volume(&deletion.target.id) && is_made_by_kubernetes() => None,

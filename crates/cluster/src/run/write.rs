@@ -40,9 +40,8 @@ impl Run<'_> {
         if !self.settings.dry_run {
             self.note_written(&manifest.target);
             self.record.note_done(task, version(&after));
-        } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest.holds_secrets())
-        {
-            (self.tell)(Event::Diff(task, diff));
+        } else if let Some(diff) = diff::between(before.as_ref(), &after, manifest) {
+            (self.tell)(Event::Diff(task, Mask::removed_lines(self.plan, &diff)));
         }
         let state = &mut *self.state.borrow_mut();
         state.created.extend((done == Done::Created).then(|| key.clone()));

@@ -68,3 +68,14 @@ fn the_downloaded_dependencies_of_a_chart_are_read() {
     ]);
     repository.committed().check(&[]).has(&["note missing secret"]);
 }
+
+#[test]
+fn a_folder_that_ignores_all_its_files_is_ignored() {
+    let repository = Repository::of(&[
+        "#- .gitignore\ndumps/*\n#- venv/.gitignore\n*",
+        &manifest("app.yaml", "app"),
+        &manifest("dumps/a.yaml", "dumped"),
+        &manifest("venv/a.yaml", "fixture"),
+    ]);
+    assert_eq!(planned(&repository.committed(), "."), ["app"]);
+}

@@ -81,6 +81,12 @@ pub(crate) fn plan(
         Some(workload) => legacy_name::of_object(&workload.id),
         None => legacy_name::of_place(&files.folder, file, opening, &namespace),
     };
+    // A step that names a claim is the user's word, whoever made that claim.
+    for task in &mut plan.tasks {
+        if let groundup_plan::Action::Delete(deletion) = &mut task.action {
+            deletion.is_own |= groundup_needs::is_volume(&deletion.target.id);
+        }
+    }
     (plan.declared, plan.is_partial) = (all.declared(), all.is_partial());
     (plan.identity.namespace, plan.identity.uses_namespace) = (namespace.clone(), true);
     let (outcome, catalogue) = (outcome.unwrap_or_default(), repository.catalogue.clone());

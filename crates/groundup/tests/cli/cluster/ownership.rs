@@ -305,3 +305,27 @@ fn an_ordered_plan_stops_at_what_an_engine_manages() {
     }
     site.run("apply nickel --yes --overwrite-managed").ends(0, &[]);
 }
+
+#[test]
+fn a_subfolder_with_its_own_definition_of_an_object_is_another_plan() {
+    let site = Site::of("nested", &["#- m/a.yaml", &secret("NS/login", "db: one")]);
+    site.given(&[&namespace("NS")]);
+    site.run("apply m --yes").ends(0, &[]);
+    site.repository.write("m/team/a.yaml", &secret("nested/login", "api: two"));
+    site.run("apply m/team --yes").ends(0, &[]);
+    assert_eq!(site.get("secret/login")["data"], json!({"api": "dHdv", "db": "b25l"}));
+    site.run("delete m/team --yes").ends(0, &["1 released"]);
+    assert_eq!(site.get("secret/login")["data"]["db"], "b25l");
+}
+
+#[test]
+fn an_object_that_the_plan_only_added_to_outlasts_it() {
+    let objects = [secret("NS/added-to", "extra: one"), secret("NS/filled-in", "own: one")];
+    let site = Site::of("added-to", &["#- all.yaml", &objects.concat()]);
+    site.given(&[&namespace("NS")]);
+    site.kubectl("create secret generic added-to --from-literal=password=two", "");
+    site.run("apply --yes").ends(0, &[]);
+    site.kubectl(r#"patch secret filled-in --patch={"data":{"more":"dHdv"}}"#, "");
+    site.run("delete --yes").ends(0, &["1 deleted", "1 released"]);
+    assert_eq!(site.get("secret/added-to")["data"]["password"], "dHdv");
+}

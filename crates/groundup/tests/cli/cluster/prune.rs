@@ -117,3 +117,16 @@ fn a_run_into_another_namespace_or_with_other_values_or_phases_prunes_nothing() 
     site.run("apply --yes --prune sets")
         .ends(0, &["deleted    ConfigMap variants/one", "1 deleted"]);
 }
+
+#[test]
+fn what_is_not_checked_out_has_not_left_the_manifests() {
+    let files = ["#- a/a.yaml", &config_map("NS/a", ""), "#- b/b.yaml", &config_map("NS/b", "")];
+    let site = Site::of("sparse", &files);
+    site.given(&[&namespace("NS")]);
+    for step in [&["init"][..], &["add", "."], &["commit", "--message=first"]] {
+        site.repository.git(step);
+    }
+    site.run("apply --yes").ends(0, &["2 created"]);
+    site.repository.git(&["sparse-checkout", "set", "a"]);
+    site.run("apply --yes --prune").refused("is not checked out");
+}
