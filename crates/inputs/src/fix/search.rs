@@ -52,7 +52,7 @@ pub(super) struct Found {
     pub refused: Option<Refused>,
 }
 
-/// A move that would mend a finding, and harm something that is not loaded.
+/// An edit that would mend a finding, and harm something that is not loaded.
 pub(super) struct Refused {
     summary: String,
     harm: Harm,
@@ -174,10 +174,7 @@ impl Search<'_> {
         if !self.allow_unsafe && candidate.danger.is_some() {
             return None;
         }
-        if world.scope != Scope::Asked
-            && (candidate.hands_over() || candidate.may_lose)
-            && let Some(harm) = self.harm_to_readers(world, &after)
-        {
+        if let Some(harm) = self.harm_to_readers(world, &after, &candidate) {
             if new.is_empty() {
                 refused.get_or_insert(Refused { summary: candidate.summary, harm });
             }
@@ -186,10 +183,15 @@ impl Search<'_> {
         Some((candidate, after, new))
     }
 
-    fn harm_to_readers(&self, before: &World, after: &World) -> Option<Harm> {
-        match before.readers.get_or_init(|| Readers::find(self.repository, before)) {
-            Ok(readers) => readers.harm(&after.tree),
-            Err(cause) => Some(Harm::Unknown(cause.clone())),
+    fn harm_to_readers(&self, before: &World, after: &World, edit: &Candidate) -> Option<Harm> {
+        let readers = || before.readers.get_or_init(|| Readers::find(self.repository, before));
+        match (before.scope, edit.hands_over() || edit.may_lose) {
+            (Scope::Asked, _) | (Scope::Folder, false) => None,
+            (Scope::Checkout, false) => readers().as_ref().ok()?.stranded(&after.tree),
+            (_, true) => match readers() {
+                Ok(readers) => readers.harm(&after.tree),
+                Err(cause) => Some(Harm::Unknown(cause.clone())),
+            },
         }
     }
 

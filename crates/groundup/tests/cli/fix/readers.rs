@@ -193,3 +193,48 @@ fn nothing_moves_while_the_rest_of_the_checkout_cannot_be_listed() {
     }
     repository.run(&["fix", "fleet"]).ends(1, &["nothing to change", "Git cannot list"]);
 }
+
+#[test]
+fn what_is_no_parsed_object_of_an_engine_keeps_the_object_in_place_too() {
+    let remote = format!("#- other/kustomization.yaml\nresources: ['{URL}//db?ref=main']");
+    let broken = format!("{}---\nkey: [unclosed", application("path: db"));
+    let values =
+        format!("#- argo/values.yaml\napps: {{db: {{source: {{repoURL: '{URL}', path: db}}}}}}");
+    let plan =
+        "#- dr/sets.yaml\nsets: [{name: s, phases: [{name: p, files: [{path: ../db/w.yaml}]}]}]";
+    let includes =
+        "include: [{repository: {name: flux-system}, fromPath: db, toPath: vendor}], ref:";
+    let including = following("https://git.example.com/team/other.git", "branch: main", "./vendor")
+        .replace("other.git', ref:", &format!("other.git', {includes}"));
+    for (more, reader) in [
+        (remote.as_str(), "a remote base (other/kustomization.yaml:1) reads db"),
+        (&broken, "argo/app.yaml, which cannot be parsed, reads db"),
+        (&values, "a source of Argo CD (argo/values.yaml:1) reads db"),
+        (plan, "a plan (dr/sets.yaml:1) reads db/w.yaml"),
+        (&including, "of second reads db"),
+    ] {
+        is_refused(&database("", &[more]), &[reader]);
+    }
+}
+
+#[test]
+fn nothing_moves_in_a_sparse_checkout() {
+    let repository = database("", &[&application("path: db")]).committed();
+    repository.git(&["sparse-checkout", "set", "cluster", "charts", "db"]);
+    repository.run(&["fix"]).ends(1, &["nothing to change", "sparse checkout omits argo/app.yaml"]);
+}
+
+#[test]
+fn no_reader_is_given_a_dependency_that_its_cluster_lacks() {
+    let app = kustomization("app", "dependsOn: [{name: operators}]");
+    let shared = layer("shared", "", &[&app]);
+    let own =
+        [layer("operator", "", &[&namespace("a")]), format!("#- app/a.yaml\n{}", namespace("b"))];
+    let alone = Repository::with(&[&shared, &own.concat()]);
+    alone.run(&["fix"]).ends(0, &["depend on Kustomization flux-system/operator"]);
+    let other =
+        following(URL, "tag: v1", "./shared") + &kustomization("operators", "path: ./operator");
+    let repository = Repository::with(&[&shared, &own.concat(), &other]);
+    let run = repository.run(&["fix", "--entry=cluster"]);
+    run.ends(1, &["nothing to change", "wait for a `operator` that its cluster lacks"]);
+}

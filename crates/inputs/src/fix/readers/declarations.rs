@@ -1,7 +1,7 @@
 //! The objects of Flux and Argo CD, wherever the repository has them.
 
 use groundup_kustomize::Kustomize;
-use groundup_manifest::{Node, Object, Tree, path};
+use groundup_manifest::{Node, Object, Tree, path, split_api_version};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -9,6 +9,8 @@ use super::super::world::World;
 use super::surroundings::Surroundings;
 use super::{folders, is_a_manifest};
 use crate::flux::LoadedUnit;
+
+const GROUPS: [&str; 2] = [".fluxcd.io", "argoproj.io"];
 
 /// An object that may say what something reads, and the folder from which its paths are looked up.
 pub(super) struct Declaration {
@@ -26,9 +28,6 @@ pub(super) fn all(
     tree: &Tree,
     overlays: &[&str],
 ) -> Vec<Declaration> {
-    const GROUPS: [&str; 2] = [".fluxcd.io", "argoproj.io"];
-    let is_of_an_engine =
-        |object: &Object| GROUPS.iter().any(|group| object.group().ends_with(group));
     let mut all = Vec::new();
     for (index, (loaded, cluster)) in world.clusters.iter().enumerate() {
         let objects = loaded.units.iter().flat_map(LoadedUnit::objects);
@@ -42,7 +41,7 @@ pub(super) fn all(
 
     let kustomize = Kustomize::new(tree, &|_| None);
     all.par_extend(overlays.par_iter().flat_map_iter(|folder| {
-        let objects = kustomize.build(folder).objects.into_iter().filter(is_of_an_engine);
+        let objects = kustomize.build(folder).objects.into_iter().filter(|it| is_of_an_engine(it));
         objects.map(move |object| stray(object, folder))
     }));
 
@@ -54,7 +53,7 @@ pub(super) fn all(
         [&object["kind"], object.at("spec.path")].iter().any(|field| built.contains(&field.origin))
     };
     for (name, file) in tree.files().filter(|(name, _)| is_a_manifest(name)) {
-        if !file.text().is_ok_and(|text| GROUPS.iter().any(|group| text.contains(group))) {
+        if !file.text().is_ok_and(names_an_engine) {
             continue;
         }
         let is_aside =
@@ -66,7 +65,7 @@ pub(super) fn all(
         // An object may lie within a List, a ResourceSet or a chart's values.
         let mut nodes: Vec<&Node> = file.documents().unwrap_or_default().iter().collect();
         while let Some(node) = nodes.pop() {
-            let object = node.get("kind").map(|_| Object(node.clone())).filter(is_of_an_engine);
+            let object = is_of_an_engine(node).then(|| Object(node.clone()));
             all.extend(
                 object
                     .filter(|object| !is_built(object) && !is_a_blank(object))
@@ -76,6 +75,16 @@ pub(super) fn all(
         }
     }
     all
+}
+
+pub(super) fn is_of_an_engine(node: &Node) -> bool {
+    let group = split_api_version(node["apiVersion"].text()).0;
+    node.get("kind").is_some() && GROUPS.iter().any(|ending| group.ends_with(ending))
+}
+
+/// A quick test, which spares most files a parse.
+pub(super) fn names_an_engine(text: &str) -> bool {
+    GROUPS.iter().any(|group| text.contains(group))
 }
 
 impl Declaration {

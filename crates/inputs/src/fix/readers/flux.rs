@@ -3,6 +3,7 @@
 use groundup_manifest::{Node, Object, path};
 use groundup_needs::symbol;
 
+use super::super::nodes::text;
 use super::super::world::World;
 use super::folders::{Folders, down_to};
 use super::surroundings::{Surroundings, is_the_top, repository_name};
@@ -19,11 +20,9 @@ pub(super) fn readers(
         let unit = &declared.object;
         let reference = unit.at("spec.sourceRef");
         let is_a_patch = reference.is_null() && unit.at("spec.path").is_null();
-        if is_a_patch || is_proved(world, declared) {
-            continue;
-        }
         let lookup = Lookup { world, surroundings, all, declared };
-        let read: Vec<(Folders, Method)> = match reference["kind"].text() {
+        let mut read: Vec<(Folders, Method)> = match reference["kind"].text() {
+            _ if is_a_patch || is_proved(world, declared) => Vec::new(),
             "ExternalArtifact" => lookup
                 .copied(reference)
                 .into_iter()
@@ -31,9 +30,10 @@ pub(super) fn readers(
                 .collect(),
             _ => {
                 let folders = lookup.folders(reference, unit.at("spec.path").text());
-                Vec::from_iter(folders.map(|folders| (folders, Method::Flux(unit.clone()))))
+                Vec::from_iter(folders.map(|folders| (folders, lookup.method())))
             }
         };
+        read.extend(lookup.included(reference));
         let name = match declared.cluster {
             Some(cluster) => format!("{} of {}", declared.name(), world.clusters[cluster].1.name),
             None => declared.name(),
@@ -78,6 +78,10 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
+    fn method(&self) -> Method {
+        Method::Flux(self.declared.object.clone(), self.declared.cluster)
+    }
+
     /// The folders here that the path `written` of the source `reference` may be.
     fn folders(&self, reference: &Node, written: &str) -> Option<Folders> {
         let place = &self.declared.place;
@@ -104,6 +108,25 @@ impl Lookup<'_> {
             }
         };
         is_ours.then(|| Folders::of_path(written, bases.collect()))
+    }
+
+    /// The folders here that the GitRepository `reference` includes in its artifact.
+    fn included(&self, reference: &Node) -> Vec<(Folders, Method)> {
+        let (unit, mut included) = (&self.declared.object, Vec::new());
+        let built = path::join("", unit.at("spec.path").text()).unwrap_or_default();
+        for entry in self.sources(reference).iter().flat_map(|it| it.at("spec.include").items()) {
+            let mut source = entry["repository"].clone();
+            source.set(&["kind"], text("GitRepository"));
+            let from = entry["fromPath"].text();
+            let to = entry["toPath"].non_empty().unwrap_or(source["name"].text());
+            let within =
+                path::join("", to).and_then(|to| path::join(from, path::below(&to, &built)?));
+            included.extend(match within {
+                Some(folder) => self.folders(&source, &folder).map(|it| (it, self.method())),
+                None => self.folders(&source, from).map(|it| (it, Method::Plain)),
+            });
+        }
+        included
     }
 
     /// The folders here that an ArtifactGenerator copies into the artifact `reference`.

@@ -13,8 +13,8 @@ use crate::flux::KUSTOMIZE;
 /// How a reader comes from a folder to its objects.
 #[derive(Clone)]
 pub(super) enum Method {
-    /// As this Flux Kustomization builds it.
-    Flux(Object),
+    /// As this Flux Kustomization builds it, on this loaded cluster or an unknown one.
+    Flux(Object, Option<usize>),
     /// As Argo CD reads this source.
     Argo(Node),
     /// By its kustomization, or else file by file.
@@ -27,7 +27,7 @@ impl Method {
     pub(super) fn read(&self, tree: &Tree, kustomize: &Kustomize, folder: &str) -> Build {
         let has_a_kustomization = kustomization_file(tree, folder).is_some();
         match self {
-            Self::Flux(unit) => {
+            Self::Flux(unit, _) => {
                 let mut unit = unit.clone();
                 unit.set(&["spec", "path"], text(folder));
                 kustomize.build_for_flux(&unit)

@@ -5,8 +5,10 @@
 
 mod argo;
 mod declarations;
+mod dependencies;
 mod flux;
 mod folders;
+mod mentions;
 mod method;
 mod surroundings;
 
@@ -32,6 +34,7 @@ pub(super) struct Readers {
     /// The draft within its surroundings. Readers name their folders from the top of this.
     tree: Tree,
     all: Vec<Reader>,
+    declarations: Vec<Declaration>,
 }
 
 struct Reader {
@@ -59,6 +62,8 @@ pub(super) enum Effect {
     Gains(ObjectId),
     Changes(ObjectId),
     Breaks,
+    /// It would get a `dependsOn` of this name, which its cluster lacks.
+    Waits(String),
     GainsAnApplication,
     LosesAnApplication,
 }
@@ -75,6 +80,7 @@ impl Readers {
         let declarations = declarations::all(world, &surroundings, &tree, &overlays);
         let mut all = flux::readers(world, &surroundings, &declarations);
         all.extend(argo::readers(repository, world, &surroundings, &declarations));
+        all.extend(mentions::readers(&surroundings, &tree));
         let plain = |name, folder: &str| Reader {
             name,
             folders: Folders::only(folder),
@@ -89,7 +95,7 @@ impl Readers {
                 .iter()
                 .map(|(link, target)| plain(format!("the link {link}"), target)),
         );
-        Ok(Self { surroundings, tree, all })
+        Ok(Self { surroundings, tree, all, declarations })
     }
 
     /// The first reader that does not come through to the files `after` unchanged.
@@ -135,6 +141,7 @@ impl fmt::Display for Harm {
             Effect::Loses(id) => write!(f, "lose {id}"),
             Effect::Gains(id) => write!(f, "also apply {id}"),
             Effect::Changes(id) => write!(f, "apply a changed {id}"),
+            Effect::Waits(name) => write!(f, "wait for a `{name}` that its cluster lacks"),
             Effect::Breaks => f.write_str("no longer build"),
             Effect::GainsAnApplication => f.write_str("make an Application of it"),
             Effect::LosesAnApplication => f.write_str("delete its Application"),

@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::super::world::{Scope, World};
 use super::folders::has_a_placeholder;
+use super::is_a_manifest;
 use crate::git_url::normalized;
 use crate::repository::Repository;
 
@@ -23,7 +24,7 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    /// Fails if the checkout holds more than the folder, and Git cannot list it.
+    /// Fails if the checkout holds more than the folder, and Git cannot list it or omits it.
     pub(super) fn new(repository: &Repository, world: &World) -> Result<Self, FetchError> {
         let folder = repository.folder.canonicalize().unwrap_or_else(|_| repository.folder.clone());
         let mut checkout = Checkout::around(&folder).filter(|_| world.scope == Scope::Checkout);
@@ -34,6 +35,11 @@ impl Surroundings {
             Some((Err(error), top)) if top != folder => return Err(error),
             Some((Ok(true) | Err(_), _)) => checkout = None,
             Some((Ok(false), _)) | None => {}
+        }
+        let absent = checkout.iter().flat_map(|checkout| checkout.absent(checkout.top())).flatten();
+        let mut absent = absent.map(|file| file.to_string_lossy().into_owned());
+        if let Some(file) = absent.find(|file| is_a_manifest(file)) {
+            return Err(FetchError::new(format!("this sparse checkout omits {file}")));
         }
         let top = checkout.as_ref().map_or(folder.as_path(), Checkout::top);
         let place_of = |on_disk: &Path| Some(on_disk.strip_prefix(top).ok()?.to_str()?.to_owned());
