@@ -82,8 +82,10 @@ impl Cache {
             return Ok(outcome.map(Arc::new).map_err(Arc::new));
         }
         let outcome = compute()?;
-        // A cache that cannot be written only costs time.
-        _ = self.store(path, &outcome);
+        if !outcome.as_ref().is_ok_and(|output| output.holds_secrets) {
+            // A cache that cannot be written only costs time.
+            _ = self.store(path, &outcome);
+        }
         Ok(outcome)
     }
 

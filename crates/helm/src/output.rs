@@ -14,6 +14,9 @@ pub(crate) struct Output {
     /// The files in `crds/` that would be installed.
     pub(crate) crd_files: Vec<String>,
     pub(crate) documents: Vec<Document>,
+    /// A patch, a template or a URL in it holds a secret. Blanking that would change what it does.
+    #[serde(skip)]
+    pub(crate) holds_secrets: bool,
 }
 
 /// One object. It stays text, since most renders are only compared with another.
@@ -45,10 +48,13 @@ impl Output {
                 Role::Crds => output.crd_files.push(name.clone()),
                 Role::Template => {
                     let objects = objects(&stdout[header.end..end], &Origin::default(), name)?;
+                    output.holds_secrets |= objects.iter().any(|it| it.holds_secrets());
                     output.documents.extend(objects.iter().map(|o| Document::new(o, name)));
                 }
             }
         }
+        let has_a_login = |yaml: &str| secret::hide(yaml) != yaml;
+        output.holds_secrets |= output.documents.iter().any(|it| has_a_login(&it.yaml));
         Ok(output)
     }
 
@@ -98,23 +104,26 @@ pub(crate) fn objects(text: &str, start: &Origin, name: &str) -> Result<Vec<Obje
     Ok(objects)
 }
 
-fn collect(object: Object, objects: &mut Vec<Object>) {
+fn collect(mut object: Object, objects: &mut Vec<Object>) {
     if object.kind().ends_with("List") && object.name().is_empty() {
         object["items"].items().iter().for_each(|item| collect(Object(item.clone()), objects));
     } else if !object.kind().is_empty() {
-        objects.push(Object(without_values(&object)));
+        blank_secrets(&mut object);
+        objects.push(object);
     }
 }
 
-fn without_values(object: &Node) -> Node {
-    let marked = secret::marked_in(object);
-    if !marked.has_marks() {
-        return marked;
+/// Reaches any depth, since some custom resources carry whole manifests.
+fn blank_secrets(node: &mut Node) {
+    if node["kind"].text() == "Secret" {
+        let blank = |scalar: &Scalar| match secret::is_in(&scalar.text) {
+            true => Scalar::string(""),
+            false => scalar.clone(),
+        };
+        *node = secret::marked_in(node).map_text(&|key| key.into(), &blank);
+    } else if let Some(items) = node.as_sequence_mut() {
+        items.iter_mut().for_each(blank_secrets);
+    } else if let Some(mapping) = node.as_mapping_mut() {
+        mapping.iter_mut().for_each(|(_, value)| blank_secrets(value));
     }
-    marked.map_text(&|key| key.into(), &|scalar| match secret::hide(&scalar.text) {
-        _ if !secret::is_in(&scalar.text) => scalar.clone(),
-        label if label == secret::HIDDEN => Scalar::string(""),
-        // A manifest within a string keeps all but its values.
-        text => Scalar::string(text),
-    })
 }

@@ -11,7 +11,6 @@ use crate::output::{self, Document, Output};
 use crate::probe::{Candidates, Probed, probe};
 use crate::run::Runner;
 use crate::scan::Tests;
-use crate::secret::Marker;
 use crate::{Failure, Helm, Release, Rendered, Tested, metadata, values};
 
 pub(crate) fn render(helm: &Helm, release: &Release) -> Result<Rendered, Failure> {
@@ -36,7 +35,7 @@ pub(crate) fn render(helm: &Helm, release: &Release) -> Result<Rendered, Failure
     let objects = locate(&chart, &probed.output.documents, release)?;
     let mut rendered = Rendered { crds, objects, requires: Vec::new(), optional: Vec::new() };
     explain_losses(&mut rendered, &probed, &chart, &tests);
-    if let Some(marker) = Marker::of(&chart, release) {
+    if let Some(marker) = release.marker(&chart) {
         rendered.objects.iter_mut().for_each(|object| object.0 = marker.node(object));
         for id in rendered.optional.iter_mut().flat_map(|(_, lost)| lost) {
             [id.namespace, id.name] = [&id.namespace, &id.name].map(|it| marker.text(it).into());

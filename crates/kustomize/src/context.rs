@@ -125,6 +125,10 @@ impl<'a> Context<'a> {
             Some(path) if self.tree.is_folder(&path) => {
                 return Ok(Entry::Folder { remote: None, path });
             }
+            // It was meant as an inline object, and that may be a Secret.
+            _ if written.contains('\n') || written.contains(": ") => {
+                "this is neither a path nor a valid inline object".to_owned()
+            }
             Some(_) => format!("`{written}` does not exist"),
             None => format!("`{written}` lies outside the repository"),
         };

@@ -82,6 +82,7 @@ fn what_only_refers_to_a_secret_is_shown() {
         "{healthChecks: [{apiVersion: v1, kind: Secret, name: login, namespace: a}]}",
         "{target: {kind: ConfigMap}, patch: '[{op: add, path: /data/colour, value: red}]'}",
         "{target: {kind: ExternalSecret}, patch: 'spec: {refreshInterval: 1h}'}",
+        "{kind: CustomResourceDefinition, spec: {properties: {stringData: {type: object}}}}",
         "{kind: ConfigMap, data: {notes: 'a Secret of some kind'}}",
     ] {
         assert_eq!(yaml(text).hidden(), yaml(text));
@@ -110,6 +111,11 @@ fn a_login_in_a_url_is_hidden() {
         ("https://me:hun@ter2@git.test/a@v1", "https://(hidden)@git.test/a@v1"),
         ("git::https://me:hun/ter2@git.test/a", "git::https://(hidden)@git.test/a"),
         ("postgres://app:1234@db:5432/app", "postgres://app:(hidden)@db:5432/app"),
+        ("postgres://app:12/h@n'ter/2@db/app", "postgres://app:(hidden)@db/app"),
+        ("amqp://app:$(hunter2@db", "amqp://app:(hidden)@db"),
+        ("git+https://hunter2@git.test/a", "git+https://(hidden)@git.test/a"),
+        ("a://u:one@h,b://u:two@h", "a://u:(hidden)@h,b://u:(hidden)@h"),
+        ("jdbc:sqlserver://db;password=hunter2", "jdbc:sqlserver://db;password=(hidden)"),
         ("redis://:hunter2@cache", "redis://:(hidden)@cache"),
         (
             "https://git.test/a?ref=v1&private_token=hunter2",
@@ -123,6 +129,7 @@ fn a_login_in_a_url_is_hidden() {
         "ssh://git@git.test:22/a.git",
         "oci://registry.test:5000/charts/web@sha256:00",
         "https://git.test/a@v1",
+        "https://web.test:8080?email=a@b.test",
         "https://[::1]:8443/a@v1",
         "postgres://app:${WORD//@/%40}@db",
         "postgres://app:$(WORD)@db",

@@ -1,5 +1,6 @@
 //! The templates of flux-operator's ResourceSets.
 
+use groundup_manifest::secret::Marker;
 use groundup_manifest::{Error, Node, Origin};
 
 use crate::budget::Budget;
@@ -10,6 +11,10 @@ use crate::{Failure, engine, unknown, value, yaml};
 ///
 /// As in the operator, the item is written out as YAML, rendered, and read again.
 pub fn render_resource(resource: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
+    keeping_marks(resource, inputs, one_object)
+}
+
+fn one_object(resource: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
     value::pay_for(resource, &mut Budget::default()).map_err(|fault| fault.at(&resource.origin))?;
     let first = render(&yaml::emit(resource), inputs)?.into_iter().next();
     let object = first.unwrap_or_else(|| Node::null(&resource.origin));
@@ -21,6 +26,10 @@ pub fn render_resource(resource: &Node, inputs: &Node) -> Result<Vec<Node>, Fail
 ///
 /// As in the operator, lists are unpacked, and what has no name or `apiVersion` is dropped.
 pub fn render_resources_template(template: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
+    keeping_marks(template, inputs, all_objects)
+}
+
+fn all_objects(template: &Node, inputs: &Node) -> Result<Vec<Node>, Failure> {
     let mut objects = Vec::new();
     for document in render(&Source::of_string(template), inputs)? {
         require_kind(&document)?;
@@ -31,6 +40,30 @@ pub fn render_resources_template(template: &Node, inputs: &Node) -> Result<Vec<N
         }
     }
     Ok(objects)
+}
+
+/// Renders with the values of Secrets, since a template may test them, and marks them in the result.
+fn keeping_marks(
+    template: &Node,
+    inputs: &Node,
+    render: fn(&Node, &Node) -> Result<Vec<Node>, Failure>,
+) -> Result<Vec<Node>, Failure> {
+    let witness = render(template, inputs);
+    if !template.has_marks() && !inputs.has_marks() {
+        return witness;
+    }
+    let marker = Marker::new([], &[template, inputs]);
+    let hidden = |error: Error| Error::new(&error.origin, marker.text(&error.message));
+    match (render(&template.exposed(), &inputs.exposed()), witness) {
+        (Ok(objects), witness) => {
+            let [objects, witness] = [objects, witness.unwrap_or_default()]
+                .map(|objects| Node::sequence(objects, &template.origin));
+            Ok(marker.node_like(&objects, &witness).items().to_vec())
+        }
+        (Err(_), Err(failure)) => Err(failure),
+        (Err(Failure::Invalid(error)), Ok(_)) => Err(Failure::Invalid(hidden(error))),
+        (Err(Failure::Unsupported(error)), Ok(_)) => Err(Failure::Unsupported(hidden(error))),
+    }
 }
 
 fn require_kind(document: &Node) -> Result<(), Failure> {

@@ -82,7 +82,7 @@ fn a_value_that_yaml_reads_as_something_else_is_hidden() {
 
 #[test]
 fn a_value_stays_hidden_through_a_childs_variables_patches_and_templates() {
-    let patch = "patches: [{target: {name: c}, patch: '[{op: add, path: /metadata/labels, value: {a: \"${A}\"}}]'}]";
+    let patch = "patches: [{target: {name: c}, patch: '- {op: add, path: /metadata/labels, value: {a: \"${A}\"}}'}]";
     let child = kustomization(
         "child",
         &format!("path: ./child, postBuild: {{substitute: {{B: 'x${{A}}'}}}}, {patch}"),
@@ -181,4 +181,26 @@ fn a_login_in_an_address_is_hidden() {
     ]);
     let output = all_output(&repository);
     assert!(output.contains("git.example.com/a/b.git") && !output.contains("canary"), "{output}");
+}
+
+#[test]
+fn a_resource_set_tests_the_value_itself() {
+    let template = r#"'{apiVersion: v1, kind: ConfigMap, metadata: {name: << if hasPrefix "can" inputs.a >>right<< else >>wrong<< end >>, namespace: default}, data: {a: "x-<< inputs.a >>", b: "<< inputs.a | trunc 5 >>"}}'"#;
+    let spec = format!("spec: {{inputs: [{{a: '${{A}}'}}], resourcesTemplate: {template}}}");
+    let set = object("fluxcd.controlplane.io/v1", "ResourceSet", "default/s", &spec);
+    let repository = substituting("Secret", "A: canary", &[&set], &[]);
+    assert!(!all_output(&repository).contains("canar"));
+    repository.run(&["render"]).ends(0, &["name: right", "a: x-${A}"]);
+}
+
+#[test]
+fn a_slip_of_the_pen_shows_no_value() {
+    let files = [
+        "#- kustomization.yaml\nresources: [all.yaml]\npatchesStrategicMerge: ['kind: Secret, stringData: [canary']",
+        "#- all.yaml\n{apiVersion: v1, kind: Secret, metadata: {name: s, labels: {stringData: {a: canary}}}, stringData: {'b:canary': }}",
+    ];
+    for repository in [Repository::of(&files), Repository::of(&files[1..])] {
+        let output = all_output(&repository);
+        assert!(!output.contains("canary"), "{output}");
+    }
 }

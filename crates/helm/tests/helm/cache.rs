@@ -102,3 +102,11 @@ fn a_render_that_meets_a_limit_is_tried_once_a_run() {
     }
     assert_eq!(std::fs::read_to_string(calls).unwrap(), "\n");
 }
+
+#[test]
+fn a_secret_within_a_string_is_returned_whole_and_never_kept() {
+    let inner = "{kind: Secret, metadata: {name: login}, stringData: {word: hunter2}}";
+    let case = Case::template(&format!("{}data: {{manifest: '{inner}'}}", crate::config_map("c")));
+    assert_eq!(case.render().objects[0].at("data.manifest").text(), inner);
+    assert!(case.cached().is_empty());
+}

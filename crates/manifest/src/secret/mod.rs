@@ -10,6 +10,7 @@
 mod echo;
 mod login;
 mod mark;
+mod marker;
 mod name;
 mod places;
 mod scrub;
@@ -19,6 +20,7 @@ use std::borrow::Cow;
 pub use self::login::bare_urls;
 pub(crate) use self::mark::{OPEN, compare};
 pub use self::mark::{expose, is_in, labelled, map, mark, same};
+pub use self::marker::Marker;
 pub use self::name::Name;
 pub use self::places::{lines_with_values, marked_in};
 pub use self::scrub::Scrubber;

@@ -9,12 +9,10 @@ use crate::{Dialect, Node, Origin, Value, parse, parse_embedded, to_yaml};
 /// Any other field of a Secret counts as data, since it may be a misspelt `stringData`.
 const PUBLIC_FIELDS: [&str; 6] = ["apiVersion", "kind", "type", "immutable", "sops", "$patch"];
 /// Likewise within its metadata, where one indent too many puts it.
-const PUBLIC_METADATA: [&str; 11] = [
+const PUBLIC_METADATA: [&str; 9] = [
     "name",
     "generateName",
     "namespace",
-    "labels",
-    "annotations",
     "finalizers",
     "ownerReferences",
     "creationTimestamp",
@@ -40,9 +38,8 @@ pub fn lines_with_values(text: &str) -> BTreeSet<usize> {
     }
     let (text, first) = (text.trim_start_matches('\u{FEFF}'), Origin::default().at_line(1));
     let end = text.lines().count() + 1;
+    let is_suspect = Walk::default().may_embed_a_value(text) || text.contains("secretGenerator");
     let Ok(documents) = parse(text, &first, Dialect::Kustomize) else {
-        let is_suspect =
-            Walk::default().may_embed_a_value(text) || text.contains("secretGenerator");
         return (1..end).filter(|_| is_suspect).collect();
     };
     let mut starts = Vec::new();
@@ -51,7 +48,10 @@ pub fn lines_with_values(text: &str) -> BTreeSet<usize> {
     // A value goes on until the next one starts.
     let ends = starts.iter().skip(1).map(|(line, _)| *line).chain([end]);
     let values = starts.iter().zip(ends).filter(|((_, is_marked), _)| *is_marked);
-    values.flat_map(|((start, _), end)| *start..end.max(start + 1)).collect()
+    // A comment may hold an old value, or a whole Secret.
+    let comments = (1..).zip(text.lines()).filter(|(_, line)| is_suspect && line.contains('#'));
+    let values = values.flat_map(|((start, _), end)| *start..end.max(start + 1));
+    values.chain(comments.map(|(number, _)| number)).collect()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,6 +70,8 @@ impl Walk {
             Value::Sequence(items) => {
                 Node::sequence(items.iter().map(|item| self.node(item)), &node.origin)
             }
+            // A schema only describes fields of these names.
+            Value::Mapping(_) if node["kind"].text() == "CustomResourceDefinition" => node.clone(),
             Value::Mapping(_) if is_a_secret(node) => self.secret(node),
             Value::Mapping(_) => with_values(node, |key, value| self.field(node, key, value)),
         }
@@ -77,9 +79,13 @@ impl Walk {
 
     fn secret(self, secret: &Node) -> Node {
         with_values(secret, |key, value| match key {
-            "metadata" => with_values(value, |key, value| match PUBLIC_METADATA.contains(&key) {
-                true => self.node(value),
-                false => data(value),
+            "metadata" => with_values(value, |key, value| match key {
+                "labels" | "annotations" => with_values(value, |_, it| match it.as_scalar() {
+                    Some(_) => self.node(it),
+                    None => data(it),
+                }),
+                _ if PUBLIC_METADATA.contains(&key) => self.node(value),
+                _ => data(value),
             }),
             _ if PUBLIC_FIELDS.contains(&key) && !is_a_mapping_by_mistake(key, value) => {
                 value.clone()
@@ -90,7 +96,9 @@ impl Walk {
 
     fn field(self, parent: &Node, key: &str, value: &Node) -> Node {
         let (kind, target) = (parent["kind"].text(), parent.at("target.kind").text());
-        let names_secrets = target.split(|c: char| !c.is_alphanumeric()).any(|it| it == "Secret");
+        let names_secrets = target
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|it| it.eq_ignore_ascii_case("Secret"));
         let is_one_kind = !target.is_empty() && target.chars().all(char::is_alphanumeric);
         match key {
             // A policy that generates a Secret names it beside its data.
@@ -112,7 +120,8 @@ impl Walk {
 
     /// Whether a JSON patch with this path may write the data of a Secret.
     fn is_data(self, path: &str) -> bool {
-        !self.patches_another_kind && matches!(path.split('/').nth(1), Some("data" | "stringData"))
+        let field = path.split('/').nth(1).unwrap_or_default().to_lowercase();
+        !self.patches_another_kind && matches!(field.as_str(), "data" | "stringdata")
     }
 
     /// A quick test, which spares most strings a parse.
@@ -174,9 +183,16 @@ fn literals(list: &Node) -> Node {
     }
 }
 
-/// Only the keys of a Secret's data are public.
+/// Only the keys of a Secret's data are public, but for `key:value` that lacks its space.
 fn data(node: &Node) -> Node {
-    with_values(node, |_, value| whole(value))
+    let Some(map) = node.as_mapping() else { return whole(node) };
+    let entries = map.iter().map(|(key, value)| match key.split_once([':', '=']) {
+        Some((name, rest)) if value.is_null() => {
+            (format!("{}{}", &key[..=name.len()], mark(rest, HIDDEN)), value.clone())
+        }
+        _ => (key.to_owned(), whole(value)),
+    });
+    Node::mapping(entries, &node.origin)
 }
 
 /// A password can read as a map, so the keys of one are part of the value.

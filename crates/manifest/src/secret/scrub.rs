@@ -46,6 +46,12 @@ impl Scrubber {
     /// Hides `value`, which has no mark.
     pub fn add_value(&mut self, value: &str) {
         self.add(value, HIDDEN);
+        // Put into a manifest as text, it may read as a map, whose keys a server then names.
+        for document in parse(value, &Origin::default(), Dialect::Kubectl).unwrap_or_default() {
+            for (key, _) in document.entries().filter(|(key, _)| key.len() >= LONG) {
+                self.add_spellings(key, HIDDEN);
+            }
+        }
     }
 
     /// Leaves a name alone, even if a value is the same or a part of it. A marked one is no such name.

@@ -110,7 +110,7 @@ impl<'a> Scene<'a> {
 
     /// The folder that a Kustomization builds, if it is of this repository.
     fn folder(&self, unit: &Object) -> Option<String> {
-        path::join(self.prefix, unit.at("spec.path").text().trim_start_matches('/'))
+        path::join(self.prefix, unit.at("spec.path").exposed_text().trim_start_matches('/'))
             .filter(|it| self.world.tree.is_folder(it))
     }
 

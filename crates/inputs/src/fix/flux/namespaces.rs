@@ -1,6 +1,6 @@
 //! Declaring a Namespace that nothing does.
 
-use groundup_manifest::{Object, Origin, to_yaml};
+use groundup_manifest::{Object, Origin, secret, to_yaml};
 use groundup_model::NeedKind;
 
 use super::super::candidate::{Candidate, Rank};
@@ -26,14 +26,14 @@ impl Scene<'_> {
         namespace.set(&["metadata", "annotations", APPLY_POLICY], text("merge"));
         let lineage =
             std::iter::successors(self.waiters().next(), |it| Some(&self.loaded.units[it.parent?]));
+        let file = match secret::is_in(name) {
+            true => "namespace.yaml".to_owned(),
+            false => format!("namespace-{name}.yaml"),
+        };
         let declare = |unit: &LoadedUnit| {
             let summary = format!("declare Namespace {name} in {}", short(&unit.object));
             self.candidate(summary, |draft| {
-                draft.add_file(
-                    &self.folder(&unit.object)?,
-                    &format!("namespace-{name}.yaml"),
-                    &to_yaml(&namespace),
-                )
+                draft.add_file(&self.folder(&unit.object)?, &file, &to_yaml(&namespace))
             })
         };
         let mut candidates: Vec<_> =
