@@ -8,6 +8,7 @@ use groundup_manifest::{Error, File, ObjectId, Origin, Tree, path};
 use groundup_model::{Finding, Outcome};
 use groundup_needs::Level;
 use groundup_plan::{Expressions, Until};
+use groundup_report::wording;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -153,7 +154,10 @@ impl Config {
             allows(&it.class, finding.class.name())
                 && allows(&it.need, finding.need.name())
                 && allows(&it.cluster, cluster)
-                && it.mentions.iter().all(|word| secret::hide(&finding.message).contains(word))
+                && it
+                    .mentions
+                    .iter()
+                    .all(|word| secret::hide(&wording::headline(finding)).contains(word))
         });
         accepted.map(|it| it.reason.as_str())
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use groundup_model::Class;
+use groundup_report::wording;
 use groundup_testkit::fuzz::{Mutation, mutation, seeded};
 use groundup_testkit::workspace;
 use proptest::collection::vec;
@@ -48,7 +49,7 @@ fn check_changed(
     let findings = outcomes.iter().flatten().flat_map(|it| &it.findings);
     for finding in findings.filter(|it| it.class == Class::Invalid) {
         let is_placed = finding.chain.iter().any(|it| it.link.origin.file().is_some());
-        prop_assert!(is_placed, "{name}: {text}\n{}", finding.message);
+        prop_assert!(is_placed, "{name}: {text}\n{}", wording::headline(finding));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use groundup_manifest::{Error, Object};
 use groundup_model::{Class, Finding, Outcome, Severity, Unseen};
 use groundup_needs::Catalogue;
 use groundup_plan::{Action, Plan, Purge, Task};
+use groundup_report::wording;
 
 use crate::{PlanName, Rendering};
 
@@ -104,7 +105,12 @@ impl From<Planned> for Rendering {
             cluster: outcome.cluster,
             units: plan.tasks.iter().filter_map(unit).collect(),
             errors: invalid
-                .filter_map(|it| Some(Error::new(&it.chain.first()?.link.origin, &it.message)))
+                .filter_map(|finding| {
+                    Some(Error::new(
+                        &finding.chain.first()?.link.origin,
+                        wording::headline(finding),
+                    ))
+                })
                 .collect(),
             unseen: outcome.unseen,
         }

@@ -1,7 +1,9 @@
 //! What the lowering of any engine's units has in common.
 
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::{Fact, Need, Step, UnitId};
+use groundup_model::{Attempt, Fact, Graph, Need, Outcome, Progress, Step, Term, UnitId, Unseen};
+use groundup_needs::{BlindSpot, Inventory};
+use groundup_report::wording;
 
 /// The steps of one unit, each of which follows the last.
 pub(crate) struct Sequence {
@@ -19,13 +21,13 @@ impl Sequence {
 
     /// That the first step is done: the unit has its source and its dependencies.
     pub(crate) fn begun(id: ObjectId) -> Fact {
-        Fact::Stage(id, 1)
+        Fact::Stage(id, Progress::BEGUN)
     }
 
     /// The next step, to which the caller adds needs and yields.
     pub(crate) fn next(&mut self) -> Step {
         self.count += 1;
-        let done = Fact::Stage(self.id.clone(), self.count);
+        let done = Fact::Stage(self.id.clone(), Progress(self.count));
         Step::of(Some(self.unit))
             .after(std::mem::replace(&mut self.last, done.clone()))
             .yielding([done])
@@ -44,12 +46,30 @@ impl Sequence {
     }
 }
 
-pub(crate) fn invalid(unit: &Object, verb: &str, error: &Error) -> Need {
-    Need::invalid(
-        &error.to_string(),
-        format!("{} {verb}: {}", short(unit), error.message),
-        &error.origin,
-    )
+/// That `error` is mended, which makes `unit` fail at `attempt`.
+pub(crate) fn invalid(unit: &Object, attempt: Attempt, error: &Error) -> Need {
+    Need::failing(unit.id(), attempt, error.into())
+}
+
+/// [`groundup_needs::settle`], with what it leaves undecided as reports list it.
+pub(crate) fn settle(
+    graph: &mut Graph,
+    inventory: &Inventory,
+    blind_spots: Vec<BlindSpot>,
+) -> Vec<Unseen> {
+    groundup_needs::settle(graph, inventory, blind_spots).iter().map(wording::undecided).collect()
+}
+
+/// [`groundup_model::solve`], with the findings in the order of a report.
+pub(crate) fn solve(graph: &Graph) -> Outcome {
+    let mut outcome = groundup_model::solve(graph);
+    wording::sort(&mut outcome.findings);
+    outcome
+}
+
+/// A unit as a link speaks of it.
+pub(crate) fn unit_term(unit: &Object) -> Term {
+    Term::Short(unit.id())
 }
 
 /// A unit as users speak of it: "Kustomization apps".

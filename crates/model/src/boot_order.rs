@@ -126,6 +126,6 @@ pub struct Wait {
     pub deadlock: bool,
     /// One of them is met in some orders only.
     pub race: bool,
-    /// A sentence for each, the gravest first.
+    /// A link for each, the gravest first.
     pub links: Vec<Link>,
 }

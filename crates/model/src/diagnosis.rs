@@ -31,8 +31,8 @@ impl Diagnosis {
 /// One thing that others wait for, and that waits for nothing else.
 #[derive(Clone, Debug)]
 pub struct RootCause {
-    /// What sort of trouble.
-    pub ailment: Ailment,
+    /// What sort of cause.
+    pub kind: CauseKind,
     /// The sort of need at the root of it.
     pub need: NeedKind,
     /// The headline.
@@ -63,7 +63,7 @@ pub struct RootCause {
 
 /// The sorts of root cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ailment {
+pub enum CauseKind {
     /// One that a cold start has too.
     Of(Class),
     /// Something reports an error of its own, or is switched off.
@@ -72,7 +72,7 @@ pub enum Ailment {
     Pending,
 }
 
-impl Ailment {
+impl CauseKind {
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,11 +1,14 @@
 //! Things that can be true of a cluster.
 
 use std::fmt;
+use std::sync::Arc;
 
 use groundup_manifest::secret::Name;
 use groundup_manifest::{Object, ObjectId, SmolStr, split_api_version};
 
-/// Something true of the cluster. It displays as what one waits for: "needs {fact}".
+use crate::Fault;
+
+/// Something true of the cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     /// The API server knows a kind.
@@ -14,15 +17,14 @@ pub enum Fact {
     Exists(ObjectId),
     /// An object or unit is ready.
     Ready(ObjectId),
-    /// An object or unit has come to a milestone, named by a phrase that its identity completes:
-    /// "a pod that mounts". With an empty phrase, the object is simply usable.
-    Reached(&'static str, ObjectId),
+    /// An object or unit has come to a milestone.
+    Reached(Milestone, ObjectId),
     /// A unit has got through so many of its steps.
-    Stage(ObjectId, usize),
+    Stage(ObjectId, Progress),
     /// A host name answers.
     Answers(Name),
-    /// Something that is no one object, named by a noun phrase: "a default StorageClass".
-    Provided(Name),
+    /// Something that is no one object is there.
+    Provided(Provision),
     /// A fact of the kcp workspace with this path.
     Within(SmolStr, Box<Fact>),
 }
@@ -61,19 +63,98 @@ impl Fact {
     }
 }
 
-impl fmt::Display for Fact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Served(api) => api.fmt(f),
-            Self::Exists(id) | Self::Ready(id) => id.fmt(f),
-            Self::Reached("", id) => id.fmt(f),
-            Self::Reached(milestone, id) => write!(f, "{milestone} {id}"),
-            Self::Stage(id, count) => write!(f, "step {count} of {id}"),
-            Self::Answers(host) => write!(f, "host {host}"),
-            Self::Provided(what) => f.write_str(what),
-            Self::Within(workspace, fact) => write!(f, "{fact} in {workspace}"),
-        }
+/// A state of an object, other than that it exists or is ready.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Milestone {
+    /// A Service answers, a claim can be mounted, or a webhook configuration is in effect.
+    Usable,
+    /// Some binding grants rights to a ServiceAccount.
+    RoleBound,
+    /// The Pod Security level of a namespace admits the pods in question.
+    AdmitsPods,
+    /// Some pod mounts a claim.
+    Consumed,
+    /// The objects of a release exist.
+    ObjectsCreated,
+    /// All the pods of a release are ready.
+    PodsReady,
+    /// All of a unit is applied and healthy.
+    Synced,
+    /// A first copy of an object is there, before the unit that keeps it can run.
+    Seeded,
+}
+
+/// How many of its steps a unit has got through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Progress(pub usize);
+
+impl Progress {
+    /// The unit has its source and its dependencies.
+    pub const BEGUN: Self = Self(1);
+    /// It has gone on to create objects.
+    pub const CREATED: Self = Self(2);
+}
+
+/// What a step can need that is no one object.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Provision {
+    /// A StorageClass that is marked as the default.
+    DefaultStorageClass,
+    /// A PersistentVolume with no class.
+    ClasslessVolume,
+    /// Something that gives addresses to LoadBalancer Services.
+    LoadBalancerAddress,
+    /// A running controller, by the name under which catalogue entries provide it.
+    Controller(Name),
+    /// A published chart.
+    Chart(ChartVersion),
+    /// A key for SOPS.
+    DecryptionKey,
+    /// The CRDs of this group, before anything is installed.
+    BootstrapCrds(Name),
+    /// A setting that makes the engine look for units in this namespace.
+    WatchedNamespace(Name),
+    /// Someone starts the sync of this unit.
+    ManualSync(ObjectId),
+    /// The repair of a fault in the input.
+    Repair(Arc<Fault>),
+    /// A namespace on each object of this unit that lacks one.
+    ExplicitNamespaces(ObjectId),
+    /// The return of what a plan has deleted.
+    Renewal(Box<Fact>),
+    /// An object of this kind in this condition or phase.
+    State(Name, Name),
+    /// The value of this key, which a wait saves.
+    Capture(Name),
+    /// A value for this key, in case its wait is given up.
+    Fallback(Name),
+    /// A workload for this step of a plan to act on.
+    Workload(ObjectId),
+    /// An object of this kind in this file.
+    KindInFile(Name, Name),
+    /// An object in this file that a filter keeps.
+    UnfilteredObject(Name),
+    /// Some APIBinding in this kcp workspace.
+    AnyBinding(Name),
+    /// The binding of this export, which this kcp workspace gets from its type.
+    DefaultBinding(Name, Name),
+    /// The controller that initializes workspaces of this type.
+    Initializer(Name),
+}
+
+impl From<Provision> for Fact {
+    fn from(provision: Provision) -> Self {
+        Self::Provided(provision)
     }
+}
+
+/// A chart at a version.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ChartVersion {
+    /// Its name, without a registry or path.
+    pub name: Name,
+    /// A version, a range, or nothing.
+    pub version: Name,
 }
 
 /// A kind at a version.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use groundup_manifest::ObjectId;
+use groundup_manifest::{ObjectId, SmolStr};
 
-use crate::{Graph, Link, NeedKind, Unit, Unseen};
+use crate::{Basis, Doubt, Graph, Link, NeedKind, Symptom, Term, Unit, Unmet, Unseen};
 
 /// All that is known of one cluster's cold start.
 #[derive(Clone, Debug, Default)]
@@ -83,21 +83,23 @@ impl UnitState {
     }
 }
 
-/// One cause of trouble.
+/// One reason why a cold start fails, or may.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    /// What sort of trouble.
+    /// What sort of finding.
     pub class: Class,
     /// The sort of need at the root of it.
     pub need: NeedKind,
     /// How grave it is.
     pub severity: Severity,
-    /// The headline.
-    pub message: String,
+    /// What goes wrong.
+    pub problem: Problem,
+    /// The profile of a plan, if only that one has it.
+    pub profile: Option<SmolStr>,
     /// The units that have the need.
     pub waiters: Vec<ObjectId>,
-    /// What they need, as a noun phrase.
-    pub wanted: String,
+    /// What they need, without repeats.
+    pub wanted: Vec<Term>,
     /// The unit that supplies it, if one does.
     pub supplier: Option<ObjectId>,
     /// The evidence, in reading order. For a deadlock, the cycle.
@@ -105,7 +107,7 @@ pub struct Finding {
     /// For a deadlock, the other needs that are caught in it.
     pub also: Vec<ChainLink>,
     /// What the cluster would show.
-    pub symptom: Option<String>,
+    pub symptom: Option<Symptom>,
     /// The other units that this cause alone holds back.
     pub blocks: Vec<ObjectId>,
     /// The best edit that mends it, or what to do if no edit does.
@@ -114,8 +116,13 @@ pub struct Finding {
 
 impl Finding {
     /// Why it is unproven, if it is.
-    pub fn doubt(&self) -> Option<&str> {
-        self.chain.iter().find_map(|step| step.link.doubt.as_deref())
+    pub fn doubt(&self) -> Option<&Doubt> {
+        self.chain.iter().find_map(|step| step.link.doubt.as_ref())
+    }
+
+    /// The object that is wanted, if that is all.
+    pub fn wanted_object(&self) -> Option<&ObjectId> {
+        if let [only] = self.wanted.as_slice() { only.id() } else { None }
     }
 
     /// Whether `unit` has the need, or is held back by it.
@@ -133,17 +140,54 @@ impl Finding {
     }
 }
 
+/// What goes wrong between the waiters of a finding, what they want, and its supplier.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// The input is at fault, as this link says.
+    Invalid(Link),
+    /// The supplier comes after the waiters. The need to blame is known on this basis.
+    Cycle(Basis),
+    /// There is no supplier.
+    Unsupplied,
+    /// The waiter may start too early.
+    Race {
+        /// What it then does.
+        unmet: Unmet,
+        /// The need cannot be met before the waiter succeeds.
+        circular: bool,
+    },
+    /// The waiter succeeds without what it wants.
+    CarriesOn {
+        /// It does in every order.
+        certain: bool,
+        /// What is lost.
+        loss: Option<Symptom>,
+    },
+    /// The waiter sleeps where it should wait.
+    DelayForWait {
+        /// A script follows, which is not tried again.
+        before_script: bool,
+    },
+    /// The waiter deletes a resource whose controller, which it wants, is gone.
+    OrphanedFinalizer {
+        /// The resource.
+        resource: ObjectId,
+        /// The unit that has deleted the controller.
+        deleter: ObjectId,
+    },
+}
+
 /// One link of a finding's evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChainLink {
     /// The sort of need that it is about.
     pub need: NeedKind,
-    /// The sentence and its place.
+    /// The statement and its place.
     pub link: Link,
 }
 
 /// The sorts of finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Class {
     /// A unit does not build or load.
     Invalid,

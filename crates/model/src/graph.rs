@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use groundup_manifest::{ObjectId, Origin};
+use groundup_manifest::{ObjectId, Origin, SmolStr};
 
-use crate::{Fact, Need};
+use crate::{Fact, Link, Need};
 
 /// The cold start of one cluster.
 #[derive(Clone, Debug, Default)]
@@ -121,13 +121,15 @@ impl Step {
 
     /// The step with all its facts [`Fact::within`] `workspace`.
     pub fn within(self, workspace: &str) -> Self {
-        let need = |it: Need| Need {
-            fact: it.fact.within(workspace),
-            trigger: it.trigger.map(|it| it.within(workspace)),
-            ..it
+        let need = |need: Need| Need {
+            fact: need.fact.within(workspace),
+            trigger: need.trigger.map(|trigger| trigger.within(workspace)),
+            ..need
         };
-        let yields =
-            self.yields.into_iter().map(|it| Yield { fact: it.fact.within(workspace), ..it });
+        let yields = self
+            .yields
+            .into_iter()
+            .map(|yielded| Yield { fact: yielded.fact.within(workspace), ..yielded });
         Self { needs: self.needs.into_iter().map(need).collect(), yields: yields.collect(), ..self }
     }
 
@@ -147,7 +149,7 @@ impl Step {
 pub struct Yield {
     /// What holds.
     pub fact: Fact,
-    /// The sentence and place that show it, unless it goes without saying.
+    /// The evidence for it, unless it goes without saying.
     pub link: Option<Link>,
 }
 
@@ -161,29 +163,6 @@ impl Yield {
 impl From<Fact> for Yield {
     fn from(fact: Fact) -> Self {
         Self { fact, link: None }
-    }
-}
-
-/// One sentence of evidence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
-    /// The sentence.
-    pub text: String,
-    /// The line that it rests on.
-    pub origin: Origin,
-    /// Why it is unproven, if it is. No finding that rests on it is an error.
-    pub doubt: Option<String>,
-}
-
-impl Link {
-    /// A proven sentence.
-    pub fn new(text: impl Into<String>, origin: &Origin) -> Self {
-        Self { text: text.into(), origin: origin.clone(), doubt: None }
-    }
-
-    /// Marks it as unproven, for the reason given, if one is.
-    pub fn doubted(self, reason: Option<&str>) -> Self {
-        Self { doubt: self.doubt.or(reason.map(String::from)), ..self }
     }
 }
 
@@ -203,4 +182,13 @@ impl Unseen {
     pub fn new(what: impl Into<String>, why: impl Into<String>, origin: &Origin) -> Self {
         Self { what: what.into(), why: why.into(), origin: origin.clone() }
     }
+}
+
+/// What a finished graph cannot decide. It is reported as [`Unseen`].
+#[derive(Clone, Debug)]
+pub enum Undecided {
+    /// Whether this fact is supplied, since a name holds an unknown value.
+    Name(Fact, Origin),
+    /// What is in the package at this address, which an operator installs.
+    Package(SmolStr, Origin),
 }

@@ -1,16 +1,44 @@
 //! When two findings, of two revisions, are the same.
 
-use std::collections::BTreeMap;
+use groundup_manifest::secret::{Name, hide};
+use groundup_manifest::{ObjectId, SmolStr};
+use rustc_hash::FxHashMap;
 
-use groundup_manifest::secret;
+use crate::{
+    ChartVersion, Class, Defect, Fact, Finding, NeedKind, Outcome, Problem, Provision, Relation,
+    Severity, Statement, Term,
+};
 
-use crate::{Class, Finding, Outcome, Severity};
+/// A finding for one of its waiters, less what unrelated edits change: lines, the positions of a
+/// plan's steps, and the values of Secrets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    /// The sort of finding.
+    pub class: Class,
+    /// The unit that has the need, if any does.
+    pub waiter: Option<ObjectId>,
+    /// What tells it from the waiter's other findings of that class.
+    pub root: Root,
+}
+
+/// What a finding comes down to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Root {
+    /// A fault. Its file counts only where no unit tells two like faults apart.
+    Fault(Option<SmolStr>, Box<Statement>),
+    /// A cycle through this supplier. Which of its needs leads may change.
+    Cycle(ObjectId),
+    /// Needs of one sort, which this supplier may meet too late.
+    Late(NeedKind, ObjectId),
+    /// What no unit supplies.
+    Wanted(Vec<Term>),
+}
 
 impl Outcome {
     /// Moves to [`Self::inherited`] the findings that `base` has too, for all the same units and
     /// at least as gravely.
     pub fn inherit_from(&mut self, base: &Self) {
-        let mut known: BTreeMap<String, Severity> = BTreeMap::new();
+        let mut known: FxHashMap<Identity, Severity> = FxHashMap::default();
         for finding in &base.findings {
             for identity in finding.identities() {
                 let gravest = known.entry(identity).or_insert(finding.severity);
@@ -18,7 +46,8 @@ impl Outcome {
             }
         }
         let is_known = |finding: &mut Finding| {
-            let as_grave = |it| known.get(it).is_some_and(|before| *before <= finding.severity);
+            let as_grave =
+                |identity| known.get(identity).is_some_and(|before| *before <= finding.severity);
             finding.identities().iter().all(as_grave)
         };
         self.inherited.extend(self.findings.extract_if(.., is_known));
@@ -26,50 +55,104 @@ impl Outcome {
 }
 
 impl Finding {
-    /// Its cause, once for each unit that has the need, in words that name no line.
-    pub fn identities(&self) -> Vec<String> {
-        let cause = match (self.class, &self.supplier) {
-            (Class::Invalid, _) => self.fault(),
-            // Which of its needs leads may change, and it is still the same knot.
-            (Class::Deadlock, Some(supplier)) => supplier.to_string(),
-            (_, Some(supplier)) => format!("{} from {supplier}", self.need.name()),
-            (_, None) => self.wanted.clone(),
+    /// One for each unit that has the need.
+    pub fn identities(&self) -> Vec<Identity> {
+        let root = match (&self.problem, &self.supplier) {
+            (Problem::Invalid(link), _) => {
+                let file = link.origin.file().filter(|_| self.waiters.is_empty());
+                Root::Fault(file.map(Into::into), Box::new(stable_statement(link)))
+            }
+            (Problem::Cycle(_), Some(supplier)) => Root::Cycle(stable_id(supplier)),
+            (_, Some(supplier)) => Root::Late(self.need, stable_id(supplier)),
+            (_, None) => Root::Wanted(self.wanted.iter().map(stable_term).collect()),
         };
-        let class = self.class.name();
-        let identities = match self.waiters.as_slice() {
-            [] => vec![format!("{class}: {cause}")],
-            waiters => waiters.iter().map(|it| format!("{class}: {it}: {cause}")).collect(),
-        };
-        identities.iter().map(|it| without_step_numbers(&secret::hide(it))).collect()
-    }
-
-    /// A file counts only where no unit tells two like faults apart.
-    fn fault(&self) -> String {
-        let file = self.chain.first().and_then(|it| it.link.origin.file());
-        let file = file.filter(|_| self.waiters.is_empty()).unwrap_or_default();
-        without_positions(format!("{file} {}", self.message).trim_start())
+        let identity = |waiter| Identity { class: self.class, waiter, root: root.clone() };
+        match self.waiters.as_slice() {
+            [] => vec![identity(None)],
+            waiters => waiters.iter().map(|waiter| identity(Some(stable_id(waiter)))).collect(),
+        }
     }
 }
 
-/// `text` less the `3` of `step init/3 (apply proxy)`, which shifts when a step is added before it.
-fn without_step_numbers(text: &str) -> String {
-    let mut words: Vec<&str> = text.split(' ').collect();
+fn stable_statement(statement: &Statement) -> Statement {
+    let defect = |defect: &Defect| match defect {
+        Defect::Error(message) => Defect::Error(without_positions(message).into()),
+        Defect::NotAString(key) => Defect::NotAString(hidden(key)),
+        other => other.clone(),
+    };
+    let relation = match &statement.relation {
+        Relation::Fails(attempt, cause) => Relation::Fails(*attempt, defect(cause)),
+        Relation::Faulty(cause) => Relation::Faulty(defect(cause)),
+        other => other.clone(),
+    };
+    Statement {
+        subject: stable_term(&statement.subject),
+        relation,
+        object: stable_term(&statement.object),
+        addendum: statement.addendum.clone(),
+    }
+}
+
+fn stable_term(term: &Term) -> Term {
+    match term {
+        Term::Object(id) => Term::Object(stable_id(id)),
+        Term::Short(id) => Term::Short(stable_id(&id.group_kind().named("", &id.name))),
+        Term::Fact(fact) => Term::Fact(stable_fact(fact)),
+        Term::Within(workspace, term) => {
+            Term::Within(hide(workspace).into(), Box::new(stable_term(term)))
+        }
+        other => other.clone(),
+    }
+}
+
+fn stable_fact(fact: &Fact) -> Fact {
+    match fact {
+        Fact::Exists(id) => Fact::Exists(stable_id(id)),
+        Fact::Ready(id) => Fact::Ready(stable_id(id)),
+        Fact::Reached(milestone, id) => Fact::Reached(*milestone, stable_id(id)),
+        Fact::Answers(host) => Fact::Answers(hidden(host)),
+        Fact::Provided(provision) => Fact::Provided(match provision {
+            Provision::Controller(name) => Provision::Controller(hidden(name)),
+            Provision::Chart(ChartVersion { name, version }) => {
+                Provision::Chart(ChartVersion { name: hidden(name), version: hidden(version) })
+            }
+            Provision::Workload(step) => Provision::Workload(stable_id(step)),
+            Provision::Renewal(lost) => Provision::Renewal(Box::new(stable_fact(lost))),
+            other => other.clone(),
+        }),
+        other => other.clone(),
+    }
+}
+
+/// The name of a plan's step starts with its position, which shifts when a step is added before it.
+/// What is left is its operation and its title.
+fn stable_id(id: &ObjectId) -> ObjectId {
+    let (namespace, name) = (hide(&id.namespace), hide(&id.name));
+    if !id.is("", "step") || namespace.is_empty() {
+        return id.group_kind().named(&namespace, &name);
+    }
+    let title = name.find(' ').map_or("", |end| &name[end..]);
+    id.group_kind().named("", &format!("{namespace}{title}"))
+}
+
+fn hidden(name: &Name) -> Name {
+    hide(name).into()
+}
+
+/// An error's text, less the numbers in `a.yaml:12:3`, `line 12`, `column 3` and `step init/3`.
+fn without_positions(message: &str) -> String {
+    let mut kept = String::new();
+    for c in hide(message).chars() {
+        let is_position = [":", "line ", "column "].iter().any(|lead| kept.ends_with(lead));
+        if !(c.is_ascii_digit() && is_position) {
+            kept.push(c);
+        }
+    }
+    let mut words: Vec<&str> = kept.split(' ').collect();
     for at in 1..words.len() {
         if words[at - 1] == "step" {
             words[at] = words[at].split_once('/').map_or(words[at], |(operation, _)| operation);
         }
     }
     words.join(" ")
-}
-
-/// `text` less the numbers in `a.yaml:12:3`, `line 12` and `column 3`, which tools put in messages.
-fn without_positions(text: &str) -> String {
-    let mut kept = String::new();
-    for c in text.chars() {
-        let is_position = [":", "line ", "column "].iter().any(|lead| kept.ends_with(lead));
-        if !(c.is_ascii_digit() && is_position) {
-            kept.push(c);
-        }
-    }
-    kept
 }

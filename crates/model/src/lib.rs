@@ -1,6 +1,7 @@
 //! Facts, steps and the solver that finds why a cold start fails.
 //!
-//! Every input is lowered to one [`Graph`]. This crate knows no engine and does no I/O.
+//! Every input is lowered to one [`Graph`]. This crate knows no engine, words nothing and does no
+//! I/O.
 
 mod boot_order;
 mod diagnosis;
@@ -8,16 +9,24 @@ mod fact;
 mod finding;
 mod graph;
 mod identity;
+mod link;
 mod need;
 mod retained;
 mod snapshot;
 mod solver;
+mod symptom;
 
 pub use boot_order::{BootOrder, Chain, Costs, Edge, Explanation, Idle, Placed, Wait};
-pub use diagnosis::{Ailment, Diagnosis, Prospect, RootCause, Standing};
-pub use fact::{Api, Fact};
-pub use finding::{ChainLink, Class, Finding, Outcome, Severity, UnitState, Verdict};
-pub use graph::{Graph, Link, Pace, Step, Unit, UnitId, Unseen, Yield};
+pub use diagnosis::{CauseKind, Diagnosis, Prospect, RootCause, Standing};
+pub use fact::{Api, ChartVersion, Fact, Milestone, Progress, Provision};
+pub use finding::{ChainLink, Class, Finding, Outcome, Problem, Severity, UnitState, Verdict};
+pub use graph::{Graph, Pace, Step, Undecided, Unit, UnitId, Unseen, Yield};
+pub use identity::{Identity, Root};
+pub use link::{
+    Addendum, Attempt, Awaited, Defect, Doubt, Fault, Link, Provenance, Relation, Statement,
+    Supply, Term, Unserved, Violation, Wave,
+};
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
 pub use snapshot::Snapshot;
 pub use solver::{Gate, schedule, solve};
+pub use symptom::Symptom;

@@ -1,8 +1,10 @@
 //! What a step needs, and what happens when it does not get it.
 
-use groundup_manifest::Origin;
+use std::sync::Arc;
 
-use crate::{Fact, Link};
+use groundup_manifest::{ObjectId, Origin};
+
+use crate::{Attempt, Doubt, Fact, Fault, Link, Provision, Relation, Statement, Symptom, Term};
 
 /// One fact that a step needs.
 #[derive(Clone, Debug)]
@@ -13,7 +15,7 @@ pub struct Need {
     pub kind: NeedKind,
     /// How we know.
     pub basis: Basis,
-    /// The sentence and place that show it. Structural needs have none.
+    /// The evidence for it. Structural needs have none.
     pub link: Option<Link>,
     /// What happens if the step is attempted too early.
     pub unmet: Unmet,
@@ -22,7 +24,7 @@ pub struct Need {
     /// The need applies only once this holds, as a webhook's backend matters once it is registered.
     pub trigger: Option<Fact>,
     /// What the cluster shows while it is unmet, or what is lost without it.
-    pub symptom: Option<String>,
+    pub symptom: Option<Symptom>,
 }
 
 impl Need {
@@ -41,31 +43,47 @@ impl Need {
     }
 
     /// A wait that the user wrote. It gates its step, and only the repository can meet it.
-    pub fn declared(fact: Fact, text: impl Into<String>, origin: &Origin) -> Self {
+    pub fn declared(fact: Fact, statement: Statement, origin: &Origin) -> Self {
         Self {
             basis: Basis::Declared,
-            link: Some(Link::new(text, origin)),
+            link: Some(Link::new(statement, origin)),
             absent: Absent::Error,
             ..Self::structural(fact)
         }
     }
 
     /// A need read from what objects say. It is retried, and may be met from outside.
-    pub fn inferred(kind: NeedKind, fact: Fact, text: impl Into<String>, origin: &Origin) -> Self {
+    pub fn inferred(kind: NeedKind, fact: Fact, statement: Statement, origin: &Origin) -> Self {
         Self {
             kind,
             basis: Basis::Inferred,
-            link: Some(Link::new(text, origin)),
+            link: Some(Link::new(statement, origin)),
             unmet: Unmet::Retries,
             ..Self::structural(fact)
         }
     }
 
-    /// A fault in the input itself. Units that share one `cause` share one finding.
-    pub fn invalid(cause: &str, text: impl Into<String>, origin: &Origin) -> Self {
-        let repair = Fact::Provided(format!("a repair of {cause}").into());
-        Self { kind: NeedKind::Other, ..Self::declared(repair, text, origin) }
+    /// A fault in the input itself. Units that need one `repair` share one finding.
+    pub fn invalid(repair: Provision, statement: Statement, origin: &Origin) -> Self {
+        Self { kind: NeedKind::Other, ..Self::declared(repair.into(), statement, origin) }
             .if_absent(Absent::Invalid)
+    }
+
+    /// That `fault` is mended, which makes `unit` fail at `attempt`.
+    pub fn failing(unit: ObjectId, attempt: Attempt, fault: Fault) -> Self {
+        let relation = Relation::Fails(attempt, fault.defect.clone());
+        Self::repairing(Term::Short(unit), relation, fault)
+    }
+
+    /// That `fault` is mended, which is no one unit's.
+    pub fn faulty(fault: Fault) -> Self {
+        Self::repairing(Term::Nothing, Relation::Faulty(fault.defect.clone()), fault)
+    }
+
+    fn repairing(subject: Term, relation: Relation, fault: Fault) -> Self {
+        let (statement, origin) =
+            (relation.between(subject, fault.object.clone()), fault.origin.clone());
+        Self::invalid(Provision::Repair(Arc::new(fault)), statement, &origin)
     }
 
     /// Sets [`Self::unmet`].
@@ -84,19 +102,19 @@ impl Need {
     }
 
     /// Sets [`Self::symptom`].
-    pub fn showing(self, symptom: impl Into<String>) -> Self {
-        Self { symptom: Some(symptom.into()), ..self }
+    pub fn showing(self, symptom: Symptom) -> Self {
+        Self { symptom: Some(symptom), ..self }
     }
 
     /// Marks it as unproven, for the reason given, if one is.
-    pub fn doubted(mut self, reason: Option<&str>) -> Self {
-        self.link = self.link.map(|link| link.doubted(reason));
+    pub fn doubted(mut self, doubt: Option<Doubt>) -> Self {
+        self.link = self.link.map(|link| link.doubted(doubt));
         self
     }
 
     /// Why it is unproven, if it is.
-    pub fn doubt(&self) -> Option<&str> {
-        self.link.as_ref()?.doubt.as_deref()
+    pub fn doubt(&self) -> Option<&Doubt> {
+        self.link.as_ref()?.doubt.as_ref()
     }
 }
 

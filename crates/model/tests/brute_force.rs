@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{
-    Basis, Class, Fact, Graph, Need, NeedKind, Outcome, Severity, Step, Unit, UnitState, Unmet,
-    solve,
+    Basis, Class, Fact, Graph, Link, Need, NeedKind, Outcome, Provision, Relation, Severity, Step,
+    Term, Unit, UnitState, Unmet, solve,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -107,9 +107,8 @@ impl Small {
         self.moments(binding).contains(&((1 << self.0.len()) - 1))
     }
 
-    /// Each step is a unit of its own, and each need's line spells its name.
+    /// Each step is a unit of its own, and each need's link gives its name.
     fn solve(&self) -> Outcome {
-        let fact = |fact: usize| Fact::Provided(format!("fact {fact}").into());
         let mut graph = Graph::default();
         for (step, small) in self.0.iter().enumerate() {
             let id = ObjectId::new("", "Step", "", &step.to_string());
@@ -122,7 +121,7 @@ impl Small {
                 ..Need::inferred(
                     NeedKind::Other,
                     fact(need.fact),
-                    format!("{step} {ix}"),
+                    Relation::Needs.between(&id, Term::Name(ix.to_string().into())),
                     &unit.origin,
                 )
             });
@@ -135,9 +134,15 @@ impl Small {
     }
 }
 
-fn named(text: &str) -> NeedName {
-    let (step, ix) = text.split_once(' ').unwrap();
-    (step.parse().unwrap(), ix.parse().unwrap())
+fn fact(number: usize) -> Fact {
+    Provision::Controller(number.to_string().into()).into()
+}
+
+fn named(link: &Link) -> NeedName {
+    let (Term::Object(step), Term::Name(ix)) = (&link.subject, &link.object) else {
+        unreachable!()
+    };
+    (step.name.parse().unwrap(), ix.parse().unwrap())
 }
 
 fn graphs(triggers: f64) -> impl Strategy<Value = Vec<SmallStep>> {
@@ -183,13 +188,13 @@ proptest! {
         let small = Small(steps);
         let mut binding = small.binding();
         for finding in small.solve().findings.iter().filter(|it| it.class == Class::Deadlock) {
-            let cycle: Vec<_> = finding.chain.iter().map(|it| named(&it.link.text)).collect();
+            let cycle: Vec<_> = finding.chain.iter().map(|step| named(&step.link)).collect();
             for (&(step, ix), &(next, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
                 prop_assert!(small.0[next].yields.contains(&small.0[step].needs[ix].fact));
             }
             let waiters: Vec<usize> = finding.waiters.iter().map(|it| it.name.parse().unwrap()).collect();
             binding.retain(|&(step, ix)| {
-                let fact = format!("fact {}", small.0[step].needs[ix].fact);
+                let fact = Term::from(fact(small.0[step].needs[ix].fact));
                 !waiters.contains(&step) || !finding.wanted.contains(&fact)
             });
         }
@@ -211,7 +216,7 @@ proptest! {
         let expected: BTreeSet<_> = early.map(|(name, _)| name).collect();
         let mut found = BTreeSet::new();
         for finding in small.solve().findings {
-            let names: Vec<_> = finding.chain.iter().map(|it| named(&it.link.text)).collect();
+            let names: Vec<_> = finding.chain.iter().map(|step| named(&step.link)).collect();
             let heals = |&(step, ix): &NeedName| small.0[step].needs[ix].unmet == Unmet::Retries;
             prop_assert!(finding.severity == Severity::Warning || names.iter().all(heals));
             found.extend(names);

@@ -2,14 +2,14 @@
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Absent, Fact, Need, NeedKind};
+use groundup_model::{Absent, Fact, Milestone, Need, NeedKind, Relation, Symptom};
 
 use crate::Inventory;
 use crate::owner::Subject;
 
 /// That some binding grants rights to a ServiceAccount. Impersonating it needs nothing more.
 pub fn rights(namespace: &str, account: &str) -> Fact {
-    Fact::Reached("a role binding for", ObjectId::new("", "ServiceAccount", namespace, account))
+    Fact::Reached(Milestone::RoleBound, ObjectId::new("", "ServiceAccount", namespace, account))
 }
 
 /// The rights that `object` grants, if it is a binding. An account may be named as a user, or by
@@ -36,7 +36,7 @@ pub(crate) fn bindings<'a>(
     let (wanted, kinds) =
         (rights(namespace, account), ["RoleBinding", "ClusterRoleBinding"].into_iter());
     let bindings = kinds.flat_map(|kind| inventory.of_kind("rbac.authorization.k8s.io", kind));
-    bindings.filter(move |binding| granted(binding).any(|it| it == wanted))
+    bindings.filter(move |binding| granted(binding).any(|right| right == wanted))
 }
 
 pub(crate) fn of_pod(subject: Subject, pod: &Node) -> impl Iterator<Item = Need> {
@@ -53,8 +53,8 @@ pub(crate) fn service_account(subject: Subject, name: &Node) -> Option<Need> {
     let account = name.non_empty().filter(|name| !same(name, "default"))?;
     let id = ObjectId::new("", "ServiceAccount", subject.namespace, account);
     Some(
-        lookup(subject, "runs as", id, name)
-            .showing(format!("serviceaccount \"{account}\" not found")),
+        lookup(subject, Relation::RunsAs, id, name)
+            .showing(Symptom::NotFound("ServiceAccount".into(), account.into())),
     )
 }
 
@@ -63,18 +63,21 @@ pub(crate) fn priority_class(subject: Subject, name: &Node) -> Option<Need> {
     let class = name.non_empty().filter(|name| !built_in.contains(name))?;
     let id = ObjectId::new("scheduling.k8s.io", "PriorityClass", "", class);
     Some(
-        lookup(subject, "uses", id, name)
-            .showing(format!("no PriorityClass with name {class} was found")),
+        lookup(subject, Relation::Uses, id, name)
+            .showing(Symptom::PriorityClassNotFound(class.into())),
     )
 }
 
 fn runtime_class(subject: Subject, name: &Node) -> Option<Need> {
     let class = name.non_empty()?;
     let id = ObjectId::new("node.k8s.io", "RuntimeClass", "", class);
-    Some(lookup(subject, "uses", id, name).showing(format!("RuntimeClass \"{class}\" not found")))
+    Some(
+        lookup(subject, Relation::Uses, id, name)
+            .showing(Symptom::RuntimeClassNotFound(class.into())),
+    )
 }
 
-fn lookup(subject: Subject, verb: &str, id: ObjectId, name: &Node) -> Need {
-    let need = subject.needs(NeedKind::Admission, verb, Fact::Exists(id), &name.origin);
+fn lookup(subject: Subject, relation: Relation, id: ObjectId, name: &Node) -> Need {
+    let need = subject.needs(NeedKind::Admission, relation, Fact::Exists(id), &name.origin);
     need.if_absent(Absent::Prerequisite)
 }

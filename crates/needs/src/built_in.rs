@@ -1,8 +1,10 @@
 //! Kinds in Kubernetes' own groups that it does not serve: misspelt, misplaced or removed.
 
-use groundup_model::{Absent, Api};
+use groundup_model::{Absent, Api, Unserved};
 
-/// Every kind of each group, at whatever version, up to Kubernetes 1.34.
+const NEWEST: &str = "1.34";
+
+/// Every kind of each group, at whatever version, up to the [`NEWEST`] release of Kubernetes.
 const KINDS: &[(&str, &str)] = &[
     (
         "",
@@ -81,13 +83,13 @@ const REMOVED: &[(&str, &str, &str, &str)] = &[
 
 /// Why Kubernetes does not serve `api`, which is of one of its groups, and how sure that is. An old
 /// cluster has what was removed, and a new one may have a kind that resembles none above.
-pub(crate) fn why_unserved(api: &Api) -> Option<(String, Absent)> {
+pub(crate) fn why_unserved(api: &Api) -> Option<(Unserved, Absent)> {
     let has = |kinds: &str| kinds.split(' ').any(|it| it == api.kind);
     let removed = REMOVED.iter().find(|(group, version, kinds, _)| {
         api.group == *group && api.version == *version && (kinds.is_empty() || has(kinds))
     });
     if let Some((.., release)) = removed {
-        return Some((format!("which Kubernetes {release} removed"), Absent::Prerequisite));
+        return Some((Unserved::Removed((*release).into()), Absent::Prerequisite));
     }
     let own = KINDS.iter().find(|(group, _)| api.group == *group).map_or("", |(_, kinds)| kinds);
     if has(own) {
@@ -98,11 +100,9 @@ pub(crate) fn why_unserved(api: &Api) -> Option<(String, Absent)> {
     let closest = own.split_whitespace().min_by_key(distance);
     let meant = closest.filter(|it| distance(it) <= if it.len() < 8 { 1 } else { 2 });
     Some(match (KINDS.iter().find(|(_, kinds)| has(kinds)), meant) {
-        (Some(("", _)), _) => ("but that kind is in the core group, `v1`".into(), Absent::Error),
-        (Some((group, _)), _) => {
-            (format!("but that kind is in the group `{group}`"), Absent::Error)
-        }
-        (_, Some(kind)) => (format!("which does not exist; did you mean `{kind}`?"), Absent::Error),
-        _ => ("which is no kind of Kubernetes up to 1.34".into(), Absent::Prerequisite),
+        (Some(("", _)), _) => (Unserved::InCoreGroup, Absent::Error),
+        (Some((group, _)), _) => (Unserved::InGroup((*group).into()), Absent::Error),
+        (_, Some(kind)) => (Unserved::Misspelt(kind.into()), Absent::Error),
+        _ => (Unserved::UnknownUpTo(NEWEST.into()), Absent::Prerequisite),
     })
 }

@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{Node, ObjectId};
-use groundup_model::{Absent, Fact, Need, NeedKind};
+use groundup_model::{Absent, Doubt, Fact, Need, NeedKind, Relation, Symptom};
 
 use crate::Inventory;
 use crate::owner::Subject;
@@ -14,16 +14,16 @@ const ROOT_CA: &str = "kube-root-ca.crt";
 /// That `reader` finds the Secret or ConfigMap named by `name` in `namespace`.
 pub fn config_need(
     reader: &ObjectId,
-    verb: &str,
+    relation: Relation,
     kind: &str,
     namespace: &str,
     name: &Node,
 ) -> Option<Need> {
     let id =
         ObjectId::new("", kind, namespace, name.non_empty().filter(|name| !same(name, ROOT_CA))?);
-    let symptom = format!("{} \"{}\" not found", kind.to_lowercase(), id.name);
+    let symptom = Symptom::NotFound(kind.into(), id.name.clone());
     let need_kind = if kind == "Secret" { NeedKind::Secret } else { NeedKind::ConfigMap };
-    let need = Subject::of(reader).needs(need_kind, verb, Fact::Exists(id), &name.origin);
+    let need = Subject::of(reader).needs(need_kind, relation, Fact::Exists(id), &name.origin);
     Some(need.if_absent(Absent::Brought).showing(symptom))
 }
 
@@ -35,7 +35,9 @@ pub(crate) fn of_container(subject: Subject, container: &Node) -> Vec<Need> {
         [("Secret", &source["secretKeyRef"]), ("ConfigMap", &source["configMapKeyRef"])]
     });
     let references = whole.chain(keys);
-    references.filter_map(|(kind, it)| required(subject, "reads", kind, it, "name")).collect()
+    references
+        .filter_map(|(kind, reference)| required(subject, Relation::Reads, kind, reference, "name"))
+        .collect()
 }
 
 pub(crate) fn of_volume(subject: Subject, volume: &Node) -> Vec<Need> {
@@ -48,7 +50,11 @@ pub(crate) fn of_volume(subject: Subject, volume: &Node) -> Vec<Need> {
         [("Secret", &source["secret"], "name"), ("ConfigMap", &source["configMap"], "name")]
     });
     let references = direct.into_iter().chain(projected);
-    references.filter_map(|(kind, it, key)| required(subject, "mounts", kind, it, key)).collect()
+    references
+        .filter_map(|(kind, reference, key)| {
+            required(subject, Relation::Mounts, kind, reference, key)
+        })
+        .collect()
 }
 
 /// A pod that names no pull Secret gets those of its ServiceAccount. The kubelet skips one that is
@@ -67,18 +73,25 @@ pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) 
     let images: Vec<&str> = containers(pod).filter_map(|it| it["image"].as_str()).collect();
     let dispensable = references.len() > 1
         || (!images.is_empty() && images.into_iter().all(|image| is_official(&expose(image))));
-    let needs = references
-        .iter()
-        .filter_map(|it| required(subject, "pulls its image with", "Secret", it, "name"));
+    let needs = references.iter().filter_map(|reference| {
+        required(subject, Relation::PullsImageWith, "Secret", reference, "name")
+    });
     needs
         .map(|need| {
-            need.showing(crate::IMAGE_PULL_FAILS)
-                .doubted(dispensable.then_some("the image may be pulled without it"))
+            need.showing(Symptom::ImagePullBackOff)
+                .doubted(dispensable.then_some(Doubt::PublicImage))
         })
         .collect()
 }
 
-fn required(subject: Subject, verb: &str, kind: &str, reference: &Node, key: &str) -> Option<Need> {
+fn required(
+    subject: Subject,
+    relation: Relation,
+    kind: &str,
+    reference: &Node,
+    key: &str,
+) -> Option<Need> {
     let optional = reference["optional"].as_str().is_some_and(|flag| flag != "false");
-    (!optional).then(|| config_need(subject.id, verb, kind, subject.namespace, &reference[key]))?
+    (!optional)
+        .then(|| config_need(subject.id, relation, kind, subject.namespace, &reference[key]))?
 }

@@ -2,7 +2,9 @@
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{GroupKind, Node, Object, Origin};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Yield};
+use groundup_model::{
+    Absent, Api, Fact, Need, NeedKind, Relation, Statement, Symptom, Term, Yield,
+};
 
 use crate::{Inventory, Owner, built_in, kinds, symbol};
 
@@ -39,13 +41,9 @@ impl Inventory<'_> {
         if self.is_served_from_the_start(&api.group) {
             return None;
         }
-        let text = format!(
-            "{} needs the CRD of {} in {}",
-            self.id(object),
-            api.kind,
-            object.api_version()
-        );
-        self.api_need(api, text, object["kind"].origin.or(&object.origin))
+        let statement = Relation::NeedsCrd(object.api_version().into())
+            .between(self.id(object), Term::Crd(api.kind.clone()));
+        self.api_need(api, statement, object["kind"].origin.or(&object.origin))
     }
 
     /// A need that only the cluster could meet, if Kubernetes lacks the kind of `object`.
@@ -55,24 +53,19 @@ impl Inventory<'_> {
             || symbol::is_in(&api.kind)
             || symbol::is_in(&api.version);
         let (why, absent) = built_in::why_unserved(&api).filter(|_| !is_unknown)?;
-        let text =
-            format!("{} is a {} of {}, {why}", self.id(object), api.kind, object.api_version());
+        let statement = Relation::HasUnservedKind(object.api_version().into(), why)
+            .between(self.id(object), Term::Name(api.kind.clone().into()));
         let origin = object["kind"].origin.or(&object.origin);
-        Some(Need::inferred(NeedKind::Crd, Fact::Served(api), text, origin).if_absent(absent))
+        Some(Need::inferred(NeedKind::Crd, Fact::Served(api), statement, origin).if_absent(absent))
     }
 
     /// That `api` is served, unless it is from the start.
-    pub fn api_need(&self, api: Api, text: String, origin: &Origin) -> Option<Need> {
+    pub fn api_need(&self, api: Api, statement: Statement, origin: &Origin) -> Option<Need> {
         if self.is_served_from_the_start(&api.group) {
             return None;
         }
-        let symptom = (!api.kind.is_empty()).then(|| {
-            format!(
-                "no matches for kind \"{}\" in version \"{}/{}\"",
-                api.kind, api.group, api.version
-            )
-        });
-        let need = Need::inferred(NeedKind::Crd, Fact::Served(api), text, origin);
+        let symptom = (!api.kind.is_empty()).then(|| Symptom::NoMatchForKind(api.clone()));
+        let need = Need::inferred(NeedKind::Crd, Fact::Served(api), statement, origin);
         Some(Need { symptom, ..need.if_absent(Absent::Prerequisite) })
     }
 
@@ -95,11 +88,9 @@ impl Inventory<'_> {
 pub(crate) fn yields(object: &Object, owner: &Owner) -> Vec<Yield> {
     let spec = &object["spec"];
     let (kind, what) = match Definition::of(object) {
-        Some(definition) => {
-            (definition.kind.kind.clone(), format!("the CRD of {}", definition.kind.kind))
-        }
+        Some(definition) => (definition.kind.kind.clone(), Term::Crd(definition.kind.kind)),
         None if object.is("apiregistration.k8s.io", "APIService") => {
-            ("".into(), object.id().to_string())
+            ("".into(), object.id().into())
         }
         None => return Vec::new(),
     };
@@ -116,7 +107,10 @@ pub(crate) fn yields(object: &Object, owner: &Owner) -> Vec<Yield> {
         version: expose(version).into(),
         kind: kind.clone(),
     };
-    versions.into_iter().map(|it| Yield::shown(Fact::Served(api(it)), link.clone())).collect()
+    versions
+        .into_iter()
+        .map(|version| Yield::shown(Fact::Served(api(version)), link.clone()))
+        .collect()
 }
 
 /// A CRD of which only the kind is known. It lists no versions, and so serves any.

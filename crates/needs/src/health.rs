@@ -1,7 +1,9 @@
 //! What a health check of one object waits for.
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Absent, Fact, Link, Need, NeedKind, Unmet};
+use groundup_model::{
+    Absent, Addendum, Doubt, Fact, Link, Need, NeedKind, Relation, Statement, Term, Unmet,
+};
 
 use crate::owner::Subject;
 use crate::{Inventory, is_built_in, network, provided, service, workload};
@@ -21,24 +23,25 @@ pub enum Judge {
 }
 
 impl Inventory<'_> {
-    /// What `text` at `origin` waits for when it checks `id`, beyond its existence.
+    /// What a check of `id` waits for, beyond its existence. `statement` is the evidence for the check.
     pub fn health_need(
         &self,
         id: &ObjectId,
         judge: Judge,
-        text: impl FnOnce() -> String,
+        statement: impl FnOnce() -> Statement,
         origin: &Origin,
     ) -> Option<Need> {
         let object = self.get(id);
         let behind = object.filter(|_| judge == Judge::ArgoCd).and_then(|it| self.behind(id, it));
         if let Some(need) = behind {
-            let text = format!("{}, and so for {}", text(), need.fact);
+            let statement = statement().adding(Addendum::Through(Term::from(&need.fact)));
             return Some(
-                Need { link: Some(Link::new(text, origin)), ..need }.if_unmet(Unmet::Waits),
+                Need { link: Some(Link::new(statement, origin)), ..need }.if_unmet(Unmet::Waits),
             );
         }
         let ready = || {
-            Need::declared(Fact::Ready(id.clone()), text(), origin).if_absent(Absent::Prerequisite)
+            Need::declared(Fact::Ready(id.clone()), statement(), origin)
+                .if_absent(Absent::Prerequisite)
         };
         if workload::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
             let on_delete = object
@@ -60,7 +63,7 @@ impl Inventory<'_> {
             (Judge::ArgoCd, _) if is_built_in(&id.group) => None,
             (Judge::ArgoCd, _) => {
                 let known = reaction.reports_ready || self.reaction_to(id)?.wants.is_empty();
-                Some(ready().doubted((!known).then_some("its health check may pass sooner")))
+                Some(ready().doubted((!known).then_some(Doubt::EarlyHealth)))
             }
             _ if !reaction.reports_ready => None,
             // With no controller to write a status, kstatus finds nothing wrong.
@@ -78,7 +81,7 @@ impl Inventory<'_> {
         let name = backend["name"].non_empty().filter(|_| id.kind == "APIService")?;
         let answers =
             service::answers(ObjectId::new("", "Service", backend["namespace"].text(), name));
-        Some(Subject::of(id).needs(NeedKind::Service, "is served by", answers, &backend.origin))
+        Some(Subject::of(id).needs(NeedKind::Service, Relation::ServedBy, answers, &backend.origin))
     }
 
     /// Whether the operator of `id` is known to report a `Ready` condition.

@@ -1,12 +1,10 @@
 //! Containers that wait before a pod can start or a Job can end: for a workload, or for an address.
 
 use groundup_manifest::{Node, ObjectId};
-use groundup_model::{Fact, Need, NeedKind, Unmet};
+use groundup_model::{Doubt, Fact, Need, NeedKind, Relation, Unmet};
 
 use crate::owner::Subject;
 use crate::{Inventory, service};
-
-const VERB: &str = "has a container that waits for";
 
 /// A word of a command, and the argument that holds it.
 type Word<'a> = (&'a str, &'a Node);
@@ -52,7 +50,7 @@ fn workloads(subject: Subject, words: &[Word]) -> Vec<Need> {
             _ => return None,
         };
         let ready = Fact::Ready(ObjectId::new(group, kind, namespace, name));
-        Some(subject.needs(NeedKind::Other, VERB, ready, &node.origin))
+        Some(subject.needs(NeedKind::Other, Relation::WaitsInContainer, ready, &node.origin))
     };
     words.iter().enumerate().filter_map(need).collect()
 }
@@ -68,8 +66,14 @@ fn addresses(inventory: &Inventory, subject: Subject, words: &[Word]) -> Vec<Nee
         if !surely && before.starts_with('-') {
             return None;
         }
-        let need = service::address_need(inventory, subject, VERB, address, &node.origin)?;
-        Some(need.doubted((!surely).then_some("a word of a shell script is taken for a host")))
+        let need = service::address_need(
+            inventory,
+            subject,
+            Relation::WaitsInContainer,
+            address,
+            &node.origin,
+        )?;
+        Some(need.doubted((!surely).then_some(Doubt::HostInScript)))
     };
     words.iter().enumerate().filter_map(need).collect()
 }

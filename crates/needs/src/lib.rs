@@ -4,7 +4,7 @@
 //! ([`Inventory::write_needs`]), what that yields ([`Inventory::write_yields`]), what follows by
 //! itself ([`Inventory::aftermath`]), and what a health check of it waits for
 //! ([`Inventory::health_need`]). [`settle`] then matches what the finished graph wants against what
-//! was offered loosely, or unseen.
+//! wildcards yield, or unread parts may.
 //!
 //! This crate does no I/O. What it knows of particular charts and operators is in the
 //! [`Catalogue`].
@@ -57,11 +57,10 @@ pub use namespace::{defaulted, is_built_in_namespace, namespace_id};
 pub use owner::Owner;
 pub use pod_security::Level;
 pub use provided::provided;
-pub use registry::IMAGE_PULL_FAILS;
 pub use release::{ReleasePods, release_pods};
 pub use selector::selects;
 pub use service::answers;
 pub use settle::{BlindSpot, Contents, settle};
 pub use states::{built_in_group, states};
-pub use storage::{CONSUMED, default_class, is_default_class};
+pub use storage::{default_class, is_default_class};
 pub use workload::{containers, runs_pods, template};

@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Absent, Fact, Need, NeedKind};
+use groundup_model::{Absent, Doubt, Fact, Need, NeedKind, Relation, Symptom, Term};
 
 use crate::Inventory;
 
@@ -30,12 +30,12 @@ pub fn defaulted(mut object: Object, namespace: &str) -> Object {
 
 impl Inventory<'_> {
     /// That the namespace named by `name` exists, for `who` to go into.
-    pub fn namespace_need(&self, who: impl std::fmt::Display, name: &Node) -> Option<Need> {
+    pub fn namespace_need(&self, who: Term, name: &Node) -> Option<Need> {
         let namespace = name.non_empty().filter(|name| !is_built_in_namespace(name))?;
-        let text = format!("{who} goes into namespace {namespace}");
+        let statement = Relation::GoesInto.between(who, namespace_id(namespace));
         let exists = Fact::Exists(namespace_id(namespace));
-        let need = Need::inferred(NeedKind::Namespace, exists, text, &name.origin);
-        Some(need.if_absent(Absent::Error).showing(format!("namespaces \"{namespace}\" not found")))
+        let need = Need::inferred(NeedKind::Namespace, exists, statement, &name.origin);
+        Some(need.if_absent(Absent::Error).showing(Symptom::NamespaceNotFound(namespace.into())))
     }
 }
 
@@ -44,9 +44,10 @@ pub(crate) fn need(inventory: &Inventory, id: &ObjectId, object: &Object) -> Opt
         return None;
     }
     let scope_unknown = inventory.is_cluster_scoped(&id.group_kind()).is_none();
-    let who = format_args!("{} {}", id.kind, id.name);
-    let need = inventory.namespace_need(who, object.at("metadata.namespace"))?;
-    Some(need.doubted(scope_unknown.then_some("its kind may be cluster-scoped")))
+
+    let need =
+        inventory.namespace_need(Term::Short(id.clone()), object.at("metadata.namespace"))?;
+    Some(need.doubted(scope_unknown.then_some(Doubt::UnknownScope)))
 }
 
 /// The labels of a namespace, with the one that the API server adds.

@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
+use groundup_model::{Fact, Link, Need, NeedKind, Relation, Step, Term, Unmet, Yield};
 
 use crate::owner::Subject;
 use crate::{Inventory, Owner, provided, service};
@@ -45,9 +45,13 @@ pub(crate) fn steps(
     let created = || Step::of(owner.unit).after(Fact::Exists(id.clone())).promptly();
     let waiting = |need: Need| owner.owns(need.if_unmet(Unmet::Waits));
     if wants_an_address(object) {
-        let text = format!("{id} waits for a LoadBalancer address");
         let pool = provided(LOAD_BALANCER);
-        let need = Need::inferred(NeedKind::Network, pool, text, &object.at("spec.type").origin);
+        let need = Subject::of(id).needs(
+            NeedKind::Network,
+            Relation::WaitsFor,
+            pool,
+            &object.at("spec.type").origin,
+        );
         return vec![created().needing([waiting(need)]).yielding([Fact::Ready(id.clone())])];
     }
     let hosts = answered_hosts(inventory, id, object);
@@ -55,7 +59,10 @@ pub(crate) fn steps(
         return Vec::new();
     }
     let answered = hosts.into_iter().map(|host| {
-        let link = Link::new(format!("{} is served through {id}", host.text()), &host.origin);
+        let link = Link::new(
+            Relation::ServedThrough.between(Term::Name(host.text().into()), id),
+            &host.origin,
+        );
         Yield::shown(Fact::Answers(host.text().into()), link)
     });
     let mut step = created().yielding(answered).after(inventory.readiness(id.clone()));
@@ -96,7 +103,7 @@ pub(crate) fn controller(inventory: &Inventory, id: &ObjectId, ingress: &Object)
     let controller = provided(class.at("spec.controller").non_empty()?);
     Some(Subject::of(id).needs(
         NeedKind::Network,
-        "is handled by",
+        Relation::HandledBy,
         controller,
         name.origin.or(ingress.place()),
     ))
@@ -112,11 +119,6 @@ fn only_backend(id: &ObjectId, object: &Object) -> Option<Need> {
     let backend = backends.next().filter(|first| backends.all(|it| it["name"] == first["name"]))?;
     let namespace = backend["namespace"].non_empty().unwrap_or(&id.namespace);
     let service = ObjectId::new("", "Service", namespace, backend["name"].non_empty()?);
-    let text = format!("{id} forwards to {service}");
-    Some(Need::inferred(
-        NeedKind::Service,
-        service::answers(service),
-        text,
-        &backend["name"].origin,
-    ))
+    let (answers, origin) = (service::answers(service), &backend["name"].origin);
+    Some(Subject::of(id).needs(NeedKind::Service, Relation::ForwardsTo, answers, origin))
 }

@@ -1,9 +1,8 @@
 //! What the catalogue says that an operator does with a resource.
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Api, Fact, NeedKind, Step, Unmet};
+use groundup_model::{Api, Doubt, Fact, NeedKind, Relation, Step, Supply, Term, Unmet};
 
-use crate::catalogue::UNDECIDED;
 use crate::owner::Subject;
 use crate::{Inventory, Owner, provided, storage, wanted};
 
@@ -18,16 +17,16 @@ pub(crate) fn steps(
     let Some(reaction) = inventory.reaction(object).filter(|_| generations > 0) else {
         return Vec::new();
     };
-    let undecided = reaction.undecided.then(|| UNDECIDED.to_owned());
+    let undecided = reaction.undecided.then_some(Doubt::UnknownValue);
     let maker = Owner {
-        provenance: format!("comes from {id}"),
+        provenance: Supply::Produced.by(id),
         doubt: owner.doubt.clone().or(undecided),
         ..owner.patient()
     };
     let operator = reaction.operator.as_ref().map(|name| {
         let running = provided(name);
         Subject::of(id)
-            .needs(NeedKind::Other, "is handled by", running, object.place())
+            .needs(NeedKind::Other, Relation::HandledBy, running, object.place())
             .if_unmet(Unmet::Waits)
     });
     // An operator that comes from outside brings all its own kinds.
@@ -35,8 +34,8 @@ pub(crate) fn steps(
         made.group().ends_with(object.group()) && !inventory.ever_serves(&Api::of(object))
     };
     let kinds = reaction.objects.iter().filter(|made| !is_its_own(made)).filter_map(|made| {
-        let text = format!("the operator creates a {} for {id}", made.kind());
-        inventory.api_need(Api::of(made), text, &made["kind"].origin)
+        let statement = Relation::OperatorCreates.between(id, Term::Name(made.kind().into()));
+        inventory.api_need(Api::of(made), statement, &made["kind"].origin)
     });
     let needs = wanted::needs(inventory, Subject::of(id), &reaction.wants);
     let exists = Fact::Exists(id.clone());

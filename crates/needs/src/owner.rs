@@ -1,31 +1,33 @@
 //! On whose behalf a need is inferred.
 
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Fact, Link, Need, NeedKind, UnitId, Unmet};
+use groundup_model::{
+    Doubt, Fact, Link, Need, NeedKind, Provenance, Relation, Term, UnitId, Unmet,
+};
 
 /// The unit that writes an object.
 #[derive(Clone, Debug)]
 pub struct Owner {
     /// Unset for the baseline.
     pub unit: Option<UnitId>,
-    /// Completes "Secret db ...": "is applied by Kustomization apps".
-    pub provenance: String,
+    /// How its objects come about.
+    pub provenance: Provenance,
     /// What follows if the API server refuses a write, or a workload that is awaited stays unready.
     pub on_failure: Unmet,
     /// Why the object may not be as we see it, if it may not.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Owner {
     /// That `what` comes from this owner.
-    pub fn supplies(&self, what: impl std::fmt::Display, origin: &Origin) -> Link {
-        Link::new(format!("{what} {}", self.provenance), origin)
+    pub fn supplies(&self, what: impl Into<Term>, origin: &Origin) -> Link {
+        Link::new(self.provenance.of(what), origin)
     }
 
-    /// `need` with this owner's stakes and doubts.
+    /// `need` with this owner's handling of failures, and its doubt.
     pub fn owns(&self, need: Need) -> Need {
         let unmet = if need.unmet == Unmet::Retries { self.on_failure } else { need.unmet };
-        need.if_unmet(unmet).doubted(self.doubt.as_deref())
+        need.if_unmet(unmet).doubted(self.doubt.clone())
     }
 
     /// The same owner, for what it does not wait for.
@@ -47,9 +49,15 @@ impl<'a> Subject<'a> {
         Self { id, namespace: &id.namespace }
     }
 
-    /// "{subject} {verb} {fact}".
-    pub(crate) fn needs(self, kind: NeedKind, verb: &str, fact: Fact, origin: &Origin) -> Need {
-        let text = format!("{} {verb} {fact}", self.id);
-        Need::inferred(kind, fact, text, origin)
+    /// That it needs `fact`, to which it stands in `relation`.
+    pub(crate) fn needs(
+        self,
+        kind: NeedKind,
+        relation: Relation,
+        fact: Fact,
+        origin: &Origin,
+    ) -> Need {
+        let statement = relation.between(self.id, &fact);
+        Need::inferred(kind, fact, statement, origin)
     }
 }

@@ -2,7 +2,9 @@
 
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{Node, Origin};
-use groundup_model::{Absent, Fact, Link, Need, NeedKind};
+use groundup_model::{
+    Absent, Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Symptom, Violation,
+};
 use serde::Deserialize;
 
 use crate::owner::Subject;
@@ -10,7 +12,6 @@ use crate::workload::containers;
 use crate::{Inventory, namespace_id, symbol};
 
 const ENFORCE: &str = "pod-security.kubernetes.io/enforce";
-const ADMITS: &str = "a laxer Pod Security level on";
 
 const BASELINE_CAPABILITIES: &[&str] = &[
     "AUDIT_WRITE",
@@ -68,36 +69,42 @@ pub(crate) fn of_pod(
     whole: bool,
 ) -> Option<Need> {
     let (level, _) = enforced(inventory, subject.namespace);
-    let (reason, node) = match level {
+    let (violation, node) = match level {
         Level::Privileged => None,
         Level::Restricted if whole => uses_the_host(pod).or_else(|| is_unrestricted(pod)),
         _ => uses_the_host(pod),
     }?;
     let mutable =
         level == Level::Restricted && inventory.webhooks.iter().any(|it| it.mutates_pods());
-    let doubt = mutable.then_some("a webhook may amend the pod first");
-    Some(refusal(subject, reason, level, node.origin.or(&pod.origin)).doubted(doubt))
+    let doubt = mutable.then_some(Doubt::MutatingWebhook);
+    Some(refusal(subject, violation, level, node.origin.or(&pod.origin)).doubted(doubt))
 }
 
 /// The same, for pods of which only the level is known.
 pub(crate) fn of_level(inventory: &Inventory, subject: Subject, needed: &Node) -> Option<Need> {
     let (level, _) = enforced(inventory, subject.namespace);
-    let reason = format!("runs {} pods", needed.text());
-    (level > Level::parse(needed.text())).then(|| refusal(subject, &reason, level, &needed.origin))
+    let violation = Violation::Level(needed.text().into());
+    (level > Level::parse(needed.text()))
+        .then(|| refusal(subject, violation, level, &needed.origin))
 }
 
 /// Where the level that `fact` runs into is set.
 pub(crate) fn hint(inventory: &Inventory, fact: &Fact) -> Option<Link> {
-    let Fact::Reached(ADMITS, namespace) = fact else { return None };
+    let Fact::Reached(Milestone::AdmitsPods, namespace) = fact else { return None };
     let (level, origin) = enforced(inventory, &namespace.name);
-    Some(Link::new(format!("{namespace} enforces the {} level", level.name()), origin?))
+    Some(Link::new(Relation::Enforces(level.name().into()).about(namespace), origin?))
 }
 
-fn refusal(subject: Subject, reason: &str, level: Level, origin: &Origin) -> Need {
-    let admits = Fact::Reached(ADMITS, namespace_id(subject.namespace));
-    Need::inferred(NeedKind::Admission, admits, format!("{} {reason}", subject.id), origin)
-        .if_absent(Absent::Error)
-        .showing(format!("violates PodSecurity \"{}:latest\"", level.name()))
+fn refusal(subject: Subject, violation: Violation, level: Level, origin: &Origin) -> Need {
+    let admits = Fact::Reached(Milestone::AdmitsPods, namespace_id(subject.namespace));
+    Need::inferred(
+        NeedKind::Admission,
+        admits,
+        Relation::Violates(violation).about(subject.id),
+        origin,
+    )
+    .if_absent(Absent::Error)
+    .showing(Symptom::ViolatesPodSecurity(level.name().into()))
 }
 
 /// The laxest level that any definition of the namespace sets.
@@ -113,29 +120,29 @@ fn enforced<'a>(inventory: &'a Inventory, namespace: &str) -> (Level, Option<&'a
     }
 }
 
-type Violation<'a> = Option<(&'static str, &'a Node)>;
+type Breach<'a> = Option<(Violation, &'a Node)>;
 
-fn uses_the_host(pod: &Node) -> Violation<'_> {
+fn uses_the_host(pod: &Node) -> Breach<'_> {
     let mut shared = ["hostNetwork", "hostPID", "hostIPC"].into_iter().map(|key| &pod[key]);
     let mut host_paths = pod["volumes"].items().iter().filter_map(|volume| volume.get("hostPath"));
-    (shared.find(|flag| flag.is_true()).map(|flag| ("shares a namespace of the host", flag)))
-        .or_else(|| host_paths.next().map(|volume| ("mounts a path of the host", volume)))
+    (shared.find(|flag| flag.is_true()).map(|flag| (Violation::HostNamespace, flag)))
+        .or_else(|| host_paths.next().map(|volume| (Violation::HostPath, volume)))
         .or_else(|| containers(pod).find_map(container_uses_the_host))
 }
 
-fn container_uses_the_host(container: &Node) -> Violation<'_> {
+fn container_uses_the_host(container: &Node) -> Breach<'_> {
     let privileged = container.at("securityContext.privileged");
     let mut ports = container["ports"].items().iter().map(|port| &port["hostPort"]);
     let mut added = container.at("securityContext.capabilities.add").items().iter();
     let beyond = |name: &&Node| {
         !BASELINE_CAPABILITIES.contains(&&*name.exposed_text()) && !symbol::is_in(name.text())
     };
-    (privileged.is_true().then_some(("runs a privileged container", privileged)))
-        .or_else(|| ports.find(|port| port.as_int() > Some(0)).map(|it| ("opens a host port", it)))
-        .or_else(|| added.find(beyond).map(|it| ("adds a capability", it)))
+    (privileged.is_true().then_some((Violation::Privileged, privileged)))
+        .or_else(|| ports.find(|port| port.as_int() > Some(0)).map(|it| (Violation::HostPort, it)))
+        .or_else(|| added.find(beyond).map(|it| (Violation::AddedCapability, it)))
 }
 
-fn is_unrestricted(pod: &Node) -> Violation<'_> {
+fn is_unrestricted(pod: &Node) -> Breach<'_> {
     let allowed = [
         "name",
         "configMap",
@@ -152,40 +159,40 @@ fn is_unrestricted(pod: &Node) -> Violation<'_> {
     if let Some(volume) = volumes
         .find(|it| it.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null()))
     {
-        return Some(("mounts a restricted type of volume", volume));
+        return Some((Violation::VolumeType, volume));
     }
     containers(pod).find_map(|container| {
         let own = &container["securityContext"];
         let inherited = |key| own.get(key).unwrap_or(&pod["securityContext"][key]);
         let unknown = |node: &Node| node.find(&|it| symbol::is_in(it.text())).is_some();
-        let reason = if unknown(own) || unknown(&pod["securityContext"]) {
+        let violation = if unknown(own) || unknown(&pod["securityContext"]) {
             return None;
         } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {
-            "does not set allowPrivilegeEscalation to false"
+            Violation::PrivilegeEscalation
         } else if !own.at("capabilities.drop").items().iter().any(|it| it.exposed_text() == "ALL") {
-            "does not drop all capabilities"
+            Violation::KeptCapabilities
         } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
         {
-            "does not set runAsNonRoot"
+            Violation::MayRunAsRoot
         } else if inherited("runAsUser").as_int() == Some(0)
             && pod["hostUsers"].as_bool() != Some(false)
         {
-            "runs as root"
+            Violation::RunsAsRoot
         } else if own
             .at("capabilities.add")
             .items()
             .iter()
             .any(|it| it.exposed_text() != "NET_BIND_SERVICE")
         {
-            "adds a capability"
+            Violation::AddedCapability
         } else if !matches!(
             inherited("seccompProfile")["type"].text(),
             "RuntimeDefault" | "Localhost"
         ) {
-            "sets no seccomp profile"
+            Violation::NoSeccompProfile
         } else {
             return None;
         };
-        Some((reason, container))
+        Some((violation, container))
     })
 }

@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Fact, Need, NeedKind};
+use groundup_model::{Fact, Need, NeedKind, Relation};
 
 use crate::owner::Subject;
 use crate::{Inventory, admission, service, webhook, workload};
@@ -13,9 +13,9 @@ impl Inventory<'_> {
     /// The objects that are best written before `object`.
     pub fn write_preferences(&self, object: &Object) -> Vec<Need> {
         let id = self.id(object);
-        let prefer = |kind, verb: &str, earlier: ObjectId, at: &Node| {
+        let prefer = |kind, relation, earlier: ObjectId, at: &Node| {
             let origin = at.origin.or(object.place());
-            Subject::of(&id).needs(kind, verb, Fact::Exists(self.canonical(earlier)), origin)
+            Subject::of(&id).needs(kind, relation, Fact::Exists(self.canonical(earlier)), origin)
         };
         let beside =
             |group, kind, name: &Node| ObjectId::new(group, kind, &id.namespace, name.text());
@@ -24,13 +24,13 @@ impl Inventory<'_> {
         // Only those who may bind any role can bind one that does not exist yet.
         if let Some(role) = object.get("roleRef").filter(|_| id.group == RBAC) {
             let granted = beside(RBAC, role["kind"].text(), &role["name"]);
-            needs.push(prefer(NeedKind::Admission, "grants", granted, role));
+            needs.push(prefer(NeedKind::Admission, Relation::Grants, granted, role));
         }
         // The token of an account that does not exist is deleted.
         let account = object.at("metadata.annotations").get("kubernetes.io/service-account.name");
         if let Some(account) = account.filter(|_| id.is("", "Secret")) {
             let owner = beside("", "ServiceAccount", account);
-            needs.push(prefer(NeedKind::Admission, "is the token of", owner, account));
+            needs.push(prefer(NeedKind::Admission, Relation::TokenOf, owner, account));
         }
         if workload::runs_pods(&id) {
             let account = workload::template(object).at("spec.serviceAccountName");
@@ -38,11 +38,11 @@ impl Inventory<'_> {
                 admission::bindings(self, &id.namespace, account.non_empty().unwrap_or("default"))
                     .map(Object::id)
             {
-                needs.push(prefer(NeedKind::Admission, "gets its rights from", binding, account));
+                needs.push(prefer(NeedKind::Admission, Relation::GetsRightsFrom, binding, account));
             }
             // Limits apply only to the pods that come after them.
             for limits in self.in_namespace(&id.namespace, &["LimitRange", "ResourceQuota"]) {
-                needs.push(prefer(NeedKind::Admission, "is bound by", limits, object));
+                needs.push(prefer(NeedKind::Admission, Relation::LimitedBy, limits, object));
             }
         }
         for backend in backends(object) {
@@ -50,17 +50,12 @@ impl Inventory<'_> {
             let service = ObjectId::new("", "Service", namespace, name);
             let servers = self.get(&service).into_iter().flat_map(|it| service::servers(self, it));
             for server in servers.map(Object::id).chain([service.clone()]) {
-                needs.push(prefer(NeedKind::Webhook, "calls", server, backend));
+                needs.push(prefer(NeedKind::Webhook, Relation::Calls, server, backend));
             }
             // A backend may read its settings through the API, and then admit changes to them.
             let settings = self.in_namespace(namespace, &["ConfigMap", "Secret"]);
             for setting in settings.filter(|_| id.group == webhook::GROUP) {
-                needs.push(prefer(
-                    NeedKind::Webhook,
-                    "has a backend that may read",
-                    setting,
-                    backend,
-                ));
+                needs.push(prefer(NeedKind::Webhook, Relation::BackendMayRead, setting, backend));
             }
         }
         needs

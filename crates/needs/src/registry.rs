@@ -2,19 +2,21 @@
 
 use groundup_manifest::Node;
 use groundup_manifest::secret;
-use groundup_model::{Need, NeedKind};
+use groundup_model::{Need, NeedKind, Relation, Symptom};
 
 use crate::owner::Subject;
 use crate::{Inventory, service};
-
-/// What a pod shows while it cannot pull its image.
-pub const IMAGE_PULL_FAILS: &str = "ImagePullBackOff";
 
 pub(crate) fn of_image(inventory: &Inventory, subject: Subject, image: &Node) -> Option<Need> {
     // Without a dot, the first part of an image's name is a user of the default registry.
     secret::expose(image.text()).split_once('/').filter(|(host, _)| host.contains('.'))?;
     let registry = &secret::map(image.text(), |image| image.split('/').next().unwrap_or("").into());
-    let need =
-        service::address_need(inventory, subject, "pulls an image from", registry, &image.origin)?;
-    Some(Need { kind: NeedKind::Registry, ..need }.showing(IMAGE_PULL_FAILS))
+    let need = service::address_need(
+        inventory,
+        subject,
+        Relation::PullsImageFrom,
+        registry,
+        &image.origin,
+    )?;
+    Some(Need { kind: NeedKind::Registry, ..need }.showing(Symptom::ImagePullBackOff))
 }

@@ -1,14 +1,14 @@
 //! The pods of a chart's release, and what they bring about.
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Fact, Need, Step, Yield};
+use groundup_model::{Doubt, Fact, Milestone, Need, Step, Yield};
 
 use crate::owner::Subject;
 use crate::{Inventory, Outline, Owner, provided, service, storage, wanted, webhook, workload};
 
 /// That all the pods of a release are ready.
 pub fn release_pods(release: &ObjectId) -> Fact {
-    Fact::Reached("the pods of", release.clone())
+    Fact::Reached(Milestone::PodsReady, release.clone())
 }
 
 /// All the pods of one release: those that the catalogue speaks of, and its rendered workloads.
@@ -80,11 +80,11 @@ impl ReleasePods<'_> {
     }
 
     fn made(&self, inventory: &Inventory, objects: &[&Object]) -> Vec<Yield> {
-        let preinstalled =
-            "a cluster has its network before its engine runs, so this may be installed already";
-        let doubt = self.outline.network.then_some(preinstalled);
+        let doubt = self.outline.network.then_some(Doubt::PreinstalledNetwork);
         let yields = objects.iter().flat_map(|made| inventory.write_yields(made, self.owner));
-        yields.map(|it| Yield { link: it.link.map(|link| link.doubted(doubt)), ..it }).collect()
+        yields
+            .map(|made| Yield { link: made.link.map(|link| link.doubted(doubt.clone())), ..made })
+            .collect()
     }
 
     /// The Services of an outline have no selectors: all the pods stand behind each.

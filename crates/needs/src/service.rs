@@ -2,17 +2,16 @@
 
 use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Fact, Link, Need, NeedKind, Step, Unmet, Yield};
+use groundup_model::{
+    Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Step, Term, Unmet, Yield,
+};
 
 use crate::owner::Subject;
 use crate::{Inventory, Owner, selector, workload};
 
-/// The milestone of a Service, which needs no words.
-pub(crate) const ANSWERS: &str = "";
-
 /// That a request to the Service is answered.
 pub fn answers(service: ObjectId) -> Fact {
-    Fact::Reached(ANSWERS, service)
+    Fact::Reached(Milestone::Usable, service)
 }
 
 /// A Service answers once any workload that it selects is ready, or at once if it selects by no
@@ -53,7 +52,7 @@ pub(crate) fn servers<'a>(
 
 /// The step by which a Service answers once `pods` holds.
 pub(crate) fn served_by(service: &ObjectId, pods: Fact, origin: &Origin, owner: &Owner) -> Step {
-    let link = Link::new(format!("{service} is served by {pods}"), origin);
+    let link = Link::new(Relation::ServedBy.between(service, &pods), origin);
     let step = Step::of(owner.unit).after(Fact::Exists(service.clone())).after(pods);
     step.yielding([Yield::shown(answers(service.clone()), link)]).promptly()
 }
@@ -63,11 +62,11 @@ impl Inventory<'_> {
     pub fn address_need(
         &self,
         caller: &ObjectId,
-        verb: &str,
+        relation: Relation,
         address: &str,
         origin: &Origin,
     ) -> Option<Need> {
-        let need = address_need(self, Subject::of(caller), verb, address, origin)?;
+        let need = address_need(self, Subject::of(caller), relation, address, origin)?;
         Some(need.if_unmet(Unmet::Waits))
     }
 }
@@ -75,7 +74,7 @@ impl Inventory<'_> {
 pub(crate) fn address_need(
     inventory: &Inventory,
     subject: Subject,
-    verb: &str,
+    relation: Relation,
     address: &str,
     origin: &Origin,
 ) -> Option<Need> {
@@ -88,11 +87,12 @@ pub(crate) fn address_need(
             .then(|| Fact::Answers(name.into()))
     };
     let need = |fact| {
-        Need::inferred(NeedKind::Service, fact, format!("{} {verb} {host}", subject.id), origin)
+        let statement = relation.clone().between(subject.id, Term::Name(host.into()));
+        Need::inferred(NeedKind::Service, fact, statement, origin)
     };
     let by_wildcard = || {
         let fact = served(&format!("*.{}", expose(host).split_once('.')?.1))?;
-        Some(need(fact).doubted(Some("a wildcard may not be all that serves the host")))
+        Some(need(fact).doubted(Some(Doubt::WildcardHost)))
     };
     served(host)
         .or_else(|| service_at(inventory, host, subject.namespace).map(answers))

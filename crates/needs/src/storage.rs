@@ -2,7 +2,10 @@
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId, Origin};
-use groundup_model::{Absent, Fact, Graph, Need, NeedKind, Step, Unmet, Yield};
+use groundup_model::{
+    Absent, Fact, Graph, Milestone, Need, NeedKind, Provision, Relation, Step, Symptom, Unmet,
+    Yield,
+};
 use rustc_hash::FxHashSet;
 
 use crate::owner::Subject;
@@ -11,15 +14,10 @@ use crate::{Inventory, Owner, provided};
 const GROUP: &str = "storage.k8s.io";
 const CLAIM: &str = "PersistentVolumeClaim";
 const VOLUME: &str = "PersistentVolume";
-const UNBOUND: &str = "pod has unbound immediate PersistentVolumeClaims";
-/// All that a claim needs but a consumer.
-const MOUNTABLE: &str = "";
-/// The milestone of a claim that some pod mounts.
-pub const CONSUMED: &str = "a pod that mounts";
 
 /// That some StorageClass is marked as the default.
 pub fn default_class() -> Fact {
-    Fact::Provided("a default StorageClass".into())
+    Provision::DefaultStorageClass.into()
 }
 
 /// Whether `object` is a StorageClass that is marked as the default.
@@ -43,7 +41,7 @@ pub(crate) fn steps(
         return Vec::new();
     }
     let (subject, owner) = (Subject::of(id), owner.patient());
-    let mountable = Fact::Reached(MOUNTABLE, id.clone());
+    let mountable = Fact::Reached(Milestone::Usable, id.clone());
     let provision = Step::of(owner.unit)
         .after(Fact::Exists(id.clone()))
         .needing(of_claim(inventory, subject, claim).into_iter().map(|need| owner.owns(need)))
@@ -55,11 +53,16 @@ pub(crate) fn steps(
         && claim.at("spec.volumeName").is_null()
         && reserved_volume(inventory, id).is_none();
     let consumer = waits.then(|| {
-        let text = format!("{id} binds only once a pod mounts it");
-        Need::inferred(NeedKind::Volume, Fact::Reached(CONSUMED, id.clone()), text, claim.place())
-            .if_unmet(Unmet::Waits)
-            .if_absent(Absent::Prerequisite)
-            .showing("waiting for first consumer to be created before binding")
+        let statement = Relation::BindsOnFirstMount.about(id);
+        Need::inferred(
+            NeedKind::Volume,
+            Fact::Reached(Milestone::Consumed, id.clone()),
+            statement,
+            claim.place(),
+        )
+        .if_unmet(Unmet::Waits)
+        .if_absent(Absent::Prerequisite)
+        .showing(Symptom::NoFirstConsumer)
     });
     let bind =
         Step::of(owner.unit).after(mountable).needing(consumer).yielding([Fact::Ready(id.clone())]);
@@ -79,18 +82,23 @@ pub(crate) fn forget_unawaited_bindings(graph: &mut Graph) {
 /// That the existing claim named by `name` can be mounted.
 pub(crate) fn mount(subject: Subject, name: &Node) -> Option<Need> {
     let claim = ObjectId::new("", CLAIM, subject.namespace, name.non_empty()?);
-    let text = format!("{} mounts {claim}", subject.id);
-    let need =
-        Need::inferred(NeedKind::Volume, Fact::Reached(MOUNTABLE, claim), text, &name.origin);
-    Some(need.if_absent(Absent::Prerequisite).showing(UNBOUND))
+    let statement = Relation::Mounts.between(subject.id, &claim);
+    let need = Need::inferred(
+        NeedKind::Volume,
+        Fact::Reached(Milestone::Usable, claim),
+        statement,
+        &name.origin,
+    );
+    Some(need.if_absent(Absent::Prerequisite).showing(Symptom::UnboundClaim))
 }
 
 /// A pod is a claim's first consumer as soon as it exists, whatever else it lacks.
 pub(crate) fn consumption(needs: &[Need], exists: Fact, owner: &Owner) -> Option<Step> {
     let mounts = needs.iter().filter_map(|need| match &need.fact {
-        Fact::Reached(MOUNTABLE, claim) if claim.is("", CLAIM) => {
-            Some(Yield { fact: Fact::Reached(CONSUMED, claim.clone()), link: need.link.clone() })
-        }
+        Fact::Reached(Milestone::Usable, claim) if claim.is("", CLAIM) => Some(Yield {
+            fact: Fact::Reached(Milestone::Consumed, claim.clone()),
+            link: need.link.clone(),
+        }),
         _ => None,
     });
     Some(Step::of(owner.unit).after(exists).yielding(mounts).promptly())
@@ -123,9 +131,9 @@ pub(crate) fn of_claim(inventory: &Inventory, subject: Subject, claim: &Node) ->
         Some(name) if name.text().is_empty() => vec![match free_volume(inventory, "") {
             Some(volume) => binding(subject, volume.name(), &name.origin),
             None => {
-                let any = Fact::Provided("a PersistentVolume with no class".into());
+                let any = Provision::ClasslessVolume.into();
                 subject
-                    .needs(NeedKind::Volume, "binds to", any, &name.origin)
+                    .needs(NeedKind::Volume, Relation::BindsTo, any, &name.origin)
                     .if_absent(Absent::Prerequisite)
             }
         }],
@@ -140,7 +148,7 @@ pub(crate) fn of_claim(inventory: &Inventory, subject: Subject, claim: &Node) ->
             subject.namespace,
             source["name"].text(),
         );
-        subject.needs(NeedKind::Volume, "is filled from", Fact::Exists(id), &source.origin)
+        subject.needs(NeedKind::Volume, Relation::FilledFrom, Fact::Exists(id), &source.origin)
     }));
     needs
 }
@@ -154,23 +162,22 @@ pub(crate) fn of_class(inventory: &Inventory, subject: Subject, name: &Node) -> 
         _ => {}
     }
     let exists = name.non_empty().map_or_else(default_class, |name| Fact::Exists(class_id(name)));
-    let claims = subject.needs(NeedKind::StorageClass, "claims", exists, &name.origin);
+    let claims = subject.needs(NeedKind::StorageClass, Relation::Claims, exists, &name.origin);
     let provisioned = class(inventory, name.non_empty()).map(|class| {
         let provisioner = class["provisioner"].text();
-        let text = format!(
-            "{} claims StorageClass {}, which {provisioner} provisions",
-            subject.id,
-            class.name()
-        );
-        Need::inferred(NeedKind::StorageClass, provided(provisioner), text, &name.origin)
+        let statement = Relation::ClaimsFromProvisioner(provisioner.into())
+            .between(subject.id, class_id(class.name()));
+        Need::inferred(NeedKind::StorageClass, provided(provisioner), statement, &name.origin)
     });
     let needs = [claims.if_absent(Absent::Prerequisite)].into_iter().chain(provisioned);
-    needs.map(|need| need.showing(UNBOUND)).collect()
+    needs.map(|need| need.showing(Symptom::UnboundClaim)).collect()
 }
 
 fn binding(subject: Subject, volume: &str, origin: &Origin) -> Need {
     let volume = Fact::Exists(ObjectId::new("", VOLUME, "", volume));
-    subject.needs(NeedKind::Volume, "binds to", volume, origin).if_absent(Absent::Prerequisite)
+    subject
+        .needs(NeedKind::Volume, Relation::BindsTo, volume, origin)
+        .if_absent(Absent::Prerequisite)
 }
 
 fn reserved_volume<'a>(inventory: &'a Inventory, claim: &ObjectId) -> Option<&'a Object> {

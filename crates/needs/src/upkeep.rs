@@ -1,7 +1,7 @@
 //! What must stay for an object to go on working: what it reads, and its operator with its rights.
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::Unmet;
+use groundup_model::{Supply, Unmet};
 use rustc_hash::FxHashSet;
 
 use crate::{Inventory, Owner, admission, is_built_in, runs_pods, selector, template};
@@ -27,7 +27,7 @@ impl Inventory<'_> {
     fn direct_upkeep(&self, object: &Object) -> Vec<ObjectId> {
         let owner = Owner {
             unit: None,
-            provenance: String::new(),
+            provenance: Supply::Declared.into(),
             on_failure: Unmet::Retries,
             doubt: None,
         };

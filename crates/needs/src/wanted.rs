@@ -1,7 +1,7 @@
 //! From the needs that catalogue entries state to those of the model.
 
 use groundup_manifest::{Node, ObjectId};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Unmet};
+use groundup_model::{Absent, Api, Fact, Need, NeedKind, Relation, Symptom, Unmet};
 
 use crate::catalogue::{Want, WantKind};
 use crate::owner::Subject;
@@ -17,7 +17,7 @@ pub(crate) fn needs(inventory: &Inventory, subject: Subject, wants: &[Want]) -> 
         };
         let needs = needs_of(inventory, subject, want.kind, &want.value).into_iter();
         let optional = |need: Need| match &want.otherwise {
-            Some(loss) => need.if_unmet(Unmet::CatchesUp).showing(loss),
+            Some(loss) => need.if_unmet(Unmet::CatchesUp).showing(Symptom::Catalogued(loss.into())),
             None => need,
         };
         needs.map(optional).collect::<Vec<_>>()
@@ -27,7 +27,7 @@ pub(crate) fn needs(inventory: &Inventory, subject: Subject, wants: &[Want]) -> 
 
 fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Node) -> Vec<Need> {
     let origin = &value.origin;
-    let config = |kind| config_need(subject.id, "reads", kind, subject.namespace, value);
+    let config = |kind| config_need(subject.id, Relation::Reads, kind, subject.namespace, value);
     Vec::from_iter(match kind {
         WantKind::Secret => config("Secret"),
         WantKind::ConfigMap => config("ConfigMap"),
@@ -45,11 +45,11 @@ fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Nod
         }
         WantKind::Api => {
             let api = Api::parse(value.text());
-            let text = format!("{} makes its operator use {api}", subject.id);
-            inventory.api_need(api, text, origin)
+            let statement = Relation::OperatorUses.between(subject.id, &api);
+            inventory.api_need(api, statement, origin)
         }
         WantKind::Address => {
-            service::address_need(inventory, subject, "connects to", value.text(), origin)
+            service::address_need(inventory, subject, Relation::ConnectsTo, value.text(), origin)
         }
         WantKind::Provided => {
             let kind = if value.text() == network::LOAD_BALANCER {
@@ -58,7 +58,9 @@ fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Nod
                 NeedKind::Other
             };
             Some(
-                subject.needs(kind, "needs", provided(value.text()), origin).if_unmet(Unmet::Waits),
+                subject
+                    .needs(kind, Relation::Needs, provided(value.text()), origin)
+                    .if_unmet(Unmet::Waits),
             )
         }
         WantKind::Exists | WantKind::Ready => {
@@ -83,5 +85,7 @@ fn reference(
     ));
     let kind = if group == network::GATEWAY_API { NeedKind::Network } else { NeedKind::Other };
     let fact = if ready { inventory.readiness(id) } else { Fact::Exists(id) };
-    Some(subject.needs(kind, "refers to", fact, &name.origin).if_absent(Absent::Prerequisite))
+    Some(
+        subject.needs(kind, Relation::RefersTo, fact, &name.origin).if_absent(Absent::Prerequisite),
+    )
 }

@@ -3,7 +3,9 @@
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin};
-use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
+use groundup_model::{
+    Absent, Doubt, Fact, Milestone, Need, NeedKind, Relation, Step, Symptom, Term, Unmet,
+};
 
 use crate::owner::Subject;
 use crate::{Inventory, Owner, crd, namespace, selector, service};
@@ -77,8 +79,7 @@ impl Webhook {
         } else {
             Fact::Exists(configuration.clone())
         };
-        let backend =
-            self.backend_need(&format!("each pod of {}", subject.id), at, registered.clone());
+        let backend = self.backend_need(Term::PodsOf(subject.id.clone()), at, registered.clone());
         backend.into_iter().chain(self.injection_needs(subject, at, registered))
     }
 
@@ -97,16 +98,16 @@ impl Webhook {
     }
 
     /// That the backend answers, once the webhook is registered.
-    fn backend_need(&self, what: &str, at: &Node, registered: Fact) -> Option<Need> {
+    fn backend_need(&self, what: Term, at: &Node, registered: Fact) -> Option<Need> {
         let backend = self.backend().filter(|_| !self.fails_open())?;
         let name = self.spec["name"].text();
-        let text = format!("{what} must pass {}, which fails closed", self.configuration);
+        let statement = Relation::MustPass.between(what, &self.configuration);
         let conditional = !self.spec["matchConditions"].items().is_empty();
-        let need = Need::inferred(NeedKind::Webhook, backend, text, &at.origin)
+        let need = Need::inferred(NeedKind::Webhook, backend, statement, &at.origin)
             .once(registered)
             .if_absent(Absent::Prerequisite)
-            .showing(format!("failed calling webhook \"{name}\""));
-        Some(need.doubted(conditional.then_some("the webhook's matchConditions are not evaluated")))
+            .showing(Symptom::WebhookCallFails(name.into()));
+        Some(need.doubted(conditional.then_some(Doubt::MatchConditions)))
     }
 
     /// If the pods or their namespace ask for it by a label: that the webhook is registered, and,
@@ -117,10 +118,8 @@ impl Webhook {
             return Vec::new();
         }
         let need = |fact| {
-            let need =
-                subject.needs(NeedKind::Webhook, "is labelled for injection by", fact, &at.origin);
-            need.if_unmet(Unmet::CarriesOn)
-                .showing("its pods start without what the webhook injects")
+            let need = subject.needs(NeedKind::Webhook, Relation::InjectedBy, fact, &at.origin);
+            need.if_unmet(Unmet::CarriesOn).showing(Symptom::NotInjected)
         };
         [registered]
             .into_iter()
@@ -147,7 +146,7 @@ pub(crate) fn write_needs(inventory: &Inventory, id: &ObjectId, object: &Object)
     covering
         .filter_map(|webhook| {
             webhook.backend_need(
-                &id.to_string(),
+                id.into(),
                 object.at("metadata.name"),
                 Fact::Exists(webhook.configuration.clone()),
             )
@@ -173,17 +172,16 @@ pub(crate) fn conversion_need(
         .iter()
         .find(|version| version["storage"].is_true())?["name"]
         .text();
-    let text =
-        || format!("{id} must be converted from {} to {stored} by {service}", object.version());
+
     let need = || {
         Need::inferred(
             NeedKind::Webhook,
             service::answers(service.clone()),
-            text(),
+            Relation::ConvertedBy(object.version().into(), stored.into()).between(id, &service),
             &object["apiVersion"].origin,
         )
     };
-    (stored != object.version()).then(|| need().showing("conversion webhook failed"))
+    (stored != object.version()).then(|| need().showing(Symptom::ConversionFails))
 }
 
 /// A configuration takes effect a moment after it is written. The pods of workloads that were
@@ -194,7 +192,7 @@ pub(crate) fn taking_effect(id: &ObjectId, owner: &Owner) -> Option<Step> {
 }
 
 fn in_effect(configuration: &ObjectId) -> Fact {
-    Fact::Reached("", configuration.clone())
+    Fact::Reached(Milestone::Usable, configuration.clone())
 }
 
 /// What the pods of `template` need, whose workload is written together with `beside`.
@@ -221,11 +219,9 @@ pub(crate) fn unlabelled_pod_needs(
     let unknown = Node::null(origin);
     let others = covering_pods(inventory, subject, &unknown).filter(|it| !it.is_among(beside));
     let needs = others.flat_map(|webhook| {
-        let by_label = webhook.spec["objectSelector"]
-            .entries()
-            .next()
-            .map(|_| "the pods' labels are not known");
-        webhook.pod_needs(subject, &unknown, false).map(move |need| need.doubted(by_label))
+        let by_label =
+            webhook.spec["objectSelector"].entries().next().map(|_| Doubt::UnknownPodLabels);
+        webhook.pod_needs(subject, &unknown, false).map(move |need| need.doubted(by_label.clone()))
     });
     needs.collect()
 }

@@ -4,6 +4,7 @@
 use std::sync::{LazyLock, Mutex};
 
 use groundup_manifest::{Dialect, Error, Node, Object, Origin, parse};
+use groundup_model::Doubt;
 use groundup_needs::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -103,12 +104,6 @@ fn assert_conditions(holding: &[&str], failing: &[&str]) {
             assert_eq!(outline(&keys, VALUES).objects.len(), count, "{when}");
         }
     }
-}
-
-#[test]
-fn every_built_in_entry_loads() {
-    let mut catalogue = Catalogue::built_in().map_err(|error| error.to_string());
-    assert_eq!(catalogue.as_mut().err(), None);
 }
 
 #[test]
@@ -325,7 +320,7 @@ extra: {enabled: false, podMonitor: {enabled: true}}",
     assert!(catalogue.outline(&release).is_none());
     let guess = catalogue.guess(&release);
     assert_eq!(kinds(&guess.objects), ["ServiceMonitor"]);
-    assert_eq!(guess.doubt.as_deref(), Some("inferred from convention"));
+    assert_eq!(guess.doubt, Some(Doubt::Convention));
 }
 
 #[test]
@@ -503,21 +498,32 @@ fn the_example_in_the_docs_does_what_it_says() {
     assert_eq!(names(&products), ["w-login"]);
 }
 
-/// Well-formed expressions, with some stray text put in at any place.
-fn nearly_an_expression() -> impl Strategy<Value = String> {
+fn an_expression() -> impl Strategy<Value = String> {
     let leaf =
         r"word|list|apps\.\*|\*\*\.port|Item|Key|Release\.Name|'[é,1.]{0,3}'|true|-?[0-9]{1,20}";
-    let whole = leaf.prop_recursive(4, 16, 3, |inner| {
+    leaf.prop_recursive(4, 16, 3, |inner| {
         let forms = "not A;A and B;A or B;(A) == (B);(A) != (B);list[A];if(A, B, A);concat(A, B);\
             split(A, B);contains(A, B);count(A);since(A);trunc(A, B)";
         (prop::sample::select(Vec::from_iter(forms.split(';'))), inner.clone(), inner)
             .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
-    });
+    })
+}
+
+/// Well-formed expressions, with some stray text put in at any place.
+fn nearly_an_expression() -> impl Strategy<Value = String> {
     let stray = r"|[()\[\]'.,*=!$ ]{1,3}|\PC{1,3}";
-    (whole, stray, any::<prop::sample::Index>()).prop_map(|(mut text, stray, at)| {
+    (an_expression(), stray, any::<prop::sample::Index>()).prop_map(|(mut text, stray, at)| {
         let places = Vec::from_iter(text.char_indices().map(|(place, _)| place));
         text.insert_str(*at.get(&places), &stray);
         text
+    })
+}
+
+/// How many objects an entry that splices `expression` makes.
+fn objects_made_with(expression: &str) -> Result<usize, Error> {
+    let (keys, values) = (holding(json!(format!("$({expression})"))), yaml(VALUES));
+    with_entry(&entry(&keys), |catalogue| {
+        catalogue.outline(&release(&values)).unwrap().objects.len()
     })
 }
 
@@ -530,10 +536,22 @@ proptest! {
     })]
 
     #[test]
-    fn any_expression_is_evaluated_or_refused_at_its_line(text in nearly_an_expression()) {
-        let (keys, values) = (holding(json!(format!("$({text})"))), yaml(VALUES));
-        match with_entry(&entry(&keys), |it| it.outline(&release(&values))) {
-            Ok(outline) => prop_assert_eq!(outline.unwrap().objects.len(), 1),
+    fn a_well_formed_expression_is_evaluated(text in an_expression()) {
+        prop_assert_eq!(objects_made_with(&text), Ok(1));
+    }
+
+    #[test]
+    fn an_unbalanced_expression_is_refused_at_its_line(text in an_expression()) {
+        for broken in [format!("({text}"), format!("{text}]"), format!("{text} and")] {
+            let line = objects_made_with(&broken).map_err(|error| error.origin.to_string());
+            prop_assert_eq!(line, Err("entry.yaml:5".into()), "{}", broken);
+        }
+    }
+
+    #[test]
+    fn stray_text_causes_no_panic(text in nearly_an_expression()) {
+        match objects_made_with(&text) {
+            Ok(count) => prop_assert_eq!(count, 1),
             Err(error) => prop_assert_eq!(error.origin.to_string(), "entry.yaml:5"),
         }
     }

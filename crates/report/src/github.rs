@@ -3,6 +3,7 @@
 use groundup_model::{Finding, Outcome, Severity};
 
 use crate::remarks::{anchor, located, remarks, summary};
+use crate::wording;
 use crate::{Locate, printable};
 
 /// One annotation for each finding, and a line for each cluster's verdict.
@@ -28,11 +29,10 @@ fn annotation(outcome: &Outcome, finding: &Finding, locate: Locate) -> String {
         .map(|(file, line)| format!("file={},line={line},", property(&file)));
     let title =
         format!("{} ({}) in {}", finding.class.name(), finding.need.name(), outcome.cluster);
-    let chain =
-        finding.chain.iter().zip(1..).map(|(it, number)| {
-            format!("{number}. {}  {}", it.link.text, located(&it.link, locate))
-        });
-    let lines = [finding.message.clone()].into_iter().chain(chain).chain(remarks(finding));
+    let chain = finding.chain.iter().zip(1..).map(|(it, number)| {
+        format!("{number}. {}  {}", wording::link(&it.link), located(&it.link, locate))
+    });
+    let lines = [wording::headline(finding)].into_iter().chain(chain).chain(remarks(finding));
     let body: Vec<String> = lines.map(|line| data(&line)).collect();
     let (place, title) = (place.unwrap_or_default(), property(&title));
     format!("::{command} {place}title={title}::{}\n", body.join("%0A"))

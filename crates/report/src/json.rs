@@ -1,5 +1,6 @@
 //! The JSON report. These types are the wire format: fields may be added, and never changed.
 
+use crate::wording;
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{ChainLink, Outcome};
 use serde::Serialize;
@@ -86,15 +87,15 @@ pub(crate) struct Finding<'a> {
     pub need: &'a str,
     pub severity: &'a str,
     pub cluster: &'a str,
-    pub message: &'a str,
+    pub message: String,
     pub units: Vec<String>,
     pub chain: Vec<Link<'a>>,
     pub also: Vec<Link<'a>>,
     pub blocks: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub symptom: Option<&'a str>,
+    pub symptom: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unproven: Option<&'a str>,
+    pub unproven: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,13 +109,13 @@ impl<'a> Finding<'a> {
             need: finding.need.name(),
             severity: finding.severity.name(),
             cluster,
-            message: &finding.message,
+            message: wording::headline(finding),
             units: finding.waiters.iter().map(unit_id).collect(),
             chain: finding.chain.iter().map(Link::of).collect(),
             also: finding.also.iter().map(Link::of).collect(),
             blocks: finding.blocks.iter().map(unit_id).collect(),
-            symptom: finding.symptom.as_deref(),
-            unproven: finding.doubt(),
+            symptom: finding.symptom.as_ref().map(wording::symptom),
+            unproven: finding.doubt().map(wording::doubt),
             reason,
             help: finding.help.as_deref(),
         }
@@ -124,14 +125,18 @@ impl<'a> Finding<'a> {
 #[derive(Serialize)]
 pub(crate) struct Link<'a> {
     need: &'a str,
-    text: &'a str,
+    text: String,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }
 
 impl<'a> Link<'a> {
     pub(crate) fn of(it: &'a ChainLink) -> Self {
-        Self { need: it.need.name(), text: &it.link.text, place: Place::of(&it.link.origin) }
+        Self {
+            need: it.need.name(),
+            text: wording::link(&it.link),
+            place: Place::of(&it.link.origin),
+        }
     }
 }
 

@@ -14,6 +14,7 @@ pub mod run;
 mod sarif;
 mod text;
 mod why;
+pub mod wording;
 
 use groundup_model::{Outcome, Verdict};
 

@@ -4,6 +4,7 @@ use groundup_model::{Finding, Outcome, Severity};
 
 use crate::remarks::{located, remarks, summary};
 use crate::text::page::counted;
+use crate::wording;
 use crate::{Locate, printable};
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -33,14 +34,18 @@ pub fn markdown(outcomes: &[Outcome], locate: Locate) -> String {
         "Notes",
         notes.map(|(it, cluster)| {
             let help = it.help.as_ref().map(|help| format!("; help: {help}")).unwrap_or_default();
-            format!("{}{cluster}{help}", it.message)
+            format!("{}{cluster}{help}", wording::headline(it))
         }),
     );
     let inherited = outcomes.iter().flat_map(|it| &it.inherited);
-    let inherited = inherited.map(|it| format!("{}: {}", it.severity.name(), it.message));
+    let inherited =
+        inherited.map(|it| format!("{}: {}", it.severity.name(), wording::headline(it)));
     comment.fold("Already in the base", inherited);
     let accepted = outcomes.iter().flat_map(|it| &it.accepted);
-    comment.fold("Accepted", accepted.map(|(it, reason)| format!("{}: {reason}", it.message)));
+    comment.fold(
+        "Accepted",
+        accepted.map(|(it, reason)| format!("{}: {reason}", wording::headline(it))),
+    );
     let unseen = outcomes.iter().flat_map(|it| &it.unseen);
     comment.fold("Unseen, and so not checked", unseen.map(|it| format!("{}: {}", it.what, it.why)));
     comment.finish()
@@ -82,10 +87,13 @@ impl Comment {
 
 fn in_full(finding: &Finding, cluster: &str, locate: Locate) -> String {
     let label = format!("{}[{}]{cluster}", finding.severity.name(), finding.class.name());
-    let mut block = format!("\n### {}: {}\n\n", text(&label), text(&finding.message));
+    let mut block = format!("\n### {}: {}\n\n", text(&label), text(&wording::headline(finding)));
     for (it, number) in finding.chain.iter().zip(1..) {
-        block +=
-            &format!("{number}. {}{}\n", text(&it.link.text), code(&located(&it.link, locate)));
+        block += &format!(
+            "{number}. {}{}\n",
+            text(&wording::link(&it.link)),
+            code(&located(&it.link, locate))
+        );
     }
     let remarks: String = remarks(finding).map(|it| format!("- {}\n", text(&it))).collect();
     if remarks.is_empty() { block } else { format!("{block}\n{remarks}") }

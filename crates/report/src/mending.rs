@@ -9,6 +9,7 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::Detail;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+use crate::wording;
 
 /// One proved edit.
 pub struct Edit<'a> {
@@ -90,7 +91,10 @@ impl Edit<'_> {
     fn write(&self, page: &mut Page, label: &str) {
         let Self { finding, summary, danger, notes, waits } = self;
         let class = format!("{}[{}]", finding.severity.name(), finding.class.name());
-        page.line(&[(style(finding.severity), &class), (BOLD, &format!(": {}", finding.message))]);
+        page.line(&[
+            (style(finding.severity), &class),
+            (BOLD, &format!(": {}", wording::headline(finding))),
+        ]);
         let mut remark =
             |colour, label, text| page.line(&[(DIM, "  = "), (colour, label), (PLAIN, text)]);
         remark(AnsiColor::Green.on_default().bold(), label, summary);

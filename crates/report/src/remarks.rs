@@ -5,12 +5,16 @@ use groundup_model::{Finding, Link, Outcome, Severity, UnitState, Verdict};
 
 use crate::Locate;
 use crate::text::page::counted;
+use crate::wording;
 
 /// What follows the chain, but for the help.
 pub(crate) fn consequences(finding: &Finding) -> impl Iterator<Item = String> {
     let remarks = [
-        finding.symptom.as_ref().map(|symptom| format!("on the cluster: {symptom}")),
-        finding.doubt().map(|doubt| format!("not proven: {doubt}")),
+        finding
+            .symptom
+            .as_ref()
+            .map(|symptom| format!("on the cluster: {}", wording::symptom(symptom))),
+        finding.doubt().map(|doubt| format!("not proven: {}", wording::doubt(doubt))),
         (!finding.blocks.is_empty())
             .then(|| format!("holds back {}", counted(finding.blocks.len(), "more unit"))),
     ];

@@ -7,6 +7,7 @@ use crate::graph::basis_name;
 use crate::remarks::place;
 use crate::text::block::{self, MAX_TEXT_WIDTH};
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+use crate::wording;
 
 const MAX_FINDINGS: usize = 3;
 const MAX_UNITS: usize = 10;
@@ -60,10 +61,9 @@ fn heading(page: &mut Page, outcome: &Outcome, it: &Explanation) {
     let cluster = format!("  in {}", outcome.cluster);
     page.line(&[(BOLD, &format!("{} {standing}", it.id)), (DIM, &cluster)]);
     let declared = unit.filter(|(unit, _)| unit.id == it.id && it.provenance.is_empty());
-    let declared = declared.map(|(unit, _)| Link::new("declared at", &unit.origin));
-    for link in it.provenance.iter().chain(declared.iter().filter(|it| it.origin.file().is_some()))
-    {
-        sentence(page, "  ", link, 0);
+    it.provenance.iter().for_each(|link| sentence(page, "  ", link, 0));
+    if let Some((unit, _)) = declared.filter(|(unit, _)| unit.origin.file().is_some()) {
+        page.line(&[(DIM, "  "), (PLAIN, "declared at  "), (PLACE, &place(&unit.origin))]);
     }
     page.gap();
 }
@@ -73,12 +73,11 @@ fn findings(page: &mut Page, outcome: &Outcome, it: &Explanation) {
     let accepted = outcome.accepted.iter().map(|(finding, _)| finding);
     let relevant = outcome.findings.iter().chain(accepted).filter(|finding| match &it.unit {
         Some(unit) => finding.severity != Severity::Note && finding.touches(unit),
-        None => finding.wanted == it.id.to_string(),
+        None => finding.wanted_object() == Some(&it.id),
     });
     let mut relevant: Vec<_> = relevant.collect();
-    let name = it.id.to_string();
     relevant.sort_by_key(|finding| {
-        (finding.severity, !finding.chain.iter().any(|it| it.link.text.contains(&name)))
+        (finding.severity, !finding.chain.iter().any(|step| step.link.identifies(&it.id)))
     });
     page.each(&relevant, MAX_FINDINGS, |page, finding| block::finding(page, finding, &[]));
     page.gap();
@@ -108,10 +107,14 @@ fn waits(page: &mut Page, title: &str, nobody: &str, waits: &[Wait]) {
 }
 
 fn width<'a>(links: impl Iterator<Item = &'a Link>) -> usize {
-    links.map(|it| it.text.chars().count()).filter(|it| *it <= MAX_TEXT_WIDTH).max().unwrap_or(0)
+    links
+        .map(|link| wording::link(link).chars().count())
+        .filter(|width| *width <= MAX_TEXT_WIDTH)
+        .max()
+        .unwrap_or(0)
 }
 
 fn sentence(page: &mut Page, lead: &str, link: &Link, width: usize) {
-    let text = format!("{:width$}  ", link.text);
+    let text = format!("{:width$}  ", wording::link(link));
     page.line(&[(DIM, lead), (PLAIN, &text), (PLACE, &place(&link.origin))]);
 }

@@ -1,13 +1,14 @@
 //! A finding's help reaches every format.
 
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Absent, Fact, Graph, Need, Step, Unit, solve};
+use groundup_model::{Absent, Fact, Graph, Need, Provision, Relation, Step, Unit, solve};
 use groundup_report::{Detail, github, graph, json, markdown, sarif, text, why};
 
 #[test]
 fn every_format_prints_the_help() {
     let (id, origin) = (ObjectId::new("", "Layer", "", "a"), Origin::new("a.yaml", 1));
-    let need = Need::declared(Fact::Provided("a thing".into()), "a needs a thing", &origin);
+    let fact = Fact::from(Provision::DefaultStorageClass);
+    let need = Need::declared(fact.clone(), Relation::Needs.between(&id, fact), &origin);
     let mut graph = Graph::default();
     let unit = graph.add_unit(Unit { id: id.clone(), origin, parent: None, suspended: None });
     graph.steps.push(Step::of(Some(unit)).needing([need.if_absent(Absent::Error)]));

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use futures::future::join_all;
 use groundup_manifest::{GroupKind, ObjectId, split_api_version};
-use groundup_model::Fact;
-use groundup_needs::{CONSUMED, IMAGE_PULL_FAILS, answers};
+use groundup_model::{Fact, Milestone, Symptom};
+use groundup_needs::answers;
 use groundup_plan::rehearsal::StandIn;
 use serde_json::{Value, json};
 
@@ -63,9 +63,9 @@ impl World<'_> {
             return Some(("ContainerCreating", String::new()));
         }
         if let Some(need) = self.unmet(needs?.iter().filter(|it| it.unmet.blocks())) {
-            let pulls = need.symptom.as_deref() == Some(IMAGE_PULL_FAILS);
+            let pulls = need.symptom == Some(Symptom::ImagePullBackOff);
             return Some((
-                if pulls { IMAGE_PULL_FAILS } else { "PodInitializing" },
+                if pulls { "ImagePullBackOff" } else { "PodInitializing" },
                 complaint(need),
             ));
         }
@@ -80,7 +80,8 @@ impl World<'_> {
         let claims = view
             .of_kind(GroupKind::new("", "PersistentVolumeClaim"))
             .filter(|(_, it)| it["status"]["phase"] == "Pending");
-        let consumed = claims.filter(|(id, _)| self.holds(&Fact::Reached(CONSUMED, (*id).clone())));
+        let consumed =
+            claims.filter(|(id, _)| self.holds(&Fact::Reached(Milestone::Consumed, (*id).clone())));
         consumed.filter_map(|(_, claim)| {
             node::consume(view, claim, provisioner::class_of(view, claim)?)
         })

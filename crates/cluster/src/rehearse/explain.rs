@@ -2,6 +2,7 @@
 
 use groundup_manifest::{GroupKind, ObjectId};
 use groundup_model::Fact;
+use groundup_report::wording;
 use serde_json::Value;
 
 use super::rules::complaint;
@@ -17,7 +18,7 @@ impl World<'_> {
         let idle = rule.and_then(|rule| rule.cues.iter().find(|it| !self.holds(it)));
         let own = match (rule.and_then(|rule| self.unmet(&rule.needs)), idle, self.kstatus(id)) {
             _ if !self.exists(id) => return Vec::new(),
-            (_, Some(cue), _) => Some(format!("{id} waits for {cue}")),
+            (_, Some(cue), _) => Some(format!("{id} waits for {}", wording::fact(cue))),
             (Some(need), ..) => Some(complaint(need)),
             (.., Health::InProgress(reason) | Health::Failed(reason)) => {
                 Some(format!("{id}: {reason}"))

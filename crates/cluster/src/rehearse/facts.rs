@@ -1,7 +1,7 @@
 //! What is true of the live cluster.
 
 use groundup_manifest::ObjectId;
-use groundup_model::{Fact, Need};
+use groundup_model::{Fact, Milestone, Need};
 use groundup_needs::{default_class, is_built_in, runs_pods};
 use groundup_plan::rehearsal::Test;
 
@@ -24,12 +24,14 @@ impl World<'_> {
                 self.is_imagined(id) || self.kstatus(id) == Health::Ready
             }
             // A claim can be mounted once it is bound, or waits for nothing but a pod.
-            Fact::Reached("", id) if id.is("", CLAIM) => view.find(id).is_some_and(|claim| {
-                let class = class_of(view, claim)
-                    .filter(|it| it["volumeBindingMode"] == "WaitForFirstConsumer");
-                claim["status"]["phase"] == "Bound"
-                    || class.is_some_and(|it| self.runs(crate::api::text(&it["provisioner"])))
-            }),
+            Fact::Reached(Milestone::Usable, id) if id.is("", CLAIM) => {
+                view.find(id).is_some_and(|claim| {
+                    let class = class_of(view, claim)
+                        .filter(|it| it["volumeBindingMode"] == "WaitForFirstConsumer");
+                    claim["status"]["phase"] == "Bound"
+                        || class.is_some_and(|it| self.runs(crate::api::text(&it["provisioner"])))
+                })
+            }
             _ if *fact == default_class() => view.all("StorageClass").any(|it| {
                 it["metadata"]["annotations"]["storageclass.kubernetes.io/is-default-class"]
                     == "true"

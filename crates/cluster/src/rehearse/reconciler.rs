@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use groundup_manifest::ObjectId;
-use groundup_model::{Api, Fact};
+use groundup_model::{Api, Fact, Progress};
 use groundup_plan::Target;
 use groundup_plan::rehearsal::{Hold, Move, Payload, Routine, Test};
 
@@ -123,7 +123,7 @@ impl<'a> Reconciler<'a> {
             Move::Require(_, hold) | Move::Fail(hold) => return Err(hold.clone()),
             Move::Reach(fact) => {
                 world.achieve(fact.clone());
-                if matches!(fact, Fact::Stage(_, 1)) {
+                if matches!(fact, Fact::Stage(_, Progress::BEGUN)) {
                     self.not_before = Instant::now() + world.lag(&self.routine.id);
                 }
             }

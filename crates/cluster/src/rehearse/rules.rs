@@ -4,6 +4,7 @@ use futures::future::join_all;
 use groundup_model::{Api, Need};
 use groundup_needs::namespace_id;
 use groundup_plan::rehearsal::{Form, Payload, Rule};
+use groundup_report::wording;
 use serde_json::Value;
 
 use super::world::World;
@@ -88,5 +89,5 @@ impl<'a> World<'a> {
 pub(super) fn complaint(need: &Need) -> String {
     need.link
         .as_ref()
-        .map_or_else(|| format!("it waits for {}", need.fact), |link| link.text.clone())
+        .map_or_else(|| format!("it waits for {}", wording::fact(&need.fact)), wording::link)
 }

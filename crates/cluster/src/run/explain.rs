@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use groundup_manifest::{Node, Object, ObjectId, Origin};
-use groundup_model::{Fact, Link, Need};
+use groundup_model::{Addendum, Fact, Link, Need};
 use groundup_needs::{default_class, is_default_class, runs_pods};
 use groundup_plan::{Fault, Target};
 use rustc_hash::FxHashSet;
@@ -96,7 +96,7 @@ impl Run<'_> {
                 self.plan.needs.get(id).into_iter().flatten().filter(|it| seen.insert(&it.fact))
             {
                 if let (Ok(Some(state)), Some(link)) = (self.shortcoming(need).await, &need.link) {
-                    unmet.push(Link { text: format!("{}, {state}", link.text), ..link.clone() });
+                    unmet.push(link.restated(link.adding(state)));
                     queue.extend(need.fact.object());
                 }
             }
@@ -104,7 +104,7 @@ impl Run<'_> {
         unmet
     }
 
-    async fn shortcoming(&self, need: &Need) -> Result<Option<String>, Refusal> {
+    async fn shortcoming(&self, need: &Need) -> Result<Option<Addendum>, Refusal> {
         if need.fact == default_class() {
             let like = ObjectId::new("storage.k8s.io", "StorageClass", "", "").into();
             let is_default = |class: &Value| {
@@ -114,19 +114,17 @@ impl Run<'_> {
                 is_default_class(&typed)
             };
             let classes = self.api.list(&like, ("labelSelector", "")).await?;
-            return Ok((!classes.iter().any(is_default)).then(|| "and there is none".into()));
+            return Ok((!classes.iter().any(is_default)).then_some(Addendum::NoneExists));
         }
         let Some(id) = need.fact.object() else {
-            return Ok((!self.holds(&need.fact).await?).then(|| "which is not served".into()));
+            return Ok((!self.holds(&need.fact).await?).then_some(Addendum::NotServed));
         };
         let test = if matches!(need.fact, Fact::Exists(_)) { Test::Exists } else { Test::Current };
         let object = self.api.get(&id.clone().into()).await?;
         Ok(match test.judge(id, object.as_ref()) {
             Health::Ready => None,
-            _ if object.is_none() => Some("which does not exist".into()),
-            Health::InProgress(state) | Health::Failed(state) => {
-                Some(format!("which is not ready: {state}"))
-            }
+            _ if object.is_none() => Some(Addendum::NotFound),
+            Health::InProgress(state) | Health::Failed(state) => Some(Addendum::NotReady(state)),
         })
     }
 }

@@ -5,6 +5,7 @@ use groundup_manifest::ObjectId;
 use groundup_model::{Fact, Need};
 use groundup_needs::runs_pods;
 use groundup_plan::{Action, Event, Target, Wait};
+use groundup_report::wording;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -64,10 +65,10 @@ impl Run<'_> {
         if self.briefly(|| self.holds(&need.fact)).await.unwrap_or(true) {
             return None;
         }
-        let line = need
-            .link
-            .as_ref()
-            .map_or_else(|| need.fact.to_string(), |it| format!("{}: {}", it.origin, it.text));
+        let line = need.link.as_ref().map_or_else(
+            || wording::fact(&need.fact),
+            |link| format!("{}: {}", link.origin, wording::link(link)),
+        );
         let mut applied = self.plan.tasks.iter().filter_map(|task| task.action.target());
         if matches!(need.fact, Fact::Served(_)) && applied.any(|target| runs_pods(&target.id)) {
             let hope = "nothing here defines it, so it is awaited in case an operator does";

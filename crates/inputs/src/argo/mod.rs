@@ -5,7 +5,7 @@ mod load;
 mod lower;
 
 use groundup_manifest::{Node, Object};
-use groundup_model::{Outcome, solve};
+use groundup_model::Outcome;
 use groundup_needs::Inventory;
 use rayon::prelude::*;
 
@@ -16,6 +16,7 @@ pub(crate) use self::load::{
 pub(crate) use self::lower::{created, graph};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::stages::solve;
 use crate::{Failure, Rendering};
 
 pub(crate) const GROUP: &str = "argoproj.io";

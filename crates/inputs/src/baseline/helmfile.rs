@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use groundup_manifest::{Dialect, File, Node, Object, ObjectId, parse, path};
-use groundup_model::Unseen;
+use groundup_model::{Supply, Unseen};
 use groundup_needs::symbol;
 use groundup_template::render_text;
 use rayon::prelude::*;
@@ -57,7 +57,7 @@ impl Reader<'_> {
         for (release, install, id) in installed.collect::<Vec<_>>() {
             if !crds_only {
                 self.baseline.manifests.push((
-                    format!("is created for {id}"),
+                    Supply::CreatedFor.by(&id),
                     vec![Object::new("v1", "Namespace", "", &id.namespace, &release.origin)],
                 ));
                 release["hooks"].items().iter().for_each(|hook| self.add_hook(name, hook, &id));

@@ -1,6 +1,6 @@
 //! The baseline, as a step that needs nothing.
 
-use groundup_model::{Fact, Graph, NeedKind, Step, Unmet};
+use groundup_model::{Doubt, Fact, Graph, NeedKind, Step, Supply, Unmet};
 use groundup_needs::{Inventory, Owner, ReleasePods};
 
 use super::{Baseline, Release};
@@ -18,7 +18,7 @@ impl Baseline {
             steps.extend(objects.iter().flat_map(|it| inventory.aftermath(it, &owner, objects)));
         }
         for Release { id, install, .. } in &self.releases {
-            let owner = owner(format!("comes with {id}"));
+            let owner = owner(Supply::Bundled(None).by(id));
             yields.extend(install.objects().flat_map(|it| inventory.write_yields(it, &owner)));
             let pods = ReleasePods {
                 release: id,
@@ -44,7 +44,7 @@ impl Baseline {
             let seeded = need.kind == NeedKind::Namespace
                 || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
             if let Some(link) = need.link.as_mut().filter(|_| seeded) {
-                link.doubt.get_or_insert_with(|| "a bootstrap script may create it first".into());
+                link.doubt.get_or_insert(Doubt::BootstrapScript);
             }
         }
     }

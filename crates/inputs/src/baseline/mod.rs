@@ -9,7 +9,7 @@ mod scripts;
 mod site;
 
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::{Fact, Unseen};
+use groundup_model::{Fact, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform, default_class};
 
 pub(crate) use self::site::Site;
@@ -31,7 +31,7 @@ const FLUX_GROUPS: [&str; 6] = [
 pub(crate) struct Baseline {
     pub platform: Platform,
     /// Objects that exist and are ready, each group with the phrase that says whence.
-    pub manifests: Vec<(String, Vec<Object>)>,
+    pub manifests: Vec<(Provenance, Vec<Object>)>,
     /// Releases that are installed and ready.
     pub releases: Vec<Release>,
     /// What else holds.
@@ -161,7 +161,7 @@ impl Baseline {
             root.kustomization.namespace(),
             root.kustomization.place(),
         );
-        baseline.manifests.push(("comes with Flux".into(), vec![home]));
+        baseline.manifests.push((Supply::Bundled(None).by(Term::Name("Flux".into())), vec![home]));
         if root.kind == RootKind::Kit {
             baseline.facts.push(default_class());
             baseline.sources.push("a default StorageClass, as kits assume".into());
@@ -190,7 +190,9 @@ impl Reader<'_> {
 
     fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {
         if !objects.is_empty() {
-            self.baseline.manifests.push((format!("is applied from {source}"), objects));
+            self.baseline
+                .manifests
+                .push((Supply::Bootstrap.by(Term::Name(source.into())), objects));
             self.credit(source);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
-use groundup_model::{Api, Unseen};
+use groundup_model::{Api, Doubt, Unseen};
 use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
 
 use super::{Chart, Values};
@@ -123,7 +123,7 @@ impl Install {
             }
         };
         if values.unseen.is_some() {
-            outline.doubt.get_or_insert_with(|| "some of the release's values are unknown".into());
+            outline.doubt.get_or_insert(Doubt::UnknownReleaseValues);
         }
         Self {
             chart: chart.clone(),

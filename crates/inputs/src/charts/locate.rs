@@ -7,6 +7,7 @@ use groundup_fetch::Wanted;
 use groundup_helm::metadata;
 use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{File, Node, Object, ObjectId, Origin, Tree, path, to_yaml};
+use groundup_model::ChartVersion;
 
 use crate::flux::{Loaded, Loader, RootKind, source_id, wanted};
 use crate::remote::Lookup;
@@ -28,6 +29,12 @@ impl Chart {
     pub(crate) fn new(name: &str, address: &str, version: &str, origin: &Origin) -> Self {
         let (name, address, version) = (name.into(), address.into(), version.into());
         Self { name, address, version, held: None, origin: origin.clone() }
+    }
+}
+
+impl From<&Chart> for ChartVersion {
+    fn from(chart: &Chart) -> Self {
+        Self { name: chart.name.as_str().into(), version: chart.version.as_str().into() }
     }
 }
 

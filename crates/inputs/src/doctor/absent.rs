@@ -1,12 +1,14 @@
 //! What does not exist or does not answer, and who would bring it.
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Ailment, Class, Fact, Link, Need, Step, Yield};
+use groundup_model::{CauseKind, Class, Doubt, Fact, Link, Milestone, Need, Step, Supply, Yield};
 use groundup_needs::{default_class, runs_pods};
+use groundup_report::wording;
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::live::has_labels;
+use super::words::sentence;
 use super::{argo, next, units, workloads};
 use crate::flux::{HELM, KUSTOMIZE};
 
@@ -17,7 +19,7 @@ impl Examiner<'_> {
         let from_maker = made.map(|maker| {
             Need::declared(
                 Fact::Ready(maker.clone()),
-                format!("{fact} comes from {maker}"),
+                Supply::Produced.by(maker).of(fact),
                 &self.place(maker),
             )
         });
@@ -48,7 +50,7 @@ impl Examiner<'_> {
         };
         let servers = self.live.objects().filter(serves).map(|server| {
             let text = format!("{} is served by {}", service.id(), server.id());
-            Need::declared(Fact::Ready(server.id()), text, &selector.origin)
+            Need::declared(Fact::Ready(server.id()), sentence(text), &selector.origin)
         });
         match self.open(servers, "") {
             needs if needs.is_empty() => self.absent(fact),
@@ -66,7 +68,7 @@ impl Examiner<'_> {
                 .fact
                 .object()
                 .is_some_and(|id| units::is_unit(id) && id.group != KUSTOMIZE);
-            let doubt = is_vague.then_some("the unit may bring it before it is ready");
+            let doubt = is_vague.then_some(Doubt::UnknownProgress);
             Some(Need { link: yielded.link.clone(), ..obstacle }.doubted(doubt))
         };
         self.open(suppliers.filter_map(way), "")
@@ -104,24 +106,28 @@ impl Examiner<'_> {
 
 /// `promise` says where it should have come from.
 fn missing(fact: &Fact, promise: Option<Link>) -> End {
+    let what = wording::fact(fact);
     let state = match fact {
-        Fact::Exists(_) => format!("{fact} does not exist"),
-        Fact::Served(_) => format!("{fact} is not served"),
-        Fact::Reached("", _) => format!("{fact} has no ready pod"),
+        Fact::Exists(_) => format!("{what} does not exist"),
+        Fact::Served(_) => format!("{what} is not served"),
+        Fact::Reached(Milestone::Usable, _) => format!("{what} has no ready pod"),
         Fact::Reached(_, id) if id.is("", "Namespace") => format!("{id} does not admit such pods"),
         Fact::Reached(_, id) => format!("no pod mounts {id}"),
         _ if *fact == default_class() => "no StorageClass is the default".into(),
-        _ => format!("there is no sign of {fact}"),
+        _ => format!("there is no sign of {what}"),
     };
     let link = match promise {
-        Some(promise) => Link::new(format!("{state}, though {}", promise.text), &promise.origin),
-        None => Link::new(state, &Origin::default()),
+        Some(promise) => Link::new(
+            sentence(format!("{state}, though {}", wording::link(&promise))),
+            &promise.origin,
+        ),
+        None => Link::new(sentence(state), &Origin::default()),
     };
     let lacks_an_engine =
         fact.object().is_some_and(|id| units::is_unit(id) && id.name == id.namespace);
     End {
         subject: None,
-        ailment: Ailment::Of(Class::Missing),
+        kind: CauseKind::Of(Class::Missing),
         outlook: Outlook::Standing("nothing has brought it".into()),
         link,
         said: None,

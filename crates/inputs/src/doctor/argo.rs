@@ -2,9 +2,11 @@
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Api, Fact, Need, NeedKind};
+use groundup_report::wording;
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
+use super::words::sentence;
 use super::{next, units, words};
 use crate::argo::GROUP;
 
@@ -45,8 +47,12 @@ impl Examiner<'_> {
             let (said, project) = (error["message"].text(), application.at("spec.project"));
             let project_id = ObjectId::new(GROUP, "AppProject", &id.namespace, project.text());
             let text = format!("{} belongs to {project_id}", words::name(application));
-            let need =
-                Need::inferred(NeedKind::Other, Fact::Exists(project_id), text, &project.origin);
+            let need = Need::inferred(
+                NeedKind::Other,
+                Fact::Exists(project_id),
+                sentence(text),
+                &project.origin,
+            );
             let all = Vec::from_iter(Some(need).filter(|it| words::denies(said, &it.fact)));
             let outdated = self.is_outdated(&all, said);
             return Answer::waiting(self.open(all, said), || match outdated {
@@ -124,7 +130,7 @@ impl Examiner<'_> {
         });
         let need = |(id, _): (ObjectId, _)| {
             let text = format!("{} waits for {id}", words::name(application));
-            Need::declared(Fact::Ready(id), text, application.place())
+            Need::declared(Fact::Ready(id), sentence(text), application.place())
         };
         awaited.map(need).collect()
     }
@@ -187,10 +193,14 @@ fn unknown_kinds(application: &Object, said: &str) -> Vec<Need> {
         let [group, version, kind] =
             ["group", "version", "kind"].map(|key| entry[key].text().into());
         let fact = Fact::Served(Api { group, version, kind });
-        let text =
-            format!("{} applies {}, which needs {fact}", words::name(application), id_of(entry));
+        let text = format!(
+            "{} applies {}, which needs {}",
+            words::name(application),
+            id_of(entry),
+            wording::fact(&fact)
+        );
         words::denies(said, &fact)
-            .then(|| Need::inferred(NeedKind::Crd, fact, text, application.place()))
+            .then(|| Need::inferred(NeedKind::Crd, fact, sentence(text), application.place()))
     };
     results.chain(resources(application).map(|(_, entry)| entry)).filter_map(need).collect()
 }

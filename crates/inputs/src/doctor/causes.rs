@@ -4,14 +4,17 @@ use std::cmp::Reverse;
 
 use groundup_manifest::ObjectId;
 use groundup_model::{
-    Ailment, ChainLink, Class, Fact, Finding, Need, NeedKind, Prospect, RootCause, Severity, solve,
+    CauseKind, ChainLink, Class, Fact, Finding, Milestone, Need, NeedKind, Prospect, RootCause,
+    Severity,
 };
+use groundup_report::wording;
 
 use groundup_needs::default_class;
 
 use super::end::{End, Outlook};
 use super::waits::Waits;
 use super::{next, units, words};
+use crate::stages::solve;
 
 /// A root cause whose prospect is not decided yet, as that turns on the others.
 pub(super) struct Suspect {
@@ -37,7 +40,8 @@ pub(super) fn suspects(waits: &Waits) -> Vec<Suspect> {
         // A unit only says what it waits for. The objects say why.
         let mut heard: Vec<_> = waits.needs().filter(|(_, need)| on_it(need)).collect();
         heard.sort_by_key(|(_, need)| need.kind == NeedKind::Dependency);
-        suspect.cause.said = heard.iter().find_map(|(_, need)| need.symptom.clone());
+        suspect.cause.said =
+            heard.iter().find_map(|(_, need)| need.symptom.as_ref().map(wording::symptom));
         suspect
     });
     ends.chain(cycles).collect()
@@ -64,7 +68,7 @@ pub(super) fn judge(suspects: Vec<Suspect>) -> Vec<RootCause> {
         (
             it.prospect,
             it.ahead,
-            it.ailment == Ailment::Pending,
+            it.kind == CauseKind::Pending,
             Reverse(it.victims.len()),
             it.message.clone(),
         )
@@ -81,9 +85,9 @@ pub(super) fn of_finding(waits: &Waits, finding: &Finding, facts: Vec<usize>) ->
         _ => Outlook::Standing("the cycle is not proven".into()),
     };
     let cause = RootCause {
-        ailment: Ailment::Of(finding.class),
+        kind: CauseKind::Of(finding.class),
         need: finding.need,
-        message: finding.message.clone(),
+        message: wording::headline(finding),
         chain: finding.chain.clone(),
         also: finding.also.clone(),
         said: None,
@@ -114,9 +118,9 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
                 0 | 1 => format!("{who} needs"),
                 count => format!("{who} and {} more need", count - 1),
             };
-            (need.kind, format!("{others} {fact}, {}", lack(fact)))
+            (need.kind, format!("{others} {}, {}", wording::fact(fact), lack(fact)))
         }
-        _ => (NeedKind::Other, end.link.text.clone()),
+        _ => (NeedKind::Other, wording::link(&end.link)),
     };
     let links =
         path.iter().filter_map(|(_, it)| Some(ChainLink { need: it.kind, link: it.link.clone()? }));
@@ -126,14 +130,15 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
     let mut victims = waits.victims(&[position]);
     victims.retain(|id| Some(id) != end.subject.as_ref());
     let cause = RootCause {
-        ailment: end.ailment,
+        kind: end.kind,
         need,
         message,
         chain: links.chain([ChainLink { need, link: end.link.clone() }]).collect(),
         also: Vec::new(),
         said: end.said.clone().or_else(|| {
-            let mut heard = path.iter().rev().filter_map(|(_, it)| it.symptom.clone());
-            heard.next().filter(|_| end.subject.is_none() || end.ailment != Ailment::Pending)
+            let mut heard =
+                path.iter().rev().filter_map(|(_, it)| it.symptom.as_ref().map(wording::symptom));
+            heard.next().filter(|_| end.subject.is_none() || end.kind != CauseKind::Pending)
         }),
         blocks: other_units(&victims, &waiters),
         waiters,
@@ -155,7 +160,7 @@ fn dead_end(waits: &Waits, position: usize, end: &End) -> Suspect {
 fn lack(fact: &Fact) -> &'static str {
     match fact {
         Fact::Served(_) => "which is not served",
-        Fact::Reached("", _) => "which does not answer",
+        Fact::Reached(Milestone::Usable, _) => "which does not answer",
         Fact::Reached(_, id) if id.is("", "Namespace") => "which is not set",
         Fact::Exists(_) => "which does not exist",
         Fact::Provided(_) if *fact != default_class() => "which shows no sign of running",

@@ -1,7 +1,7 @@
 //! Claims that are not bound.
 
 use groundup_manifest::{GroupKind, Object, ObjectId};
-use groundup_model::Fact;
+use groundup_model::{Fact, Milestone};
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::{Examiner, PATIENCE};
@@ -13,8 +13,12 @@ pub(super) fn is_claim(id: &ObjectId) -> bool {
 }
 
 /// Whether a pod could mount `claim` or, with any other milestone, whether one does.
-pub(super) fn has_reached<'a>(live: &Live<'a>, claim: &'a Object, milestone: &str) -> Option<bool> {
-    if milestone.is_empty() {
+pub(super) fn has_reached<'a>(
+    live: &Live<'a>,
+    claim: &'a Object,
+    milestone: Milestone,
+) -> Option<bool> {
+    if milestone == Milestone::Usable {
         return Some(live.is_ready(claim) || awaits_a_pod(live, claim));
     }
     let mut volumes =
@@ -56,7 +60,7 @@ impl<'a> Examiner<'a> {
         if needs.is_empty() && (warning.is_none() || outdated) {
             let overdue = !outdated && self.live.age(claim).is_some_and(|age| age > PATIENCE);
             let blamed = provisioner.filter(|it| overdue || !self.ways_to(&it.fact).is_empty());
-            let symptom = Some(said.clone()).filter(|it| !it.is_empty());
+            let symptom = super::words::reported(&said);
             needs.extend(blamed.map(|it| groundup_model::Need { symptom, ..it }));
         }
         Answer::waiting(needs, || {

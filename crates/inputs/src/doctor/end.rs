@@ -1,9 +1,10 @@
 //! What is learned by asking why a fact does not hold.
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Ailment, Class, Link, Need};
+use groundup_model::{CauseKind, Class, Link, Need};
 
 use super::next::{self, Command};
+use super::words::sentence;
 
 #[derive(Default)]
 pub(super) struct Answer {
@@ -33,7 +34,7 @@ impl From<End> for Answer {
 pub(super) struct End {
     /// The object that has it, unless the trouble is that something is absent.
     pub subject: Option<ObjectId>,
-    pub ailment: Ailment,
+    pub kind: CauseKind,
     pub outlook: Outlook,
     pub link: Link,
     pub said: Option<String>,
@@ -72,9 +73,9 @@ impl End {
         let id = object.id();
         let moves = matches!(outlook, Outlook::Moving(_));
         Self {
-            ailment: if moves { Ailment::Pending } else { Ailment::Failing },
+            kind: if moves { CauseKind::Pending } else { CauseKind::Failing },
             outlook,
-            link: Link::new(format!("{id} {state}"), object.place()),
+            link: Link::new(sentence(format!("{id} {state}")), object.place()),
             said: None,
             next: Some(next::describe(&id)),
             subject: Some(id),
@@ -96,6 +97,6 @@ impl End {
     }
 
     pub(super) fn invalid(self) -> Self {
-        Self { ailment: Ailment::Of(Class::Invalid), ..self }
+        Self { kind: CauseKind::Of(Class::Invalid), ..self }
     }
 }

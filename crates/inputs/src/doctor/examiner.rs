@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Fact, Need, NeedKind, Unmet};
+use groundup_model::{Fact, Milestone, Need, NeedKind, Supply, Unmet};
 use groundup_needs::{Catalogue, Inventory, Owner, Platform, runs_pods};
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,7 @@ use super::declared::Declared;
 use super::end::{Answer, End, Outlook};
 use super::live::Live;
 use super::status::{condition, finalizers, is_false, is_true, told};
+use super::words::sentence;
 use super::{argo, claims, units, words, workloads};
 
 /// How long a thing may be under way with no change: the default progress deadline of a Deployment.
@@ -71,7 +72,9 @@ impl<'a> Examiner<'a> {
         };
         let (object, id) = (self.placed(seen), seen.id());
         match fact {
-            Fact::Reached("", _) if id.is("", "Service") => self.service(fact, &object),
+            Fact::Reached(Milestone::Usable, _) if id.is("", "Service") => {
+                self.service(fact, &object)
+            }
             Fact::Ready(_) if !object.at("metadata.deletionTimestamp").is_null() => {
                 self.under_way(&object, "is being deleted").saying(&finalizers(&object)).into()
             }
@@ -107,17 +110,21 @@ impl<'a> Examiner<'a> {
                 continue;
             }
             let fact = match (&need.fact, unread) {
-                (Fact::Reached("", id), Some(_))
+                (Fact::Reached(Milestone::Usable, id), Some(_))
                     if holds.is_none() && !said.contains("not found") =>
                 {
-                    Fact::Reached("", id.clone())
+                    Fact::Reached(Milestone::Usable, id.clone())
                 }
-                (Fact::Ready(id) | Fact::Reached("", id), Some(_)) => Fact::Exists(id.clone()),
-                (Fact::Reached("", id), _) if claims::is_claim(id) => Fact::Ready(id.clone()),
+                (Fact::Ready(id) | Fact::Reached(Milestone::Usable, id), Some(_)) => {
+                    Fact::Exists(id.clone())
+                }
+                (Fact::Reached(Milestone::Usable, id), _) if claims::is_claim(id) => {
+                    Fact::Ready(id.clone())
+                }
                 (fact, _) => fact.clone(),
             };
             if open.iter().all(|it| it.fact != fact) {
-                let symptom = Some(said.to_owned()).filter(|it| !it.is_empty());
+                let symptom = words::reported(said);
                 open.push(Need { fact, symptom, unmet: Unmet::Waits, trigger: None, ..need });
             }
         }
@@ -135,7 +142,7 @@ impl<'a> Examiner<'a> {
     pub(super) fn inferred(&self, object: &Object) -> Vec<Need> {
         let owner = Owner {
             unit: None,
-            provenance: String::new(),
+            provenance: Supply::Declared.into(),
             on_failure: Unmet::Retries,
             doubt: None,
         };
@@ -186,7 +193,12 @@ impl<'a> Examiner<'a> {
                 service["name"].non_empty()?,
             );
             let text = format!("{} fails closed, and calls {id}", configuration.id());
-            Some(Need::inferred(NeedKind::Webhook, Fact::Reached("", id), text, &service.origin))
+            Some(Need::inferred(
+                NeedKind::Webhook,
+                Fact::Reached(Milestone::Usable, id),
+                sentence(text),
+                &service.origin,
+            ))
         });
         self.open(needs, "")
     }
@@ -207,7 +219,7 @@ impl<'a> Examiner<'a> {
         let children = self.live.objects().filter(owns).map(|child| {
             Need::declared(
                 Fact::Ready(child.id()),
-                format!("{id} owns {}", child.id()),
+                sentence(format!("{id} owns {}", child.id())),
                 object.place(),
             )
         });

@@ -2,16 +2,18 @@
 //! the root causes that it explains.
 
 use groundup_manifest::ObjectId;
-use groundup_manifest::secret::same;
-use groundup_model::{Ailment, Class, Fact, Finding, Graph, Need, Severity, solve};
+use groundup_report::wording;
+
+use groundup_model::{CauseKind, Class, Fact, Finding, Graph, Need, Severity, Term};
 
 use super::causes::{Suspect, of_finding, other_units};
 use super::declared::Declared;
 use super::end::Outlook;
 use super::live::Live;
 use super::waits::Waits;
-use super::{next, units, words};
+use super::{next, units};
 use crate::flux::KUSTOMIZE;
+use crate::stages::solve;
 
 pub(super) fn merge(
     declared: &Declared,
@@ -68,29 +70,31 @@ fn is_the_same(checked: &Finding, still: &Finding) -> bool {
         && still.waiters.iter().any(|waiter| checked.waiters.contains(waiter))
         && match checked.class {
             Class::Deadlock => checked.supplier == still.supplier,
-            _ => same(&checked.wanted, &still.wanted),
+            _ => checked.wanted == still.wanted,
         }
 }
 
 /// How well `finding` explains `suspect`; 0 if it does not.
 fn fit(finding: &Finding, suspect: &Suspect, waits: &Waits) -> u8 {
-    let in_chain = |phrase: &str| {
-        finding.chain.iter().chain(&finding.also).any(|it| words::mentions(&it.link.text, phrase))
+    let links = || finding.chain.iter().chain(&finding.also).map(|step| &step.link);
+    let in_chain =
+        |wanted: Term| links().any(|link| link.terms().any(|term| term.involves(&wanted)));
+    let is_on_it = |id: &ObjectId| {
+        links().any(|link| if units::is_unit(id) { link.names(id) } else { link.identifies(id) })
     };
-    let is_on_it = |id: &ObjectId| in_chain(&id.to_string()) || in_chain(&words::short(id));
     let mut facts = suspect.facts.iter().map(|&it| &waits.open[it].fact);
     let shares_a_waiter = suspect.cause.waiters.iter().any(|it| finding.waiters.contains(it));
     let is_final = matches!(suspect.outlook, Outlook::Final(_));
     let cyclic = finding.class == Class::Deadlock;
-    let explains = match (&suspect.subject, suspect.cause.ailment) {
+    let explains = match (&suspect.subject, suspect.cause.kind) {
         // A unit that gave up needs a push even once the repository is mended.
         (Some(_), _) if is_final && cyclic => false,
         _ if facts.clone().any(|fact| is_wanted(finding, fact)) => return 2,
-        (_, Ailment::Of(Class::Deadlock)) => cyclic && suspect.cause.waiters.iter().all(is_on_it),
-        (_, Ailment::Of(Class::Invalid)) => finding.class == Class::Invalid && shares_a_waiter,
-        (None, _) => cyclic && facts.any(|fact| in_chain(&fact.to_string())),
+        (_, CauseKind::Of(Class::Deadlock)) => cyclic && suspect.cause.waiters.iter().all(is_on_it),
+        (_, CauseKind::Of(Class::Invalid)) => finding.class == Class::Invalid && shares_a_waiter,
+        (None, _) => cyclic && facts.any(|fact| in_chain(fact.into())),
         // A Kustomization names what it lacks, so any other error of one is a cause of its own.
-        (Some(id), Ailment::Failing) if id.group == KUSTOMIZE => false,
+        (Some(id), CauseKind::Failing) if id.group == KUSTOMIZE => false,
         (Some(id), _) if id.kind == "HelmChart" => {
             cyclic && suspect.cause.waiters.iter().any(is_on_it)
         }
@@ -100,7 +104,8 @@ fn fit(finding: &Finding, suspect: &Suspect, waits: &Waits) -> u8 {
 }
 
 fn is_wanted(finding: &Finding, fact: &Fact) -> bool {
-    words::mentions(&finding.wanted, &fact.to_string())
+    let fact = Term::from(fact);
+    finding.wanted.iter().any(|term| term.involves(&fact))
 }
 
 fn in_place_of(
@@ -119,7 +124,7 @@ fn in_place_of(
     let facts = explained.iter().flat_map(|it| it.facts.iter().copied());
     let mut suspect = of_finding(waits, finding, facts.chain(met.iter().map(|it| it.0)).collect());
     let cause = &mut suspect.cause;
-    let heard = met.iter().filter_map(|(_, need)| need.symptom.clone());
+    let heard = met.iter().filter_map(|(_, need)| need.symptom.as_ref().map(wording::symptom));
     cause.said = heard.chain(explained.iter().filter_map(|it| it.cause.said.clone())).next();
     cause.ahead = suspect.facts.is_empty();
     if cause.ahead {

@@ -1,11 +1,12 @@
 //! A Kustomization or ResourceSet that is not ready: it has not applied its objects, or waits for them.
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Fact, Need};
+use groundup_model::{Fact, Need, Symptom};
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::status::{condition, is_false};
+use super::words::sentence;
 use super::{next, units, words};
 use crate::flux::{self, HELM};
 
@@ -65,7 +66,7 @@ impl<'a> Examiner<'a> {
         let mut dependencies = self.dependencies(unit, said).into_iter();
         let need = dependencies
             .find(|it| it.fact.object().and_then(|id| self.live.get(id)).is_some_and(is_behind))?;
-        Some(Need { symptom: Some(said.into()), ..need })
+        Some(Need { symptom: Some(Symptom::Reported(said.into())), ..need })
     }
 
     fn health_checks(&self, seen: &'a Object, unit: &Object) -> Answer {
@@ -94,7 +95,11 @@ impl<'a> Examiner<'a> {
             .iter()
             .filter(|(id, ..)| !passes(id))
             .map(|(id, verb, at)| {
-                Need::declared(Fact::Ready(id.clone()), format!("{name} {verb} {id}"), &at.origin)
+                Need::declared(
+                    Fact::Ready(id.clone()),
+                    sentence(format!("{name} {verb} {id}")),
+                    &at.origin,
+                )
             })
             .collect();
         let unread = awaited.iter().any(|(id, ..)| self.live.get(id).is_none() && names(said, id));

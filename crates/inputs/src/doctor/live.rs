@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
-use groundup_model::{Api, Fact, Snapshot};
+use groundup_model::{Api, Fact, Milestone, Snapshot};
 use groundup_needs::{default_class, is_built_in, is_default_class, namespace_id};
 use rustc_hash::FxHashMap;
 
@@ -117,7 +117,7 @@ impl<'a> Live<'a> {
         let id = fact.object()?;
         let Some(object) = self.get(id) else {
             let is_the_object =
-                !matches!(fact, Fact::Reached(milestone, _) if !milestone.is_empty());
+                !matches!(fact, Fact::Reached(milestone, _) if *milestone != Milestone::Usable);
             let absent = self.has_all(&id.group_kind(), &id.namespace);
             return (absent && (is_the_object || claims::is_claim(id))).then_some(false);
         };
@@ -130,9 +130,9 @@ impl<'a> Live<'a> {
                     || !object.at("status.phase").is_null();
                 (reports || is_built_in(&id.group) || units::is_unit(id)).then_some(true)
             }
-            Fact::Reached("", _) if id.is("", "Service") => self.answers(object),
+            Fact::Reached(Milestone::Usable, _) if id.is("", "Service") => self.answers(object),
             Fact::Reached(milestone, _) if claims::is_claim(id) => {
-                claims::has_reached(self, object, milestone)
+                claims::has_reached(self, object, *milestone)
             }
             _ => None,
         }

@@ -1,13 +1,14 @@
 //! A HelmRelease that is not ready: Helm has not run, is waiting, or has been given up on.
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Fact, Need, NeedKind};
+use groundup_model::{Fact, Need, NeedKind, Relation};
 use groundup_needs::runs_pods;
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::kustomization::names;
 use super::status::{condition, is_stale, is_true, remediated_failure};
+use super::words::sentence;
 use super::{next, units, words, workloads};
 use crate::charts::{HOOK, chart_source};
 use crate::flux::references::{self, VALUES_FROM};
@@ -19,7 +20,7 @@ impl<'a> Examiner<'a> {
         let said = failure.map_or("", |it| it["message"].text());
         let mut all = self.dependencies(release, said);
         all.extend(self.chart_need(release));
-        all.extend(references::needs(release, VALUES_FROM, "takes values from"));
+        all.extend(references::needs(release, VALUES_FROM, Relation::TakesValuesFrom));
         // The controller stops at these, so nothing that an earlier attempt left is waited for.
         if self.open(all.clone(), said).is_empty() {
             all.extend(words::needs(self.live, release, said));
@@ -66,7 +67,10 @@ impl<'a> Examiner<'a> {
         }
         let text = format!("{} installs {chart}", words::name(release));
         let at = &release.at("spec.chart.spec.chart").origin;
-        Some(Need { kind: NeedKind::Source, ..Need::declared(Fact::Ready(chart), text, at) })
+        Some(Need {
+            kind: NeedKind::Source,
+            ..Need::declared(Fact::Ready(chart), sentence(text), at)
+        })
     }
 
     /// Its hooks, and unless waiting is off, all else that it has created.
@@ -87,7 +91,7 @@ impl<'a> Examiner<'a> {
                 _ if workloads::is_no_patient(self.live, object) => return None,
                 _ => format!("{name} waits for {member}"),
             };
-            Some(Need::declared(Fact::Ready(member), text, release.place()))
+            Some(Need::declared(Fact::Ready(member), sentence(text), release.place()))
         };
         self.live.members(&id).filter_map(need).collect()
     }

@@ -2,7 +2,10 @@
 
 use groundup_manifest::ObjectId;
 use groundup_manifest::secret::Scrubber;
-use groundup_model::{Diagnosis, RootCause};
+use groundup_model::{ChainLink, Diagnosis, RootCause};
+use groundup_report::wording;
+
+use super::words::sentence;
 
 pub(super) fn scrub(diagnosis: &mut Diagnosis, scrubber: &Scrubber) {
     let text = |text: &mut String| *text = scrubber.scrub(text);
@@ -12,8 +15,10 @@ pub(super) fn scrub(diagnosis: &mut Diagnosis, scrubber: &Scrubber) {
     for cause in &mut diagnosis.causes {
         let RootCause { message, chain, also, said, why, next, waiters, blocks, victims, .. } =
             cause;
-        let links = chain.iter_mut().chain(also).map(|it| &mut it.link.text);
-        links.chain([message, why]).chain(next.iter_mut().skip(1)).for_each(text);
+        for ChainLink { link, .. } in chain.iter_mut().chain(also) {
+            *link = link.restated(sentence(scrubber.scrub(&wording::link(link))));
+        }
+        [message, why].into_iter().chain(next.iter_mut().skip(1)).for_each(text);
         waiters.iter_mut().chain(blocks).chain(victims).for_each(id);
         // A server that refuses a Secret may quote the value at fault.
         *said = said.as_deref().map(str::trim_end).map(|said| match said.contains("Secret") {

@@ -1,12 +1,13 @@
 //! What all units and sources share: when they are ready, and what they wait for before they act.
 
 use groundup_manifest::{Node, Object, ObjectId, split_api_version};
-use groundup_model::{Fact, Need, NeedKind};
+use groundup_model::{Fact, Need, NeedKind, Relation};
 
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::live::Live;
 use super::status::{condition, is_false, is_stale, is_true, remediated_failure, timeout, told};
+use super::words::sentence;
 use super::{argo, next, words};
 use crate::flux::{self, HELM, KUSTOMIZE, OPERATOR, SOURCE, source_id};
 
@@ -138,7 +139,7 @@ impl<'a> Examiner<'a> {
                 || words::mentions(said, &format!("{namespace}/{}", id.name));
             let awaits = plain && (unit.group() != OPERATOR || entry["ready"].is_true());
             let fact = if awaits { Fact::Ready(id) } else { Fact::Exists(id) };
-            Need::declared(fact, text, &entry["name"].origin)
+            Need::declared(fact, sentence(text), &entry["name"].origin)
         };
         unit.at("spec.dependsOn").items().iter().map(need).collect()
     }
@@ -151,7 +152,7 @@ impl<'a> Examiner<'a> {
         let fact = if has_one { Fact::Exists(id) } else { Fact::Ready(id) };
         Some(Need {
             kind: NeedKind::Source,
-            ..Need::declared(fact, text, &reference["name"].origin)
+            ..Need::declared(fact, sentence(text), &reference["name"].origin)
         })
     }
 
@@ -162,7 +163,7 @@ impl<'a> Examiner<'a> {
         let is_its_own = |it: &&Object| it.is("apps", "Deployment") && it.name() == name;
         let controllers = self.live.objects().filter(is_its_own).map(|it| {
             let text = format!("{} is reconciled by {}", words::name(object), it.id());
-            Need::inferred(NeedKind::Other, Fact::Ready(it.id()), text, object.place())
+            Need::inferred(NeedKind::Other, Fact::Ready(it.id()), sentence(text), object.place())
         });
         Answer::waiting(self.open(controllers, ""), || match ready.is_null() || is_stale(object) {
             true => self
@@ -177,7 +178,7 @@ impl<'a> Examiner<'a> {
         let failure = self.last_failure(seen);
         let said = failure.map_or("", |it| it["message"].text());
         let (id, url) = (source.id(), source.at("spec.url"));
-        let host = self.inventory.address_need(&id, "pulls from", url.text(), &url.origin);
+        let host = self.inventory.address_need(&id, Relation::PullsFrom, url.text(), &url.origin);
         let mut all: Vec<Need> = flux::logins(source).collect();
         all.extend(host.map(|it| Need { kind: NeedKind::Source, ..it }));
         all.extend(self.source_need(source, source.at("spec.sourceRef")));

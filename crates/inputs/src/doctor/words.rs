@@ -2,8 +2,9 @@
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Object, ObjectId, split_api_version};
-use groundup_model::{Api, Fact, Need, NeedKind};
+use groundup_model::{Api, Fact, Milestone, Need, NeedKind, Relation, Statement, Symptom, Term};
 use groundup_needs::namespace_id;
+use groundup_report::wording;
 
 use super::live::Live;
 use super::units;
@@ -19,7 +20,7 @@ pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
         Need::inferred(
             kind,
             fact.clone(),
-            format!("{} {verb} {fact}", name(object)),
+            sentence(format!("{} {verb} {}", name(object), wording::fact(&fact))),
             object.place(),
         )
     };
@@ -36,7 +37,11 @@ pub(super) fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
     let calls = ["failed calling webhook ", "conversion webhook for "].into_iter();
     let backends = calls.flat_map(|call| after(said, call)).filter_map(|rest| backend(live, rest));
     let webhooks = backends.map(|service| {
-        need(NeedKind::Webhook, "must pass a webhook that is served by", Fact::Reached("", service))
+        need(
+            NeedKind::Webhook,
+            "must pass a webhook that is served by",
+            Fact::Reached(Milestone::Usable, service),
+        )
     });
     let dying = after(said, "new content in namespace ").filter_map(|rest| {
         let id = live.get(&namespace_id(rest.split_once(TERMINATED)?.0))?.id();
@@ -53,7 +58,7 @@ fn artifact_server(live: &Live, address: &str) -> Option<Fact> {
     let [name @ ("source-controller" | "source-watcher"), namespace, "svc", ..] = host[..] else {
         return None;
     };
-    let service = Fact::Reached("", ObjectId::new("", "Service", namespace, name));
+    let service = Fact::Reached(Milestone::Usable, ObjectId::new("", "Service", namespace, name));
     if live.get(service.object()?).is_some() && live.holds(&service).is_some() {
         return Some(service);
     }
@@ -97,7 +102,7 @@ pub(super) fn denies(said: &str, fact: &Fact) -> bool {
             said.contains(&format!("no matches for kind \"{kind}\""))
                 || said.contains(&format!("{group}/{kind} for requested resource"))
         }
-        Fact::Reached("", id) => {
+        Fact::Reached(Milestone::Usable, id) => {
             lacks(id)
                 || said.contains(&format!("no endpoints available for service \"{}\"", id.name))
         }
@@ -114,6 +119,27 @@ pub(super) fn mentions(text: &str, phrase: &str) -> bool {
     text.match_indices(phrase).any(|(at, _)| {
         !text[..at].ends_with(is_of_a_name) && !text[at + phrase.len()..].starts_with(is_of_a_name)
     })
+}
+
+/// Whether `said` is the failure of the webhook that `symptom` is about.
+pub(super) fn shows(said: &str, symptom: &Symptom) -> bool {
+    match symptom {
+        Symptom::WebhookCallFails(name) => {
+            said.contains(&format!("failed calling webhook \"{name}\""))
+        }
+        Symptom::ConversionFails => said.contains("conversion webhook failed"),
+        _ => false,
+    }
+}
+
+/// A statement that is nothing but `text`.
+pub(super) fn sentence(text: String) -> Statement {
+    Relation::Doctor(text).about(Term::Nothing)
+}
+
+/// What the cluster has `said`, unless that is nothing.
+pub(super) fn reported(said: &str) -> Option<Symptom> {
+    (!said.is_empty()).then(|| Symptom::Reported(said.into()))
 }
 
 /// An object as a chain speaks of it. A unit goes without its namespace.

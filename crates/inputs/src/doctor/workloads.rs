@@ -1,14 +1,15 @@
 //! Workloads that are not ready: their pods are refused, do not start, or fail.
 
 use groundup_manifest::{Node, Object};
-use groundup_model::{Fact, Need, NeedKind};
-use groundup_needs::{IMAGE_PULL_FAILS, selects};
+use groundup_model::{Fact, Need, NeedKind, Symptom};
+use groundup_needs::selects;
 
 use super::declared::graft;
 use super::end::{Answer, End, Outlook};
 use super::examiner::Examiner;
 use super::live::{Live, is_warning};
 use super::status::{condition, is_false, is_true, told};
+use super::words::sentence;
 use super::{next, words};
 
 /// Whether an unready object is history, or is spoken for by the workload that owns it.
@@ -148,7 +149,12 @@ impl<'a> Examiner<'a> {
         let nodes = || self.live.all("", "Node", "");
         let node = nodes().next().filter(|_| nodes().all(|it| !self.live.is_ready(it)))?;
         let text = format!("{} needs a node, and none is ready", workload.id());
-        Some(Need::inferred(NeedKind::Other, Fact::Ready(node.id()), text, workload.place()))
+        Some(Need::inferred(
+            NeedKind::Other,
+            Fact::Ready(node.id()),
+            sentence(text),
+            workload.place(),
+        ))
     }
 
     fn starting(&self, workload: &Object, pod: Option<&'a Object>) -> End {
@@ -184,10 +190,12 @@ fn take_spec_of(pod: &Object, workload: &mut Object) {
 
 /// Whether a need can be what holds back pods that are `admitted`, and perhaps `running`.
 fn holds_back(need: &Need, said: &str, admitted: bool, running: bool) -> bool {
-    let pulls = need.symptom.as_deref() == Some(IMAGE_PULL_FAILS);
+    let pulls = need.symptom == Some(Symptom::ImagePullBackOff);
     match need.kind {
         _ if pulls => said.contains("ImagePull"),
-        NeedKind::Webhook => need.symptom.as_ref().is_none_or(|symptom| said.contains(symptom)),
+        NeedKind::Webhook => {
+            need.symptom.as_ref().is_none_or(|symptom| words::shows(said, symptom))
+        }
         NeedKind::Admission => !admitted,
         NeedKind::Service => need.doubt().is_none(),
         _ => need.doubt().is_none() && (!running || words::denies(said, &need.fact)),

@@ -4,14 +4,10 @@ use groundup_manifest::ObjectId;
 use groundup_model::{Finding, Link};
 
 pub(super) fn links(finding: &Finding) -> impl Iterator<Item = &Link> {
-    finding.chain.iter().chain(&finding.also).map(|it| &it.link)
+    finding.chain.iter().chain(&finding.also).map(|step| &step.link)
 }
 
 /// Whether it speaks of `id`, in full or as a unit is spoken of.
 pub(super) fn names(finding: &Finding, id: &ObjectId) -> bool {
-    let mut spellings = vec![format!("{id} "), format!("{} {} ", id.kind, id.name)];
-    spellings.extend(id.is("", "Namespace").then(|| format!("into namespace {} ", id.name)));
-    links(finding).any(|link| {
-        spellings.iter().any(|it| format!("{} ", link.text.replace(',', "")).contains(it))
-    })
+    links(finding).any(|link| link.names(id))
 }

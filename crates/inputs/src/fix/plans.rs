@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use groundup_manifest::edit::{Key, promote_lines};
 use groundup_manifest::{Node, Origin};
-use groundup_model::{Class, Finding, Outcome, Unit};
+use groundup_model::{Class, Finding, Link, Outcome, Relation, Unit};
 
 use super::candidate::Candidate;
 use super::draft::Draft;
@@ -15,9 +15,7 @@ pub(super) fn candidates(draft: &Draft, outcome: &Outcome, finding: &Finding) ->
         return Vec::new();
     }
     let links = || finding.chain.iter().map(|it| &it.link);
-    let is_named = |unit: &&Unit| {
-        links().any(|link| format!("{} ", link.text).contains(&format!("{} ", unit.id)))
-    };
+    let is_named = |unit: &&Unit| links().any(|link| link.identifies(&unit.id));
     let named: Vec<&Unit> = outcome.units.iter().map(|(unit, _)| unit).filter(is_named).collect();
     let pairs = named
         .iter()
@@ -33,9 +31,7 @@ pub(super) fn candidates(draft: &Draft, outcome: &Outcome, finding: &Finding) ->
                 }
             })
         });
-    reorders
-        .chain(links().filter_map(|link| drop_dependency(draft, &link.origin, &link.text)))
-        .collect()
+    reorders.chain(links().filter_map(|link| drop_dependency(draft, link))).collect()
 }
 
 fn promote_phase(draft: &mut Draft, phase: &Origin, before: &Origin) -> Option<()> {
@@ -92,11 +88,12 @@ fn record_lines(text: &str, line: u32) -> Option<(Range<usize>, usize)> {
     matches!(rest, "" | ",").then_some((start..close + tail.len(), close))
 }
 
-/// `said` names the object that is depended on last.
-fn drop_dependency(draft: &Draft, origin: &Origin, said: &str) -> Option<Candidate> {
+fn drop_dependency(draft: &Draft, link: &Link) -> Option<Candidate> {
+    let origin = &link.origin;
     let spot = draft.find(origin, |path, _| path.last() == Some(&DEPENDS_ON.into()))?;
-    let (object, other) = said.split_once(" depends on ")?;
-    let ending = format!("/{}/{}", other.split(' ').next()?, other.rsplit([' ', '/']).next()?);
+    let (object, other) =
+        link.subject.id().zip(link.object.id()).filter(|_| link.relation == Relation::DependsOn)?;
+    let ending = format!("/{}/{}", other.kind, other.name);
     let list = draft.get(&spot)?;
     let kept: Vec<&str> =
         list.text().split(',').map(str::trim).filter(|it| !it.ends_with(&ending)).collect();

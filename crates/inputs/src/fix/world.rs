@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use groundup_fetch::FetchError;
-use groundup_model::{Class, Finding, NeedKind, Outcome, Severity};
+use groundup_model::{Class, Finding, NeedKind, Outcome, Problem, Severity, Statement, Term};
 use groundup_needs::{Catalogue, runs_pods};
 use rayon::prelude::*;
 
@@ -64,16 +64,23 @@ pub(super) struct Key {
     pub severity: Severity,
     class: Class,
     need: NeedKind,
-    subject: String,
+    subject: Subject,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Subject {
+    Fault(std::sync::Arc<Statement>),
+    Waiters(Vec<groundup_manifest::ObjectId>),
+    Wanted(Vec<Term>),
 }
 
 impl Trouble<'_> {
     pub(super) fn key(&self) -> Key {
-        let Finding { severity, class, need, waiters, wanted, message, .. } = self.finding;
-        let subject = match class {
-            Class::Invalid => message.clone(),
-            Class::Race | Class::Silent => waiters.iter().map(ToString::to_string).collect(),
-            Class::Deadlock | Class::Missing => wanted.clone(),
+        let Finding { severity, class, need, waiters, wanted, problem, .. } = self.finding;
+        let subject = match (problem, class) {
+            (Problem::Invalid(link), _) => Subject::Fault(link.statement.clone()),
+            (_, Class::Race | Class::Silent) => Subject::Waiters(waiters.clone()),
+            _ => Subject::Wanted(wanted.clone()),
         };
         Key { cluster: self.cluster, severity: *severity, class: *class, need: *need, subject }
     }

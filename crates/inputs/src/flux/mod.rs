@@ -10,7 +10,7 @@ mod root;
 mod rules;
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Outcome, solve};
+use groundup_model::Outcome;
 
 pub(crate) use self::address::{is_third_party, wanted};
 pub(crate) use self::discover::{Cluster, discover};
@@ -21,6 +21,7 @@ pub(crate) use self::root::RootKind;
 pub(crate) use self::rules::{Stage, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::stages::solve;
 use crate::{Failure, Rendering};
 
 pub(crate) const KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io";

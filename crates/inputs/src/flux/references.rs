@@ -1,7 +1,7 @@
 //! The ConfigMaps and Secrets that a unit reads its settings from.
 
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::Need;
+use groundup_model::{Need, Relation};
 use groundup_needs::config_need;
 
 /// Where a HelmRelease lists them.
@@ -22,11 +22,11 @@ pub(crate) fn listed<'a>(
 pub(crate) fn needs(
     unit: &Object,
     list: &'static str,
-    verb: &'static str,
+    relation: Relation,
 ) -> impl Iterator<Item = Need> {
     let id = unit.id();
     let required = listed(unit, list).filter(|(_, entry)| !entry["optional"].is_true());
     required.filter_map(move |(from, entry)| {
-        config_need(&id, verb, &from.kind, &from.namespace, &entry["name"])
+        config_need(&id, relation.clone(), &from.kind, &from.namespace, &entry["name"])
     })
 }

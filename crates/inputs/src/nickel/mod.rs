@@ -68,7 +68,7 @@ pub(crate) fn plan(
         replay.inform(&mut plan);
         match &mut outcome {
             None => outcome = Some(replay.outcome()),
-            Some(whole) => merge(whole, replay.outcome(), ""),
+            Some(whole) => merge(whole, replay.outcome(), None),
         }
     }
     // A restart that times out is explained by what `init` knows of the workload.

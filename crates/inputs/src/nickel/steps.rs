@@ -1,7 +1,7 @@
 //! From nested steps to one stage after another: `pre`, the delay, the action, `post`.
 
 use groundup_manifest::Error;
-use groundup_model::{Absent, Fact, Need, Unmet};
+use groundup_model::{Absent, Need, Provision, Relation, Symptom, Unmet};
 use groundup_plan::{Action, Manifest, Policy, Target, Until, Wait};
 
 use super::files::Files;
@@ -131,10 +131,9 @@ impl Flattener<'_, '_> {
             Some(file) if is_off => format!("nothing: {file} renders empty"),
             _ => "nothing: there is no workload".into(),
         };
-        let text =
-            format!("{} has no Deployment, StatefulSet or DaemonSet to act on", stage.part.id);
-        let workload = Fact::Provided(format!("a workload for {}", stage.part.id).into());
-        let lack = Need::declared(workload, text, &step.origin)
+        let statement = Relation::HasNoWorkload.about(&stage.part.id);
+        let workload = Provision::Workload(stage.part.id.clone()).into();
+        let lack = Need::declared(workload, statement, &step.origin)
             .if_unmet(Unmet::CatchesUp)
             .if_absent(Absent::Prerequisite);
         let is_pointless =
@@ -142,7 +141,7 @@ impl Flattener<'_, '_> {
         stage
             .push(Action::Skip(remark), &step.origin)
             .needs
-            .extend(is_pointless.then(|| lack.showing("it does nothing")));
+            .extend(is_pointless.then(|| lack.showing(Symptom::DoesNothing)));
     }
 }
 

@@ -1,14 +1,17 @@
 //! From objects to steps: each is written, and then the cluster acts on it.
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Fact, Graph, Need, Step, Unit, UnitId, Unmet, Unseen};
-use groundup_needs::{BlindSpot, Contents, Inventory, Judge, Owner, settle};
+use groundup_model::{
+    Doubt, Fact, Graph, Need, Relation, Step, Supply, Unit, UnitId, Unmet, Unseen,
+};
+use groundup_needs::{BlindSpot, Contents, Inventory, Judge, Owner};
 
 use super::depends_on;
 use super::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sequence::invalid;
+use crate::stages::settle;
 
 /// A graph whose units are the objects, in order, and all that it leaves undecided.
 pub(super) fn graph(
@@ -26,7 +29,7 @@ pub(super) fn graph(
         let unit = graph.add_unit(Unit { id: id.clone(), origin, parent: None, suspended: None });
         let owner = Owner {
             unit: Some(unit),
-            provenance: "is declared".into(),
+            provenance: Supply::Declared.into(),
             on_failure: Unmet::Retries,
             doubt: None,
         };
@@ -70,14 +73,15 @@ pub(super) fn preferences(
 fn dependencies(repository: &Repository, inventory: &Inventory, object: &Object) -> Vec<Need> {
     let need = |(id, origin): (ObjectId, &Origin)| {
         let id = inventory.canonical(id);
-        let text = format!("{} depends on {id}", inventory.id(object));
-        let exists = Need::declared(Fact::Exists(id.clone()), &text, origin);
+        let statement = Relation::DependsOn.between(inventory.id(object), &id);
+        let exists = Need::declared(Fact::Exists(id.clone()), statement.clone(), origin);
         let own_rule = repository.config.ready.iter().any(|rule| rule.test_of(&id).is_some());
-        let ready = inventory.health_need(&id, Judge::Kstatus, || text.clone(), origin);
+        let ready = inventory.health_need(&id, Judge::Kstatus, || statement, origin);
         match ready.filter(|_| inventory.get(&id).is_some()) {
             // groundup waits for the condition itself, whether or not an operator runs yet.
-            Some(ready) => Need { trigger: None, ..ready }
-                .doubted(own_rule.then_some("its own rule of readiness is not evaluated")),
+            Some(ready) => {
+                Need { trigger: None, ..ready }.doubted(own_rule.then_some(Doubt::ReadinessRule))
+            }
             None => exists,
         }
     };

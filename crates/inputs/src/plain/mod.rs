@@ -6,7 +6,7 @@ mod load;
 mod lower;
 mod take_down;
 
-use groundup_model::{Class, Outcome, Severity, schedule, solve};
+use groundup_model::{Class, Outcome, Severity, schedule};
 use groundup_plan::{Manifest, Policy, Target};
 
 pub(crate) use self::depends_on::DEPENDS_ON;
@@ -14,6 +14,7 @@ use self::load::Manifests;
 use crate::baseline::Baseline;
 use crate::repository::Repository;
 use crate::sops::Extent;
+use crate::stages::solve;
 use crate::{Failure, Intent, Operation, Planned, legacy_name};
 
 pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, Failure> {

@@ -1,7 +1,7 @@
 //! The plan of `delete`: the writes in reverse, and what has finalizers before its controllers.
 
 use groundup_manifest::Origin;
-use groundup_model::{Gate, Link};
+use groundup_model::{Gate, Link, Relation};
 use groundup_needs::is_built_in;
 use groundup_plan::{Action, Builder, Kept, Manifest, Plan, Purge, Retention, Task, TaskId};
 
@@ -30,8 +30,10 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
     let (finalized, rest): (Vec<TaskId>, Vec<TaskId>) =
         (0..writes.len()).filter(goes).partition(|&task| may_be_finalized(&writes[task]));
     let why = |task: TaskId| {
-        let text = format!("a finalizer may need {}", writes[task].target.id);
-        Link::new(text, writes[task].object.place())
+        Link::new(
+            Relation::MayServeFinalizer.about(&writes[task].target.id),
+            writes[task].object.place(),
+        )
     };
     let join = builder.add(Task::new(Action::Join, &Origin::default()));
     finalized.iter().for_each(|&task| _ = builder.order(task, join, None));

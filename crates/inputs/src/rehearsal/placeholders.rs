@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::Fact;
+use groundup_model::{Fact, Progress};
 use groundup_needs::symbol;
 use groundup_plan::rehearsal::{Form, KEYS_UNKNOWN};
 use serde_json::{Value, json};
@@ -40,19 +40,19 @@ pub(super) fn fact(fact: &Fact) -> Fact {
     match fact {
         Fact::Exists(it) => Fact::Exists(id(it)),
         Fact::Ready(it) => Fact::Ready(id(it)),
-        Fact::Reached(milestone, it) => Fact::Reached(milestone, id(it)),
+        Fact::Reached(milestone, it) => Fact::Reached(*milestone, id(it)),
         // A routine marks only that its unit has begun, and that it has created its objects.
-        Fact::Stage(it, count) => Fact::Stage(id(it), *count.min(&2)),
+        Fact::Stage(unit, progress) => Fact::Stage(id(unit), Progress::CREATED.min(*progress)),
         other => other.clone(),
     }
 }
 
 pub(super) fn begun(unit: &ObjectId) -> Fact {
-    Fact::Stage(id(unit), 1)
+    Fact::Stage(id(unit), Progress::BEGUN)
 }
 
 pub(super) fn created(unit: &ObjectId) -> Fact {
-    Fact::Stage(id(unit), 2)
+    Fact::Stage(id(unit), Progress::CREATED)
 }
 
 /// `object` with no unknown value, and no value of a Secret: a rehearsal has no use for those.

@@ -1,7 +1,7 @@
 //! A plan, made fit for a cluster where no operator runs and no time is spent waiting.
 
 use groundup_manifest::Object;
-use groundup_model::{Graph, Step, Unit, Unmet};
+use groundup_model::{Graph, Step, Supply, Unit, Unmet};
 use groundup_needs::{Inventory, Owner, built_in_group, is_built_in, settle};
 use groundup_plan::rehearsal::{Form, Scenario, StandIn, Work};
 use groundup_plan::{Action, Deletion, Manifest, Plan, Policy, Reason, Target, Task, Until, Wait};
@@ -69,7 +69,7 @@ fn graph(objects: &[&Object], inventory: &Inventory, baseline: &Baseline, strict
         }));
         let owner = Owner {
             unit,
-            provenance: "is declared".into(),
+            provenance: Supply::Declared.into(),
             on_failure: Unmet::Retries,
             doubt: None,
         };

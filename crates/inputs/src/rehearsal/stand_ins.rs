@@ -2,9 +2,10 @@
 
 use groundup_manifest::ObjectId;
 use groundup_manifest::secret::Scrubber;
-use groundup_model::{Absent, Basis, Fact, Graph, Need, NeedKind, Step};
-use groundup_needs::{IMAGE_PULL_FAILS, release_pods, runs_pods};
+use groundup_model::{Absent, Basis, Fact, Graph, Need, NeedKind, Step, Symptom};
+use groundup_needs::{release_pods, runs_pods};
 use groundup_plan::rehearsal::{Form, Payload, Rule, Scenario, StandIn, Work};
+use groundup_report::wording;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::payloads::Payloads;
@@ -47,7 +48,7 @@ pub(super) fn scenario(
         }
     }
     for (companion, fact) in &graph.guesses {
-        let credit = Some(StandIn::new("guess", fact));
+        let credit = Some(StandIn::new("guess", wording::fact(fact)));
         rules.push(Rule {
             cues: vec![placeholders::fact(companion)],
             credit,
@@ -61,7 +62,7 @@ pub(super) fn scenario(
 /// What the API server, the controller manager and the stand-in node cannot tell of a pod.
 fn is_of_a_container(need: &Need) -> bool {
     matches!(need.kind, NeedKind::Service | NeedKind::Registry | NeedKind::Other)
-        || need.symptom.as_deref() == Some(IMAGE_PULL_FAILS)
+        || need.symptom == Some(Symptom::ImagePullBackOff)
 }
 
 fn known(need: &Need) -> Need {
@@ -140,7 +141,7 @@ fn from_outside(steps: &[&Step], strict: bool, payloads: &Payloads) -> Vec<Rule>
     let grant = |need: &Need| {
         let sort = if need.absent == Absent::Brought { "placeholder" } else { "assumption" };
         Rule {
-            credit: Some(StandIn::new(sort, &need.fact)),
+            credit: Some(StandIn::new(sort, wording::fact(&need.fact))),
             ..bringing_about(payloads, [&need.fact])
         }
     };

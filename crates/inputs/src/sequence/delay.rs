@@ -1,7 +1,9 @@
 //! A delay that stands in for a wait.
 
 use groundup_manifest::ObjectId;
-use groundup_model::{ChainLink, Class, Fact, Finding, Link, NeedKind, Severity};
+use groundup_model::{
+    ChainLink, Class, Fact, Finding, Link, NeedKind, Problem, Relation, Severity,
+};
 use groundup_needs::{is_built_in, runs_pods};
 use groundup_plan::Action;
 
@@ -38,26 +40,23 @@ impl Replay<'_> {
             known.or_else(|| Some((None, pending.last().filter(just_before)?)))?;
 
         let (part, earlier) = (&self.graph.unit(unit).id, &self.graph.unit(self.moves[at].0).id);
-        let sleeps = Link::new(format!("{part} has a delay of {duration:?}"), &delay.origin);
+        let sleeps = Link::new(Relation::Sleeps(duration).about(part), &delay.origin);
         let starts = Link::new(
-            format!("{earlier} sets {awaited} going, and nothing waits for it"),
+            Relation::StartsUnawaited.between(earlier, awaited),
             &self.moves[at].1.origin,
         );
         let links =
             [Some(sleeps), need.and_then(|it| it.link.clone()), Some(starts)].into_iter().flatten();
-        let end = if before_a_script {
-            "its script fails if that takes longer"
-        } else {
-            "only retries make up for it"
-        };
+
         Some(Finding {
             class: Class::Race,
             help: None,
             need: NeedKind::Dependency,
             severity: if before_a_script { Severity::Warning } else { Severity::Note },
-            message: format!("the delay of {part} stands in for a wait for {awaited}, and {end}"),
+            problem: Problem::DelayForWait { before_script: before_a_script },
+            profile: None,
             waiters: vec![part.clone()],
-            wanted: awaited.to_string(),
+            wanted: vec![awaited.into()],
             supplier: Some(earlier.clone()),
             chain: links.map(|link| ChainLink { need: NeedKind::Dependency, link }).collect(),
             also: Vec::new(),

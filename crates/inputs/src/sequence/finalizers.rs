@@ -1,7 +1,9 @@
 //! A controller that is deleted before the resources whose finalizers it must clear.
 
 use groundup_manifest::Object;
-use groundup_model::{ChainLink, Class, Finding, Link, NeedKind, Severity};
+use groundup_model::{
+    ChainLink, Class, Doubt, Finding, Link, NeedKind, Problem, Relation, Severity, Symptom, Term,
+};
 use groundup_needs::{Evidence, is_built_in};
 
 use super::Replay;
@@ -45,31 +47,30 @@ impl Replay<'_> {
         let deletes =
             |position: usize, id| deletion(part(position), id, &self.moves[position].1.origin);
         let doubt = match evidence {
-            _ if finalizers.items().is_empty() => {
-                Some("only the controller knows whether it sets a finalizer")
-            }
-            Evidence::Name => Some("the controller is known only by its name"),
+            _ if finalizers.items().is_empty() => Some(Doubt::UnknownFinalizer),
+            Evidence::Name => Some(Doubt::ControllerByName),
             Evidence::Rights => None,
         };
-        let clears = format!("the finalizers of {id} are cleared by {controller}");
-        let clears = Link::new(clears, finalizers.origin.or(workload.place())).doubted(doubt);
+        let clears = Relation::FinalizedBy.between(&id, &controller);
+        let clears =
+            Link::new(clears, finalizers.origin.or(workload.place())).doubted(doubt.clone());
         let chain = [deletes(position, &id), clears, deletes(earlier, &controller)];
         Some(Finding {
             class: Class::Deadlock,
             help: None,
             need: NeedKind::Other,
             severity: if doubt.is_some() { Severity::Warning } else { Severity::Error },
-            message: format!(
-                "{} waits for {id} to go, but {} has deleted its controller, {controller}",
-                part(position),
-                part(earlier)
-            ),
+            problem: Problem::OrphanedFinalizer {
+                resource: id.clone(),
+                deleter: part(earlier).clone(),
+            },
+            profile: None,
             waiters: vec![part(position).clone()],
-            wanted: controller.to_string(),
+            wanted: vec![Term::from(&controller)],
             supplier: None,
             chain: chain.map(|link| ChainLink { need: NeedKind::Other, link }).into(),
             also: Vec::new(),
-            symptom: Some("the object stays, with a deletionTimestamp".into()),
+            symptom: Some(Symptom::StuckTerminating),
             blocks: Vec::new(),
         })
     }

@@ -2,10 +2,12 @@
 
 use groundup_manifest::{Object, ObjectId, SmolStr};
 use groundup_model::{
-    Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen, Yield,
+    Absent, Fact, Graph, Link, Need, NeedKind, Progress, Relation, Step, Supply, Term, Unit,
+    UnitId, Unmet, Unseen, Yield,
 };
-use groundup_needs::{Inventory, Owner, settle};
+use groundup_needs::{Inventory, Owner};
 use groundup_plan::{Action, Manifest, Target, Until};
+use groundup_report::wording;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::removal::Removals;
@@ -13,6 +15,7 @@ use super::scopes::Scopes;
 use super::{Move, Sequence, Stage, captured, invalid};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
+use crate::stages::settle;
 
 /// A sequence, lowered.
 pub(crate) struct Replay<'a> {
@@ -82,7 +85,7 @@ impl<'a> Replay<'a> {
         );
         let owner = Owner {
             unit: None,
-            provenance: "is there already".into(),
+            provenance: Supply::Preexisting.into(),
             on_failure: Unmet::Retries,
             doubt: None,
         };
@@ -116,14 +119,14 @@ impl<'a> Replay<'a> {
         let suspended = part
             .off
             .as_ref()
-            .map(|why| Link::new(format!("{} is not run: {why}", part.id), &part.origin));
+            .map(|why| Link::new(Relation::NotRun(why.into()).about(&part.id), &part.origin));
         let unit = self.graph.add_unit(Unit {
             id: part.id.clone(),
             origin: part.origin.clone(),
             parent: None,
             suspended,
         });
-        let provenance = format!("is applied by {}", part.id);
+        let provenance = Supply::Applied(None).by(&part.id);
         let owner = Owner { unit: Some(unit), provenance, on_failure: Unmet::Retries, doubt: None };
         for it in moves {
             let position = part.off.is_none().then_some(self.moves.len());
@@ -156,7 +159,7 @@ impl<'a> Replay<'a> {
 
     /// That all the moves so far are done.
     fn turn(&self) -> Fact {
-        Fact::Stage(ObjectId::new("", "plan", "", ""), self.moves.len()).everywhere()
+        Fact::Stage(ObjectId::new("", "plan", "", ""), Progress(self.moves.len())).everywhere()
     }
 
     /// The step of a move, and those that follow from it.
@@ -180,28 +183,31 @@ impl<'a> Replay<'a> {
                 }
             }
             Action::Restart(target) => {
-                let text = format!("{part} restarts {}", target.id);
+                let statement = Relation::Restarts.between(part, &target.id);
                 let need = Need::inferred(
                     NeedKind::Dependency,
                     Fact::Exists(target.id.clone()),
-                    text,
+                    statement,
                     &it.origin,
                 );
                 step.needs.push(need.if_unmet(Unmet::Waits).if_absent(Absent::Error));
             }
             Action::Await(wait) => {
                 step.needs.extend(self.wait_needs(part, wait, &it.origin));
-                let shown = |key| {
+                let shown = |key: &str| {
                     Yield::shown(
                         captured(key).everywhere(),
-                        Link::new(format!("{part} captures {key}"), &it.origin),
+                        Link::new(
+                            Relation::Captures.between(part, Term::Name(key.into())),
+                            &it.origin,
+                        ),
                     )
                 };
                 step.yields.extend(wait.capture.iter().map(|capture| shown(&capture.key)));
             }
             Action::Run(script) => {
                 let owner = Owner {
-                    provenance: format!("is made by {}, in {part}", script.name),
+                    provenance: Supply::Script(script.name.as_str().into()).by(part),
                     ..owner.clone()
                 };
                 let inventory = &self.scopes.inventories[""];
@@ -267,7 +273,7 @@ impl<'a> Replay<'a> {
                 }
             }
         }
-        if let Some(first) = credited.first() {
+        if let Some(first) = credited.first().map(wording::fact) {
             let more = if credited.len() > 1 {
                 format!(" and {} more", credited.len() - 1)
             } else {

@@ -12,7 +12,7 @@ mod verdict;
 mod waits;
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_model::{Fact, Need};
+use groundup_model::{Fact, Need, Provision};
 use groundup_plan::{Action, Deletion, Part, Plan, Reason, Target, Task};
 
 pub(crate) use self::lower::Replay;
@@ -117,14 +117,14 @@ impl Sequence {
 
 /// That a wait has saved the value of `key`.
 pub(crate) fn captured(key: &str) -> Fact {
-    Fact::Provided(format!("the capture of {key}").into())
+    Provision::Capture(key.into()).into()
 }
 
 /// That `key` has a value even if its wait is given up.
 pub(crate) fn fallback(key: &str) -> Fact {
-    Fact::Provided(format!("a fallback for {key}").into())
+    Provision::Fallback(key.into()).into()
 }
 
 pub(crate) fn invalid(error: &Error) -> Need {
-    Need::invalid(&error.to_string(), &error.message, &error.origin)
+    Need::faulty(error.into())
 }

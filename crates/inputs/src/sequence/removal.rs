@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Absent, Fact, Link, Need, Step, Unmet, Yield};
+use groundup_model::{Absent, Fact, Link, Need, Provision, Relation, Step, Unmet, Yield};
 use groundup_needs::Owner;
 use groundup_plan::{Action, Deletion, Until, Wait};
 use rustc_hash::FxHashMap;
@@ -51,7 +51,7 @@ impl Removals {
             self.deleted.push((position, object));
             for fact in facts {
                 let latest = self.renewals.get(&fact).unwrap_or(&fact);
-                let renewal = Fact::Provided(format!("{latest} again").into());
+                let renewal = Fact::from(Provision::Renewal(Box::new(latest.clone())));
                 renewals.push(renewal.clone());
                 self.renewals.insert(fact, renewal);
             }
@@ -114,5 +114,5 @@ impl Replay<'_> {
 }
 
 pub(super) fn deletion(part: &ObjectId, id: &ObjectId, at: &Origin) -> Link {
-    Link::new(format!("{part} deletes {id}"), at)
+    Link::new(Relation::Deletes.between(part, id), at)
 }

@@ -2,12 +2,13 @@
 
 use groundup_manifest::ObjectId;
 use groundup_model::{
-    Absent, Basis, ChainLink, Class, Fact, Finding, Link, NeedKind, Outcome, UnitState, solve,
+    Absent, Basis, ChainLink, Class, Fact, Finding, Link, NeedKind, Outcome, Relation, UnitState,
 };
 use groundup_plan::Plan;
 use rustc_hash::FxHashSet;
 
 use super::Replay;
+use crate::stages::solve;
 
 /// What the moves of one set or operation need of others, and what they supply.
 #[derive(Default)]
@@ -53,19 +54,22 @@ impl Replay<'_> {
         let unit =
             |id: &ObjectId| self.graph.units.iter().enumerate().find(|(_, unit)| unit.id == *id);
         let Some((position, waiter)) = finding.waiters.first().and_then(unit) else { return };
-        let link =
-            |text, origin| ChainLink { need: NeedKind::Dependency, link: Link::new(text, origin) };
+        let link = |statement, origin| ChainLink {
+            need: NeedKind::Dependency,
+            link: Link::new(statement, origin),
+        };
         if finding.chain.first().is_none_or(|it| it.link.origin.file() != waiter.origin.file()) {
             finding
                 .chain
-                .insert(0, link(format!("the plan comes to {}", waiter.id), &waiter.origin));
+                .insert(0, link(Relation::ReachedByPlan.about(&waiter.id), &waiter.origin));
         }
         if let Some((_, supplier)) =
             finding.supplier.as_ref().and_then(unit).filter(|(at, _)| *at > position)
         {
-            finding
-                .chain
-                .push(link(format!("{} comes after {}", supplier.id, waiter.id), &supplier.origin));
+            finding.chain.push(link(
+                Relation::ComesAfter.between(&supplier.id, &waiter.id),
+                &supplier.origin,
+            ));
         }
     }
 
@@ -126,8 +130,8 @@ impl Replay<'_> {
     }
 }
 
-/// Adds to `whole` what only `other` found, with `remark` after each such message.
-pub(crate) fn merge(whole: &mut Outcome, other: Outcome, remark: &str) {
+/// Adds to `whole` what only `other` found, as findings of its `profile` alone.
+pub(crate) fn merge(whole: &mut Outcome, other: Outcome, profile: Option<&str>) {
     for (unit, state) in other.units {
         match whole.units.iter_mut().find(|(known, _)| known.id == unit.id) {
             Some((_, known)) if *known == UnitState::Suspended => *known = state,
@@ -141,8 +145,8 @@ pub(crate) fn merge(whole: &mut Outcome, other: Outcome, remark: &str) {
     };
     for finding in other.findings {
         if !whole.findings.iter().any(|known| is_the_same(known, &finding)) {
-            let remark = if finding.class == Class::Invalid { "" } else { remark };
-            whole.findings.push(Finding { message: finding.message + remark, ..finding });
+            let profile = profile.filter(|_| finding.class != Class::Invalid).map(Into::into);
+            whole.findings.push(Finding { profile, ..finding });
         }
     }
     whole.findings.sort_by_key(|it| (it.severity, it.class));

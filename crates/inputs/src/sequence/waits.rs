@@ -1,7 +1,10 @@
 //! What a wait of a plan needs.
 
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Absent, Api, Basis, Fact, Need, NeedKind, Unmet};
+use groundup_model::{
+    Absent, Addendum, Api, Awaited, Basis, Doubt, Fact, Need, NeedKind, Provision, Relation,
+    Statement, Symptom, Term, Unmet,
+};
 use groundup_needs::{Judge, is_built_in, is_built_in_namespace, runs_pods, states};
 use groundup_plan::{Action, Target, Until, Wait};
 
@@ -13,7 +16,7 @@ const EARLY: [&str; 3] = ["Pending", "Progressing", "PodScheduled"];
 impl Replay<'_> {
     pub(super) fn wait_needs(&self, part: &ObjectId, wait: &Wait, at: &Origin) -> Vec<Need> {
         let (target, id) = (&wait.target, &wait.target.id);
-        let text = format!("{part} waits until {target} {}", wait.until);
+        let statement = statement(part, wait);
         let needs = match &wait.until {
             Until::Served => {
                 let api = Api {
@@ -21,22 +24,29 @@ impl Replay<'_> {
                     version: target.version.clone(),
                     kind: id.kind.clone(),
                 };
-                let text = format!("{part} writes nothing until {api} is served");
-                Vec::from_iter(self.inventory(target).api_need(api, text, at))
+                let statement = Relation::WritesOnceServed.between(part, &api);
+                Vec::from_iter(self.inventory(target).api_need(api, statement, at))
             }
-            _ if id.name.is_empty() => {
-                self.scopes.kcp.all_bindings(&target.workspace, &self.written(target), &text, at)
-            }
+            _ if id.name.is_empty() => self.scopes.kcp.all_bindings(
+                &target.workspace,
+                &self.written(target),
+                &statement,
+                at,
+            ),
             _ if id.is("", "Namespace") && is_built_in_namespace(&id.name) => Vec::new(),
-            until => [impossible(id, until, &text, at), Some(self.existence(target, &text, at))]
-                .into_iter()
-                .flatten()
-                .chain(self.readiness(target, until, &text, at))
-                .collect(),
+            until => [
+                impossible(id, until, &statement, at),
+                Some(self.existence(target, &statement, at)),
+            ]
+            .into_iter()
+            .flatten()
+            .chain(self.readiness(target, until, &statement, at))
+            .collect(),
         };
         let best_effort = wait.best_effort && !self.cannot_do_without(wait);
         let unmet = if best_effort { Unmet::CatchesUp } else { Unmet::Waits };
-        let loss = |need: Need| if best_effort { need.showing("its wait times out") } else { need };
+        let loss =
+            |need: Need| if best_effort { need.showing(Symptom::WaitTimesOut) } else { need };
         needs.into_iter().map(|need| loss(need.if_unmet(unmet))).collect()
     }
 
@@ -55,7 +65,7 @@ impl Replay<'_> {
         targets.filter(|it| it.workspace == target.workspace).map(|it| &it.id).collect()
     }
 
-    fn existence(&self, target: &Target, text: &str, at: &Origin) -> Need {
+    fn existence(&self, target: &Target, statement: &Statement, at: &Origin) -> Need {
         let (id, written) = (&target.id, self.written(target));
         let may_be_made =
             written.iter().any(|it| runs_pods(it) || !(is_built_in(&it.group) || kcp::is_own(it)));
@@ -63,15 +73,22 @@ impl Replay<'_> {
             !target.workspace.is_empty() && !self.scopes.kcp.is_known(&target.workspace);
         let doubt = match self.inventory(target).get(id) {
             Some(_) => None,
-            None if is_foreign => Some("its workspace is not the plan's own"),
-            None if may_be_made && !kcp::is_own(id) => Some("a controller may create it"),
+            None if is_foreign => Some(Doubt::ForeignWorkspace),
+            None if may_be_made && !kcp::is_own(id) => Some(Doubt::MadeByController),
             None => None,
         };
-        let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id.clone()), text, at);
+        let need =
+            Need::inferred(NeedKind::Dependency, Fact::Exists(id.clone()), statement.clone(), at);
         need.if_absent(Absent::Error).doubted(doubt)
     }
 
-    fn readiness(&self, target: &Target, until: &Until, text: &str, at: &Origin) -> Option<Need> {
+    fn readiness(
+        &self,
+        target: &Target,
+        until: &Until,
+        statement: &Statement,
+        at: &Origin,
+    ) -> Option<Need> {
         let (inventory, id) = (self.inventory(target), &target.id);
         inventory.get(id)?;
         let word = match until {
@@ -80,32 +97,48 @@ impl Replay<'_> {
             _ => "Ready",
         };
         if !target.workspace.is_empty() {
-            let ready =
-                || Need::declared(Fact::Ready(id.clone()), text, at).if_absent(Absent::Assumed);
+            let ready = || {
+                Need::declared(Fact::Ready(id.clone()), statement.clone(), at)
+                    .if_absent(Absent::Assumed)
+            };
             return kcp::waits_for_readiness(id, word).then(ready);
         }
         let ready = inventory
-            .health_need(id, Judge::Expression, || text.into(), at)
+            .health_need(id, Judge::Expression, || statement.clone(), at)
             .filter(|_| !EARLY.contains(&word))?;
         let is_usual = is_built_in(&id.group) || word == "Ready";
         let ready = Need { basis: Basis::Declared, ..ready }.if_absent(Absent::Assumed);
-        Some(
-            ready
-                .doubted((!is_usual).then_some("that state may come before the resource is ready")),
-        )
+        Some(ready.doubted((!is_usual).then_some(Doubt::EarlyState)))
     }
 }
 
+fn statement(part: &ObjectId, Wait { target, until, .. }: &Wait) -> Statement {
+    let state = match until {
+        Until::Served => Awaited::Served,
+        Until::Exists => Awaited::Exists,
+        Until::Condition(word) | Until::State(word) => Awaited::State(word.as_str().into()),
+        Until::Current | Until::Usable | Until::Expressions(_) => Awaited::Ready,
+    };
+    let awaited = match target.id.name.as_str() {
+        "" => Term::Every(target.id.kind.clone()),
+        _ => Term::from(&target.id),
+    };
+    let awaited = match target.workspace.as_str() {
+        "" => awaited,
+        _ => Term::Within(target.workspace.clone(), Box::new(awaited)),
+    };
+    Relation::WaitsUntil(state).between(part, awaited)
+}
+
 /// A need that nothing meets, if the kind has no such condition or phase.
-fn impossible(id: &ObjectId, until: &Until, text: &str, at: &Origin) -> Option<Need> {
+fn impossible(id: &ObjectId, until: &Until, statement: &Statement, at: &Origin) -> Option<Need> {
     let Until::State(word) = until else { return None };
     let possible = states(&id.group, &id.kind)
         .or_else(|| kcp::states(id))
         .filter(|it| !it.contains(&word.as_str()))?;
-    let never = Fact::Provided(format!("a {} that is {word}", id.kind).into());
-    let text = format!(
-        "{text}, but it can only be awaited for {}",
-        [&["Exists"], &possible[..]].concat().join(", ")
-    );
-    Some(Need::declared(never, text, at).if_absent(Absent::Invalid))
+    let never = Provision::State(id.kind.clone().into(), word.as_str().into()).into();
+    Some(
+        Need::declared(never, statement.adding(Addendum::OnlyStates(possible)), at)
+            .if_absent(Absent::Invalid),
+    )
 }

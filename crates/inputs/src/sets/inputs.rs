@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{Error, Node, Origin};
-use groundup_model::{Absent, Need, NeedKind, Unmet};
+use groundup_model::{Absent, Need, NeedKind, Relation, Term, Unmet};
 use groundup_plan::Capture;
 use groundup_template::{Rendered, render_fields};
 
@@ -98,11 +98,9 @@ impl<'a> Inputs<'a> {
             };
             match value.as_str() {
                 _ if own.is_none() && self.unsure.contains(name.as_str()) => {
-                    let text = format!(
-                        "the template uses `{name}`, which has no value if its `bestEffort` wait is \
-                        given up; give it one in the values file"
-                    );
-                    let need = Need::declared(fallback(&self.key(&name)), text, at);
+                    let statement =
+                        Relation::UsedWithoutFallback.about(Term::Name(name.as_str().into()));
+                    let need = Need::declared(fallback(&self.key(&name)), statement, at);
                     needs.push(need.if_unmet(Unmet::Waits).if_absent(Absent::Prerequisite));
                 }
                 _ if own.is_none() && self.captured.contains(name.as_str()) => {}
@@ -115,9 +113,10 @@ impl<'a> Inputs<'a> {
                 None if waits
                     .any(|it| it.capture.as_ref().is_some_and(|(into, _)| *into == name)) =>
                 {
-                    let text = format!("the template uses `{name}` before it is captured");
+                    let statement =
+                        Relation::UsedBeforeCapture.about(Term::Name(name.as_str().into()));
                     let need =
-                        Need::inferred(NeedKind::Other, captured(&self.key(&name)), text, at);
+                        Need::inferred(NeedKind::Other, captured(&self.key(&name)), statement, at);
                     needs.push(need.if_unmet(Unmet::Waits).if_absent(Absent::Invalid));
                 }
                 None => {

@@ -73,7 +73,7 @@ pub(crate) fn plan(
     {
         let sequence = sets.sequence(&picks, Some(profile));
         let other = Replay::new(repository, &baseline, &none, &sequence).outcome();
-        merge(&mut outcome, other, &format!(" (with profile {profile})"));
+        merge(&mut outcome, other, Some(profile));
     }
     // Sets of one plan share objects, so all of them share one Lease.
     let ids = sequence.moves().filter_map(|it| it.action.target()).map(|it| &it.id);

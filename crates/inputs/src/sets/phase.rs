@@ -1,9 +1,10 @@
 //! From a phase to moves: its waits before, the kinds of its files, its objects, its waits after.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
-use groundup_model::{Absent, Fact, Need, Unmet};
+use groundup_model::{Absent, Need, Provision, Relation, Symptom, Term, Unmet};
 use groundup_needs::{is_built_in, symbol};
 use groundup_plan::{Action, Capture, Manifest, Policy, Target, Until};
+use groundup_report::wording;
 
 use super::format::{Entry, Phase, Set, Wait};
 use super::inputs::{BASE_CLUSTER, Filled, Inputs};
@@ -248,22 +249,29 @@ impl<'a> Renderer<'a> {
 fn idle_filters(stage: &mut Stage, entry: &Entry, objects: &[Object]) {
     let (path, at) = (entry.path.text(), &entry.path.origin);
     let kinds = || objects.iter().map(Object::kind);
+    let file = || Term::Name(path.into());
     let lack = |kind: &String| {
-        let hint = did_you_mean(kind, kinds()).map(|it| format!("; {it}")).unwrap_or_default();
-        (format!("a {kind} in {path}"), format!("{path} has no {kind} to filter{hint}"))
+        let relation = Relation::LacksFilteredKind(did_you_mean(kind, kinds()).map(Into::into));
+        (
+            Provision::KindInFile(kind.into(), path.into()),
+            relation.between(file(), Term::Name(kind.into())),
+        )
     };
     let named = entry.kinds.iter().chain(&entry.except_kinds);
     let mut lacks: Vec<_> = named.filter(|it| !kinds().any(|kind| kind == *it)).map(lack).collect();
     if lacks.is_empty() && !objects.is_empty() && !kinds().any(|it| entry.keeps(it)) {
-        let text = format!("`exceptKinds` drops all of {path}");
-        lacks.push((format!("an object of another kind in {path}"), text));
+        lacks.push((
+            Provision::UnfilteredObject(path.into()),
+            Relation::WhollyFiltered.about(file()),
+        ));
     }
-    for (wanted, text) in lacks {
-        let need = Need::declared(Fact::Provided(wanted.into()), &text, at)
+    for (wanted, statement) in lacks {
+        let remark = format!("nothing: {}", wording::statement(&statement));
+        let need = Need::declared(wanted.into(), statement, at)
             .if_unmet(Unmet::CatchesUp)
             .if_absent(Absent::Prerequisite)
-            .showing("its filter has no such match");
-        stage.push(Action::Skip(format!("nothing: {text}")), at).needs.push(need);
+            .showing(Symptom::FilterMatchesNothing);
+        stage.push(Action::Skip(remark), at).needs.push(need);
     }
 }
 

@@ -52,9 +52,9 @@ impl<'a> Waits<'a> {
         self.all.iter().copied()
     }
 
-    /// The strongly connected parts that hold a cycle. Each is marked if it waits for nothing
+    /// The strongly connected components that hold a cycle. Each is marked if it waits for nothing
     /// outside.
-    pub(super) fn knots(&self) -> Vec<(Self, bool)> {
+    pub(super) fn cyclic_components(&self) -> Vec<(Self, bool)> {
         let mut graph = DiGraph::<(), (), usize>::default();
         let mut nodes: FxHashMap<StepIx, NodeIndex<usize>> = FxHashMap::default();
         let mut ends = Vec::new();
@@ -70,16 +70,16 @@ impl<'a> Waits<'a> {
         for (component, members) in components.iter().enumerate() {
             members.iter().for_each(|member| component_of[member.index()] = component);
         }
-        let mut knots = vec![(Vec::new(), true); components.len()];
+        let mut waits_within = vec![(Vec::new(), true); components.len()];
         for (wait, (from, to)) in self.iter().zip(ends) {
-            let (inner, closed) = &mut knots[component_of[from]];
+            let (inner, closed) = &mut waits_within[component_of[from]];
             if component_of[from] == component_of[to] {
                 inner.push(wait);
             } else {
                 *closed = false;
             }
         }
-        let cyclic = knots.into_iter().filter(|(inner, _)| !inner.is_empty());
+        let cyclic = waits_within.into_iter().filter(|(inner, _)| !inner.is_empty());
         cyclic.map(|(inner, closed)| (Self::new(self.network, inner.into_iter()), closed)).collect()
     }
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cycles::{Wait, Waits};
+use super::impact::Complete;
 use super::network::{NeedIx, Network};
 use super::reach::{Binding, Reach};
-use super::setback::Complete;
-use super::{Cause, wording};
-use crate::{Basis, ChainLink, Class, Finding, NeedKind, Severity};
+use super::{Cause, wanted};
+use crate::{Basis, ChainLink, Class, Finding, NeedKind, Problem, Severity};
 
 /// Waits, each for the step that has the next, starting with the one to blame.
 type Cycle = Vec<Wait>;
@@ -21,10 +21,10 @@ pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> 
         if reach.is_complete() {
             break;
         }
-        // A knot that waits for another may come loose with it, through a second supplier.
-        let knots = Waits::left_by(network, &mended, &reach).knots();
-        let closed = knots.iter().filter(|(_, closed)| *closed);
-        waivers.extend(closed.flat_map(|(knot, _)| culprits(network, knot)));
+        // A component that waits for another may be freed with it, through a second supplier.
+        let components = Waits::left_by(network, &mended, &reach).cyclic_components();
+        let closed = components.iter().filter(|(_, closed)| *closed);
+        waivers.extend(closed.flat_map(|(component, _)| culprits(network, component)));
         mended = mended.without(&waivers);
     }
     waivers.sort_by_key(|&need| (network.need(need).doubt().is_none(), need));
@@ -51,7 +51,7 @@ pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
     let mut groups: Vec<Vec<Cycle>> = groups.into_values().collect();
     groups
         .iter_mut()
-        .for_each(|cycles| cycles.sort_by_cached_key(|cycle| telling_order(network, cycle)));
+        .for_each(|cycles| cycles.sort_by_cached_key(|cycle| display_order(network, cycle)));
     groups.sort_by_key(|cycles| cycles[0].len());
     let mut merged: Vec<Vec<Cycle>> = Vec::new();
     for outer in groups {
@@ -77,7 +77,7 @@ fn encloses(network: &Network, outer: &[Cycle], inner: &[Cycle]) -> bool {
             network.unit(first.supplier),
             kind,
             network.steps[step].source.prompt,
-            telling_order(network, &cycles[0]).0,
+            display_order(network, &cycles[0]).0,
         )
     };
     let inferred = |cycles: &[Cycle]| network.need(cycles[0][0].need).basis == Basis::Inferred;
@@ -89,28 +89,30 @@ fn encloses(network: &Network, outer: &[Cycle], inner: &[Cycle]) -> bool {
 }
 
 /// Proven cycles come first, and then short ones.
-fn telling_order(network: &Network, cycle: &Cycle) -> (bool, usize, NeedIx) {
+fn display_order(network: &Network, cycle: &Cycle) -> (bool, usize, NeedIx) {
     let chain = chain(network, cycle);
     (chain.iter().any(|it| it.link.doubt.is_some()), chain.len(), cycle[0].need)
 }
 
-/// The needs to waive in one knot: those on its cycles with the fewest inferred needs.
-fn culprits(network: &Network, knot: &Waits) -> Vec<NeedIx> {
+/// The needs to waive in one cyclic component: those on its cycles with the fewest inferred needs.
+fn culprits(network: &Network, component: &Waits) -> Vec<NeedIx> {
     let inferred = |wait: Wait| network.need(wait.need).basis == Basis::Inferred;
     let cost = |wait| usize::from(inferred(wait));
-    let declared = Waits::new(network, knot.iter().filter(|&wait| !inferred(wait)));
-    let declared_knots = declared.knots();
-    if !declared_knots.is_empty() {
+    let declared = Waits::new(network, component.iter().filter(|&wait| !inferred(wait)));
+    let declared_components = declared.cyclic_components();
+    if !declared_components.is_empty() {
         let blame = |wait: &Wait| (network.need(wait.need).basis, wait.need);
-        let culprits = declared_knots.iter().filter_map(|(knot, _)| knot.iter().max_by_key(blame));
+        let culprits = declared_components
+            .iter()
+            .filter_map(|(component, _)| component.iter().max_by_key(blame));
         return culprits.map(|wait| wait.need).collect();
     }
 
-    let mut suspects: Vec<Wait> = knot.iter().filter(|&wait| inferred(wait)).collect();
+    let mut suspects: Vec<Wait> = component.iter().filter(|&wait| inferred(wait)).collect();
     suspects.sort_by_key(|wait| wait.supplier);
     let costed = |suspects: &[Wait]| -> Vec<(usize, Wait)> {
         let of_one_supplier = |suspects: &[Wait]| {
-            let paths = knot.paths(suspects[0].supplier, cost);
+            let paths = component.paths(suspects[0].supplier, cost);
             suspects.iter().filter_map(|&it| Some((paths.cost(it)?, it))).collect::<Vec<_>>()
         };
         suspects.chunk_by(|a, b| a.supplier == b.supplier).flat_map(of_one_supplier).collect()
@@ -129,8 +131,9 @@ fn culprits(network: &Network, knot: &Waits) -> Vec<NeedIx> {
     }
     let cheapest = costed(&suspects).into_iter().min_by_key(|(others, _)| *others);
     Vec::from_iter(
-        cheapest
-            .and_then(|(_, it)| most_backward(network, &knot.paths(it.supplier, cost).cycle(it))),
+        cheapest.and_then(|(_, it)| {
+            most_backward(network, &component.paths(it.supplier, cost).cycle(it))
+        }),
     )
 }
 
@@ -143,9 +146,9 @@ fn most_backward(network: &Network, cycle: &[Wait]) -> Option<NeedIx> {
     };
     let inferred = cycle.iter().enumerate().filter(|(_, wait)| basis(wait) == Basis::Inferred);
     // A source that is late is mostly so for want of its host or login, which says more.
-    let telling = |wait: &Wait| network.need(wait.need).kind != NeedKind::Source;
+    let is_specific = |wait: &Wait| network.need(wait.need).kind != NeedKind::Source;
     inferred
-        .max_by_key(|(position, wait)| (declared_after(*position), telling(wait)))
+        .max_by_key(|(position, wait)| (declared_after(*position), is_specific(wait)))
         .map(|(_, wait)| wait.need)
 }
 
@@ -159,7 +162,7 @@ pub(super) fn shortest_cycle(mended: &Complete, proven: &Complete, need: NeedIx)
         links.map(|link| if link.doubt.is_some() { DOUBT } else { 1 }).sum()
     };
     let search = |start: &Complete| {
-        let waits = Waits::of(network, start.setback(&[need]).unmet);
+        let waits = Waits::of(network, start.impact(&[need]).unmet);
         let cycles = waits.iter().filter(|wait| wait.need == need).filter_map(|first| {
             let paths = waits.paths(first.supplier, cost);
             Some((paths.cost(first)? + cost(first), paths.cycle(first)))
@@ -178,13 +181,14 @@ fn cause(mended: &Complete, proven: &Complete, cycles: &[Cycle]) -> Cause {
     let mut waiters: Vec<_> =
         needs.iter().filter_map(|&it| network.unit_name(network.need(it).step)).cloned().collect();
     waiters.dedup();
-    let wanted = wording::facts(needs.iter().map(|&need| &network.need(need).fact));
+    let wanted = wanted(needs.iter().map(|&need| &network.need(need).fact));
     let mut finding = Finding {
         class: Class::Deadlock,
         help: None,
         need: need.kind,
         severity: Severity::Error,
-        message: wording::deadlock(need.basis, &waiters, &wanted, supplier),
+        problem: Problem::Cycle(need.basis),
+        profile: None,
         chain: chain(network, &cycles[0]),
         also: needs[1..].iter().filter_map(|&need| network.need(need).chain_link()).collect(),
         symptom: need.symptom.clone(),
@@ -203,7 +207,7 @@ fn cause(mended: &Complete, proven: &Complete, cycles: &[Cycle]) -> Cause {
 fn blocks_beyond_doubt(proven: &Complete, needs: &[NeedIx]) -> bool {
     let is_proven = |need: &NeedIx| proven.network.need(*need).doubt().is_none();
     let needs: Vec<NeedIx> = needs.iter().copied().filter(is_proven).collect();
-    !proven.setback(&needs).unmet.is_empty()
+    !proven.impact(&needs).unmet.is_empty()
 }
 
 /// The links of `cycle`, from where it enters the unit that has the blamed need.

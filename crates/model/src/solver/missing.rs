@@ -3,10 +3,10 @@
 use groundup_manifest::ObjectId;
 use rustc_hash::FxHashMap;
 
+use super::Cause;
+use super::impact::Complete;
 use super::network::{IndexedNeed, NeedIx};
-use super::setback::Complete;
-use super::{Cause, wording};
-use crate::{Absent, Class, Fact, Finding, Graph, Link, Severity};
+use crate::{Absent, Class, Fact, Finding, Graph, Link, Problem, Severity, Term};
 
 /// One cause for each fact that is wanted and never supplied; two if some do without it silently.
 pub(super) fn causes(mended: &Complete) -> Vec<Cause> {
@@ -46,11 +46,10 @@ fn cause(mended: &Complete, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
     }
     chain.extend(hints.iter().map(|hint| lead.about(hint)));
 
-    let wanted = lead.fact.to_string();
-    let (class, message) = match (lead.absent, &lead.link) {
-        (Absent::Invalid, Some(link)) => (Class::Invalid, link.text.clone()),
-        _ if lead.unmet.blocks() => (Class::Missing, wording::missing(&waiters, &wanted)),
-        _ => (Class::Silent, wording::silent(waiters.first(), &wanted, lead, true)),
+    let (class, problem) = match (lead.absent, &lead.link) {
+        (Absent::Invalid, Some(link)) => (Class::Invalid, Problem::Invalid(link.clone())),
+        _ if lead.unmet.blocks() => (Class::Missing, Problem::Unsupplied),
+        _ => (Class::Silent, Problem::CarriesOn { certain: true, loss: lead.symptom.clone() }),
     };
     let blocks = match severity {
         Severity::Error => mended.held_back(&needs, &waiters),
@@ -62,9 +61,10 @@ fn cause(mended: &Complete, mut needs: Vec<NeedIx>, hints: &[&Link]) -> Cause {
         help: None,
         need: lead.kind,
         severity,
-        message,
+        problem,
+        profile: None,
         waiters,
-        wanted,
+        wanted: vec![Term::from(&lead.fact)],
         supplier: None,
         also: Vec::new(),
         chain,

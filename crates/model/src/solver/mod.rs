@@ -6,6 +6,7 @@
 
 mod cycles;
 mod deadlock;
+mod impact;
 mod lineage;
 mod missing;
 mod network;
@@ -13,19 +14,19 @@ mod orders;
 mod race;
 mod reach;
 mod schedule;
-mod setback;
 mod view;
-mod wording;
 
+use rustc_hash::FxHashSet;
+
+use self::impact::Complete;
 use self::network::{NeedIx, Network};
 use self::orders::{Orders, Question};
 use self::reach::{Binding, Reach};
 pub use self::schedule::{Gate, schedule};
-use self::setback::Complete;
 pub(crate) use self::view::{boot_order, explain};
-use crate::{Finding, Graph, Outcome, Severity, UnitId, UnitState};
+use crate::{Fact, Finding, Graph, Outcome, Severity, Term, UnitId, UnitState};
 
-/// The findings of `graph` and the state of its units.
+/// The findings of `graph`, by severity and class, and the state of its units.
 pub fn solve(graph: &Graph) -> Outcome {
     let network = Network::new(graph);
     let (binding, waivers) = bind(&network);
@@ -40,8 +41,7 @@ pub fn solve(graph: &Graph) -> Outcome {
 
     let mut findings: Vec<Finding> = causes.into_iter().map(|cause| cause.finding).collect();
     findings.extend(race::findings(&network, &binding, &mended));
-    findings
-        .sort_by(|a, b| (a.severity, a.class, &a.message).cmp(&(b.severity, b.class, &b.message)));
+    findings.sort_by_key(|finding| (finding.severity, finding.class));
     let states = graph.unit_ids().map(|unit| state(&network, &real, unit));
     Outcome {
         units: graph.units.iter().cloned().zip(states).collect(),
@@ -67,6 +67,12 @@ fn bind(network: &Network) -> (Binding, Vec<NeedIx>) {
 struct Cause {
     finding: Finding,
     needs: Vec<NeedIx>,
+}
+
+/// What a finding wants, given the facts of its needs.
+fn wanted<'a>(facts: impl Iterator<Item = &'a Fact>) -> Vec<Term> {
+    let mut seen = FxHashSet::default();
+    facts.map(Term::from).filter(|term| seen.insert(term.clone())).collect()
 }
 
 /// The conditional needs, not yet binding, whose step cannot be attempted before their trigger.

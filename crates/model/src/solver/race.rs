@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::network::{NeedIx, Network, StepIx};
 use super::orders::{Orders, Question};
 use super::reach::Binding;
-use super::wording;
-use crate::{Basis, ChainLink, Class, Fact, Finding, NeedKind, Severity, Unmet};
+use super::wanted;
+use crate::{Basis, ChainLink, Class, Fact, Finding, NeedKind, Problem, Severity, Unmet};
 
 /// Prompt steps are followed this far. Real chains, such as pod, claim, class, are shorter.
 const MAX_PROMPT_DEPTH: usize = 5;
@@ -127,26 +127,26 @@ fn finding(network: &Network, mut races: Vec<Race>) -> Finding {
     let lead = &races[0];
     let (first, need) = (network.need(lead.trail[0]), network.need(last(&lead.trail)));
     let (waiter, supplier) = (network.unit_name(first.step), network.unit_name(lead.supplier));
-    let wanted = wording::facts(races.iter().map(|race| race.wanted(network)));
+    let wanted = wanted(races.iter().map(|race| race.wanted(network)));
     let mut chain = Vec::new();
     for link in races.iter().flat_map(|race| race.chain(network)) {
         if !chain.contains(&link) {
             chain.push(link);
         }
     }
-    let (message, symptom) = match lead.class {
-        Class::Silent => (wording::silent(waiter, &wanted, first, lead.circular), None),
-        _ => (
-            wording::race(waiter, &wanted, supplier, first.unmet, lead.circular),
-            need.symptom.clone(),
-        ),
+    let (problem, symptom) = match lead.class {
+        Class::Silent => {
+            (Problem::CarriesOn { certain: lead.circular, loss: first.symptom.clone() }, None)
+        }
+        _ => (Problem::Race { unmet: first.unmet, circular: lead.circular }, need.symptom.clone()),
     };
     Finding {
         class: lead.class,
         help: None,
         need: first.kind,
         severity: lead.severity,
-        message,
+        problem,
+        profile: None,
         waiters: Vec::from_iter(waiter.cloned()),
         wanted,
         supplier: supplier.cloned(),

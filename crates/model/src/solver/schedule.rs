@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::deadlock;
 use super::network::{FactIx, NeedIx, Network, StepIx};
 use super::reach::{Binding, Reach};
-use crate::{Fact, Graph, Link, Need, NeedKind, UnitId, Unmet};
+use crate::{Fact, Graph, Link, Need, NeedKind, Relation, UnitId, Unmet};
 
 /// Something that must be so before a unit is written.
 #[derive(Clone, Debug)]
@@ -167,9 +167,9 @@ impl<'a> Scheduler<'a> {
         {
             let done = if need.step == write { Fact::Exists } else { Fact::Ready };
             let id = &self.network.graph.unit(unit).id;
-            let text = format!("the webhook would refuse {id}, which must precede its backend");
-            let origin = need.link.as_ref().map(|it| it.origin.clone()).unwrap_or_default();
-            let reason = Need::inferred(need.kind, done(id.clone()), text, &origin);
+            let statement = Relation::PrecedesWebhookBackend.about(id);
+            let origin = need.link.as_ref().map(|link| link.origin.clone()).unwrap_or_default();
+            let reason = Need::inferred(need.kind, done(id.clone()), statement, &origin);
             self.gate(registrar, Some(unit), reason.fact.clone(), &reason);
         }
         false

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 
 use groundup_manifest::{Node, Object, Origin, Value};
-use groundup_model::Api;
+use groundup_model::{Api, Doubt};
 
-use super::UNDECIDED;
 use super::entry::{ChartEntry, CrdStage, ObjectRule};
 use super::eval::{Scope, lenient_version};
 use super::template::Template;
@@ -51,7 +50,7 @@ pub struct Outline {
     /// It is a cluster's network, and so may have been installed before the engine could run.
     pub network: bool,
     /// Why none of this is proven, if it is not.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
     /// What its pods need.
     pub(crate) wants: Vec<Want>,
 }
@@ -145,7 +144,7 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
         let apis = scopes.filter_map(|it| Some((Api::parse(&rule.api.text(&it)?), it.origin)));
         outline.requires.extend(apis);
     }
-    outline.doubt = undecided.get().then(|| UNDECIDED.into());
+    outline.doubt = undecided.get().then_some(Doubt::UnknownValue);
     outline
 }
 

@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Error, GroupKind, Object, Origin};
+use groundup_model::Doubt;
 use rustc_hash::FxHashMap;
 
 pub use self::chart::{ChartRelease, Outline};
@@ -23,11 +24,6 @@ pub(crate) use self::want::{Want, WantKind};
 
 /// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
 pub const PRODUCT_MARK: &str = "madeFrom";
-
-/// The doubt about what follows from usual names alone.
-pub(crate) const CONVENTION: &str = "inferred from convention";
-/// The doubt about a rule whose condition could not be decided.
-pub(crate) const UNDECIDED: &str = "it turns on a value that is unknown";
 
 /// For each entry, its index and its whole, as JSON.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
@@ -106,7 +102,7 @@ impl Catalogue {
     /// What the usual names of values suggest, for a chart that is not listed.
     pub fn guess(&self, release: &ChartRelease) -> Outline {
         let guessed = self.apply(self.chart(ANY_CHART, ""), release);
-        Outline { doubt: Some(CONVENTION.into()), ..guessed }
+        Outline { doubt: Some(Doubt::Convention), ..guessed }
     }
 
     /// Whether a chart of this name and address has an entry.

@@ -2,7 +2,7 @@
 
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Fact, UnitId};
+use groundup_model::{Fact, Milestone, Term, UnitId};
 
 use super::names::shares_a_word;
 use super::object_of;
@@ -64,6 +64,16 @@ impl BlindSpot {
         self.installer.as_ref().map(|(unit, _)| *unit)
     }
 
+    /// The part, as the object of a link.
+    pub(super) fn term(&self) -> Term {
+        let holder = match (&self.contents, &self.installer) {
+            (Contents::Chart { release, .. }, _) => Some(release),
+            (_, Some((_, Fact::Stage(unit, _)))) => Some(unit),
+            _ => None,
+        };
+        Term::Unread(self.what.as_str().into(), holder.cloned().map(Box::new))
+    }
+
     pub(super) fn begins_with(&self, fact: &Fact) -> bool {
         self.installer.as_ref().is_some_and(|(_, begun)| begun == fact)
     }
@@ -81,7 +91,7 @@ impl BlindSpot {
         match &self.contents {
             Contents::Chart { namespace, outlined, .. } => {
                 let own = id.is_some_and(|id| same(&id.namespace, namespace) && !is_unit(id));
-                let consumer = matches!(fact, Fact::Reached(storage::CONSUMED, _));
+                let consumer = matches!(fact, Fact::Reached(Milestone::Consumed, _));
                 if *outlined { own && consumer } else { own || anywhere }
             }
             Contents::Manifests { namespace, text, may_hold_units } => id.map_or(anywhere, |id| {

@@ -1,18 +1,19 @@
 //! Suppliers that are known only by their names. What rests on one is never an error.
 
-use groundup_manifest::ObjectId;
 use groundup_manifest::secret::same;
-use groundup_model::{Api, Fact, Graph, Link, Step, Yield};
+use groundup_manifest::{ObjectId, Origin};
+use groundup_model::{
+    Api, Doubt, Fact, Graph, Link, Milestone, Provision, Step, Supply, Term, Yield,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{is_named_as, shares_a_word};
 use super::{BlindSpot, Contents, unsupplied};
-use crate::catalogue::CONVENTION;
-use crate::{Inventory, crd, provided, release_pods, service, workload};
 
-/// That a fact holds together with another, or from the start if that is `None`, and whence it
-/// comes.
+use crate::{Inventory, crd, release_pods, workload};
+
+/// That a fact holds together with another, or from the start if that is `None`, and the evidence.
 type Guess = (Option<Fact>, Link);
 
 /// Returns the facts that are still unsupplied.
@@ -36,8 +37,7 @@ pub(super) fn add_suppliers(
     let mut companions: FxHashMap<Fact, Vec<Yield>> = FxHashMap::default();
     let (mut given, mut guesses) = (Vec::new(), Vec::new());
     for (fact, answer) in answers {
-        for (companion, whence) in answer {
-            let link = Link { text: format!("{fact} comes with {}", whence.text), ..whence };
+        for (companion, link) in answer {
             guesses.extend(companion.clone().map(|it| (it, fact.clone())));
             let yields = companion.map_or(&mut given, |it| companions.entry(it).or_default());
             yields.push(Yield::shown(fact.clone(), link));
@@ -67,32 +67,38 @@ impl Guesser<'_> {
     /// `open` says that nothing is known to supply `fact`.
     fn guesses(&self, fact: &Fact, open: bool) -> Vec<Guess> {
         match fact {
-            Fact::Served(api) => self.of_api(api, open),
+            Fact::Served(api) => self.of_api(fact, api, open),
             Fact::Exists(id) if id.kind == crd::KIND => {
                 let group = id.name.split_once('.').map_or("", |(_, group)| group);
-                self.of_api(&Api { group: group.into(), version: "".into(), kind: "".into() }, true)
+                self.of_api(
+                    fact,
+                    &Api { group: group.into(), version: "".into(), kind: "".into() },
+                    true,
+                )
             }
             Fact::Exists(id) | Fact::Ready(id) if workload::runs_pods(id) => {
                 Vec::from_iter(self.of_workload(fact, id))
             }
-            Fact::Reached(service::ANSWERS, id) if id.is("", "Service") => {
+            Fact::Reached(Milestone::Usable, id) if id.is("", "Service") => {
                 // Whatever made a Service that selects none of our pods is taken to make its pods
                 // too.
-                let declared = self.inventory.get(id).map(|it| {
-                    (Some(Fact::Exists(id.clone())), Link::new("pods from elsewhere", it.place()))
+                let declared = self.inventory.get(id).map(|service| {
+                    (
+                        Some(Fact::Exists(id.clone())),
+                        comes_with(fact, Term::ExternalPods, service.place()),
+                    )
                 });
                 Vec::from_iter(self.of_workload(fact, id).or(declared))
             }
-            _ => provided::controller_name(fact)
-                .map(|name| self.of_controller(name))
-                .unwrap_or_default(),
+            Fact::Provided(Provision::Controller(name)) => self.of_controller(fact, name),
+            _ => Vec::new(),
         }
     }
 
     /// Unread manifests or a chart of CRDs that are named like an API are taken to bring it,
     /// whoever else does. If nobody does, it comes with the rest of its group, or with any chart or
     /// package of such a name.
-    fn of_api(&self, api: &Api, open: bool) -> Vec<Guess> {
+    fn of_api(&self, fact: &Fact, api: &Api, open: bool) -> Vec<Guess> {
         let catalogue = self.inventory.catalogue;
         let is_manifests = |spot: &&BlindSpot| matches!(spot.contents, Contents::Manifests { .. });
         let unread = self
@@ -118,21 +124,26 @@ impl Guesser<'_> {
             );
         }
         let guess = |spot: &BlindSpot| {
-            (spot.installer.clone().map(|(_, begun)| begun), by_convention(&spot.what, spot))
+            (
+                spot.installer.clone().map(|(_, begun)| begun),
+                by_convention(fact, spot.term(), &spot.origin),
+            )
         };
         spots
             .into_iter()
             .map(guess)
-            .chain(open.then(|| self.rest_of_group(api)).flatten())
+            .chain(open.then(|| self.rest_of_group(fact, api)).flatten())
             .collect()
     }
 
     /// A later version of a listed chart may define kinds that its entry lacks.
-    fn rest_of_group(&self, api: &Api) -> Option<Guess> {
+    fn rest_of_group(&self, fact: &Fact, api: &Api) -> Option<Guess> {
         let mut offers = self.graph.steps.iter().flat_map(|step| &step.yields);
-        let sibling = offers.find(|it| matches!(&it.fact, Fact::Served(it) if it.group == api.group && it.version.is_empty()))?;
-        let link = Link::new(format!("the rest of {}", api.group), &sibling.link.as_ref()?.origin);
-        Some((Some(sibling.fact.clone()), link.doubted(Some(CONVENTION))))
+        let is_loose = |offered: &Api| offered.group == api.group && offered.version.is_empty();
+        let sibling = offers
+            .find(|offer| matches!(&offer.fact, Fact::Served(offered) if is_loose(offered)))?;
+        let (rest, origin) = (Term::RestOfGroup(api.group.clone()), &sibling.link.as_ref()?.origin);
+        Some((Some(sibling.fact.clone()), by_convention(fact, rest, origin)))
     }
 
     /// A chart's workloads and Services are named after its release, or are the only ones in its
@@ -164,26 +175,26 @@ impl Guesser<'_> {
         let best = candidates.iter().max_by_key(|(shared, ..)| *shared);
         let only = candidates.len() == 1 && self.inventory.get(id).is_none();
         let (_, release, spot) = best.filter(|(shared, ..)| shared.is_some() || only)?;
-        Some((Some(release_pods(release)), by_convention(&release.to_string(), spot)))
+        Some((Some(release_pods(release)), by_convention(fact, Term::from(*release), &spot.origin)))
     }
 
     /// A controller that plain manifests install: a CSI driver registers its name, and any other is
     /// known by the name of its Deployment.
-    fn of_controller(&self, name: &str) -> Vec<Guess> {
+    fn of_controller(&self, fact: &Fact, name: &str) -> Vec<Guess> {
         let driver = ObjectId::new("storage.k8s.io", "CSIDriver", "", name);
         if let Some(declared) = self.inventory.get(&driver) {
             return vec![(
                 Some(Fact::Exists(driver.clone())),
-                Link::new(driver.to_string(), declared.place()),
+                comes_with(fact, driver.into(), declared.place()),
             )];
         }
         let named =
             self.inventory.of_kind("apps", "Deployment").filter(|it| is_named_as(name, it.name()));
         named
-            .map(|it| {
+            .map(|server| {
                 (
-                    Some(Fact::Ready(it.id())),
-                    Link::new(it.id().to_string(), it.place()).doubted(Some(CONVENTION)),
+                    Some(Fact::Ready(server.id())),
+                    by_convention(fact, server.id().into(), server.place()),
                 )
             })
             .collect()
@@ -195,6 +206,10 @@ fn is_a_package_for(spot: &BlindSpot, kind: &str) -> bool {
     matches!(spot.contents, Contents::Package) && shares_a_word(&spot.name, &kind.to_lowercase())
 }
 
-fn by_convention(whence: &str, spot: &BlindSpot) -> Link {
-    Link::new(whence, &spot.origin).doubted(Some(CONVENTION))
+fn comes_with(fact: &Fact, companion: Term, origin: &Origin) -> Link {
+    Link::new(Supply::Bundled(None).by(companion).of(fact), origin)
+}
+
+fn by_convention(fact: &Fact, companion: Term, origin: &Origin) -> Link {
+    comes_with(fact, companion, origin).doubted(Some(Doubt::Convention))
 }

@@ -1,15 +1,15 @@
-//! Offers that meet needs which they do not spell out: a CRD at any version, a Secret in every
+//! Wildcard yields, which meet needs that they do not name: a CRD at any version, a Secret in every
 //! namespace. Likewise a need for a Secret in whichever namespace.
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{ObjectId, SmolStr};
-use groundup_model::{Api, Fact, Graph, Link, Yield};
+use groundup_model::{Api, Fact, Graph, Link, Statement, Term, Yield};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const ANY_NAMESPACE: &str = "*";
 
-/// Adds to each loose offer the wanted facts that it covers.
+/// Adds to each wildcard yield the wanted facts that it covers.
 pub(super) fn spell_out(graph: &mut Graph) {
     let mut apis: FxHashMap<SmolStr, Vec<Api>> = FxHashMap::default();
     // By name, and by whether they may be in any namespace.
@@ -40,7 +40,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
                         .filter(|it| covers(offered, it));
                     more.extend(wanted.map(|api| Yield {
                         fact: Fact::Served(api.clone()),
-                        link: link.as_ref().map(|link| retold(link, offered, api)),
+                        link: link.as_ref().map(|link| for_api(link, offered, api)),
                     }));
                 }
                 Fact::Exists(offered) => {
@@ -68,12 +68,9 @@ fn covers(offered: &Api, wanted: &Api) -> bool {
 }
 
 /// Whoever tests for a whole API does not care which of its kinds comes first.
-fn retold(link: &Link, offered: &Api, wanted: &Api) -> Link {
-    let kind = format!("the CRD of {}", offered.kind);
-    let text = if wanted.kind.is_empty() {
-        link.text.replacen(&kind, &wanted.to_string(), 1)
-    } else {
-        link.text.clone()
-    };
-    Link { text, ..link.clone() }
+fn for_api(link: &Link, offered: &Api, wanted: &Api) -> Link {
+    if !wanted.kind.is_empty() || link.subject != Term::Crd(offered.kind.clone()) {
+        return link.clone();
+    }
+    link.restated(Statement { subject: wanted.into(), ..Statement::clone(link) })
 }

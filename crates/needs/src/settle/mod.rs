@@ -1,4 +1,4 @@
-//! The last word on a graph: who else may supply what it wants.
+//! The last pass over a graph: who else may supply what it wants.
 
 mod blind;
 mod guess;
@@ -7,7 +7,9 @@ mod names;
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{ObjectId, path};
-use groundup_model::{Absent, Basis, Fact, Graph, Link, Need, Step, UnitId, Unseen};
+use groundup_model::{
+    Absent, Basis, Doubt, Fact, Graph, Link, Need, Relation, Step, Term, Undecided, UnitId,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -15,13 +17,13 @@ pub use self::blind::{BlindSpot, Contents};
 pub(crate) use self::names::is_named_as;
 use crate::{Inventory, crd, pod_security, storage, symbol};
 
-/// Connects needs to loose offers, and softens those that something unseen or unknown may meet.
+/// Matches needs with wildcard yields, and doubts those that something unseen or unknown may meet.
 /// Returns what is left undecided.
 pub fn settle(
     graph: &mut Graph,
     inventory: &Inventory,
     mut blind_spots: Vec<BlindSpot>,
-) -> Vec<Unseen> {
+) -> Vec<Undecided> {
     let mut undecided = packages(graph, inventory, &mut blind_spots);
     storage::forget_unawaited_bindings(graph);
     graph.steps.par_iter_mut().for_each(drop_repeated_needs);
@@ -54,7 +56,7 @@ enum Excuse<'a> {
     Unread(Vec<&'a BlindSpot>),
 }
 
-/// Of the objects of a set that need one thing, the first with the most at stake speaks.
+/// Keeps one need for each fact and trigger: a proven one before a doubted one, and then one that blocks.
 fn drop_repeated_needs(step: &mut Step) {
     step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
     let mut seen = FxHashSet::with_capacity_and_hasher(step.needs.len(), FxBuildHasher);
@@ -64,7 +66,7 @@ fn drop_repeated_needs(step: &mut Step) {
     step.needs.retain(|_| is_first.next() == Some(true));
 }
 
-/// What may excuse each unsupplied fact. Also adds a hint for it, if there is one to give.
+/// Why each unsupplied fact may be supplied after all. Also adds a hint for it, if there is one to give.
 fn excuses<'a>(
     graph: &mut Graph,
     unsupplied: Vec<Fact>,
@@ -93,10 +95,10 @@ fn excuses<'a>(
     excuses
 }
 
-fn leave_undecided(need: &mut Need) -> Option<Unseen> {
+fn leave_undecided(need: &mut Need) -> Option<Undecided> {
     let mattered = std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite;
     let link = need.link.as_ref().filter(|_| mattered)?;
-    Some(Unseen::new(need.fact.to_string(), "a name holds an unknown value", &link.origin))
+    Some(Undecided::Name(need.fact.clone(), link.origin.clone()))
 }
 
 /// Takes the certainty out of a need of `unit` that `spot` may meet.
@@ -106,18 +108,22 @@ fn doubt(need: &mut Need, spot: &BlindSpot, unit: Option<UnitId>) {
     {
         need.absent = Absent::Assumed;
     } else if let Some(link) = &mut need.link {
-        link.doubt = Some(format!("{}, which was not read, may supply it", spot.what));
+        link.doubt = Some(Doubt::UnreadSupplier(spot.what.as_str().into()));
     }
 }
 
-/// Adds the packages that operators install to the blind spots, and returns them as unseen.
-fn packages(graph: &Graph, inventory: &Inventory, blind_spots: &mut Vec<BlindSpot>) -> Vec<Unseen> {
-    let mut unseen = Vec::new();
+/// Adds the packages that operators install to the blind spots, and returns them as undecided.
+fn packages(
+    graph: &Graph,
+    inventory: &Inventory,
+    blind_spots: &mut Vec<BlindSpot>,
+) -> Vec<Undecided> {
+    let mut undecided = Vec::new();
     for (id, package) in &inventory.packages {
         let (what, ready) = (format!("package {}", package.text()), Fact::Ready(id.clone()));
         let installer =
             graph.steps.iter().find(|step| step.yields.iter().any(|it| it.fact == ready));
-        unseen.push(Unseen::new(&what, "an operator installs it", &package.origin));
+        undecided.push(Undecided::Package(package.text().into(), package.origin.clone()));
         let spot = BlindSpot::new(
             &what,
             path::file_name(package.text()),
@@ -127,7 +133,7 @@ fn packages(graph: &Graph, inventory: &Inventory, blind_spots: &mut Vec<BlindSpo
         let installer = installer.and_then(|step| step.unit).map(|unit| (unit, ready));
         blind_spots.push(BlindSpot { installer, ..spot });
     }
-    unseen
+    undecided
 }
 
 /// The facts that some step needs and none yields, each once.
@@ -163,7 +169,7 @@ fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
             it.at("spec.group").text() == api.group && it.at("spec.names.kind").text() == api.kind
         })?;
         return Some(Link::new(
-            format!("the CRD of {} does not serve version {}", api.kind, api.version),
+            Relation::LacksVersion(api.version.clone()).about(Term::Crd(api.kind.clone())),
             crd.place(),
         ));
     }
@@ -176,5 +182,5 @@ fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
         namesakes.find(|it| same(it.namespace(), &id.namespace) && sibling(it.group()))
     })?;
     let origin = found.at("metadata.namespace").origin.or(found.place());
-    Some(Link::new(format!("there is only {}", inventory.id(found)), origin))
+    Some(Link::new(Relation::IsNearMiss.about(inventory.id(found)), origin))
 }

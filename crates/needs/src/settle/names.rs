@@ -14,11 +14,11 @@ impl Catalogue {
     /// it.
     pub fn is_named_like(&self, name: &str, group: &str) -> bool {
         let mut charts = self.charts_defining(group).map(|chart| chart.trim_end_matches("-crds"));
-        telling_words(group).last().is_some_and(|owner| holds(name, owner))
+        distinctive_words(group).last().is_some_and(|owner| holds(name, owner))
             || charts.any(|chart| chart.contains('-') && name.contains(chart))
     }
 
-    /// Whether `name` shares any telling word with `group`, or with a listed chart that defines it.
+    /// Whether `name` shares any distinctive word with `group`, or with a listed chart that defines it.
     pub(super) fn is_reminiscent_of(&self, name: &str, group: &str) -> bool {
         shares_a_word(name, group)
             || self.charts_defining(group).any(|chart| shares_a_word(name, chart))
@@ -32,9 +32,9 @@ pub(crate) fn is_named_as(controller: &str, workload: &str) -> bool {
     matches!(ending, Some("" | "-controller" | "-operator" | "-provisioner"))
 }
 
-/// Whether `name` holds a telling word of `other`.
+/// Whether `name` holds a distinctive word of `other`.
 pub(super) fn shares_a_word(name: &str, other: &str) -> bool {
-    telling_words(&expose(other)).any(|word| holds(name, word))
+    distinctive_words(&expose(other)).any(|word| holds(name, word))
 }
 
 fn holds(name: &str, word: &str) -> bool {
@@ -45,7 +45,7 @@ fn holds(name: &str, word: &str) -> bool {
         || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
 }
 
-fn telling_words(name: &str) -> impl Iterator<Item = &str> {
+fn distinctive_words(name: &str) -> impl Iterator<Item = &str> {
     words(name).filter(|word| word.len() > 2 && !words(COMMON_WORDS).any(|it| it == *word))
 }
 

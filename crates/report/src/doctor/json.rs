@@ -75,16 +75,16 @@ impl<'a> Finding<'a> {
     fn of(cause: &'a RootCause, cluster: &'a str) -> Self {
         let ids = |ids: &[ObjectId]| ids.iter().map(unit_id).collect();
         let as_in_check = json::Finding {
-            class: cause.ailment.name(),
+            class: cause.kind.name(),
             need: cause.need.name(),
             severity: if cause.prospect == Prospect::Stuck { "error" } else { "note" },
             cluster,
-            message: &cause.message,
+            message: cause.message.clone(),
             units: ids(&cause.waiters),
             chain: cause.chain.iter().map(Link::of).collect(),
             also: cause.also.iter().map(Link::of).collect(),
             blocks: ids(&cause.blocks),
-            symptom: cause.said.as_deref(),
+            symptom: cause.said.clone(),
             unproven: None,
             reason: None,
             help: cause.help.as_deref(),

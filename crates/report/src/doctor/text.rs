@@ -9,6 +9,7 @@ use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause, Standing};
 use crate::Detail;
 use crate::text::block::chain;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of};
+use crate::wording;
 
 const STUCK_IN_FULL: usize = 8;
 const WORKING_IN_FULL: usize = 3;
@@ -38,10 +39,11 @@ pub fn text(diagnosis: &Diagnosis, detail: Detail) -> String {
 }
 
 fn cause(page: &mut Page, cause: &RootCause) {
-    let label = format!("{}[{}]", cause.prospect.name(), cause.ailment.name());
+    let label = format!("{}[{}]", cause.prospect.name(), cause.kind.name());
     page.line(&[(style(Some(cause.prospect)), &label), (BOLD, ": "), (BOLD, &cause.message)]);
-    let says_more =
-        |it: &&ChainLink| it.link.text != cause.message || it.link.origin.file().is_some();
+    let says_more = |step: &&ChainLink| {
+        wording::link(&step.link) != cause.message || step.link.origin.file().is_some()
+    };
     let links: Vec<ChainLink> = cause.chain.iter().filter(says_more).cloned().collect();
     chain(page, &links, "", links.len());
     let prospect = match cause.prospect {
@@ -102,7 +104,7 @@ fn ahead(page: &mut Page, causes: &[&RootCause]) {
         ]);
     }
     page.each(causes, MAX_LINES, |page, it| {
-        page.line(&[(DIM, &format!("  {}: ", it.ailment.name())), (PLAIN, &it.message)]);
+        page.line(&[(DIM, &format!("  {}: ", it.kind.name())), (PLAIN, &it.message)]);
     });
 }
 

@@ -82,7 +82,7 @@ fn critical_units(order: &BootOrder) -> Vec<usize> {
     order.critical_path.units.iter().rev().copied().filter(|&unit| seen.insert(unit)).collect()
 }
 
-/// The edges that gate nothing, the most telling first.
+/// The edges that gate nothing, the most important first.
 fn idle_edges(order: &BootOrder) -> Vec<(&Edge, Idle)> {
     let mut idle: Vec<_> = order.edges.iter().filter_map(|it| Some((it, it.idle?))).collect();
     idle.sort_by_key(|(_, why)| *why);

@@ -9,6 +9,7 @@ use super::{
 use crate::Detail;
 use crate::remarks::place;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+use crate::wording;
 
 const MAX_LINES: usize = 8;
 
@@ -106,7 +107,7 @@ fn analysis(page: &mut Page, order: &BootOrder) {
         let text = format!("  {} for {}: ", name(edge.waiter), name(edge.supplier));
         page.line(&[
             (PLAIN, &text),
-            (DIM, &format!("{}  ", link.text)),
+            (DIM, &format!("{}  ", wording::link(link))),
             (PLACE, &place(&link.origin)),
         ]);
     });
@@ -130,7 +131,7 @@ fn analysis(page: &mut Page, order: &BootOrder) {
         for link in edge.reasons.iter().flatten().take(1) {
             let why = format!("{}  ", idle_reason(*why));
             page.line(&[
-                (PLAIN, &format!("  {}: ", link.text)),
+                (PLAIN, &format!("  {}: ", wording::link(link))),
                 (DIM, &why),
                 (PLACE, &place(&link.origin)),
             ]);

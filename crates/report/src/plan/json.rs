@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Numbered, kept};
 use crate::json::{Place, Report, pretty, report, unit_id};
+use crate::wording;
 
 /// The report of `check`, with the plan added.
 pub fn json(plan: &Plan, outcome: &Outcome) -> String {
@@ -14,7 +15,7 @@ pub fn json(plan: &Plan, outcome: &Outcome) -> String {
     let task = |id| {
         let reason = |(task, why): (TaskId, Option<&groundup_model::Link>)| Reason {
             task: numbered.number(task),
-            why: why.map(|it| it.text.clone()),
+            why: why.map(wording::link),
         };
         Planned {
             task: TaskRecord::of(&numbered, id),

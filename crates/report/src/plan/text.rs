@@ -8,6 +8,7 @@ use groundup_plan::{Action, Plan, Task};
 use super::{Numbered, kept};
 use crate::Detail;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
+use crate::wording;
 
 /// Places line up in a column, unless a task's words are longer than this.
 const MAX_WIDTH: usize = 80;
@@ -48,7 +49,7 @@ pub fn text(plan: &Plan, outcome: &Outcome, detail: Detail) -> String {
             .collect();
         reasons.dedup();
         for why in reasons {
-            page.line(&[(DIM, &format!("{:digits$}  = {}", "", why.text))]);
+            page.line(&[(DIM, &format!("{:digits$}  = {}", "", wording::link(why)))]);
         }
     }
     page.gap();
@@ -82,7 +83,10 @@ fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
         outcome.findings.iter().partition(|it| it.class == Class::Missing);
     for finding in others.into_iter().filter(|it| it.severity == Severity::Warning) {
         let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
-        page.line(&[(style(finding.severity), &label), (PLAIN, &format!(": {}", finding.message))]);
+        page.line(&[
+            (style(finding.severity), &label),
+            (PLAIN, &format!(": {}", wording::headline(finding))),
+        ]);
     }
     let mut scripts: Vec<String> = Vec::new();
     for task in &plan.tasks {
@@ -99,7 +103,7 @@ fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
             "not read:",
             outcome.unseen.iter().map(|it| format!("{} ({})", it.what, it.why)).collect(),
         ),
-        ("the cluster must have:", absent.iter().map(|it| it.wanted.clone()).collect()),
+        ("the cluster must have:", absent.iter().map(|finding| wording::wanted(finding)).collect()),
     ];
     for (title, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
         page.paragraph(&[(BOLD, title)], items);

@@ -3,6 +3,7 @@
 mod json;
 mod text;
 
+use crate::wording;
 use groundup_plan::rehearsal::{Disagreement, Rehearsal};
 pub use json::json;
 pub use text::{moment, opening, text};
@@ -14,10 +15,12 @@ fn result(rehearsal: &Rehearsal) -> &'static str {
 fn sentence(Disagreement { unit, is_stuck, finding }: &Disagreement) -> String {
     match (is_stuck, finding) {
         (true, Some(warning)) => {
-            format!("{unit} is stuck, where check only warns: {}", warning.message)
+            format!("{unit} is stuck, where check only warns: {}", wording::headline(warning))
         }
         (true, None) => format!("{unit} is stuck, and check finds nothing wrong with it"),
-        (false, Some(error)) => format!("{unit} came up, though check says: {}", error.message),
+        (false, Some(error)) => {
+            format!("{unit} came up, though check says: {}", wording::headline(error))
+        }
         (false, None) => format!("{unit} came up, though check calls it blocked"),
     }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{Narrator, Opening};
 use crate::json::{Place, SCHEMA};
 use crate::plan::{Identity, KeptRecord, Numbered, TaskRecord, kept};
+use crate::wording;
 
 /// A line of JSON for each event.
 pub struct Json<'a> {
@@ -67,7 +68,10 @@ impl Narrator for Json<'_> {
                     unmet: fault
                         .unmet
                         .iter()
-                        .map(|it| Unmet { text: &it.text, place: Place::of(&it.origin) })
+                        .map(|link| Unmet {
+                            text: wording::link(link),
+                            place: Place::of(&link.origin),
+                        })
                         .collect(),
                     help: fault.help.as_deref(),
                 },
@@ -148,7 +152,7 @@ enum News<'a> {
 
 #[derive(Serialize)]
 struct Unmet<'a> {
-    text: &'a str,
+    text: String,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }

@@ -10,6 +10,7 @@ use super::{Narrator, Opening};
 use crate::Detail;
 use crate::plan::kept;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, style};
+use crate::wording;
 
 const GREEN: Style = AnsiColor::Green.on_default();
 const MAX_LEFT: usize = 5;
@@ -138,9 +139,8 @@ fn failure(page: &mut Page, task: &Task, fault: &Fault) {
     task.origin.file().into_iter().for_each(|_| remark("at ", &part, &task.origin.to_string()));
     fault.status.iter().for_each(|status| remark("last status: ", status, ""));
     fault.events.iter().for_each(|event| remark("event: ", event, ""));
-    fault
-        .unmet
-        .iter()
-        .for_each(|need| remark("unmet need: ", &need.text, &format!("  {}", need.origin)));
+    fault.unmet.iter().for_each(|need| {
+        remark("unmet need: ", &wording::link(need), &format!("  {}", need.origin))
+    });
     fault.help.iter().for_each(|help| remark("help: ", help, ""));
 }

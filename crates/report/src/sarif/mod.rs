@@ -8,6 +8,7 @@ use groundup_model::{ChainLink, Class, Finding, NeedKind, Outcome};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::remarks::{anchor, remarks};
+use crate::wording;
 use crate::{Locate, printable};
 
 const SCHEMA: &str =
@@ -50,18 +51,18 @@ fn result(outcome: &Outcome, finding: &Finding, locate: Locate) -> wire::Finding
     let step = |ChainLink { link, .. }: &ChainLink| {
         let file = link.origin.file().and_then(locate);
         let physical_location = file.map(|file| physical((file, link.origin.line().max(1))));
-        let message = Some(message([link.text.clone()]));
+        let message = Some(message([wording::link(link)]));
         wire::FlowStep { location: wire::Location { physical_location, message } }
     };
     let flow = wire::ThreadFlow { locations: finding.chain.iter().map(step).collect() };
     let flow = (!finding.chain.is_empty()).then_some(wire::CodeFlow { thread_flows: [flow] });
     let location = anchor(outcome, finding, locate)
         .map(|place| wire::Location { physical_location: Some(physical(place)), message: None });
-    let identity = finding.identities().into_iter().min().unwrap_or_default();
+    let identity = finding.identities().iter().map(wording::identity).min().unwrap_or_default();
     wire::Finding {
         rule_id: rule_id(finding.class, finding.need),
         level: finding.severity.name(),
-        message: message([finding.message.clone()].into_iter().chain(remarks(finding))),
+        message: message([wording::headline(finding)].into_iter().chain(remarks(finding))),
         locations: Vec::from_iter(location),
         code_flows: Vec::from_iter(flow),
         partial_fingerprints: [("cause/v1", format!("{}: {identity}", outcome.cluster))].into(),

@@ -4,6 +4,7 @@ use groundup_model::{ChainLink, Class, Finding};
 
 use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
 use crate::remarks::{consequences, help};
+use crate::wording;
 
 /// Places line up in a column, unless a sentence is longer than this.
 pub(crate) const MAX_TEXT_WIDTH: usize = 96;
@@ -14,14 +15,15 @@ const MAX_ALSO: usize = 2;
 /// `alike` are findings of the same cause, which this one stands for.
 pub(crate) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
     let label = format!("{}[{}]", finding.severity.name(), finding.class.name());
-    page.line(&[(style(finding.severity), &label), (BOLD, ": "), (BOLD, &finding.message)]);
+    let headline = wording::headline(finding);
+    page.line(&[(style(finding.severity), &label), (BOLD, ": "), (BOLD, &headline)]);
 
     let limit = if finding.class == Class::Deadlock { finding.chain.len() } else { MAX_EXAMPLES };
-    chain(page, &finding.chain, &finding.message, limit);
+    chain(page, &finding.chain, &headline, limit);
     page.each(&finding.also, MAX_ALSO, |page, it| {
         page.line(&[
             (DIM, "  = "),
-            (PLAIN, &format!("also: {}  ", it.link.text)),
+            (PLAIN, &format!("also: {}  ", wording::link(&it.link))),
             (PLACE, &it.link.origin.to_string()),
         ]);
     });
@@ -35,15 +37,15 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
 
 /// The first `limit` links, numbered, with their places in a column.
 pub(crate) fn chain(page: &mut Page, chain: &[ChainLink], headline: &str, limit: usize) {
-    let widths = chain.iter().map(|it| it.link.text.chars().count());
+    let widths = chain.iter().map(|step| wording::link(&step.link).chars().count());
     let width = widths.filter(|width| *width <= MAX_TEXT_WIDTH).max().unwrap_or(0);
     let digits = chain.len().to_string().len();
     let links: Vec<_> = chain.iter().map(|it| &it.link).enumerate().collect();
     page.each(&links, limit, |page, (index, link)| {
         let place = link.origin.file().map(|_| link.origin.to_string()).unwrap_or_default();
         // The headline of an invalid unit says it all.
-        let text =
-            if link.text == headline { "at".into() } else { format!("{:width$} ", link.text) };
+        let sentence = wording::link(link);
+        let text = if sentence == headline { "at".into() } else { format!("{sentence:width$} ") };
         let number = format!("  {:digits$}. ", index + 1);
         match place.as_str() {
             "" => page.line(&[(DIM, &number), (PLAIN, text.trim_end())]),

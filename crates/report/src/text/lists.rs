@@ -3,6 +3,7 @@
 use groundup_model::{Finding, Severity, Unseen};
 
 use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
+use crate::wording;
 
 pub(super) const RACES_IN_FULL: usize = 2;
 const MAX_LINES: usize = 4;
@@ -18,14 +19,15 @@ pub(super) fn races(page: &mut Page, severity: Severity, title: &str, groups: &[
     }
     page.each(groups, MAX_LINES, |page, group| {
         let waiters = some_of(group.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));
-        let varied =
-            if group.iter().all(|it| it.wanted == group[0].wanted) { "" } else { " and the like" };
+        let wanted = wording::wanted(group[0]);
+        let varied = if group.iter().all(|race| wording::wanted(race) == wanted) {
+            ""
+        } else {
+            " and the like"
+        };
         let supplier =
             group[0].supplier.as_ref().map(|id| format!(", from {}", id.name)).unwrap_or_default();
-        page.line(&[
-            (PLAIN, &format!("  {}{varied}{supplier}: ", group[0].wanted)),
-            (DIM, &waiters),
-        ]);
+        page.line(&[(PLAIN, &format!("  {wanted}{varied}{supplier}: ")), (DIM, &waiters)]);
     });
 }
 
@@ -34,7 +36,10 @@ pub(super) fn inherited(page: &mut Page, inherited: &[Finding]) {
         page.line(&[(BOLD, "already in the base:")]);
     }
     page.each(inherited, MAX_LINES, |page, it| {
-        page.line(&[(DIM, &format!("  {}: ", it.severity.name())), (PLAIN, &it.message)]);
+        page.line(&[
+            (DIM, &format!("  {}: ", it.severity.name())),
+            (PLAIN, &wording::headline(it)),
+        ]);
     });
 }
 
@@ -43,7 +48,7 @@ pub(super) fn accepted(page: &mut Page, accepted: &[(Finding, String)]) {
         page.line(&[(BOLD, "accepted in groundup.toml:")]);
     }
     page.each(accepted, MAX_LINES, |page, (finding, reason)| {
-        page.line(&[(PLAIN, &format!("  {}: ", finding.message)), (DIM, reason)]);
+        page.line(&[(PLAIN, &format!("  {}: ", wording::headline(finding))), (DIM, reason)]);
     });
 }
 
@@ -63,9 +68,12 @@ pub(super) fn prerequisites(page: &mut Page, absent: &[&Finding]) {
     for (title, mut findings) in
         [("bring to a rebuild:", certain), ("bring, unless what is unseen supplies it:", perhaps)]
     {
-        findings.sort_by_key(|it| (it.severity, &it.wanted));
-        let mut items: Vec<String> =
-            findings.iter().take(MAX_PREREQUISITES).map(|it| it.wanted.clone()).collect();
+        findings.sort_by_cached_key(|finding| (finding.severity, wording::wanted(finding)));
+        let mut items: Vec<String> = findings
+            .iter()
+            .take(MAX_PREREQUISITES)
+            .map(|finding| wording::wanted(finding))
+            .collect();
         if findings.len() > items.len() {
             items.push(format!("and {} more; --verbose shows all", findings.len() - items.len()));
         }

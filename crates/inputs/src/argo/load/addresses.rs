@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use groundup_manifest::{Node, Object, Tree, path};
+use groundup_model::Doubt;
 
 use crate::argo::sources;
 use crate::git_url::normalized;
@@ -56,13 +57,13 @@ impl Addresses {
     }
 
     /// Why the checkout may not be what `source` reads, though its address is ours.
-    pub(super) fn doubt(&self, source: &Node) -> Option<String> {
+    pub(super) fn doubt(&self, source: &Node) -> Option<Doubt> {
         let revision = revision(source);
         if !USUAL_REVISIONS.contains(&revision) && !self.revisions.contains(revision) {
-            return Some(format!("the checkout stands in for revision {revision}"));
+            return Some(Doubt::OtherRevision(revision.into()));
         }
         let sure = self.own.get(&normalized(source["repoURL"].text())) == Some(&true);
-        (!sure).then(|| "the checkout stands in for a repository with the same paths".into())
+        (!sure).then_some(Doubt::OtherRepository)
     }
 
     fn adopt(&mut self, tree: &Tree, units: &[&Object]) {

@@ -1,7 +1,7 @@
 //! What an entry stands for: objects that are applied by hand, or a folder that a root syncs.
 
 use groundup_manifest::{Node, Object, Origin, path};
-use groundup_model::Unseen;
+use groundup_model::{Doubt, Unseen};
 use groundup_needs::defaulted;
 
 use super::source::{Reading, read_file};
@@ -43,8 +43,7 @@ impl Loader<'_> {
             return self.apply_by_hand(root);
         }
         if !self.start.named {
-            root.doubt =
-                Some("no Application syncs this folder, so it may be applied by hand".into());
+            root.doubt = Some(Doubt::UnsyncedFolder);
         }
         self.add_root(root);
     }

@@ -1,7 +1,7 @@
 //! What stands before Argo CD syncs anything.
 
 use groundup_manifest::{Error, GroupKind, Object, Origin};
-use groundup_model::{Api, Fact, Unseen};
+use groundup_model::{Api, Fact, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents};
 
 use super::{LoadedUnit, Loader};
@@ -34,9 +34,11 @@ impl Loader<'_> {
             baseline.platform.kinds.push((GroupKind::new(GROUP, kind), false));
             baseline.facts.push(Fact::Served(Api::parse(&format!("{GROUP}/v1alpha1/{kind}"))));
         }
-        baseline.manifests.push(("comes with Argo CD".into(), self.homes()));
-        baseline.manifests.push(("is applied by hand".into(), self.by_hand.clone()));
-        baseline.manifests.push(("is taken to be applied by hand".into(), self.loose_projects()));
+        baseline
+            .manifests
+            .push((Supply::Bundled(None).by(Term::Name("Argo CD".into())), self.homes()));
+        baseline.manifests.push((Supply::ByHand.into(), self.by_hand.clone()));
+        baseline.manifests.push((Supply::PresumablyByHand.into(), self.loose_projects()));
         for release in &self.installed {
             let (id, install) = (release.id.clone(), release.install.clone());
             baseline.releases.push(baseline::Release { id, install, crds_only: false });

@@ -1,7 +1,7 @@
 //! What loading a cluster yields.
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_model::Unseen;
+use groundup_model::{Doubt, Unseen};
 use groundup_needs::{BlindSpot, Contents};
 
 use super::{Health, Phase, Task, defined_kind};
@@ -46,7 +46,7 @@ pub(crate) struct LoadedUnit {
     /// Why its manifests cannot be generated.
     pub faults: Vec<Error>,
     /// Why its tasks may not be as we see them.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
 }

@@ -1,7 +1,10 @@
 //! One sync of an Application, up to its first wave and after its last.
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, UnitId, Unmet, Yield};
+use groundup_model::{
+    Absent, Api, Attempt, Doubt, Fact, Milestone, Need, NeedKind, Provenance, Provision, Relation,
+    Step, Supply, Symptom, Term, UnitId, Unmet, Yield,
+};
 use groundup_needs::{Contents, Owner, namespace_id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,15 +12,15 @@ use super::Lowering;
 use crate::argo::load::{Task, defined_kind};
 use crate::argo::{CREATE_NAMESPACE, GROUP, LoadedUnit, SKIP_DRY_RUN, sources};
 use crate::git_url::normalized;
-use crate::stages::{Sequence, invalid, short};
+use crate::stages::{Sequence, invalid, unit_term};
 
 pub(super) struct Syncing<'s, 'a> {
     pub lowering: &'s mut Lowering<'a>,
     pub unit: &'s LoadedUnit,
     pub id: UnitId,
     pub sequence: Sequence,
-    /// "Application apps".
-    pub name: String,
+    /// The Application, as the subject of a link.
+    pub name: Term,
     /// The CRDs among its own tasks, by their kinds.
     pub defined: FxHashMap<GroupKind, &'s Object>,
     /// The namespaces that it has created so far.
@@ -33,7 +36,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
             unit,
             id,
             sequence: Sequence::new(id, unit.object.id()),
-            name: short(&unit.object),
+            name: unit_term(&unit.object),
             defined: unit.objects().filter_map(|it| Some((defined_kind(it)?, it))).collect(),
             created: FxHashSet::default(),
             awaited: Vec::new(),
@@ -51,7 +54,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
 
     /// That all is applied and healthy.
     pub(super) fn finished(&self) -> Fact {
-        Fact::Reached("the whole of", self.unit.object.id())
+        Fact::Reached(Milestone::Synced, self.unit.object.id())
     }
 
     /// Adds the next step, which also waits for whatever is awaited.
@@ -69,7 +72,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
     }
 
     /// The Application, as the writer of an object. Whoever syncs by hand also retries by hand.
-    pub(super) fn owner(&self, provenance: String, doubt: Option<&String>) -> Owner {
+    pub(super) fn owner(&self, provenance: Provenance, doubt: Option<&Doubt>) -> Owner {
         let gives_up = self.unit.policy.automated && self.unit.policy.retry_limit.is_some();
         Owner {
             unit: Some(self.id),
@@ -94,11 +97,10 @@ impl<'s, 'a> Syncing<'s, 'a> {
         let application = &self.unit.object;
         let need = || {
             let namespace = application.namespace();
-            let setting = format!("`{namespace}` in Argo CD's `application.namespaces`");
-            let text =
-                format!("{} lies in namespace {namespace}, and its root does not", self.name);
+            let statement =
+                Relation::LiesOutsideRoot.between(self.name.clone(), Term::Name(namespace.into()));
             let origin = application.at("metadata.namespace").origin.or(application.place());
-            Need::declared(Fact::Provided(setting.into()), text, origin)
+            Need::declared(Provision::WatchedNamespace(namespace.into()).into(), statement, origin)
                 .if_absent(Absent::Prerequisite)
         };
         Vec::from_iter(self.unit.unwatched.then(need))
@@ -126,14 +128,15 @@ impl<'s, 'a> Syncing<'s, 'a> {
                 it.id()
             });
         let is_a_root = self.unit.is_a_root(&loaded.units);
-        let text = format!("{} belongs to {id}", self.name);
-        let need = Need::inferred(NeedKind::Dependency, Fact::Exists(id), text, &written.origin)
-            .if_absent(Absent::Error)
-            .showing(format!("Application referencing project {name} which does not exist"));
+        let statement = Relation::BelongsTo.between(self.name.clone(), &id);
+        let need =
+            Need::inferred(NeedKind::Dependency, Fact::Exists(id), statement, &written.origin)
+                .if_absent(Absent::Error)
+                .showing(Symptom::ProjectNotFound(name.into()));
         let is_unread = declared.is_none() && loaded.home_is_partly_unread;
         vec![
-            need.doubted(is_a_root.then_some("whoever applies the root may apply its project too"))
-                .doubted(is_unread.then_some("something that was not read may supply it")),
+            need.doubted(is_a_root.then_some(Doubt::BroughtWithRoot))
+                .doubted(is_unread.then_some(Doubt::UnreadManifests)),
         ]
     }
 
@@ -152,17 +155,13 @@ impl<'s, 'a> Syncing<'s, 'a> {
             let url = &source["repoURL"];
             let need = inventory.address_need(
                 &self.unit.object.id(),
-                "pulls from",
+                Relation::PullsFrom,
                 url.text(),
                 &url.origin,
             )?;
             let kind =
                 if source.get("chart").is_some() { NeedKind::Registry } else { NeedKind::Source };
-            Some(
-                Need { kind, ..need }.doubted(
-                    is_a_guess.then_some("the root may be given another address at first"),
-                ),
-            )
+            Some(Need { kind, ..need }.doubted(is_a_guess.then_some(Doubt::OtherRootAddress)))
         };
         let own =
             sources(&self.unit.object["spec"]).iter().filter(|it| !read.contains(&address(it)));
@@ -171,17 +170,14 @@ impl<'s, 'a> Syncing<'s, 'a> {
 
     /// Until its manifests can be generated no sync starts, and no retry is spent.
     fn rendering(&self) -> Vec<Need> {
-        let faults = self
-            .unit
-            .faults
-            .iter()
-            .map(|error| invalid(&self.unit.object, "does not build", error));
+        let faults =
+            self.unit.faults.iter().map(|error| invalid(&self.unit.object, Attempt::Build, error));
         let required = self.unit.releases.iter().flat_map(|release| {
             let outline = &release.install.outline;
             outline.requires.iter().filter_map(|(api, origin)| {
-                let text = format!("the chart of {} does not render without {api}", self.name);
-                let need = self.lowering.inventory.api_need(api.clone(), text, origin)?;
-                Some(need.doubted(outline.doubt.as_deref().or(self.unit.doubt.as_deref())))
+                let statement = Relation::ChartRequires.between(self.name.clone(), api);
+                let need = self.lowering.inventory.api_need(api.clone(), statement, origin)?;
+                Some(need.doubted(outline.doubt.clone().or(self.unit.doubt.clone())))
             })
         });
         faults.chain(required).collect()
@@ -191,26 +187,25 @@ impl<'s, 'a> Syncing<'s, 'a> {
     fn turn(&self) -> Vec<Need> {
         let (application, policy) = (&self.unit.object, &self.unit.policy);
         if !policy.automated && !self.unit.elsewhere {
-            let sync = Fact::Provided(format!("a manual sync of {}", self.name).into());
-            let text = format!("{} is not synced automatically", self.name);
+            // Applications of one name share a finding.
+            let sync =
+                Provision::ManualSync(application.group_kind().named("", application.name()))
+                    .into();
+            let statement = Relation::SyncedByHand.about(self.name.clone());
             let origin = application.at("spec.syncPolicy").origin.or(application.place());
             let absent =
                 if self.unit.parent.is_none() { Absent::Brought } else { Absent::Prerequisite };
-            return vec![Need::declared(sync, text, origin).if_absent(absent)];
+            return vec![Need::declared(sync, statement, origin).if_absent(absent)];
         }
         let (Some(parent), Some(step)) = (self.unit.parent, policy.step) else { return Vec::new() };
         let steps =
             self.lowering.loaded.units[parent].object.at("spec.strategy.rollingSync.steps").items();
         let earlier =
             self.lowering.children(parent).filter(|it| it.policy.step.is_some_and(|it| it < step));
-        let need = |it: &LoadedUnit| {
-            let text = format!(
-                "{} is in step {} of a rollout, after {}",
-                self.name,
-                step + 1,
-                short(&it.object)
-            );
-            Need::declared(Fact::Ready(it.object.id()), text, &steps[step].origin)
+        let need = |earlier: &LoadedUnit| {
+            let statement = Relation::RollsOutAfter(step + 1)
+                .between(self.name.clone(), unit_term(&earlier.object));
+            Need::declared(Fact::Ready(earlier.object.id()), statement, &steps[step].origin)
         };
         earlier.map(need).collect()
     }
@@ -219,7 +214,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
     fn validation(&self) -> Vec<Need> {
         let is_unread = |it: &Contents| !matches!(it, Contents::Chart { outlined: true, .. });
         let unread = self.unit.blind_spots.iter().find(|it| is_unread(&it.contents));
-        let doubt = unread.map(|it| format!("{}, which was not read, may hold the CRD", it.what));
+        let doubt = unread.map(|spot| Doubt::UnreadCrd(spot.what.as_str().into()));
         let checked = self.unit.tasks.iter().filter(|it| {
             !it.optional
                 && !self.skips_dry_run(it)
@@ -227,10 +222,11 @@ impl<'s, 'a> Syncing<'s, 'a> {
         });
         let need = |task: &Task| {
             let (api, id) = (Api::of(&task.object), self.lowering.inventory.id(&task.object));
-            let symptom = format!("The Kubernetes API could not find {}/{}", api.group, api.kind);
-            let text = format!("{} applies nothing until the kind of {id} is known", self.name);
-            let need = self.lowering.inventory.api_need(api, text, &task.object["kind"].origin)?;
-            Some(self.owner_of(task).owns(need).showing(symptom).doubted(doubt.as_deref()))
+            let symptom = Symptom::DryRunLacksKind(api.clone());
+            let statement = Relation::ValidatesKindOf.between(self.name.clone(), id);
+            let need =
+                self.lowering.inventory.api_need(api, statement, &task.object["kind"].origin)?;
+            Some(self.owner_of(task).owns(need).showing(symptom).doubted(doubt.clone()))
         };
         checked.filter_map(need).collect()
     }
@@ -241,7 +237,7 @@ impl<'s, 'a> Syncing<'s, 'a> {
             options.iter().find(|it| it.text() == CREATE_NAMESPACE && !self.unit.elsewhere)?;
         let id = namespace_id(self.unit.namespace());
         let link =
-            self.owner(format!("is created by {}", self.name), None).supplies(&id, &option.origin);
+            self.owner(Supply::Created.by(self.name.clone()), None).supplies(&id, &option.origin);
         Some(Yield::shown(Fact::Exists(id), link))
     }
 }

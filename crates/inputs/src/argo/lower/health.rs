@@ -1,7 +1,7 @@
 //! What a wave waits for before the next may start.
 
 use groundup_manifest::GroupKind;
-use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
+use groundup_model::{Absent, Doubt, Fact, Need, NeedKind, Relation, Step, Supply, Term, Unmet};
 use groundup_needs::{Judge, release_pods};
 
 use super::Syncing;
@@ -21,9 +21,10 @@ impl Syncing<'_, '_> {
             tasks.iter().filter(counts).filter_map(|task| self.health(task)).collect();
         for release in self.unrendered(order) {
             let (chart, outline) = (&release.install.chart, &release.install.outline);
-            let text = format!("{} waits for the pods of {chart}{}", self.name, self.when(order));
-            let need = Need::declared(release_pods(&release.id), text, &chart.origin);
-            needs.push(need.doubted(outline.doubt.as_deref().or(self.unit.doubt.as_deref())));
+            let statement = Relation::WaveWaitsForPods(self.when(order))
+                .between(self.name.clone(), Term::Chart(chart.into()));
+            let need = Need::declared(release_pods(&release.id), statement, &chart.origin);
+            needs.push(need.doubted(outline.doubt.clone().or(self.unit.doubt.clone())));
         }
         if !gates && !self.is_awaited() {
             // Its health then holds nothing back, and an unused claim is no fault.
@@ -31,7 +32,7 @@ impl Syncing<'_, '_> {
                 .retain(|it| it.fact.object().is_none_or(|id| !id.is("", "PersistentVolumeClaim")));
             needs.iter_mut().for_each(|it| it.absent = Absent::Assumed);
         }
-        if gates && self.owner(String::new(), None).on_failure == Unmet::GivesUp {
+        if gates && self.owner(Supply::Declared.into(), None).on_failure == Unmet::GivesUp {
             let (catalogue, health) =
                 (&self.lowering.repository.catalogue, &self.lowering.loaded.health);
             let degrades = |kind: GroupKind| {
@@ -56,9 +57,9 @@ impl Syncing<'_, '_> {
             return;
         }
         let application = &self.unit.object;
-        let text = format!("{} is healthy only once it has applied all", self.name);
-        let whole = Need::declared(self.finished(), text, application.place())
-            .doubted(Some("from Argo CD 3.4 on, a half-applied Application can be healthy"));
+        let statement = Relation::HealthyOnceApplied.about(self.name.clone());
+        let whole = Need::declared(self.finished(), statement, application.place())
+            .doubted(Some(Doubt::HealthyHalfApplied));
         let step = Step::of(Some(self.id)).after(self.sequence.last.clone()).needing([whole]);
         let step = step.needing(present.iter().filter_map(|task| self.health(task)));
         self.lowering.push(step.yielding([Fact::Ready(application.id())]));
@@ -90,26 +91,27 @@ impl Syncing<'_, '_> {
             return None;
         }
         let script = health.script(&id.group_kind());
-        let text = || {
-            format!(
-                "{} waits for {}{id}{}",
-                self.name,
-                if task.hook { "its hook " } else { "" },
-                self.when(task.order())
-            )
+        let statement = || {
+            let wave = self.when(task.order());
+            let relation = if task.hook {
+                Relation::WaveWaitsForHook(wave)
+            } else {
+                Relation::WaveWaitsFor(wave)
+            };
+            relation.between(self.name.clone(), &id)
         };
         let need = if is_unit(&task.object) {
             // A root that applies itself is common, and the checks in use mostly leave it out.
             let counts = lowering.units.contains(&id)
                 && !self.lies_within(&id)
                 && script.is_none_or(|it| !self.brings_later(it, task));
-            counts.then(|| Need::declared(Fact::Ready(id.clone()), text(), at))?
+            counts.then(|| Need::declared(Fact::Ready(id.clone()), statement(), at))?
         } else {
-            let need = lowering.inventory.health_need(&id, Judge::ArgoCd, text, at)?;
-            need.doubted(script.map(|_| "its health check in argocd-cm is not evaluated"))
+            let need = lowering.inventory.health_need(&id, Judge::ArgoCd, statement, at)?;
+            need.doubted(script.map(|_| Doubt::HealthScript))
         };
         let kind = if task.hook { NeedKind::Other } else { need.kind };
-        Some(Need { kind, ..need }.doubted(self.owner_of(task).doubt.as_deref()))
+        Some(Need { kind, ..need }.doubted(self.owner_of(task).doubt))
     }
 
     /// Whether `script` comes through this Application, and too late for the wave of `task`. What

@@ -2,7 +2,7 @@
 //! who follows the README.
 
 use groundup_manifest::{Tree, path};
-use groundup_model::{Fact, Graph};
+use groundup_model::{Doubt, Fact, Graph};
 use groundup_needs::Inventory;
 
 use crate::argo::GROUP;
@@ -30,7 +30,7 @@ pub(super) fn allow_for_other_tools(graph: &mut Graph, tree: &Tree, inventory: &
             text.contains(id.name.as_str()) && text.contains(word) && names_it(text)
         });
         if let Some((file, _)) = found {
-            link.doubt.get_or_insert_with(|| format!("{file} may have it created first"));
+            link.doubt.get_or_insert_with(|| Doubt::OtherTool((*file).into()));
         }
     }
 }

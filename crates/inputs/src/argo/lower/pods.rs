@@ -1,7 +1,7 @@
 //! What follows by itself once the objects of a wave exist.
 
 use groundup_manifest::{Node, Object};
-use groundup_model::{Fact, Unmet};
+use groundup_model::{Fact, Milestone, Supply, Term, Unmet};
 use groundup_needs::{Outline, Owner, ReleasePods, runs_pods};
 
 use super::Syncing;
@@ -13,8 +13,11 @@ impl Syncing<'_, '_> {
     pub(super) fn unlisted_writes(&self, order: Order) -> Vec<Write> {
         let write = |release: &Release| {
             let namespace = Node::string(&release.install.namespace, &release.install.chart.origin);
-            let need = self.lowering.inventory.namespace_need(&release.install.chart, &namespace);
-            let owner = self.owner(String::new(), None);
+            let need = self
+                .lowering
+                .inventory
+                .namespace_need(Term::Chart((&release.install.chart).into()), &namespace);
+            let owner = self.owner(Supply::Declared.into(), None);
             Write {
                 needs: need.map(|it| owner.owns(it)).into_iter().collect(),
                 yields: vec![created(release).into()],
@@ -62,7 +65,7 @@ impl Syncing<'_, '_> {
                 .filter(|it| it.release == Some(index) && self.stands_for_its_release(it));
             let mut outline: Outline = install.outline.clone();
             outline.objects = own.map(|it| it.object.clone()).collect();
-            let provenance = format!("comes with {}{}", self.name, self.when(order));
+            let provenance = Supply::Bundled(self.when(order)).by(self.name.clone());
             let pods = ReleasePods {
                 release: &release.id,
                 namespace: &install.namespace,
@@ -101,5 +104,5 @@ impl Syncing<'_, '_> {
 
 /// That the objects of a release exist, those that no task shows among them.
 pub(crate) fn created(release: &Release) -> Fact {
-    Fact::Reached("the objects of", release.id.clone())
+    Fact::Reached(Milestone::ObjectsCreated, release.id.clone())
 }

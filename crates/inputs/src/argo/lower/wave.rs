@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use groundup_manifest::Object;
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Unmet, Yield};
+use groundup_model::{
+    Absent, Api, Fact, Need, NeedKind, Relation, Supply, Symptom, Term, Unmet, Wave, Yield,
+};
 use groundup_needs::{Owner, is_built_in};
 
 use super::Syncing;
@@ -127,38 +129,37 @@ impl Syncing<'_, '_> {
     /// A chart is rendered again when an API arrives, but only self-healing applies what is new.
     fn left_out(&self, task: &Task, owner: &Owner) -> Option<Need> {
         let install = &self.unit.releases[task.release?].install;
-        let (object, lost) =
-            (&task.object, format!("{} {}", task.object.kind(), task.object.name()));
+        let (object, lost) = (&task.object, vec![Term::Short(task.object.id())]);
         let tested = install.optional.iter().find(|(.., all)| {
             all.iter().any(|it| it.kind == object.kind() && it.name == object.name())
         });
         let (api, origin) = tested
             .map_or((Api::of(object), &object["kind"].origin), |(api, at, _)| (api.clone(), at));
-        let text = format!("{} renders {lost} only if {api} is served", self.name);
+        let statement = Relation::RendersIfServed(lost.clone()).between(self.name.clone(), &api);
         let need = self
             .lowering
             .inventory
-            .api_need(api, text, origin)
+            .api_need(api, statement, origin)
             .filter(|_| !self.unit.policy.self_heal)?;
-        let loss = format!("it leaves out {lost}, and without selfHeal does not sync again");
+        let loss = Symptom::NotSyncedAgain(lost);
         Some(owner.owns(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Assumed).showing(loss)))
     }
 
     pub(super) fn owner_of(&self, task: &Task) -> Owner {
         let release = task.release.filter(|_| task.outlined).map(|it| &self.unit.releases[it]);
         let doubt = release.and_then(|it| it.install.outline.doubt.as_ref());
-        self.owner(format!("is applied by {}{}", self.name, self.when(task.order())), doubt)
+        self.owner(Supply::Applied(self.when(task.order())).by(self.name.clone()), doubt)
     }
 
-    /// " in wave 2", where that tells anything.
-    pub(super) fn when(&self, (phase, wave): Order) -> String {
+    /// The wave, where that tells anything.
+    pub(super) fn when(&self, (phase, wave): Order) -> Option<Wave> {
         let (first, last) = (self.unit.tasks.first(), self.unit.tasks.last());
         match phase {
-            Phase::Sync if wave == 0 && first.map(Task::order) == last.map(Task::order) => {
-                String::new()
+            Phase::Sync if wave == 0 && first.map(Task::order) == last.map(Task::order) => None,
+            Phase::Sync if first.is_some_and(|it| it.phase == phase) => {
+                Some(Wave { phase: None, number: wave })
             }
-            Phase::Sync if first.is_some_and(|it| it.phase == phase) => format!(" in wave {wave}"),
-            _ => format!(" in phase {phase:?}, wave {wave}"),
+            _ => Some(Wave { phase: Some(format!("{phase:?}").into()), number: wave }),
         }
     }
 }

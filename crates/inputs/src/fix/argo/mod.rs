@@ -5,7 +5,8 @@ mod options;
 mod waves;
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Class, Finding, NeedKind};
+use groundup_model::{Class, Finding, NeedKind, Relation, Supply};
+use groundup_report::wording;
 
 use super::candidate::Candidate;
 use super::draft::{Draft, Spot};
@@ -42,20 +43,22 @@ pub(super) fn candidates(world: &World, loaded: &Loaded, finding: &Finding) -> V
 
 /// The edit in words, for where it cannot be made, as in a chart's values.
 pub(super) fn advice(finding: &Finding) -> Option<String> {
-    let says = |words: &[&str]| {
-        finding.chain.iter().any(|it| words.iter().all(|word| it.link.text.contains(word)))
+    let has = |wanted: fn(&Relation) -> bool| {
+        finding.chain.iter().any(|step| wanted(&step.link.relation))
     };
-    let wanted = &finding.wanted;
+    let in_a_rollout = has(|relation| matches!(relation, Relation::RollsOutAfter(_)));
+    let in_a_wave =
+        has(|relation| matches!(relation, Relation::Supplied(Supply::Applied(Some(_)))));
+    let through_an_operator = has(|relation| *relation == Relation::Supplied(Supply::Produced));
+    let wanted = wording::wanted(finding);
     match finding.class {
-        Class::Deadlock if says(&[" of a rollout"]) => Some(format!(
+        Class::Deadlock if in_a_rollout => Some(format!(
             "put what supplies {wanted} in an earlier step of the rollout than what needs it"
         )),
         // What an operator makes may lie on a cycle that no order breaks.
-        Class::Deadlock if says(&[" is applied by ", " wave "]) && !says(&[" comes from "]) => {
-            Some(format!(
-                "put what supplies {wanted} in an earlier wave or phase than what needs it"
-            ))
-        }
+        Class::Deadlock if in_a_wave && !through_an_operator => Some(format!(
+            "put what supplies {wanted} in an earlier wave or phase than what needs it"
+        )),
         Class::Missing if finding.need == NeedKind::Namespace => Some(format!(
             "declare {wanted}, or, if it is the destination, give the Application the sync option `{CREATE_NAMESPACE}`"
         )),

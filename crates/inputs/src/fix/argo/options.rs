@@ -1,6 +1,6 @@
 //! Edits of how an Application syncs: its options and its retries.
 
-use groundup_model::NeedKind;
+use groundup_model::{NeedKind, Relation};
 
 use super::super::candidate::{Candidate, Rank};
 use super::super::evidence::links;
@@ -15,12 +15,11 @@ impl<'a> Scene<'a> {
         let mut candidates = Vec::new();
         for unit in self.waiters().filter(|_| self.finding.need == NeedKind::Crd) {
             let lacks_its_kind = |task: &&Task| {
-                let words = format!(
-                    "{} applies nothing until the kind of {} ",
-                    short(&unit.object),
-                    task.object.kind()
-                );
-                links(self.finding).any(|it| it.text.starts_with(&words))
+                links(self.finding).any(|link| {
+                    link.relation == Relation::ValidatesKindOf
+                        && link.subject.names(&unit.object.id())
+                        && link.object.id().is_some_and(|id| id.kind == task.object.kind())
+                })
             };
             let tasks: Vec<&Task> = unit.tasks.iter().filter(lacks_its_kind).collect();
             let skip = |task: &&'a Task| {
@@ -46,8 +45,9 @@ impl<'a> Scene<'a> {
 
     pub(super) fn created_namespaces(&self) -> Vec<Candidate> {
         let lacks_its_own = |unit: &&LoadedUnit| {
-            let words = format!("into namespace {}", unit.namespace());
-            links(self.finding).any(|it| it.text.ends_with(&words))
+            let home = groundup_needs::namespace_id(unit.namespace());
+            links(self.finding)
+                .any(|link| link.relation == Relation::GoesInto && link.object.names(&home))
                 && !unit.policy.has(CREATE_NAMESPACE)
         };
         self.waiters()

@@ -2,6 +2,7 @@
 
 use groundup_manifest::Object;
 use groundup_model::Class;
+use groundup_report::wording;
 
 use super::guard::prunes;
 use super::load::describe;
@@ -20,7 +21,7 @@ impl Scene<'_> {
             return Some(format!("move {what} to a Kustomization that depends on {earlier}{care}"));
         }
         let what = match supplier.object == source.object {
-            true => self.finding.wanted.clone(),
+            true => wording::wanted(self.finding),
             false => short(&supplier.object),
         };
         // Nothing can come before the root, or before itself.

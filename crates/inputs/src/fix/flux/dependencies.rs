@@ -2,6 +2,7 @@
 
 use groundup_manifest::edit::Key;
 use groundup_manifest::{Node, Object, ObjectId};
+use groundup_model::{Link, Relation};
 
 use super::super::candidate::{Candidate, Rank};
 use super::super::draft::{Draft, Spot};
@@ -158,9 +159,13 @@ impl Scene<'_> {
         for unit in self.named_units().map(|it| &it.object) {
             let (name, wait) = (short(unit), unit.at("spec.wait"));
             let mut own = Vec::new();
-            if unit.group() == HELM
-                && self.links().any(|link| link.text.starts_with(&format!("{name} waits for")))
-            {
+            let waits = |link: &Link| {
+                matches!(
+                    link.relation,
+                    Relation::WaitsFor | Relation::WaitsForHook(_) | Relation::WaitsForOwnPods
+                ) && link.subject.names(&unit.id())
+            };
+            if unit.group() == HELM && self.links().any(waits) {
                 own.push(self.setting(
                     format!("set `install.disableWait: true` on {name}"),
                     unit,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use groundup_manifest::Object;
-use groundup_model::NeedKind;
+use groundup_model::{NeedKind, Relation, Term};
 
 use super::super::draft::Spot;
 use super::new_unit::Model;
@@ -79,8 +79,11 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn lacks_its_crd(&self, object: &Object) -> bool {
-        let words = format!("needs the CRD of {} in", object.kind());
-        self.finding.need == NeedKind::Crd && self.links().any(|link| link.text.contains(&words))
+        let crd = Term::Crd(object.kind().into());
+        self.finding.need == NeedKind::Crd
+            && self
+                .links()
+                .any(|link| matches!(link.relation, Relation::NeedsCrd(_)) && link.object == crd)
     }
 
     fn movable(&self, unit: &'a LoadedUnit) -> impl Iterator<Item = &'a Object> {

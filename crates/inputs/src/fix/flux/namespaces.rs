@@ -14,9 +14,9 @@ impl Scene<'_> {
     pub(super) fn namespaces(&self) -> Vec<Candidate> {
         let Some(name) = self
             .finding
-            .wanted
-            .strip_prefix("Namespace ")
-            .filter(|_| self.finding.need == NeedKind::Namespace)
+            .wanted_object()
+            .filter(|id| id.is("", "Namespace") && self.finding.need == NeedKind::Namespace)
+            .map(|id| id.name.as_str())
         else {
             return Vec::new();
         };

@@ -27,8 +27,9 @@ impl<'a> Scene<'a> {
             let mut entries = waiter.object.at("spec.dependsOn").items().iter();
             Some((
                 waiter,
-                entries
-                    .find(|it| dependency(&waiter.object, it).to_string() == self.finding.wanted)?,
+                entries.find(|entry| {
+                    self.finding.wanted_object() == Some(&dependency(&waiter.object, entry))
+                })?,
             ))
         };
         let mut entries: Vec<(&LoadedUnit, &Node)> = self.waiters().filter_map(of_waiter).collect();

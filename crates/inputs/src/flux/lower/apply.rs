@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use groundup_manifest::{Error, Node, Object, ObjectId, Origin, ScalarKind, split_api_version};
-use groundup_model::{Fact, Need};
+use groundup_manifest::{Node, Object, ObjectId, Origin, ScalarKind, split_api_version};
+use groundup_model::{Attempt, Defect, Fact, Need, Provision, Relation, Term};
 use groundup_needs::{Judge, Owner, containers, runs_pods, template};
 
-use super::{Lowering, Sequence, by_expression, invalid, is_suspended, short};
+use super::{Lowering, Sequence, by_expression, is_suspended, unit_term};
 use crate::flux::{EXTENSIONS, HELM, OPERATOR, SOURCE, Stage, is_unit};
 
 impl Lowering<'_> {
@@ -37,7 +37,7 @@ impl Lowering<'_> {
             if stage == Stage::Classes {
                 let awaited = members.iter().map(|it| (inventory.id(it), it.place()));
                 unhealthy_classes.extend(awaited.filter_map(|(id, at)| {
-                    self.health(unit, &id, Judge::Kstatus, "waits for", at)
+                    self.health(unit, &id, Judge::Kstatus, Relation::WaitsFor, at)
                 }));
             }
         }
@@ -51,7 +51,8 @@ impl Lowering<'_> {
     pub(super) fn wait_for_all(&self, unit: &Object, objects: &[Object], at: &Origin) -> Vec<Need> {
         let awaited = objects.iter().filter(|it| self.loaded.engine.awaits(unit, it));
         let ids = awaited.map(|it| self.inventory.id(it));
-        ids.filter_map(|id| self.health(unit, &id, Judge::Kstatus, "waits for", at)).collect()
+        ids.filter_map(|id| self.health(unit, &id, Judge::Kstatus, Relation::WaitsFor, at))
+            .collect()
     }
 
     /// What `unit` waits for, beyond existence, when it checks the health of `id`.
@@ -60,20 +61,20 @@ impl Lowering<'_> {
         unit: &Object,
         id: &ObjectId,
         judge: Judge,
-        verb: &str,
+        relation: Relation,
         at: &Origin,
     ) -> Option<Need> {
         if *id == unit.id() {
             return None;
         }
-        let text = || format!("{} {verb} {id}", short(unit));
+        let statement = || relation.between(unit_term(unit), id);
         if judge != Judge::Helm3 && (is_unit(id) || id.group == SOURCE || id.group == EXTENSIONS) {
             // Neither of these is reconciled, yet each ends up with a status that passes.
             let passes = self.inventory.get(id).is_some_and(|it| match it.kind() {
                 "HelmRepository" => it.at("spec.type").exposed_text() == "oci",
                 _ => [HELM, OPERATOR].contains(&it.group()) && is_suspended(it),
             });
-            return (!passes).then(|| Need::declared(Fact::Ready(id.clone()), text(), at));
+            return (!passes).then(|| Need::declared(Fact::Ready(id.clone()), statement(), at));
         }
         let paused = self.inventory.get(id).filter(|it| {
             it.is("apps", "Deployment")
@@ -81,11 +82,8 @@ impl Lowering<'_> {
                 && it.at("spec.replicas").as_int() != Some(0)
         });
         if let Some(paused) = paused.filter(|_| judge != Judge::Helm3) {
-            let error = Error::new(
-                &paused.at("spec.paused").origin,
-                format!("{id} is paused, and so gets no pods"),
-            );
-            return Some(invalid(unit, "never turns ready", &error));
+            let fault = Defect::Paused.of(id, &paused.at("spec.paused").origin);
+            return Some(Need::failing(unit.id(), Attempt::TurnReady, fault));
         }
         let judges = |expression: &Node| {
             split_api_version(expression["apiVersion"].text()).0 == id.group
@@ -94,10 +92,10 @@ impl Lowering<'_> {
         let expressions = unit.at("spec.healthCheckExprs").items().iter();
         match expressions.filter(|_| judge != Judge::Helm3).find(|it| judges(it)) {
             Some(own) => by_expression(
-                self.inventory.health_need(id, Judge::Expression, text, at)?,
+                self.inventory.health_need(id, Judge::Expression, statement, at)?,
                 Some(own["current"].text()),
             ),
-            None => self.inventory.health_need(id, judge, text, at),
+            None => self.inventory.health_need(id, judge, statement, at),
         }
     }
 
@@ -105,10 +103,10 @@ impl Lowering<'_> {
     fn without_namespace(&self, unit: &Object, object: &Object) -> Option<Need> {
         let homeless = object.namespace().is_empty()
             && self.inventory.is_cluster_scoped(&object.group_kind()) == Some(false);
-        let text =
-            || format!("{} cannot be applied: {} has no namespace", short(unit), object.id());
         homeless.then(|| {
-            Need::invalid(&format!("the namespaces in {}", unit.id()), text(), object.place())
+            let statement = Relation::Fails(Attempt::Apply, Defect::NoNamespace)
+                .between(unit_term(unit), object.id());
+            Need::invalid(Provision::ExplicitNamespaces(unit.id()), statement, object.place())
         })
     }
 }
@@ -131,7 +129,8 @@ pub(super) fn with_typed_data(unit: &Object, object: &Object) -> Option<Need> {
         _ => return None,
     };
     let (key, value) = texts.into_iter().find(|(_, value)| is_typed(value))?;
-    let message =
-        format!("the value of {key} in {} {} is not a string", object.kind(), object.name());
-    Some(invalid(unit, "cannot be applied", &Error::new(&value.origin, message)))
+    // Copies of one manifest in several namespaces share the fault.
+    let holder = Term::Short(object.group_kind().named("", object.name()));
+    let fault = Defect::NotAString(key.into()).of(holder, &value.origin);
+    Some(Need::failing(unit.id(), Attempt::Apply, fault))
 }

@@ -1,6 +1,6 @@
 //! The baseline, as steps that need nothing.
 
-use groundup_model::{Api, Fact, Need, Step, UnitId};
+use groundup_model::{Api, Fact, Milestone, Need, Provision, Relation, Step, UnitId};
 
 use super::Lowering;
 use crate::baseline::{Baseline, Release};
@@ -41,13 +41,11 @@ impl Lowering<'_> {
                 .chain(install.outline.requires.clone())
                 .filter(|(api, _)| !served(&api.group))
             {
-                let text = format!("{id} is installed before Flux, and needs {api}");
-                let Some(need) = self.inventory.api_need(api.clone(), text, &origin) else {
+                let statement = Relation::PrecedesEngine("Flux".into()).between(id, &api);
+                let Some(need) = self.inventory.api_need(api.clone(), statement, &origin) else {
                     continue;
                 };
-                let first = Fact::Provided(
-                    format!("the CRDs of {}, before the bootstrap", api.group).into(),
-                );
+                let first = Provision::BootstrapCrds(api.group.clone().into()).into();
                 let whole_group = Fact::Served(Api { version: "".into(), kind: "".into(), ..api });
                 steps.push(Step::of(None).needing([Need { fact: first, ..need }]));
                 steps.push(Step::of(None).yielding([whole_group]));
@@ -61,7 +59,11 @@ impl Lowering<'_> {
     pub(super) fn bring(&mut self, root: UnitId, need: Need) {
         let in_baseline = self.graph.steps[0].yields.iter().any(|it| it.fact == need.fact);
         if let (Fact::Exists(id), false) = (need.fact.clone(), in_baseline) {
-            let copy = if self.inventory.get(&id).is_some() { "a first copy of" } else { "" };
+            let copy = if self.inventory.get(&id).is_some() {
+                Milestone::Seeded
+            } else {
+                Milestone::Usable
+            };
             let first_copy = Need { fact: Fact::Reached(copy, id.clone()), ..need };
             self.push(Step::of(Some(root)).needing([first_copy]));
             self.push(Step::of(None).yielding([Fact::Exists(id)]));

@@ -1,12 +1,15 @@
 //! Helm's install. Until the release record is stored, failures are retried for ever; after that
 //! they count.
 
-use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
+use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_model::{
+    Absent, Api, Attempt, Defect, Doubt, Fact, Need, NeedKind, Relation, Step, Supply, Symptom,
+    Term, Unmet, Yield,
+};
 use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
 
 use super::apply::with_typed_data;
-use super::{Lowering, Sequence, invalid, short};
+use super::{Lowering, Sequence, invalid, unit_term};
 use crate::charts::{HOOK, Install, waits};
 
 pub(super) struct Installation<'a, 'l> {
@@ -34,17 +37,17 @@ impl Installation<'_, '_> {
 
     /// Rendering, resolving each kind, creating the namespace and storing the record.
     fn render(&mut self, outline: &Outline) {
-        let (inventory, name) = (self.lowering.inventory, short(self.release));
+        let (inventory, name) = (self.lowering.inventory, unit_term(self.release));
         let mut needs = Vec::new();
         for (api, origin) in &outline.requires {
-            let text = format!("the chart of {name} does not render without {api}");
-            needs.extend(inventory.api_need(api.clone(), text, origin));
+            let statement = Relation::ChartRequires.between(name.clone(), api);
+            needs.extend(inventory.api_need(api.clone(), statement, origin));
         }
         for object in outline.objects.iter().filter(|it| !self.install.may_leave_out(it)) {
             let (api, at) = (Api::of(object), &object["kind"].origin);
-            let text =
-                format!("{name} renders {}, which needs the CRD of {}", object.name(), api.kind);
-            needs.extend(inventory.api_need(api, text, at));
+            let statement = Relation::RendersCustomResource(object.name().into())
+                .between(name.clone(), Term::Crd(api.kind.clone()));
+            needs.extend(inventory.api_need(api, statement, at));
         }
         for object in &outline.if_served {
             needs.extend(self.optional(&Api::of(object), &object["kind"].origin, &[object.id()]));
@@ -52,17 +55,18 @@ impl Installation<'_, '_> {
         for (api, origin, lost) in &self.install.optional {
             needs.extend(self.optional(api, origin, lost));
         }
-        let doubt = self.owner.doubt.as_deref();
-        let mut needs: Vec<Need> = needs.into_iter().map(|need| need.doubted(doubt)).collect();
+        let doubt = &self.owner.doubt;
+        let mut needs: Vec<Need> =
+            needs.into_iter().map(|need| need.doubted(doubt.clone())).collect();
         let failure = self.install.failure.as_ref();
-        needs.extend(failure.map(|error| invalid(self.release, "does not render", error)));
+        needs.extend(failure.map(|error| invalid(self.release, Attempt::Render, error)));
 
         let spec = &self.release["spec"];
         let (target, storage) = (&spec["targetNamespace"], &spec["storageNamespace"]);
         let creates = spec.at("install.createNamespace");
         let created = target.non_empty().filter(|_| creates.is_true()).map(namespace_id);
         if created.is_none() || storage != target {
-            needs.extend(inventory.namespace_need(format_args!("the record of {name}"), storage));
+            needs.extend(inventory.namespace_need(Term::ReleaseRecord(self.release.id()), storage));
         }
         let shown = |id: ObjectId| {
             let link = self.owner.supplies(&id, &creates.origin);
@@ -73,11 +77,11 @@ impl Installation<'_, '_> {
 
     /// An API without which the chart renders all the same, less the objects that are `lost`.
     fn optional(&self, api: &Api, origin: &Origin, lost: &[ObjectId]) -> Option<Need> {
-        let lost: Vec<String> = lost.iter().map(|it| format!("{} {}", it.kind, it.name)).collect();
-        let lost = lost.join(", ");
-        let text = format!("{} renders {lost} only if {api} is served", short(self.release));
-        let need = self.lowering.inventory.api_need(api.clone(), text, origin)?;
-        let loss = format!("it leaves out {lost}, and is not rendered again");
+        let lost: Vec<Term> = lost.iter().cloned().map(Term::Short).collect();
+        let statement =
+            Relation::RendersIfServed(lost.clone()).between(unit_term(self.release), api);
+        let need = self.lowering.inventory.api_need(api.clone(), statement, origin)?;
+        let loss = Symptom::NotRenderedAgain(lost);
         Some(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Assumed).showing(loss))
     }
 
@@ -86,8 +90,8 @@ impl Installation<'_, '_> {
         if self.release.at("spec.install.disableHooks").is_true() {
             return;
         }
-        let (objects, name) = (&self.install.outline.objects, short(self.release));
-        let provenance = format!("is a {event} hook of {name}");
+        let (objects, name) = (&self.install.outline.objects, unit_term(self.release));
+        let provenance = Supply::Hook(event.into()).by(name.clone());
         let owner = Owner { provenance, ..self.owner.clone() };
         for hook in self.install.hooks(event) {
             if let Some(unmapped) = self.unmapped(hook).filter(|_| event == "post-install") {
@@ -96,9 +100,10 @@ impl Installation<'_, '_> {
             self.create(&[hook], &owner);
             self.add(self.lowering.inventory.aftermath(hook, &owner, objects));
             if matches!(hook.kind(), "Job" | "Pod") {
-                let text = format!("{name} waits for its {event} hook {}", hook.id());
+                let statement =
+                    Relation::WaitsForHook(event.into()).between(name.clone(), hook.id());
                 let at = &hook.at("metadata.annotations")[HOOK].origin;
-                let finished = Need::declared(Fact::Ready(hook.id()), text, at);
+                let finished = Need::declared(Fact::Ready(hook.id()), statement, at);
                 self.then([Need { kind: NeedKind::Other, ..finished }], []);
             }
         }
@@ -113,13 +118,11 @@ impl Installation<'_, '_> {
                     == (hook.group(), hook.kind())
         };
         let persistent = self.release.at("spec.persistentClient").as_bool() != Some(false);
-        let message = format!(
-            "its hook {} has its CRD among the templates, which takes `persistentClient: false`",
-            hook.id()
-        );
+
         (persistent && self.install.outline.objects.iter().any(defines)).then(|| {
-            invalid(self.release, "does not install", &Error::new(hook.place(), message))
-                .doubted(Some("it passes if the kind is served before the install begins"))
+            let fault = Defect::HookKindUnmapped.of(hook.id(), hook.place());
+            Need::failing(self.release.id(), Attempt::Install, fault)
+                .doubted(Some(Doubt::KindServedEarlier))
         })
     }
 
@@ -131,7 +134,7 @@ impl Installation<'_, '_> {
         if !self.install.is_wholly_rendered() {
             // Whatever else is unknown of a chart, it puts something into its namespace.
             let target = self.release.at("spec.targetNamespace");
-            let home = inventory.namespace_need(short(self.release), target);
+            let home = inventory.namespace_need(unit_term(self.release), target);
             self.then(home.map(|need| need.if_unmet(owner.on_failure)), []);
         }
         let (optional, certain): (Vec<_>, Vec<_>) =
@@ -169,17 +172,18 @@ impl Installation<'_, '_> {
         let awaited = outline.objects.iter().filter(|it| it.kind() != "Job" || !skips_jobs);
         let need = |object: &Object| {
             let id = lowering.inventory.id(object);
-            let by = |judge| lowering.health(release, &id, judge, "waits for", object.place());
+            let by =
+                |judge| lowering.health(release, &id, judge, Relation::WaitsFor, object.place());
             let only_newer = lowering.loaded.engine.version.is_none() && by(Judge::Helm3).is_none();
-            let doubt = "Helm waits for that from Flux 2.8 on, and the version is not known";
-            Some(by(judge)?.doubted(only_newer.then_some(doubt).or(self.owner.doubt.as_deref())))
+            let doubt = Doubt::HelmWaitsForMore;
+            Some(by(judge)?.doubted(only_newer.then_some(doubt).or(self.owner.doubt.clone())))
         };
         let mut needs: Vec<Need> = awaited.filter_map(need).collect();
         if !self.install.is_wholly_rendered() && !outline.unawaited {
-            let text = format!("{} waits for its pods", short(release));
+            let statement = Relation::WaitsForOwnPods.about(unit_term(release));
             needs.push(Need::declared(
                 release_pods(&release.id()),
-                text,
+                statement,
                 &self.install.chart.origin,
             ));
         }

@@ -1,10 +1,13 @@
 //! One reconcile of a Kustomization: source and dependencies, build, stages, health.
 
-use groundup_manifest::{Error, Node, Object, ObjectId, split_api_version};
-use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
+use groundup_manifest::{Node, Object, ObjectId, split_api_version};
+use groundup_model::{
+    Absent, Attempt, Defect, Doubt, Fact, Need, NeedKind, Provision, Relation, Symptom, UnitId,
+    Unmet,
+};
 use groundup_needs::{Judge, config_need, symbol};
 
-use super::{Lowering, ONLY_IF_STRICT, Sequence, applier, invalid, short};
+use super::{Lowering, Sequence, applier, unit_term};
 use crate::flux::references::{self, SUBSTITUTE_FROM};
 use crate::flux::root::RootKind;
 use crate::flux::{LoadedUnit, SOURCE, is_unit};
@@ -63,19 +66,22 @@ impl Lowering<'_> {
         inputs
             .extract_if(.., |need| !bootstrapped || is_key(need))
             .for_each(|need| self.bring(root, need));
-        let doubt = key.is_some().then_some("whoever adds the decryption key may add this too");
-        *inputs = inputs.drain(..).map(|need| need.doubted(doubt)).collect();
+        let doubt = key.is_some().then_some(Doubt::BroughtWithKey);
+        *inputs = inputs.drain(..).map(|need| need.doubted(doubt.clone())).collect();
     }
 
     /// Where Flux is strict, an `optional` source is needed if the build fails without it.
     fn indispensable_variables(&self, unit: &LoadedUnit) -> Vec<Need> {
         let (id, strict) = (unit.object.id(), self.loaded.engine.substitutes_strictly());
         let need = |(source, variable): &(Node, String)| {
-            let verb = format!("takes variable {variable}, which has no default, from");
+            let relation = Relation::TakesVariableFrom(variable.into());
             let need =
-                config_need(&id, &verb, source["kind"].text(), &id.namespace, &source["name"])?;
-            let symptom = format!("variable not set (strict mode): \"{variable}\"");
-            Some(need.showing(symptom).doubted(strict.is_none().then_some(ONLY_IF_STRICT)))
+                config_need(&id, relation, source["kind"].text(), &id.namespace, &source["name"])?;
+            let symptom = Symptom::VariableNotSet(variable.into());
+            Some(
+                need.showing(symptom)
+                    .doubted(strict.is_none().then_some(Doubt::StrictSubstitution)),
+            )
         };
         unit.indispensable.iter().filter(|_| strict != Some(false)).filter_map(need).collect()
     }
@@ -91,28 +97,20 @@ impl Lowering<'_> {
         let cluster_scoped = self.inventory.is_cluster_scoped(&id.group_kind());
         let misplaced = cluster_scoped == Some(true) && !id.namespace.is_empty();
         let (id, at) = (self.inventory.canonical(id), &check.origin);
+        let never_ready =
+            |defect: Defect| Need::failing(unit.id(), Attempt::TurnReady, defect.of(&id, at));
         if misplaced {
-            let message =
-                format!("its health check of {id} names a namespace, and that kind has none");
             let doubt = (!self.loaded.engine.is_known_to_miss_misplaced_checks())
-                .then_some("that is known only of Flux 2.9 and later");
-            return vec![
-                invalid(unit, "never turns ready", &Error::new(at, message)).doubted(doubt),
-            ];
+                .then_some(Doubt::MisplacedHealthCheck);
+            return vec![never_ready(Defect::CheckWithNamespace).doubted(doubt)];
         }
         if id.namespace.is_empty() && cluster_scoped == Some(false) {
-            return vec![invalid(
-                unit,
-                "never turns ready",
-                &Error::new(at, format!("its health check of {id} names no namespace")),
-            )];
+            return vec![never_ready(Defect::CheckWithoutNamespace)];
         }
         let in_apps =
             ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].contains(&id.kind.as_str());
         if check["apiVersion"].is_null() && !in_apps {
-            let message =
-                format!("its health check of {id} names no apiVersion, and so looks in apps/v1");
-            return vec![invalid(unit, "never turns ready", &Error::new(at, message))];
+            return vec![never_ready(Defect::CheckWithoutApiVersion)];
         }
         // Only the repository declares Flux's objects. Anything else may come from a chart or an
         // operator.
@@ -121,17 +119,16 @@ impl Lowering<'_> {
         let exists = || {
             Need::declared(
                 Fact::Exists(id.clone()),
-                format!("{} health-checks {id}", short(unit)),
+                Relation::HealthChecks.between(unit_term(unit), &id),
                 at,
             )
         };
-        let need = match self.health(unit, &id, Judge::Kstatus, "health-checks", at) {
+        let need = match self.health(unit, &id, Judge::Kstatus, Relation::HealthChecks, at) {
             Some(ready) if ready.trigger.is_none() => vec![ready],
             conditional => conditional.into_iter().chain([exists()]).collect(),
         };
-        let undecided =
-            symbol::is_in(unit.at("spec.wait").text()).then_some("`wait` is an unknown value");
-        need.into_iter().map(|need| need.if_absent(absent).doubted(undecided)).collect()
+        let undecided = symbol::is_in(unit.at("spec.wait").text()).then_some(Doubt::UnknownWait);
+        need.into_iter().map(|need| need.if_absent(absent).doubted(undecided.clone())).collect()
     }
 }
 
@@ -140,12 +137,12 @@ pub(crate) fn inputs(kustomization: &Object) -> Vec<Need> {
     let (id, namespace) = (kustomization.id(), kustomization.namespace());
     let key = config_need(
         &id,
-        "decrypts with",
+        Relation::DecryptsWith,
         "Secret",
         namespace,
         kustomization.at("spec.decryption.secretRef.name"),
     );
-    let variables = references::needs(kustomization, SUBSTITUTE_FROM, "substitutes from");
+    let variables = references::needs(kustomization, SUBSTITUTE_FROM, Relation::SubstitutesFrom);
     key.into_iter().chain(variables).collect()
 }
 
@@ -160,18 +157,10 @@ fn left_encrypted(unit: &LoadedUnit) -> Option<Need> {
         .objects()
         .find(is_encrypted)
         .filter(|_| unit.object.at("spec.decryption").is_null())?;
-    let text = format!(
-        "{} is encrypted with SOPS, and {} has no spec.decryption",
-        secret.id(),
-        short(&unit.object)
-    );
-    let key = Fact::Provided("a key to decrypt with".into());
-    let need = Need::inferred(NeedKind::Secret, key, text, &secret.get("sops")?.origin);
-    Some(
-        need.if_unmet(Unmet::CarriesOn)
-            .if_absent(Absent::Error)
-            .showing("its Secrets hold their ciphertext"),
-    )
+    let statement = Relation::NotDecryptedBy.between(secret.id(), unit_term(&unit.object));
+    let key = Provision::DecryptionKey.into();
+    let need = Need::inferred(NeedKind::Secret, key, statement, &secret.get("sops")?.origin);
+    Some(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Error).showing(Symptom::LeftEncrypted))
 }
 
 fn decryption_key(kustomization: &Object) -> Option<ObjectId> {

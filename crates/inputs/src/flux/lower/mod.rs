@@ -9,11 +9,12 @@ mod release;
 mod resource_set;
 mod source;
 
-use groundup_manifest::{Node, Object};
+use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{
-    Absent, Fact, Graph, Link, Need, NeedKind, Step, Unit, UnitId, Unmet, Unseen,
+    Absent, Attempt, Doubt, Fact, Graph, Link, Need, NeedKind, Relation, Step, Supply, Symptom,
+    Term, Unit, UnitId, Unmet, Unseen,
 };
-use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, settle, symbol};
+use groundup_needs::{BlindSpot, Catalogue, Inventory, Owner, config_need, symbol};
 use rayon::prelude::*;
 
 pub(crate) use self::kustomization::inputs;
@@ -21,9 +22,7 @@ pub(crate) use self::source::logins;
 use super::{Cluster, HELM, KUSTOMIZE, Loaded, LoadedUnit, is_suspended};
 use crate::baseline::Baseline;
 use crate::repository::Repository;
-use crate::stages::{Sequence, invalid, short};
-
-const ONLY_IF_STRICT: &str = "that fails from Flux 2.9 on, and the version is not known";
+use crate::stages::{Sequence, invalid, settle, unit_term};
 
 /// The graph of one cluster, and all that it was built without.
 pub(crate) fn graph(
@@ -92,7 +91,7 @@ impl Lowering<'_> {
         }
         self.unseen.extend_from_slice(&unit.unseen);
         let suspended = is_suspended(object)
-            .then(|| Link::new(format!("{} is suspended", short(object)), &suspend.origin));
+            .then(|| Link::new(Relation::Suspended.about(unit_term(object)), &suspend.origin));
         let id = self.graph.add_unit(Unit {
             id: object.id(),
             origin: object.place().clone(),
@@ -126,15 +125,16 @@ impl Lowering<'_> {
         let need = |entry: &Node| {
             let namespace = entry["namespace"].non_empty().unwrap_or(object.namespace());
             let id = object.group_kind().named(namespace, entry["name"].text());
-            let text = format!("{} depends on {id}", short(object));
+            let statement = Relation::DependsOn.between(unit_term(object), &id);
             let origin = entry["name"].origin.or(&entry.origin);
-            let state =
-                if self.inventory.get(&id).is_some() { "is not ready" } else { "not found" };
-            let symptom = format!("dependency '{namespace}/{}' {state}", id.name);
+            let symptom = match self.inventory.get(&id) {
+                Some(_) => Symptom::DependencyNotReady(namespace.into(), id.name.clone()),
+                None => Symptom::DependencyNotFound(namespace.into(), id.name.clone()),
+            };
             let expression = entry["readyExpr"].as_str();
-            let exists =
-                expression.map(|_| Need::declared(Fact::Exists(id.clone()), &text, origin));
-            let ready = Need::declared(Fact::Ready(id), text, origin).showing(symptom);
+            let exists = expression
+                .map(|_| Need::declared(Fact::Exists(id.clone()), statement.clone(), origin));
+            let ready = Need::declared(Fact::Ready(id), statement, origin).showing(symptom);
             [by_expression(ready, expression), exists]
         };
         object.at("spec.dependsOn").items().iter().flat_map(need).flatten().collect()
@@ -145,7 +145,7 @@ impl Lowering<'_> {
         if let Some(config) = object["spec"].get("kubeConfig") {
             return config_need(
                 &object.id(),
-                "reaches its cluster with",
+                Relation::ReachesClusterWith,
                 "Secret",
                 object.namespace(),
                 config.at("secretRef.name"),
@@ -158,22 +158,23 @@ impl Lowering<'_> {
         };
         let account = object["spec"].get("serviceAccountName").filter(|it| !own(it.text()))?;
         let rights = groundup_needs::rights(object.namespace(), account.text());
-        let text = format!("{} acts as ServiceAccount {}", short(object), account.text());
+        let id = ObjectId::new("", "ServiceAccount", object.namespace(), account.text());
+        let statement = Relation::ActsAs.between(unit_term(object), Term::Short(id));
         Some(
-            Need::inferred(NeedKind::Admission, rights, text, &account.origin)
+            Need::inferred(NeedKind::Admission, rights, statement, &account.origin)
                 .if_absent(Absent::Prerequisite),
         )
     }
 
     fn faults(&self, unit: &LoadedUnit) -> Vec<Need> {
-        let need = |error| invalid(&unit.object, "does not build", error);
+        let need = |error| invalid(&unit.object, Attempt::Build, error);
         let strict = self.loaded.engine.substitutes_strictly();
-        let doubt = strict.is_none().then_some(ONLY_IF_STRICT);
+        let doubt = strict.is_none().then_some(Doubt::StrictSubstitution);
         let undefined = unit.undefined.iter().filter(|_| strict != Some(false));
         unit.faults
             .iter()
             .map(need)
-            .chain(undefined.map(|error| need(error).doubted(doubt)))
+            .chain(undefined.map(|error| need(error).doubted(doubt.clone())))
             .collect()
     }
 }
@@ -184,16 +185,14 @@ impl Lowering<'_> {
 fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
     let Some(expression) = expression else { return Some(ready) };
     let plain = expression.contains("Ready") && !expression.contains("||");
-    expression
-        .contains("status")
-        .then(|| ready.doubted((!plain).then_some("its CEL expression is not evaluated")))
+    expression.contains("status").then(|| ready.doubted((!plain).then_some(Doubt::CelExpression)))
 }
 
 /// An engine that applies `unit`'s objects again until they are accepted.
 fn applier(id: UnitId, unit: &Object) -> Owner {
     Owner {
         unit: Some(id),
-        provenance: format!("is applied by {}", short(unit)),
+        provenance: Supply::Applied(None).by(unit_term(unit)),
         on_failure: Unmet::Retries,
         doubt: None,
     }

@@ -1,11 +1,11 @@
 //! A HelmRelease, up to the point where Helm runs.
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Absent, Fact, Need, NeedKind, UnitId, Unmet};
+use groundup_model::{Absent, Need, NeedKind, Provision, Relation, Supply, Term, UnitId, Unmet};
 use groundup_needs::{BlindSpot, Owner};
 
 use super::install::Installation;
-use super::{Lowering, Sequence, short};
+use super::{Lowering, Sequence, unit_term};
 use crate::charts::{Install, chart_source, skips_crds};
 use crate::flux::LoadedUnit;
 use crate::flux::references::{self, VALUES_FROM};
@@ -18,7 +18,7 @@ impl Lowering<'_> {
             .next()
             .needing(self.dependencies(release))
             .needing(self.source_needs(release, chart_source(release)))
-            .needing(references::needs(release, VALUES_FROM, "takes values from"))
+            .needing(references::needs(release, VALUES_FROM, Relation::TakesValuesFrom))
             .needing(self.access(release));
         let Some(install) = &unit.install else {
             return self.graph.steps.extend([prepare, sequence.end()]);
@@ -26,7 +26,7 @@ impl Lowering<'_> {
         self.note_chart(Some(id), &release.id(), install);
         let owner = Owner {
             unit: Some(id),
-            provenance: format!("comes with {}", short(release)),
+            provenance: Supply::Bundled(None).by(unit_term(release)),
             on_failure: self
                 .loaded
                 .engine
@@ -57,10 +57,11 @@ fn other_version(release: &Object, install: &Install) -> Option<Need> {
     if exact(&chart.version)? == exact(held)? {
         return None;
     }
-    let text = format!("{} pins {chart}, and the repository holds {held}", short(release));
-    let pinned = Fact::Provided(chart.to_string().into());
+    let statement =
+        Relation::Pins(held.into()).between(unit_term(release), Term::Chart(chart.into()));
+    let pinned = Provision::Chart(chart.into()).into();
     Some(
-        Need::inferred(NeedKind::Source, pinned, text, &chart.origin)
+        Need::inferred(NeedKind::Source, pinned, statement, &chart.origin)
             .if_absent(Absent::Prerequisite),
     )
 }

@@ -1,10 +1,10 @@
 //! One reconcile of a ResourceSet: dependencies on any object, then its steps in order.
 
 use groundup_manifest::{Node, Object, ObjectId, split_api_version};
-use groundup_model::{Absent, Fact, Need, UnitId};
+use groundup_model::{Absent, Fact, Need, Relation, UnitId};
 use groundup_needs::{Judge, config_need};
 
-use super::{Lowering, Sequence, applier, by_expression, short};
+use super::{Lowering, Sequence, applier, by_expression, unit_term};
 use crate::flux::{LoadedUnit, OPERATOR, is_unit};
 
 impl Lowering<'_> {
@@ -18,8 +18,8 @@ impl Lowering<'_> {
                 set.namespace(),
                 entry["name"].non_empty()?,
             );
-            let text = format!("{} takes inputs from {provider}", short(set));
-            Some(Need::declared(Fact::Exists(provider), text, &entry.origin))
+            let statement = Relation::TakesInputsFrom.between(unit_term(set), &provider);
+            Some(Need::declared(Fact::Exists(provider), statement, &entry.origin))
         });
         let start = sequence
             .next()
@@ -53,13 +53,13 @@ impl Lowering<'_> {
         let absent = if is_unit(&id) { Absent::Error } else { Absent::Prerequisite };
         let exists = Need::declared(
             Fact::Exists(id.clone()),
-            format!("{} depends on {id}", short(set)),
+            Relation::DependsOn.between(unit_term(set), &id),
             &entry.origin,
         );
         let expression = entry["readyExpr"].as_str();
         let judge = if expression.is_some() { Judge::Expression } else { Judge::Kstatus };
         let ready = self
-            .health(set, &id, judge, "depends on", &entry.origin)
+            .health(set, &id, judge, Relation::DependsOn, &entry.origin)
             .filter(|_| entry["ready"].is_true());
         let ready = ready.and_then(|need| by_expression(need, expression));
         let ready = ready.map(|need| {
@@ -78,5 +78,11 @@ impl Lowering<'_> {
 fn copy_source(set: &Object, object: &Object) -> Option<Need> {
     let from = object.at("metadata.annotations").get("fluxcd.controlplane.io/copyFrom")?;
     let (namespace, name) = from.text().split_once('/')?;
-    config_need(&set.id(), "copies", object.kind(), namespace, &Node::string(name, &from.origin))
+    config_need(
+        &set.id(),
+        Relation::Copies,
+        object.kind(),
+        namespace,
+        &Node::string(name, &from.origin),
+    )
 }

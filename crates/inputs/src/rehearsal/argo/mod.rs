@@ -9,6 +9,7 @@ use groundup_model::{Absent, Api, Basis, Fact, Graph, Need, Outcome, UnitId};
 use groundup_plan::rehearsal::{
     Form, Hold, Move, Payload, Routine, Rule, Scenario, StandIn, Test, Work,
 };
+use groundup_report::wording;
 use rustc_hash::FxHashMap;
 
 use self::writing::{form, manner};
@@ -234,7 +235,7 @@ impl Writer<'_> {
 fn requiring(need: &Need, reason: &'static str) -> Option<Move> {
     let (fact, message) = (
         placeholders::fact(&need.fact),
-        need.symptom.as_ref().or(Some(&need.link.as_ref()?.text))?,
+        need.symptom.as_ref().map_or(wording::link(need.link.as_ref()?), wording::symptom),
     );
     let hold = Hold::new(reason, message).awaiting(fact.object().cloned());
     Some(Move::Require(fact, hold))

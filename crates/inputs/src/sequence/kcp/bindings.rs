@@ -1,7 +1,10 @@
 //! Schemas, exports and bindings. A kind is served only where it is bound.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet, Yield};
+use groundup_model::{
+    Absent, Addendum, Api, Fact, Need, NeedKind, Provision, Relation, Statement, Step, Supply,
+    Symptom, Term, Unmet, Yield,
+};
 use groundup_needs::{Owner, config_need, symbol};
 
 use super::{APIS, Kcp, ROOT, path_or, workspaces};
@@ -16,18 +19,17 @@ impl Kcp {
         let export = binding.at("spec.reference.export");
         let path = export["path"].non_empty().filter(|it| *it != ROOT)?;
         let need = self.export_need(
-            &format!("APIBinding {}", binding.name()),
+            &Term::Short(binding.id()),
             (path, export["name"].text()),
             &export.origin,
         );
-        Some(need.showing("no permission to bind to export"))
+        Some(need.showing(Symptom::BindingDenied))
     }
 
     pub(super) fn binding(&self, path: &str, binding: &Object, ready: Step, owner: &Owner) -> Step {
-        let (export, who) =
-            (binding.at("spec.reference.export"), format!("APIBinding {}", binding.name()));
+        let (export, who) = (binding.at("spec.reference.export"), Term::Short(binding.id()));
         let binder = Owner {
-            provenance: format!("is bound by {who}, which {}", owner.provenance),
+            provenance: Supply::Bound(owner.provenance.clone().into()).by(who.clone()),
             ..owner.clone()
         };
         self.bind(
@@ -45,7 +47,7 @@ impl Kcp {
     pub(super) fn bind(
         &self,
         mut step: Step,
-        who: &str,
+        who: &Term,
         into: &str,
         export: (&str, &str),
         at: &Origin,
@@ -62,12 +64,12 @@ impl Kcp {
                 ["Workspace", "WorkspaceType"].map(|kind| served(name, "v1alpha1", kind)),
             );
         }
-        let exists = self.export_need(who, export, at).showing("APIExportNotFound");
+        let exists = self.export_need(who, export, at).showing(Symptom::ExportNotFound);
         let identified = Need { fact: Fact::Ready(export_id(name)).within(path), ..exists.clone() };
         step.needs.extend([exists, identified.if_absent(Absent::Assumed)]);
         for schema in self.get(path, &export_id(name)).into_iter().flat_map(schemas) {
             let id = ObjectId::new(APIS, "APIResourceSchema", "", schema.text());
-            let text = format!("{who} binds APIExport {name}, which lists {id}");
+            let statement = Relation::BindsSchema(name.into()).between(who.clone(), &id);
             if let Some(spec) = self.get(path, &id).map(|it| &it["spec"]) {
                 let versions = spec["versions"]
                     .items()
@@ -78,8 +80,8 @@ impl Kcp {
                 }));
             }
             step.needs.push(
-                self.need(NeedKind::Crd, path, id, text, &schema.origin)
-                    .showing("APIExportValid is False: InternalError"),
+                self.need(NeedKind::Crd, path, id, statement, &schema.origin)
+                    .showing(Symptom::ExportInvalid),
             );
         }
         step
@@ -90,10 +92,10 @@ impl Kcp {
         &self,
         path: &str,
         written: &[&ObjectId],
-        text: &str,
+        statement: &Statement,
         at: &Origin,
     ) -> Vec<Need> {
-        let ready = |fact| Need::declared(fact, text, at).if_absent(Absent::Assumed);
+        let ready = |fact| Need::declared(fact, statement.clone(), at).if_absent(Absent::Assumed);
         let own = written
             .iter()
             .filter(|it| it.is(APIS, "APIBinding"))
@@ -105,18 +107,18 @@ impl Kcp {
             );
         }
         if needs.is_empty() && !self.is_universal(path) {
-            let any = Fact::Provided(format!("an APIBinding in {path}").into());
-            needs.push(Need::declared(any, format!("{text}, and there is none"), at));
+            let any = Provision::AnyBinding(path.into()).into();
+            needs.push(Need::declared(any, statement.adding(Addendum::NoneExists), at));
         }
         needs
     }
 
-    fn export_need(&self, who: &str, (path, name): (&str, &str), at: &Origin) -> Need {
+    fn export_need(&self, who: &Term, (path, name): (&str, &str), at: &Origin) -> Need {
         self.need(
             NeedKind::Crd,
             path,
             export_id(name),
-            format!("{who} binds APIExport {name} of {path}"),
+            Relation::BindsExport(path.into()).between(who.clone(), export_id(name)),
             at,
         )
     }
@@ -127,7 +129,7 @@ pub(super) fn identity(id: &ObjectId, export: &Object) -> Option<Need> {
     let secret = export.at("spec.identity.secretRef");
     let need = config_need(
         id,
-        "takes its identity from",
+        Relation::TakesIdentityFrom,
         "Secret",
         secret["namespace"].text(),
         &secret["name"],

@@ -8,7 +8,7 @@ mod workspaces;
 use std::collections::BTreeMap;
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin, SmolStr};
-use groundup_model::{Absent, Fact, Need, NeedKind, Step, Unmet};
+use groundup_model::{Absent, Fact, Need, NeedKind, Statement, Step, Unmet};
 use groundup_needs::{Owner, Platform, symbol};
 use groundup_plan::Manifest;
 
@@ -129,13 +129,20 @@ impl Kcp {
 
     /// That `id` exists in the workspace at `path`. Only the plan could create it, if it makes that
     /// workspace.
-    fn need(&self, kind: NeedKind, path: &str, id: ObjectId, text: String, at: &Origin) -> Need {
+    fn need(
+        &self,
+        kind: NeedKind,
+        path: &str,
+        id: ObjectId,
+        statement: Statement,
+        at: &Origin,
+    ) -> Need {
         let absent = match path {
             _ if symbol::is_in(path) || symbol::is_in(&id.name) => Absent::Assumed,
             path if self.is_known(path) => Absent::Error,
             _ => Absent::Prerequisite,
         };
-        Need::inferred(kind, Fact::Exists(id).within(path), text, at)
+        Need::inferred(kind, Fact::Exists(id).within(path), statement, at)
             .if_absent(absent)
             .if_unmet(Unmet::Waits)
     }

@@ -1,7 +1,7 @@
 //! WorkspaceTypes: where they are found, what they extend, and where they may be used.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
-use groundup_model::{Need, NeedKind};
+use groundup_model::{Need, NeedKind, Relation, Symptom, Term};
 
 use super::{Kcp, ROOT, TENANCY, path_or};
 use crate::sequence::invalid;
@@ -84,15 +84,11 @@ impl Kcp {
     /// That the types of a new workspace exist, and allow it where it is.
     pub(super) fn type_needs(&self, parent: &str, workspace: &Object) -> Vec<Need> {
         let (own, above) = (self.lineage(parent, workspace), self.lineage_at(parent));
-        let exists = |it: &Type| {
-            let text = format!(
-                "Workspace {} needs WorkspaceType {} in {}",
-                workspace.name(),
-                it.name,
-                it.path
-            );
-            let need = self.need(NeedKind::Other, &it.path, type_id(&it.name), text, &it.origin);
-            need.showing("the workspace type cannot be resolved")
+        let exists = |Type { path, name, origin, .. }: &Type| {
+            let wanted = Term::Within(path.into(), Box::new(type_id(name).into()));
+            let statement = Relation::Needs.between(Term::Short(workspace.id()), wanted);
+            let need = self.need(NeedKind::Other, path, type_id(name), statement, origin);
+            need.showing(Symptom::WorkspaceTypeUnresolved)
         };
         let mut needs: Vec<Need> = own.iter().filter(|it| !it.is_built_in()).map(exists).collect();
         if !above.is_empty() && own.iter().chain(&above).all(Type::is_read) {

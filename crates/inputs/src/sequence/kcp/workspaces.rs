@@ -1,7 +1,9 @@
 //! Workspaces: entering one, what a new one holds, and when it is ready.
 
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Absent, Api, Fact, Need, NeedKind, Step, Unmet};
+use groundup_model::{
+    Absent, Api, Fact, Need, NeedKind, Provision, Relation, Step, Supply, Symptom, Term, Unmet,
+};
 use groundup_needs::{Owner, is_built_in, is_built_in_namespace, namespace_id};
 
 use super::types::Type;
@@ -57,16 +59,21 @@ impl Kcp {
     /// That `who` can reach the workspace at `path`.
     pub(in crate::sequence) fn entering(
         &self,
-        who: impl std::fmt::Display,
+        who: impl Into<Term>,
         path: &str,
         at: &Origin,
     ) -> Option<Need> {
         let (parent, id) = split(path)?;
-        let need =
-            self.need(NeedKind::Namespace, parent, id, format!("{who} uses workspace {path}"), at);
+        let need = self.need(
+            NeedKind::Namespace,
+            parent,
+            id,
+            Relation::UsesWorkspace.between(who, Term::Name(path.into())),
+            at,
+        );
         // The user may well mean one that someone else has made.
         let absent = need.absent.min(Absent::Prerequisite);
-        Some(need.if_absent(absent).showing("workspace access not permitted"))
+        Some(need.if_absent(absent).showing(Symptom::WorkspaceDenied))
     }
 
     /// What an ordinary cluster would have for `object`, and the workspace at `path` lacks.
@@ -75,11 +82,11 @@ impl Kcp {
         let is_served = GROUPS.contains(&id.group.as_str())
             || (id.group.is_empty() && CORE_KINDS.contains(&id.kind.as_str()));
         if is_built_in(&id.group) && !is_served {
-            let text = format!("{id} is of a kind that kcp does not serve by itself");
+            let statement = Relation::NotServedByKcp.about(id);
             let need = Need::inferred(
                 NeedKind::Crd,
                 Fact::Served(Api::of(object)),
-                text,
+                statement,
                 &object["kind"].origin,
             );
             needs.push(need.if_absent(Absent::Prerequisite));
@@ -87,12 +94,12 @@ impl Kcp {
         let comes_with_it =
             matches!(id.namespace.as_str(), "default" | "kube-system") && self.is_universal(path);
         if is_built_in_namespace(&id.namespace) && !comes_with_it {
-            let text = format!("{id} goes into a namespace that {path} does not come with");
+            let statement = Relation::LacksNamespaceIn.between(id, Term::Name(path.into()));
             needs.push(self.need(
                 NeedKind::Namespace,
                 path,
                 namespace_id(&id.namespace),
-                text,
+                statement,
                 object.place(),
             ));
         }
@@ -118,7 +125,7 @@ impl Kcp {
     pub(super) fn default_binding_needs(&self, path: &str, own: &Object) -> Vec<Need> {
         let need = |binding: &groundup_manifest::Node| {
             let need = self.entering(own.id(), path_or(&binding["path"], path), &binding.origin)?;
-            Some(need.showing("no permission to bind to export"))
+            Some(need.showing(Symptom::BindingDenied))
         };
         own.at("spec.defaultAPIBindings").items().iter().filter_map(need).collect()
     }
@@ -133,10 +140,10 @@ impl Kcp {
     ) -> Vec<Step> {
         let (lineage, path) =
             (self.lineage(parent, workspace), format!("{parent}:{}", workspace.name()));
-        let (who, mut steps) = (format!("Workspace {}", workspace.name()), Vec::new());
-        let maker = Owner { provenance: format!("is bound as {who} is set up"), ..owner.clone() };
+        let (who, mut steps) = (Term::Short(workspace.id()), Vec::new());
+        let maker = Owner { provenance: Supply::BoundByType.by(who.clone()), ..owner.clone() };
         for (export_path, export, at) in Self::default_bindings(&lineage) {
-            let bound = Fact::Provided(format!("the binding of {export} in {path}").into());
+            let bound = Fact::from(Provision::DefaultBinding(export.into(), path.as_str().into()));
             let step = Step::of(owner.unit)
                 .after(Fact::Exists(workspace.group_kind().named("", workspace.name())));
             steps.push(self.bind(
@@ -152,11 +159,10 @@ impl Kcp {
         let initializers = lineage
             .iter()
             .filter(|it| it.object.is_some_and(|it| it.at("spec.initializer").is_true()));
-        ready.needs.extend(initializers.map(|it| {
-            let controller =
-                Fact::Provided(format!("the initializer of WorkspaceType {}", it.name).into());
-            let text = format!("{who} stays Initializing until the controller of its type acts");
-            Need::inferred(NeedKind::Other, controller, text, &it.origin)
+        ready.needs.extend(initializers.map(|own| {
+            let controller = Provision::Initializer(own.name.as_str().into()).into();
+            let statement = Relation::AwaitsInitializer.about(who.clone());
+            Need::inferred(NeedKind::Other, controller, statement, &own.origin)
                 .if_unmet(Unmet::Waits)
                 .if_absent(Absent::Prerequisite)
         }));

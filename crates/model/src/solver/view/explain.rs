@@ -97,7 +97,7 @@ fn grouped(view: &View, needs: impl Iterator<Item = (NeedIx, Option<UnitId>)>) -
     let wait = |((basis, unit), mut needs): ((_, Option<UnitId>), Vec<NeedIx>)| {
         needs.sort_by_key(|&need| view.gravity(need));
         let mut links: Vec<Link> = Vec::new();
-        for link in needs.iter().filter_map(|&need| sentence(view, need)) {
+        for link in needs.iter().filter_map(|&need| first_link(view, need)) {
             if !links.contains(&link) {
                 links.push(link);
             }
@@ -116,7 +116,7 @@ fn grouped(view: &View, needs: impl Iterator<Item = (NeedIx, Option<UnitId>)>) -
     waits
 }
 
-fn sentence(view: &View, need: NeedIx) -> Option<Link> {
+fn first_link(view: &View, need: NeedIx) -> Option<Link> {
     match view.supplier(need) {
         Some(supplier) => view.links(need, supplier).into_iter().next(),
         None => view.network.need(need).link.clone(),

@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 
 pub(crate) use self::explain::explain;
 use self::paths::Paths;
+use super::impact::Complete;
 use super::network::{NeedIx, Network, StepIx};
 use super::reach::{Binding, Reach};
-use super::setback::Complete;
 use super::{bind, deadlock, race};
-use crate::{BootOrder, Costs, Fact, Graph, Link, Outcome, Placed, UnitId, UnitState};
+use crate::{BootOrder, Costs, Fact, Graph, Link, Outcome, Placed, Relation, UnitId, UnitState};
 
 pub(crate) fn boot_order(outcome: &Outcome) -> BootOrder {
     let view = View::new(&outcome.graph);
@@ -117,7 +117,7 @@ impl<'g> View<'g> {
         behind
     }
 
-    /// The sentences from `need` to `supplier`. A plan's own order has none, and is given one.
+    /// The links from `need` to `supplier`. A plan's own order has none, and is given one.
     fn links(&self, need: NeedIx, supplier: StepIx) -> Vec<Link> {
         let mut links: Vec<Link> = self.network.links(need, supplier).cloned().collect();
         if let (Some(waiter), Some(earlier)) = (self.waiter(need), self.network.unit(supplier))
@@ -125,8 +125,8 @@ impl<'g> View<'g> {
             && links.is_empty()
         {
             let [waiter, earlier] = [waiter, earlier].map(|it| self.network.graph.unit(it));
-            let text = format!("{} comes after {}", waiter.id, earlier.id);
-            links.push(Link::new(text, &waiter.origin));
+            let statement = Relation::ComesAfter.between(&waiter.id, &earlier.id);
+            links.push(Link::new(statement, &waiter.origin));
         }
         links
     }

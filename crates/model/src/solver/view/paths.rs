@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::View;
 use crate::solver::network::{NeedIx, StepIx};
-use crate::{Basis, Chain, Fact, NeedKind, Pace, UnitId};
+use crate::{Basis, Chain, Fact, NeedKind, Pace, Progress, UnitId};
 
 pub(super) struct Paths<'v> {
     view: &'v View<'v>,
@@ -87,7 +87,11 @@ impl<'v> Paths<'v> {
     pub(super) fn polling(&self) -> Duration {
         self.longest_delay(|step, need| {
             let (need, yields) = (self.view.network.need(need), &self.view.network.steps[step]);
-            let begins = yields.source.yields.iter().any(|it| matches!(it.fact, Fact::Stage(_, 1)));
+            let begins = yields
+                .source
+                .yields
+                .iter()
+                .any(|yielded| matches!(yielded.fact, Fact::Stage(_, Progress::BEGUN)));
             let polled = need.basis == Basis::Declared && need.kind == NeedKind::Dependency;
             pace(self.view, step).filter(|_| begins && polled).map(|pace| pace.poll)
         })

@@ -10,6 +10,7 @@ use crate::graph::{
 };
 use crate::printable;
 use crate::remarks::{place, remarks, summary};
+use crate::wording;
 
 const MAX_REASONS: usize = 3;
 
@@ -71,7 +72,10 @@ impl Sentences {
     fn number<'a>(&mut self, links: impl IntoIterator<Item = &'a Link>) -> Vec<usize> {
         let number = |link: &Link| {
             let next = self.0.len();
-            *self.0.entry((printable(&link.text), printable(&place(&link.origin)))).or_insert(next)
+            *self
+                .0
+                .entry((printable(&wording::link(link)), printable(&place(&link.origin))))
+                .or_insert(next)
         };
         links.into_iter().map(number).collect()
     }
@@ -121,7 +125,7 @@ impl Cluster {
         let finding = |it: &Found| Finding {
             severity: it.severity.name(),
             class: it.class.name(),
-            message: printable(&it.message),
+            message: printable(&wording::headline(it)),
             chain: sentences.number(it.chain.iter().map(|it| &it.link)),
             remarks: remarks(it).map(|it| printable(&it)).collect(),
             waiters: positions(&it.waiters),

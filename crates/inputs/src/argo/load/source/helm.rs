@@ -3,6 +3,7 @@
 use groundup_fetch::{OciReference, Wanted};
 use groundup_helm::default_values;
 use groundup_manifest::{Error, Node, Object, ObjectId, path};
+use groundup_model::Doubt;
 
 use super::directory::named;
 use super::{Checkout, Reading};
@@ -72,7 +73,7 @@ impl Reading<'_, '_> {
         let (settings, application) = (&source["helm"], self.unit.object.clone());
         let values = self.values(settings, files.as_ref().ok(), place, &chart.origin);
         if values.unseen.is_some() {
-            self.unit.doubt.get_or_insert_with(|| "some of its values are unknown".into());
+            self.unit.doubt.get_or_insert(Doubt::UnknownUnitValues);
         }
         let namespace =
             settings["namespace"].non_empty().unwrap_or(self.unit.namespace()).to_owned();
@@ -115,9 +116,7 @@ impl Loader<'_> {
         if !install.is_wholly_rendered()
             && defaults.iter().chain([&request.values.tree]).any(sets_an_order)
         {
-            install.outline.doubt.get_or_insert_with(|| {
-                "the chart's values set waves, and it was not rendered".into()
-            });
+            install.outline.doubt.get_or_insert(Doubt::UnrenderedWaves);
         }
         install
     }

@@ -11,8 +11,9 @@ use std::sync::Arc;
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Error, Node, Tree, path};
-use groundup_model::Unseen;
+use groundup_model::{Doubt, Unseen};
 use groundup_needs::symbol;
+use groundup_report::wording;
 
 pub(super) use self::directory::read_file;
 use super::addresses::revision;
@@ -31,7 +32,7 @@ pub(super) struct Checkout {
     pub tree: Arc<Tree>,
     pub own: bool,
     /// Why they may not be the ones that Argo CD would get.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Loader<'_> {
@@ -144,14 +145,14 @@ impl<'r, 'a> Reading<'r, 'a> {
         let at = source["path"].origin.or(&source.origin);
         let Some(folder) = path::join("", written).filter(|it| tree.is_folder(it)) else {
             let why = match path::join("", written) {
-                _ if symbol::is_in(written) => Some("it holds an unknown value"),
+                _ if symbol::is_in(written) => Some("it holds an unknown value".into()),
                 Some(it) if checkout.own && self.loader.hides(&it) => {
-                    Some("it is a link or a submodule")
+                    Some("it is a link or a submodule".into())
                 }
-                _ => checkout.doubt.as_deref(),
+                _ => checkout.doubt.as_ref().map(wording::doubt),
             };
             return match why {
-                Some(why) => self.unit.miss(&format!("path {written}"), why, at, ""),
+                Some(why) => self.unit.miss(&format!("path {written}"), &why, at, ""),
                 None => {
                     self.unit.fail(Error::new(at, format!("{written}: app path does not exist")))
                 }
@@ -181,7 +182,7 @@ impl<'r, 'a> Reading<'r, 'a> {
             _ => self.unit.fail(Error::new(&source.origin, "multiple application sources defined")),
         }
 
-        let plugin = source.get("plugin").map(|_| "its plugin is not run".to_owned());
+        let plugin = source.get("plugin").map(|_| Doubt::Plugin);
         if let Some(why) = plugin.clone().or(checkout.doubt.clone()) {
             self.unit.faults.truncate(faults);
             match plugin {
@@ -193,7 +194,7 @@ impl<'r, 'a> Reading<'r, 'a> {
                 ),
                 None => self.unit.unseen.push(Unseen::new(
                     format!("the source of {}", self.unit.object.id()),
-                    &why,
+                    wording::doubt(&why),
                     at,
                 )),
             }

@@ -4,6 +4,7 @@ use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Dialect, Error, File, Node, Origin, parse, parse_embedded, path};
 use groundup_model::Unseen;
 use groundup_needs::symbol;
+use groundup_report::wording;
 
 use super::{Checkout, Reading};
 use crate::argo::load::glob;
@@ -117,7 +118,7 @@ impl Reading<'_, '_> {
             None => tree.file(&name).into_iter().cloned().collect(),
         };
         match checkout.filter(|_| found.is_empty()) {
-            Some(Checkout { doubt: Some(why), .. }) => Err(why.clone()),
+            Some(Checkout { doubt: Some(why), .. }) => Err(wording::doubt(why)),
             Some(Checkout { own: true, .. }) if self.loader.hides(&name) => {
                 Err("the file is a link, or in a submodule".into())
             }

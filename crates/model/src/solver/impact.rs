@@ -14,7 +14,7 @@ pub(super) struct Complete<'n> {
     pub reach: Reach,
 }
 
-pub(super) struct Setback {
+pub(super) struct Impact {
     /// The facts that no longer come to hold.
     lost: FxHashSet<FactIx>,
     /// The needs that stay unmet, in order.
@@ -34,14 +34,14 @@ impl<'n> Complete<'n> {
 
     /// Binds `need` unless that would hold a step back. Returns whether it did.
     pub(super) fn try_to_bind(&mut self, need: NeedIx) -> bool {
-        let is_harmless = self.setback(&[need]).unmet.is_empty();
+        let is_harmless = self.impact(&[need]).unmet.is_empty();
         if is_harmless {
             *self = Self::new(self.network, self.binding.with(&[need]));
         }
         is_harmless
     }
 
-    pub(super) fn setback(&self, restored: &[NeedIx]) -> Setback {
+    pub(super) fn impact(&self, restored: &[NeedIx]) -> Impact {
         let network = self.network;
         let restored_set: FxHashSet<NeedIx> = restored.iter().copied().collect();
         let binds = |need: &NeedIx| self.binding.has(*need) || restored_set.contains(need);
@@ -76,12 +76,12 @@ impl<'n> Complete<'n> {
         }
         let mut unmet: Vec<NeedIx> = suspects.iter().flat_map(|&step| unmet(step, &lost)).collect();
         unmet.sort_unstable();
-        Setback { lost, unmet }
+        Impact { lost, unmet }
     }
 
     /// The units that `needs` hold back, other than `waiters`.
     pub(super) fn held_back(&self, needs: &[NeedIx], waiters: &[ObjectId]) -> Vec<ObjectId> {
-        let lost = self.setback(needs).lost;
+        let lost = self.impact(needs).lost;
         let is_blocked = |ready: FactIx| lost.contains(&ready) || !self.reach.holds(ready);
         let units = self.network.graph.units.iter().zip(&self.network.readiness);
         units

@@ -1,0 +1,103 @@
+//! Why a link may not hold.
+
+use groundup_manifest::SmolStr;
+
+/// Why a link is unproven. No finding that rests on such a link is an error.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Doubt {
+    // What was not read.
+    /// This unread part may supply the fact.
+    UnreadSupplier(SmolStr),
+    /// This unread part may hold the CRD.
+    UnreadCrd(SmolStr),
+    /// Some unread manifest may supply it.
+    UnreadManifests,
+    /// An unrendered chart may set waves.
+    UnrenderedWaves,
+    /// A plugin makes the manifests.
+    Plugin,
+    /// The source follows this revision, which may not be the checkout.
+    OtherRevision(SmolStr),
+    /// The source may be another repository than the checkout.
+    OtherRepository,
+
+    // Unknown values.
+    /// A rule of the catalogue turns on an unknown value.
+    UnknownValue,
+    /// Some values of the unit are unknown.
+    UnknownUnitValues,
+    /// Some values of the release are unknown.
+    UnknownReleaseValues,
+    /// Whether the unit waits is unknown.
+    UnknownWait,
+    /// A webhook selects by labels that are unknown.
+    UnknownPodLabels,
+    /// The kind may be cluster-scoped.
+    UnknownScope,
+    /// The manifest lists no finalizer, and the controller may add one.
+    UnknownFinalizer,
+    /// The status of the supplier does not tell how far it has come.
+    UnknownProgress,
+
+    // What is not evaluated.
+    /// A webhook has `matchConditions`.
+    MatchConditions,
+    /// A webhook may change the pod before it is judged.
+    MutatingWebhook,
+    /// An expression replaces the usual test of readiness.
+    CelExpression,
+    /// A script replaces the usual test of health.
+    HealthScript,
+    /// A rule in the configuration replaces it.
+    ReadinessRule,
+
+    // Guesses.
+    /// It rests on what names usually mean.
+    Convention,
+    /// A workload is taken for the controller by its name.
+    ControllerByName,
+    /// A word of a script is taken for a host.
+    HostInScript,
+    /// The host matches only a wildcard.
+    WildcardHost,
+    /// The image may need no login.
+    PublicImage,
+    /// The engine's health check may pass before the resource is ready.
+    EarlyHealth,
+    /// The awaited state may come before that.
+    EarlyState,
+    /// A unit may be healthy before its rollout begins.
+    EarlyRollout,
+
+    // What others may do first.
+    /// A bootstrap script may create it.
+    BootstrapScript,
+    /// This file, of another tool or for a person, may create it.
+    OtherTool(SmolStr),
+    /// A controller may create it.
+    MadeByController,
+    /// It is part of the cluster's network.
+    PreinstalledNetwork,
+    /// Whoever brings the decryption key may bring it.
+    BroughtWithKey,
+    /// Whoever applies the root may apply its project.
+    BroughtWithRoot,
+    /// The root may start from another address.
+    OtherRootAddress,
+    /// No unit syncs the folder.
+    UnsyncedFolder,
+    /// Someone else fills the workspace.
+    ForeignWorkspace,
+    /// The kind may be served already.
+    KindServedEarlier,
+
+    // What differs between versions of an engine.
+    /// Only newer versions refuse an unset variable.
+    StrictSubstitution,
+    /// Only newer versions are known to miss the object.
+    MisplacedHealthCheck,
+    /// Only newer versions wait for this kind.
+    HelmWaitsForMore,
+    /// Newer versions may call a half-applied unit healthy.
+    HealthyHalfApplied,
+}

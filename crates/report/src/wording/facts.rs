@@ -1,0 +1,98 @@
+//! Facts and terms, as noun phrases.
+
+use groundup_manifest::{Error, ObjectId};
+use groundup_model::{ChartVersion, Fact, Milestone, Progress, Provision, Term};
+
+use super::faults::defect;
+
+/// What one waits for: "needs {fact}".
+pub fn fact(wanted: &Fact) -> String {
+    match wanted {
+        Fact::Served(api) => api.to_string(),
+        Fact::Exists(id) | Fact::Ready(id) => id.to_string(),
+        Fact::Reached(reached, id) => milestone(*reached, id),
+        Fact::Stage(id, Progress(count)) => format!("step {count} of {id}"),
+        Fact::Answers(host) => format!("host {host}"),
+        Fact::Provided(provided) => provision(provided),
+        Fact::Within(workspace, inner) => format!("{} in {workspace}", fact(inner)),
+    }
+}
+
+/// The subject or the object of a sentence.
+pub fn term(what: &Term) -> String {
+    match what {
+        Term::Nothing => String::new(),
+        Term::Object(id) => id.to_string(),
+        Term::Short(id) => short(id),
+        Term::Fact(wanted) => fact(wanted),
+        Term::Within(workspace, inner) => format!("{} in {workspace}", term(inner)),
+        Term::Every(kind) => format!("every {kind}"),
+        Term::Crd(kind) => format!("the CRD of {kind}"),
+        Term::RestOfGroup(group) => format!("the rest of {group}"),
+        Term::PodsOf(workload) => format!("each pod of {workload}"),
+        Term::ExternalPods => "pods from elsewhere".into(),
+        Term::Chart(chart) => chart_version(chart),
+        Term::ReleaseRecord(release) => format!("the record of {}", short(release)),
+        Term::Name(name) => name.to_string(),
+        Term::Unread(what, _) => what.to_string(),
+    }
+}
+
+pub(super) fn joined(terms: &[Term]) -> String {
+    terms.iter().map(term).collect::<Vec<_>>().join(", ")
+}
+
+/// "Kustomization apps".
+pub(super) fn short(id: &ObjectId) -> String {
+    format!("{} {}", id.kind, id.name)
+}
+
+fn milestone(milestone: Milestone, id: &ObjectId) -> String {
+    match milestone {
+        Milestone::Usable => id.to_string(),
+        Milestone::RoleBound => format!("a role binding for {id}"),
+        Milestone::AdmitsPods => format!("a laxer Pod Security level on {id}"),
+        Milestone::Consumed => format!("a pod that mounts {id}"),
+        Milestone::ObjectsCreated => format!("the objects of {id}"),
+        Milestone::PodsReady => format!("the pods of {id}"),
+        Milestone::Synced => format!("the whole of {id}"),
+        Milestone::Seeded => format!("a first copy of {id}"),
+    }
+}
+
+fn provision(provision: &Provision) -> String {
+    match provision {
+        Provision::DefaultStorageClass => "a default StorageClass".into(),
+        Provision::ClasslessVolume => "a PersistentVolume with no class".into(),
+        Provision::LoadBalancerAddress => "a LoadBalancer address".into(),
+        Provision::Controller(name) => format!("controller {name}"),
+        Provision::Chart(chart) => chart_version(chart),
+        Provision::DecryptionKey => "a key to decrypt with".into(),
+        Provision::BootstrapCrds(group) => format!("the CRDs of {group}, before the bootstrap"),
+        Provision::WatchedNamespace(namespace) => {
+            format!("`{namespace}` in Argo CD's `application.namespaces`")
+        }
+        Provision::ManualSync(unit) => format!("a manual sync of {}", short(unit)),
+        Provision::Repair(fault) => format!(
+            "a repair of {}",
+            Error::new(&fault.origin, defect(&fault.defect, &fault.object))
+        ),
+        Provision::ExplicitNamespaces(unit) => format!("a repair of the namespaces in {unit}"),
+        Provision::Renewal(lost) => format!("{} again", fact(lost)),
+        Provision::State(kind, state) => format!("a {kind} that is {state}"),
+        Provision::Capture(key) => format!("the capture of {key}"),
+        Provision::Fallback(key) => format!("a fallback for {key}"),
+        Provision::Workload(part) => format!("a workload for {part}"),
+        Provision::KindInFile(kind, file) => format!("a {kind} in {file}"),
+        Provision::UnfilteredObject(file) => format!("an object of another kind in {file}"),
+        Provision::AnyBinding(workspace) => format!("an APIBinding in {workspace}"),
+        Provision::DefaultBinding(export, workspace) => {
+            format!("the binding of {export} in {workspace}")
+        }
+        Provision::Initializer(name) => format!("the initializer of WorkspaceType {name}"),
+    }
+}
+
+fn chart_version(ChartVersion { name, version }: &ChartVersion) -> String {
+    format!("chart {name} {version}").trim_end().into()
+}

@@ -1,0 +1,17 @@
+//! The words for the model's facts, links and findings. No other code writes them, and none reads
+//! them.
+//!
+//! The text may hold the marks of secret values, so it must still go through [`crate::printable`].
+
+mod doubts;
+mod facts;
+mod faults;
+mod findings;
+mod links;
+mod symptoms;
+
+pub use self::doubts::{doubt, undecided};
+pub use self::facts::{fact, term};
+pub use self::findings::{headline, identity, sort, wanted};
+pub use self::links::{link, statement};
+pub use self::symptoms::symptom;
