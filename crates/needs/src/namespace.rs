@@ -44,7 +44,6 @@ pub(crate) fn need(inventory: &Inventory, id: &ObjectId, object: &Object) -> Opt
         return None;
     }
     let scope_unknown = inventory.is_cluster_scoped(&id.group_kind()).is_none();
-
     let need =
         inventory.namespace_need(Term::Short(id.clone()), object.at("metadata.namespace"))?;
     Some(need.doubted(scope_unknown.then_some(Doubt::UnknownScope)))

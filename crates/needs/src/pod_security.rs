@@ -138,8 +138,10 @@ fn container_uses_the_host(container: &Node) -> Breach<'_> {
         !BASELINE_CAPABILITIES.contains(&&*name.exposed_text()) && !symbol::is_in(name.text())
     };
     (privileged.is_true().then_some((Violation::Privileged, privileged)))
-        .or_else(|| ports.find(|port| port.as_int() > Some(0)).map(|it| (Violation::HostPort, it)))
-        .or_else(|| added.find(beyond).map(|it| (Violation::AddedCapability, it)))
+        .or_else(|| {
+            ports.find(|port| port.as_int() > Some(0)).map(|port| (Violation::HostPort, port))
+        })
+        .or_else(|| added.find(beyond).map(|name| (Violation::AddedCapability, name)))
 }
 
 fn is_unrestricted(pod: &Node) -> Breach<'_> {

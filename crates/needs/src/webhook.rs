@@ -172,7 +172,6 @@ pub(crate) fn conversion_need(
         .iter()
         .find(|version| version["storage"].is_true())?["name"]
         .text();
-
     let need = || {
         Need::inferred(
             NeedKind::Webhook,

@@ -38,13 +38,13 @@ pub fn markdown(outcomes: &[Outcome], locate: Locate) -> String {
         }),
     );
     let inherited = outcomes.iter().flat_map(|it| &it.inherited);
-    let inherited =
-        inherited.map(|it| format!("{}: {}", it.severity.name(), wording::headline(it)));
+    let inherited = inherited
+        .map(|finding| format!("{}: {}", finding.severity.name(), wording::headline(finding)));
     comment.fold("Already in the base", inherited);
     let accepted = outcomes.iter().flat_map(|it| &it.accepted);
     comment.fold(
         "Accepted",
-        accepted.map(|(it, reason)| format!("{}: {reason}", wording::headline(it))),
+        accepted.map(|(finding, reason)| format!("{}: {reason}", wording::headline(finding))),
     );
     let unseen = outcomes.iter().flat_map(|it| &it.unseen);
     comment.fold("Unseen, and so not checked", unseen.map(|it| format!("{}: {}", it.what, it.why)));

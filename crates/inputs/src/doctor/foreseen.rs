@@ -2,9 +2,8 @@
 //! the root causes that it explains.
 
 use groundup_manifest::ObjectId;
-use groundup_report::wording;
-
 use groundup_model::{CauseKind, Class, Fact, Finding, Graph, Need, Severity, Term};
+use groundup_report::wording;
 
 use super::causes::{Suspect, of_finding, other_units};
 use super::declared::Declared;

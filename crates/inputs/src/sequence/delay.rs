@@ -47,7 +47,6 @@ impl Replay<'_> {
         );
         let links =
             [Some(sleeps), need.and_then(|it| it.link.clone()), Some(starts)].into_iter().flatten();
-
         Some(Finding {
             class: Class::Race,
             help: None,

@@ -10,7 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{is_named_as, shares_a_word};
 use super::{BlindSpot, Contents, unsupplied};
-
 use crate::{Inventory, crd, release_pods, workload};
 
 /// That a fact holds together with another, or from the start if that is `None`, and the evidence.
@@ -28,7 +27,7 @@ pub(super) fn add_suppliers(
     let apis = wanted.filter(|fact| matches!(fact, Fact::Served(_)) && seen.insert(*fact));
     let asked: Vec<(&Fact, bool)> = apis
         .map(|api| (api, open.contains(api)))
-        .chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_))).map(|it| (it, true)))
+        .chain(open.iter().filter(|fact| !matches!(fact, Fact::Served(_))).map(|fact| (fact, true)))
         .collect();
     let guesser = Guesser { graph, inventory, blind_spots };
     let answers: Vec<_> =
@@ -38,20 +37,22 @@ pub(super) fn add_suppliers(
     let (mut given, mut guesses) = (Vec::new(), Vec::new());
     for (fact, answer) in answers {
         for (companion, link) in answer {
-            guesses.extend(companion.clone().map(|it| (it, fact.clone())));
-            let yields = companion.map_or(&mut given, |it| companions.entry(it).or_default());
+            guesses.extend(companion.clone().map(|companion| (companion, fact.clone())));
+            let yields =
+                companion.map_or(&mut given, |companion| companions.entry(companion).or_default());
             yields.push(Yield::shown(fact.clone(), link));
         }
     }
     graph.guesses = guesses;
     let accompany = |step: &mut Step| {
-        let more = step.yields.iter().filter_map(|it| companions.get(&it.fact));
+        let more = step.yields.iter().filter_map(|yielded| companions.get(&yielded.fact));
         let more: Vec<&Yield> = more.flatten().collect();
         step.yields.extend(more.iter().copied().cloned());
         more
     };
     let added: Vec<&Yield> = graph.steps.par_iter_mut().flat_map_iter(accompany).collect();
-    let supplied: FxHashSet<&Fact> = added.into_iter().chain(&given).map(|it| &it.fact).collect();
+    let supplied: FxHashSet<&Fact> =
+        added.into_iter().chain(&given).map(|yielded| &yielded.fact).collect();
     open.retain(|fact| !supplied.contains(fact));
     graph.steps.extend((!given.is_empty()).then(|| Step::of(None).yielding(given)));
     open
@@ -104,7 +105,7 @@ impl Guesser<'_> {
         let unread = self
             .blind_spots
             .iter()
-            .filter(|it| !matches!(it.contents, Contents::Chart { outlined: true, .. }));
+            .filter(|spot| !matches!(spot.contents, Contents::Chart { outlined: true, .. }));
         let named = unread.filter(|spot| {
             ((open || is_manifests(spot)) && catalogue.is_named_like(&spot.name, &api.group))
                 || (open && shares_a_word(&spot.name, &api.group))
@@ -188,8 +189,10 @@ impl Guesser<'_> {
                 comes_with(fact, driver.into(), declared.place()),
             )];
         }
-        let named =
-            self.inventory.of_kind("apps", "Deployment").filter(|it| is_named_as(name, it.name()));
+        let named = self
+            .inventory
+            .of_kind("apps", "Deployment")
+            .filter(|server| is_named_as(name, server.name()));
         named
             .map(|server| {
                 (

@@ -20,11 +20,11 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
 
     let limit = if finding.class == Class::Deadlock { finding.chain.len() } else { MAX_EXAMPLES };
     chain(page, &finding.chain, &headline, limit);
-    page.each(&finding.also, MAX_ALSO, |page, it| {
+    page.each(&finding.also, MAX_ALSO, |page, step| {
         page.line(&[
             (DIM, "  = "),
-            (PLAIN, &format!("also: {}  ", wording::link(&it.link))),
-            (PLACE, &it.link.origin.to_string()),
+            (PLAIN, &format!("also: {}  ", wording::link(&step.link))),
+            (PLACE, &step.link.origin.to_string()),
         ]);
     });
     let others = some_of(alike.iter().flat_map(|it| &it.waiters).map(|id| id.name.as_str()));

@@ -35,10 +35,10 @@ pub(super) fn inherited(page: &mut Page, inherited: &[Finding]) {
     if !inherited.is_empty() {
         page.line(&[(BOLD, "already in the base:")]);
     }
-    page.each(inherited, MAX_LINES, |page, it| {
+    page.each(inherited, MAX_LINES, |page, finding| {
         page.line(&[
-            (DIM, &format!("  {}: ", it.severity.name())),
-            (PLAIN, &wording::headline(it)),
+            (DIM, &format!("  {}: ", finding.severity.name())),
+            (PLAIN, &wording::headline(finding)),
         ]);
     });
 }

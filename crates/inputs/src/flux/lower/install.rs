@@ -118,7 +118,6 @@ impl Installation<'_, '_> {
                     == (hook.group(), hook.kind())
         };
         let persistent = self.release.at("spec.persistentClient").as_bool() != Some(false);
-
         (persistent && self.install.outline.objects.iter().any(defines)).then(|| {
             let fault = Defect::HookKindUnmapped.of(hook.id(), hook.place());
             Need::failing(self.release.id(), Attempt::Install, fault)
