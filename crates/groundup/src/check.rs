@@ -1,14 +1,16 @@
 //! The commands that only read files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use groundup_inputs::AuditStatus;
+use groundup_flux::AuditStatus;
 use groundup_manifest::to_yaml;
 use groundup_model::Severity;
+use groundup_repo::Failure;
 use groundup_report::printable;
 
 use crate::checkout;
 use crate::cli::{Check, CheckFormat, FailOn, Input, detail};
+use crate::engines::{self, ENGINES};
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 /// The two statuses that only `--expect-deps` gives, as the kits' own audit does.
@@ -19,7 +21,7 @@ pub(crate) fn check(arguments: &Check, cache: &Path) -> Status {
     let (input, source) = (&arguments.input, &arguments.input.source);
     let mut status = 0;
     if let Some(expected) = &arguments.expect_deps {
-        let audit = groundup_inputs::audit_kit(&source.path, source.entry.as_deref(), expected)?;
+        let audit = groundup_flux::audit_kit(&source.path, source.entry.as_deref(), expected)?;
         audit.lines.iter().for_each(|line| say(&format!("expected dependencies: {line}")));
         status = match audit.status {
             AuditStatus::Agrees => 0,
@@ -28,7 +30,7 @@ pub(crate) fn check(arguments: &Check, cache: &Path) -> Status {
             AuditStatus::Unusable => return Ok(NOTHING_TO_AUDIT),
         };
     }
-    let mut outcomes = groundup_inputs::check(&source.path, &input.options(cache))?;
+    let mut outcomes = engines::outcomes(input.open(cache)?)?;
     if let Some(base) = &arguments.base {
         checkout::compare(&mut outcomes, base, input, cache)?;
     }
@@ -58,7 +60,8 @@ fn fails(severity: Severity, threshold: FailOn) -> bool {
 
 pub(crate) fn render(input: &Input, cache: &Path) -> Status {
     let mut status = 0;
-    for rendering in groundup_inputs::render(&input.source.path, &input.options(cache))? {
+    let repository = input.open(cache)?;
+    for rendering in ENGINES.detect(&repository)?.input.render(&repository)? {
         let mut yaml = String::new();
         for (unit, objects) in &rendering.units {
             let heading = printable(&format!("# {}: {unit}", rendering.cluster));
@@ -78,7 +81,17 @@ pub(crate) fn render(input: &Input, cache: &Path) -> Status {
     Ok(status)
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot draft {}: {cause}", chart.display())]
+struct CannotDraft {
+    chart: PathBuf,
+    cause: groundup_helm::Failure,
+}
+
 pub(crate) fn draft(chart: &Path, cache: &Path) -> Status {
-    print(&groundup_inputs::draft_catalogue_entry(chart, cache)?)?;
+    let tree = groundup_fetch::read_folder(chart, "")
+        .map_err(|cause| Failure::Unreadable { path: chart.into(), cause })?;
+    let draft = groundup_helm::draft_entry(&groundup_repo::helm(cache), &tree);
+    print(&draft.map_err(|cause| CannotDraft { chart: chart.into(), cause })?)?;
     Ok(0)
 }

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use groundup_fetch::Revision;
 use groundup_model::Outcome;
+use groundup_repo::Repository;
 
 use crate::cli::Input;
+use crate::engines;
 use crate::output::say;
 
 /// Sets apart the findings that the revision `base` has too.
@@ -21,7 +23,9 @@ pub(crate) fn compare(
     let mut options = input.options(cache);
     options.plan.values = options.plan.values.map(|it| revision.counterpart(&it).unwrap_or(it));
     let before = match revision.counterpart(path) {
-        Some(path) => groundup_inputs::check(&path, &options).map_err(|it| it.to_string()),
+        Some(path) => Repository::open(&path, options)
+            .and_then(engines::outcomes)
+            .map_err(|it| it.to_string()),
         None => Err(format!("it has no {}", path.display())),
     };
     // The change may be the one that adds the cluster, or mends what kept it from being read.

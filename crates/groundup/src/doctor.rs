@@ -7,12 +7,15 @@ use std::time::{Duration, Instant, SystemTime};
 use clap::Args;
 use groundup_cluster::live::{self, Reader};
 use groundup_cluster::{Choice, Connection};
-use groundup_inputs::{Doctor, FluxVersion, Options};
+use groundup_doctor::Doctor;
+use groundup_flux::FluxVersion;
 use groundup_model::{Diagnosis, Prospect};
+use groundup_repo::{Options, Repository};
 use groundup_report::doctor as report;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Cluster, Format, detail, variable};
+use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 /// The least time between two readings of a watch.
@@ -56,13 +59,20 @@ pub(crate) struct Arguments {
 pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
     let options = Options {
         entry: arguments.entry.clone(),
-        flux_version: arguments.flux_version,
+        engine_version: arguments.flux_version.map(|version| version.to_string()),
         vars: arguments.vars.iter().cloned().collect(),
         program: std::env::current_exe().unwrap_or_default(),
         cache: cache.into(),
         ..Options::default()
     };
-    let doctor = Doctor::new(arguments.path.as_deref(), &options)?;
+    let doctor = match &arguments.path {
+        Some(path) => Doctor::comparing(
+            ENGINES,
+            Repository::open(path, options)?,
+            groundup_fix::with_help_for_errors,
+        )?,
+        None => Doctor::new(ENGINES)?,
+    };
     if let Some(file) = &arguments.from {
         return tell(arguments, &doctor.diagnose(&live::saved(file)?)?);
     }
@@ -73,7 +83,12 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
     let connection = Connection::new(&choice).await?;
     let reader = Reader::new(&connection)?;
     let examine = async || -> Result<Diagnosis, Box<dyn Error>> {
-        let snapshot = reader.read(|objects, kinds| doctor.worth_listing(objects, kinds)).await?;
+        let snapshot = reader
+            .read(
+                |kind| doctor.is_of_an_engine(kind),
+                |objects, kinds| doctor.worth_listing(objects, kinds),
+            )
+            .await?;
         Ok(aimed(doctor.diagnose(&snapshot)?, &arguments.cluster))
     };
     let first = examine().await?;

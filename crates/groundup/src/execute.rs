@@ -5,12 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use groundup_cluster::{Choice, Connection, Settings};
-use groundup_inputs::{Intent, Operation, Planned};
+use groundup_engine::{Intent, Operation};
+use groundup_plans::Planned;
 use groundup_report::run::{Json, Lines, Narrator, Opening};
 use groundup_report::{Detail, plan as plan_report};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Apply, Delete, Execution, Format, Plan, Run, detail};
+use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Listing, Status, print, show};
 use crate::progress::Progress;
 
@@ -27,7 +29,7 @@ pub(crate) fn plan(arguments: &Plan, cache: &Path) -> Status {
         name: arguments.name.plan_name.clone(),
         ..Intent::default()
     };
-    let mut planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    let mut planned = groundup_plans::plan(ENGINES, &source.open(cache)?, &intent)?;
     planned.plan.keep_by_manifests(&planned.catalogue, &intent.purge);
     let (blocked, detail) = (planned.obstacles().next().is_some(), detail(arguments.verbose));
     let Planned { plan, outcome, .. } = &planned;
@@ -80,7 +82,7 @@ async fn execute(
         purge: arguments.overrides.purge.sorts(),
         name: arguments.name.plan_name.clone(),
     };
-    let mut planned = groundup_inputs::plan(&source.path, &source.options(cache), &intent)?;
+    let mut planned = groundup_plans::plan(ENGINES, &source.open(cache)?, &intent)?;
     if planned.obstacles().next().is_some() {
         print(&match arguments.format {
             Format::Json => groundup_report::json(&[planned.outcome]),

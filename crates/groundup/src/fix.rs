@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use clap::Args;
-use groundup_inputs::Repair;
+use groundup_fix::Repair;
 use groundup_model::Verdict;
 use groundup_report::Detail;
 use groundup_report::mending::{self, Edit, FileChange};
 
 use crate::cli::Input;
+use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 #[derive(Args)]
@@ -28,11 +29,11 @@ pub(crate) struct Fix {
 
 pub(crate) fn fix(arguments: &Fix, cache: &Path) -> Status {
     let Fix { input, write, allow_unsafe, guards_only } = arguments;
-    let mending = groundup_inputs::fix(&input.source.path, &input.options(cache), *allow_unsafe)?;
+    let mending = groundup_fix::fix(ENGINES, input.open(cache)?, *allow_unsafe)?;
     let changes = if *guards_only { &mending.guards } else { &mending.changes };
     if *write {
-        groundup_inputs::write(&mending.folder, changes)?;
-    } else if let Err(refusal) = groundup_inputs::check_writable(&mending.folder, changes) {
+        groundup_fix::write(&mending.folder, changes)?;
+    } else if let Err(refusal) = groundup_fix::check_writable(&mending.folder, changes) {
         say(&format!("note: --write would fail: {refusal}"));
     }
     let files = changes.iter().map(|it| FileChange {

@@ -4,6 +4,7 @@ mod check;
 mod checkout;
 mod cli;
 mod doctor;
+mod engines;
 mod execute;
 mod fix;
 mod output;

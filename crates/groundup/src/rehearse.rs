@@ -5,11 +5,13 @@ use std::path::Path;
 use clap::Args;
 use groundup_cluster::Rehearser;
 use groundup_cluster::throwaway::{ControlPlane, Extent};
+use groundup_engine::{Analysis, Intent, Operation, Scope};
 use groundup_plan::rehearsal::Moment;
 use groundup_report::rehearsal as report;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Format, Input, detail};
+use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
 #[derive(Args)]
@@ -39,15 +41,22 @@ pub(crate) struct Rehearse {
 /// Ctrl-C needs no handler: the servers end with this process, however it does.
 pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
     let Rehearse { input, keep, seed, feature_gates, run_scripts, format, verbose } = arguments;
-    let scenarios =
-        groundup_inputs::scenarios(&input.source.path, &input.options(cache), *run_scripts)?;
+    let repository = input.open(cache)?;
+    let intent = Intent {
+        operation: Some(Operation::Init),
+        default_namespace: Some("default".into()),
+        ..Intent::default()
+    };
+    let input = ENGINES.detect(&repository)?.input;
+    let analysis = Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent)?;
+    let scenarios = analysis.scenarios(*run_scripts)?;
     if *keep && scenarios.len() > 1 {
         return Err("--keep keeps one cluster, and there are several; pick one with --entry".into());
     }
     let is_text = matches!(format, Format::Text);
     let narrate = |text: String| if is_text { print(&text) } else { Ok(()) };
     let mut rehearsals = Vec::new();
-    for (scenario, outcome) in &scenarios {
+    for (scenario, outcome) in scenarios.iter().zip(&analysis.outcomes) {
         let plane = ControlPlane::start_with(Extent::Controllers, None, feature_gates)?;
         narrate(report::opening(&outcome.cluster, plane.start_up()))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -8,10 +8,10 @@ use groundup_report::graph;
 
 use crate::cli::{Cli, Graph, GraphFormat, Why, detail};
 use crate::output::{Status, print};
-use crate::things;
+use crate::{engines, things};
 
 pub(crate) fn why(Why { thing, input, verbose }: &Why, cache: &Path) -> Status {
-    let outcomes = groundup_inputs::check(&input.source.path, &input.options(cache))?;
+    let outcomes = engines::outcomes(input.open(cache)?)?;
     let found = things::find(&outcomes, thing)?;
     let answers: Vec<_> =
         found.iter().map(|(outcome, id)| (*outcome, outcome.explain(id))).collect();
@@ -20,7 +20,7 @@ pub(crate) fn why(Why { thing, input, verbose }: &Why, cache: &Path) -> Status {
 }
 
 pub(crate) fn graph(Graph { input, format, verbose }: &Graph, cache: &Path) -> Status {
-    let outcomes = groundup_inputs::check(&input.source.path, &input.options(cache))?;
+    let outcomes = engines::outcomes(input.open(cache)?)?;
     print(&match format {
         GraphFormat::Tree => graph::tree(&outcomes, detail(*verbose)),
         GraphFormat::Dot => graph::dot(&outcomes),

@@ -34,18 +34,8 @@ const BY_NAME: &[(&str, &[&str])] = &[
     ("scheduling.k8s.io", &["PriorityClass"]),
 ];
 
-/// An empty list stands for every kind of the group.
-const ENGINES: &[(&str, &[&str])] = &[
-    ("argoproj.io", &["AppProject", "Application"]),
-    ("fluxcd.controlplane.io", &["FluxInstance", "ResourceSet", "ResourceSetInputProvider"]),
-    ("helm.toolkit.fluxcd.io", &[]),
-    ("kustomize.toolkit.fluxcd.io", &[]),
-    ("source.extensions.fluxcd.io", &[]),
-    ("source.toolkit.fluxcd.io", &[]),
-];
-
 pub(super) fn is_usual(kind: &GroupKind) -> bool {
-    [WHOLE, BY_NAME, ENGINES].iter().any(|table| has(table, kind))
+    [WHOLE, BY_NAME].iter().any(|table| has(table, kind))
 }
 
 pub(super) fn is_read_whole(kind: &GroupKind) -> bool {
@@ -53,6 +43,5 @@ pub(super) fn is_read_whole(kind: &GroupKind) -> bool {
 }
 
 fn has(table: &[(&str, &[&str])], GroupKind { group, kind }: &GroupKind) -> bool {
-    let fits = |kinds: &[&str]| kinds.is_empty() || kinds.contains(&kind.as_str());
-    table.iter().any(|(listed, kinds)| listed == group && fits(kinds))
+    table.iter().any(|(listed, kinds)| listed == group && kinds.contains(&kind.as_str()))
 }

@@ -36,18 +36,21 @@ impl<'a> Reader<'a> {
         Ok(Self { api: api.map_err(|refusal| cannot_read(connection, &refusal))?, connection })
     }
 
-    /// Lists the usual kinds, and then those that `more` picks, given what has been read and the
+    /// Lists the usual kinds and those that `also` accepts, and then those that `more` picks, given what has been read and the
     /// kinds that are left.
     pub async fn read(
         &self,
+        also: impl Fn(&GroupKind) -> bool,
         more: impl Fn(&[Object], Vec<GroupKind>) -> Vec<GroupKind>,
     ) -> Result<Snapshot, CannotRun> {
         let mut snapshot =
             Snapshot { source: self.connection.context.clone(), ..Snapshot::default() };
         let read = async {
             let resources = served::discover(&self.api, &mut snapshot).await?;
-            let (usual, mut rest): (Vec<_>, Vec<_>) =
-                resources.into_iter().partition(|it| kinds::is_usual(&kind_of(it)));
+            let (usual, mut rest): (Vec<_>, Vec<_>) = resources.into_iter().partition(|resource| {
+                let kind = kind_of(resource);
+                kinds::is_usual(&kind) || also(&kind)
+            });
             self.list_all(&usual, &mut snapshot).await?;
             let picked = more(&snapshot.objects, rest.iter().map(kind_of).collect());
             rest.retain(|it| picked.contains(&kind_of(it)));

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use groundup_inputs::{Operation, PlanName};
+use groundup_engine::Operation;
 use groundup_plan::Purge;
+use groundup_repo::PlanName;
 
 use super::{Format, Source};
 

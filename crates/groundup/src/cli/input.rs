@@ -1,9 +1,11 @@
 //! The flags that say what to read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use groundup_inputs::{Choices, FluxVersion, Options, Progress};
+use groundup_flux::FluxVersion;
+use groundup_repo::{Choices, Failure, Options, Progress, Repository};
 
 use crate::output::say;
 
@@ -21,9 +23,17 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    pub(crate) fn open(&self, cache: &Path) -> Result<Repository, Failure> {
+        Repository::open(&self.source.path, self.options(cache))
+    }
+
     pub(crate) fn options(&self, cache: &Path) -> Options {
         let vars = self.vars.iter().cloned().collect();
-        Options { flux_version: self.flux_version, vars, ..self.source.options(cache) }
+        Options {
+            engine_version: self.flux_version.map(|version| version.to_string()),
+            vars,
+            ..self.source.options(cache)
+        }
     }
 }
 
@@ -61,7 +71,11 @@ pub(crate) struct Source {
 const PLANS: &str = "Plans";
 
 impl Source {
-    pub(crate) fn options(&self, cache: &Path) -> Options {
+    pub(crate) fn open(&self, cache: &Path) -> Result<Repository, Failure> {
+        Repository::open(&self.path, self.options(cache))
+    }
+
+    fn options(&self, cache: &Path) -> Options {
         Options {
             entry: self.entry.clone(),
             namespace: self.namespace.clone(),
@@ -74,7 +88,7 @@ impl Source {
             },
             program: std::env::current_exe().unwrap_or_default(),
             cache: cache.into(),
-            fetch: self.fetch.then(|| Box::new(say) as Progress),
+            fetch: self.fetch.then(|| Arc::new(say) as Progress),
             ..Options::default()
         }
     }

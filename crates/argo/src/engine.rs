@@ -1,0 +1,154 @@
+//! Argo CD as an engine: detecting it, and loading its clusters.
+
+use std::sync::Arc;
+
+use groundup_engine::edit::{Candidate, Draft};
+use groundup_engine::live::{Contents, Controllers};
+use groundup_engine::readers::{Reader, Survey};
+use groundup_engine::{
+    Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved, cold_start,
+};
+use groundup_manifest::{Tree, path};
+use groundup_model::{Finding, Graph, Outcome};
+use groundup_plan::rehearsal::Scenario;
+use groundup_repo::baseline::Baseline;
+use groundup_repo::{Failure, Repository};
+use rayon::prelude::*;
+
+use crate::discover::{Clues, Start, discover, left_out};
+use crate::error::ArgoError;
+use crate::kinds::GROUP;
+use crate::live::{self, ApplicationController};
+use crate::load::{Loaded, load};
+use crate::render::render;
+use crate::{edits, lower, rehearsal};
+
+/// Argo CD, with its ApplicationSet controller.
+pub struct ArgoCd;
+
+/// Every cluster that some Argo CD of the repository syncs to.
+struct Destinations {
+    clusters: Vec<Destination>,
+    tree: Arc<Tree>,
+}
+
+struct Destination {
+    loaded: Loaded,
+    /// The clusters of one Argo CD share it.
+    baseline: Arc<Baseline>,
+}
+
+impl Engine for ArgoCd {
+    fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
+        // A file that is named as the whole input is applied by hand.
+        if repository.path.is_file() {
+            return Ok(None);
+        }
+        let clues = Clues::find(repository);
+        let entry = repository.entry.as_deref().unwrap_or_default().trim_end_matches('/');
+        let evidence = if repository.starts_at_a_file() {
+            let holds_one = path::join("", entry).is_some_and(|file| clues.files.contains(&file));
+            holds_one.then_some(Evidence::ObjectsAtEntry)
+        } else if !entry.is_empty()
+            && clues.files.iter().any(|file| path::below(entry, file).is_some())
+        {
+            Some(Evidence::ObjectsAtEntry)
+        } else {
+            (!clues.files.is_empty()).then_some(Evidence::Objects)
+        };
+        Ok(evidence.map(|evidence| Claim { evidence, input: Box::new(clues) }))
+    }
+
+    fn api_groups(&self) -> &'static [&'static str] {
+        &[GROUP]
+    }
+
+    /// A chart's values may hold the source of an Application.
+    fn may_declare(&self, _: &str, text: &str) -> bool {
+        text.contains(GROUP) || text.contains("repoURL")
+    }
+
+    fn readers(&self, survey: &Survey) -> Vec<Reader> {
+        crate::readers::readers(survey)
+    }
+
+    fn controllers(&self) -> Option<&dyn Controllers> {
+        Some(&ApplicationController)
+    }
+}
+
+impl Input for Clues {
+    fn load(
+        self: Box<Self>,
+        repository: &Repository,
+        scope: Scope,
+        _: &Intent,
+    ) -> Result<Solved, Failure> {
+        let asked = starts(repository, *self)?;
+        let others = if scope == Scope::Asked { Vec::new() } else { left_out(repository, &asked) };
+        let study = |start| study(repository, start);
+        let own = asked.par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
+        let count = own.iter().map(Vec::len).sum();
+        let others: Vec<_> = others.par_iter().flat_map(|start| study(start).ok()).collect();
+        let (mut outcomes, clusters): (Vec<_>, _) = own.into_iter().chain(others).flatten().unzip();
+        let other_outcomes = outcomes.split_off(count);
+        let clusters = Box::new(Destinations { clusters, tree: Arc::clone(&repository.tree) });
+        Ok(Solved { outcomes, other_outcomes, clusters })
+    }
+
+    fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
+        let starts = starts(repository, *self)?;
+        let all = starts.par_iter().map(|start| render(repository, start));
+        Ok(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+}
+
+impl Clusters for Destinations {
+    fn edits(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Vec<Candidate> {
+        edits::candidates(&self.tree, draft, &self.clusters[cluster].loaded, finding)
+    }
+
+    fn advice(&self, _: &Draft, _: usize, finding: &Finding) -> Option<String> {
+        edits::advice(finding)
+    }
+
+    fn contents(&self, cluster: usize) -> Option<Contents> {
+        Some(live::contents(&self.clusters[cluster].loaded))
+    }
+
+    fn scenario(
+        &self,
+        repository: &Repository,
+        cluster: usize,
+        graph: &Graph,
+        _: bool,
+    ) -> Result<Scenario, Failure> {
+        let Destination { loaded, baseline } = &self.clusters[cluster];
+        Ok(rehearsal::scenario(repository, loaded, baseline, graph))
+    }
+}
+
+fn starts(repository: &Repository, clues: Clues) -> Result<Vec<Start>, Failure> {
+    let starts = discover(repository, clues)?;
+    if starts.is_empty() { Err(ArgoError::NoRoot.into()) } else { Ok(starts) }
+}
+
+/// The cold start of each cluster that the Argo CD of `start` syncs to.
+fn study(repository: &Repository, start: &Start) -> Result<Vec<(Outcome, Destination)>, Failure> {
+    let (clusters, baseline) = load(repository, start)?;
+    if clusters.is_empty() {
+        return Err(Failure::from(match baseline.unseen.first() {
+            Some(unseen) => {
+                ArgoError::NoneRead { start: start.name.clone(), unseen: unseen.clone() }
+            }
+            None => ArgoError::NoApplication(start.name.clone()),
+        }));
+    }
+    let baseline = Arc::new(baseline);
+    let study = |loaded: Loaded| {
+        let (graph, unseen) = lower::graph(repository, &loaded, &baseline);
+        let outcome = cold_start(&loaded.name, &baseline, graph, unseen);
+        (outcome, Destination { loaded, baseline: Arc::clone(&baseline) })
+    };
+    Ok(clusters.into_par_iter().map(study).collect())
+}

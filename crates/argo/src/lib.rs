@@ -1,0 +1,16 @@
+//! Argo CD: from the root Applications to all the others, and from those to steps, edits, root causes
+//! and a rehearsal.
+
+mod discover;
+mod edits;
+mod engine;
+mod error;
+mod kinds;
+mod live;
+mod load;
+mod lower;
+mod readers;
+mod rehearsal;
+mod render;
+
+pub use crate::engine::ArgoCd;

@@ -1,0 +1,55 @@
+//! The Applications that Argo CD refuses, whatever else is on the cluster.
+
+use groundup_engine::stages::short;
+use groundup_manifest::{Error, Object};
+use groundup_needs::{Inventory, symbol};
+
+use super::{LoadedUnit, Task};
+use crate::kinds::sources;
+
+/// What is wrong with the Application itself. One that is applied `by_hand` may have a placeholder
+/// for a name.
+pub(super) fn of_spec(application: &Object, by_hand: bool) -> Option<Error> {
+    let destination = application.at("spec.destination");
+    let at = destination.origin.or(application.place());
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c);
+    if !by_hand && !symbol::is_in(application.name()) && !application.name().chars().all(is_allowed)
+    {
+        return Some(Error::new(application.place(), "a name may hold only a-z, 0-9, `-` and `.`"));
+    }
+    match ["name", "server"].map(|key| destination[key].non_empty()) {
+        [None, None] => return Some(Error::new(at, "its destination has no `name` or `server`")),
+        [Some(_), Some(_)] => {
+            return Some(Error::new(at, "its destination has both a `name` and a `server`"));
+        }
+        _ => {}
+    }
+    let of_folders =
+        sources(&application["spec"]).iter().filter(|it| it["chart"].non_empty().is_none());
+    let absolute = of_folders.map(|it| &it["path"]).find(|it| it.text().starts_with('/'))?;
+    Some(Error::new(&absolute.origin, format!("{}: app path is absolute", absolute.text())))
+}
+
+/// The first of `tasks` that must be in a namespace, where neither it nor the destination names one.
+pub(super) fn without_a_namespace(
+    unit: &LoadedUnit,
+    tasks: &[Task],
+    scopes: &Inventory,
+) -> Option<Error> {
+    let has_none = unit.object.at("spec.destination.namespace").non_empty().is_none();
+    let lacks_one = |it: &&Task| {
+        !it.outlined
+            && !it.optional
+            && it.object.namespace().is_empty()
+            && scopes.is_cluster_scoped(&it.object.group_kind()) == Some(false)
+    };
+    let is_provable = has_none && !unit.is_a_set() && unit.doubt.is_none();
+    let object = &tasks.iter().find(lacks_one).filter(|_| is_provable)?.object;
+    let message = format!("{} names no namespace, and nor does the destination", short(object));
+    Some(Error::new(object.place(), message))
+}
+
+/// An ApplicationSet creates neither of two Applications that have one name.
+pub(super) fn of_a_namesake(set: &Object, application: &Object) -> Error {
+    Error::new(application.place(), format!("{} generates this name more than once", short(set)))
+}

@@ -1,0 +1,199 @@
+//! A source that is a kustomization, with its charts and its KSOPS files.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use groundup_kustomize::{Call, Extension, Generated, Kustomize};
+use groundup_manifest::{Error, Node, Object, Origin, Tree, path};
+use groundup_model::Unseen;
+use groundup_needs::symbol;
+use groundup_repo::charts::{Chart, Files, Install, Request, Values};
+use groundup_repo::git_url::without_host;
+
+use super::helm::wanted_chart;
+use super::values::add_file;
+use super::{Reading, overrides};
+use crate::load::{LoadedUnit, Loader, Task};
+
+/// A key that takes the number of a chart's task through the build.
+const TAG: &str = "groundupTask";
+/// The kind of an object that stands for a chart's pods, to learn where the build puts them.
+const PODS: &str = "GroundupPods";
+
+struct Build<'b, 'a> {
+    loader: &'b Loader<'a>,
+    overrides: &'b Node,
+    tree: &'b Arc<Tree>,
+    unit: RefCell<&'b mut LoadedUnit>,
+    /// The tasks of charts, before the build has changed their objects.
+    tasks: RefCell<Vec<Task>>,
+}
+
+impl Reading<'_, '_> {
+    pub(super) fn kustomization(&mut self, source: &Node, tree: &Arc<Tree>, folder: &str) {
+        let (loader, at) = (self.loader, source["path"].origin.or(&source.origin));
+        let unit = RefCell::new(&mut *self.unit);
+        let extension = Build {
+            loader,
+            overrides: &source["kustomize"],
+            tree,
+            unit,
+            tasks: RefCell::default(),
+        };
+        let remotes = |entry: &str| loader.repository.remotes.base(entry);
+        let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
+        let of_charts = extension.tasks.into_inner();
+        for mut object in build.objects {
+            let tag = object.as_mapping_mut().and_then(|it| it.remove(TAG));
+            let task = match tag.and_then(|it| of_charts.get(it.text().parse::<usize>().ok()?)) {
+                Some(task) => Task { object, ..task.clone() },
+                None => Task::new(object),
+            };
+            match task.release.filter(|_| task.object.kind() == PODS) {
+                Some(index) => {
+                    let release = &mut self.unit.releases[index];
+                    release.install.namespace = task.object.namespace().into();
+                    release.order = Task::new(task.object).order();
+                }
+                None => self.unit.tasks.push(task),
+            }
+        }
+        for error in build.errors {
+            let absent =
+                error.message.strip_prefix('`').and_then(|it| it.strip_suffix("` does not exist"));
+            let place = absent.and_then(|it| path::join(path::parent(error.origin.file()?), it));
+            match place.filter(|it| loader.hides(it)) {
+                Some(place) => {
+                    self.unit.miss(&place, "it is a link or a submodule", &error.origin, "")
+                }
+                None => self.unit.fail(Error::new(error.origin.or(at), error.message)),
+            }
+        }
+        for part in build.unseen {
+            match part.what.strip_prefix("remote base ") {
+                Some(url) => self.remote_base(url, &part),
+                None => self.unit.miss(&part.what, &part.why, &part.origin, ""),
+            }
+        }
+    }
+
+    /// The catalogue lists some released manifests by their file's name.
+    fn remote_base(&mut self, url: &str, part: &groundup_kustomize::Unseen) {
+        let (name, catalogue) = (path::file_name(url), &self.loader.repository.catalogue);
+        if path::is_yaml(name) && catalogue.lists(name, url) {
+            let (chart, values) =
+                (Chart::new(name, url, "", &part.origin), Values::none(&part.origin));
+            let request =
+                Request { chart: &chart, name, namespace: self.unit.namespace(), values: &values };
+            let install = Install::from_catalogue(catalogue, request, &part.why);
+            let tasks = self.unit.add_release(name, install);
+            return self.unit.tasks.extend(tasks);
+        }
+        let mut address = format!("{} {}", without_host(url), self.unit.namespace());
+        if self.loader.addresses.shares_an_owner(url) {
+            // The name of this repository's own owner says nothing of what the base holds.
+            address = address.split_once('/').map_or(address.as_str(), |(_, rest)| rest).into();
+        }
+        self.unit.miss(&part.what, &part.why, &part.origin, &address);
+    }
+}
+
+impl Extension for Build<'_, '_> {
+    fn edit(&self, kustomization: &mut Node) {
+        overrides::write(self.overrides, self.tree, kustomization);
+    }
+
+    fn chart(&self, Call { tree, folder, config }: Call, kustomization: &Node) -> Generated {
+        let mut unit = self.unit.borrow_mut();
+        let [name, url, version] = ["name", "repo", "version"].map(|key| config[key].text());
+        let home = kustomization.at("helmGlobals.chartHome").non_empty().unwrap_or("charts");
+        let within = |it: &String| {
+            Files::within(self.tree, it).ok().filter(|_| std::ptr::eq(tree, &**self.tree))
+        };
+        let places = [format!("{home}/{name}-{version}/{name}"), format!("{home}/{name}")];
+        let held = places.iter().find_map(|it| within(&path::join(folder, it)?));
+        let files =
+            held.map_or_else(|| self.loader.published(&wanted_chart(url, name, version)), Ok);
+
+        let namespace = config["namespace"].non_empty().or(kustomization["namespace"].non_empty());
+        let namespace = namespace.unwrap_or(unit.namespace()).to_owned();
+        let (chart, values) =
+            (Chart::new(name, url, version, &config.origin), chart_values(tree, folder, config));
+        let name = config["releaseName"].non_empty().unwrap_or("release-name");
+        let mut install = self.loader.install(
+            Request { chart: &chart, name, namespace: &namespace, values: &values },
+            &files,
+        );
+        if !config["includeCRDs"].is_true() {
+            install.outline.crds.clear();
+        }
+        let (whole, release) = (install.is_wholly_rendered(), Some(unit.releases.len()));
+        let mut made = unit.add_release(name, install);
+        let mut tasks = self.tasks.borrow_mut();
+        let pods =
+            Object::new("v1", PODS, &namespace, &format!("pods-{}", tasks.len()), &config.origin);
+        made.extend((!whole).then(|| Task { release, ..Task::new(pods) }));
+        let tagged = |task: Task| {
+            let mut object = task.object.clone();
+            object.set(&[TAG], Node::string(tasks.len().to_string(), &Origin::default()));
+            tasks.push(task);
+            object
+        };
+        Generated { objects: made.into_iter().map(tagged).collect(), whole }
+    }
+
+    /// SOPS leaves the names of objects readable, and those are all that order depends on.
+    fn plugin(&self, Call { tree, folder, config }: Call) -> Option<Generated> {
+        let (mut unit, mut objects) = (self.unit.borrow_mut(), Vec::new());
+        for entry in (config["kind"].text() == "ksops").then(|| config["files"].items())? {
+            let Some(file) = path::join(folder, entry.text()).and_then(|it| tree.file(&it)) else {
+                unit.fail(Error::new(&entry.origin, format!("`{}` does not exist", entry.text())));
+                continue;
+            };
+            for mut object in file.documents().unwrap_or_default().iter().cloned().map(Object) {
+                object.as_mapping_mut().and_then(|it| it.remove("sops"));
+                match [object.kind(), object.name()]
+                    .iter()
+                    .any(|it| it.is_empty() || symbol::is_encrypted(it))
+                {
+                    true => {
+                        unit.miss(entry.text(), "even its names are encrypted", &entry.origin, "")
+                    }
+                    false => objects.push(object),
+                }
+            }
+            if let Err(error) = file.documents() {
+                unit.unseen.push(Unseen::new(entry.text(), error.message, &error.origin));
+            }
+        }
+        for it in config["secretFrom"].items() {
+            let [namespace, name] = ["namespace", "name"].map(|key| it["metadata"][key].text());
+            objects.push(Object::new("v1", "Secret", namespace, name, &it.origin));
+        }
+        Some(Generated { objects, whole: false })
+    }
+}
+
+fn chart_values(tree: &Tree, folder: &str, config: &Node) -> Values {
+    let mut values = Values::none(&config.origin);
+    let add = |values: &mut Values, entry: &Node| match path::join(folder, entry.text())
+        .and_then(|it| tree.file(&it))
+    {
+        Some(file) => add_file(values, file),
+        None if entry.text().contains("://") => {
+            let what = format!("the values in {}", path::file_name(entry.text()));
+            values.unseen =
+                Some(Unseen::new(what, "they are not in the repository", &entry.origin));
+        }
+        None => {
+            values.fault = Some(Error::new(
+                &entry.origin,
+                format!("its values file {} does not exist", entry.text()),
+            ))
+        }
+    };
+    config.get("valuesFile").into_iter().for_each(|it| add(&mut values, it));
+    config.get("valuesInline").into_iter().for_each(|it| values.tree.overlay(it));
+    config["additionalValuesFiles"].items().iter().for_each(|it| add(&mut values, it));
+    values
+}

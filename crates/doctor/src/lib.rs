@@ -1,0 +1,139 @@
+//! Why a running cluster is not ready. Each thing that is not is asked what it waits for, which gives
+//! a graph of the model. Its dead ends and its cycles are the root causes.
+
+mod absent;
+mod causes;
+mod claims;
+mod declared;
+mod error;
+mod examine;
+mod foreseen;
+mod inquiry;
+mod resources;
+mod scrub;
+mod unseen;
+mod waits;
+mod workloads;
+
+use std::sync::Arc;
+
+use groundup_engine::live::Live;
+use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
+use groundup_manifest::secret::Scrubber;
+use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
+use groundup_model::{Diagnosis, Prospect, Snapshot, Standing, Unseen};
+use groundup_needs::Catalogue;
+use groundup_repo::{Failure, Repository};
+use rustc_hash::FxHashSet;
+
+use crate::declared::Declared;
+pub use crate::error::DoctorError;
+use crate::inquiry::Inquiry;
+use crate::waits::Waits;
+
+/// Diagnoses snapshots, with what a repository adds to them.
+pub struct Doctor {
+    engines: Engines,
+    catalogue: Arc<Catalogue>,
+    /// Each cluster of the repository.
+    clusters: Vec<Declared>,
+    unseen: Vec<Unseen>,
+}
+
+impl Doctor {
+    /// A doctor that reads the cluster alone.
+    pub fn new(engines: Engines) -> Result<Self, DoctorError> {
+        let catalogue = Catalogue::built_in().map_err(Failure::from)?.into();
+        Ok(Self { engines, catalogue, clusters: Vec::new(), unseen: Vec::new() })
+    }
+
+    /// A doctor that compares the cluster with `repository`. `add_help` gives findings their help lines.
+    pub fn comparing(
+        engines: Engines,
+        repository: Repository,
+        add_help: impl FnOnce(Analysis) -> Analysis,
+    ) -> Result<Self, DoctorError> {
+        let Detected { engine, input } = engines.detect(&repository)?;
+        if engine.controllers().is_none() {
+            return Err(DoctorError::NoEngine { path: repository.path, engines: engines.names() });
+        }
+        let what = format!("the repository at {}", repository.path.display());
+        let catalogue = Arc::clone(&repository.catalogue);
+        let analysis =
+            Analysis::of_input(engines, repository, input, Scope::Asked, &Intent::default())?;
+        let clusters = Declared::all(add_help(analysis));
+        let why = "its Applications all apply to other clusters";
+        let unseen =
+            Vec::from_iter(clusters.is_empty().then(|| Unseen::new(what, why, &Origin::default())));
+        Ok(Self { engines, catalogue, clusters, unseen })
+    }
+
+    /// Whether `kind` is an engine's own, and so is listed before [`Self::worth_listing`] is asked.
+    pub fn is_of_an_engine(&self, kind: &GroupKind) -> bool {
+        self.engines.controllers().any(|controllers| controllers.is_own_kind(kind))
+    }
+
+    /// Those of `kinds` that are worth listing: the units among `objects` or in the repository name
+    /// them, or the catalogue knows their operator.
+    pub fn worth_listing(&self, objects: &[Object], mut kinds: Vec<GroupKind>) -> Vec<GroupKind> {
+        let named_by = |object: &Object| {
+            let controllers =
+                self.engines.controllers().find(|controllers| controllers.is_unit(&object.id()));
+            controllers.map(|controllers| controllers.named(object)).unwrap_or_default()
+        };
+        let declared = self.clusters.iter().flat_map(Declared::objects);
+        let named: FxHashSet<GroupKind> =
+            objects.iter().flat_map(named_by).chain(declared).map(|id| id.group_kind()).collect();
+        kinds.retain(|kind| named.contains(kind) || self.catalogue.describes(kind));
+        kinds
+    }
+
+    /// The root causes behind all in `snapshot` that is not ready.
+    pub fn diagnose(&self, snapshot: &Snapshot) -> Result<Diagnosis, DoctorError> {
+        let live = Live::new(snapshot, self.engines);
+        let declared = Declared::best_match(&self.clusters, &live)?;
+        let inquiry = Inquiry::new(&live, &self.catalogue, declared);
+        let waits = Waits::follow(&inquiry);
+        let mut suspects = causes::suspects(&waits);
+        if let Some(declared) = declared {
+            suspects = foreseen::merge(declared, &live, &waits, suspects);
+        }
+        let unseen = unseen::unseen(&inquiry, !suspects.is_empty());
+        let mut diagnosis = Diagnosis {
+            cluster: snapshot.source.clone(),
+            entry: declared.map(|it| it.name.clone()),
+            causes: causes::judge(suspects),
+            unapplied: declared.map(|it| it.unapplied(&live)).unwrap_or_default(),
+            unseen: [&snapshot.unseen[..], &unseen, &self.unseen].concat(),
+            units: Vec::new(),
+        };
+        diagnosis.units = standings(&inquiry, &diagnosis);
+        scrub::scrub(&mut diagnosis, declared.map_or(&Scrubber::default(), Declared::scrubber));
+        Ok(diagnosis)
+    }
+}
+
+fn standings(inquiry: &Inquiry, diagnosis: &Diagnosis) -> Vec<(ObjectId, Origin, Standing)> {
+    let Inquiry { live, declared, .. } = inquiry;
+    let standing = |unit: &Object| {
+        let id = unit.id();
+        let mut stuck = diagnosis.causes.iter().filter(|it| it.prospect == Prospect::Stuck);
+        match () {
+            _ if live.is_suspended(unit) => Standing::Suspended,
+            _ if live.is_ready(unit) => Standing::Ready,
+            _ if stuck.any(|it| it.victims.contains(&id) || it.waiters.contains(&id)) => {
+                Standing::Unready(Prospect::Stuck)
+            }
+            _ => Standing::Unready(Prospect::Working),
+        }
+    };
+    let present = live.objects().filter(|it| live.is_unit(&it.id()));
+    let absent = declared.iter().flat_map(|it| it.absent_units(live));
+    let mut all: Vec<_> = present
+        .map(|unit| (unit.id(), standing(unit)))
+        .chain(absent.map(|id| (id.clone(), Standing::Unapplied)))
+        .map(|(id, standing)| (id.clone(), inquiry.place(&id), standing))
+        .collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all
+}

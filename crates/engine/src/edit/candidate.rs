@@ -1,0 +1,145 @@
+//! An edit that might mend a finding.
+
+use std::fmt;
+
+use groundup_manifest::ObjectId;
+
+use super::Draft;
+
+/// An edit, and what the proof must know of it.
+#[derive(Clone)]
+pub struct Candidate {
+    /// What it does, as an order.
+    pub summary: String,
+    /// The files once it is made.
+    pub draft: Draft,
+    /// When it is tried.
+    pub rank: Rank,
+    /// How it changes behaviour, if it does.
+    pub danger: Option<String>,
+    /// What to mind when it is merged.
+    pub notes: Vec<String>,
+    /// The objects that change hands, and must come through unchanged.
+    pub moved: Vec<ObjectId>,
+    /// Those of them that their old unit would prune, each with its cluster.
+    pub guarded: Vec<(usize, ObjectId)>,
+    /// Each new Kustomization: its cluster, itself, and its model.
+    pub twins: Vec<(usize, ObjectId, ObjectId)>,
+    /// It may leave out objects that run nothing.
+    pub may_lose: bool,
+    /// What it shares with the same edit to another unit, if many may want it.
+    pub pattern: Option<String>,
+    /// It is too large to be worth further edits that mend what it breaks.
+    pub stands_alone: bool,
+    /// The unit that it takes out of a `dependsOn`.
+    pub drops: Option<ObjectId>,
+    /// The unit that it reads a wrong name as.
+    pub means: Option<ObjectId>,
+}
+
+/// Which to try first. Within a rank, the smallest edit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// It makes the files say what they were meant to.
+    Correction,
+    /// It changes only the order.
+    Ordinary,
+    /// It outlasts the fault, and does not remove it.
+    Workaround,
+    /// It changes behaviour.
+    Unsafe,
+    /// It makes the files say what they may have been meant to.
+    Guess,
+    /// It stops looking.
+    LastResort,
+}
+
+impl Rank {
+    /// Whether its edits are readings of what was meant, of which only one is right.
+    pub fn interprets(self) -> bool {
+        matches!(self, Self::Correction | Self::Guess)
+    }
+}
+
+impl Candidate {
+    /// An ordinary edit that results in `draft`.
+    pub fn new(summary: String, draft: Draft) -> Self {
+        let (danger, notes, moved, guarded, may_lose, pattern, stands_alone) = Default::default();
+        let rank = Rank::Ordinary;
+        Self {
+            summary,
+            draft,
+            rank,
+            danger,
+            notes,
+            moved,
+            guarded,
+            twins: Vec::new(),
+            may_lose,
+            pattern,
+            stands_alone,
+            drops: None,
+            means: None,
+        }
+    }
+
+    /// The candidate that `change` makes of `draft`, if that can be done.
+    pub fn of(
+        draft: &Draft,
+        summary: String,
+        change: impl FnOnce(&mut Draft) -> Option<()>,
+    ) -> Option<Self> {
+        let mut draft = draft.clone();
+        change(&mut draft).map(|()| Self::new(summary, draft))
+    }
+
+    /// Whether objects go from one unit to another.
+    pub fn hands_over(&self) -> bool {
+        !(self.moved.is_empty() && self.twins.is_empty())
+    }
+
+    /// Sets [`Self::rank`].
+    pub fn ranked(self, rank: Rank) -> Self {
+        Self { rank, ..self }
+    }
+
+    /// Sets [`Self::drops`].
+    pub fn dropping(self, dependency: ObjectId) -> Self {
+        Self { drops: Some(dependency), ..self }
+    }
+
+    /// Makes it unsafe, for this reason.
+    pub fn endangering(self, danger: impl Into<String>) -> Self {
+        Self { danger: Some(danger.into()), rank: self.rank.max(Rank::Unsafe), ..self }
+    }
+
+    /// This, followed by `next`, which was made from its draft.
+    pub fn and(self, next: Self) -> Self {
+        let dangers: Vec<String> = self.danger.into_iter().chain(next.danger).collect();
+        Self {
+            summary: format!("{}; and {}", self.summary, next.summary),
+            draft: next.draft,
+            rank: self.rank.max(next.rank),
+            danger: (!dangers.is_empty()).then(|| dangers.join("; ")),
+            notes: [self.notes, next.notes].concat(),
+            moved: [self.moved, next.moved].concat(),
+            guarded: [self.guarded, next.guarded].concat(),
+            twins: [self.twins, next.twins].concat(),
+            may_lose: self.may_lose || next.may_lose,
+            pattern: None,
+            stands_alone: self.stands_alone || next.stands_alone,
+            drops: self.drops.or(next.drops),
+            means: self.means.or(next.means),
+        }
+    }
+}
+
+impl fmt::Display for Candidate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)?;
+        if !self.guarded.is_empty() {
+            f.write_str(", with a guard against pruning merged first")?;
+        }
+        self.danger.iter().try_for_each(|danger| write!(f, " (unsafe: {danger})"))
+    }
+}

@@ -1,0 +1,128 @@
+//! What an engine implements. An [`Engine`] detects an [`Input`], which loads as [`Clusters`].
+
+use std::any::Any;
+
+use groundup_model::{Finding, Graph, Outcome};
+use groundup_plan::rehearsal::Scenario;
+use groundup_repo::{Failure, Repository};
+
+use crate::edit::{Candidate, Draft, Moves};
+use crate::live::{Contents, Controllers};
+use crate::readers::{Reader, Survey};
+use crate::{Intent, Rendering, Scope};
+
+/// A way to bring up a cluster from files.
+pub trait Engine: Sync {
+    /// What it would start from in `repository`, if anything.
+    ///
+    /// Every engine is asked about every repository. So an error here is the user's whichever engine
+    /// applies, and any other waits for [`Input::load`].
+    fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure>;
+
+    /// How the API groups of its own kinds end.
+    fn api_groups(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether the file `name` may hold something of this engine's. It must be quick.
+    fn may_declare(&self, _name: &str, text: &str) -> bool {
+        self.api_groups().iter().any(|group| text.contains(group))
+    }
+
+    /// What of its own reads the surveyed files, and is not among the loaded clusters.
+    fn readers(&self, survey: &Survey) -> Vec<Reader>;
+
+    /// Its controllers, if it runs on the cluster.
+    fn controllers(&self) -> Option<&dyn Controllers> {
+        None
+    }
+}
+
+/// What an engine would start from, and how clearly the files show that.
+pub struct Claim {
+    /// Why the repository is taken to be its own.
+    pub evidence: Evidence,
+    /// What it has found.
+    pub input: Box<dyn Input>,
+}
+
+/// How clearly a repository is one engine's, from the weakest. The strongest evidence wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// None: the engine takes whatever no other does.
+    Fallback,
+    /// The layout or the configuration suggests it, and no usable object does.
+    Hint,
+    /// Its objects are somewhere in the repository.
+    Objects,
+    /// So they are, and it would take the folder that was asked for as its root.
+    AssumedRoot,
+    /// Its objects are in the very folder or file that was asked for.
+    ObjectsAtEntry,
+    /// It has a root of its own there.
+    Root,
+    /// The file that was asked for, or that heads the folder, is in its own format.
+    Format,
+}
+
+/// What an engine has found to start from.
+pub trait Input {
+    /// Loads and solves each cluster within `scope`. Only what groundup applies itself reads `intent`.
+    fn load(
+        self: Box<Self>,
+        repository: &Repository,
+        scope: Scope,
+        intent: &Intent,
+    ) -> Result<Solved, Failure>;
+
+    /// The objects that the engine would apply to each cluster.
+    fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure>;
+}
+
+/// The clusters of one input, and the cold start of each.
+pub struct Solved {
+    /// One for each cluster that was asked about.
+    pub outcomes: Vec<Outcome>,
+    /// One for each other cluster within the scope.
+    pub other_outcomes: Vec<Outcome>,
+    /// All of them, in that order.
+    pub clusters: Box<dyn Clusters>,
+}
+
+/// Loaded clusters, each known by the position of its outcome.
+pub trait Clusters: Any + Send + Sync {
+    /// The edits of `draft` that might mend `finding`, in any order.
+    fn edits(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Vec<Candidate>;
+
+    /// What to do by hand about `finding`, where no edit could be proved.
+    fn advice(&self, _draft: &Draft, _cluster: usize, _finding: &Finding) -> Option<String> {
+        None
+    }
+
+    /// Set if some of its edits move objects from one unit to another.
+    fn moves(&self) -> Option<&dyn Moves> {
+        None
+    }
+
+    /// What its controllers would leave on the cluster, if it has any.
+    fn contents(&self, _cluster: usize) -> Option<Contents> {
+        None
+    }
+
+    /// The cold start, as things to do on a real API server. The solver's findings are not at hand,
+    /// so that a rehearsal stays a second opinion. Scripts are stood in for, unless `with_scripts`.
+    fn scenario(
+        &self,
+        repository: &Repository,
+        cluster: usize,
+        graph: &Graph,
+        with_scripts: bool,
+    ) -> Result<Scenario, Failure>;
+}
+
+impl dyn Clusters {
+    /// The clusters as their engine's own type, if they are that engine's.
+    pub fn downcast<T: Clusters>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}

@@ -1,0 +1,80 @@
+//! What an engine tells of its own objects on a running cluster.
+
+use groundup_manifest::{GroupKind, Object, ObjectId};
+use groundup_model::{Fact, Need};
+
+use super::next::Command;
+use super::{Answer, Examiner, Live};
+
+/// The controllers of one engine. A method that takes a `unit` is given only what they reconcile.
+pub trait Controllers: Sync {
+    /// The engine's name, as its users write it.
+    fn name(&self) -> &'static str;
+
+    /// Whether every object of this kind is to be listed.
+    fn is_own_kind(&self, kind: &GroupKind) -> bool;
+
+    /// Whether `id` is one of their units.
+    fn is_unit(&self, id: &ObjectId) -> bool;
+
+    /// Whether they write the status of `id`, as for a unit or a source.
+    fn reconciles(&self, id: &ObjectId) -> bool {
+        self.is_unit(id)
+    }
+
+    /// Whether `unit` has done all that its spec asks.
+    fn is_ready<'a>(&self, live: &Live<'a>, unit: &'a Object) -> bool;
+
+    /// Whether the status of `unit` shows that it came up at some earlier time.
+    fn was_ready(&self, unit: &Object) -> bool;
+
+    /// Whether it is switched off, or waits for a person.
+    fn is_suspended(&self, unit: &Object) -> bool;
+
+    /// Whether its objects go to another cluster, so that this one tells nothing of them.
+    fn applies_elsewhere(&self, unit: &Object) -> bool;
+
+    /// Whether `unit` is past the point at which it would bring `wanted`. That is the work of one of
+    /// its own stages if `is_a_stage`, and otherwise of something that it applies.
+    fn is_past<'a>(
+        &self,
+        live: &Live<'a>,
+        unit: &'a Object,
+        wanted: &Fact,
+        is_a_stage: bool,
+    ) -> bool;
+
+    /// Whether the status of such a unit tells how far it has come, and names what it lacks.
+    fn reports_progress(&self, _unit: &ObjectId) -> bool {
+        false
+    }
+
+    /// Whether they make `id` for a unit, so that no manifest has it.
+    fn generates(&self, _id: &ObjectId) -> bool {
+        false
+    }
+
+    /// The unit that the labels of `object` name.
+    fn owner(&self, _object: &Object) -> Option<ObjectId> {
+        None
+    }
+
+    /// Every object that `unit` has applied, checks or depends on.
+    fn named(&self, unit: &Object) -> Vec<ObjectId>;
+
+    /// The folder that it applies.
+    fn path<'a>(&self, unit: &'a Object) -> &'a str;
+
+    /// Why `seen` is not ready. `placed` is the same object, with the places of its manifest.
+    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Answer;
+
+    /// The needs for these controllers themselves that `said`, a message about any `object`, names.
+    fn needs_in(&self, _live: &Live, _object: &Object, _said: &str) -> Vec<Need> {
+        Vec::new()
+    }
+
+    /// The command that checks the engine itself, if the lack of `unit` casts doubt on it.
+    fn self_check(&self, _unit: &ObjectId) -> Option<Command> {
+        None
+    }
+}

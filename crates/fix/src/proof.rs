@@ -1,0 +1,46 @@
+//! Whether an edit does harm.
+
+use groundup_engine::edit::{Candidate, Moves, Verdict};
+use groundup_model::{Class, Finding, Severity};
+
+use crate::world::{Key, World};
+
+pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Verdict {
+    let names = |world: &World| {
+        world.analysis.all_outcomes().map(|it| it.cluster.clone()).collect::<Vec<_>>()
+    };
+    let hides_more =
+        before.analysis.all_outcomes().zip(after.analysis.all_outcomes()).any(|(before, after)| {
+            after.unseen.len() > before.unseen.len() || after.units.len() < before.units.len()
+        });
+    if hides_more || names(before) != names(after) {
+        return Verdict::Harmful;
+    }
+    let verdict = |moves: &dyn Moves| moves.judge(&*after.analysis.clusters, candidate);
+    before.analysis.clusters.moves().map_or(Verdict::Harmless, verdict)
+}
+
+/// The errors and warnings of `after` that `before` lacks.
+pub(super) fn new_findings(before: &World, after: &World) -> Vec<Key> {
+    let mut known: Vec<Key> = before.findings().map(|it| it.key()).collect();
+    let is_new =
+        |key: &Key| known.iter().position(|it| it == key).map(|at| known.swap_remove(at)).is_none();
+    after.findings().map(|it| it.key()).filter(is_new).collect()
+}
+
+/// Whether more units race in `after`, even if retries heal it. Those of `mended` do not count, since
+/// they could not come up at all.
+pub(super) fn adds_a_race(before: &World, after: &World, mended: &Finding) -> bool {
+    let racers = |world: &World| {
+        let findings = world.analysis.all_outcomes().flat_map(|it| &it.findings);
+        let races = findings.filter(|it| it.class == Class::Race && it.supplier != mended.supplier);
+        races.flat_map(|it| &it.waiters).filter(|it| !mended.waiters.contains(it)).count()
+    };
+    racers(after) > racers(before)
+}
+
+/// How many errors, and then how many warnings.
+pub(super) fn weight(world: &World) -> [usize; 2] {
+    [Severity::Error, Severity::Warning]
+        .map(|severity| world.findings().filter(|it| it.finding.severity == severity).count())
+}

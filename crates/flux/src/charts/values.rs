@@ -1,0 +1,87 @@
+//! The values of a HelmRelease: `valuesFrom`, and then its own.
+
+use groundup_helm::{set_literal_value, set_value};
+use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Value, parse_embedded};
+use groundup_model::Unseen;
+use groundup_repo::charts::Values;
+use groundup_repo::config_data;
+
+use crate::load::Loaded;
+use crate::references::{self, VALUES_FROM};
+
+pub(crate) fn values_of(loaded: &Loaded, release: &Object) -> Values {
+    let mut values = Values::none(release.place());
+    let (targeted, whole): (Vec<_>, Vec<_>) = references::listed(release, VALUES_FROM)
+        .partition(|(_, entry)| entry["targetPath"].non_empty().is_some());
+    whole.iter().for_each(|(id, entry)| add(&mut values, loaded, id, entry));
+    if let Some(inline) = release["spec"].get("values").filter(|it| it.as_mapping().is_some()) {
+        values.tree.overlay(inline);
+    }
+    targeted.iter().for_each(|(id, entry)| add(&mut values, loaded, id, entry));
+    values
+}
+
+fn add(values: &mut Values, loaded: &Loaded, id: &ObjectId, entry: &Node) {
+    if let Err(error) = try_add(values, loaded, id, entry) {
+        values.fault.get_or_insert(error);
+    }
+}
+
+fn try_add(values: &mut Values, loaded: &Loaded, id: &ObjectId, entry: &Node) -> Result<(), Error> {
+    let key = entry["valuesKey"].non_empty().unwrap_or("values.yaml");
+    let data = loaded.get(id).and_then(config_data);
+    let value = match data.map(|data| data.into_iter().rfind(|(name, _)| *name == key)) {
+        Some(None) if entry["optional"].is_true() => return Ok(()),
+        Some(None) => return Err(Error::new(&entry.origin, format!("{id} has no key {key}"))),
+        found => found.flatten().and_then(|(_, value)| value),
+    };
+    match (entry["targetPath"].non_empty(), value) {
+        (Some(path), Some(value)) if id.kind == "ConfigMap" && !entry["literal"].is_true() => {
+            set_value(&mut values.tree, path, &value)
+        }
+        (Some(path), value) => {
+            // One value from a Secret is a credential, and is better left unknown.
+            let value = value.filter(|_| id.kind == "ConfigMap");
+            set_literal_value(
+                &mut values.tree,
+                path,
+                &value.unwrap_or_else(|| Node::string(format!("${{{key}}}"), &entry.origin)),
+            )
+        }
+        (None, Some(text)) => {
+            let maps = documents(&text)?.into_iter().filter(|it| it.as_mapping().is_some());
+            maps.for_each(|map| values.tree.overlay(&map));
+            Ok(())
+        }
+        (None, None) => {
+            let why = "they are encrypted, or not in the repository";
+            values.unseen = Some(Unseen::new(format!("the values in {id}"), why, &entry.origin));
+            Ok(())
+        }
+    }
+}
+
+/// The documents in `text`, in which whatever came from a Secret is still marked.
+fn documents(text: &Node) -> Result<Vec<Node>, Error> {
+    let values = parse_embedded(&text.exposed(), Dialect::Kubectl)?;
+    if !text.has_marks() {
+        return Ok(values);
+    }
+    let with_marks = parse_embedded(text, Dialect::Kubectl).ok().filter(|all| *all == values);
+    Ok(with_marks.unwrap_or_else(|| values.iter().map(|it| marked(it, "")).collect()))
+}
+
+/// Each value is labelled by its path. A switch is no secret, and no message shows one.
+fn marked(node: &Node, path: &str) -> Node {
+    match &node.value {
+        Value::Mapping(map) => {
+            let entry = |(key, value)| (key, marked(value, &format!("{path}.{key}")));
+            Node::mapping(map.iter().map(entry), &node.origin)
+        }
+        Value::Sequence(items) => {
+            Node::sequence(items.iter().map(|item| marked(item, path)), &node.origin)
+        }
+        Value::Scalar(_) if node.is_null() || node.as_bool().is_some() => node.clone(),
+        Value::Scalar(_) => node.marked(&format!("${{{}}}", path.trim_start_matches('.'))),
+    }
+}

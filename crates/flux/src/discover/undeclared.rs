@@ -1,0 +1,110 @@
+//! Starts that no file declares as it stands: they show only once built, or are known by their
+//! place.
+
+use std::collections::BTreeSet;
+
+use groundup_kustomize::{Kustomize, kustomization_file};
+use groundup_manifest::{Object, path};
+use groundup_repo::Repository;
+use rayon::prelude::*;
+
+use super::{Clue, prefix_for};
+use crate::kinds::{KUSTOMIZE, source_id};
+use crate::kit;
+use crate::root::{Root, RootKind};
+
+/// The clusters beside the `declared` ones: the folders under `clusters` whose build applies them.
+/// If there are none of either, the starts that their place suggests.
+pub(super) fn roots(repository: &Repository, clues: &[Clue], declared: &[Root]) -> Vec<Root> {
+    let tree = &repository.tree;
+    let is_taken =
+        |folder: &str| declared.iter().any(|root| path::below(&root.entry, folder).is_some());
+    let folders: BTreeSet<&str> = tree.files().map(|(file, _)| path::parent(file)).collect();
+    let candidates = folders.into_par_iter().filter(|it| {
+        (is_cluster(it) || is_cluster(path::parent(it)))
+            && kustomization_file(tree, it).is_some()
+            && !is_taken(it)
+    });
+    let built: Vec<Root> = candidates.map(|folder| root_of_folder(repository, folder)).collect();
+    let (assumed, applying): (Vec<Root>, Vec<Root>) = built.into_iter().partition(Root::is_assumed);
+    if declared.is_empty() && applying.is_empty() {
+        by_place(repository, clues, &assumed)
+    } else {
+        applying
+    }
+}
+
+fn is_cluster(folder: &str) -> bool {
+    path::file_name(path::parent(folder)) == "clusters"
+}
+
+/// The folders under `clusters` that hold Kustomizations which no other applies, and the kits; or
+/// else the topmost of any such folders.
+fn by_place(repository: &Repository, clues: &[Clue], assumed: &[Root]) -> Vec<Root> {
+    let tree = &repository.tree;
+    let local_path = |(file, object): &Clue| {
+        let wanted =
+            object["spec"].get("path").filter(|_| object.is(KUSTOMIZE, "Kustomization"))?;
+        let prefix = prefix_for(tree, file, wanted)?;
+        path::join(prefix, wanted.text()).filter(|folder| folder != prefix)
+    };
+    let applied: BTreeSet<String> = clues.iter().filter_map(local_path).collect();
+    let is_unapplied = |file: &str| !applied.iter().any(|it| path::below(it, file).is_some());
+    let is_whole = |object: &Object| {
+        !object.namespace().is_empty() && object["spec"].get("sourceRef").is_some()
+    };
+    let tops = clues
+        .iter()
+        .filter(|clue| is_whole(&clue.1) && local_path(clue).is_some() && is_unapplied(clue.0));
+    let tops: BTreeSet<&str> = tops
+        .map(|(file, _)| {
+            path::folders(file).find(|it| is_cluster(it)).unwrap_or(path::parent(file))
+        })
+        .collect();
+
+    let mut entries: BTreeSet<&str> = tops.iter().copied().filter(|it| is_cluster(it)).collect();
+    entries.extend(
+        assumed
+            .iter()
+            .filter(|it| is_cluster(&it.entry) && !it.prefix.is_empty())
+            .map(|it| it.entry.as_str()),
+    );
+    entries.extend(kit::folders(tree).into_iter().filter(|kit| is_unapplied(kit)));
+    if entries.is_empty() {
+        entries
+            .extend(tops.iter().filter(|it| !path::folders(it).any(|above| tops.contains(above))));
+    }
+    entries.into_iter().map(|entry| root_of_folder(repository, entry)).collect()
+}
+
+/// The root that applies `entry`: the one that its own build holds, or else an assumed one. The
+/// paths of the Kustomizations in it show which folder is the top of the source.
+pub(super) fn root_of_folder(repository: &Repository, entry: &str) -> Root {
+    let (tree, origin) = (&repository.tree, repository.place_of(entry));
+    if kit::is_kit(tree, entry) {
+        return Root::assumed(entry, "", &origin, RootKind::Kit);
+    }
+    let bare = Root::assumed(entry, "", &origin, RootKind::Bare);
+    let objects = Kustomize::new(tree, &|_| None).build_for_flux(&bare.kustomization).objects;
+    let inside = format!("{entry}/");
+    // The paths of a generated artifact say nothing of the repository.
+    let direct = |it: &&Object| {
+        it.is(KUSTOMIZE, "Kustomization")
+            && it.at("spec.sourceRef.kind").text() != "ExternalArtifact"
+    };
+    let located = objects.iter().filter(direct).filter_map(|it| {
+        let wanted = it["spec"]
+            .get("path")
+            .filter(|wanted| path::join("", wanted.text()).is_some_and(|it| !it.is_empty()))?;
+        Some((it, prefix_for(tree, &inside, wanted)?))
+    });
+    let located: Vec<(&Object, &str)> = located.collect();
+    let own = located.iter().find_map(|(kustomization, prefix)| {
+        let wanted = source_id(kustomization, kustomization.at("spec.sourceRef"));
+        let source = objects.iter().find(|it| it.id() == wanted).cloned();
+        Root::new((*kustomization).clone(), source, prefix, RootKind::ByHand)
+            .filter(|root| root.entry == entry)
+    });
+    let prefix = located.iter().map(|(_, prefix)| *prefix).min().unwrap_or_default();
+    own.unwrap_or_else(|| Root::assumed(entry, prefix, &origin, RootKind::Bare))
+}

@@ -1,0 +1,63 @@
+//! The guard against pruning.
+//!
+//! The Kustomization that loses an object deletes it, unless the object on the cluster says not to. So
+//! each move comes with that mark, which must be on the cluster before the move is.
+
+use groundup_engine::edit::nodes::text;
+use groundup_engine::edit::{Draft, Spot};
+use groundup_manifest::{Object, ObjectId};
+
+use crate::fleet::Fleet;
+
+const PRUNE: &str = "kustomize.toolkit.fluxcd.io/prune";
+const DISABLED: &str = "disabled";
+/// How Flux applies an object.
+pub(super) const APPLY_POLICY: &str = "kustomize.toolkit.fluxcd.io/ssa";
+/// Flux reads the guard from either. The second serves where an anchor shares the first.
+const PLACES: [&str; 2] = ["annotations", "labels"];
+
+/// A value that is unknown may be true.
+pub(crate) fn prunes(unit: &Object) -> bool {
+    unit["spec"].get("prune").is_some_and(|it| it.as_bool() != Some(false))
+}
+
+pub(crate) fn is_guarded(object: &Object) -> bool {
+    PLACES.iter().any(|place| object["metadata"][place][PRUNE].text() == DISABLED)
+}
+
+/// If Flux only ever creates `object`, a guard that is added to it never reaches the cluster.
+pub(crate) fn is_ever_updated(object: &Object) -> bool {
+    let policy = |place: &&str| object["metadata"][place][APPLY_POLICY].text();
+    !PLACES.iter().map(policy).any(|policy| policy.eq_ignore_ascii_case("IfNotPresent"))
+}
+
+pub(super) fn guard(object: &mut Object) {
+    object.set(&["metadata", PLACES[0], PRUNE], text(DISABLED));
+}
+
+/// `object`, in a form that is the same with a guard and without.
+pub(crate) fn unguarded(object: &Object) -> serde_json::Value {
+    let mut guarded = object.clone();
+    PLACES.iter().for_each(|place| guarded.set(&["metadata", place, PRUNE], text(DISABLED)));
+    // Setting it may change the order of the keys.
+    guarded.to_json()
+}
+
+/// `start`, with the guards of these objects of these clusters, and no other edit.
+pub(crate) fn guards(fleet: &Fleet, start: &Draft, objects: &[(usize, ObjectId)]) -> Draft {
+    let mut draft = start.clone();
+    for (cluster, id) in objects {
+        let units = &fleet.clusters[*cluster].loaded.units;
+        let copies = units.iter().flat_map(|it| it.sets.iter().flatten());
+        let unguarded = copies.filter(|copy| copy.id() == *id && !is_guarded(copy));
+        for source in unguarded.filter_map(|copy| start.source(copy)) {
+            add_guard(&mut draft, &source);
+        }
+    }
+    draft
+}
+
+pub(super) fn add_guard(draft: &mut Draft, source: &Spot) -> Option<()> {
+    let mut spots = PLACES.iter().map(|place| source.at("metadata").key(place).key(PRUNE));
+    spots.find_map(|spot| draft.set(&spot, &text(DISABLED)))
+}

@@ -1,0 +1,190 @@
+//! Whether the guards that a move needs have reached the clusters, as far as Git shows.
+//!
+//! Flux looks for the guard on the live object. So what counts is what a cluster builds from the
+//! revision that it follows, and not what the working tree holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use groundup_engine::edit::{Reason, Wait};
+use groundup_engine::stages::short;
+use groundup_fetch::{Checkout, GitReference, Revision, Wanted};
+use groundup_manifest::{Object, ObjectId};
+use groundup_needs::symbol;
+use groundup_repo::Repository;
+use groundup_repo::git_url::normalized;
+
+use super::dependencies::dependency;
+use super::guard::{is_guarded, prunes};
+use crate::address::wanted;
+use crate::cluster::load;
+use crate::fleet::Fleet;
+use crate::fleet::with_a_pruning_root;
+use crate::kinds::{KUSTOMIZE, source_id};
+use crate::load::{Loaded, LoadedUnit};
+use crate::rules::is_suspended;
+
+/// What a cluster is taken to run, and the reason to give for a guard that this lacks.
+type Deployed = Result<(Loaded, Reason), Reason>;
+
+/// What was loaded so far, by cluster and source.
+type Deployments = Mutex<BTreeMap<(usize, ObjectId), Option<Deployed>>>;
+
+pub(super) struct Landing<'a> {
+    repository: &'a Repository,
+    /// The files as they were when the run began.
+    start: &'a Fleet,
+    deployed: Arc<Deployments>,
+}
+
+impl<'a> Landing<'a> {
+    pub(super) fn new(repository: &'a Repository, start: &'a Fleet) -> Self {
+        Self { repository, start, deployed: repository.memo() }
+    }
+
+    /// What must happen before these objects may leave the Kustomizations that they have in `before`.
+    pub(super) fn waits(&self, before: &Fleet, leaving: &[(usize, ObjectId)]) -> Vec<Wait> {
+        let wait = |(cluster, object): &(usize, ObjectId)| {
+            let current = &before.clusters[*cluster].loaded;
+            let mut units = holders(current, object).map(|(unit, _)| unit);
+            let reason = units.find_map(|unit| self.reason(*cluster, current, unit, object))?;
+            Some(Wait { cluster: *cluster, object: object.clone(), reason })
+        };
+        leaving.iter().filter_map(wait).collect()
+    }
+
+    fn reason(
+        &self,
+        cluster: usize,
+        current: &Loaded,
+        unit: &Object,
+        object: &ObjectId,
+    ) -> Option<Reason> {
+        let source = source_id(unit, unit.at("spec.sourceRef"));
+        let mut cache = self.deployed.lock().expect("no thread panics while it holds the lock");
+        let deployed = cache.entry((cluster, source.clone()));
+        let deployed = deployed.or_insert_with(|| self.load(cluster, current.get(&source)));
+        let (deployed, lacking) = match &*deployed {
+            None => (&self.start.clusters[cluster].loaded, &Reason::Unwritten),
+            Some(Ok((loaded, lacking))) => (loaded, lacking),
+            Some(Err(reason)) => return prunes(unit).then(|| reason.clone()),
+        };
+        let mut held = holders(deployed, object).peekable();
+        if held.peek().is_none() {
+            // The cluster never got it, unless it lies in a part that could not be built.
+            let is_unread = |old: &LoadedUnit| {
+                !old.faults.is_empty() || (old.object.id() == unit.id() && !old.unseen.is_empty())
+            };
+            return (prunes(unit) && deployed.units.iter().any(is_unread)).then(|| lacking.clone());
+        }
+        // A change of `prune` races with the move that it is merged with, so either value counts.
+        let mut at_risk =
+            held.filter(|(old, _)| prunes(old) || current.get(&old.id()).is_some_and(prunes));
+        at_risk.find_map(|(old, copy)| match is_guarded(copy) {
+            true => suspension(deployed, old).map(Reason::Suspended),
+            false => Some(lacking.clone()),
+        })
+    }
+
+    /// The cluster, built from the revision that `source` follows. `None` outside Git.
+    fn load(&self, cluster: usize, source: Option<&Object>) -> Option<Deployed> {
+        let checkout = Checkout::around(&self.repository.folder)?;
+        match checkout.leaves_out(&self.repository.folder) {
+            Ok(true) => None,
+            Ok(false) => Some(self.load_from(&checkout, cluster, source)),
+            Err(error) => Some(Err(unreadable(error))),
+        }
+    }
+
+    fn load_from(&self, checkout: &Checkout, cluster: usize, source: Option<&Object>) -> Deployed {
+        let (url, reference) = followed(source);
+        let resolved =
+            checkout.resolve(&reference, |remote| normalized(remote) == normalized(&url));
+        let name = resolved.map_err(unreadable)?.ok_or(Reason::Unfetched(reference))?;
+        let lacking = Reason::Unmerged(name.clone());
+        let revision = Revision::check_out(&self.repository.folder, &name).map_err(unreadable)?;
+
+        let folder =
+            revision.counterpart(&self.repository.folder).ok_or_else(|| lacking.clone())?;
+        let then = self.repository.at_revision(folder).map_err(unreadable)?;
+        let cluster = &self.start.clusters[cluster].cluster;
+        let (loaded, _) = load(&then, cluster).map_err(unreadable)?;
+        Ok((with_a_pruning_root(loaded, cluster), lacking))
+    }
+}
+
+/// The objects that a Kustomization applies in `before`, and no longer in `after`, each with its
+/// cluster.
+pub(super) fn leaving(before: &Fleet, after: &Fleet) -> Vec<(usize, ObjectId)> {
+    let mut leaving = BTreeSet::new();
+    for (cluster, (old, new)) in before.clusters.iter().zip(&after.clusters).enumerate() {
+        let (old, new) = (holdings(&old.loaded), holdings(&new.loaded));
+        leaving.extend(old.difference(&new).map(|(_, object)| (cluster, object.clone())));
+    }
+    Vec::from_iter(leaving)
+}
+
+/// What to mind when the move of `guarded` is merged. An object that neither waits nor has a guard
+/// yet was never on the cluster.
+pub(super) fn caution(fleet: &Fleet, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
+    let mut held =
+        guarded.iter().flat_map(|(cluster, id)| holders(&fleet.clusters[*cluster].loaded, id));
+    let (unit, object) = held.find(|(_, object)| waits || is_guarded(object))?;
+    Some(format!(
+        "{} would delete {} as it moves, but for its guard against pruning. Merge the move only once {} has reconciled that guard.",
+        short(unit),
+        object.id(),
+        unit.name()
+    ))
+}
+
+fn unreadable(cause: impl fmt::Display) -> Reason {
+    Reason::Unreadable(cause.to_string())
+}
+
+/// The URL of `source`, and what it follows. An artifact is taken to be made of the default branch.
+fn followed(source: Option<&Object>) -> (String, GitReference) {
+    let is_known = |source: &&Object| {
+        source.at("spec.url").non_empty().is_some()
+            && source.at("spec.ref").leaves().all(|field| !symbol::is_in(field.text()))
+    };
+    match source.filter(is_known).map(wanted) {
+        Some(Ok(Wanted::Git { url, reference })) => (url, reference),
+        _ => (String::new(), GitReference::Default),
+    }
+}
+
+/// Each Kustomization, with each object that it applies.
+fn applied(loaded: &Loaded) -> impl Iterator<Item = (&Object, &Object)> {
+    let kustomizations = loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE);
+    kustomizations.flat_map(|unit| unit.objects().map(|object| (&unit.object, object)))
+}
+
+fn holdings(loaded: &Loaded) -> BTreeSet<(ObjectId, ObjectId)> {
+    applied(loaded).map(|(unit, object)| (unit.id(), object.id())).collect()
+}
+
+fn holders<'l>(
+    loaded: &'l Loaded,
+    id: &ObjectId,
+) -> impl Iterator<Item = (&'l Object, &'l Object)> {
+    applied(loaded).filter(|(_, object)| object.id() == *id)
+}
+
+/// What keeps `unit` from applying a new commit: itself, its source, or what it depends on.
+fn suspension(loaded: &Loaded, unit: &Object) -> Option<ObjectId> {
+    let (mut unvisited, mut visited) = (vec![unit], BTreeSet::new());
+    while let Some(object) = unvisited.pop() {
+        if is_suspended(object) {
+            return Some(object.id());
+        }
+        let dependencies = object.at("spec.dependsOn").items().iter();
+        let awaited = dependencies.map(|entry| dependency(object, entry));
+        let awaited = awaited.chain([source_id(object, object.at("spec.sourceRef"))]);
+        unvisited.extend(
+            awaited.filter(|id| visited.insert(id.clone())).filter_map(|id| loaded.get(&id)),
+        );
+    }
+    None
+}

@@ -1,0 +1,91 @@
+//! Which folders a build passes through.
+
+use std::collections::BTreeSet;
+
+use groundup_kustomize::kustomization_file;
+use groundup_manifest::{Node, Tree, path};
+
+use crate::fleet::{Fleet, LoadedCluster};
+use crate::kinds::KUSTOMIZE;
+
+/// The kustomization of `folder`.
+pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
+    kustomization_file(tree, folder)?.documents().ok()?.first()
+}
+
+/// Every folder that a loaded Kustomization builds from the checkout.
+pub(crate) fn in_use(fleet: &Fleet) -> BTreeSet<String> {
+    let mut unvisited = Vec::new();
+    for LoadedCluster { loaded, cluster, .. } in &fleet.clusters {
+        for unit in loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE) {
+            let spec = &unit.object["spec"];
+            let home =
+                path::join(&cluster.root.prefix, spec["path"].text().trim_start_matches('/'));
+            // The top of a generated artifact is not that of the repository.
+            let is_generated = spec.at("sourceRef.kind").text() == "ExternalArtifact";
+            let home = home.filter(|home| !is_generated || *home != cluster.root.prefix);
+            if let Some(home) = home.filter(|_| fleet.builds_from_the_checkout(unit)) {
+                let components = spec["components"].items().iter();
+                unvisited.extend(components.filter_map(|entry| path::join(&home, entry.text())));
+                unvisited.push(home);
+            }
+        }
+    }
+    let mut folders = BTreeSet::new();
+    while let Some(folder) = unvisited.pop() {
+        if fleet.tree.is_folder(&folder) && folders.insert(folder.clone()) {
+            unvisited.extend(entries(&fleet.tree, &folder));
+        }
+    }
+    folders
+}
+
+/// The folders from `home` down to the one that lists `file`.
+pub(super) fn route(tree: &Tree, home: &str, file: &str) -> Option<Vec<String>> {
+    routes(tree, home).into_iter().find(|route| {
+        route.last().is_some_and(|folder| entries(tree, folder).iter().any(|it| it == file))
+    })
+}
+
+/// The nearest folder that is built as a part of each of `homes`.
+pub(super) fn common_base(tree: &Tree, homes: &[String]) -> Option<String> {
+    let parts = |home: &String| -> Vec<String> {
+        routes(tree, home).into_iter().filter_map(|mut it| it.pop()).collect()
+    };
+    let all: Vec<Vec<String>> = homes.iter().map(parts).collect();
+    all.first()?.iter().find(|folder| all.iter().all(|it| it.contains(folder))).cloned()
+}
+
+/// How a kustomization in `folder` names `target`.
+pub(super) fn relative(folder: &str, target: &str) -> String {
+    match path::below(folder, target) {
+        Some(rest) => rest.into(),
+        None => format!("../{}", relative(path::parent(folder), target)),
+    }
+}
+
+/// The way from `home` to each folder that it builds, the shortest first.
+fn routes(tree: &Tree, home: &str) -> Vec<Vec<String>> {
+    let (mut routes, mut next) = (vec![vec![home.to_owned()]], 0);
+    while let Some(route) = routes.get(next).cloned() {
+        for entry in route.last().into_iter().flat_map(|folder| entries(tree, folder)) {
+            if tree.is_folder(&entry) && routes.iter().all(|it| it.last() != Some(&entry)) {
+                routes.push([route.clone(), vec![entry]].concat());
+            }
+        }
+        next += 1;
+    }
+    routes
+}
+
+/// The files and folders that `folder` lists. With no kustomization, it lists all that it holds.
+fn entries(tree: &Tree, folder: &str) -> Vec<String> {
+    let Some(index) = index(tree, folder) else {
+        let is_a_base =
+            |it: &&str| it.len() > folder.len() && kustomization_file(tree, it).is_some();
+        let files = tree.below(folder).map(|(file, _)| file);
+        return files.map(|it| path::folders(it).find(is_a_base).unwrap_or(it).into()).collect();
+    };
+    let listed = ["resources", "bases", "components"].into_iter().flat_map(|it| index[it].items());
+    listed.filter_map(|it| path::join(folder, it.text())).collect()
+}

@@ -1,0 +1,65 @@
+//! What `fix` asks of Flux to prove a move.
+
+use std::collections::BTreeSet;
+
+use groundup_engine::Clusters;
+use groundup_engine::edit::{Applied, Candidate, Draft, Moves, Verdict, Wait};
+use groundup_manifest::{Object, ObjectId};
+use groundup_repo::Repository;
+
+use super::landing::{self, Landing};
+use super::{guard, handover, layout};
+use crate::fleet::{Fleet, LoadedCluster};
+use crate::kinds::KUSTOMIZE;
+use crate::load::LoadedUnit;
+
+impl Moves for Fleet {
+    fn judge(&self, after: &dyn Clusters, candidate: &Candidate) -> Verdict {
+        after.downcast().map_or(Verdict::Harmful, |after| handover::judge(self, after, candidate))
+    }
+
+    fn waits(
+        &self,
+        repository: &Repository,
+        before: &dyn Clusters,
+        after: &dyn Clusters,
+    ) -> Vec<Wait> {
+        let (before, after) =
+            before.downcast().zip(after.downcast()).expect("a proved edit keeps the engine");
+        Landing::new(repository, self).waits(before, &landing::leaving(before, after))
+    }
+
+    fn guards(&self, draft: &Draft, objects: &[(usize, ObjectId)]) -> Draft {
+        guard::guards(self, draft, objects)
+    }
+
+    fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
+        landing::caution(self, guarded, waits)
+    }
+
+    fn is_same(&self, old: &Object, new: &Object) -> bool {
+        handover::is_same(old, new)
+    }
+
+    fn may_add(&self, object: &Object) -> bool {
+        object.group() == KUSTOMIZE
+    }
+
+    fn folders_in_use(&self) -> BTreeSet<String> {
+        layout::in_use(self)
+    }
+
+    fn applied(&self) -> Vec<Applied<'_>> {
+        let applied = self.clusters.iter().map(|LoadedCluster { cluster, loaded, .. }| Applied {
+            prefix: &cluster.root.prefix,
+            objects: loaded.units.iter().flat_map(LoadedUnit::objects).collect(),
+        });
+        applied.collect()
+    }
+
+    fn urls(&self) -> Vec<String> {
+        let sources = self.clusters.iter().map(|member| &member.cluster.root.source);
+        let of_git = sources.filter(|source| source.kind() == "GitRepository");
+        of_git.map(|source| source.at("spec.url").text().to_owned()).collect()
+    }
+}

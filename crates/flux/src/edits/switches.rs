@@ -1,0 +1,92 @@
+//! Turning off the value that causes a need.
+
+use groundup_engine::edit::nodes::plain;
+use groundup_engine::edit::{Candidate, Rank};
+use groundup_engine::stages::short;
+use groundup_manifest::Object;
+use groundup_manifest::edit::Key;
+use groundup_model::{Link, NeedKind};
+
+use super::Scene;
+use super::new_unit::Copying;
+use crate::kinds::HELM;
+use crate::load::LoadedUnit;
+
+impl<'a> Scene<'a> {
+    pub(super) fn switches(&self) -> Vec<Candidate> {
+        let causes = self
+            .finding
+            .chain
+            .iter()
+            .chain(&self.finding.also)
+            .filter(|it| it.need == NeedKind::Crd)
+            .map(|it| &it.link);
+        let mut candidates = Vec::new();
+        for cause in causes {
+            candidates.extend(self.switch_at(cause));
+            for release in self.waiters().filter(|it| it.object.group() == HELM) {
+                candidates.extend(self.switches_above(release, cause));
+            }
+        }
+        candidates
+    }
+
+    /// The `true` that a link itself points at.
+    fn switch_at(&self, cause: &Link) -> Option<Candidate> {
+        let spot = self.draft.find(&cause.origin, |_, node| node.is_true())?;
+        let names = spot
+            .path
+            .iter()
+            .filter_map(|key| if let Key::Name(name) = key { Some(name.as_str()) } else { None });
+        let owner = self
+            .draft
+            .read(&spot.file, |editor| Some(Object(editor.documents[spot.document].clone())))?;
+        let (field, whose) = (
+            names.collect::<Vec<_>>().join("."),
+            if owner.name().is_empty() { spot.file.clone() } else { short(&owner) },
+        );
+        // The same line may be what brings a chart's CRDs.
+        (!field.to_lowercase().contains("crd")).then_some(())?;
+        let candidate = self.candidate(format!("set `{field}` to false in {whose}"), |draft| {
+            draft.set(&spot, &plain("false"))
+        })?;
+        Some(losing(candidate).endangering("what it turns on is lost"))
+    }
+
+    /// The values that a template tests before it comes to the line of a link.
+    fn switches_above(&self, release: &'a LoadedUnit, cause: &Link) -> Vec<Candidate> {
+        let template = cause
+            .origin
+            .file()
+            .and_then(|file| self.fleet.tree.file(file)?.text().ok())
+            .unwrap_or_default();
+        let tests = template
+            .lines()
+            .take(cause.origin.line() as usize)
+            .filter(|it| it.contains("{{") && it.contains("if "));
+        let mentions = tests.flat_map(|line| line.split(".Values.").skip(1));
+        let fields = mentions
+            .filter_map(|it| it.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).next());
+        let mut candidates = Vec::new();
+        for field in fields {
+            let summary = format!("set the value `{field}` to false in {}", short(&release.object));
+            let Some(off) = self.setting(
+                summary,
+                &release.object,
+                &format!("spec.values.{field}"),
+                &plain("false"),
+            ) else {
+                continue;
+            };
+            let redeclared = |copying| self.redeclared(release, cause, copying, off.clone());
+            candidates.extend(Copying::BOTH.into_iter().filter_map(redeclared));
+            // The search names what is lost.
+            candidates.push(losing(off).ranked(Rank::Unsafe));
+        }
+        candidates
+    }
+}
+
+fn losing(candidate: Candidate) -> Candidate {
+    Candidate { may_lose: true, ..candidate }
+}

@@ -1,0 +1,117 @@
+//! Flux as an engine: detecting it, and loading its clusters.
+
+use groundup_engine::edit::{Candidate, Draft, Moves};
+use groundup_engine::live::{Contents, Controllers};
+use groundup_engine::readers::{Reader, Survey};
+use groundup_engine::{Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved};
+use groundup_model::{Finding, Graph};
+use groundup_plan::rehearsal::Scenario;
+use groundup_repo::{Failure, Repository};
+use rayon::prelude::*;
+
+use crate::cluster::render;
+use crate::discover::{Cluster, discover, others, shows_flux, version};
+use crate::fleet::{Fleet, LoadedCluster};
+use crate::live::{self, FluxControllers};
+use crate::{edits, rehearsal};
+
+/// Flux, with flux-operator.
+pub struct Flux;
+
+/// The clusters that were found. A failure counts only if no other engine takes the repository.
+struct Discovered(Result<Vec<Cluster>, Failure>);
+
+impl Engine for Flux {
+    fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
+        let listed = repository.config.clusters.iter().map(Some);
+        for own in listed.chain([None]) {
+            version(repository, own)?;
+        }
+        if repository.starts_at_a_file() {
+            return Ok(None);
+        }
+        let discovered = discover(repository);
+        let evidence = match &discovered {
+            Ok(clusters) if clusters.is_empty() => return Ok(None),
+            Ok(clusters) if shows_flux(&repository.tree) => {
+                match clusters.iter().all(|cluster| cluster.root.is_assumed()) {
+                    true => Evidence::AssumedRoot,
+                    false => Evidence::Root,
+                }
+            }
+            _ => Evidence::Hint,
+        };
+        Ok(Some(Claim { evidence, input: Box::new(Discovered(discovered)) }))
+    }
+
+    fn api_groups(&self) -> &'static [&'static str] {
+        &[".fluxcd.io"]
+    }
+
+    fn readers(&self, survey: &Survey) -> Vec<Reader> {
+        crate::readers::readers(survey)
+    }
+
+    fn controllers(&self) -> Option<&dyn Controllers> {
+        Some(&FluxControllers)
+    }
+}
+
+impl Input for Discovered {
+    fn load(
+        self: Box<Self>,
+        repository: &Repository,
+        scope: Scope,
+        _: &Intent,
+    ) -> Result<Solved, Failure> {
+        let asked = self.0?;
+        let study = |cluster| LoadedCluster::solve(repository, cluster);
+        // One that does not load is still minded, among the readers.
+        let study_others = |others: Vec<Cluster>| -> Vec<_> {
+            others.into_par_iter().filter_map(|other| study(other).ok()).collect()
+        };
+        let left_out = (scope != Scope::Asked).then(|| others::left_out(repository, &asked));
+        let studied = asked.into_par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
+        let (mut fleet, mut other_outcomes) = (Fleet::new(repository), Vec::new());
+        let outcomes = fleet.add(studied);
+        if let Some(left_out) = left_out {
+            other_outcomes.extend(fleet.add(study_others(left_out)));
+            other_outcomes
+                .extend(fleet.add(study_others(others::undeclared(repository, &fleet.clusters))));
+        }
+        Ok(Solved { outcomes, other_outcomes, clusters: Box::new(fleet) })
+    }
+
+    fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
+        Ok(self.0?.par_iter().map(|cluster| render(repository, cluster)).collect())
+    }
+}
+
+impl Clusters for Fleet {
+    fn edits(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Vec<Candidate> {
+        edits::candidates(self, draft, cluster, finding)
+    }
+
+    fn advice(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Option<String> {
+        edits::advice(self, draft, cluster, finding)
+    }
+
+    fn moves(&self) -> Option<&dyn Moves> {
+        Some(self)
+    }
+
+    fn contents(&self, cluster: usize) -> Option<Contents> {
+        Some(live::contents(&self.clusters[cluster]))
+    }
+
+    fn scenario(
+        &self,
+        repository: &Repository,
+        cluster: usize,
+        graph: &Graph,
+        _: bool,
+    ) -> Result<Scenario, Failure> {
+        let LoadedCluster { loaded, baseline, .. } = &self.clusters[cluster];
+        Ok(rehearsal::scenario(repository, loaded, baseline, graph))
+    }
+}

@@ -1,0 +1,127 @@
+//! The version of Flux, and the flags and gates of its controllers.
+
+use std::fmt;
+use std::str::FromStr;
+
+use groundup_manifest::{Node, Object};
+
+/// A minor release of Flux 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FluxVersion(u32);
+
+/// A text that is no version of Flux.
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a version of Flux such as 2.7 or v2.7.3")]
+pub struct InvalidVersion(String);
+
+impl FluxVersion {
+    const SKIPS_IN_WAITS: Self = Self(7);
+    const HELM_4: Self = Self(8);
+    const STRICT_SUBSTITUTION: Self = Self(9);
+    /// The earliest whose controllers the model has been compared with.
+    const OBSERVED: Self = Self(9);
+}
+
+impl FromStr for FluxVersion {
+    type Err = InvalidVersion;
+
+    fn from_str(text: &str) -> Result<Self, InvalidVersion> {
+        let minor = match text.trim_start_matches(['v', '~']).split_once('.') {
+            Some(("2", rest)) => rest.split('.').next().and_then(|minor| minor.parse().ok()),
+            // The releases before 2.0 behave like it in all that is modelled.
+            Some(("0", _)) => Some(0),
+            _ => None,
+        };
+        minor.map(Self).ok_or_else(|| InvalidVersion(text.into()))
+    }
+}
+
+impl fmt::Display for FluxVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "2.{}", self.0)
+    }
+}
+
+/// How the controllers of one cluster behave. An unknown version is taken to be the newest.
+#[derive(Default)]
+pub(crate) struct Installation {
+    pub version: Option<FluxVersion>,
+    /// The controllers' arguments, and the text of patches to them.
+    pub arguments: String,
+}
+
+impl Installation {
+    /// Reads the `spec` of a FluxInstance.
+    pub(crate) fn read_instance(&mut self, instance: &Node) {
+        self.version = self.version.or(instance.at("distribution.version").text().parse().ok());
+        for patch in instance.at("kustomize.patches").items() {
+            let lines =
+                patch["patch"].text().lines().filter(|line| !line.trim_start().starts_with('#'));
+            self.arguments.extend(lines.flat_map(|line| [line, " "]));
+        }
+        if instance.at("cluster.multitenant").is_true() {
+            self.arguments.push_str("--no-cross-namespace-refs=true --no-remote-bases=true ");
+        }
+    }
+
+    /// Reads the controllers among the objects that `flux bootstrap` commits.
+    pub(crate) fn read_components(&mut self, objects: &[Object]) {
+        let of_flux = |it: &&Object| it.label("app.kubernetes.io/part-of") == Some("flux");
+        for controller in objects.iter().filter(|it| it.kind() == "Deployment").filter(of_flux) {
+            let version =
+                controller.label("app.kubernetes.io/version").and_then(|it| it.parse().ok());
+            self.version = self.version.or(version);
+            let containers = controller.at("spec.template.spec.containers").items().iter();
+            let arguments = containers.flat_map(|container| container["args"].items());
+            self.arguments.extend(arguments.flat_map(|argument| [argument.text(), " "]));
+        }
+    }
+
+    /// Whether an undefined variable fails the build: `None` if that turns on an unknown version.
+    pub(crate) fn substitutes_strictly(&self) -> Option<bool> {
+        let by_version = self.version.map(|version| version >= FluxVersion::STRICT_SUBSTITUTION);
+        self.switch("StrictPostBuildSubstitutions").or(by_version)
+    }
+
+    /// Whether a health check that gives a namespace to a cluster-scoped object surely never passes.
+    pub(crate) fn is_known_to_miss_misplaced_checks(&self) -> bool {
+        self.version.is_some_and(|version| version >= FluxVersion::OBSERVED)
+    }
+
+    pub(crate) fn waits_for_skipped_objects(&self) -> bool {
+        self.version.is_some_and(|version| version < FluxVersion::SKIPS_IN_WAITS)
+    }
+
+    pub(crate) fn waits_like_helm_3(&self) -> bool {
+        self.version.is_some_and(|version| version < FluxVersion::HELM_4)
+            || self.switch("UseHelm3Defaults") == Some(true)
+    }
+
+    pub(crate) fn retries_releases_by_default(&self) -> bool {
+        self.switch("DefaultToRetryOnFailure") == Some(true)
+    }
+
+    pub(crate) fn forbids_cross_namespace_sources(&self) -> bool {
+        self.switch("--no-cross-namespace-refs") == Some(true)
+    }
+
+    pub(crate) fn forbids_remote_bases(&self) -> bool {
+        self.switch("--no-remote-bases") == Some(true)
+    }
+
+    /// Whether `--custom-apply-stage-kinds` lists the kind of `object`.
+    pub(crate) fn has_custom_stage_for(&self, object: &Object) -> bool {
+        let mut lists = self.arguments.split("--custom-apply-stage-kinds=").skip(1);
+        lists.any(|rest| {
+            let list = rest.split([' ', '"', '\'']).next().unwrap_or_default();
+            list.split(',').any(|it| {
+                it.rsplit_once('/').unwrap_or(("", it)) == (object.group(), object.kind())
+            })
+        })
+    }
+
+    /// A flag or a feature gate, as it was last set.
+    fn switch(&self, name: &str) -> Option<bool> {
+        self.arguments.rsplit_once(name).map(|(_, rest)| !rest.starts_with("=false"))
+    }
+}

@@ -1,0 +1,169 @@
+//! Bootstrap kits: a folder of numbered slot files, applied by a Kustomization that lies elsewhere.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use groundup_kustomize::kustomization_file;
+use groundup_manifest::{Node, Tree, path};
+use groundup_repo::{Failure, read_tree};
+
+/// Whether the kustomization of `folder` lists mostly slot files, such as `06a-cutover.yaml`.
+pub(crate) fn is_kit(tree: &Tree, folder: &str) -> bool {
+    let documents = kustomization_file(tree, folder).and_then(|file| file.documents().ok());
+    let resources =
+        documents.and_then(<[Node]>::first).map_or(&[][..], |it| it["resources"].items());
+    let slots = resources.iter().filter(|it| is_slot(path::file_name(it.text())));
+    slots.count() * 2 > resources.len()
+}
+
+fn is_slot(name: &str) -> bool {
+    let number = name.split_once('-').map(|(slot, _)| slot.trim_end_matches(char::is_lowercase));
+    path::is_yaml(name) && number.is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// How a kit's releases compare with a file of expected dependencies.
+pub struct Audit {
+    /// The first stage that failed, if one did.
+    pub status: AuditStatus,
+    /// What differs, and what is deferred.
+    pub lines: Vec<String>,
+}
+
+/// The result of an [`Audit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AuditStatus {
+    /// They agree.
+    Agrees,
+    /// A release or an edge is not as expected.
+    Differs,
+    /// The expected graph has a cycle.
+    Cyclic,
+    /// There is nothing sound to compare.
+    Unusable,
+}
+
+type Edges = BTreeMap<String, BTreeSet<String>>;
+
+/// Compares the `dependsOn` of the releases in the kit's folder, by name alone, with `expected`.
+pub fn audit_kit(
+    repository: &Path,
+    entry: Option<&str>,
+    expected: &Path,
+) -> Result<Audit, Failure> {
+    let tree = read_tree(repository, entry.as_slice())?;
+    let graphs =
+        kit_folder(&tree, entry).and_then(|kit| Ok((releases(&tree, &kit)?, slots(expected)?)));
+    let (actual, expected) = match graphs {
+        Ok(graphs) => graphs,
+        Err(problem) => return Ok(Audit { status: AuditStatus::Unusable, lines: vec![problem] }),
+    };
+    let stages = [
+        (AuditStatus::Differs, differences(&actual, &expected)),
+        (AuditStatus::Differs, unknown_names(&expected)),
+        (AuditStatus::Cyclic, cycles(&expected)),
+    ];
+    let failed = stages.into_iter().find(|(_, problems)| !problems.is_empty());
+    let (status, mut lines) = failed.unwrap_or((AuditStatus::Agrees, Vec::new()));
+    let deferred = expected.keys().filter(|name| !actual.contains_key(*name));
+    lines.extend(
+        deferred.map(|name| format!("{name} is deferred: it is expected, and has no file")),
+    );
+    Ok(Audit { status, lines })
+}
+
+/// Every folder that is a kit.
+pub(crate) fn folders(tree: &Tree) -> Vec<&str> {
+    let kustomizations =
+        tree.files().filter(|(file, _)| path::file_name(file) == "kustomization.yaml");
+    kustomizations
+        .map(|(file, _)| path::parent(file))
+        .filter(|folder| is_kit(tree, folder))
+        .collect()
+}
+
+fn kit_folder(tree: &Tree, entry: Option<&str>) -> Result<String, String> {
+    match (entry, folders(tree).as_slice()) {
+        (Some(entry), _) => {
+            let folder = path::join("", entry).filter(|folder| tree.is_folder(folder));
+            folder.ok_or_else(|| format!("there is no folder {entry}"))
+        }
+        (None, [only]) => Ok((*only).into()),
+        (None, kits) => Err(format!("found {} kits; name one with --entry", kits.len())),
+    }
+}
+
+fn releases(tree: &Tree, kit: &str) -> Result<Edges, String> {
+    let mut releases = Edges::new();
+    for (_, file) in
+        tree.below(kit).filter(|(it, _)| path::parent(it) == kit && it.ends_with(".yaml"))
+    {
+        let documents = file.documents().map_err(|error| error.to_string())?;
+        for release in documents.iter().filter(|it| it["kind"].text() == "HelmRelease") {
+            let name = release.at("metadata.name");
+            let edges =
+                release.at("spec.dependsOn").items().iter().map(|it| it["name"].text().into());
+            if releases.insert(name.text().into(), edges.collect()).is_some() {
+                return Err(format!("{}: a second release is named {}", name.origin, name.text()));
+            }
+        }
+    }
+    if releases.is_empty() { Err(format!("{kit} holds no HelmRelease")) } else { Ok(releases) }
+}
+
+fn slots(expected: &Path) -> Result<Edges, String> {
+    let (name, location) = (expected.display().to_string(), expected.to_owned());
+    let file = groundup_manifest::File::lazy(&name, move || groundup_fetch::read_file(&location));
+    let documents = file.documents().map_err(|error| error.to_string())?;
+    let mut slots = Edges::new();
+    for slot in documents.iter().flat_map(|document| document["slots"].items()) {
+        let name = slot["name"]
+            .non_empty()
+            .ok_or_else(|| format!("{}: a slot has no name", slot.origin))?;
+        slots.insert(
+            name.into(),
+            slot["depends_on"].items().iter().map(|it| it.text().into()).collect(),
+        );
+    }
+    if slots.is_empty() { Err(format!("{name} lists no slots")) } else { Ok(slots) }
+}
+
+fn differences(actual: &Edges, expected: &Edges) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, edges) in actual {
+        let Some(wanted) = expected.get(name) else {
+            lines.push(format!("{name} is not expected"));
+            continue;
+        };
+        lines.extend(wanted.difference(edges).map(|it| format!("{name} lacks the edge to {it}")));
+        lines
+            .extend(edges.difference(wanted).map(|it| format!("{name} has an extra edge to {it}")));
+    }
+    lines
+}
+
+fn unknown_names(expected: &Edges) -> Vec<String> {
+    let edges =
+        expected.iter().flat_map(|(name, edges)| edges.iter().map(move |edge| (name, edge)));
+    let unknown = edges.filter(|(_, edge)| !expected.contains_key(*edge));
+    unknown
+        .map(|(name, edge)| format!("{name} is expected to depend on {edge}, which is no slot"))
+        .collect()
+}
+
+/// Peels off the slots that wait for nothing, and those that nothing waits for. Cycles remain.
+fn cycles(expected: &Edges) -> Vec<String> {
+    let mut left: BTreeSet<&String> = expected.keys().collect();
+    loop {
+        let waits = |name: &&String| expected[*name].iter().any(|edge| left.contains(edge));
+        let awaited = |name: &&String| left.iter().any(|other| expected[*other].contains(*name));
+        let tangled: BTreeSet<&String> =
+            left.iter().copied().filter(|it| waits(it) && awaited(it)).collect();
+        if tangled.len() == left.len() {
+            let names: Vec<&str> = left.into_iter().map(String::as_str).collect();
+            let line =
+                || format!("the expected dependencies have a cycle among {}", names.join(", "));
+            return Vec::from_iter((!names.is_empty()).then(line));
+        }
+        left = tangled;
+    }
+}

@@ -1,0 +1,26 @@
+//! Flux: from the root of each cluster to its units, and from those to steps, edits, root causes and
+//! a rehearsal.
+
+mod address;
+mod baseline;
+mod charts;
+mod cluster;
+mod discover;
+mod edits;
+mod engine;
+mod fleet;
+mod installation;
+mod kinds;
+mod kit;
+mod live;
+mod load;
+mod lower;
+mod readers;
+mod references;
+mod rehearsal;
+mod root;
+mod rules;
+
+pub use crate::engine::Flux;
+pub use crate::installation::{FluxVersion, InvalidVersion};
+pub use crate::kit::{Audit, AuditStatus, audit_kit};

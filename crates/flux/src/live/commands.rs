@@ -1,0 +1,21 @@
+//! The `flux` commands to suggest.
+
+use groundup_engine::live::next::{self, Command};
+use groundup_manifest::ObjectId;
+
+use crate::kinds::{HELM, KUSTOMIZE, SOURCE};
+
+/// `flux reconcile` or `flux resume`, for the kinds that have those.
+pub(super) fn flux(verb: &str, id: &ObjectId) -> Command {
+    let kind: &[&str] = match (id.group.as_str(), id.kind.as_str()) {
+        (KUSTOMIZE, _) => &["kustomization"],
+        (HELM, _) => &["helmrelease"],
+        (SOURCE, "GitRepository") => &["source", "git"],
+        (SOURCE, "OCIRepository") => &["source", "oci"],
+        (SOURCE, "HelmRepository") => &["source", "helm"],
+        (SOURCE, "HelmChart") => &["source", "chart"],
+        (SOURCE, "Bucket") => &["source", "bucket"],
+        _ => return next::describe(id),
+    };
+    next::within(&[&["flux", verb], kind, &[&id.name]].concat(), id)
+}

@@ -1,0 +1,149 @@
+//! Flux on a running cluster: when its objects are ready, and what holds them back.
+
+mod artifacts;
+mod commands;
+mod kustomization;
+mod release;
+mod source;
+mod units;
+
+use groundup_engine::live::next::{self, Command};
+use groundup_engine::live::status::{condition, is_stale, is_true, told};
+use groundup_engine::live::{Answer, Contents, Controllers, End, Examiner, Live, Outlook};
+use groundup_manifest::{GroupKind, Object, ObjectId};
+use groundup_model::{Fact, Need};
+
+use crate::fleet::LoadedCluster;
+use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
+use crate::rules::is_suspended;
+
+pub(crate) struct FluxControllers;
+
+impl Controllers for FluxControllers {
+    fn name(&self) -> &'static str {
+        "Flux"
+    }
+
+    fn is_own_kind(&self, GroupKind { group, kind }: &GroupKind) -> bool {
+        match group.as_str() {
+            OPERATOR => {
+                ["FluxInstance", "ResourceSet", "ResourceSetInputProvider"].contains(&kind.as_str())
+            }
+            group => [HELM, KUSTOMIZE, EXTENSIONS, SOURCE].contains(&group),
+        }
+    }
+
+    fn is_unit(&self, id: &ObjectId) -> bool {
+        is_unit(id)
+    }
+
+    fn reconciles(&self, id: &ObjectId) -> bool {
+        units::is_of_flux(id)
+    }
+
+    fn is_ready<'a>(&self, live: &Live<'a>, unit: &'a Object) -> bool {
+        units::is_ready(live, unit)
+    }
+
+    fn was_ready(&self, unit: &Object) -> bool {
+        let mut releases = unit.at("status.history").items().iter();
+        !unit.at("status.lastAppliedRevision").is_null()
+            || releases.any(|release| matches!(release["status"].text(), "deployed" | "superseded"))
+    }
+
+    fn is_suspended(&self, unit: &Object) -> bool {
+        is_suspended(unit)
+    }
+
+    fn applies_elsewhere(&self, unit: &Object) -> bool {
+        unit["spec"].get("kubeConfig").is_some()
+    }
+
+    fn is_past<'a>(
+        &self,
+        live: &Live<'a>,
+        unit: &'a Object,
+        wanted: &Fact,
+        is_a_stage: bool,
+    ) -> bool {
+        match unit.group() {
+            KUSTOMIZE => kustomization::has_applied(live, unit),
+            HELM => {
+                !is_a_stage
+                    && matches!(wanted, Fact::Exists(_))
+                    && live.members(&unit.id()).next().is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn reports_progress(&self, unit: &ObjectId) -> bool {
+        unit.group == KUSTOMIZE
+    }
+
+    fn generates(&self, id: &ObjectId) -> bool {
+        id.kind == "HelmChart"
+    }
+
+    fn owner(&self, object: &Object) -> Option<ObjectId> {
+        units::owner(object)
+    }
+
+    fn named(&self, unit: &Object) -> Vec<ObjectId> {
+        let lists = ["spec.healthChecks", "spec.dependsOn"].into_iter();
+        let references = lists.flat_map(|key| unit.at(key).items()).map(units::reference);
+        units::inventory(unit).chain(references).collect()
+    }
+
+    fn path<'a>(&self, unit: &'a Object) -> &'a str {
+        unit.at("spec.path").text()
+    }
+
+    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Answer {
+        examine(examiner, seen, placed)
+    }
+
+    fn needs_in(&self, live: &Live, object: &Object, said: &str) -> Vec<Need> {
+        artifacts::needs_in(live, object, said)
+    }
+
+    /// The root is named after Flux's namespace.
+    fn self_check(&self, unit: &ObjectId) -> Option<Command> {
+        (is_unit(unit) && unit.name == unit.namespace).then(|| next::command(&["flux", "check"]))
+    }
+}
+
+pub(crate) fn contents(LoadedCluster { cluster, loaded, .. }: &LoadedCluster) -> Contents {
+    let root = &cluster.root;
+    let mut contents = Contents {
+        assumed: root.is_assumed().then(|| root.kustomization.id()),
+        scrubber: loaded.scrubber(),
+        ..Contents::default()
+    };
+    for unit in &loaded.units {
+        contents.add(&unit.object, unit.sets.concat(), unit.objects());
+    }
+    contents
+}
+
+/// `object` is `seen`, with the places of its manifest.
+fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, object: &Object) -> Answer {
+    let (id, stalled) = (object.id(), condition(object, "Stalled"));
+    if is_suspended(object) {
+        let outlook = Outlook::Final("nothing is done for it until it is resumed".into());
+        let mut end = End::of(object, "is suspended", outlook).then(commands::flux("resume", &id));
+        end.link.origin = object.at("spec.suspend").origin.clone();
+        return end.into();
+    }
+    match id.group.as_str() {
+        HELM => release::examine(examiner, seen, object),
+        _ if is_true(stalled) && !is_stale(object) => {
+            End::of(object, "has stalled", Outlook::only_an_edit())
+                .invalid()
+                .saying(&told(stalled))
+                .into()
+        }
+        SOURCE => source::examine(examiner, seen, object),
+        _ => kustomization::examine(examiner, seen, object),
+    }
+}

@@ -1,0 +1,156 @@
+//! What loading a cluster yields.
+
+use std::collections::hash_map::Entry;
+
+use groundup_manifest::secret::Scrubber;
+use groundup_manifest::{Error, Node, Object, ObjectId};
+use groundup_model::Unseen;
+use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
+use groundup_repo::Repository;
+use groundup_repo::baseline::Baseline;
+use groundup_repo::charts::Install;
+use rustc_hash::FxHashMap;
+
+use crate::installation::Installation;
+use crate::kinds::{OPERATOR, SOURCE};
+
+/// Everything that Flux would apply to one cluster.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    /// The root first, and each parent before its children.
+    pub units: Vec<LoadedUnit>,
+    pub installation: Installation,
+    /// The sources that stand before Flux starts.
+    pub root_sources: Vec<ObjectId>,
+    /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
+    pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
+    /// What is applied by hand together with the root.
+    pub beside_the_root: Vec<ObjectId>,
+    /// The variables and chart values that come from Secrets, which are marked.
+    pub secret_values: Vec<Node>,
+    /// The first definition of each object, and what operators are known to make of it.
+    objects: FxHashMap<ObjectId, Object>,
+    in_order: Vec<ObjectId>,
+}
+
+/// A Kustomization, HelmRelease or ResourceSet, and what it applies.
+pub(crate) struct LoadedUnit {
+    pub object: Object,
+    pub parent: Option<usize>,
+    /// Applied one after another. Only a ResourceSet with steps has more than one.
+    pub sets: Vec<Vec<Object>>,
+    pub install: Option<Install>,
+    /// Why it does not build.
+    pub faults: Vec<Error>,
+    /// A variable that is not set, which fails the build only where Flux is strict.
+    pub undefined: Option<Error>,
+    /// Each `optional` entry of `substituteFrom` that alone sets a variable with no default.
+    pub indispensable: Vec<(Node, String)>,
+    pub unseen: Vec<Unseen>,
+    pub blind_spots: Vec<BlindSpot>,
+}
+
+impl LoadedUnit {
+    pub(super) fn new(object: Object, parent: Option<usize>) -> Self {
+        let (sets, faults, indispensable, unseen, blind_spots) = Default::default();
+        Self {
+            object,
+            parent,
+            sets,
+            install: None,
+            faults,
+            undefined: None,
+            indispensable,
+            unseen,
+            blind_spots,
+        }
+    }
+
+    /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
+    pub(crate) fn targets_another_cluster(&mut self) -> bool {
+        let Some(config) = self.object["spec"].get("kubeConfig") else { return false };
+        let what = format!("the objects of {}", self.object.id());
+        self.unseen.push(Unseen::new(what, "they go to another cluster", &config.origin));
+        self.blind_spots.clear();
+        true
+    }
+
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        let installed = self.install.iter().flat_map(Install::objects);
+        self.sets.iter().flatten().chain(installed)
+    }
+
+    /// Records manifests that were not read, and lie at `address` if they have one.
+    pub(super) fn miss(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
+        let namespace = self.object.at("spec.targetNamespace").non_empty().map(String::from);
+        let contents = Contents::Manifests { namespace, text: None, may_hold_units };
+        self.blind_spots.push(BlindSpot::new(&unseen.what, address, &unseen.origin, contents));
+        self.unseen.push(unseen);
+    }
+}
+
+impl Loaded {
+    /// Records an object. A manifest of the same name as an operator's product is a placeholder for
+    /// it.
+    pub(super) fn declare(&mut self, object: Object) {
+        match self.objects.entry(object.id()) {
+            Entry::Vacant(first) => self.in_order.push(first.insert(object).id()),
+            Entry::Occupied(mut known) if object.get(PRODUCT_MARK).is_some() => {
+                _ = known.insert(object)
+            }
+            Entry::Occupied(_) => {}
+        }
+    }
+
+    /// Where the root did not tell Flux's version, the manifests that upgrade Flux may.
+    pub(super) fn read_version(&mut self) {
+        let instances = self
+            .of_kind(OPERATOR, "FluxInstance")
+            .map(|it| it.at("spec.distribution.version").text());
+        let sources = ["OCIRepository", "GitRepository"]
+            .into_iter()
+            .flat_map(|kind| self.of_kind(SOURCE, kind));
+        let is_flux =
+            |url: &str| url.contains("fluxcd/flux-manifests") || url.contains("fluxcd/flux2");
+        let tags = sources
+            .filter(|it| is_flux(it.at("spec.url").text()))
+            .map(|it| it.at("spec.ref.tag").text());
+        let bases = self.units.iter().flat_map(|unit| &unit.unseen).filter(|it| is_flux(&it.what));
+        let refs = bases.filter_map(|it| Some(it.what.split_once("ref=")?.1));
+        let found = instances.chain(tags).chain(refs).find_map(|it| it.parse().ok());
+        self.installation.version = self.installation.version.or(found);
+    }
+
+    /// What hides the values from the repository's Secrets in a cluster's messages.
+    pub(crate) fn scrubber(&self) -> Scrubber {
+        let mut scrubber = Scrubber::default();
+        self.secret_values.iter().for_each(|values| scrubber.add_marks(values));
+        for object in self.in_order.iter().map(|id| &self.objects[id]) {
+            scrubber.add_marks(object);
+            [object.name(), object.namespace()].into_iter().for_each(|it| scrubber.keep_name(it));
+        }
+        scrubber
+    }
+
+    pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {
+        self.objects.get(id)
+    }
+
+    pub(crate) fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Object> {
+        self.in_order.iter().filter(move |id| id.is(group, kind)).map(|id| &self.objects[id])
+    }
+
+    pub(crate) fn installs(&self) -> impl Iterator<Item = &Install> {
+        self.units.iter().filter_map(|unit| unit.install.as_ref())
+    }
+
+    /// The inventory of all that is loaded, on top of `baseline`.
+    pub(crate) fn inventory<'a>(
+        &self,
+        repository: &'a Repository,
+        baseline: &Baseline,
+    ) -> Inventory<'a> {
+        let installs = self.installs();
+        baseline.inventory(repository, self.units.iter().flat_map(LoadedUnit::objects), installs)
+    }
+}

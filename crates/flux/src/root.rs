@@ -1,0 +1,133 @@
+//! The Kustomization and source that a cluster starts from.
+
+use groundup_manifest::{Node, Object, Origin, path};
+use groundup_repo::git_url::normalized;
+
+use crate::kinds::{KUSTOMIZE, SOURCE, source_id};
+
+const FLUX_SYSTEM: &str = "flux-system";
+
+#[derive(Clone)]
+pub(crate) struct Root {
+    /// The folder of the repository that it applies.
+    pub entry: String,
+    /// The folder of the repository that is the top of its source.
+    pub prefix: String,
+    pub kustomization: Object,
+    pub source: Object,
+    pub kind: RootKind,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum RootKind {
+    /// `flux bootstrap` committed it.
+    Bootstrap,
+    /// flux-operator makes it from this `spec` of a FluxInstance.
+    Instance(Node),
+    /// It applies itself, so someone applied it first.
+    ByHand,
+    /// Nothing declares it: a folder is applied as if one did.
+    Bare,
+    /// The same, for a bootstrap kit, which is substituted and awaited.
+    Kit,
+}
+
+impl Root {
+    /// The objects that flux-operator makes from `instance`, a FluxInstance's `spec`.
+    pub(crate) fn of_instance(instance: &Node, namespace: &str, prefix: &str) -> Option<Self> {
+        let sync = &instance["sync"];
+        let name = sync["name"].non_empty().unwrap_or(namespace);
+        let kind = sync["kind"].non_empty().unwrap_or("GitRepository");
+        let [kustomization, mut source] = pair(namespace, name, kind, &sync["path"]);
+        source.set(&["spec", "url"], sync["url"].clone());
+        source.set(&["spec", "ref", "name"], sync["ref"].clone());
+        source.set(&["spec", "secretRef", "name"], sync["pullSecret"].clone());
+
+        // Most patches are for the controllers, and so find nothing here.
+        let mut objects = vec![kustomization, source];
+        for patch in instance.at("kustomize.patches").items() {
+            let one = Node::mapping(
+                [("patches", Node::sequence([patch.clone()], &patch.origin))],
+                &patch.origin,
+            );
+            let patched = groundup_kustomize::transform(objects.clone(), &one);
+            if patched.errors.is_empty() && patched.objects.len() == objects.len() {
+                objects = patched.objects;
+            }
+        }
+        let of_group = |group| objects.iter().find(|object| object.group() == group).cloned();
+        Self::new(
+            of_group(KUSTOMIZE)?,
+            of_group(SOURCE),
+            prefix,
+            RootKind::Instance(instance.clone()),
+        )
+    }
+
+    /// A root for a folder that none declares.
+    pub(crate) fn assumed(entry: &str, prefix: &str, origin: &Origin, kind: RootKind) -> Self {
+        let path =
+            Node::string(format!("./{}", path::below(prefix, entry).unwrap_or(entry)), origin);
+        let [mut kustomization, source] = pair(FLUX_SYSTEM, FLUX_SYSTEM, "GitRepository", &path);
+        if kind == RootKind::Kit {
+            kustomization.set(&["spec", "wait"], Node::from_json(&true.into(), origin));
+        }
+        Self { entry: entry.into(), prefix: prefix.into(), kustomization, source, kind }
+    }
+
+    /// A root whose source is `source`, or undeclared.
+    pub(crate) fn new(
+        kustomization: Object,
+        source: Option<Object>,
+        prefix: &str,
+        kind: RootKind,
+    ) -> Option<Self> {
+        let entry =
+            path::join(prefix, kustomization.at("spec.path").text().trim_start_matches('/'))?;
+        let id = source_id(&kustomization, kustomization.at("spec.sourceRef"));
+        let undeclared = || {
+            Object::new(
+                &format!("{SOURCE}/v1"),
+                &id.kind,
+                &id.namespace,
+                &id.name,
+                kustomization.place(),
+            )
+        };
+        Some(Self {
+            entry,
+            prefix: prefix.into(),
+            source: source.unwrap_or_else(undeclared),
+            kustomization,
+            kind,
+        })
+    }
+
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
+        path::below(&self.entry, &other.entry).is_some_and(|rest| !rest.is_empty())
+    }
+
+    pub(crate) fn shares_the_source_of(&self, other: &Self) -> bool {
+        let url = |root: &Self| normalized(root.source.at("spec.url").text());
+        self.source.id() == other.source.id() || url(self) == url(other)
+    }
+
+    pub(crate) fn is_assumed(&self) -> bool {
+        matches!(self.kind, RootKind::Bare | RootKind::Kit)
+    }
+}
+
+pub(crate) fn default_namespace(object: &Node) -> &str {
+    object.at("metadata.namespace").non_empty().unwrap_or(FLUX_SYSTEM)
+}
+
+fn pair(namespace: &str, name: &str, source_kind: &str, path: &Node) -> [Object; 2] {
+    let origin = &path.origin;
+    let mut kustomization =
+        Object::new(&format!("{KUSTOMIZE}/v1"), "Kustomization", namespace, name, origin);
+    kustomization.set(&["spec", "path"], path.clone());
+    let reference =
+        [("kind", source_kind), ("name", name)].map(|(key, it)| (key, Node::string(it, origin)));
+    kustomization.set(&["spec", "sourceRef"], Node::mapping(reference, origin));
+    [kustomization, Object::new(&format!("{SOURCE}/v1"), source_kind, namespace, name, origin)]
+}

@@ -1,0 +1,78 @@
+//! How Flux's controllers treat a unit. The model and a rehearsal both follow these.
+
+use groundup_manifest::{Node, Object};
+use groundup_needs::Judge;
+
+use crate::installation::Installation;
+use crate::kinds::{KUSTOMIZE, OPERATOR};
+
+/// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Definitions,
+    Classes,
+    Custom,
+    Rest,
+}
+
+impl Installation {
+    /// The stage in which `unit` applies `object`.
+    pub(crate) fn stage(&self, unit: &Object, object: &Object) -> Stage {
+        let rbac = |kind| object.is("rbac.authorization.k8s.io", kind);
+        if object.is("", "Namespace")
+            || object.is("apiextensions.k8s.io", "CustomResourceDefinition")
+            || rbac("ClusterRole")
+        {
+            Stage::Definitions
+        } else if object.kind().ends_with("Class") {
+            Stage::Classes
+        } else if self.has_custom_stage_for(object) || (unit.group() == OPERATOR && rbac("Role")) {
+            Stage::Custom
+        } else {
+            Stage::Rest
+        }
+    }
+
+    /// Whether `unit`, if it waits, waits for `object`. The next attempt skips what is only created
+    /// once, and does not wait for it again.
+    pub(crate) fn awaits(&self, unit: &Object, object: &Object) -> bool {
+        let policy = object.annotation("kustomize.toolkit.fluxcd.io/ssa");
+        let is_skipped = policy.is_some_and(|it| it.eq_ignore_ascii_case("IfNotPresent"));
+        !is_skipped || unit.group() != KUSTOMIZE || self.waits_for_skipped_objects()
+    }
+
+    /// The rules by which Helm waits for `release`.
+    pub(crate) fn judge(&self, release: &Object) -> Judge {
+        // No Flux that waits like Helm 4 still serves the beta versions.
+        let beta = self.version.is_none() && release.version().contains("beta");
+        match &*release.at("spec.waitStrategy.name").exposed_text() {
+            "legacy" => Judge::Helm3,
+            "" if beta || self.waits_like_helm_3() => Judge::Helm3,
+            _ => Judge::Kstatus,
+        }
+    }
+
+    /// After how many failures that count `release` is given up, if ever. `RetryOnFailure` retries as
+    /// an upgrade, so from the second attempt on the upgrade's settings decide.
+    pub(crate) fn attempts(&self, release: &Object) -> Option<u32> {
+        let retries_in_place = |action: &Node| match action.at("strategy.name").non_empty() {
+            Some(strategy) => strategy == "RetryOnFailure",
+            None => self.retries_releases_by_default(),
+        };
+        let retries = |action: &Node| {
+            u32::try_from(action.at("remediation.retries").as_int().unwrap_or(0)).ok()
+        };
+        let (install, upgrade) = (release.at("spec.install"), release.at("spec.upgrade"));
+        match retries_in_place(install) {
+            true if retries_in_place(upgrade) => None,
+            true => Some(retries(upgrade)?.saturating_add(2)),
+            false => Some(retries(install)?.saturating_add(1)),
+        }
+    }
+}
+
+pub(crate) fn is_suspended(object: &Object) -> bool {
+    object.at("spec.suspend").is_true()
+        || (object.group() == OPERATOR
+            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
+}

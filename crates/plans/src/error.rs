@@ -1,0 +1,55 @@
+//! Why no plan can be made.
+
+use std::path::PathBuf;
+
+use groundup_engine::Operation;
+use groundup_repo::Failure;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlanError {
+    #[error(
+        "found nothing to check in {}. Looked for a gotk-sync.yaml, a FluxInstance, a Flux \
+         Kustomization, a bootstrap kit, a plan, and manifests",
+        .0.display()
+    )]
+    Empty(PathBuf),
+    #[error("there are two plans; name {0} or {1}")]
+    TwoPlans(String, String),
+    #[error(
+        "this is a repository for {0}, which applies it itself; groundup would fight it over every \
+         object. `groundup check` tells whether it would come up"
+    )]
+    HasAnEngine(&'static str),
+    #[error("only a sets.yaml has sets, phases, profiles and a base workspace")]
+    NoSets,
+    #[error("only a plan takes --values")]
+    NoValues,
+    #[error("only a Nickel plan has an operation `{}`", .0.name())]
+    NoSuchOperation(Operation),
+    #[error("{0} can only be applied: it says nothing of deleting, updating or restarting")]
+    OnlyApplied(String),
+    #[error("the plan has no {what} `{name}`{}", hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default())]
+    NoSuchPart { what: &'static str, name: String, hint: Option<String> },
+    #[error("no set has a phase `{first}` and, after it, `{last}`")]
+    NoSuchRange { first: String, last: String },
+    #[error("`--phase {range}` runs nothing without `--profile {profile}`")]
+    RangeNeedsProfile { range: String, profile: String },
+    #[error("the base workspace `{0}` is no path such as `root:team`")]
+    MalformedWorkspace(String),
+    #[error("the base workspace `{0}` moves nothing, since the plan names no workspace")]
+    UnusedWorkspace(String),
+    #[error("this plan names kcp workspaces, which the control plane of a rehearsal does not have")]
+    WorkspacesInRehearsal,
+    #[cfg(feature = "nickel")]
+    #[error("cannot start Nickel's process: {0}")]
+    NickelProcess(std::io::Error),
+    #[cfg(not(feature = "nickel"))]
+    #[error("cannot read {0}: this groundup was built without its feature `nickel`")]
+    WithoutNickel(String),
+}
+
+impl From<PlanError> for Failure {
+    fn from(error: PlanError) -> Self {
+        Self::of_engine(error)
+    }
+}

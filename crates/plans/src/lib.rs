@@ -1,0 +1,21 @@
+//! What groundup applies itself: plain manifests, a `sets.yaml`, and a Nickel plan.
+
+mod disk;
+mod documents;
+mod edits;
+mod engine;
+mod error;
+mod format;
+mod legacy_name;
+mod nickel;
+mod plain;
+mod plan_name;
+mod planned;
+mod rehearsal;
+mod sequence;
+mod sets;
+mod shape;
+mod sops;
+
+pub use crate::engine::{Plans, plan};
+pub use crate::planned::Planned;

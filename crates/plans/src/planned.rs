@@ -1,0 +1,56 @@
+//! A plan, and the check of it.
+
+use std::sync::Arc;
+
+use groundup_engine::Rendering;
+use groundup_manifest::{Error, Object};
+use groundup_model::{Class, Finding, Outcome, Severity, Unseen};
+use groundup_needs::Catalogue;
+use groundup_plan::{Action, Plan, Task};
+use groundup_report::wording;
+
+/// A plan, and the check of it.
+pub struct Planned {
+    /// The tasks.
+    pub plan: Plan,
+    /// What would happen on an empty cluster.
+    pub outcome: Outcome,
+    /// The parts that belong in the plan and could not be read. It is not whole unless this is empty.
+    pub gaps: Vec<Unseen>,
+    /// The catalogue, with the user's own entries.
+    pub catalogue: Arc<Catalogue>,
+}
+
+impl Planned {
+    /// The findings that no cluster can mend. What is merely missing may be there already.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Finding> {
+        let findings = self.outcome.findings.iter();
+        findings.filter(|it| {
+            it.severity == Severity::Error && matches!(it.class, Class::Invalid | Class::Deadlock)
+        })
+    }
+}
+
+impl From<Planned> for Rendering {
+    fn from(Planned { plan, outcome, .. }: Planned) -> Self {
+        let unit = |task: &Task| {
+            let Action::Apply(manifest) = &task.action else { return None };
+            let id = task.part.as_ref().map_or(&manifest.target.id, |part| &part.id);
+            Some((id.clone(), vec![Object(manifest.object.hidden())]))
+        };
+        let invalid = outcome.findings.iter().filter(|it| it.class == Class::Invalid);
+        Self {
+            cluster: outcome.cluster,
+            units: plan.tasks.iter().filter_map(unit).collect(),
+            errors: invalid
+                .filter_map(|finding| {
+                    Some(Error::new(
+                        &finding.chain.first()?.link.origin,
+                        wording::headline(finding),
+                    ))
+                })
+                .collect(),
+            unseen: outcome.unseen,
+        }
+    }
+}

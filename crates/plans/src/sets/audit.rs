@@ -1,0 +1,56 @@
+//! Every YAML file beside a plan is in a phase or in `unapplied`, and not in both.
+
+use groundup_manifest::{Error, Node, Origin, path};
+use groundup_repo::{Failure, Repository};
+
+use super::format::Index;
+use crate::sequence::PlanFolder;
+
+pub(super) fn audit(
+    repository: &Repository,
+    folder: &mut PlanFolder,
+    index: &Index,
+    plan: &Origin,
+) -> Result<Vec<Error>, Failure> {
+    // Against a plan that did not load, every file would be astray.
+    if index.sets.is_empty() {
+        return Ok(Vec::new());
+    }
+    let home = folder.home.clone();
+    folder.disk.mount(&home)?;
+    let place = |listed: &Node| path::join(&home, listed.text());
+    let applied: Vec<String> =
+        index.phases().flat_map(|phase| &phase.files).filter_map(|it| place(&it.path)).collect();
+    let mut errors = Vec::new();
+    for listed in &index.unapplied {
+        let (name, at) = (listed.text(), &listed.origin);
+        match folder.file(name, at) {
+            Ok(None) => {
+                errors.push(Error::new(at, format!("`{name}` is in `unapplied`, and is absent")))
+            }
+            Ok(Some(_)) if place(listed).is_some_and(|it| applied.contains(&it)) => {
+                errors.push(Error::new(
+                    at,
+                    format!("`{name}` is both in a phase and in `unapplied`"),
+                ));
+            }
+            other => errors.extend(other.err()),
+        }
+    }
+
+    let config = &repository.config;
+    let own = config.listed_paths().into_iter().flatten();
+    let chosen = repository.options.plan.values.as_deref().and_then(|it| folder.disk.place_of(it));
+    let listed = own.filter_map(|it| folder.disk.locate(it)).chain(chosen);
+    let accounted: Vec<String> =
+        listed.chain(index.unapplied.iter().filter_map(place)).chain(applied).collect();
+    for (place, _) in folder.disk.tree.below(&home).filter(|(place, _)| path::is_yaml(place)) {
+        let name = path::below(&home, place).unwrap_or(place);
+        let is_ours = name.starts_with("values") && !name.contains('/');
+        if !is_ours && !accounted.iter().any(|it| path::below(it, place).is_some()) {
+            errors
+                .push(Error::new(plan, format!("`{name}` is in no phase, and not in `unapplied`")));
+        }
+    }
+    Ok(errors)
+}

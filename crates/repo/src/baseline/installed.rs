@@ -1,0 +1,51 @@
+//! The baseline, as a step that needs nothing.
+
+use groundup_model::{Doubt, Fact, Graph, NeedKind, Step, Supply, Unmet};
+use groundup_needs::{Inventory, Owner, ReleasePods};
+
+use super::{Baseline, Release};
+
+impl Baseline {
+    /// Lowers the baseline like anything else, and keeps only the yields: whoever installed it has
+    /// met its needs.
+    pub fn step(&self, inventory: &Inventory) -> Step {
+        let owner =
+            |provenance| Owner { unit: None, provenance, on_failure: Unmet::Retries, doubt: None };
+        let (mut yields, mut steps) = (Vec::new(), Vec::new());
+        for (provenance, objects) in &self.manifests {
+            let owner = owner(provenance.clone());
+            yields.extend(objects.iter().flat_map(|it| inventory.write_yields(it, &owner)));
+            steps.extend(objects.iter().flat_map(|it| inventory.aftermath(it, &owner, objects)));
+        }
+        for Release { id, install, .. } in &self.releases {
+            let owner = owner(Supply::Bundled(None).by(id));
+            yields.extend(install.objects().flat_map(|it| inventory.write_yields(it, &owner)));
+            let pods = ReleasePods {
+                release: id,
+                namespace: &install.namespace,
+                outline: &install.outline,
+                created: &Fact::Exists(id.clone()),
+                owner: &owner,
+                origin: &install.chart.origin,
+            };
+            steps.extend(pods.steps(inventory));
+        }
+        yields.extend(steps.into_iter().flat_map(|step| step.yields));
+        Step::of(None).yielding(yields).yielding(self.facts.iter().cloned())
+    }
+
+    /// Bootstrap scripts routinely create namespaces and the first Secrets, in loops that cannot be
+    /// followed. So where there is one, no lack of those is proven.
+    pub fn allow_for_a_script(&self, graph: &mut Graph, inventory: &Inventory) {
+        for need in
+            graph.steps.iter_mut().filter(|_| self.scripted).flat_map(|step| &mut step.needs)
+        {
+            let declared = matches!(&need.fact, Fact::Exists(id) if inventory.get(id).is_some());
+            let seeded = need.kind == NeedKind::Namespace
+                || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
+            if let Some(link) = need.link.as_mut().filter(|_| seeded) {
+                link.doubt.get_or_insert(Doubt::BootstrapScript);
+            }
+        }
+    }
+}

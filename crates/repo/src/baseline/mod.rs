@@ -1,0 +1,162 @@
+//! What stands before the engine starts.
+
+mod bootstrap;
+mod declared;
+mod helmfile;
+mod installed;
+mod masked;
+mod scripts;
+mod site;
+
+use groundup_manifest::{Error, Object, ObjectId};
+use groundup_model::{Fact, Provenance, Supply, Term, Unseen};
+use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
+
+pub use self::site::{Namesake, Site};
+use crate::Repository;
+use crate::charts::{Install, Knowledge};
+use crate::config::Declared;
+
+/// What a cluster has before its engine applies anything.
+#[derive(Default)]
+pub struct Baseline {
+    /// What the API server serves and enforces.
+    pub platform: Platform,
+    /// Objects that exist and are ready, each group with the phrase that says whence.
+    pub manifests: Vec<(Provenance, Vec<Object>)>,
+    /// Releases that are installed and ready.
+    pub releases: Vec<Release>,
+    /// What else holds.
+    pub facts: Vec<Fact>,
+    /// The address that the cluster boots from, in place of its own root source.
+    pub mirror: Option<String>,
+    /// A script sets the cluster up, and may do more than could be read. One is taken to run any
+    /// helmfile that was found.
+    pub scripted: bool,
+    /// Where all this was learned, for the report.
+    pub sources: Vec<String>,
+    /// The parts of the bootstrap that were not read.
+    pub unseen: Vec<Unseen>,
+    /// What those may hold.
+    pub blind_spots: Vec<BlindSpot>,
+}
+
+/// A chart that the bootstrap installs.
+pub struct Release {
+    /// Its name in reports.
+    pub id: ObjectId,
+    /// What it brings.
+    pub install: Install,
+    /// Only its CRDs are applied.
+    pub crds_only: bool,
+}
+
+impl Release {
+    fn new(id: ObjectId, mut install: Install, crds_only: bool) -> Self {
+        if crds_only {
+            install.outline = install.outline.only_crds();
+        }
+        Self { id, install, crds_only }
+    }
+}
+
+impl Baseline {
+    /// Adds the bootstrap of `site` and what is `declared`.
+    pub fn complete(
+        &mut self,
+        repository: &Repository,
+        site: &Site,
+        declared: &[Declared],
+    ) -> Result<(), Error> {
+        Reader { repository, site, baseline: self }.read(declared)
+    }
+
+    /// What `groundup.toml` declares, for an input that has no engine and no bootstrap.
+    pub fn declared(repository: &Repository) -> Result<Self, Error> {
+        let mut baseline = Self { sources: vec!["an empty cluster".into()], ..Self::default() };
+        Reader { repository, site: &Site::default(), baseline: &mut baseline }
+            .add_declared(&repository.config.baseline, "groundup.toml")?;
+        Ok(baseline)
+    }
+
+    /// A chart that the catalogue lacks is known after all if the engine installs it too, and it was
+    /// rendered.
+    pub fn borrow_renders(&mut self, installs: &[&Install]) {
+        for release in
+            self.releases.iter_mut().filter(|it| it.install.knowledge == Knowledge::Guessed)
+        {
+            let mut rendered =
+                installs.iter().copied().filter(|it| it.knowledge == Knowledge::Rendered);
+            if let Some(twin) = rendered.find(|it| it.chart.name == release.install.chart.name) {
+                *release = Release::new(release.id.clone(), twin.clone(), release.crds_only);
+            }
+        }
+    }
+
+    /// The inventory of `objects`, some of which `installs` bring, on top of this baseline.
+    pub fn inventory<'a, 'r>(
+        &'a self,
+        repository: &'r Repository,
+        objects: impl IntoIterator<Item = &'a Object>,
+        installs: impl IntoIterator<Item = &'a Install>,
+    ) -> Inventory<'r> {
+        let installs = self.releases.iter().map(|it| &it.install).chain(installs);
+        let homes = installs.flat_map(|it| {
+            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
+        });
+        let platform = Platform { operators: homes.collect(), ..self.platform.clone() };
+        let objects = objects.into_iter().chain(self.objects()).cloned().collect();
+        Inventory::new(&repository.catalogue, platform, objects)
+    }
+
+    /// Every object that exists from the start.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        let installed = self.releases.iter().flat_map(|release| release.install.objects());
+        self.manifests.iter().flat_map(|(_, objects)| objects).chain(installed)
+    }
+}
+
+/// Fills a baseline from the repository.
+struct Reader<'a> {
+    repository: &'a Repository,
+    site: &'a Site<'a>,
+    baseline: &'a mut Baseline,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, declared: &[Declared]) -> Result<(), Error> {
+        if declared.iter().rev().find_map(|it| it.discover) != Some(false) {
+            self.discover_helmfiles();
+            self.discover_manifests();
+            self.discover_scripts();
+        }
+        declared.iter().try_for_each(|it| self.add_declared(it, "groundup.toml"))
+    }
+
+    fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {
+        if !objects.is_empty() {
+            self.baseline
+                .manifests
+                .push((Supply::Bootstrap.by(Term::Name(source.into())), objects));
+            self.credit(source);
+        }
+    }
+
+    fn credit(&mut self, source: &str) {
+        if !self.baseline.sources.iter().any(|it| it == source) {
+            self.baseline.sources.push(source.into());
+        }
+    }
+
+    /// Records manifests of the bootstrap that were not read.
+    fn miss(&mut self, unseen: Unseen) {
+        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: false };
+        self.baseline.blind_spots.push(BlindSpot::new(
+            &unseen.what,
+            &unseen.what,
+            &unseen.origin,
+            contents,
+        ));
+        self.baseline.unseen.push(unseen);
+    }
+}

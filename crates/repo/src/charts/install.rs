@@ -1,0 +1,158 @@
+//! What is known of one release of a chart.
+
+use std::sync::Arc;
+
+use groundup_manifest::secret::same;
+use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
+use groundup_model::{Api, Doubt, Unseen};
+use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
+
+use super::{Chart, Values};
+
+/// The annotation that makes an object a Helm hook.
+pub const HOOK: &str = "helm.sh/hook";
+
+/// A chart, and how it is installed.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// The chart.
+    pub chart: &'a Chart,
+    /// The name that Helm knows the release by.
+    pub name: &'a str,
+    /// The namespace that it installs into.
+    pub namespace: &'a str,
+    /// The user's values.
+    pub values: &'a Values,
+}
+
+/// One release of a chart.
+#[derive(Clone)]
+pub struct Install {
+    /// The chart.
+    pub chart: Chart,
+    /// The namespace that it installs into.
+    pub namespace: String,
+    /// What it brings and needs.
+    pub outline: Outline,
+    /// Where that was learned.
+    pub knowledge: Knowledge,
+    /// The objects that helm printed. Any other is an outline from the catalogue.
+    pub rendered: Vec<ObjectId>,
+    /// The least that is known of any dependency.
+    pub of_dependencies: Knowledge,
+    /// The objects that the chart leaves out if an API is not served when it renders.
+    pub optional: Vec<(Api, Origin, Vec<ObjectId>)>,
+    /// What could not be read.
+    pub unseen: Vec<Unseen>,
+    /// Why it provably does not render.
+    pub failure: Option<Error>,
+    /// Set if the chart, its dependencies and its values are all at hand.
+    pub package: Option<Package>,
+}
+
+/// All that helm needs to install a release.
+#[derive(Clone)]
+pub struct Package {
+    /// The chart, with its dependencies.
+    pub files: Arc<Tree>,
+    /// The name that Helm knows the release by.
+    pub name: String,
+    /// The user's values.
+    pub values: Node,
+}
+
+/// How much of a release is known, from the most to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Knowledge {
+    /// helm has rendered it.
+    Rendered,
+    /// The catalogue has an entry for it.
+    Listed,
+    /// Only its name and values tell anything.
+    Guessed,
+}
+
+impl Install {
+    /// Every object that it may bring.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        let Outline { crds, objects, if_served, made_at_run_time, .. } = &self.outline;
+        [crds, objects, if_served, made_at_run_time].into_iter().flatten()
+    }
+
+    /// The hooks of `event`, in the order in which they run: by weight, and then by name.
+    pub fn hooks(&self, event: &str) -> Vec<&Object> {
+        let runs = |hook: &&Object| {
+            hook.annotation(HOOK)
+                .is_some_and(|events| events.split(',').any(|it| it.trim() == event))
+        };
+        let weight = |hook: &Object| hook.annotation("helm.sh/hook-weight")?.parse::<i64>().ok();
+        let mut hooks: Vec<&Object> = self.outline.objects.iter().filter(runs).collect();
+        hooks.sort_by_key(|hook| (weight(hook).unwrap_or(0), hook.name()));
+        hooks
+    }
+
+    /// Whether `object` is rendered only if some API is served.
+    pub fn may_leave_out(&self, object: &Object) -> bool {
+        let mut lost = self.optional.iter().flat_map(|(.., lost)| lost);
+        lost.any(|it| it.kind == object.kind() && same(&it.name, object.name()))
+    }
+
+    pub(crate) fn least_known(&self) -> Knowledge {
+        self.knowledge.max(self.of_dependencies)
+    }
+
+    /// Whether helm has rendered it with all its dependencies.
+    pub fn is_wholly_rendered(&self) -> bool {
+        self.least_known() == Knowledge::Rendered
+    }
+
+    /// What is not known of the release `id`, unless all is.
+    pub fn blind_spot(&self, id: &ObjectId) -> Option<BlindSpot> {
+        let Self { chart, namespace, outline, .. } = self;
+        let outlined = self.least_known() == Knowledge::Listed && outline.doubt.is_none();
+        let contents =
+            Contents::Chart { release: id.clone(), namespace: namespace.clone(), outlined };
+        let what = format!("chart {} of {id}", chart.name);
+        (!self.is_wholly_rendered())
+            .then(|| BlindSpot::new(&what, &chart.name, &chart.origin, contents))
+    }
+
+    /// The release as the catalogue knows it. `why` says why the chart is not rendered.
+    pub fn from_catalogue(catalogue: &Catalogue, request: Request, why: &str) -> Self {
+        let Request { chart, name, namespace, values } = request;
+        let Chart { address, version, origin, .. } = chart;
+        let release = ChartRelease {
+            chart: &chart.name,
+            address,
+            version,
+            name,
+            namespace,
+            values: &values.tree,
+            origin,
+        };
+        let mut unseen = Vec::from_iter(values.unseen.clone());
+        let (mut outline, knowledge) = match catalogue.outline(&release) {
+            Some(listed) => (listed, Knowledge::Listed),
+            None => {
+                let why = format!("not in the catalogue, and {why}");
+                unseen.push(Unseen::new(chart.to_string(), why, origin));
+                (catalogue.guess(&release), Knowledge::Guessed)
+            }
+        };
+        if values.unseen.is_some() {
+            outline.doubt.get_or_insert(Doubt::UnknownReleaseValues);
+        }
+        Self {
+            chart: chart.clone(),
+            namespace: namespace.into(),
+            outline,
+            knowledge,
+            of_dependencies: Knowledge::Rendered,
+            rendered: Vec::new(),
+            optional: Vec::new(),
+            unseen,
+            failure: values.fault.clone(),
+            package: None,
+        }
+    }
+}

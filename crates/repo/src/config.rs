@@ -1,0 +1,275 @@
+//! `groundup.toml`. `docs/configuration.md` has the format.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use groundup_manifest::{Error, File, ObjectId, Origin, Tree, path, secret};
+use groundup_model::{Finding, Outcome};
+use groundup_needs::Level;
+use groundup_plan::{Expressions, Until};
+use groundup_report::wording;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::PlanName;
+
+/// The name of the configuration file.
+pub const FILE_NAME: &str = "groundup.toml";
+const FORMAT: u32 = 1;
+
+/// What `groundup.toml` says.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    format: Option<u32>,
+    /// The version of the engine, which the engine parses.
+    #[serde(rename = "flux-version")]
+    pub engine_version: Option<Spanned<String>>,
+    /// Whether every prerequisite is an error.
+    pub strict: bool,
+    /// The name of the plan in this folder.
+    pub plan_name: Option<PlanName>,
+    pub(crate) catalogue: Vec<String>,
+    /// Values for substitution.
+    pub vars: BTreeMap<String, String>,
+    /// What exists before the engine starts.
+    pub baseline: Declared,
+    /// The clusters to check, in place of those that discovery finds.
+    #[serde(rename = "cluster")]
+    pub clusters: Vec<ClusterConfig>,
+    #[serde(rename = "accept")]
+    accepted: Vec<Acceptance>,
+    /// The user's own tests of readiness.
+    pub ready: Vec<ReadyRule>,
+    #[serde(skip)]
+    text: String,
+}
+
+/// One start, with what is particular to it. One entry may be listed with several sets of
+/// variables.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ClusterConfig {
+    /// The folder or file that it starts from.
+    pub entry: String,
+    /// Its name in reports.
+    pub name: Option<String>,
+    /// The version of the engine, which the engine parses.
+    #[serde(rename = "flux-version")]
+    pub engine_version: Option<Spanned<String>>,
+    /// Values for substitution.
+    #[serde(default)]
+    pub vars: BTreeMap<String, String>,
+    /// What exists before the engine starts.
+    #[serde(default)]
+    pub baseline: Declared,
+}
+
+/// What the user says exists before the engine starts. Presets are written in the same terms.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Declared {
+    /// The distribution whose usual objects exist.
+    pub preset: Option<String>,
+    pub(crate) discover: Option<bool>,
+    pub(crate) mirror: Option<String>,
+    pub(crate) namespaces: Vec<String>,
+    pub(crate) secrets: Vec<String>,
+    pub(crate) config_maps: Vec<String>,
+    pub(crate) storage_classes: Vec<String>,
+    pub(crate) default_storage_class: Option<String>,
+    pub(crate) priority_classes: Vec<String>,
+    pub(crate) runtime_classes: Vec<String>,
+    pub(crate) api_groups: Vec<String>,
+    pub(crate) charts: Vec<String>,
+    pub(crate) provides: Vec<String>,
+    pub(crate) pod_security: Option<Level>,
+    pub(crate) manifests: Vec<String>,
+    pub(crate) helmfiles: Vec<String>,
+}
+
+impl Declared {
+    /// Nothing but what the distribution `name` brings.
+    pub fn of_preset(name: &str) -> Self {
+        Self { preset: Some(name.into()), ..Self::default() }
+    }
+}
+
+/// How the user wants objects of a kind judged.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ReadyRule {
+    kind: String,
+    group: Option<String>,
+    name: Option<String>,
+    condition: Option<String>,
+    current: Option<String>,
+    in_progress: Option<String>,
+    failed: Option<String>,
+}
+
+impl ReadyRule {
+    /// The test for `id`, if this rule covers it.
+    pub fn test_of(&self, id: &ObjectId) -> Option<Until> {
+        let covers = allows(&self.group, &id.group) && allows(&self.name, &id.name);
+        self.test().filter(|_| covers && self.kind == id.kind)
+    }
+
+    fn test(&self) -> Option<Until> {
+        let (in_progress, failed) = (self.in_progress.clone(), self.failed.clone());
+        match (&self.condition, self.current.clone()) {
+            (Some(condition), None) if in_progress.is_none() && failed.is_none() => {
+                Some(Until::Condition(condition.into()))
+            }
+            (None, Some(current)) => Some(Until::Expressions(Expressions {
+                in_progress,
+                failed,
+                current,
+                origin: origin(),
+            })),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Acceptance {
+    reason: String,
+    mentions: Vec<String>,
+    class: Option<String>,
+    need: Option<String>,
+    cluster: Option<String>,
+}
+
+impl Config {
+    pub(crate) fn read(tree: &Tree) -> Result<Self, Error> {
+        let Some(file) = tree.file(FILE_NAME) else { return Ok(Self::default()) };
+        let config: Self = parse(file.text()?, file.origin())?;
+        if let Some(format) = config.format.filter(|format| *format != FORMAT) {
+            return Err(error(format!(
+                "format {format} is not known to this groundup, which reads format {FORMAT}"
+            )));
+        }
+        if config.accepted.iter().any(|it| it.reason.trim().is_empty() || it.mentions.is_empty()) {
+            return Err(error(
+                "each [[accept]] needs a `reason`, and at least one word in `mentions`",
+            ));
+        }
+        if let Some(rule) = config.ready.iter().find(|rule| rule.test().is_none()) {
+            return Err(error(format!(
+                "the [[ready]] of {} needs either `condition`, or `current` and its like",
+                rule.kind
+            )));
+        }
+        Ok(Self { text: file.text()?.into(), ..config })
+    }
+
+    /// The files and folders that it lists, for the catalogue and the baseline.
+    pub fn listed_paths(&self) -> [&Vec<String>; 3] {
+        [&self.catalogue, &self.baseline.manifests, &self.baseline.helmfiles]
+    }
+
+    /// Parses a setting whose format only an engine knows. An error names its line.
+    pub fn parse_setting<T>(&self, setting: &Spanned<String>) -> Result<T, Error>
+    where
+        T: FromStr<Err: fmt::Display>,
+    {
+        let place = || origin().at_line(line_at(&self.text, setting.span().start));
+        setting.get_ref().parse().map_err(|cause: T::Err| Error::new(&place(), cause.to_string()))
+    }
+
+    /// The settings that hold for a cluster that is not listed.
+    pub(crate) fn for_any_cluster(&self) -> Self {
+        Self {
+            engine_version: self.engine_version.clone(),
+            vars: self.vars.clone(),
+            baseline: self.baseline.clone(),
+            text: self.text.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets apart the findings that the user accepts.
+    pub fn accept(&self, outcome: &mut Outcome) {
+        for finding in std::mem::take(&mut outcome.findings) {
+            match self.acceptance(&outcome.cluster, &finding) {
+                Some(reason) => outcome.accepted.push((finding, reason.into())),
+                None => outcome.findings.push(finding),
+            }
+        }
+    }
+
+    fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
+        let accepted = self.accepted.iter().find(|it| {
+            allows(&it.class, finding.class.name())
+                && allows(&it.need, finding.need.name())
+                && allows(&it.cluster, cluster)
+                && it
+                    .mentions
+                    .iter()
+                    .all(|word| secret::hide(&wording::headline(finding)).contains(word))
+        });
+        accepted.map(|it| it.reason.as_str())
+    }
+}
+
+fn allows(filter: &Option<String>, value: &str) -> bool {
+    filter.as_ref().is_none_or(|it| it == value)
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, origin: &Origin) -> Result<T, Error> {
+    toml::from_str(text).map_err(|error| {
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
+        Error::new(&origin.at_line(line), with_suggestion(error.message()))
+    })
+}
+
+/// An error in `groundup.toml` that no one line holds.
+pub fn error(message: impl Into<String>) -> Error {
+    Error::new(&origin(), message)
+}
+
+/// The top of `groundup.toml`.
+pub fn origin() -> Origin {
+    Origin::new(FILE_NAME, 1)
+}
+
+/// A path that `groundup.toml` names, which must be in the repository.
+pub fn existing(tree: &Tree, listed: &str) -> Result<String, Error> {
+    let found = path::join("", listed).filter(|it| tree.file(it).is_some() || tree.is_folder(it));
+    found.ok_or_else(|| error(format!("`{listed}` is not in the repository")))
+}
+
+/// The listed file, or the YAML files below the listed folder.
+pub fn yaml_files<'t>(tree: &'t Tree, listed: &str) -> Result<Vec<&'t Arc<File>>, Error> {
+    let listed = existing(tree, listed)?;
+    let below = tree.below(&listed).filter(|(path, _)| path::is_yaml(path)).map(|(_, file)| file);
+    Ok(tree.file(&listed).into_iter().chain(below).collect())
+}
+
+/// The closest of `known` to a mistyped word, as a question.
+pub fn did_you_mean<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let scored = known.map(|word| (strsim::jaro_winkler(typed, word), word));
+    let (_, closest) =
+        scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!("did you mean `{closest}`?"))
+}
+
+/// serde says "unknown field `x`, expected one of `a`, `b`".
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().filter(|_| message.starts_with("unknown field"));
+    match typed.and_then(|typed| Some((typed, did_you_mean(typed, quoted)?))) {
+        Some((typed, suggestion)) => format!("unknown key `{typed}`; {suggestion}"),
+        None => message.into(),
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> u32 {
+    let before = text.get(..offset).unwrap_or_default();
+    u32::try_from(before.matches('\n').count() + 1).unwrap_or(u32::MAX)
+}

@@ -1,0 +1,25 @@
+//! A checkout and its overlays, its configuration, its charts, and the baseline of its clusters.
+//!
+//! This crate knows no engine.
+
+pub mod baseline;
+mod census;
+pub mod charts;
+pub mod config;
+mod config_data;
+mod failure;
+pub mod git_url;
+pub mod ignore;
+pub mod layout;
+mod options;
+pub mod plan_name;
+mod remote;
+mod repository;
+
+pub use crate::census::Census;
+pub use crate::config_data::config_data;
+pub use crate::failure::Failure;
+pub use crate::options::{Choices, Options, Progress};
+pub use crate::plan_name::PlanName;
+pub use crate::remote::{Lookup, Remotes};
+pub use crate::repository::{Overlay, Repository, helm, read_tree, with_api_version};

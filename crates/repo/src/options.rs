@@ -1,0 +1,44 @@
+//! What the command line can say.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What the command line can say. It wins over `groundup.toml`.
+#[derive(Default)]
+pub struct Options {
+    /// The one folder to start from, relative to the repository.
+    pub entry: Option<String>,
+    /// The version of the engine, in a spelling that the engine has accepted.
+    pub engine_version: Option<String>,
+    /// Values for substitution.
+    pub vars: BTreeMap<String, String>,
+    /// The namespace of manifests that name none. One that names another is at fault.
+    pub namespace: Option<String>,
+    /// What is chosen of a plan.
+    pub plan: Choices,
+    /// The program that evaluates Nickel when it is started as `groundup_nickel::WORKER` says.
+    pub program: PathBuf,
+    /// The folder of fetched things and rendered charts.
+    pub cache: PathBuf,
+    /// If set, what is not at hand is fetched, and this is told of each thing as it starts.
+    pub fetch: Option<Progress>,
+}
+
+/// Receives one line of progress.
+pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// What the user chooses of a plan.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    /// The inputs of its templates, in place of the `values.yaml` beside it.
+    pub values: Option<PathBuf>,
+    /// The sets to run, in order. If there are none, all are, in the order of their needs.
+    pub sets: Vec<String>,
+    /// The phases to run, each a name or `first..last`. If there are none, all are.
+    pub phases: Vec<String>,
+    /// The profile whose phases run too.
+    pub profile: Option<String>,
+    /// The kcp workspace that stands for `root`.
+    pub base_workspace: Option<String>,
+}

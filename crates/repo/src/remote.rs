@@ -1,0 +1,60 @@
+//! Things outside the repository: from the cache, or fetched once a run if the user asks.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use groundup_fetch::{Cache, Wanted};
+use groundup_kustomize::Remote;
+use groundup_manifest::Tree;
+use groundup_needs::symbol;
+use rustc_hash::FxHashMap;
+
+use crate::{Options, Progress};
+
+/// The files, or why they are not at hand.
+pub type Lookup = Result<Arc<Tree>, String>;
+
+/// The charts, sources and remote bases of one run. Each is looked up once.
+pub struct Remotes {
+    cache: Cache,
+    fetch: Option<Progress>,
+    looked_up: Mutex<FxHashMap<Wanted, Arc<OnceLock<Lookup>>>>,
+}
+
+impl Remotes {
+    pub(crate) fn new(options: &Options) -> Self {
+        let cache = Cache::new(options.cache.join("fetched"));
+        Self { cache, fetch: options.fetch.clone(), looked_up: Mutex::default() }
+    }
+
+    /// The files of `wanted`.
+    pub fn get(&self, wanted: &Wanted) -> Lookup {
+        let mut looked_up =
+            self.looked_up.lock().expect("no thread panics while it holds the lock");
+        let lookup = Arc::clone(looked_up.entry(wanted.clone()).or_default());
+        drop(looked_up);
+        lookup.get_or_init(|| self.look_up(wanted).map(Arc::new)).clone()
+    }
+
+    /// A remote base, as a kustomization spells it.
+    pub fn base(&self, entry: &str) -> Option<Remote> {
+        let (wanted, path) = Wanted::remote_base(entry)?;
+        Some(Remote { tree: self.get(&wanted).ok()?, path })
+    }
+
+    fn look_up(&self, wanted: &Wanted) -> Result<Tree, String> {
+        if symbol::is_in(&wanted.to_string()) {
+            return Err("its address holds an unknown value".into());
+        }
+        let Some(progress) = &self.fetch else {
+            return self
+                .cache
+                .get(wanted)
+                .ok_or_else(|| "not in the cache; --fetch gets it".into());
+        };
+        progress(&format!("fetching {wanted}"));
+        self.cache.fetch(wanted).or_else(|error| {
+            progress(&format!("could not fetch {wanted}: {error}"));
+            self.cache.get(wanted).ok_or_else(|| format!("could not be fetched: {error}"))
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! A checkout, and all that its clusters share.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use groundup_fetch::{Checkout, Remote};
+use groundup_helm::Helm;
+use groundup_manifest::{Error, File, Object, Origin, Tree, path};
+use groundup_needs::Catalogue;
+use rustc_hash::FxHashMap;
+
+use crate::charts::Renders;
+use crate::config::{self, Config};
+use crate::{Failure, Options, Remotes};
+
+/// What stands in for files, by their names from the folder. `None` is a file that is deleted.
+pub type Overlay = BTreeMap<String, Option<Arc<str>>>;
+
+/// The files that were named, and all that their clusters share. A clone is cheap.
+#[derive(Clone)]
+pub struct Repository {
+    /// The folder or file that was named.
+    pub path: PathBuf,
+    /// The folder that was named, or that holds the file that was.
+    pub folder: PathBuf,
+    /// Where to start in it, if the user said.
+    pub entry: Option<String>,
+    /// The files, with the overlay applied.
+    pub tree: Arc<Tree>,
+    /// What the command line says.
+    pub options: Arc<Options>,
+    /// What `groundup.toml` says.
+    pub config: Arc<Config>,
+    /// The built-in catalogue, with the user's own entries.
+    pub catalogue: Arc<Catalogue>,
+    /// What lies outside the repository.
+    pub remotes: Arc<Remotes>,
+    /// How the files differ from those on disk.
+    pub overlay: Overlay,
+    /// The charts that were rendered so far.
+    pub renders: Arc<Renders>,
+    memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
+    helm: Arc<OnceLock<Helm>>,
+    git_remotes: Arc<OnceLock<Vec<Remote>>>,
+}
+
+impl Repository {
+    /// Reads the folder or file at `path`, and the configuration beside it.
+    pub fn open(path: &Path, options: Options) -> Result<Self, Failure> {
+        let file = path.file_name().filter(|_| path.is_file());
+        let folder = if file.is_some() { path.with_file_name(".") } else { path.to_owned() };
+        // A lone file may lie in a folder that is huge, and has nothing to do with it.
+        let alone = file.is_some() && !folder.join(config::FILE_NAME).exists();
+        let entry = options.entry.as_deref();
+        let read = || match alone {
+            true => Ok(Tree::default()),
+            false => read_tree(&folder, entry.as_slice()),
+        };
+        let (tree, catalogue) = rayon::join(read, Catalogue::built_in);
+        let (mut tree, mut catalogue) = (tree?, catalogue?);
+        if tree.file(config::FILE_NAME).is_none()
+            && folder.join(config::FILE_NAME).symlink_metadata().is_ok()
+        {
+            return Err(config::error("it must be a regular file, and no symbolic link").into());
+        }
+        let config = Config::read(&tree)?;
+        let clusters = config.clusters.iter().map(|cluster| &cluster.entry);
+        let named = config.listed_paths();
+        let named: Vec<&str> =
+            named.into_iter().flatten().chain(clusters).map(|it| &**it).collect();
+        let is_read = |path: &str| tree.is_folder(path) || tree.file(path).is_some();
+        if !named.iter().filter_map(|it| path::join("", it)).all(|it| is_read(&it)) {
+            tree = read_tree(&folder, &[&named, entry.as_slice()].concat())?;
+        }
+        for listed in &config.catalogue {
+            for file in config::yaml_files(&tree, listed)? {
+                catalogue.add(file.text()?, file.origin())?;
+            }
+        }
+        let remotes = Remotes::new(&options);
+        Ok(Self {
+            path: path.into(),
+            folder,
+            entry: file.map(|it| it.to_string_lossy().into()).or_else(|| options.entry.clone()),
+            tree: Arc::new(tree),
+            options: options.into(),
+            config: config.into(),
+            catalogue: catalogue.into(),
+            remotes: remotes.into(),
+            overlay: Overlay::new(),
+            memos: Arc::default(),
+            renders: Arc::default(),
+            helm: Arc::default(),
+            git_remotes: Arc::default(),
+        })
+    }
+
+    /// The same repository, with some files changed. The others are not read or parsed again.
+    pub fn with_overlay(&self, overlay: Overlay) -> Self {
+        let mut tree = Arc::clone(&self.tree);
+        for (name, content) in &overlay {
+            match content {
+                Some(content) => {
+                    Arc::make_mut(&mut tree).insert(name, File::new(name, content.as_bytes()))
+                }
+                None => Arc::make_mut(&mut tree).remove(name),
+            }
+        }
+        Self { tree, overlay, memos: Arc::default(), ..self.clone() }
+    }
+
+    /// The same repository, with the files of `folder`, which holds another revision.
+    pub fn at_revision(&self, folder: PathBuf) -> Result<Self, Failure> {
+        let tree = Arc::new(read_tree(&folder, &[])?);
+        Ok(Self { folder, tree, memos: Arc::default(), ..self.clone() })
+    }
+
+    /// The same repository, with neither `--entry` nor the clusters of `groundup.toml`.
+    pub fn unlisted(&self) -> Self {
+        Self { entry: None, config: self.config.for_any_cluster().into(), ..self.clone() }
+    }
+
+    /// The repository without its entry, and then without its listed clusters too, where it has those.
+    pub fn widenings(&self) -> impl Iterator<Item = Self> {
+        let without_entry = self.entry.is_some().then(|| Self { entry: None, ..self.clone() });
+        let unlisted = (!self.config.clusters.is_empty()).then(|| self.unlisted());
+        without_entry.into_iter().chain(unlisted)
+    }
+
+    /// Whether the start that was named is one file.
+    pub fn starts_at_a_file(&self) -> bool {
+        let entry = self.entry.as_deref().unwrap_or_default();
+        self.folder.join(entry.trim_end_matches('/')).is_file()
+    }
+
+    /// The one `T` of these very files, in which an engine keeps what its clusters share.
+    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let mut memos = self.memos.lock().expect("no thread panics while it holds the lock");
+        let memo = memos.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        Arc::clone(memo).downcast().expect("each memo is stored under its own type")
+    }
+
+    /// The `helm` program.
+    pub fn helm(&self) -> &Helm {
+        self.helm.get_or_init(|| helm(&self.options.cache))
+    }
+
+    /// The checkout's remotes, if the folder is the top of one.
+    pub fn git_remotes(&self) -> &[Remote] {
+        let ask = || Checkout::at(&self.folder).map(|it| it.remotes()).unwrap_or_default();
+        self.git_remotes.get_or_init(ask)
+    }
+
+    /// A place that stands for a whole folder: its kustomization, or else its first manifest.
+    pub fn place_of(&self, folder: &str) -> Origin {
+        let first = || self.tree.below(folder).map(|(_, file)| file).next();
+        let file = groundup_kustomize::kustomization_file(&self.tree, folder).or_else(first);
+        file.map(|file| file.origin().clone()).unwrap_or_default()
+    }
+}
+
+/// kustomize builds an object that has none, and no server takes it.
+pub fn with_api_version(object: Object) -> Result<Object, Error> {
+    match object.api_version() {
+        "" => Err(Error::new(&object.origin, format!("{} has no `apiVersion`", object.id()))),
+        _ => Ok(object),
+    }
+}
+
+/// The files at `path`. Of the folders that Git ignores, only those that are `named` are read.
+pub fn read_tree(path: &Path, named: &[&str]) -> Result<Tree, Failure> {
+    groundup_fetch::read_checkout(path, named)
+        .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
+}
+
+/// The `helm` program, with its renders kept under `cache`.
+pub fn helm(cache: &Path) -> Helm {
+    Helm::new("helm".into(), cache.join("renders"))
+}
