@@ -1,5 +1,6 @@
 //! What Argo CD does for an Application or an ApplicationSet.
 
+mod status;
 mod writing;
 
 use std::collections::BTreeMap;
@@ -81,6 +82,7 @@ impl Writer<'_> {
             reads_secrets: false,
             moves,
             attempts,
+            status: status::of_unit,
         }
     }
 

@@ -2,14 +2,15 @@
 
 use futures::future::join_all;
 use groundup_manifest::{ObjectId, Origin};
-use groundup_plan::rehearsal::{Ending, Hold, Routine};
+use groundup_plan::rehearsal::{Ending, Hold, Progress, Routine, Stamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use super::Timeline;
 use super::helm::Helm;
 use super::reconciler::Reconciler;
+use super::reports::now;
 use super::world::World;
-use super::{Timeline, status};
 use crate::throwaway::ControlPlane;
 
 /// What each stuck unit waits for.
@@ -55,10 +56,12 @@ pub(super) async fn play(
                 })
             },
         );
-        statuses.extend(
-            live.and_then(|live| status::of_unit(live, reconciler, &shown))
-                .map(|it| (id.clone(), it)),
-        );
+        let status = live.and_then(|live| {
+            let Reconciler { routine, made, committed, .. } = *reconciler;
+            let stamp = Stamp { generation: &live["metadata"]["generation"], now: &now() };
+            (routine.status)(&Progress { routine, made, committed, ending: &shown, stamp })
+        });
+        statuses.extend(status.map(|status| (id.clone(), status)));
         units.push((name.clone(), origin.clone(), ending));
     }
     units

@@ -11,7 +11,6 @@ mod reconciler;
 mod reports;
 mod rules;
 mod send;
-mod status;
 mod world;
 
 use std::cell::RefCell;

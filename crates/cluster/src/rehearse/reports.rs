@@ -1,10 +1,12 @@
 //! The statuses that stand-ins give. Each is written once its object exists, and again for a new spec.
 
+use std::time::SystemTime;
+
 use futures::future::join_all;
 use groundup_manifest::ObjectId;
+use groundup_plan::rehearsal::Stamp;
 use serde_json::{Value, json};
 
-use super::status::ready;
 use super::world::World;
 
 /// From a range that is kept for documentation.
@@ -34,17 +36,23 @@ impl World<'_> {
                 continue;
             }
             report.written_for = Some(present.map(Value::clone));
+            let stamp = Stamp { generation: &live["metadata"]["generation"], now: &now() };
             let status = match &report.complaint {
                 Some(complaint) => {
-                    ready(Some(live), "False", "Failed", &self.scenario.scrubber.scrub(complaint))
+                    stamp.ready("False", "Failed", &self.scenario.scrubber.scrub(complaint))
                 }
                 None if id.is("", "Service") => {
                     json!({"loadBalancer": {"ingress": [{"ip": ADDRESS}]}})
                 }
-                None => ready(Some(live), "True", "Succeeded", "stood in for"),
+                None => stamp.ready("True", "Succeeded", "stood in for"),
             };
             due.push((id.clone(), status));
         }
         join_all(due.iter().map(|(id, status)| self.write_status(id, status))).await;
     }
+}
+
+/// The time, as a status holds it.
+pub(super) fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }

@@ -2,6 +2,7 @@
 
 mod helm;
 mod preconditions;
+mod status;
 
 use std::collections::BTreeMap;
 
@@ -95,6 +96,7 @@ impl Writer<'_> {
             reads_secrets,
             moves,
             attempts,
+            status: status::of_unit,
         }
     }
 

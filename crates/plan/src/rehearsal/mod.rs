@@ -2,7 +2,9 @@
 
 mod ending;
 mod scenario;
+mod status;
 
+pub use self::status::{Progress, Stamp, StatusWriter};
 pub use ending::{Disagreement, Ending, Hold, Moment, Rehearsal};
 pub use scenario::{
     Form, KEYS_UNKNOWN, Manner, Move, Payload, Release, Routine, Rule, Scenario, StandIn, Test,

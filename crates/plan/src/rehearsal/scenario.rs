@@ -7,7 +7,7 @@ use groundup_manifest::{Node, Object, ObjectId, Origin, Tree};
 use groundup_model::{Api, Fact, Need};
 use rustc_hash::FxHashMap;
 
-use super::Hold;
+use super::{Hold, StatusWriter};
 use crate::{Plan, Target};
 
 /// The annotation of a Secret or ConfigMap that may have more keys than were written.
@@ -69,6 +69,8 @@ pub struct Routine {
     pub moves: Vec<Move>,
     /// How many failures that count the controller bears. Unset if it never gives up.
     pub attempts: Option<u32>,
+    /// What the controller shows in the end.
+    pub status: StatusWriter,
 }
 
 /// One thing that a controller does. It is tried until it succeeds.

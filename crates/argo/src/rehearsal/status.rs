@@ -1,13 +1,14 @@
 //! What Argo CD shows of an Application once all its retries are spent.
 
-use groundup_plan::rehearsal::{Ending, Payload};
+use groundup_plan::rehearsal::{Move, Payload, Progress};
 use serde_json::{Value, json};
 
-use super::{now, payloads};
-use crate::rehearse::reconciler::Reconciler;
-
-pub(super) fn of_application(reconciler: &Reconciler, ending: &Ending) -> Value {
-    let routine = reconciler.routine;
+pub(super) fn of_unit(
+    &Progress { routine, committed, ending, stamp, .. }: &Progress,
+) -> Option<Value> {
+    if routine.id.kind == "ApplicationSet" {
+        return None;
+    }
     let resource = |Payload { target, .. }: &Payload| {
         let [group, kind, namespace, name] =
             [&target.id.group, &target.id.kind, &target.id.namespace, &target.id.name]
@@ -15,18 +16,19 @@ pub(super) fn of_application(reconciler: &Reconciler, ending: &Ending) -> Value 
         json!({"group": group, "version": target.version.as_str(), "kind": kind, "namespace": namespace, "name": name})
     };
     let status = |sync, health| {
-        let resources: Value = payloads(&routine.moves).map(resource).collect();
+        let resources: Value =
+            routine.moves.iter().flat_map(Move::payloads).map(resource).collect();
         json!({"sync": {"status": sync}, "health": {"status": health}, "resources": resources})
     };
-    let operation = |phase, message: &str, retries| json!({"operation": {"sync": {}}, "phase": phase, "message": message, "retryCount": retries, "startedAt": now()});
+    let operation = |phase, message: &str, retries| json!({"operation": {"sync": {}}, "phase": phase, "message": message, "retryCount": retries, "startedAt": stamp.now});
     let (mut status, key, value) = match ending.hold() {
         None => (
             status("Synced", "Healthy"),
             "operationState",
             operation("Succeeded", "successfully synced (all tasks run)", 0),
         ),
-        Some(hold) if hold.reason == "OutOfSync" => return status("OutOfSync", "Missing"),
-        Some(hold) if !reconciler.committed => (
+        Some(hold) if hold.reason == "OutOfSync" => return Some(status("OutOfSync", "Missing")),
+        Some(hold) if !committed => (
             status("Unknown", "Unknown"),
             "conditions",
             json!([{"type": hold.reason, "message": hold.message}]),
@@ -54,5 +56,5 @@ pub(super) fn of_application(reconciler: &Reconciler, ending: &Ending) -> Value 
         },
     };
     status[key] = value;
-    status
+    Some(status)
 }
