@@ -6,7 +6,7 @@ use groundup_report::wording;
 use crate::world::{Target, World};
 
 pub(super) fn advice(world: &World, Target { cluster, finding, .. }: Target) -> Option<String> {
-    let has = |need| finding.chain.iter().any(|it| it.need == need);
+    let has = |need| finding.chain.iter().any(|step| step.need == need);
     let wanted = wording::wanted(finding);
     Some(match finding.class {
         Class::Deadlock if has(NeedKind::Registry) => {

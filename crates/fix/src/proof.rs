@@ -7,7 +7,7 @@ use crate::world::{Key, World};
 
 pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Verdict {
     let names = |world: &World| {
-        world.analysis.all_outcomes().map(|it| it.cluster.clone()).collect::<Vec<_>>()
+        world.analysis.all_outcomes().map(|outcome| outcome.cluster.clone()).collect::<Vec<_>>()
     };
     let hides_more =
         before.analysis.all_outcomes().zip(after.analysis.all_outcomes()).any(|(before, after)| {
@@ -22,25 +22,31 @@ pub(super) fn judge(before: &World, after: &World, candidate: &Candidate) -> Ver
 
 /// The errors and warnings of `after` that `before` lacks.
 pub(super) fn new_findings(before: &World, after: &World) -> Vec<Key> {
-    let mut known: Vec<Key> = before.findings().map(|it| it.key()).collect();
-    let is_new =
-        |key: &Key| known.iter().position(|it| it == key).map(|at| known.swap_remove(at)).is_none();
-    after.findings().map(|it| it.key()).filter(is_new).collect()
+    let mut known: Vec<Key> = before.findings().map(|target| target.key()).collect();
+    let is_new = |key: &Key| {
+        known.iter().position(|other| other == key).map(|at| known.swap_remove(at)).is_none()
+    };
+    after.findings().map(|target| target.key()).filter(is_new).collect()
 }
 
 /// Whether more units race in `after`, even if retries heal it. Those of `mended` do not count, since
 /// they could not come up at all.
 pub(super) fn adds_a_race(before: &World, after: &World, mended: &Finding) -> bool {
     let racers = |world: &World| {
-        let findings = world.analysis.all_outcomes().flat_map(|it| &it.findings);
-        let races = findings.filter(|it| it.class == Class::Race && it.supplier != mended.supplier);
-        races.flat_map(|it| &it.waiters).filter(|it| !mended.waiters.contains(it)).count()
+        let findings = world.analysis.all_outcomes().flat_map(|outcome| &outcome.findings);
+        let races = findings
+            .filter(|finding| finding.class == Class::Race && finding.supplier != mended.supplier);
+        races
+            .flat_map(|race| &race.waiters)
+            .filter(|waiter| !mended.waiters.contains(waiter))
+            .count()
     };
     racers(after) > racers(before)
 }
 
 /// How many errors, and then how many warnings.
 pub(super) fn weight(world: &World) -> [usize; 2] {
-    [Severity::Error, Severity::Warning]
-        .map(|severity| world.findings().filter(|it| it.finding.severity == severity).count())
+    [Severity::Error, Severity::Warning].map(|severity| {
+        world.findings().filter(|target| target.finding.severity == severity).count()
+    })
 }

@@ -123,14 +123,17 @@ impl Search<'_> {
         edit: &Candidate,
     ) -> Option<(Candidate, World)> {
         let (mut all, pattern) = (edit.clone(), edit.pattern.as_ref()?);
-        let is_alike = |it: &Target| {
-            it.finding.class == Class::Race && it.finding.supplier == target.finding.supplier
+        let is_alike = |other: &Target| {
+            other.finding.class == Class::Race && other.finding.supplier == target.finding.supplier
         };
         let same_edit = |other| {
-            world.candidates(other).into_iter().find(|it| it.pattern.as_ref() == Some(pattern))
+            world
+                .candidates(other)
+                .into_iter()
+                .find(|candidate| candidate.pattern.as_ref() == Some(pattern))
         };
         let others = world.targets().filter(is_alike).filter_map(same_edit);
-        let more = others.filter(|it| all.draft.absorb(&it.draft, &world.draft)).count();
+        let more = others.filter(|other| all.draft.absorb(&other.draft, &world.draft)).count();
         all.summary += &format!(", and likewise for {more} more");
         let (all, after, new) =
             (more > 0).then(|| self.attempt(world, target, all, &mut None))??;
@@ -142,7 +145,7 @@ impl Search<'_> {
     fn permitted(&self, world: &World, target: Target) -> Vec<Candidate> {
         let mut candidates =
             if self.budget.is_spent() { Vec::new() } else { world.candidates(target) };
-        candidates.retain(|it| self.allow_unsafe || it.rank < Rank::Unsafe);
+        candidates.retain(|candidate| self.allow_unsafe || candidate.rank < Rank::Unsafe);
         candidates
     }
 
@@ -157,7 +160,8 @@ impl Search<'_> {
     ) -> Option<(Candidate, World, Vec<Key>)> {
         self.budget.spend(world.units())?;
         let after = world.with(candidate.draft.clone(), world.analysis.scope).ok()?;
-        let count = |world: &World| world.findings().filter(|it| it.key() == target.key()).count();
+        let count =
+            |world: &World| world.findings().filter(|other| other.key() == target.key()).count();
         match proof::judge(world, &after, &candidate) {
             _ if count(&after) >= count(world) => return None,
             Verdict::Harmful => return None,
@@ -191,12 +195,12 @@ impl Search<'_> {
         let meant = edit.means.clone();
         for _ in 0..MAX_FOLLOW_UPS {
             let open = proof::new_findings(start, &world);
-            let target = world.findings().find(|it| open.contains(&it.key()))?;
+            let target = world.findings().find(|target| open.contains(&target.key()))?;
             let mut tries = search
                 .permitted(&world, target)
                 .into_iter()
-                .filter(|it| it.rank < Rank::LastResort && !it.stands_alone)
-                .filter(|it| meant.is_none() || it.drops != meant);
+                .filter(|candidate| candidate.rank < Rank::LastResort && !candidate.stands_alone)
+                .filter(|candidate| meant.is_none() || candidate.drops != meant);
             let (next, after, left) = tries.find_map(|candidate| {
                 let (next, after, _) = search.attempt(&world, target, candidate, &mut None)?;
                 let left = proof::new_findings(start, &after).len();

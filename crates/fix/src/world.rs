@@ -88,7 +88,7 @@ impl World {
                 position,
                 finding,
             });
-            all.filter(|it| it.finding.severity != Severity::Note)
+            all.filter(|target| target.finding.severity != Severity::Note)
         })
     }
 
@@ -96,16 +96,18 @@ impl World {
     /// Namespace would settle it.
     pub(super) fn targets(&self) -> impl Iterator<Item = Target<'_>> {
         let of = |severity| {
-            self.findings().filter(move |it| {
-                it.cluster < self.analysis.outcomes.len() && it.finding.severity == severity
+            self.findings().filter(move |target| {
+                target.cluster < self.analysis.outcomes.len() && target.finding.severity == severity
             })
         };
-        let is_harmless = |it: &Finding| {
-            it.class == Class::Race || (it.class, it.need) == (Class::Missing, NeedKind::Namespace)
+        let is_harmless = |finding: &Finding| {
+            finding.class == Class::Race
+                || (finding.class, finding.need) == (Class::Missing, NeedKind::Namespace)
         };
         of(Severity::Error).chain(
-            of(Severity::Warning)
-                .filter(move |it| it.finding.doubt().is_none() || is_harmless(it.finding)),
+            of(Severity::Warning).filter(move |target| {
+                target.finding.doubt().is_none() || is_harmless(target.finding)
+            }),
         )
     }
 
@@ -117,14 +119,14 @@ impl World {
     pub(super) fn candidates(&self, target: Target) -> Vec<Candidate> {
         let mut candidates =
             self.analysis.clusters.edits(&self.draft, target.cluster, target.finding);
-        candidates.sort_by_cached_key(|it| {
-            let workloads = it.moved.iter().filter(|id| runs_pods(id)).count();
-            (it.rank, it.draft.distance(&self.draft) + workloads * WORKLOAD_WEIGHT)
+        candidates.sort_by_cached_key(|candidate| {
+            let workloads = candidate.moved.iter().filter(|id| runs_pods(id)).count();
+            (candidate.rank, candidate.draft.distance(&self.draft) + workloads * WORKLOAD_WEIGHT)
         });
         let mut seen = Vec::new();
-        candidates.retain(|it| {
-            !seen.contains(&it.draft.overlay) && {
-                seen.push(it.draft.overlay.clone());
+        candidates.retain(|candidate| {
+            !seen.contains(&candidate.draft.overlay) && {
+                seen.push(candidate.draft.overlay.clone());
                 true
             }
         });
@@ -132,6 +134,6 @@ impl World {
     }
 
     pub(super) fn units(&self) -> usize {
-        self.analysis.all_outcomes().map(|it| it.units.len()).sum()
+        self.analysis.all_outcomes().map(|outcome| outcome.units.len()).sum()
     }
 }

@@ -154,7 +154,11 @@ impl Config {
                 "format {format} is not known to this groundup, which reads format {FORMAT}"
             )));
         }
-        if config.accepted.iter().any(|it| it.reason.trim().is_empty() || it.mentions.is_empty()) {
+        if config
+            .accepted
+            .iter()
+            .any(|acceptance| acceptance.reason.trim().is_empty() || acceptance.mentions.is_empty())
+        {
             return Err(error(
                 "each [[accept]] needs a `reason`, and at least one word in `mentions`",
             ));
@@ -204,21 +208,21 @@ impl Config {
     }
 
     fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
-        let accepted = self.accepted.iter().find(|it| {
-            allows(&it.class, finding.class.name())
-                && allows(&it.need, finding.need.name())
-                && allows(&it.cluster, cluster)
-                && it
+        let accepted = self.accepted.iter().find(|acceptance| {
+            allows(&acceptance.class, finding.class.name())
+                && allows(&acceptance.need, finding.need.name())
+                && allows(&acceptance.cluster, cluster)
+                && acceptance
                     .mentions
                     .iter()
                     .all(|word| secret::hide(&wording::headline(finding)).contains(word))
         });
-        accepted.map(|it| it.reason.as_str())
+        accepted.map(|acceptance| acceptance.reason.as_str())
     }
 }
 
 fn allows(filter: &Option<String>, value: &str) -> bool {
-    filter.as_ref().is_none_or(|it| it == value)
+    filter.as_ref().is_none_or(|wanted| wanted == value)
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, origin: &Origin) -> Result<T, Error> {
@@ -240,7 +244,8 @@ pub fn origin() -> Origin {
 
 /// A path that `groundup.toml` names, which must be in the repository.
 pub fn existing(tree: &Tree, listed: &str) -> Result<String, Error> {
-    let found = path::join("", listed).filter(|it| tree.file(it).is_some() || tree.is_folder(it));
+    let found =
+        path::join("", listed).filter(|place| tree.file(place).is_some() || tree.is_folder(place));
     found.ok_or_else(|| error(format!("`{listed}` is not in the repository")))
 }
 

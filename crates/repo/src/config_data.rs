@@ -26,10 +26,10 @@ pub fn config_data<'a>(object: &'a Object) -> Option<Vec<(&'a str, Option<Node>)
     };
     let encoded = object["data"]
         .entries()
-        .map(|(key, it)| (key, Some(it).filter(|it| readable(it)).and_then(decoded)));
+        .map(|(key, it)| (key, Some(it).filter(|value| readable(value)).and_then(decoded)));
     let plain = object["stringData"]
         .entries()
-        .map(|(key, it)| (key, Some(it).filter(|it| readable(it)).cloned()));
+        .map(|(key, it)| (key, Some(it).filter(|value| readable(value)).cloned()));
     let marked = |(key, value): (&'a str, Option<Node>)| match object.kind() {
         "Secret" => (key, value.map(|value| value.marked(&format!("${{{key}}}")))),
         _ => (key, value),

@@ -7,7 +7,7 @@ const MAX_LINES: usize = 5_000;
 
 /// Whether `lists`, each a folder and the patterns written there, ignore `file`.
 pub fn is_ignored(lists: &[(&str, &str)], file: &str) -> bool {
-    Patterns::new(lists).is_ok_and(|it| it.verdict(file) == Some(true))
+    Patterns::new(lists).is_ok_and(|patterns| patterns.verdict(file) == Some(true))
 }
 
 /// Each file is judged by the last pattern that matches it or a folder above it. So, unlike Git,
@@ -26,7 +26,7 @@ impl Patterns {
         }
         let (mut globs, mut ignores) = (GlobSetBuilder::new(), Vec::new());
         for (folder, line) in
-            lists.iter().flat_map(|(folder, text)| text.lines().map(move |it| (folder, it)))
+            lists.iter().flat_map(|(folder, text)| text.lines().map(move |line| (folder, line)))
         {
             let line = line.trim_end();
             if line.is_empty() || line.starts_with('#') {
@@ -43,7 +43,7 @@ impl Patterns {
             let valid = spellings
                 .iter()
                 .flatten()
-                .flat_map(|it| GlobBuilder::new(it).literal_separator(true).build());
+                .flat_map(|spelling| GlobBuilder::new(spelling).literal_separator(true).build());
             for glob in valid {
                 globs.add(glob);
                 ignores.push(pattern == line);

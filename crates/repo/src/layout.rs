@@ -11,13 +11,13 @@ const ASIDE: &str = "archive archived deprecated disabled doc docs example examp
 pub fn is_aside(entry: &str) -> bool {
     entry
         .split('/')
-        .any(|part| part.starts_with('.') || ASIDE.split_whitespace().any(|it| it == part))
+        .any(|part| part.starts_with('.') || ASIDE.split_whitespace().any(|name| name == part))
 }
 
 /// Every folder that has a kustomization.
 pub fn kustomization_folders(tree: &Tree) -> impl Iterator<Item = &str> {
     let files = tree.files().map(|(file, _)| file);
-    files.filter(|it| FILE_NAMES.contains(&path::file_name(it))).map(path::parent)
+    files.filter(|file| FILE_NAMES.contains(&path::file_name(file))).map(path::parent)
 }
 
 /// Whether an engine would read `file` as manifests.

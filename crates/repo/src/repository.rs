@@ -69,9 +69,10 @@ impl Repository {
         let clusters = config.clusters.iter().map(|cluster| &cluster.entry);
         let named = config.listed_paths();
         let named: Vec<&str> =
-            named.into_iter().flatten().chain(clusters).map(|it| &**it).collect();
+            named.into_iter().flatten().chain(clusters).map(|listed| &**listed).collect();
         let is_read = |path: &str| tree.is_folder(path) || tree.file(path).is_some();
-        if !named.iter().filter_map(|it| path::join("", it)).all(|it| is_read(&it)) {
+        if !named.iter().filter_map(|listed| path::join("", listed)).all(|listed| is_read(&listed))
+        {
             tree = read_tree(&folder, &[&named, entry.as_slice()].concat())?;
         }
         for listed in &config.catalogue {
@@ -83,7 +84,7 @@ impl Repository {
         Ok(Self {
             path: path.into(),
             folder,
-            entry: file.map(|it| it.to_string_lossy().into()).or_else(|| options.entry.clone()),
+            entry: file.map(|name| name.to_string_lossy().into()).or_else(|| options.entry.clone()),
             tree: Arc::new(tree),
             options: options.into(),
             config: config.into(),
@@ -149,7 +150,8 @@ impl Repository {
 
     /// The checkout's remotes, if the folder is the top of one.
     pub fn git_remotes(&self) -> &[Remote] {
-        let ask = || Checkout::at(&self.folder).map(|it| it.remotes()).unwrap_or_default();
+        let ask =
+            || Checkout::at(&self.folder).map(|checkout| checkout.remotes()).unwrap_or_default();
         self.git_remotes.get_or_init(ask)
     }
 

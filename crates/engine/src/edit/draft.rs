@@ -76,24 +76,28 @@ impl Draft {
     fn content(&self, file: &str) -> Option<String> {
         self.overlay
             .get(file)
-            .map_or_else(|| self.on_disk(file), |it| it.as_deref().map(String::from))
+            .map_or_else(|| self.on_disk(file), |content| content.as_deref().map(String::from))
     }
 
     /// The content of `file`, without a byte order mark.
     pub fn text(&self, file: &str) -> Option<String> {
-        self.content(file).map(|it| it.trim_start_matches(BOM).into())
+        self.content(file).map(|content| content.trim_start_matches(BOM).into())
     }
 
     /// Whether there is a file, a folder or a link of this name.
     pub fn is_taken(&self, name: &str) -> bool {
         self.folder.join(name).symlink_metadata().is_ok()
-            || self.overlay.keys().any(|it| groundup_manifest::path::below(name, it).is_some())
+            || self.overlay.keys().any(|file| groundup_manifest::path::below(name, file).is_some())
     }
 
     /// A name that comes from a Secret is written as its variable, and the proof shows if that will do.
     pub fn replace(&mut self, file: &str, text: &str) {
         let text = &*secret::labelled(text);
-        let mark = if self.content(file).is_some_and(|it| it.starts_with(BOM)) { BOM } else { "" };
+        let mark = if self.content(file).is_some_and(|content| content.starts_with(BOM)) {
+            BOM
+        } else {
+            ""
+        };
         self.overlay.insert(file.into(), Some([mark, text].concat().into()));
     }
 
@@ -127,7 +131,11 @@ impl Draft {
     ) -> Option<()> {
         // Any edit would break the checksum of an encrypted file.
         let text = self.read(file, |editor| {
-            editor.documents.iter().all(|it| it.get("sops").is_none()).then(|| change(editor))?
+            editor
+                .documents
+                .iter()
+                .all(|document| document.get("sops").is_none())
+                .then(|| change(editor))?
         })?;
         if file.ends_with(".json") {
             serde_json::from_str::<serde_json::Value>(&text).ok()?;
@@ -153,7 +161,8 @@ impl Draft {
 
     /// Appends `item`, unless the list has it.
     pub fn include(&mut self, spot: &Spot, item: &Node) -> Option<()> {
-        let is_there = |list: Node| list.items().iter().any(|it| it.to_json() == item.to_json());
+        let is_there =
+            |list: Node| list.items().iter().any(|listed| listed.to_json() == item.to_json());
         if self.get(spot).is_some_and(is_there) { Some(()) } else { self.append(spot, item) }
     }
 
@@ -185,19 +194,23 @@ impl Draft {
 
     /// Takes over what `other` has changed since `base`, unless this has changed one of those files.
     pub fn absorb(&mut self, other: &Self, base: &Self) -> bool {
-        let changed =
-            || other.overlay.iter().filter(|(file, it)| base.overlay.get(*file) != Some(it));
+        let changed = || {
+            other.overlay.iter().filter(|(file, content)| base.overlay.get(*file) != Some(content))
+        };
         let fits = changed().all(|(file, _)| self.overlay.get(file) == base.overlay.get(file));
-        self.overlay
-            .extend(changed().filter(|_| fits).map(|(file, it)| (file.clone(), it.clone())));
+        self.overlay.extend(
+            changed().filter(|_| fits).map(|(file, content)| (file.clone(), content.clone())),
+        );
         fits
     }
 
     /// How much differs from `earlier`. A line that only moves counts for nothing.
     pub fn distance(&self, earlier: &Self) -> usize {
         let mut balance: FxHashMap<String, isize> = FxHashMap::default();
-        let touched =
-            self.overlay.iter().filter(|(file, it)| earlier.overlay.get(*file) != Some(it));
+        let touched = self
+            .overlay
+            .iter()
+            .filter(|(file, content)| earlier.overlay.get(*file) != Some(content));
         let mut files = 0;
         for (file, _) in touched {
             files += 1;
@@ -206,7 +219,7 @@ impl Draft {
                     .text(file)
                     .unwrap_or_default()
                     .lines()
-                    .for_each(|it| *balance.entry(it.into()).or_default() += sign);
+                    .for_each(|line| *balance.entry(line.into()).or_default() += sign);
             }
         }
         files * FILE_WEIGHT + balance.into_values().map(isize::unsigned_abs).sum::<usize>()

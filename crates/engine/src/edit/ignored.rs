@@ -39,9 +39,13 @@ impl Draft {
                 lists.iter().map(|(folder, _, text)| (folder.as_str(), text.as_str())).collect();
             is_ignored(&lists, file)
         };
-        let files = self.overlay.iter().filter(|(_, it)| it.is_some()).map(|(it, _)| it.as_str());
+        let files = self
+            .overlay
+            .iter()
+            .filter(|(_, content)| content.is_some())
+            .map(|(file, _)| file.as_str());
         let new: Vec<&str> =
-            files.filter(|it| earlier.text(it).is_none()).filter(is_hidden).collect();
+            files.filter(|file| earlier.text(file).is_none()).filter(is_hidden).collect();
         (!new.is_empty()).then(|| format!("{GIT} hides {}: use `git add --force`.", new.join(", ")))
     }
 

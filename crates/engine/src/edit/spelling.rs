@@ -6,7 +6,7 @@ const ALIKE: f64 = 0.93;
 
 /// Whether they differ by a slip of a letter, or of two in a long name. Another number is no slip.
 pub fn is_near_miss(written: &str, other: &str) -> bool {
-    let digits = |name: &str| name.replace(|it: char| !it.is_ascii_digit(), "");
+    let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
     let slips = match written.len().min(other.len()) {
         0..3 => 0,
         3..8 => 1,

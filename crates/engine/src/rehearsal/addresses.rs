@@ -16,9 +16,9 @@ pub(super) fn ranges(payloads: &Payloads) -> (Vec<Payload>, Vec<StandIn>) {
     for service in payloads.inventory.of_kind("", "Service") {
         let spec = &service["spec"];
         let fixed = spec["clusterIPs"].items().iter().chain([&spec["clusterIP"]]);
-        let fixed: Vec<IpAddr> = fixed.filter_map(|it| it.text().parse().ok()).collect();
+        let fixed: Vec<IpAddr> = fixed.filter_map(|address| address.text().parse().ok()).collect();
         let asks_for_six = spec["ipFamilyPolicy"].text() == "RequireDualStack"
-            || spec["ipFamilies"].items().iter().any(|it| it.text() == "IPv6");
+            || spec["ipFamilies"].items().iter().any(|family| family.text() == "IPv6");
         if asks_for_six || !fixed.is_empty() {
             stand_ins.push(StandIn::new("range", service.id()));
         }

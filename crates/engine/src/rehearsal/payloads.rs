@@ -114,9 +114,9 @@ impl<'a> Payloads<'a> {
                 let known = self
                     .by_hand
                     .iter()
-                    .find(|it| it.id() == *id)
+                    .find(|object| object.id() == *id)
                     .or_else(|| self.inventory.get(id));
-                known.map_or_else(|| self.placeholder(id), |it| self.of(it, Form::Sketch))
+                known.map_or_else(|| self.placeholder(id), |object| self.of(object, Form::Sketch))
             }
             _ if *fact == default_class()
                 && !self.inventory.objects().iter().any(is_default_class) =>
@@ -154,7 +154,8 @@ impl<'a> Payloads<'a> {
         let (group, kind) = (crd.object.at("spec.group"), crd.object.at("spec.names.kind"));
         let mut objects = self.inventory.objects().iter().chain(&self.by_hand);
         let is_real = self.inventory.get(&crd.target.id).is_some_and(is_whole);
-        (!is_real && objects.any(|it| it.is(group.text(), kind.text()))).then(|| kind.text())
+        (!is_real && objects.any(|object| object.is(group.text(), kind.text())))
+            .then(|| kind.text())
     }
 
     fn placeholder(&self, id: &ObjectId) -> Option<Payload> {
@@ -187,16 +188,17 @@ impl<'a> Payloads<'a> {
     fn definition(&self, kind: &GroupKind, is_asked_for: bool) -> Option<Payload> {
         let used = [kind.kind.clone(), SmolStr::default()]
             .into_iter()
-            .filter_map(|it| self.versions.get(&(kind.group.clone(), it)));
+            .filter_map(|name| self.versions.get(&(kind.group.clone(), name)));
         let mut versions: BTreeSet<&str> = used.flatten().map(SmolStr::as_str).collect();
         if versions.is_empty() {
             versions.insert(is_asked_for.then_some("v1")?);
         }
-        let defines = |it: &&Object| {
-            it.at("spec.group").text() == kind.group && it.at("spec.names.kind").text() == kind.kind
+        let defines = |crd: &&Object| {
+            crd.at("spec.group").text() == kind.group
+                && crd.at("spec.names.kind").text() == kind.kind
         };
         if let Some(real) =
-            self.inventory.of_kind(CRD.0, CRD.1).filter(defines).find(|it| is_whole(it))
+            self.inventory.of_kind(CRD.0, CRD.1).filter(defines).find(|crd| is_whole(crd))
         {
             return self.of(real, Form::Sketch);
         }
@@ -207,7 +209,7 @@ impl<'a> Payloads<'a> {
         let mut objects = self.inventory.of_kind(&kind.group, &kind.kind);
         let is_namespaced = match self.inventory.is_cluster_scoped(kind) {
             Some(known) => !known,
-            None => objects.any(|it| !self.inventory.id(it).namespace.is_empty()),
+            None => objects.any(|object| !self.inventory.id(object).namespace.is_empty()),
         };
         let plural = self.inventory.plural(kind);
         let crd = json!({

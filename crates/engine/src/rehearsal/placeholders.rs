@@ -14,8 +14,10 @@ const POD_LABEL: &str = "groundup/stands-in-for";
 
 /// Whether a key or a value of `node` holds an unknown value.
 pub fn has_unknowns(node: &Node) -> bool {
-    node.find(&|it| symbol::is_in(it.text()) || it.entries().any(|(key, _)| symbol::is_in(key)))
-        .is_some()
+    node.find(&|value| {
+        symbol::is_in(value.text()) || value.entries().any(|(key, _)| symbol::is_in(key))
+    })
+    .is_some()
 }
 
 /// `text` with a word for each unknown value. The word is fit for a name, and differs as the symbols do.
@@ -27,7 +29,8 @@ pub fn text(text: &str) -> String {
     let mut pieces = text.split("${");
     let mut known = String::from(pieces.next().unwrap_or_default());
     for (name, rest) in pieces.map(|piece| piece.split_once('}').unwrap_or((piece, ""))) {
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let words =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         known.extend([words.collect::<Vec<_>>().join("-").to_lowercase().as_str(), rest]);
     }
     known
@@ -72,7 +75,7 @@ pub fn object(object: &Object, form: Form) -> Object {
         fields.remove(groundup_needs::PRODUCT_MARK);
     }
     let mut keys =
-        ["data", "stringData", "binaryData"].into_iter().flat_map(|it| object[it].entries());
+        ["data", "stringData", "binaryData"].into_iter().flat_map(|field| object[field].entries());
     if (object.is("", "Secret") || object.is("", "ConfigMap"))
         && (form != Form::Exact || keys.any(|(key, _)| symbol::is_in(key)))
     {
@@ -97,11 +100,14 @@ pub fn completed(outline: &Object, own_kinds: &OwnKinds) -> Object {
     if outline.get("webhooks").is_some() {
         let required = json!({"sideEffects": "None", "admissionReviewVersions": ["v1"]});
         let rule = json!({"apiVersions": ["*"]});
-        let webhook = |it: &Node| {
-            let mut webhook = over(&required, it);
+        let webhook = |given: &Node| {
+            let mut webhook = over(&required, given);
             webhook.set(
                 &["rules"],
-                Node::sequence(it["rules"].items().iter().map(|it| over(&rule, it)), &it.origin),
+                Node::sequence(
+                    given["rules"].items().iter().map(|given_rule| over(&rule, given_rule)),
+                    &given.origin,
+                ),
             );
             webhook
         };

@@ -32,7 +32,7 @@ pub(super) fn without_values(secret: &Object, form: Form) -> Object {
 /// A placeholder that is wrong in the way that `value` is, if it is.
 fn with_its_fault(key: &str, value: &Node, is_encoded: bool) -> Option<Node> {
     let plain = |text| Node::scalar(Scalar::plain(text, Dialect::Kubectl), &value.origin);
-    match value.as_scalar().map(|it| it.kind) {
+    match value.as_scalar().map(|scalar| scalar.kind) {
         _ if value.is_null() || is_unknown(value.text()) => return None,
         None => return Some(Node::empty_mapping(&value.origin)),
         Some(ScalarKind::Int | ScalarKind::Float) => return Some(plain("0")),
@@ -46,7 +46,7 @@ fn with_its_fault(key: &str, value: &Node, is_encoded: bool) -> Option<Node> {
     let Ok(bytes) = decoded else { return Some(Node::string(MALFORMED, &value.origin)) };
     let is_no_json = matches!(key, ".dockerconfigjson" | ".dockercfg")
         && !is_unknown(&String::from_utf8_lossy(&bytes))
-        && !serde_json::from_slice(&bytes).is_ok_and(|it: serde_json::Value| it.is_object());
+        && !serde_json::from_slice(&bytes).is_ok_and(|value: serde_json::Value| value.is_object());
     is_no_json.then(|| spelled(MALFORMED, value, is_encoded))
 }
 

@@ -21,12 +21,12 @@ pub fn scenario(
     let steps: Vec<&Step> = graph.steps.iter().filter(is_on).collect();
     let (mut makes, mut stand_ins) = addresses::ranges(payloads);
     makes.extend(payloads.of_the_platform());
-    let unchecked = makes.iter().filter_map(|it| payloads.unchecked_kind(it));
+    let unchecked = makes.iter().filter_map(|crd| payloads.unchecked_kind(crd));
     stand_ins.extend(unchecked.map(|kind| StandIn::new("schema", kind)));
     let mut rules = vec![Rule { makes, ..Rule::default() }];
     let mut gates = FxHashMap::default();
     for step in &steps {
-        match step.yields.first().map(|it| &it.fact) {
+        match step.yields.first().map(|yielded| &yielded.fact) {
             _ if step.unit.is_none() && step.needs.is_empty() => rules.push(given(payloads, step)),
             Some(all @ Fact::Reached(_, release))
                 if *all == release_pods(release) && pods.contains_key(release) =>
@@ -39,7 +39,7 @@ pub fn scenario(
             }
             _ if step.stood_in => rules.push(rule(payloads, graph, step)),
             Some(Fact::Ready(id)) if runs_pods(id) => {
-                let needs = step.needs.iter().filter(|it| is_of_a_container(it));
+                let needs = step.needs.iter().filter(|need| is_of_a_container(need));
                 gates.entry(placeholders::id(id)).or_insert_with(|| needs.map(known).collect());
             }
             _ => {}
@@ -76,23 +76,25 @@ fn rule(payloads: &Payloads, graph: &Graph, step: &Step) -> Rule {
     let is_guessed = |fact: &Fact| {
         let mut companions = graph.guesses.iter().filter(|(_, guessed)| guessed == fact);
         matches!(fact, Fact::Ready(_))
-            && companions.any(|(companion, _)| step.yields.iter().any(|it| it.fact == *companion))
+            && companions
+                .any(|(companion, _)| step.yields.iter().any(|yielded| yielded.fact == *companion))
     };
-    let yields = || step.yields.iter().map(|it| &it.fact).filter(|it| !is_guessed(it));
+    let yields =
+        || step.yields.iter().map(|yielded| &yielded.fact).filter(|fact| !is_guessed(fact));
     let subject =
-        yields().take(2).find_map(|it| if let Fact::Ready(id) = it { Some(id) } else { None });
+        yields().take(2).find_map(|fact| if let Fact::Ready(id) = fact { Some(id) } else { None });
     let operator = subject.and_then(|id| payloads.inventory.operator_of(id));
     let (cues, needs): (Vec<&Need>, _) = step
         .needs
         .iter()
-        .partition(|it| it.basis == Basis::Structural || Some(&it.fact) == operator.as_ref());
+        .partition(|need| need.basis == Basis::Structural || Some(&need.fact) == operator.as_ref());
     let (sort, reports) = match subject {
         Some(id) if payloads.is_a_source(id) => ("source", true),
         Some(id) if id.is("", "Service") && operator.is_none() => ("address", true),
         _ => ("operator", subject.is_some_and(|id| payloads.inventory.reports_ready(id))),
     };
     Rule {
-        cues: cues.into_iter().map(|it| placeholders::fact(&it.fact)).collect(),
+        cues: cues.into_iter().map(|need| placeholders::fact(&need.fact)).collect(),
         needs: needs.into_iter().map(known).collect(),
         reports: subject.filter(|_| reports).map(placeholders::id),
         credit: subject.map(|id| StandIn::new(sort, id)),
@@ -102,7 +104,7 @@ fn rule(payloads: &Payloads, graph: &Graph, step: &Step) -> Rule {
 
 /// What stands from the start runs already, so its pods, webhooks and aggregated APIs are imagined.
 fn given(payloads: &Payloads, step: &Step) -> Rule {
-    let mut rule = bringing_about(payloads, step.yields.iter().map(|it| &it.fact));
+    let mut rule = bringing_about(payloads, step.yields.iter().map(|yielded| &yielded.fact));
     for Payload { target, form, .. } in &mut rule.makes {
         if runs_pods(&target.id) || target.id.group.ends_with("registration.k8s.io") {
             *form = Form::Imagined;
@@ -133,9 +135,9 @@ fn from_outside(steps: &[&Step], strict: bool, payloads: &Payloads) -> Vec<Rule>
         Absent::Invalid => false,
         _ => need.doubt().is_some(),
     };
-    let supplied = steps.iter().flat_map(|step| &step.yields).map(|it| &it.fact);
+    let supplied = steps.iter().flat_map(|step| &step.yields).map(|yielded| &yielded.fact);
     let mut settled: FxHashSet<&Fact> =
-        supplied.chain(needs().filter(|it| !is_granted(it)).map(|it| &it.fact)).collect();
+        supplied.chain(needs().filter(|need| !is_granted(need)).map(|need| &need.fact)).collect();
     let grant = |need: &Need| {
         let sort = if need.absent == Absent::Brought { "placeholder" } else { "assumption" };
         Rule {

@@ -31,7 +31,8 @@ pub(super) fn all(
 
     let kustomize = Kustomize::new(tree, &|_| None);
     all.par_extend(overlays.par_iter().flat_map_iter(|folder| {
-        let objects = kustomize.build(folder).objects.into_iter().filter(|it| engines.own(it));
+        let objects =
+            kustomize.build(folder).objects.into_iter().filter(|object| engines.own(object));
         objects.map(move |object| stray(object, folder))
     }));
 

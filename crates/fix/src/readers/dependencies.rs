@@ -24,10 +24,11 @@ impl Readers {
         readings.iter().find_map(|(reader, dependencies, folder, old, new)| {
             let is_declared = |kind: &str, name: &str| {
                 let declared = self.declarations.iter();
-                let declared =
-                    declared.filter(|it| it.cluster.is_none() || it.cluster == reader.cluster);
+                let declared = declared.filter(|declared| {
+                    declared.cluster.is_none() || declared.cluster == reader.cluster
+                });
                 let read = readings.iter().flat_map(|(.., new)| new);
-                let mut all = declared.map(|it| &it.object).chain(read);
+                let mut all = declared.map(|declared| &declared.object).chain(read);
                 all.any(|other| other.kind() == kind && symbol::may_equal(other.name(), name))
             };
             let known: Vec<_> = old.iter().flat_map(dependencies).collect();

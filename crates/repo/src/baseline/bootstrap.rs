@@ -15,20 +15,20 @@ const MAX_LOOSE_DEPTH: usize = 2;
 impl Reader<'_> {
     pub(super) fn discover_manifests(&mut self) {
         let tree = &self.repository.tree;
-        let applied = self.site.applied.iter().filter_map(|it| it.origin.file());
+        let applied = self.site.applied.iter().filter_map(|object| object.origin.file());
         let applied_later: FxHashSet<&str> = applied.filter_map(bootstrap_folder).collect();
         for (file, content) in tree.files() {
             let Some(top) = bootstrap_folder(file)
-                .filter(|it| !applied_later.contains(it) && self.site.owns(file))
+                .filter(|folder| !applied_later.contains(folder) && self.site.owns(file))
             else {
                 continue;
             };
-            let mut folders = path::folders(file).filter(|it| it.len() >= top.len());
+            let mut folders = path::folders(file).filter(|folder| folder.len() >= top.len());
             match folders.find_map(|folder| Some((folder, kustomization_file(tree, folder)?))) {
                 Some((folder, kustomization)) if kustomization.origin() == content.origin() => {
-                    let is_component = content
-                        .documents()
-                        .is_ok_and(|it| it.iter().any(|it| it["kind"].text() == "Component"));
+                    let is_component = content.documents().is_ok_and(|documents| {
+                        documents.iter().any(|document| document["kind"].text() == "Component")
+                    });
                     if !is_component {
                         self.add_path(folder, "", &format!("{top}/"));
                     }
@@ -39,8 +39,8 @@ impl Reader<'_> {
                 {
                     let documents =
                         masked::documents(content).unwrap_or_default().into_iter().map(Object);
-                    let seeds = documents.filter(|it| {
-                        ["Namespace", "Secret", "ConfigMap"].iter().any(|kind| it.is("", kind))
+                    let seeds = documents.filter(|object| {
+                        ["Namespace", "Secret", "ConfigMap"].iter().any(|kind| object.is("", kind))
                     });
                     self.add_manifests(&format!("{top}/"), seeds.collect());
                 }
@@ -60,7 +60,7 @@ impl Reader<'_> {
             build
                 .unseen
                 .into_iter()
-                .for_each(|it| self.miss(Unseen::new(it.what, it.why, &it.origin)));
+                .for_each(|unseen| self.miss(Unseen::new(unseen.what, unseen.why, &unseen.origin)));
             if let Some(error) = build.errors.first() {
                 self.miss(Unseen::new(format!("part of {listed}"), &error.message, &error.origin));
             }
@@ -76,7 +76,7 @@ impl Reader<'_> {
         }
         self.add_manifests(
             source,
-            objects.into_iter().map(|it| defaulted(it, namespace)).collect(),
+            objects.into_iter().map(|object| defaulted(object, namespace)).collect(),
         );
     }
 }

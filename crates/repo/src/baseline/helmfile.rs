@@ -21,7 +21,9 @@ impl Reader<'_> {
                 path::is_yaml(name.trim_end_matches(".gotmpl")) && name.contains("helmfile");
             if is_state
                 && self.site.owns(name)
-                && file.text().is_ok_and(|it| it.lines().any(|it| it.starts_with("releases:")))
+                && file
+                    .text()
+                    .is_ok_and(|text| text.lines().any(|line| line.starts_with("releases:")))
             {
                 self.add_helmfile(name, file);
                 self.baseline.scripted = true;
@@ -40,13 +42,16 @@ impl Reader<'_> {
                 ));
             }
         };
-        let says = |node: &Node, words: &str| node.find(&|it| it.text().contains(words)).is_some();
+        let says =
+            |node: &Node, words: &str| node.find(&|value| value.text().contains(words)).is_some();
         let crds_only = path::file_name(name).contains("crd")
-            || documents.iter().any(|it| says(&it["helmDefaults"], "CustomResourceDefinition"));
+            || documents
+                .iter()
+                .any(|document| says(&document["helmDefaults"], "CustomResourceDefinition"));
         let releases = documents.iter().flat_map(|document| document["releases"].items());
         let releases: Vec<&Node> =
-            releases.filter(|it| it["installed"].as_bool() != Some(false)).collect();
-        let all_inherit = documents.iter().any(|it| it.get("defaultInherit").is_some());
+            releases.filter(|release| release["installed"].as_bool() != Some(false)).collect();
+        let all_inherit = documents.iter().any(|document| document.get("defaultInherit").is_some());
         let installed = releases.into_par_iter().map(|release| {
             let namespace = release["namespace"].non_empty().unwrap_or("default");
             let id = ObjectId::new("", "bootstrap release", namespace, release["name"].text());
@@ -68,7 +73,8 @@ impl Reader<'_> {
 
     fn install(&self, helmfile: &str, release: &Node, id: &ObjectId, inherits: bool) -> Install {
         let namesake = self.site.namesake.and_then(|find| find(id));
-        let spelled = release["chart"].non_empty().filter(|it| !symbol::is_in(path::file_name(it)));
+        let spelled =
+            release["chart"].non_empty().filter(|chart| !symbol::is_in(path::file_name(chart)));
         let origin = &release.origin;
         let chart = match (spelled, &namesake) {
             (None, Some((chart, _))) => Chart { origin: origin.clone(), ..chart.clone() },
@@ -103,8 +109,13 @@ impl Reader<'_> {
                     [("Name", field(&*id.name)), ("Namespace", field(&id.namespace))],
                     file.origin(),
                 );
-                let read = |it: &str| {
-                    Some(tree.file(&path::join(path::parent(&name), it)?)?.text().ok()?.to_owned())
+                let read = |relative: &str| {
+                    Some(
+                        tree.file(&path::join(path::parent(&name), relative)?)?
+                            .text()
+                            .ok()?
+                            .to_owned(),
+                    )
                 };
                 text = render_text(
                     &text,
@@ -117,7 +128,7 @@ impl Reader<'_> {
             parse(&text, file.origin(), Dialect::Kubectl)
                 .ok()?
                 .iter()
-                .for_each(|it| values.tree.overlay(it));
+                .for_each(|document| values.tree.overlay(document));
         }
         Some(values)
     }
@@ -137,9 +148,10 @@ impl Reader<'_> {
         let namespace = after(&["-n", "--namespace"]).next().unwrap_or_default();
         let tree = &self.repository.tree;
         for target in after(&["-f", "--filename", "-k", "--kustomize"]) {
-            let mut candidates =
-                [path::parent(helmfile), ""].into_iter().filter_map(|it| path::join(it, target));
-            match candidates.find(|it| tree.file(it).is_some() || tree.is_folder(it)) {
+            let mut candidates = [path::parent(helmfile), ""]
+                .into_iter()
+                .filter_map(|folder| path::join(folder, target));
+            match candidates.find(|place| tree.file(place).is_some() || tree.is_folder(place)) {
                 Some(found) => self.add_path(&found, namespace, helmfile),
                 None => self.miss(Unseen::new(
                     format!("{target}, in a hook of {id}"),

@@ -14,12 +14,16 @@ impl Baseline {
         let (mut yields, mut steps) = (Vec::new(), Vec::new());
         for (provenance, objects) in &self.manifests {
             let owner = owner(provenance.clone());
-            yields.extend(objects.iter().flat_map(|it| inventory.write_yields(it, &owner)));
-            steps.extend(objects.iter().flat_map(|it| inventory.aftermath(it, &owner, objects)));
+            yields.extend(objects.iter().flat_map(|object| inventory.write_yields(object, &owner)));
+            steps.extend(
+                objects.iter().flat_map(|object| inventory.aftermath(object, &owner, objects)),
+            );
         }
         for Release { id, install, .. } in &self.releases {
             let owner = owner(Supply::Bundled(None).by(id));
-            yields.extend(install.objects().flat_map(|it| inventory.write_yields(it, &owner)));
+            yields.extend(
+                install.objects().flat_map(|object| inventory.write_yields(object, &owner)),
+            );
             let pods = ReleasePods {
                 release: id,
                 namespace: &install.namespace,

@@ -10,7 +10,7 @@ pub(super) fn documents(file: &File) -> Result<Vec<Node>, Error> {
     let text = file.text()?.replace("{%", "{{").replace("%}", "}}");
     let mut rest = text.as_str();
     while let Some((before, (action, after))) =
-        rest.split_once("{{").and_then(|(it, rest)| Some((it, rest.split_once("}}")?)))
+        rest.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?)))
     {
         masked.push_str(before);
         let starts_line = masked.rsplit('\n').next().is_some_and(|line| line.trim().is_empty());

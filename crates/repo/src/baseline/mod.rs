@@ -82,13 +82,17 @@ impl Baseline {
     /// A chart that the catalogue lacks is known after all if the engine installs it too, and it was
     /// rendered.
     pub fn borrow_renders(&mut self, installs: &[&Install]) {
-        for release in
-            self.releases.iter_mut().filter(|it| it.install.knowledge == Knowledge::Guessed)
+        for release in self
+            .releases
+            .iter_mut()
+            .filter(|release| release.install.knowledge == Knowledge::Guessed)
         {
             let mut rendered =
-                installs.iter().copied().filter(|it| it.knowledge == Knowledge::Rendered);
-            if let Some(twin) = rendered.find(|it| it.chart.name == release.install.chart.name) {
-                *release = Release::new(release.id.clone(), twin.clone(), release.crds_only);
+                installs.iter().copied().filter(|install| install.knowledge == Knowledge::Rendered);
+            if let Some(namesake) =
+                rendered.find(|install| install.chart.name == release.install.chart.name)
+            {
+                *release = Release::new(release.id.clone(), namesake.clone(), release.crds_only);
             }
         }
     }
@@ -100,9 +104,9 @@ impl Baseline {
         objects: impl IntoIterator<Item = &'a Object>,
         installs: impl IntoIterator<Item = &'a Install>,
     ) -> Inventory<'r> {
-        let installs = self.releases.iter().map(|it| &it.install).chain(installs);
-        let homes = installs.flat_map(|it| {
-            it.outline.provides.iter().map(|name| (name.clone(), it.namespace.clone()))
+        let installs = self.releases.iter().map(|release| &release.install).chain(installs);
+        let homes = installs.flat_map(|install| {
+            install.outline.provides.iter().map(|name| (name.clone(), install.namespace.clone()))
         });
         let platform = Platform { operators: homes.collect(), ..self.platform.clone() };
         let objects = objects.into_iter().chain(self.objects()).cloned().collect();
@@ -125,12 +129,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, declared: &[Declared]) -> Result<(), Error> {
-        if declared.iter().rev().find_map(|it| it.discover) != Some(false) {
+        if declared.iter().rev().find_map(|baseline| baseline.discover) != Some(false) {
             self.discover_helmfiles();
             self.discover_manifests();
             self.discover_scripts();
         }
-        declared.iter().try_for_each(|it| self.add_declared(it, "groundup.toml"))
+        declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }
 
     fn add_manifests(&mut self, source: &str, objects: Vec<Object>) {
@@ -143,7 +147,7 @@ impl Reader<'_> {
     }
 
     fn credit(&mut self, source: &str) {
-        if !self.baseline.sources.iter().any(|it| it == source) {
+        if !self.baseline.sources.iter().any(|known| known == source) {
             self.baseline.sources.push(source.into());
         }
     }

@@ -10,14 +10,15 @@ use super::Reader;
 impl Reader<'_> {
     pub(super) fn discover_scripts(&mut self) {
         for (name, file) in self.repository.tree.files() {
-            let lists_urls =
-                path::is_yaml(name) && file.text().is_ok_and(|it| it.contains("extraManifests:"));
+            let lists_urls = path::is_yaml(name)
+                && file.text().is_ok_and(|text| text.contains("extraManifests:"));
             if lists_urls && self.site.owns(name) {
                 self.add_node_manifests(name, file);
             }
-            let is_script =
-                [".sh", ".just", "justfile", "Makefile"].iter().any(|it| name.ends_with(it))
-                    || (path::is_yaml(name) && name.to_lowercase().contains("task"));
+            let is_script = [".sh", ".just", "justfile", "Makefile"]
+                .iter()
+                .any(|ending| name.ends_with(ending))
+                || (path::is_yaml(name) && name.to_lowercase().contains("task"));
             if is_script && name.to_lowercase().contains("bootstrap") && self.site.owns(name) {
                 self.add_script(name, file);
             }
@@ -41,10 +42,9 @@ impl Reader<'_> {
             let origin = file.origin().at_line(number);
             let words: Vec<&str> =
                 line.split([' ', '\t', '"', '\'']).filter(|word| !word.is_empty()).collect();
-            for created in words
-                .windows(3)
-                .filter(|it| it[0] == "create" && matches!(it[1], "namespace" | "ns"))
-            {
+            for created in words.windows(3).filter(|command| {
+                command[0] == "create" && matches!(command[1], "namespace" | "ns")
+            }) {
                 if !created[2].contains(['$', '{']) {
                     self.add_manifests(
                         name,
@@ -87,7 +87,9 @@ impl Reader<'_> {
         let ending = format!("/{}", fixed.trim_start_matches(['.', '/']));
         let files = self.repository.tree.files().map(|(file, _)| file);
         let fitting: Vec<&str> = files
-            .filter(|it| (it.ends_with(&ending) || *it == &ending[1..]) && self.site.owns(it))
+            .filter(|file| {
+                (file.ends_with(&ending) || *file == &ending[1..]) && self.site.owns(file)
+            })
             .collect();
         if let [file] = fitting[..] {
             self.add_path(file, self.site.namespace, source);

@@ -27,7 +27,7 @@ impl Site<'_> {
     /// folders.
     pub fn owns(&self, path: &str) -> bool {
         let shared = |entry: &str| {
-            entry.split('/').filter(|part| path.split('/').any(|it| it == *part)).count()
+            entry.split('/').filter(|part| path.split('/').any(|folder| folder == *part)).count()
         };
         self.neighbours.iter().all(|other| shared(other) <= shared(self.entry))
     }

@@ -52,7 +52,7 @@ impl Files {
     pub fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, String> {
         let files = tree
             .below(folder)
-            .filter_map(|(file, it)| Some((path::below(folder, file)?, it.clone())));
+            .filter_map(|(file, content)| Some((path::below(folder, file)?, content.clone())));
         let chart = Self::whole(Ok(Arc::new(files.collect())))?;
         Ok(Self { surroundings: Some((tree.clone(), folder.into())), ..chart })
     }

@@ -83,7 +83,7 @@ impl Install {
     pub fn hooks(&self, event: &str) -> Vec<&Object> {
         let runs = |hook: &&Object| {
             hook.annotation(HOOK)
-                .is_some_and(|events| events.split(',').any(|it| it.trim() == event))
+                .is_some_and(|events| events.split(',').any(|listed| listed.trim() == event))
         };
         let weight = |hook: &Object| hook.annotation("helm.sh/hook-weight")?.parse::<i64>().ok();
         let mut hooks: Vec<&Object> = self.outline.objects.iter().filter(runs).collect();
@@ -94,7 +94,7 @@ impl Install {
     /// Whether `object` is rendered only if some API is served.
     pub fn may_leave_out(&self, object: &Object) -> bool {
         let mut lost = self.optional.iter().flat_map(|(.., lost)| lost);
-        lost.any(|it| it.kind == object.kind() && same(&it.name, object.name()))
+        lost.any(|id| id.kind == object.kind() && same(&id.name, object.name()))
     }
 
     pub(crate) fn least_known(&self) -> Knowledge {

@@ -44,7 +44,7 @@ pub fn render(
     let mut all_values =
         default_values(&tree).unwrap_or_else(|_| Node::empty_mapping(&chart.origin));
     all_values.overlay(&values.tree);
-    for dependency in dependencies.iter().filter(|it| is_enabled(it, &all_values)) {
+    for dependency in dependencies.iter().filter(|dependency| is_enabled(dependency, &all_values)) {
         let part = subchart(repository, request, dependency, &all_values);
         if install.knowledge == Knowledge::Rendered && !absent.contains(&dependency.name) {
             install.outline.absorb(part.outline.at_run_time());
@@ -68,12 +68,16 @@ fn with_render(listed: Install, rendered: Rendered, values: &Values) -> Install 
     let mut outline = listed.outline.at_run_time();
     outline.doubt = doubt;
     outline.crds = rendered.crds;
-    outline.objects.extend(rendered.objects.into_iter().map(|it| defaulted(it, &listed.namespace)));
+    outline
+        .objects
+        .extend(rendered.objects.into_iter().map(|object| defaulted(object, &listed.namespace)));
     outline
         .requires
-        .extend(rendered.requires.into_iter().map(|it| (Api::parse(&it.api), it.origin)));
-    let optional =
-        rendered.optional.into_iter().map(|(it, lost)| (Api::parse(&it.api), it.origin, lost));
+        .extend(rendered.requires.into_iter().map(|test| (Api::parse(&test.api), test.origin)));
+    let optional = rendered
+        .optional
+        .into_iter()
+        .map(|(test, lost)| (Api::parse(&test.api), test.origin, lost));
     let unseen = Vec::from_iter(values.unseen.clone());
     Install {
         rendered: outline.crds.iter().chain(&outline.objects).map(Object::id).collect(),
@@ -90,14 +94,16 @@ fn with_render(listed: Install, rendered: Rendered, values: &Values) -> Install 
 fn with_dependencies(repository: &Repository, files: &Files) -> (Tree, Vec<String>) {
     let mut tree = Tree::clone(&files.tree);
     let mut absent = Vec::new();
-    for dependency in
-        metadata(&files.tree).into_iter().flat_map(|it| it.dependencies).filter(|it| !it.vendored)
+    for dependency in metadata(&files.tree)
+        .into_iter()
+        .flat_map(|chart| chart.dependencies)
+        .filter(|dependency| !dependency.vendored)
     {
         let Dependency { name, version, repository: address, .. } = dependency;
         let found = match (address.strip_prefix("file://"), &files.surroundings) {
             (Some(relative), Some((around, folder))) => path::join(folder, relative)
-                .and_then(|it| Files::within(around, &it).ok())
-                .map(|it| it.tree),
+                .and_then(|folder| Files::within(around, &folder).ok())
+                .map(|files| files.tree),
             (Some(_), None) => None,
             (None, _) => repository
                 .remotes
@@ -110,9 +116,9 @@ fn with_dependencies(repository: &Repository, files: &Files) -> (Tree, Vec<Strin
                 .ok(),
         };
         match found {
-            Some(found) => found
-                .files()
-                .for_each(|(file, it)| tree.insert(format!("charts/{name}/{file}"), it.clone())),
+            Some(found) => found.files().for_each(|(file, content)| {
+                tree.insert(format!("charts/{name}/{file}"), content.clone())
+            }),
             None => absent.push(name),
         }
     }

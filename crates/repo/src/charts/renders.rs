@@ -39,10 +39,10 @@ impl Renders {
         let key = key(request);
         let is_served = |api: &str| !unserved.iter().any(|lacking| lacking == api);
         let addresses =
-            |tree: &Tree| tree.files().map(|(_, it)| Arc::as_ptr(it)).collect::<Vec<_>>();
-        let fits = |it: &&Render| {
-            addresses(&it.chart) == addresses(&files.tree)
-                && it.answers.iter().all(|(api, served)| is_served(api) == *served)
+            |tree: &Tree| tree.files().map(|(_, file)| Arc::as_ptr(file)).collect::<Vec<_>>();
+        let fits = |render: &&Render| {
+            addresses(&render.chart) == addresses(&files.tree)
+                && render.answers.iter().all(|(api, served)| is_served(api) == *served)
         };
         let known = self.lock().get(&key).and_then(|all| all.iter().find(fits).cloned());
         let render = known.unwrap_or_else(|| {
@@ -65,7 +65,7 @@ impl Renders {
 /// All that a render depends on but the chart's files. Findings point at values, so their places count.
 fn key(Request { chart, name, namespace, values }: Request) -> String {
     let mut places = FxHasher::default();
-    values.tree.leaves().for_each(|it| it.origin.hash(&mut places));
+    values.tree.leaves().for_each(|value| value.origin.hash(&mut places));
     let (gaps, json) = ((&values.unseen, &values.fault), values.tree.to_json());
     format!("{chart} {} {name} {namespace} {gaps:?} {} {json}", chart.origin, places.finish())
 }
