@@ -1,12 +1,8 @@
 //! An Argo CD Application that is not synced and healthy.
 
-use groundup_engine::live::messages::{self, sentence};
-use groundup_engine::live::next::{self, Command};
-use groundup_engine::live::{Answer, Contents, Controllers, End, Examiner, Live, Outlook};
-use groundup_engine::stages::short;
+use groundup_engine::live::{Blockers, Contents, Controllers, Examiner, Issue, Live, messages};
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
-use groundup_model::{Api, Fact, Need, NeedKind};
-use groundup_report::wording;
+use groundup_model::{Api, Command, Condition, Fact, Need, NeedKind, Reason, Relation, Term};
 
 use crate::kinds::GROUP;
 use crate::load::Loaded;
@@ -16,6 +12,10 @@ pub(crate) struct ApplicationController;
 impl Controllers for ApplicationController {
     fn name(&self) -> &'static str {
         "Argo CD"
+    }
+
+    fn units_name(&self) -> &'static str {
+        "Applications"
     }
 
     fn is_own_kind(&self, kind: &GroupKind) -> bool {
@@ -58,7 +58,7 @@ impl Controllers for ApplicationController {
         unit.at("spec.source.path").text()
     }
 
-    fn examine<'a>(&self, examiner: &Examiner<'a>, _: &'a Object, placed: &Object) -> Answer {
+    fn examine<'a>(&self, examiner: &Examiner<'a>, _: &'a Object, placed: &Object) -> Blockers {
         examine(examiner, placed)
     }
 }
@@ -82,7 +82,7 @@ pub(crate) fn contents(Loaded { units, .. }: &Loaded) -> Contents {
 }
 
 fn argocd(verb: &str, application: &ObjectId) -> Command {
-    next::command(&[
+    Command::new(&[
         "argocd",
         "app",
         verb,
@@ -117,95 +117,99 @@ fn resources(application: &Object) -> impl Iterator<Item = (ObjectId, &Node)> {
     application.at("status.resources").items().iter().map(|entry| (id_of(entry), entry))
 }
 
-fn examine(examiner: &Examiner, application: &Object) -> Answer {
+fn examine(examiner: &Examiner, application: &Object) -> Blockers {
     let (id, operation) = (application.id(), application.at("status.operationState"));
-    let end = |state: &str, outlook| End::of(application, state, outlook).then(argocd("get", &id));
+    let issue = |condition, reason| {
+        Issue::of(application, condition, reason).suggesting(argocd("get", &id))
+    };
     if let Some(error) = error(application) {
-        let (said, project) = (error["message"].text(), application.at("spec.project"));
+        let (message, project) = (error["message"].text(), application.at("spec.project"));
         let project_id = ObjectId::new(GROUP, "AppProject", &id.namespace, project.text());
-        let text = format!("{} belongs to {project_id}", short(application));
-        let need = Need::inferred(
-            NeedKind::Other,
-            Fact::Exists(project_id),
-            sentence(text),
-            &project.origin,
-        );
-        let all = Vec::from_iter(Some(need).filter(|it| messages::denies(said, &it.fact)));
-        let outdated = examiner.is_outdated(&all, said);
-        return Answer::waiting(examiner.open(all, said), || match outdated {
-            true => End::awaiting_a_retry(application).saying(said),
-            false => end("cannot be compared with its source", Outlook::retrying())
+        let statement = Relation::BelongsTo.between(Term::Short(id.clone()), &project_id);
+        let need =
+            Need::inferred(NeedKind::Other, Fact::Exists(project_id), statement, &project.origin);
+        let all =
+            Vec::from_iter(Some(need).filter(|need| messages::reports_unmet(message, &need.fact)));
+        let outdated = examiner.is_outdated(&all, message);
+        return Blockers::waiting(examiner.unmet(all, message), || match outdated {
+            true => Issue::awaiting_a_retry(application).with_message(message),
+            false => issue(Condition::ComparisonFailed, Reason::RetriesFail)
                 .invalid()
-                .saying(said),
+                .with_message(message),
         });
     }
     if is_idle(application) {
-        let outlook = Outlook::Final("it waits for someone to act".into());
-        return end("is not synced automatically, or is paused", outlook)
-            .then(argocd("sync", &id))
+        return issue(Condition::AwaitingManualSync, Reason::NeedsManualAction)
+            .suggesting(argocd("sync", &id))
             .into();
     }
 
     let failed = has_failed(application);
-    let said = if failed || is_syncing(application) { told(operation) } else { String::new() };
+    let message = if failed || is_syncing(application) {
+        operation_message(operation)
+    } else {
+        String::new()
+    };
     let is_local = !examiner.live.applies_elsewhere(application);
-    let mut refusals = messages::needs(examiner.live, application, &said);
-    refusals.extend(unknown_kinds(application, &said).into_iter().filter(|_| is_local));
-    let outdated = examiner.is_outdated(&refusals, &said);
-    let mut needs = examiner.open(refusals, &said);
+    let mut refusals = messages::needs(examiner.live, application, &message);
+    refusals.extend(unknown_kinds(application, &message).into_iter().filter(|_| is_local));
+    let outdated = examiner.is_outdated(&refusals, &message);
+    let mut needs = examiner.unmet(refusals, &message);
     if needs.is_empty() && is_local {
-        needs = examiner.open(members(examiner, application, &said), &said);
+        needs = examiner.unmet(members(examiner, application, &message), &message);
     }
     let retries = operation["retryCount"].as_int().unwrap_or(0);
     if failed && has_tried_this_revision(application) {
-        let outlook =
-            Outlook::Final("the same revision is not synced again, even with selfHeal".into());
         let state = match retries {
-            0 => "has failed to sync, and is not retried".into(),
-            _ => format!("has spent its retries, {retries} in all"),
+            0 => Condition::SyncFailed,
+            _ => Condition::SyncRetriesExceeded(retries),
         };
-        let end = end(&state, outlook).saying(&said).then(argocd("sync", &id));
-        return Answer { needs, any: false, end: Some(end) };
+        let issue = issue(state, Reason::RevisionAlreadyTried)
+            .with_message(&message)
+            .suggesting(argocd("sync", &id));
+        return Blockers { needs, any_suffices: false, issue: Some(issue) };
     }
-    Answer::waiting(needs, || {
+    Blockers::waiting(needs, || {
         // Since 3.0 the status may lack the health of each resource.
-        let ill = resources(application).find(|(_, entry)| is_unhealthy(entry));
-        let ill = ill.map(|(id, entry)| {
+        let unhealthy = resources(application).find(|(_, entry)| is_unhealthy(entry));
+        let unhealthy = unhealthy.map(|(id, entry)| {
             let health = ["status", "message"].map(|key| entry["health"][key].non_empty());
             format!("{id} is {}", health.into_iter().flatten().collect::<Vec<_>>().join(": "))
         });
         match application.at("status.health.status").text() {
-            _ if outdated => End::awaiting_a_retry(application).saying(&said),
+            _ if outdated => Issue::awaiting_a_retry(application).with_message(&message),
             _ if is_syncing(application) && retries > 0 => {
-                end("fails to sync", Outlook::retrying()).saying(&said)
+                issue(Condition::SyncRetrying, Reason::RetriesFail).with_message(&message)
             }
             _ if is_syncing(application) => {
-                end("is syncing", examiner.patience(application)).saying(&said)
+                issue(Condition::Syncing, examiner.progress(application)).with_message(&message)
             }
-            "Degraded" => end("is degraded", Outlook::retrying()).saying(&ill.unwrap_or_default()),
+            "Degraded" => issue(Condition::Degraded, Reason::RetriesFail)
+                .with_message(&unhealthy.unwrap_or_default()),
             _ if is_synced(application) => {
-                end("is not healthy yet", examiner.patience(application))
-                    .saying(&ill.unwrap_or_default())
+                issue(Condition::NotHealthyYet, examiner.progress(application))
+                    .with_message(&unhealthy.unwrap_or_default())
             }
-            _ => end("waits to be synced", examiner.patience(application)),
+            _ => issue(Condition::AwaitingSync, examiner.progress(application)),
         }
     })
 }
 
 /// Its resources and running hooks that exist. A child Application counts only if the parent
 /// says so, since by default that kind has no health check.
-fn members(examiner: &Examiner, application: &Object, said: &str) -> Vec<Need> {
+fn members(examiner: &Examiner, application: &Object, message: &str) -> Vec<Need> {
     let results = application.at("status.operationState.syncResult.resources").items().iter();
-    let hooks =
-        results.filter(|it| !it["hookType"].is_null() && it["hookPhase"].text() != "Succeeded");
-    let hooks = hooks.filter(|_| !said.is_empty()).map(|entry| (id_of(entry), entry));
+    let hooks = results.filter(|result| {
+        !result["hookType"].is_null() && result["hookPhase"].text() != "Succeeded"
+    });
+    let hooks = hooks.filter(|_| !message.is_empty()).map(|entry| (id_of(entry), entry));
     let awaited = resources(application).chain(hooks).filter(|(id, entry)| {
-        let named = messages::mentions(said, &format!("{}/{}/{}", id.group, id.kind, id.name));
+        let named = messages::mentions(message, &format!("{}/{}/{}", id.group, id.kind, id.name));
         examiner.live.get(id).is_some() && (!is_application(id) || named || is_unhealthy(entry))
     });
     let need = |(id, _): (ObjectId, _)| {
-        let text = format!("{} waits for {id}", short(application));
-        Need::declared(Fact::Ready(id), sentence(text), application.place())
+        let statement = Relation::WaitsFor.between(Term::Short(application.id()), &id);
+        Need::declared(Fact::Ready(id), statement, application.place())
     };
     awaited.map(need).collect()
 }
@@ -238,7 +242,7 @@ fn has_tried_this_revision(application: &Object) -> bool {
         (application.at("status.sync"), application.at("status.operationState"));
     let tried = operation.get("syncResult").unwrap_or(operation.at("operation.sync"));
     ["revision", "revisions"].iter().all(|key| {
-        let texts = |it: &Node| it[key].leaves().map(Node::text).collect::<Vec<_>>().join(" ");
+        let texts = |sync: &Node| sync[key].leaves().map(Node::text).collect::<Vec<_>>().join(" ");
         texts(wanted) == texts(tried) || wanted[key].is_null() || tried[key].is_null()
     })
 }
@@ -246,35 +250,34 @@ fn has_tried_this_revision(application: &Object) -> bool {
 /// An error that keeps any sync from starting.
 fn error(application: &Object) -> Option<&Node> {
     let mut conditions = application.at("status.conditions").items().iter();
-    conditions.find(|it| it["type"].text().ends_with("Error") && it["type"].text() != "SyncError")
+    conditions.find(|condition| {
+        condition["type"].text().ends_with("Error") && condition["type"].text() != "SyncError"
+    })
 }
 
 /// The message of an operation, and those of the resources that it failed on.
-fn told(operation: &Node) -> String {
-    let mut said = operation["message"].text().to_owned();
+fn operation_message(operation: &Node) -> String {
+    let mut all = operation["message"].text().to_owned();
     for result in operation.at("syncResult.resources").items() {
         let message = result["message"].text();
-        if result["status"].text() == "SyncFailed" && !said.contains(message) {
-            said = format!("{said}; {message}");
+        if result["status"].text() == "SyncFailed" && !all.contains(message) {
+            all = format!("{all}; {message}");
         }
     }
-    said
+    all
 }
 
-fn unknown_kinds(application: &Object, said: &str) -> Vec<Need> {
+fn unknown_kinds(application: &Object, message: &str) -> Vec<Need> {
     let results = application.at("status.operationState.syncResult.resources").items().iter();
     let need = |entry: &Node| {
         let [group, version, kind] =
             ["group", "version", "kind"].map(|key| entry[key].text().into());
-        let fact = Fact::Served(Api { group, version, kind });
-        let text = format!(
-            "{} applies {}, which needs {}",
-            short(application),
-            id_of(entry),
-            wording::fact(&fact)
-        );
-        messages::denies(said, &fact)
-            .then(|| Need::inferred(NeedKind::Crd, fact, sentence(text), application.place()))
+        let api = Api { group, version, kind };
+        let fact = Fact::Served(api.clone());
+        let statement = Relation::AppliesObjectOf(Box::new(api))
+            .between(Term::Short(application.id()), id_of(entry));
+        messages::reports_unmet(message, &fact)
+            .then(|| Need::inferred(NeedKind::Crd, fact, statement, application.place()))
     };
     results.chain(resources(application).map(|(_, entry)| entry)).filter_map(need).collect()
 }

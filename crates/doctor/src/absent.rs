@@ -1,115 +1,114 @@
-//! What does not exist or does not answer, and who would bring it.
+//! What does not exist or does not answer, and what would supply it.
 
-use groundup_engine::live::messages::sentence;
-use groundup_engine::live::workloads::is_over_or_owned;
-use groundup_engine::live::{Answer, End, Live, Outlook, has_labels, next};
+use groundup_engine::live::workloads::is_finished_or_owned;
+use groundup_engine::live::{Blockers, Issue, Live, has_labels, kubectl};
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{CauseKind, Class, Doubt, Fact, Link, Milestone, Need, Step, Supply, Yield};
-use groundup_needs::{default_class, runs_pods};
-use groundup_report::wording;
+use groundup_model::{
+    Addendum, CauseKind, Class, Doubt, Fact, Link, Need, Reason, Relation, Step, Supply, Term,
+    Yield,
+};
+use groundup_needs::runs_pods;
 
-use crate::inquiry::Inquiry;
+use crate::context::Context;
 
-pub(super) fn absent(inquiry: &Inquiry, fact: &Fact) -> Answer {
+pub(super) fn absent(context: &Context, fact: &Fact) -> Blockers {
     let made =
-        fact.object().filter(|_| matches!(fact, Fact::Exists(_))).and_then(|id| inquiry.maker(id));
+        fact.object().filter(|_| matches!(fact, Fact::Exists(_))).and_then(|id| context.maker(id));
     let from_maker = made.map(|maker| {
         Need::declared(
             Fact::Ready(maker.clone()),
             Supply::Produced.by(maker).of(fact),
-            &inquiry.place(maker),
+            &context.place(maker),
         )
     });
-    let mut needs = inquiry.examiner.open(from_maker.clone(), "");
+    let mut needs = context.examiner.unmet(from_maker.clone(), "");
     if needs.is_empty() {
-        needs = ways_to(inquiry, fact);
+        needs = supplier_blockers(context, fact);
     }
-    let end = || {
-        let suppliers = inquiry.declared.into_iter().flat_map(|it| it.suppliers(fact));
-        let mut promises = suppliers.filter_map(|(_, yielded)| yielded.link.clone());
-        let promise = from_maker.and_then(|it| it.link).or_else(|| promises.next());
-        missing(inquiry.live, fact, promise)
+    let issue = || {
+        let suppliers = context.declared.into_iter().flat_map(|declared| declared.suppliers(fact));
+        let mut provenances = suppliers.filter_map(|(_, yielded)| yielded.link.clone());
+        let provenance = from_maker.and_then(|need| need.link).or_else(|| provenances.next());
+        missing(context.live, fact, provenance)
     };
-    Answer { any: true, ..Answer::waiting(needs, end) }
+    Blockers { any_suffices: true, ..Blockers::waiting(needs, issue) }
 }
 
 /// A Service that does not answer.
-pub(super) fn service(inquiry: &Inquiry, fact: &Fact, service: &Object) -> Answer {
+pub(super) fn service(context: &Context, fact: &Fact, service: &Object) -> Blockers {
     let selector = service.at("spec.selector");
-    let serves = |it: &&Object| {
-        it.namespace() == service.namespace()
-            && runs_pods(&it.id())
-            && !is_over_or_owned(inquiry.live, it)
-            && has_labels(selector, if it.kind() == "Pod" { it } else { it.at("spec.template") })
+    let serves = |object: &&Object| {
+        object.namespace() == service.namespace()
+            && runs_pods(&object.id())
+            && !is_finished_or_owned(context.live, object)
+            && has_labels(
+                selector,
+                if object.kind() == "Pod" { object } else { object.at("spec.template") },
+            )
     };
-    let servers = inquiry.live.objects().filter(serves).map(|server| {
-        let text = format!("{} is served by {}", service.id(), server.id());
-        Need::declared(Fact::Ready(server.id()), sentence(text), &selector.origin)
+    let servers = context.live.objects().filter(serves).map(|server| {
+        let statement = Relation::ServedBy.between(service.id(), server.id());
+        Need::declared(Fact::Ready(server.id()), statement, &selector.origin)
     });
-    match inquiry.examiner.open(servers, "") {
-        needs if needs.is_empty() => absent(inquiry, fact),
-        needs => Answer { needs, any: true, end: None },
+    match context.examiner.unmet(servers, "") {
+        needs if needs.is_empty() => absent(context, fact),
+        needs => Blockers { needs, any_suffices: true, issue: None },
     }
 }
 
 /// For each step of the repository that supplies `fact`, what holds that step back.
-pub(super) fn ways_to(inquiry: &Inquiry, fact: &Fact) -> Vec<Need> {
-    let suppliers = inquiry.declared.into_iter().flat_map(|it| it.suppliers(fact));
+pub(super) fn supplier_blockers(context: &Context, fact: &Fact) -> Vec<Need> {
+    let suppliers = context.declared.into_iter().flat_map(|declared| declared.suppliers(fact));
     let way = |(step, yielded): (&Step, &Yield)| {
-        let obstacle = Need::structural(obstacle(inquiry, step, fact)?);
-        let tells_nothing = |id: &ObjectId| {
-            inquiry.live.controllers(id).is_some_and(|controllers| {
+        let obstacle = Need::structural(obstacle(context, step, fact)?);
+        let hides_progress = |id: &ObjectId| {
+            context.live.controllers(id).is_some_and(|controllers| {
                 controllers.is_unit(id) && !controllers.reports_progress(id)
             })
         };
-        let is_vague = obstacle.fact.object().is_some_and(tells_nothing);
+        let is_vague = obstacle.fact.object().is_some_and(hides_progress);
         let doubt = is_vague.then_some(Doubt::UnknownProgress);
         Some(Need { link: yielded.link.clone(), ..obstacle }.doubted(doubt))
     };
-    inquiry.examiner.open(suppliers.filter_map(way), "")
+    context.examiner.unmet(suppliers.filter_map(way), "")
 }
 
-fn obstacle(inquiry: &Inquiry, step: &Step, wanted: &Fact) -> Option<Fact> {
-    let unit = &inquiry.declared?.graph.unit(step.unit?).id;
-    let is_open = |fact: &&Fact| *fact != wanted && inquiry.live.holds(fact) == Some(false);
-    let is_the_units_own = step.yields.iter().any(|it| matches!(it.fact, Fact::Stage(..)));
-    let acting = step.yields.iter().map(|it| &it.fact).filter(|it| matches!(it, Fact::Ready(_)));
-    let needed = step.needs.iter().filter(|it| it.unmet.blocks()).map(|it| &it.fact);
-    let direct = acting.chain(needed).find(is_open).filter(|_| !is_the_units_own);
+fn obstacle(context: &Context, step: &Step, wanted: &Fact) -> Option<Fact> {
+    let unit = &context.declared?.graph.unit(step.unit?).id;
+    let is_unmet = |fact: &&Fact| *fact != wanted && context.live.holds(fact) == Some(false);
+    let is_the_units_own =
+        step.yields.iter().any(|yielded| matches!(yielded.fact, Fact::Stage(..)));
+    let acting = step
+        .yields
+        .iter()
+        .map(|yielded| &yielded.fact)
+        .filter(|fact| matches!(fact, Fact::Ready(_)));
+    let needed = step.needs.iter().filter(|need| need.unmet.blocks()).map(|need| &need.fact);
+    let direct = acting.chain(needed).find(is_unmet).filter(|_| !is_the_units_own);
     // A unit that has applied all is no obstacle to an object that is still absent.
-    let seen = inquiry.live.get(unit).zip(inquiry.live.controllers(unit));
-    let is_through = seen.is_some_and(|(seen, controllers)| {
-        controllers.is_past(inquiry.live, seen, wanted, is_the_units_own)
+    let seen = context.live.get(unit).zip(context.live.controllers(unit));
+    let has_applied_all = seen.is_some_and(|(seen, controllers)| {
+        controllers.is_past(context.live, seen, wanted, is_the_units_own)
     });
-    direct.cloned().or_else(|| (!is_through).then(|| Fact::Ready(unit.clone())))
+    direct.cloned().or_else(|| (!has_applied_all).then(|| Fact::Ready(unit.clone())))
 }
 
-/// `promise` says where it should have come from.
-fn missing(live: &Live, fact: &Fact, promise: Option<Link>) -> End {
-    let what = wording::fact(fact);
-    let state = match fact {
-        Fact::Exists(_) => format!("{what} does not exist"),
-        Fact::Served(_) => format!("{what} is not served"),
-        Fact::Reached(Milestone::Usable, _) => format!("{what} has no ready pod"),
-        Fact::Reached(_, id) if id.is("", "Namespace") => format!("{id} does not admit such pods"),
-        Fact::Reached(_, id) => format!("no pod mounts {id}"),
-        _ if *fact == default_class() => "no StorageClass is the default".into(),
-        _ => format!("there is no sign of {what}"),
-    };
-    let link = match promise {
-        Some(promise) => Link::new(
-            sentence(format!("{state}, though {}", wording::link(&promise))),
-            &promise.origin,
-        ),
-        None => Link::new(sentence(state), &Origin::default()),
+/// `provenance` says where it should have come from.
+fn missing(live: &Live, fact: &Fact, provenance: Option<Link>) -> Issue {
+    let absence = Relation::Absent.about(Term::Fact(fact.clone()));
+    let link = match provenance {
+        Some(provenance) => {
+            Link::new(absence.adding(Addendum::Despite(provenance.statement)), &provenance.origin)
+        }
+        None => Link::new(absence, &Origin::default()),
     };
     let self_check = fact.object().and_then(|id| live.controllers(id)?.self_check(id));
-    End {
+    Issue {
         subject: None,
         kind: CauseKind::Of(Class::Missing),
-        outlook: Outlook::Standing("nothing has brought it".into()),
+        reason: Reason::NotSupplied,
         link,
-        said: None,
-        next: self_check.or_else(|| next::look_for(fact)),
+        message: None,
+        next: self_check.or_else(|| kubectl::look_for(fact)),
     }
 }

@@ -11,7 +11,7 @@ use groundup_model::{Fact, Finding, Graph, Outcome, Step, Unit, Yield};
 use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
-use crate::DoctorError;
+use crate::error::DoctorError;
 
 pub(super) struct Declared {
     pub name: String,
@@ -32,7 +32,7 @@ impl Declared {
         let declare = |(contents, outcome): (Contents, Outcome)| {
             let graph = outcome.graph;
             let mut suppliers: FxHashMap<Fact, Vec<_>> = FxHashMap::default();
-            for (step, yields) in graph.steps.iter().map(|it| &it.yields).enumerate() {
+            for (step, yields) in graph.steps.iter().map(|step| &step.yields).enumerate() {
                 for (position, yielded) in yields.iter().enumerate() {
                     suppliers.entry(yielded.fact.clone()).or_default().push((step, position));
                 }
@@ -64,12 +64,16 @@ impl Declared {
                 live.controllers(&unit.id()).map_or("", |controllers| controllers.path(unit));
             expose(path).trim_matches(['.', '/']).to_owned()
         };
-        let score = |it: &Self| {
-            let units = it.contents.units.iter().map(|(unit, _)| unit);
-            units.filter(|it| live.get(&it.id()).is_some_and(|twin| path(twin) == path(it))).count()
+        let score = |cluster: &Self| {
+            let units = cluster.contents.units.iter().map(|(unit, _)| unit);
+            units
+                .filter(|unit| {
+                    live.get(&unit.id()).is_some_and(|running| path(running) == path(unit))
+                })
+                .count()
         };
         let best = all.iter().map(score).max();
-        match all.iter().filter(|it| Some(score(it)) == best).collect::<Vec<_>>()[..] {
+        match all.iter().filter(|cluster| Some(score(cluster)) == best).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
             ref several => Err(DoctorError::AmbiguousCluster(
@@ -89,7 +93,8 @@ impl Declared {
     /// `object`, with the files and lines of its manifest.
     pub(super) fn placed(&self, object: &Object) -> Object {
         let mut placed = object.clone();
-        self.manifest(&object.id()).inspect(|twin| graft(&mut placed, twin, twin.place()));
+        self.manifest(&object.id())
+            .inspect(|declared| copy_origins(&mut placed, declared, declared.place()));
         placed
     }
 
@@ -105,18 +110,18 @@ impl Declared {
 
     /// The absent units that the cluster is still to create.
     pub(super) fn awaited_units(&self, live: &Live) -> impl Iterator<Item = &ObjectId> {
-        self.absent_units(live).filter(|id| self.is_to_come(live, id))
+        self.absent_units(live).filter(|id| self.is_pending(live, id))
     }
 
     /// Whether a unit has never been ready, and the cluster is on its way to it. One that a ready
     /// parent has not created is of another revision than the cluster's.
-    pub(super) fn is_to_come(&self, live: &Live, id: &ObjectId) -> bool {
-        let Some(unit) = self.graph.units.iter().find(|it| it.id == *id) else { return false };
-        let exists = |it: &Unit| live.get(&it.id).is_some();
+    pub(super) fn is_pending(&self, live: &Live, id: &ObjectId) -> bool {
+        let Some(unit) = self.graph.units.iter().find(|unit| unit.id == *id) else { return false };
+        let exists = |unit: &Unit| live.get(&unit.id).is_some();
         match (live.get(id), unit.parent) {
             (Some(seen), _) => !live.has_been_ready(seen) && !live.is_suspended(seen),
             _ if !is_absent(live, id) => false,
-            (None, Some(parent)) => self.is_to_come(live, &self.graph.unit(parent).id),
+            (None, Some(parent)) => self.is_pending(live, &self.graph.unit(parent).id),
             (None, None) => !self.graph.units.iter().any(exists),
         }
     }
@@ -144,19 +149,19 @@ fn is_absent(live: &Live, id: &ObjectId) -> bool {
         && !symbol::is_in(&id.to_string())
 }
 
-/// Gives each value of `node` the place of its counterpart in `twin`, or else that of its parent.
-pub(super) fn graft(node: &mut Node, twin: &Node, parent: &Origin) {
-    let origin = twin.origin.or(parent).clone();
+/// Gives each value of `node` the place of its counterpart in `declared`, or else that of its parent.
+pub(super) fn copy_origins(node: &mut Node, declared: &Node, parent: &Origin) {
+    let origin = declared.origin.or(parent).clone();
     if let Some(mapping) = node.as_mapping_mut() {
-        mapping.iter_mut().for_each(|(key, value)| graft(value, &twin[key], &origin));
+        mapping.iter_mut().for_each(|(key, value)| copy_origins(value, &declared[key], &origin));
     }
     let absent = Node::null(&origin);
     for (position, item) in node.as_sequence_mut().into_iter().flatten().enumerate() {
         let counterpart = match item["name"].non_empty() {
-            Some(name) => twin.items().iter().find(|it| it["name"].text() == name),
-            None => twin.items().get(position),
+            Some(name) => declared.items().iter().find(|other| other["name"].text() == name),
+            None => declared.items().get(position),
         };
-        graft(item, counterpart.unwrap_or(&absent), &origin);
+        copy_origins(item, counterpart.unwrap_or(&absent), &origin);
     }
     node.origin = origin;
 }

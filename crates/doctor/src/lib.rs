@@ -4,11 +4,11 @@
 mod absent;
 mod causes;
 mod claims;
+mod context;
 mod declared;
 mod error;
 mod examine;
-mod foreseen;
-mod inquiry;
+mod findings;
 mod resources;
 mod scrub;
 mod unseen;
@@ -19,16 +19,15 @@ use std::sync::Arc;
 
 use groundup_engine::live::Live;
 use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
-use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
-use groundup_model::{Diagnosis, Prospect, Snapshot, Standing, Unseen};
+use groundup_model::{Diagnosis, Prospect, Snapshot, UnitStatus, Unseen};
 use groundup_needs::Catalogue;
 use groundup_repo::{Failure, Repository};
 use rustc_hash::FxHashSet;
 
+use crate::context::Context;
 use crate::declared::Declared;
 pub use crate::error::DoctorError;
-use crate::inquiry::Inquiry;
 use crate::waits::Waits;
 
 /// Diagnoses snapshots, with what a repository adds to them.
@@ -54,17 +53,18 @@ impl Doctor {
         add_help: impl FnOnce(Analysis) -> Analysis,
     ) -> Result<Self, DoctorError> {
         let Detected { engine, input } = engines.detect(&repository)?;
-        if engine.controllers().is_none() {
+        let Some(controllers) = engine.controllers() else {
             return Err(DoctorError::NoEngine { path: repository.path, engines: engines.names() });
-        }
+        };
         let what = format!("the repository at {}", repository.path.display());
         let catalogue = Arc::clone(&repository.catalogue);
         let analysis =
             Analysis::of_input(engines, repository, input, Scope::Asked, &Intent::default())?;
         let clusters = Declared::all(add_help(analysis));
-        let why = "its Applications all apply to other clusters";
-        let unseen =
-            Vec::from_iter(clusters.is_empty().then(|| Unseen::new(what, why, &Origin::default())));
+        let why = format!("its {} all apply to other clusters", controllers.units_name());
+        let unseen = Vec::from_iter(
+            clusters.is_empty().then(|| Unseen::new(what, &why, &Origin::default())),
+        );
         Ok(Self { engines, catalogue, clusters, unseen })
     }
 
@@ -92,47 +92,48 @@ impl Doctor {
     pub fn diagnose(&self, snapshot: &Snapshot) -> Result<Diagnosis, DoctorError> {
         let live = Live::new(snapshot, self.engines);
         let declared = Declared::best_match(&self.clusters, &live)?;
-        let inquiry = Inquiry::new(&live, &self.catalogue, declared);
-        let waits = Waits::follow(&inquiry);
-        let mut suspects = causes::suspects(&waits);
+        let context = Context::new(&live, &self.catalogue, declared);
+        let waits = Waits::follow(&context);
+        let mut candidates = causes::candidates(&waits);
         if let Some(declared) = declared {
-            suspects = foreseen::merge(declared, &live, &waits, suspects);
+            candidates = findings::merge(declared, &live, &waits, candidates);
         }
-        let unseen = unseen::unseen(&inquiry, !suspects.is_empty());
+        let unseen = unseen::unseen(&context, !candidates.is_empty());
         let mut diagnosis = Diagnosis {
             cluster: snapshot.source.clone(),
-            entry: declared.map(|it| it.name.clone()),
-            causes: causes::judge(suspects),
-            unapplied: declared.map(|it| it.unapplied(&live)).unwrap_or_default(),
+            entry: declared.map(|declared| declared.name.clone()),
+            causes: causes::decide_prospects(candidates),
+            unapplied: declared.map(|declared| declared.unapplied(&live)).unwrap_or_default(),
             unseen: [&snapshot.unseen[..], &unseen, &self.unseen].concat(),
             units: Vec::new(),
+            scrubber: declared.map(Declared::scrubber).cloned().unwrap_or_default(),
         };
-        diagnosis.units = standings(&inquiry, &diagnosis);
-        scrub::scrub(&mut diagnosis, declared.map_or(&Scrubber::default(), Declared::scrubber));
+        diagnosis.units = unit_statuses(&context, &diagnosis);
+        scrub::scrub(&mut diagnosis);
         Ok(diagnosis)
     }
 }
 
-fn standings(inquiry: &Inquiry, diagnosis: &Diagnosis) -> Vec<(ObjectId, Origin, Standing)> {
-    let Inquiry { live, declared, .. } = inquiry;
-    let standing = |unit: &Object| {
+fn unit_statuses(context: &Context, diagnosis: &Diagnosis) -> Vec<(ObjectId, Origin, UnitStatus)> {
+    let Context { live, declared, .. } = context;
+    let status = |unit: &Object| {
         let id = unit.id();
-        let mut stuck = diagnosis.causes.iter().filter(|it| it.prospect == Prospect::Stuck);
+        let mut stuck = diagnosis.causes.iter().filter(|cause| cause.prospect == Prospect::Stuck);
         match () {
-            _ if live.is_suspended(unit) => Standing::Suspended,
-            _ if live.is_ready(unit) => Standing::Ready,
-            _ if stuck.any(|it| it.victims.contains(&id) || it.waiters.contains(&id)) => {
-                Standing::Unready(Prospect::Stuck)
+            _ if live.is_suspended(unit) => UnitStatus::Suspended,
+            _ if live.is_ready(unit) => UnitStatus::Ready,
+            _ if stuck.any(|cause| cause.victims.contains(&id) || cause.waiters.contains(&id)) => {
+                UnitStatus::Unready(Prospect::Stuck)
             }
-            _ => Standing::Unready(Prospect::Working),
+            _ => UnitStatus::Unready(Prospect::Working),
         }
     };
-    let present = live.objects().filter(|it| live.is_unit(&it.id()));
-    let absent = declared.iter().flat_map(|it| it.absent_units(live));
+    let present = live.objects().filter(|object| live.is_unit(&object.id()));
+    let absent = declared.iter().flat_map(|declared| declared.absent_units(live));
     let mut all: Vec<_> = present
-        .map(|unit| (unit.id(), standing(unit)))
-        .chain(absent.map(|id| (id.clone(), Standing::Unapplied)))
-        .map(|(id, standing)| (id.clone(), inquiry.place(&id), standing))
+        .map(|unit| (unit.id(), status(unit)))
+        .chain(absent.map(|id| (id.clone(), UnitStatus::Unapplied)))
+        .map(|(id, status)| (id.clone(), context.place(&id), status))
         .collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all

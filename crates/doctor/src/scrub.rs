@@ -1,29 +1,27 @@
 //! A diagnosis repeats the names and messages of a cluster, which has the values of Secrets in clear.
 
-use groundup_engine::live::messages::sentence;
 use groundup_manifest::ObjectId;
-use groundup_manifest::secret::Scrubber;
-use groundup_model::{ChainLink, Diagnosis, RootCause};
-use groundup_report::wording;
+use groundup_model::{Diagnosis, RootCause};
 
-pub(super) fn scrub(diagnosis: &mut Diagnosis, scrubber: &Scrubber) {
+/// Hides those values in all that is printed as it is. Headlines and links are scrubbed by the
+/// report, once it has worded them.
+pub(super) fn scrub(diagnosis: &mut Diagnosis) {
+    let scrubber = &diagnosis.scrubber;
     let text = |text: &mut String| *text = scrubber.scrub(text);
     let id = |id: &mut ObjectId| {
-        [id.namespace, id.name] = [&id.namespace, &id.name].map(|it| scrubber.scrub(it).into());
+        [id.namespace, id.name] = [&id.namespace, &id.name].map(|part| scrubber.scrub(part).into());
     };
     for cause in &mut diagnosis.causes {
-        let RootCause { message, chain, also, said, why, next, waiters, blocks, victims, .. } =
-            cause;
-        for ChainLink { link, .. } in chain.iter_mut().chain(also) {
-            *link = link.restated(sentence(scrubber.scrub(&wording::link(link))));
-        }
-        [message, why].into_iter().chain(next.iter_mut().skip(1)).for_each(text);
+        let RootCause { cluster_message, next, waiters, blocks, victims, .. } = cause;
+        next.words.iter_mut().skip(1).for_each(text);
         waiters.iter_mut().chain(blocks).chain(victims).for_each(id);
-        // A server that refuses a Secret may quote the value at fault.
-        *said = said.as_deref().map(str::trim_end).map(|said| match said.contains("Secret") {
-            true => scrubber.scrub_refusal(said),
-            false => scrubber.scrub(said),
-        });
+        if let Some(message) = cluster_message {
+            // A server that refuses a Secret may quote the value at fault.
+            *message = match message.contains("Secret") {
+                true => scrubber.scrub_refusal(message.trim_end()),
+                false => scrubber.scrub(message.trim_end()),
+            };
+        }
     }
     diagnosis.units.iter_mut().for_each(|(unit, ..)| id(unit));
     diagnosis.unseen.iter_mut().for_each(|unseen| text(&mut unseen.what));

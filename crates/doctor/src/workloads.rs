@@ -1,13 +1,12 @@
 //! Workloads that are not ready: their pods are refused, do not start, or fail.
 
-use groundup_engine::live::messages::{self, sentence};
-use groundup_engine::live::status::{condition, is_false, is_true, told};
+use groundup_engine::live::status::{condition, is_false, is_true, reason_and_message};
 use groundup_engine::live::workloads::{has_ended, is_pod_of};
-use groundup_engine::live::{Answer, End, Examiner, Outlook, is_warning, next};
+use groundup_engine::live::{Blockers, Examiner, Issue, is_warning, kubectl, messages};
 use groundup_manifest::{Node, Object};
-use groundup_model::{Fact, Need, NeedKind, Symptom};
+use groundup_model::{Condition, Fact, Need, NeedKind, Reason, Relation, Symptom};
 
-use crate::declared::graft;
+use crate::declared::copy_origins;
 
 /// What a pod says is wrong with it.
 enum PodProblem<'a> {
@@ -18,10 +17,10 @@ enum PodProblem<'a> {
 }
 
 impl PodProblem<'_> {
-    fn told(&self) -> String {
+    fn message(&self) -> String {
         match self {
-            Self::Unscheduled(report) | Self::Warned(report) => told(report),
-            Self::Container(status) => told(status.at("state.waiting")),
+            Self::Unscheduled(report) | Self::Warned(report) => reason_and_message(report),
+            Self::Container(status) => reason_and_message(status.at("state.waiting")),
         }
     }
 }
@@ -30,57 +29,61 @@ pub(super) fn workload<'a>(
     examiner: &Examiner<'a>,
     seen: &'a Object,
     mut workload: Object,
-) -> Answer {
+) -> Blockers {
     let live = examiner.live;
     let pods = live.all("", "Pod", seen.namespace());
-    let unready = pods.filter(|it| is_pod_of(seen, it) && !live.is_ready(it));
-    let pod = unready.min_by_key(|it| (has_ended(it), problem_of(examiner, it).is_none()));
+    let unready = pods.filter(|pod| is_pod_of(seen, pod) && !live.is_ready(pod));
+    let pod = unready.min_by_key(|pod| (has_ended(pod), problem_of(examiner, pod).is_none()));
     let failed = condition(seen, "Failed");
     if is_true(failed) {
-        let outlook = Outlook::Final("a Job that has failed is not run again".into());
-        let end = End::of(&workload, "has failed", outlook).saying(&told(failed));
+        let issue = Issue::of(&workload, Condition::Failed, Reason::JobFailed)
+            .with_message(&reason_and_message(failed));
         let container = |pod: &'a Object| Some((pod.id(), containers(pod).last()?["name"].text()));
         return match pod.and_then(container) {
-            Some((pod, name)) => end.then(next::logs(&pod, name, false)).into(),
-            None => end.into(),
+            Some((pod, name)) => issue.suggesting(kubectl::logs(&pod, name, false)).into(),
+            None => issue.into(),
         };
     }
 
     if seen.at("spec.paused").is_true() && pod.is_none() {
-        let outlook = Outlook::Final("it gets no pods until it is resumed".into());
-        return End::of(&workload, "is paused", outlook)
-            .then(next::rollout_resume(&seen.id()))
+        return Issue::of(&workload, Condition::Paused, Reason::Paused)
+            .suggesting(kubectl::rollout_resume(&seen.id()))
             .into();
     }
 
-    let pod = pod.filter(|it| !has_ended(it) || it.id() == seen.id());
-    let problem = pod.and_then(|it| problem_of(examiner, it));
-    let failure = Some(condition(seen, "ReplicaFailure")).filter(|it| is_true(it));
-    let warning = live.standing_warning(seen).filter(|it| it["reason"].text() == "FailedCreate");
-    let refusal = failure.or(warning.map(|it| &it.0)).filter(|_| problem.is_none());
-    let said = problem.as_ref().map(PodProblem::told).or(refusal.map(told)).unwrap_or_default();
-    if let Some(pod) = pod.filter(|it| it.id() != seen.id()) {
+    let pod = pod.filter(|pod| !has_ended(pod) || pod.id() == seen.id());
+    let problem = pod.and_then(|pod| problem_of(examiner, pod));
+    let failure = Some(condition(seen, "ReplicaFailure")).filter(|failure| is_true(failure));
+    let warning =
+        live.current_warning(seen).filter(|event| event["reason"].text() == "FailedCreate");
+    let refusal = failure.or(warning.map(|event| &event.0)).filter(|_| problem.is_none());
+    let message = problem
+        .as_ref()
+        .map(PodProblem::message)
+        .or(refusal.map(reason_and_message))
+        .unwrap_or_default();
+    if let Some(pod) = pod.filter(|pod| pod.id() != seen.id()) {
         take_spec_of(pod, &mut workload);
     }
 
     let mut all = examiner.inferred(&workload);
-    all.extend(messages::needs(examiner.live, &workload, &said));
-    let outdated = examiner.is_outdated(&all, &said);
-    let runs = pod.is_some_and(|it| it.at("status.phase").text() != "Pending");
-    all.retain(|need| holds_back(need, &said, pod.is_some() && refusal.is_none(), runs));
+    all.extend(messages::needs(examiner.live, &workload, &message));
+    let outdated = examiner.is_outdated(&all, &message);
+    let runs = pod.is_some_and(|pod| pod.at("status.phase").text() != "Pending");
+    all.retain(|need| holds_back(need, &message, pod.is_some() && refusal.is_none(), runs));
     if matches!(problem, Some(PodProblem::Unscheduled(_))) {
         all.extend(node_need(examiner, &workload));
     }
-    Answer::waiting(examiner.open(all, &said), || {
-        let end = match (pod, &problem) {
-            _ if outdated => End::awaiting_a_retry(&workload),
+    Blockers::waiting(examiner.unmet(all, &message), || {
+        let issue = match (pod, &problem) {
+            _ if outdated => Issue::awaiting_a_retry(&workload),
             _ if refusal.is_some() => {
-                End::of(&workload, "has its pods refused", Outlook::retrying())
+                Issue::of(&workload, Condition::PodsRefused, Reason::RetriesFail)
             }
             (Some(pod), Some(problem)) => failing(&workload, pod, problem),
             _ => return starting(examiner, &workload, pod),
         };
-        end.saying(&said)
+        issue.with_message(&message)
     })
 }
 
@@ -92,13 +95,13 @@ fn problem_of<'a>(examiner: &Examiner<'a>, pod: &'a Object) -> Option<PodProblem
     };
     // Between two back-offs, a container that keeps crashing runs for a moment.
     let crashes = |status: &&Node| {
-        !status["ready"].is_true() && status["restartCount"].as_int().is_some_and(|it| it > 2)
+        !status["ready"].is_true() && status["restartCount"].as_int().is_some_and(|count| count > 2)
     };
     let pending = pod.at("status.phase").text() == "Pending";
     let warning = examiner
         .live
-        .standing_warning(pod)
-        .filter(|it| pending && it["reason"].text() != "FailedScheduling");
+        .current_warning(pod)
+        .filter(|event| pending && event["reason"].text() != "FailedScheduling");
     is_false(scheduled)
         .then_some(PodProblem::Unscheduled(scheduled))
         .or_else(|| {
@@ -107,32 +110,34 @@ fn problem_of<'a>(examiner: &Examiner<'a>, pod: &'a Object) -> Option<PodProblem
                 .or_else(|| containers(pod).find(crashes))
                 .map(PodProblem::Container)
         })
-        .or(warning.map(|it| PodProblem::Warned(it)))
+        .or(warning.map(|event| PodProblem::Warned(event)))
 }
 
 /// With no node ready, that is why nothing is scheduled.
 fn node_need(examiner: &Examiner, workload: &Object) -> Option<Need> {
     let nodes = || examiner.live.all("", "Node", "");
-    let node = nodes().next().filter(|_| nodes().all(|it| !examiner.live.is_ready(it)))?;
-    let text = format!("{} needs a node, and none is ready", workload.id());
-    Some(Need::inferred(NeedKind::Other, Fact::Ready(node.id()), sentence(text), workload.place()))
+    let node = nodes().next().filter(|_| nodes().all(|node| !examiner.live.is_ready(node)))?;
+    let statement = Relation::NeedsReadyNode.about(workload.id());
+    Some(Need::inferred(NeedKind::Other, Fact::Ready(node.id()), statement, workload.place()))
 }
 
-fn starting<'a>(examiner: &Examiner<'a>, workload: &Object, pod: Option<&'a Object>) -> End {
+fn starting<'a>(examiner: &Examiner<'a>, workload: &Object, pod: Option<&'a Object>) -> Issue {
     let health = examiner.live.snapshot.unready.get(&workload.id()).cloned().unwrap_or_default();
     let Some(pod) = pod else {
-        return examiner.under_way(workload, "waits for its pods").saying(&health);
+        return examiner.in_progress(workload, Condition::AwaitingPods).with_message(&health);
     };
-    let warning =
-        examiner.live.events(pod).find(|it| is_warning(it) && it["reason"].text() == "Unhealthy");
-    let end = match (workload.kind(), pod.at("status.phase").text()) {
-        ("Job", "Running") => End::of(workload, "is running", Outlook::under_way()),
-        (_, "Failed") => {
-            End::of(workload, "has failed", Outlook::Final("its pod has ended".into()))
-        }
-        _ => End::of(workload, "is starting", examiner.patience(pod)),
+    let warning = examiner
+        .live
+        .events(pod)
+        .find(|event| is_warning(event) && event["reason"].text() == "Unhealthy");
+    let issue = match (workload.kind(), pod.at("status.phase").text()) {
+        ("Job", "Running") => Issue::of(workload, Condition::Running, Reason::NoError),
+        (_, "Failed") => Issue::of(workload, Condition::Failed, Reason::PodEnded),
+        _ => Issue::of(workload, Condition::Starting, examiner.progress(pod)),
     };
-    end.saying(&warning.map_or(health, |it| told(it))).then(next::describe(&pod.id()))
+    issue
+        .with_message(&warning.map_or(health, |event| reason_and_message(event)))
+        .suggesting(kubectl::describe(&pod.id()))
 }
 
 fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
@@ -140,50 +145,51 @@ fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
     lists.into_iter().flat_map(|key| pod.at(key).items())
 }
 
-/// A pod tells more than its template: the names of its own claims, and what webhooks added.
+/// A pod has more than its template: the names of its own claims, and what webhooks added.
 fn take_spec_of(pod: &Object, workload: &mut Object) {
     let mut spec = pod["spec"].clone();
-    graft(&mut spec, workload.at("spec.template.spec"), workload.place());
+    copy_origins(&mut spec, workload.at("spec.template.spec"), workload.place());
     workload.set(&["spec", "template", "spec"], spec);
     workload.set(&["spec", "volumeClaimTemplates"], Node::null(&Default::default()));
 }
 
 /// Whether a need can be what holds back pods that are `admitted`, and perhaps `running`.
-fn holds_back(need: &Need, said: &str, admitted: bool, running: bool) -> bool {
+fn holds_back(need: &Need, message: &str, admitted: bool, running: bool) -> bool {
     let pulls = need.symptom == Some(Symptom::ImagePullBackOff);
     match need.kind {
-        _ if pulls => said.contains("ImagePull"),
-        NeedKind::Webhook => {
-            need.symptom.as_ref().is_none_or(|symptom| messages::shows(said, symptom))
-        }
+        _ if pulls => message.contains("ImagePull"),
+        NeedKind::Webhook => need
+            .symptom
+            .as_ref()
+            .is_none_or(|symptom| messages::reports_webhook_failure(message, symptom)),
         NeedKind::Admission => !admitted,
         NeedKind::Service => need.doubt().is_none(),
-        _ => need.doubt().is_none() && (!running || messages::denies(said, &need.fact)),
+        _ => need.doubt().is_none() && (!running || messages::reports_unmet(message, &need.fact)),
     }
 }
 
-fn failing(workload: &Object, pod: &Object, problem: &PodProblem) -> End {
-    let end =
-        |state: &str, outlook| End::of(workload, state, outlook).then(next::describe(&pod.id()));
+fn failing(workload: &Object, pod: &Object, problem: &PodProblem) -> Issue {
+    let issue =
+        |state, reason| Issue::of(workload, state, reason).suggesting(kubectl::describe(&pod.id()));
     let status = match problem {
         PodProblem::Unscheduled(_) => {
-            return end("has a pod that fits no node", Outlook::retrying());
+            return issue(Condition::Unschedulable, Reason::RetriesFail);
         }
-        PodProblem::Warned(_) => return end("has a pod that does not start", Outlook::retrying()),
+        PodProblem::Warned(_) => return issue(Condition::PodNotStarting, Reason::RetriesFail),
         PodProblem::Container(status) => status,
     };
     let (name, image) = (status["name"].text(), status["image"].text());
     match status.at("state.waiting.reason").text() {
         "InvalidImageName" | "ErrImageNeverPull" => {
-            end(&format!("cannot pull {image}"), Outlook::only_an_edit())
+            issue(Condition::ImagePullFailed(image.into()), Reason::NeedsEdit)
         }
         "ErrImagePull" | "ImagePullBackOff" => {
-            end(&format!("cannot pull {image}"), Outlook::retrying())
+            issue(Condition::ImagePullFailed(image.into()), Reason::RetriesFail)
         }
         "CrashLoopBackOff" | "ContainerCreating" | "PodInitializing" | "" => {
-            end(&format!("keeps crashing in container {name}"), Outlook::retrying())
-                .then(next::logs(&pod.id(), name, true))
+            issue(Condition::CrashLooping(name.into()), Reason::RetriesFail)
+                .suggesting(kubectl::logs(&pod.id(), name, true))
         }
-        _ => end(&format!("cannot start container {name}"), Outlook::retrying()),
+        _ => issue(Condition::ContainerNotStarting(name.into()), Reason::RetriesFail),
     }
 }

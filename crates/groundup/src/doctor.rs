@@ -9,7 +9,7 @@ use groundup_cluster::live::{self, Reader};
 use groundup_cluster::{Choice, Connection};
 use groundup_doctor::Doctor;
 use groundup_flux::FluxVersion;
-use groundup_model::{Diagnosis, Prospect};
+use groundup_model::{Diagnosis, Headline, Prospect, RootCause};
 use groundup_repo::{Options, Repository};
 use groundup_report::doctor as report;
 use tokio::signal::unix::{SignalKind, signal};
@@ -74,7 +74,7 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
         None => Doctor::new(ENGINES)?,
     };
     if let Some(file) = &arguments.from {
-        return tell(arguments, &doctor.diagnose(&live::saved(file)?)?);
+        return print_report(arguments, &doctor.diagnose(&live::saved(file)?)?);
     }
 
     let Cluster { kubeconfig, context } = &arguments.cluster;
@@ -89,16 +89,16 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
                 |objects, kinds| doctor.worth_listing(objects, kinds),
             )
             .await?;
-        Ok(aimed(doctor.diagnose(&snapshot)?, &arguments.cluster))
+        Ok(with_cluster_flags(doctor.diagnose(&snapshot)?, &arguments.cluster))
     };
     let first = examine().await?;
     if !arguments.watch {
-        return tell(arguments, &first);
+        return print_report(arguments, &first);
     }
 
     let (mut ctrl_c, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let mut status = tell(arguments, &first)?;
+    let mut status = print_report(arguments, &first)?;
     tokio::select! {
         ended = watch(arguments, first, &mut status, examine) => ended?,
         _ = ctrl_c.recv() => {}
@@ -114,38 +114,38 @@ async fn watch(
     status: &mut u8,
     examine: impl AsyncFn() -> Result<Diagnosis, Box<dyn Error>>,
 ) -> Result<(), Box<dyn Error>> {
-    let (mut pause, mut complaint) = (PAUSE, String::new());
+    let (mut pause, mut last_error) = (PAUSE, String::new());
     while last.prospect().is_some() {
         tokio::time::sleep(pause).await;
         let started = Instant::now();
         match examine().await {
             Ok(diagnosis) => {
                 pause = PAUSE.max(started.elapsed() * REST);
-                complaint.clear();
+                last_error.clear();
                 if differs(&diagnosis, &last) {
-                    *status = tell(arguments, &diagnosis)?;
+                    *status = print_report(arguments, &diagnosis)?;
                 }
                 last = diagnosis;
             }
-            Err(error) if error.to_string() == complaint => {}
+            Err(error) if error.to_string() == last_error => {}
             Err(error) => {
-                complaint = error.to_string();
-                say(&format!("warning: {complaint}; trying again"));
+                last_error = error.to_string();
+                say(&format!("warning: {last_error}; trying again"));
             }
         }
     }
     Ok(())
 }
 
-/// The cluster's own words hold times and counts, and so do not count.
+/// Ignores the cluster's own messages, since they hold times and counts.
 fn differs(a: &Diagnosis, b: &Diagnosis) -> bool {
-    let gist = |it: &Diagnosis| -> Vec<_> {
-        it.causes.iter().map(|cause| (cause.prospect, cause.message.clone())).collect()
-    };
-    gist(a) != gist(b) || a.units != b.units
+    fn summary(cause: &RootCause) -> (Prospect, &Headline) {
+        (cause.prospect, &cause.headline)
+    }
+    a.causes.iter().map(summary).ne(b.causes.iter().map(summary)) || a.units != b.units
 }
 
-fn tell(arguments: &Arguments, diagnosis: &Diagnosis) -> Status {
+fn print_report(arguments: &Arguments, diagnosis: &Diagnosis) -> Status {
     let text = || report::text(diagnosis, detail(arguments.verbose));
     print(&match (arguments.format, arguments.watch) {
         (Format::Json, false) => report::json(diagnosis),
@@ -159,14 +159,14 @@ fn tell(arguments: &Arguments, diagnosis: &Diagnosis) -> Status {
 }
 
 /// Makes the suggested commands go to the cluster that was read.
-fn aimed(mut diagnosis: Diagnosis, cluster: &Cluster) -> Diagnosis {
-    let kubeconfig = cluster.kubeconfig.as_ref().map(|it| it.to_string_lossy().into_owned());
+fn with_cluster_flags(mut diagnosis: Diagnosis, cluster: &Cluster) -> Diagnosis {
+    let kubeconfig = cluster.kubeconfig.as_ref().map(|path| path.to_string_lossy().into_owned());
     let flags = [("--kubeconfig", kubeconfig), ("--context", cluster.context.clone())];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
     let flags: Vec<String> = flags.collect();
     for next in diagnosis.causes.iter_mut().map(|cause| &mut cause.next) {
-        if next.first().is_some_and(|program| program == "kubectl" || program == "flux") {
-            next.extend_from_slice(&flags);
+        if next.takes_kubeconfig {
+            next.words.extend_from_slice(&flags);
         }
     }
     diagnosis

@@ -17,14 +17,16 @@ mod solver;
 mod symptom;
 
 pub use boot_order::{BootOrder, Chain, Costs, Edge, Explanation, Idle, Placed, Wait};
-pub use diagnosis::{CauseKind, Diagnosis, Prospect, RootCause, Standing};
+pub use diagnosis::{
+    CauseKind, Command, Diagnosis, Headline, Outlook, Prospect, Reason, RootCause, UnitStatus,
+};
 pub use fact::{Api, ChartVersion, Fact, Milestone, Progress, Provision};
 pub use finding::{ChainLink, Class, Finding, Outcome, Problem, Severity, UnitState, Verdict};
 pub use graph::{Graph, Pace, Step, Undecided, Unit, UnitId, Unseen, Yield};
 pub use identity::{Identity, Root};
 pub use link::{
-    Addendum, Attempt, Awaited, Defect, Doubt, Fault, Link, Provenance, Relation, Statement,
-    Supply, Term, Unserved, Violation, Wave,
+    Addendum, Attempt, Awaited, Condition, Defect, Doubt, Fault, Link, Provenance, Relation,
+    Statement, Supply, Term, Unserved, Violation, Wave,
 };
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
 pub use snapshot::Snapshot;

@@ -125,7 +125,7 @@ impl<'a> Finding<'a> {
 #[derive(Serialize)]
 pub(crate) struct Link<'a> {
     need: &'a str,
-    text: String,
+    pub text: String,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }

@@ -1,15 +1,19 @@
 //! What an engine tells of its own objects on a running cluster.
 
 use groundup_manifest::{GroupKind, Object, ObjectId};
-use groundup_model::{Fact, Need};
+use groundup_model::{Command, Fact, Need};
 
-use super::next::Command;
-use super::{Answer, Examiner, Live};
+use super::examiner::Examiner;
+use super::index::Live;
+use super::issue::Blockers;
 
 /// The controllers of one engine. A method that takes a `unit` is given only what they reconcile.
 pub trait Controllers: Sync {
     /// The engine's name, as its users write it.
     fn name(&self) -> &'static str;
+
+    /// What its users call its units, in the plural.
+    fn units_name(&self) -> &'static str;
 
     /// Whether every object of this kind is to be listed.
     fn is_own_kind(&self, kind: &GroupKind) -> bool;
@@ -66,10 +70,10 @@ pub trait Controllers: Sync {
     fn path<'a>(&self, unit: &'a Object) -> &'a str;
 
     /// Why `seen` is not ready. `placed` is the same object, with the places of its manifest.
-    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Answer;
+    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Blockers;
 
-    /// The needs for these controllers themselves that `said`, a message about any `object`, names.
-    fn needs_in(&self, _live: &Live, _object: &Object, _said: &str) -> Vec<Need> {
+    /// The needs for these controllers themselves that a `message` about any `object` names.
+    fn needs_in(&self, _live: &Live, _object: &Object, _message: &str) -> Vec<Need> {
         Vec::new()
     }
 

@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Fact, Milestone, Need, Supply, Unmet};
+use groundup_model::{Condition, Fact, Milestone, Need, Reason, Supply, Unmet};
 use groundup_needs::{Catalogue, Inventory, Owner, Platform};
 
-use super::claims::is_claim;
-use super::{End, Live, Outlook, messages};
+use super::index::{Live, is_claim};
+use super::issue::Issue;
+use super::messages;
 
 /// How long a thing may be under way with no change: the default progress deadline of a Deployment.
-pub const PATIENCE: Duration = Duration::from_mins(10);
+pub const PROGRESS_DEADLINE: Duration = Duration::from_mins(10);
 
-/// Tells which needs are open on one snapshot.
+/// Tells which needs are unmet on one snapshot.
 pub struct Examiner<'a> {
     /// The snapshot.
     pub live: &'a Live<'a>,
@@ -32,21 +33,21 @@ impl<'a> Examiner<'a> {
         Self { live, inventory, unknown: RefCell::default() }
     }
 
-    /// Those of `needs` that the cluster does not meet, by what was read or by what it has `said`.
-    pub fn open(&self, needs: impl IntoIterator<Item = Need>, said: &str) -> Vec<Need> {
-        let mut open: Vec<Need> = Vec::new();
+    /// Those of `needs` that the cluster does not meet, according to the snapshot or to its `message`.
+    pub fn unmet(&self, needs: impl IntoIterator<Item = Need>, message: &str) -> Vec<Need> {
+        let mut unmet: Vec<Need> = Vec::new();
         for need in needs {
             let holds = self.live.holds(&need.fact);
             let unread = need.fact.object().filter(|id| self.live.get(id).is_none());
             if let (None, Some(id)) = (holds, unread) {
                 self.unknown.borrow_mut().insert(id.clone());
             }
-            if holds.unwrap_or_else(|| !messages::denies(said, &need.fact)) {
+            if holds.unwrap_or_else(|| !messages::reports_unmet(message, &need.fact)) {
                 continue;
             }
             let fact = match (&need.fact, unread) {
                 (Fact::Reached(Milestone::Usable, id), Some(_))
-                    if holds.is_none() && !said.contains("not found") =>
+                    if holds.is_none() && !message.contains("not found") =>
                 {
                     Fact::Reached(Milestone::Usable, id.clone())
                 }
@@ -58,19 +59,20 @@ impl<'a> Examiner<'a> {
                 }
                 (fact, _) => fact.clone(),
             };
-            if open.iter().all(|it| it.fact != fact) {
-                let symptom = messages::reported(said);
-                open.push(Need { fact, symptom, unmet: Unmet::Waits, trigger: None, ..need });
+            if unmet.iter().all(|other| other.fact != fact) {
+                let symptom = messages::reported(message);
+                unmet.push(Need { fact, symptom, unmet: Unmet::Waits, trigger: None, ..need });
             }
         }
-        open
+        unmet
     }
 
-    /// Whether what `said` complains of is among `needs`, and has been met since.
-    pub fn is_outdated(&self, needs: &[Need], said: &str) -> bool {
-        needs
-            .iter()
-            .any(|it| messages::denies(said, &it.fact) && self.live.holds(&it.fact) == Some(true))
+    /// Whether what `message` complains of is among `needs`, and has been met since.
+    pub fn is_outdated(&self, needs: &[Need], message: &str) -> bool {
+        needs.iter().any(|need| {
+            messages::reports_unmet(message, &need.fact)
+                && self.live.holds(&need.fact) == Some(true)
+        })
     }
 
     /// All that `object` needs to turn ready, by its spec.
@@ -83,36 +85,33 @@ impl<'a> Examiner<'a> {
         };
         let id = object.id();
         let steps = self.inventory.aftermath(object, &owner, &[]).into_iter();
-        let own = steps.filter(|step| step.yields.iter().any(|it| it.fact.object() == Some(&id)));
+        let own = steps
+            .filter(|step| step.yields.iter().any(|yielded| yielded.fact.object() == Some(&id)));
         let applies = |need: &Need| {
             need.link.is_some()
                 && need.unmet.blocks()
-                && need.trigger.as_ref().is_none_or(|it| self.live.holds(it) == Some(true))
+                && need
+                    .trigger
+                    .as_ref()
+                    .is_none_or(|trigger| self.live.holds(trigger) == Some(true))
         };
         own.flat_map(|step| step.needs).filter(applies).collect()
     }
 
     /// That `object` is on its way, unless it has been for too long.
-    pub fn under_way(&self, object: &Object, state: &str) -> End {
-        End::of(object, state, self.patience(object))
+    pub fn in_progress(&self, object: &Object, condition: Condition) -> Issue {
+        Issue::of(object, condition, self.progress(object))
     }
 
     /// Whether `object` has changed recently enough to count as under way.
-    pub fn patience(&self, object: &Object) -> Outlook {
-        self.patience_beyond(object, Duration::ZERO)
+    pub fn progress(&self, object: &Object) -> Reason {
+        self.progress_with_timeout(object, Duration::ZERO)
     }
 
     /// The same, for what may rightly show no change for as long as its `timeout`.
-    pub fn patience_beyond(&self, object: &Object, timeout: Duration) -> Outlook {
-        match self.live.age(object).filter(|age| age.saturating_sub(timeout) > PATIENCE) {
-            Some(age) => {
-                let minutes = Duration::from_mins(age.as_secs() / 60);
-                Outlook::Standing(format!(
-                    "it has not moved for {}",
-                    humantime::format_duration(minutes)
-                ))
-            }
-            None => Outlook::under_way(),
-        }
+    pub fn progress_with_timeout(&self, object: &Object, timeout: Duration) -> Reason {
+        let overdue =
+            self.live.age(object).filter(|age| age.saturating_sub(timeout) > PROGRESS_DEADLINE);
+        overdue.map_or(Reason::NoError, Reason::NoProgress)
     }
 }

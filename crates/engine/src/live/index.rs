@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
-use groundup_model::{Api, Fact, Milestone, Snapshot};
+use groundup_model::{Api, Fact, Milestone, Snapshot, Term};
 use groundup_needs::{default_class, is_built_in, is_default_class, namespace_id};
 use groundup_repo::charts::HOOK;
 use rustc_hash::FxHashMap;
 
-use super::Controllers;
-use super::claims::{has_reached, is_claim};
+use super::controllers::Controllers;
 use super::status::{condition, is_false, last_change};
 use crate::Engines;
 
@@ -32,9 +31,9 @@ impl<'a> Live<'a> {
     /// Indexes `snapshot`.
     pub fn new(snapshot: &'a Snapshot, engines: Engines) -> Self {
         let (mut all_events, objects): (Vec<_>, Vec<_>) =
-            snapshot.objects.iter().partition(|it| it.is("", "Event"));
-        all_events.sort_by_cached_key(|it| {
-            (last_change(it), it.at("metadata.resourceVersion").text().parse::<u64>().ok())
+            snapshot.objects.iter().partition(|object| object.is("", "Event"));
+        all_events.sort_by_cached_key(|event| {
+            (last_change(event), event.at("metadata.resourceVersion").text().parse::<u64>().ok())
         });
         let mut events: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for event in all_events {
@@ -42,7 +41,7 @@ impl<'a> Live<'a> {
                 ["kind", "namespace", "name"].map(|key| event["involvedObject"][key].text());
             events.entry(about).or_default().push(event);
         }
-        let latest = || snapshot.objects.iter().filter_map(|it| last_change(it)).max();
+        let latest = || snapshot.objects.iter().filter_map(|object| last_change(object)).max();
         let mut owned: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &object in &objects {
             let owner = owner(engines, object);
@@ -50,7 +49,7 @@ impl<'a> Live<'a> {
                 owned.entry(owner).or_default().push(object);
             }
         }
-        let by_id = objects.into_iter().map(|it| (it.id(), it)).collect();
+        let by_id = objects.into_iter().map(|object| (object.id(), object)).collect();
         Self { snapshot, engines, by_id, events, owned, now: snapshot.taken.or_else(latest) }
     }
 
@@ -95,7 +94,7 @@ impl<'a> Live<'a> {
     }
 
     /// The latest event of `object`, if that is a warning.
-    pub fn standing_warning(&self, object: &'a Object) -> Option<&'a Object> {
+    pub fn current_warning(&self, object: &'a Object) -> Option<&'a Object> {
         self.events(object).next().filter(|event| is_warning(event))
     }
 
@@ -114,9 +113,9 @@ impl<'a> Live<'a> {
         self.engines.controllers().any(|controllers| controllers.is_unit(id))
     }
 
-    /// An object as a chain speaks of it. A unit goes without its namespace.
-    pub fn short(&self, id: &ObjectId) -> String {
-        if self.is_unit(id) { format!("{} {}", id.kind, id.name) } else { id.to_string() }
+    /// `id` as the subject of a link, where a unit is named without its namespace.
+    pub fn short(&self, id: &ObjectId) -> Term {
+        if self.is_unit(id) { Term::Short(id.clone()) } else { id.into() }
     }
 
     /// The unit that the labels of `object` name.
@@ -183,7 +182,9 @@ impl<'a> Live<'a> {
                 (reports || is_built_in(&id.group) || self.is_unit(id)).then_some(true)
             }
             Fact::Reached(Milestone::Usable, _) if id.is("", "Service") => self.answers(object),
-            Fact::Reached(milestone, _) if is_claim(id) => has_reached(self, object, *milestone),
+            Fact::Reached(milestone, _) if is_claim(id) => {
+                self.claim_has_reached(object, *milestone)
+            }
             _ => None,
         }
     }
@@ -200,6 +201,37 @@ impl<'a> Live<'a> {
             || (!namespace.is_empty() && is_nowhere())
     }
 
+    /// Whether `object` is a claim that waits for its first pod, which harms only what waits for it.
+    pub fn is_idle_claim(&self, object: &'a Object) -> bool {
+        is_claim(&object.id()) && self.awaits_first_consumer(object)
+    }
+
+    /// Whether a pod could mount `claim` or, with any other milestone, whether one does.
+    fn claim_has_reached(&self, claim: &'a Object, milestone: Milestone) -> Option<bool> {
+        if milestone == Milestone::Usable {
+            return Some(self.is_ready(claim) || self.awaits_first_consumer(claim));
+        }
+        let mut volumes =
+            self.all("", "Pod", claim.namespace()).flat_map(|pod| pod.at("spec.volumes").items());
+        let mounted = self.is_ready(claim)
+            || volumes
+                .any(|volume| volume.at("persistentVolumeClaim.claimName").text() == claim.name());
+        (mounted || self.has_all(&GroupKind::new("", "Pod"), claim.namespace())).then_some(mounted)
+    }
+
+    fn awaits_first_consumer(&self, claim: &'a Object) -> bool {
+        let name = claim.at("spec.storageClassName").text();
+        let binds_late = match self.get(&ObjectId::new("storage.k8s.io", "StorageClass", "", name))
+        {
+            Some(class) => class["volumeBindingMode"].text() == "WaitForFirstConsumer",
+            None => self
+                .events(claim)
+                .next()
+                .is_some_and(|event| event["reason"].text() == "WaitForFirstConsumer"),
+        };
+        binds_late && claim.annotation("volume.kubernetes.io/selected-node").is_none()
+    }
+
     fn serves(&self, wanted: &Api) -> Option<bool> {
         let fits = |api: &Api| {
             api.group == wanted.group
@@ -214,15 +246,19 @@ impl<'a> Live<'a> {
         // A saved file shows what is served by its CRDs, and never what is not.
         let mut definitions = self.all("apiextensions.k8s.io", "CustomResourceDefinition", "");
         let defines = |crd: &Object| {
-            crd.at("spec.versions").items().iter().filter(|it| it["served"].is_true()).any(|it| {
-                let [group, version, kind] =
-                    [crd.at("spec.group"), &it["name"], crd.at("spec.names.kind")];
-                fits(&Api {
-                    group: group.text().into(),
-                    version: version.text().into(),
-                    kind: kind.text().into(),
+            crd.at("spec.versions")
+                .items()
+                .iter()
+                .filter(|version| version["served"].is_true())
+                .any(|served| {
+                    let [group, version, kind] =
+                        [crd.at("spec.group"), &served["name"], crd.at("spec.names.kind")];
+                    fits(&Api {
+                        group: group.text().into(),
+                        version: version.text().into(),
+                        kind: kind.text().into(),
+                    })
                 })
-            })
         };
         definitions.any(defines).then_some(true)
     }
@@ -236,9 +272,11 @@ impl<'a> Live<'a> {
         if self.has_all(&slice, namespace) {
             let own = self
                 .all(&slice.group, &slice.kind, namespace)
-                .filter(|it| it.label("kubernetes.io/service-name") == Some(service.name()));
-            let mut endpoints = own.flat_map(|it| it["endpoints"].items());
-            return Some(endpoints.any(|it| it.at("conditions.ready").as_bool() != Some(false)));
+                .filter(|slice| slice.label("kubernetes.io/service-name") == Some(service.name()));
+            let mut endpoints = own.flat_map(|slice| slice["endpoints"].items());
+            return Some(
+                endpoints.any(|endpoint| endpoint.at("conditions.ready").as_bool() != Some(false)),
+            );
         }
         let selector = service.at("spec.selector");
         selector.entries().next()?;
@@ -248,6 +286,11 @@ impl<'a> Live<'a> {
         });
         (found || self.has_all(&GroupKind::new("", "Pod"), namespace)).then_some(found)
     }
+}
+
+/// Whether `id` is a PersistentVolumeClaim.
+pub fn is_claim(id: &ObjectId) -> bool {
+    id.is("", "PersistentVolumeClaim")
 }
 
 /// Whether an event is of the type `Warning`.

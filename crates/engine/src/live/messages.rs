@@ -2,47 +2,47 @@
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Object, ObjectId, split_api_version};
-use groundup_model::{Api, Fact, Milestone, Need, NeedKind, Relation, Statement, Symptom, Term};
+use groundup_model::{Api, Fact, Milestone, Need, NeedKind, Relation, Symptom};
 use groundup_needs::namespace_id;
-use groundup_report::wording;
 
-use super::Live;
+use super::index::Live;
 
 const TERMINATED: &str = " because it is being terminated";
 
-/// The needs that `said`, a message about `object`, names beyond doubt.
-pub fn needs(live: &Live, object: &Object, said: &str) -> Vec<Need> {
+/// The needs that the cluster's `message` about `object` names beyond doubt.
+pub fn needs(live: &Live, object: &Object, message: &str) -> Vec<Need> {
     if live.applies_elsewhere(object) {
         return Vec::new();
     }
-    let need = |kind, verb, fact| need(live, object, kind, verb, fact);
-    let kinds = after(said, "no matches for kind \"").filter_map(|rest| {
+    let need = |kind, relation, fact| need(live, object, kind, relation, fact);
+    let kinds = after(message, "no matches for kind \"").filter_map(|rest| {
         let (kind, rest) = rest.split_once("\" in version \"")?;
         let (group, version) = split_api_version(rest.split_once('"')?.0);
         let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
-        Some(need(NeedKind::Crd, "applies an object of", Fact::Served(api)))
+        Some(need(NeedKind::Crd, Relation::AppliesKind, Fact::Served(api)))
     });
-    let namespaces = after(said, "namespaces \"").filter_map(|rest| {
+    let namespaces = after(message, "namespaces \"").filter_map(|rest| {
         let (name, _) = rest.split_once('"').filter(|(_, rest)| rest.starts_with(" not found"))?;
-        Some(need(NeedKind::Namespace, "puts an object into", Fact::Exists(namespace_id(name))))
+        Some(need(NeedKind::Namespace, Relation::WritesInto, Fact::Exists(namespace_id(name))))
     });
     let calls = ["failed calling webhook ", "conversion webhook for "].into_iter();
-    let backends = calls.flat_map(|call| after(said, call)).filter_map(|rest| backend(live, rest));
+    let backends =
+        calls.flat_map(|call| after(message, call)).filter_map(|rest| backend(live, rest));
     let webhooks = backends.map(|service| {
         need(
             NeedKind::Webhook,
-            "must pass a webhook that is served by",
+            Relation::MustPassWebhookOf,
             Fact::Reached(Milestone::Usable, service),
         )
     });
-    let dying = after(said, "new content in namespace ").filter_map(|rest| {
+    let terminating = after(message, "new content in namespace ").filter_map(|rest| {
         let id = live.get(&namespace_id(rest.split_once(TERMINATED)?.0))?.id();
-        Some(need(NeedKind::Namespace, "puts an object into", Fact::Ready(id)))
+        Some(need(NeedKind::Namespace, Relation::WritesInto, Fact::Ready(id)))
     });
     let controllers = live.engines.controllers();
     let of_controllers =
-        controllers.flat_map(|controllers| controllers.needs_in(live, object, said));
-    kinds.chain(namespaces).chain(webhooks).chain(dying).chain(of_controllers).collect()
+        controllers.flat_map(|controllers| controllers.needs_in(live, object, message));
+    kinds.chain(namespaces).chain(webhooks).chain(terminating).chain(of_controllers).collect()
 }
 
 /// The Service of a webhook, by the address in its `failure` or by the name with which that starts.
@@ -54,13 +54,14 @@ fn backend(live: &Live, failure: &str) -> Option<ObjectId> {
         return Some(service(namespace, name));
     }
     let name = failure.strip_prefix('"')?.split_once('"')?.0;
-    let mut webhooks = live.objects().flat_map(|it| it["webhooks"].items());
-    let client = webhooks.find(|it| it["name"].text() == name)?.at("clientConfig.service");
+    let mut webhooks = live.objects().flat_map(|object| object["webhooks"].items());
+    let client =
+        webhooks.find(|webhook| webhook["name"].text() == name)?.at("clientConfig.service");
     Some(service(client["namespace"].text(), client["name"].non_empty()?))
 }
 
-/// Whether `said` tells that `fact` did not hold when it was written.
-pub fn denies(said: &str, fact: &Fact) -> bool {
+/// Whether `message` tells that `fact` did not hold when it was written.
+pub fn reports_unmet(message: &str, fact: &Fact) -> bool {
     let lacks = |id: &ObjectId| {
         let quoted = [
             format!("\"{}\" not found", id.name),
@@ -70,24 +71,24 @@ pub fn denies(said: &str, fact: &Fact) -> bool {
         ];
         // Controllers may name an object by its role, and not by its kind.
         let sorts = [id.kind.to_lowercase(), "dependency '".into(), "referencing project".into()];
-        quoted.iter().any(|it| said.contains(it))
-            && sorts.iter().any(|it| said.to_lowercase().contains(it))
+        quoted.iter().any(|phrase| message.contains(phrase))
+            && sorts.iter().any(|sort| message.to_lowercase().contains(sort))
     };
     match fact {
-        Fact::Ready(id) if said.contains(&format!("namespace {}{TERMINATED}", id.name)) => {
+        Fact::Ready(id) if message.contains(&format!("namespace {}{TERMINATED}", id.name)) => {
             id.is("", "Namespace")
         }
         Fact::Exists(id) | Fact::Ready(id) => lacks(id),
         Fact::Served(Api { group, kind, .. }) => {
-            said.contains(&format!("no matches for kind \"{kind}\""))
-                || said.contains(&format!("{group}/{kind} for requested resource"))
+            message.contains(&format!("no matches for kind \"{kind}\""))
+                || message.contains(&format!("{group}/{kind} for requested resource"))
         }
         Fact::Reached(Milestone::Usable, id) => {
             lacks(id)
-                || said.contains(&format!("no endpoints available for service \"{}\"", id.name))
+                || message.contains(&format!("no endpoints available for service \"{}\"", id.name))
         }
-        Fact::Reached(_, id) if id.is("", "Namespace") => said.contains("violates PodSecurity"),
-        Fact::Reached(..) => said.contains("waiting for first consumer"),
+        Fact::Reached(_, id) if id.is("", "Namespace") => message.contains("violates PodSecurity"),
+        Fact::Reached(..) => message.contains("waiting for first consumer"),
         _ => false,
     }
 }
@@ -101,38 +102,33 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
     })
 }
 
-/// Whether `said` is the failure of the webhook that `symptom` is about.
-pub fn shows(said: &str, symptom: &Symptom) -> bool {
+/// Whether `message` is the failure of the webhook that `symptom` is about.
+pub fn reports_webhook_failure(message: &str, symptom: &Symptom) -> bool {
     match symptom {
         Symptom::WebhookCallFails(name) => {
-            said.contains(&format!("failed calling webhook \"{name}\""))
+            message.contains(&format!("failed calling webhook \"{name}\""))
         }
-        Symptom::ConversionFails => said.contains("conversion webhook failed"),
+        Symptom::ConversionFails => message.contains("conversion webhook failed"),
         _ => false,
     }
 }
 
-/// A statement that is nothing but `text`.
-pub fn sentence(text: String) -> Statement {
-    Relation::Doctor(text).about(Term::Nothing)
+/// The cluster's `message` as a symptom, unless it is empty.
+pub fn reported(message: &str) -> Option<Symptom> {
+    (!message.is_empty()).then(|| Symptom::Reported(message.into()))
 }
 
-/// What the cluster has `said`, unless that is nothing.
-pub fn reported(said: &str) -> Option<Symptom> {
-    (!said.is_empty()).then(|| Symptom::Reported(said.into()))
-}
-
-/// What follows each `lead`.
-pub fn after<'a>(text: &'a str, lead: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split(lead).skip(1)
+/// What follows each `prefix`.
+pub fn after<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(prefix).skip(1)
 }
 
 /// A need of `object` that a message names.
-pub fn need(live: &Live, object: &Object, kind: NeedKind, verb: &str, fact: Fact) -> Need {
+pub fn need(live: &Live, object: &Object, kind: NeedKind, relation: Relation, fact: Fact) -> Need {
     Need::inferred(
         kind,
         fact.clone(),
-        sentence(format!("{} {verb} {}", live.short(&object.id()), wording::fact(&fact))),
+        relation.between(live.short(&object.id()), fact),
         object.place(),
     )
 }

@@ -1,19 +1,18 @@
-//! What an engine reads a running cluster with: an index of a snapshot, and the answers to why a fact
-//! does not hold there.
+//! What engines use to read a running cluster: an index of a snapshot, and the types that say why a
+//! fact does not hold there.
 
-pub mod claims;
 mod contents;
 mod controllers;
-mod end;
 mod examiner;
 mod index;
+mod issue;
+pub mod kubectl;
 pub mod messages;
-pub mod next;
 pub mod status;
 pub mod workloads;
 
 pub use self::contents::Contents;
 pub use self::controllers::Controllers;
-pub use self::end::{Answer, End, Outlook};
-pub use self::examiner::{Examiner, PATIENCE};
-pub use self::index::{Live, has_labels, is_warning};
+pub use self::examiner::{Examiner, PROGRESS_DEADLINE};
+pub use self::index::{Live, has_labels, is_claim, is_warning};
+pub use self::issue::{Blockers, Issue};

@@ -1,14 +1,15 @@
-//! Which workload speaks for which pod.
+//! Which pods belong to which workload.
 
 use groundup_manifest::Object;
 use groundup_needs::selects;
 
-use super::Live;
+use super::index::Live;
 use super::status::{condition, is_true};
 
-/// Whether an unready object is history, or is spoken for by the workload that owns it.
-pub fn is_over_or_owned<'a>(live: &Live<'a>, object: &'a Object) -> bool {
-    let owner = object.at("metadata.ownerReferences").items().first().map(|it| it["kind"].text());
+/// Whether an unready object has finished, or is reported through the workload that owns it.
+pub fn is_finished_or_owned<'a>(live: &Live<'a>, object: &'a Object) -> bool {
+    let owner =
+        object.at("metadata.ownerReferences").items().first().map(|owner| owner["kind"].text());
     match (object.group(), object.kind()) {
         ("apps", "ReplicaSet") => owner.is_some(),
         ("batch", "Job") => owner == Some("CronJob") && is_true(condition(object, "Failed")),
@@ -21,7 +22,8 @@ pub fn is_over_or_owned<'a>(live: &Live<'a>, object: &'a Object) -> bool {
             ];
             let mut workloads =
                 kinds.iter().flat_map(|(group, kind)| live.all(group, kind, object.namespace()));
-            has_ended(object) || workloads.any(|it| !live.is_ready(it) && is_pod_of(it, object))
+            has_ended(object)
+                || workloads.any(|workload| !live.is_ready(workload) && is_pod_of(workload, object))
         }
         _ => false,
     }

@@ -2,12 +2,13 @@
 
 use groundup_engine::live::{Live, messages};
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Fact, Milestone, Need, NeedKind};
+use groundup_model::{Fact, Milestone, Need, NeedKind, Relation};
 
-pub(super) fn needs_in(live: &Live, object: &Object, said: &str) -> Vec<Need> {
-    let artifacts = messages::after(said, "http://").filter_map(|rest| artifact_server(live, rest));
-    let artifacts = artifacts.map(|it| {
-        messages::need(live, object, NeedKind::Source, "downloads its artifact from", it)
+pub(super) fn needs_in(live: &Live, object: &Object, message: &str) -> Vec<Need> {
+    let artifacts =
+        messages::after(message, "http://").filter_map(|rest| artifact_server(live, rest));
+    let artifacts = artifacts.map(|server| {
+        messages::need(live, object, NeedKind::Source, Relation::DownloadsArtifactFrom, server)
     });
     artifacts.collect()
 }

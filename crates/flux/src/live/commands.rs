@@ -1,7 +1,8 @@
 //! The `flux` commands to suggest.
 
-use groundup_engine::live::next::{self, Command};
+use groundup_engine::live::kubectl;
 use groundup_manifest::ObjectId;
+use groundup_model::Command;
 
 use crate::kinds::{HELM, KUSTOMIZE, SOURCE};
 
@@ -15,7 +16,13 @@ pub(super) fn flux(verb: &str, id: &ObjectId) -> Command {
         (SOURCE, "HelmRepository") => &["source", "helm"],
         (SOURCE, "HelmChart") => &["source", "chart"],
         (SOURCE, "Bucket") => &["source", "bucket"],
-        _ => return next::describe(id),
+        _ => return kubectl::describe(id),
     };
-    next::within(&[&["flux", verb], kind, &[&id.name]].concat(), id)
+    Command::using_kubeconfig(&[&["flux", verb], kind, &[&id.name]].concat())
+        .in_namespace(&id.namespace)
+}
+
+/// `flux check`.
+pub(super) fn check() -> Command {
+    Command::using_kubeconfig(&["flux", "check"])
 }

@@ -7,11 +7,10 @@ mod release;
 mod source;
 mod units;
 
-use groundup_engine::live::next::{self, Command};
-use groundup_engine::live::status::{condition, is_stale, is_true, told};
-use groundup_engine::live::{Answer, Contents, Controllers, End, Examiner, Live, Outlook};
+use groundup_engine::live::status::{condition, is_stale, is_true, reason_and_message};
+use groundup_engine::live::{Blockers, Contents, Controllers, Examiner, Issue, Live};
 use groundup_manifest::{GroupKind, Object, ObjectId};
-use groundup_model::{Fact, Need};
+use groundup_model::{Command, Condition, Fact, Need, Reason};
 
 use crate::fleet::LoadedCluster;
 use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
@@ -22,6 +21,10 @@ pub(crate) struct FluxControllers;
 impl Controllers for FluxControllers {
     fn name(&self) -> &'static str {
         "Flux"
+    }
+
+    fn units_name(&self) -> &'static str {
+        "Kustomizations"
     }
 
     fn is_own_kind(&self, GroupKind { group, kind }: &GroupKind) -> bool {
@@ -38,7 +41,7 @@ impl Controllers for FluxControllers {
     }
 
     fn reconciles(&self, id: &ObjectId) -> bool {
-        units::is_of_flux(id)
+        units::is_flux_object(id)
     }
 
     fn is_ready<'a>(&self, live: &Live<'a>, unit: &'a Object) -> bool {
@@ -99,17 +102,17 @@ impl Controllers for FluxControllers {
         unit.at("spec.path").text()
     }
 
-    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Answer {
+    fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Blockers {
         examine(examiner, seen, placed)
     }
 
-    fn needs_in(&self, live: &Live, object: &Object, said: &str) -> Vec<Need> {
-        artifacts::needs_in(live, object, said)
+    fn needs_in(&self, live: &Live, object: &Object, message: &str) -> Vec<Need> {
+        artifacts::needs_in(live, object, message)
     }
 
     /// The root is named after Flux's namespace.
     fn self_check(&self, unit: &ObjectId) -> Option<Command> {
-        (is_unit(unit) && unit.name == unit.namespace).then(|| next::command(&["flux", "check"]))
+        (is_unit(unit) && unit.name == unit.namespace).then(commands::check)
     }
 }
 
@@ -127,20 +130,20 @@ pub(crate) fn contents(LoadedCluster { cluster, loaded, .. }: &LoadedCluster) ->
 }
 
 /// `object` is `seen`, with the places of its manifest.
-fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, object: &Object) -> Answer {
+fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, object: &Object) -> Blockers {
     let (id, stalled) = (object.id(), condition(object, "Stalled"));
     if is_suspended(object) {
-        let outlook = Outlook::Final("nothing is done for it until it is resumed".into());
-        let mut end = End::of(object, "is suspended", outlook).then(commands::flux("resume", &id));
-        end.link.origin = object.at("spec.suspend").origin.clone();
-        return end.into();
+        let mut issue = Issue::of(object, Condition::Suspended, Reason::Suspended)
+            .suggesting(commands::flux("resume", &id));
+        issue.link.origin = object.at("spec.suspend").origin.clone();
+        return issue.into();
     }
     match id.group.as_str() {
         HELM => release::examine(examiner, seen, object),
         _ if is_true(stalled) && !is_stale(object) => {
-            End::of(object, "has stalled", Outlook::only_an_edit())
+            Issue::of(object, Condition::Stalled, Reason::NeedsEdit)
                 .invalid()
-                .saying(&told(stalled))
+                .with_message(&reason_and_message(stalled))
                 .into()
         }
         SOURCE => source::examine(examiner, seen, object),

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use groundup_engine::live::messages::{self, sentence};
 use groundup_engine::live::status::{condition, is_false, is_stale, is_true};
-use groundup_engine::live::{Answer, End, Examiner, Live, Outlook, next};
+use groundup_engine::live::{Blockers, Examiner, Issue, Live, kubectl, messages};
 use groundup_manifest::{Node, Object, ObjectId, split_api_version};
-use groundup_model::{Fact, Need, NeedKind};
+use groundup_model::{Condition, Fact, Need, NeedKind, Reason, Relation};
 
+use super::commands;
 use crate::kinds::{HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit, source_id};
 
-pub(super) fn is_of_flux(id: &ObjectId) -> bool {
+pub(super) fn is_flux_object(id: &ObjectId) -> bool {
     is_unit(id) || id.group == SOURCE
 }
 
@@ -20,10 +20,10 @@ pub(super) fn is_ready<'a>(live: &Live<'a>, unit: &'a Object) -> bool {
     let routine = ready["status"].text() == "Unknown"
         && applied
             .non_empty()
-            .is_some_and(|it| it == unit.at("status.lastAttemptedRevision").text())
+            .is_some_and(|revision| revision == unit.at("status.lastAttemptedRevision").text())
         && unit.at("status.observedGeneration") == unit.at("metadata.generation")
         && condition(unit, "Healthy")["status"].text() != "False"
-        && live.standing_warning(unit).is_none();
+        && live.current_warning(unit).is_none();
     (is_true(ready) || routine) && !is_stale(unit)
 }
 
@@ -50,52 +50,52 @@ pub(super) fn reference(entry: &Node) -> ObjectId {
     ObjectId::new(group, entry["kind"].text(), entry["namespace"].text(), entry["name"].text())
 }
 
-/// That `object` was turned back for this `reason` at a dependency or a source among `needs`
-/// that was not read, and so may be no better now.
-pub(super) fn behind_the_unread(
+/// The issue of an `object` that failed with `reason` at a dependency or source among `needs` that
+/// was not read, and so may still not be ready.
+pub(super) fn waits_for_unread(
     examiner: &Examiner,
     object: &Object,
     needs: &[Need],
     reason: &str,
-) -> Option<End> {
+) -> Option<Issue> {
     let is_meant = |id: &&ObjectId| match reason {
         "DependencyNotReady" => is_unit(id),
-        _ => is_of_flux(id) && !is_unit(id),
+        _ => is_flux_object(id) && !is_unit(id),
     };
-    let unknown = needs.iter().filter(|it| examiner.live.holds(&it.fact).is_none());
+    let unknown = needs.iter().filter(|need| examiner.live.holds(&need.fact).is_none());
     let id = unknown
-        .filter_map(|it| it.fact.object().filter(is_meant))
+        .filter_map(|need| need.fact.object().filter(is_meant))
         .find(|id| examiner.live.get(id).is_none())?;
-    let outlook = match examiner.patience(object) {
-        Outlook::Moving(_) => Outlook::Moving("it has not waited for long".into()),
-        standing => standing,
+    let progress = match examiner.progress(object) {
+        Reason::NoError => Reason::RecentWait,
+        overdue => overdue,
     };
-    let end = End::of(object, &format!("waits for {id}, which was not read"), outlook);
-    Some(end.then(next::describe(id)))
+    let issue = Issue::new(object, Relation::WaitsForUnread.between(object.id(), id), progress);
+    Some(issue.suggesting(kubectl::describe(id)))
 }
 
 /// The report of the last attempt that ended, if it failed. While the next one runs, only an
 /// event still tells of it.
 pub(super) fn last_failure<'a>(live: &Live<'a>, object: &'a Object) -> Option<&'a Node> {
     let ready = remediated_failure(object).unwrap_or_else(|| condition(object, "Ready"));
-    let event = live.standing_warning(object).map(|it| &it.0);
-    Some(ready).filter(|it| is_false(it)).or(event).filter(|_| !is_stale(object))
+    let event = live.current_warning(object).map(|event| &event.0);
+    Some(ready).filter(|ready| is_false(ready)).or(event).filter(|_| !is_stale(object))
 }
 
-/// One with a `readyExpr` counts only if the controller has `said` so.
-pub(super) fn dependencies(examiner: &Examiner, unit: &Object, said: &str) -> Vec<Need> {
+/// One with a `readyExpr` counts only if the controller's `message` names it.
+pub(super) fn dependencies(examiner: &Examiner, unit: &Object, message: &str) -> Vec<Need> {
     let need = |entry: &Node| {
         let namespace = entry["namespace"].non_empty().unwrap_or(unit.namespace());
         let id = match unit.group() {
             OPERATOR => reference(entry),
             _ => unit.group_kind().named(namespace, entry["name"].text()),
         };
-        let text = format!("{} depends on {id}", examiner.live.short(&unit.id()));
+        let statement = Relation::DependsOn.between(examiner.live.short(&unit.id()), &id);
         let plain = entry["readyExpr"].is_null()
-            || messages::mentions(said, &format!("{namespace}/{}", id.name));
+            || messages::mentions(message, &format!("{namespace}/{}", id.name));
         let awaits = plain && (unit.group() != OPERATOR || entry["ready"].is_true());
         let fact = if awaits { Fact::Ready(id) } else { Fact::Exists(id) };
-        Need::declared(fact, sentence(text), &entry["name"].origin)
+        Need::declared(fact, statement, &entry["name"].origin)
     };
     unit.at("spec.dependsOn").items().iter().map(need).collect()
 }
@@ -103,30 +103,36 @@ pub(super) fn dependencies(examiner: &Examiner, unit: &Object, said: &str) -> Ve
 /// That the source has an artifact. An old one will do.
 pub(super) fn source_need(examiner: &Examiner, reader: &Object, reference: &Node) -> Option<Need> {
     let id = source_id(reader, reference["name"].non_empty().map(|_| reference)?);
-    let has_one = examiner.live.get(&id).is_some_and(|it| !it.at("status.artifact").is_null());
-    let text = format!("{} reads from {id}", examiner.live.short(&reader.id()));
+    let has_one =
+        examiner.live.get(&id).is_some_and(|source| !source.at("status.artifact").is_null());
+    let statement = Relation::ReadsFrom.between(examiner.live.short(&reader.id()), &id);
     let fact = if has_one { Fact::Exists(id) } else { Fact::Ready(id) };
     Some(Need {
         kind: NeedKind::Source,
-        ..Need::declared(fact, sentence(text), &reference["name"].origin)
+        ..Need::declared(fact, statement, &reference["name"].origin)
     })
 }
 
-/// What has no failure to show: its controller is down, has not come to it, or is at work.
-pub(super) fn unreported(examiner: &Examiner, object: &Object, state: &str) -> Answer {
+/// Examines an object that reports no failure: its controller is down, has not seen it, or is at work.
+pub(super) fn without_failure(examiner: &Examiner, object: &Object, state: Condition) -> Blockers {
     let (id, ready) = (object.id(), condition(object, "Ready"));
     let name = format!("{}-controller", id.group.split('.').next().unwrap_or_default());
-    let is_its_own = |it: &&Object| it.is("apps", "Deployment") && it.name() == name;
-    let controllers = examiner.live.objects().filter(is_its_own).map(|it| {
-        let text = format!("{} is reconciled by {}", examiner.live.short(&object.id()), it.id());
-        Need::inferred(NeedKind::Other, Fact::Ready(it.id()), sentence(text), object.place())
+    let is_its_own = |other: &&Object| other.is("apps", "Deployment") && other.name() == name;
+    let controllers = examiner.live.objects().filter(is_its_own).map(|controller| {
+        let statement =
+            Relation::ReconciledBy.between(examiner.live.short(&object.id()), controller.id());
+        Need::inferred(NeedKind::Other, Fact::Ready(controller.id()), statement, object.place())
     });
-    Answer::waiting(examiner.open(controllers, ""), || match ready.is_null() || is_stale(object) {
-        true => examiner
-            .under_way(object, "has not been seen by its controller")
-            .then(next::command(&["flux", "check"])),
-        false => End::of(object, state, examiner.patience_beyond(object, timeout(object)))
-            .saying(ready["message"].text()),
+    Blockers::waiting(examiner.unmet(controllers, ""), || {
+        match ready.is_null() || is_stale(object) {
+            true => {
+                examiner.in_progress(object, Condition::NotObserved).suggesting(commands::check())
+            }
+            false => {
+                Issue::of(object, state, examiner.progress_with_timeout(object, timeout(object)))
+                    .with_message(ready["message"].text())
+            }
+        }
     })
 }
 
@@ -144,6 +150,8 @@ pub(super) fn timeout(object: &Node) -> Duration {
 /// What failed, if a release has been rolled back or uninstalled since. Its `Ready` tells only of that.
 pub(super) fn remediated_failure(release: &Node) -> Option<&Node> {
     let reason = condition(release, "Ready")["reason"].text();
-    let mut outcomes = ["Released", "TestSuccess"].into_iter().map(|it| condition(release, it));
-    outcomes.find(|it| is_false(it) && matches!(reason, "RollbackSucceeded" | "UninstallSucceeded"))
+    let mut outcomes = ["Released", "TestSuccess"].into_iter().map(|kind| condition(release, kind));
+    outcomes.find(|outcome| {
+        is_false(outcome) && matches!(reason, "RollbackSucceeded" | "UninstallSucceeded")
+    })
 }

@@ -1,5 +1,6 @@
 //! Evidence: what is so, on which line, and how surely. The `report` crate puts it into words.
 
+mod condition;
 mod doubt;
 mod fault;
 mod provenance;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use groundup_manifest::{ObjectId, Origin};
 
+pub use self::condition::Condition;
 pub use self::doubt::Doubt;
 pub use self::fault::{Attempt, Defect, Fault};
 pub use self::provenance::{Provenance, Supply, Wave};
@@ -112,4 +114,6 @@ pub enum Addendum {
     NotFound,
     /// The cluster has it, with this status.
     NotReady(String),
+    /// It is so in spite of this.
+    Despite(Arc<Statement>),
 }

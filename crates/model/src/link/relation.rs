@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use groundup_manifest::SmolStr;
 
-use crate::{Attempt, Defect, Statement, Supply, Term, Wave};
+use crate::{Api, Attempt, Condition, Defect, Statement, Supply, Term, Wave};
 
 /// What a link says of its subject, which is "it" below.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -228,8 +228,32 @@ pub enum Relation {
     LacksNamespaceIn,
 
     // A live cluster.
-    /// A whole sentence of `doctor`, whose links have no types yet. Nothing else may use it.
-    Doctor(String),
+    /// It is in this state.
+    Is(Condition),
+    /// It is a [`Term::Fact`] that does not hold.
+    Absent,
+    /// It waits for the object, of which the snapshot tells nothing.
+    WaitsForUnread,
+    /// The object has it among its `ownerReferences`.
+    Owns,
+    /// The object is the Deployment of its controller.
+    ReconciledBy,
+    /// The object is its chart.
+    Installs,
+    /// The object serves the artifact of its source.
+    DownloadsArtifactFrom,
+    /// One of its objects is of a kind.
+    AppliesKind,
+    /// It applies the object, which is of this kind.
+    AppliesObjectOf(Box<Api>),
+    /// One of its objects goes into a namespace.
+    WritesInto,
+    /// The object is the Service of a webhook that its writes go through.
+    MustPassWebhookOf,
+    /// It has a webhook that fails closed, and the object is that webhook's Service.
+    FailsClosedOn,
+    /// Its pods cannot be scheduled, since no node is ready.
+    NeedsReadyNode,
 }
 
 impl Relation {

@@ -1,6 +1,7 @@
 //! The wire format of a diagnosis. Its findings have the fields of those of `check`, and more.
 
 use groundup_manifest::ObjectId;
+use groundup_manifest::secret::Scrubber;
 use groundup_model::{Diagnosis, Prospect, RootCause};
 use serde::Serialize;
 
@@ -21,7 +22,7 @@ fn report(diagnosis: &Diagnosis) -> Report<'_> {
     let units = diagnosis
         .units
         .iter()
-        .map(|(id, origin, standing)| Unit::new(id, cluster, standing.name(), origin));
+        .map(|(id, origin, status)| Unit::new(id, cluster, status.name(), origin));
     let unapplied = diagnosis.unapplied.iter().flat_map(|(unit, objects)| {
         objects.iter().map(|(id, origin)| Unapplied {
             id: unit_id(id),
@@ -29,9 +30,9 @@ fn report(diagnosis: &Diagnosis) -> Report<'_> {
             place: Place::of(origin),
         })
     });
-    let unseen = diagnosis.unseen.iter().map(|it| Unseen {
-        what: &it.what,
-        why: &it.why,
+    let unseen = diagnosis.unseen.iter().map(|unseen| Unseen {
+        what: &unseen.what,
+        why: &unseen.why,
         cluster,
         place: None,
     });
@@ -41,7 +42,11 @@ fn report(diagnosis: &Diagnosis) -> Report<'_> {
         cluster,
         entry: diagnosis.entry.as_deref(),
         units: units.collect(),
-        findings: diagnosis.causes.iter().map(|it| Finding::of(it, cluster)).collect(),
+        findings: diagnosis
+            .causes
+            .iter()
+            .map(|cause| Finding::of(cause, cluster, &diagnosis.scrubber))
+            .collect(),
         unapplied: unapplied.collect(),
         unseen: unseen.collect(),
     }
@@ -65,26 +70,31 @@ struct Finding<'a> {
     #[serde(flatten)]
     as_in_check: json::Finding<'a>,
     state: &'a str,
-    why: &'a str,
+    why: String,
     ahead: bool,
     victims: Vec<String>,
     next: String,
 }
 
 impl<'a> Finding<'a> {
-    fn of(cause: &'a RootCause, cluster: &'a str) -> Self {
+    fn of(cause: &'a RootCause, cluster: &'a str, scrubber: &Scrubber) -> Self {
+        let link = |step| {
+            let mut link = Link::of(step);
+            link.text = scrubber.scrub(&link.text);
+            link
+        };
         let ids = |ids: &[ObjectId]| ids.iter().map(unit_id).collect();
         let as_in_check = json::Finding {
             class: cause.kind.name(),
             need: cause.need.name(),
             severity: if cause.prospect == Prospect::Stuck { "error" } else { "note" },
             cluster,
-            message: cause.message.clone(),
+            message: super::headline(cause, scrubber),
             units: ids(&cause.waiters),
-            chain: cause.chain.iter().map(Link::of).collect(),
-            also: cause.also.iter().map(Link::of).collect(),
+            chain: cause.chain.iter().map(link).collect(),
+            also: cause.also.iter().map(link).collect(),
             blocks: ids(&cause.blocks),
-            symptom: cause.said.clone(),
+            symptom: cause.cluster_message.clone(),
             unproven: None,
             reason: None,
             help: cause.help.as_deref(),
@@ -92,7 +102,7 @@ impl<'a> Finding<'a> {
         Self {
             as_in_check,
             state: cause.prospect.name(),
-            why: &cause.why,
+            why: super::why(cause, scrubber),
             ahead: cause.ahead,
             victims: ids(&cause.victims),
             next: super::command_line(&cause.next),

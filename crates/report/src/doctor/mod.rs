@@ -3,10 +3,12 @@
 mod json;
 mod text;
 
-use groundup_model::{Diagnosis, Prospect};
+use groundup_manifest::secret::Scrubber;
+use groundup_model::{Command, Diagnosis, Prospect, RootCause};
 
 pub use self::json::{json, json_line};
 pub use self::text::text;
+use crate::wording;
 
 /// The one-word answer. What was not seen is not called ready.
 fn verdict(diagnosis: &Diagnosis) -> &'static str {
@@ -14,8 +16,16 @@ fn verdict(diagnosis: &Diagnosis) -> &'static str {
     diagnosis.prospect().map_or(rest, Prospect::name)
 }
 
+fn headline(cause: &RootCause, scrubber: &Scrubber) -> String {
+    scrubber.scrub(&wording::cause_headline(cause))
+}
+
+fn why(cause: &RootCause, scrubber: &Scrubber) -> String {
+    scrubber.scrub(&wording::why(cause))
+}
+
 /// A command as a POSIX shell reads it. No argument can hold a NUL.
-fn command_line(words: &[String]) -> String {
-    let words: Vec<String> = words.iter().map(|it| it.replace('\0', "")).collect();
+fn command_line(command: &Command) -> String {
+    let words: Vec<String> = command.words.iter().map(|word| word.replace('\0', "")).collect();
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

@@ -4,60 +4,64 @@ use std::collections::BTreeMap;
 
 use anstyle::{AnsiColor, Style};
 use groundup_manifest::ObjectId;
-use groundup_model::{ChainLink, Diagnosis, Prospect, RootCause, Standing};
+use groundup_manifest::secret::Scrubber;
+use groundup_model::{ChainLink, Diagnosis, Link, Prospect, RootCause, UnitStatus};
 
-use crate::Detail;
-use crate::text::block::chain;
+use crate::text::block::chain_worded_by;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of};
-use crate::wording;
+use crate::{Detail, wording};
 
 const STUCK_IN_FULL: usize = 8;
 const WORKING_IN_FULL: usize = 3;
 const MAX_LINES: usize = 6;
 /// How much of the cluster's own message is shown in a folded report.
-const MAX_SAID: usize = 400;
+const MAX_MESSAGE: usize = 400;
 
 /// The report, with ANSI styles for the caller to keep or strip.
 pub fn text(diagnosis: &Diagnosis, detail: Detail) -> String {
     let mut page = Page::new(detail);
+    let scrubber = &diagnosis.scrubber;
     let of = |wanted: &dyn Fn(&RootCause) -> bool| -> Vec<&RootCause> {
-        diagnosis.causes.iter().filter(|it| wanted(it)).collect()
+        diagnosis.causes.iter().filter(|cause| wanted(cause)).collect()
     };
-    page.each(&of(&|it| it.prospect == Prospect::Stuck && !it.ahead), STUCK_IN_FULL, |page, it| {
-        cause(page, it)
+    page.each(
+        &of(&|cause| cause.prospect == Prospect::Stuck && !cause.ahead),
+        STUCK_IN_FULL,
+        |page, cause| in_full(page, cause, scrubber),
+    );
+    page.gap();
+    page.each(&of(&|cause| cause.prospect == Prospect::Working), WORKING_IN_FULL, |page, cause| {
+        in_full(page, cause, scrubber)
     });
     page.gap();
-    page.each(&of(&|it| it.prospect == Prospect::Working), WORKING_IN_FULL, |page, it| {
-        cause(page, it)
-    });
-    page.gap();
-    ahead(&mut page, &of(&|it| it.ahead));
+    ahead(&mut page, &of(&|cause| cause.ahead), scrubber);
     lists(&mut page, diagnosis);
     page.gap();
     verdict(&mut page, diagnosis);
     page.finish()
 }
 
-fn cause(page: &mut Page, cause: &RootCause) {
+fn in_full(page: &mut Page, cause: &RootCause, scrubber: &Scrubber) {
+    let headline = super::headline(cause, scrubber);
+    let sentence = |link: &Link| scrubber.scrub(&wording::link(link));
     let label = format!("{}[{}]", cause.prospect.name(), cause.kind.name());
-    page.line(&[(style(Some(cause.prospect)), &label), (BOLD, ": "), (BOLD, &cause.message)]);
-    let says_more = |step: &&ChainLink| {
-        wording::link(&step.link) != cause.message || step.link.origin.file().is_some()
-    };
+    page.line(&[(style(Some(cause.prospect)), &label), (BOLD, ": "), (BOLD, &headline)]);
+    let says_more =
+        |step: &&ChainLink| sentence(&step.link) != headline || step.link.origin.file().is_some();
     let links: Vec<ChainLink> = cause.chain.iter().filter(says_more).cloned().collect();
-    chain(page, &links, "", links.len());
+    chain_worded_by(page, &links, "", links.len(), &sentence);
     let prospect = match cause.prospect {
         Prospect::Stuck => "stuck for good",
         Prospect::Working => "still working",
     };
     let remarks = [
         cause
-            .said
+            .cluster_message
             .as_ref()
-            .map(|said| format!("the cluster says: {}", abridged(said, page.detail))),
+            .map(|message| format!("the cluster says: {}", abridged(message, page.detail))),
         victims(cause),
         cause.ahead.then(|| "the cluster has not come to it yet".into()),
-        Some(format!("{prospect}: {}", cause.why)),
+        Some(format!("{prospect}: {}", super::why(cause, scrubber))),
         cause.help.as_ref().map(|help| format!("help: {help}")),
         Some(format!("next: {}", super::command_line(&cause.next))),
     ];
@@ -84,17 +88,17 @@ fn victims(cause: &RootCause) -> Option<String> {
     (!parts.is_empty()).then(|| format!("holds back {}", parts.join(" and ")))
 }
 
-fn abridged(said: &str, detail: Detail) -> String {
-    let line = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(MAX_SAID).filter(|_| detail == Detail::Folded) {
+fn abridged(message: &str, detail: Detail) -> String {
+    let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(MAX_MESSAGE).filter(|_| detail == Detail::Folded) {
         Some((end, _)) => format!("{}...", &line[..end]),
         None => line,
     }
 }
 
-fn ahead(page: &mut Page, causes: &[&RootCause]) {
+fn ahead(page: &mut Page, causes: &[&RootCause], scrubber: &Scrubber) {
     if page.detail == Detail::Full {
-        return causes.iter().for_each(|it| cause(page, it));
+        return causes.iter().for_each(|cause| in_full(page, cause, scrubber));
     }
     if let Some(first) = causes.first() {
         let next = super::command_line(&first.next);
@@ -103,8 +107,11 @@ fn ahead(page: &mut Page, causes: &[&RootCause]) {
             (DIM, &format!(" {next}")),
         ]);
     }
-    page.each(causes, MAX_LINES, |page, it| {
-        page.line(&[(DIM, &format!("  {}: ", it.kind.name())), (PLAIN, &it.message)]);
+    page.each(causes, MAX_LINES, |page, cause| {
+        page.line(&[
+            (DIM, &format!("  {}: ", cause.kind.name())),
+            (PLAIN, &super::headline(cause, scrubber)),
+        ]);
     });
 }
 
@@ -114,7 +121,7 @@ fn lists(page: &mut Page, diagnosis: &Diagnosis) {
     }
     page.each(&diagnosis.unapplied, MAX_LINES, |page, (unit, objects)| {
         let shown = if page.detail == Detail::Full { objects.len() } else { 1 };
-        let more = objects.len().checked_sub(shown).filter(|it| *it > 0);
+        let more = objects.len().checked_sub(shown).filter(|count| *count > 0);
         let more = more.map(|count| format!(" and {count} more")).unwrap_or_default();
         for (id, origin) in objects.iter().take(shown) {
             let place = origin.file().map(|_| format!("  {origin}")).unwrap_or_default();
@@ -122,7 +129,7 @@ fn lists(page: &mut Page, diagnosis: &Diagnosis) {
             page.line(&[(DIM, &whose), (PLAIN, &format!("{id}{more}")), (PLACE, &place)]);
         }
     });
-    let suspended = diagnosis.units.iter().filter(|it| it.2 == Standing::Suspended);
+    let suspended = diagnosis.units.iter().filter(|unit| unit.2 == UnitStatus::Suspended);
     let suspended: Vec<String> = suspended.map(|(id, ..)| id.to_string()).collect();
     if !suspended.is_empty() {
         page.paragraph(&[(BOLD, "suspended:")], &suspended);
@@ -131,15 +138,15 @@ fn lists(page: &mut Page, diagnosis: &Diagnosis) {
         page.line(&[(BOLD, "unseen, and so not checked:")]);
     }
     let mut unseen: Vec<_> = diagnosis.unseen.iter().collect();
-    unseen.sort_by_key(|it| (&it.why, &it.what));
+    unseen.sort_by_key(|unseen| (&unseen.why, &unseen.what));
     for alike in unseen.chunk_by(|a, b| a.why == b.why) {
-        let things: Vec<String> = alike.iter().map(|it| it.what.clone()).collect();
+        let things: Vec<String> = alike.iter().map(|unseen| unseen.what.clone()).collect();
         page.paragraph(&[(DIM, &format!("  {}:", alike[0].why))], &things);
     }
 }
 
 fn verdict(page: &mut Page, diagnosis: &Diagnosis) {
-    let ready = diagnosis.units.iter().filter(|it| it.2 == Standing::Ready).count();
+    let ready = diagnosis.units.iter().filter(|unit| unit.2 == UnitStatus::Ready).count();
     let meaning = match diagnosis.prospect() {
         Some(Prospect::Stuck) if ready > 0 && ready == diagnosis.units.len() => {
             "has a fault that waiting will not mend, and that its units do not show"
@@ -157,7 +164,7 @@ fn verdict(page: &mut Page, diagnosis: &Diagnosis) {
     let causes = diagnosis.causes.len();
     counts.extend((causes > 0).then(|| counted(causes, "root cause")));
     counts.extend((unapplied > 0).then(|| counted(unapplied, "object") + " not applied"));
-    let entry = diagnosis.entry.as_ref().map(|it| format!(", as {it},")).unwrap_or_default();
+    let entry = diagnosis.entry.as_ref().map(|entry| format!(", as {entry},")).unwrap_or_default();
     let rest = format!(": {}{entry} {meaning} ({})", diagnosis.cluster, counts.join(", "));
     page.line(&[(style(diagnosis.prospect()), super::verdict(diagnosis)), (PLAIN, &rest)]);
 }

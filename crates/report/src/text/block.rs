@@ -1,6 +1,6 @@
 //! One finding in full.
 
-use groundup_model::{ChainLink, Class, Finding};
+use groundup_model::{ChainLink, Class, Finding, Link};
 
 use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
 use crate::remarks::{consequences, help};
@@ -37,14 +37,25 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding, alike: &[&Finding]) {
 
 /// The first `limit` links, numbered, with their places in a column.
 pub(crate) fn chain(page: &mut Page, chain: &[ChainLink], headline: &str, limit: usize) {
-    let widths = chain.iter().map(|step| wording::link(&step.link).chars().count());
+    chain_worded_by(page, chain, headline, limit, &wording::link);
+}
+
+/// The same, where `words` gives the sentence of each link.
+pub(crate) fn chain_worded_by(
+    page: &mut Page,
+    chain: &[ChainLink],
+    headline: &str,
+    limit: usize,
+    words: &dyn Fn(&Link) -> String,
+) {
+    let widths = chain.iter().map(|step| words(&step.link).chars().count());
     let width = widths.filter(|width| *width <= MAX_TEXT_WIDTH).max().unwrap_or(0);
     let digits = chain.len().to_string().len();
     let links: Vec<_> = chain.iter().map(|it| &it.link).enumerate().collect();
     page.each(&links, limit, |page, (index, link)| {
         let place = link.origin.file().map(|_| link.origin.to_string()).unwrap_or_default();
         // The headline of an invalid unit says it all.
-        let sentence = wording::link(link);
+        let sentence = words(link);
         let text = if sentence == headline { "at".into() } else { format!("{sentence:width$} ") };
         let number = format!("  {:digits$}. ", index + 1);
         match place.as_str() {

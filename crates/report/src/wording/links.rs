@@ -2,6 +2,7 @@
 
 use groundup_model::{Addendum, Awaited, Link, Relation, Statement, Supply, Term, Wave};
 
+use super::conditions::{absent, condition};
 use super::facts::{joined, term};
 use super::faults::{defect, failure, pod_security, unserved};
 
@@ -177,7 +178,23 @@ fn main_clause(statement: &Statement) -> String {
         Relation::LacksNamespaceIn => {
             format!("{subject} goes into a namespace that {object} does not come with")
         }
-        Relation::Doctor(sentence) => sentence.clone(),
+        Relation::Is(state) => format!("{subject} {}", condition(state)),
+        Relation::Absent => absent(&statement.subject),
+        Relation::WaitsForUnread => format!("{subject} waits for {object}, which was not read"),
+        Relation::Owns => format!("{subject} owns {object}"),
+        Relation::ReconciledBy => format!("{subject} is reconciled by {object}"),
+        Relation::Installs => format!("{subject} installs {object}"),
+        Relation::DownloadsArtifactFrom => {
+            format!("{subject} downloads its artifact from {object}")
+        }
+        Relation::AppliesKind => format!("{subject} applies an object of {object}"),
+        Relation::AppliesObjectOf(api) => format!("{subject} applies {object}, which needs {api}"),
+        Relation::WritesInto => format!("{subject} puts an object into {object}"),
+        Relation::MustPassWebhookOf => {
+            format!("{subject} must pass a webhook that is served by {object}")
+        }
+        Relation::FailsClosedOn => format!("{subject} fails closed, and calls {object}"),
+        Relation::NeedsReadyNode => format!("{subject} needs a node, and none is ready"),
     }
 }
 
@@ -232,5 +249,6 @@ fn addendum(addendum: &Addendum) -> String {
         Addendum::NotServed => "which is not served".into(),
         Addendum::NotFound => "which does not exist".into(),
         Addendum::NotReady(status) => format!("which is not ready: {status}"),
+        Addendum::Despite(expected) => format!("though {}", statement(expected)),
     }
 }

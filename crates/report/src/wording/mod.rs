@@ -3,6 +3,8 @@
 //!
 //! The text may hold the marks of secret values, so it must still go through [`crate::printable`].
 
+mod causes;
+mod conditions;
 mod doubts;
 mod facts;
 mod faults;
@@ -10,6 +12,8 @@ mod findings;
 mod links;
 mod symptoms;
 
+pub use self::causes::sort_causes;
+pub(crate) use self::causes::{cause_headline, why};
 pub use self::doubts::{doubt, undecided};
 pub use self::facts::{fact, term};
 pub use self::findings::{headline, identity, sort, wanted};

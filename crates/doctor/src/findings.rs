@@ -1,13 +1,14 @@
 //! The findings of `check` that still hold from where the cluster stands. Each takes the place of
 //! the root causes that it explains.
 
-use groundup_engine::live::{Live, Outlook, next};
+use groundup_engine::live::Live;
 use groundup_engine::stages::solve;
 use groundup_manifest::ObjectId;
-use groundup_model::{CauseKind, Class, Fact, Finding, Graph, Need, Severity, Term};
-use groundup_report::wording;
+use groundup_model::{
+    CauseKind, Class, Command, Fact, Finding, Graph, Need, Outlook, Severity, Term,
+};
 
-use crate::causes::{Suspect, of_finding, other_units};
+use crate::causes::{Candidate, cluster_message, of_finding, other_units};
 use crate::declared::Declared;
 use crate::waits::Waits;
 
@@ -15,47 +16,47 @@ pub(super) fn merge(
     declared: &Declared,
     live: &Live,
     waits: &Waits,
-    suspects: Vec<Suspect>,
-) -> Vec<Suspect> {
-    if waits.open.is_empty() {
-        return suspects;
+    candidates: Vec<Candidate>,
+) -> Vec<Candidate> {
+    if waits.unmet.is_empty() {
+        return candidates;
     }
     let left = solve(&from_here(declared, live)).findings;
     let findings: Vec<&Finding> = declared
         .findings
         .iter()
-        .filter(|it| it.severity == Severity::Error || it.class == Class::Deadlock)
-        .filter(|it| left.iter().any(|still| is_the_same(it, still)))
+        .filter(|finding| finding.severity == Severity::Error || finding.class == Class::Deadlock)
+        .filter(|finding| left.iter().any(|still| is_the_same(finding, still)))
         .collect();
 
-    let mut explained: Vec<Vec<Suspect>> = findings.iter().map(|_| Vec::new()).collect();
+    let mut explained: Vec<Vec<Candidate>> = findings.iter().map(|_| Vec::new()).collect();
     let mut rest = Vec::new();
-    for suspect in suspects {
-        let fits = findings.iter().map(|it| fit(it, &suspect, waits)).enumerate().rev();
+    for candidate in candidates {
+        let fits = findings.iter().map(|finding| fit(finding, &candidate, waits)).enumerate().rev();
         match fits.filter(|(_, fit)| *fit > 0).max_by_key(|(_, fit)| *fit) {
-            Some((position, _)) => explained[position].push(suspect),
-            None => rest.push(suspect),
+            Some((position, _)) => explained[position].push(candidate),
+            None => rest.push(candidate),
         }
     }
     let merged = findings.iter().zip(explained).filter_map(|(finding, explained)| {
-        let suspect = in_place_of(declared, waits, finding, &explained);
+        let candidate = replacing(declared, waits, finding, &explained);
         let will_be_met = finding.severity == Severity::Error
-            && finding.waiters.iter().any(|it| declared.is_to_come(live, it));
-        (!suspect.cause.ahead || will_be_met).then_some(suspect)
+            && finding.waiters.iter().any(|waiter| declared.is_pending(live, waiter));
+        (!candidate.cause.ahead || will_be_met).then_some(candidate)
     });
     merged.chain(rest).collect()
 }
 
-/// The cold start, begun from the live state: what holds is not needed, and what is done needs nothing.
+/// The cold start from the live state: without the needs that are met, or that finished steps had.
 fn from_here(declared: &Declared, live: &Live) -> Graph {
     let is_done = |fact: &Fact| match fact {
-        Fact::Stage(id, _) => live.get(id).is_some_and(|it| live.has_been_ready(it)),
+        Fact::Stage(id, _) => live.get(id).is_some_and(|unit| live.has_been_ready(unit)),
         Fact::Ready(_) => live.holds(fact) == Some(true),
         _ => false,
     };
     let mut graph = Graph::clone(&declared.graph);
     for step in &mut graph.steps {
-        let done = step.yields.iter().any(|it| is_done(&it.fact));
+        let done = step.yields.iter().any(|yielded| is_done(&yielded.fact));
         step.needs.retain(|need| !done && live.holds(&need.fact) != Some(true));
     }
     graph
@@ -70,8 +71,8 @@ fn is_the_same(checked: &Finding, still: &Finding) -> bool {
         }
 }
 
-/// How well `finding` explains `suspect`; 0 if it does not.
-fn fit(finding: &Finding, suspect: &Suspect, waits: &Waits) -> u8 {
+/// How well `finding` explains `candidate`; 0 if it does not.
+fn fit(finding: &Finding, candidate: &Candidate, waits: &Waits) -> u8 {
     let links = || finding.chain.iter().chain(&finding.also).map(|step| &step.link);
     let in_chain =
         |wanted: Term| links().any(|link| link.terms().any(|term| term.involves(&wanted)));
@@ -79,15 +80,18 @@ fn fit(finding: &Finding, suspect: &Suspect, waits: &Waits) -> u8 {
         links()
             .any(|link| if waits.live.is_unit(id) { link.names(id) } else { link.identifies(id) })
     };
-    let mut facts = suspect.facts.iter().map(|&it| &waits.open[it].fact);
-    let shares_a_waiter = suspect.cause.waiters.iter().any(|it| finding.waiters.contains(it));
-    let is_final = matches!(suspect.outlook, Outlook::Final(_));
+    let mut facts = candidate.facts.iter().map(|&position| &waits.unmet[position].fact);
+    let shares_a_waiter =
+        candidate.cause.waiters.iter().any(|waiter| finding.waiters.contains(waiter));
+    let is_terminal = candidate.cause.reason.outlook() == Outlook::Terminal;
     let cyclic = finding.class == Class::Deadlock;
-    let explains = match (&suspect.subject, suspect.cause.kind) {
-        // A unit that gave up needs a push even once the repository is mended.
-        (Some(_), _) if is_final && cyclic => false,
+    let explains = match (&candidate.subject, candidate.cause.kind) {
+        // A unit that gave up needs a reset even after the repository is fixed.
+        (Some(_), _) if is_terminal && cyclic => false,
         _ if facts.clone().any(|fact| is_wanted(finding, fact)) => return 2,
-        (_, CauseKind::Of(Class::Deadlock)) => cyclic && suspect.cause.waiters.iter().all(is_on_it),
+        (_, CauseKind::Of(Class::Deadlock)) => {
+            cyclic && candidate.cause.waiters.iter().all(is_on_it)
+        }
         (_, CauseKind::Of(Class::Invalid)) => finding.class == Class::Invalid && shares_a_waiter,
         (None, _) => cyclic && facts.any(|fact| in_chain(fact.into())),
         // Where a unit names what it lacks, any other error of it is a cause of its own.
@@ -102,9 +106,9 @@ fn fit(finding: &Finding, suspect: &Suspect, waits: &Waits) -> u8 {
         (Some(id), _)
             if waits.live.controllers(id).is_some_and(|controllers| controllers.generates(id)) =>
         {
-            cyclic && suspect.cause.waiters.iter().any(is_on_it)
+            cyclic && candidate.cause.waiters.iter().any(is_on_it)
         }
-        (Some(id), _) => !is_final && is_on_it(id) && (cyclic || shares_a_waiter),
+        (Some(id), _) => !is_terminal && is_on_it(id) && (cyclic || shares_a_waiter),
     };
     explains.into()
 }
@@ -114,32 +118,38 @@ fn is_wanted(finding: &Finding, fact: &Fact) -> bool {
     finding.wanted.iter().any(|term| term.involves(&fact))
 }
 
-fn in_place_of(
+fn replacing(
     declared: &Declared,
     waits: &Waits,
     finding: &Finding,
-    explained: &[Suspect],
-) -> Suspect {
+    explained: &[Candidate],
+) -> Candidate {
     let is_its_own = |(position, need): &(usize, &Need)| {
         let is_a_unit = need.fact.object().is_some_and(|id| waits.live.is_unit(id));
         need.link.is_some()
             && is_wanted(finding, &need.fact)
-            && (!is_a_unit || finding.waiters.contains(&waits.open[*position].owner))
+            && (!is_a_unit || finding.waiters.contains(&waits.unmet[*position].owner))
     };
     let met: Vec<(usize, &Need)> = waits.needs().filter(is_its_own).collect();
-    let facts = explained.iter().flat_map(|it| it.facts.iter().copied());
-    let mut suspect = of_finding(waits, finding, facts.chain(met.iter().map(|it| it.0)).collect());
-    let cause = &mut suspect.cause;
-    let heard = met.iter().filter_map(|(_, need)| need.symptom.as_ref().map(wording::symptom));
-    cause.said = heard.chain(explained.iter().filter_map(|it| it.cause.said.clone())).next();
-    cause.ahead = suspect.facts.is_empty();
+    let facts = explained.iter().flat_map(|candidate| candidate.facts.iter().copied());
+    let mut candidate = of_finding(
+        waits,
+        finding,
+        facts.chain(met.iter().map(|(position, _)| *position)).collect(),
+    );
+    let cause = &mut candidate.cause;
+    let reported = met.iter().filter_map(|(_, need)| cluster_message(need));
+    cause.cluster_message = reported
+        .chain(explained.iter().filter_map(|candidate| candidate.cause.cluster_message.clone()))
+        .next();
+    cause.ahead = candidate.facts.is_empty();
     if cause.ahead {
         cause.victims = [&finding.waiters[..], &finding.blocks].concat();
         cause.blocks = other_units(waits.live, &cause.victims, &finding.waiters);
     }
     let (path, entry) = &declared.start;
     let verb = if finding.class == Class::Invalid { "check" } else { "fix" };
-    cause.next = next::command(&["groundup", verb, &path.to_string_lossy()]);
-    cause.next.extend(entry.iter().flat_map(|entry| ["--entry".into(), entry.clone()]));
-    suspect
+    cause.next = Command::new(&["groundup", verb, &path.to_string_lossy()]);
+    cause.next.words.extend(entry.iter().flat_map(|entry| ["--entry".into(), entry.clone()]));
+    candidate
 }

@@ -1,24 +1,37 @@
 //! Why a running cluster is not ready.
 
+mod command;
+mod headline;
+mod reason;
+
+use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{ObjectId, Origin};
 
+pub use self::command::Command;
+pub use self::headline::Headline;
+pub use self::reason::{Outlook, Reason};
 use crate::{ChainLink, Class, NeedKind, Unseen};
 
 /// All that is concluded from one [`Snapshot`](crate::Snapshot).
-#[derive(Clone, Debug, Default)]
+///
+/// It has no `Debug`, since that would print the values of Secrets.
+#[derive(Clone, Default)]
 pub struct Diagnosis {
     /// The context or the file that was read.
     pub cluster: String,
     /// The cluster of the repository that it was compared with.
     pub entry: Option<String>,
     /// Every unit, with its place in the repository.
-    pub units: Vec<(ObjectId, Origin, Standing)>,
+    pub units: Vec<(ObjectId, Origin, UnitStatus)>,
     /// The gravest first.
     pub causes: Vec<RootCause>,
     /// Each unit, with those of its objects in the repository that the cluster lacks.
     pub unapplied: Vec<(ObjectId, Vec<(ObjectId, Origin)>)>,
     /// What was not read.
     pub unseen: Vec<Unseen>,
+    /// Hides the values of Secrets. Headlines and links hold names as the cluster has them, so each
+    /// must go through this once it is worded.
+    pub scrubber: Scrubber,
 }
 
 impl Diagnosis {
@@ -35,8 +48,8 @@ pub struct RootCause {
     pub kind: CauseKind,
     /// The sort of need at the root of it.
     pub need: NeedKind,
-    /// The headline.
-    pub message: String,
+    /// What goes wrong.
+    pub headline: Headline,
     /// The units that it touches first.
     pub waiters: Vec<ObjectId>,
     /// The evidence, in reading order. For a deadlock, the cycle.
@@ -44,7 +57,7 @@ pub struct RootCause {
     /// For a deadlock, the other needs that are caught in it.
     pub also: Vec<ChainLink>,
     /// The cluster's own words.
-    pub said: Option<String>,
+    pub cluster_message: Option<String>,
     /// The other units that it holds back.
     pub blocks: Vec<ObjectId>,
     /// Every other unit and object that is not ready because of it.
@@ -52,13 +65,13 @@ pub struct RootCause {
     /// Whether waiting helps.
     pub prospect: Prospect,
     /// Why it does, or does not.
-    pub why: String,
+    pub reason: Reason,
     /// Whether only the repository shows it, as the cluster has not come so far.
     pub ahead: bool,
     /// The edit that mends it.
     pub help: Option<String>,
-    /// The words of the command to run next.
-    pub next: Vec<String>,
+    /// The command to run next.
+    pub next: Command,
 }
 
 /// The sorts of root cause.
@@ -102,9 +115,9 @@ impl Prospect {
     }
 }
 
-/// How a unit stands on the cluster.
+/// The status of a unit on the cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum UnitStatus {
     /// It is up.
     Ready,
     /// It is not, and this is the worst prospect of its causes.
@@ -115,7 +128,7 @@ pub enum Standing {
     Unapplied,
 }
 
-impl Standing {
+impl UnitStatus {
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {

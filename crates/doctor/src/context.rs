@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::declared::Declared;
 
-pub(crate) struct Inquiry<'a> {
+pub(crate) struct Context<'a> {
     pub live: &'a Live<'a>,
     pub examiner: Examiner<'a>,
     pub declared: Option<&'a Declared>,
@@ -18,7 +18,7 @@ pub(crate) struct Inquiry<'a> {
     makers: OnceCell<FxHashMap<ObjectId, ObjectId>>,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Context<'a> {
     pub(crate) fn new(
         live: &'a Live<'a>,
         catalogue: &'a Catalogue,
@@ -35,18 +35,18 @@ impl<'a> Inquiry<'a> {
 
     /// `object`, with the files and lines of its manifest.
     pub(super) fn placed(&self, object: &Object) -> Object {
-        self.declared.map_or_else(|| object.clone(), |it| it.placed(object))
+        self.declared.map_or_else(|| object.clone(), |declared| declared.placed(object))
     }
 
     pub(super) fn place(&self, id: &ObjectId) -> Origin {
-        let manifest = self.declared.and_then(|it| it.manifest(id));
-        manifest.map(|it| it.place().clone()).unwrap_or_default()
+        let manifest = self.declared.and_then(|declared| declared.manifest(id));
+        manifest.map(|manifest| manifest.place().clone()).unwrap_or_default()
     }
 
     pub(super) fn maker(&self, id: &ObjectId) -> Option<&ObjectId> {
         let products = |object: &Object| {
             let (maker, made) = (object.id(), self.catalogue.products(object));
-            made.into_iter().map(move |it| (it.id(), maker.clone()))
+            made.into_iter().map(move |product| (product.id(), maker.clone()))
         };
         self.makers.get_or_init(|| self.live.objects().flat_map(products).collect()).get(id)
     }

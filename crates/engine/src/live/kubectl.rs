@@ -1,0 +1,47 @@
+//! The `kubectl` commands to suggest. None prints the values of a Secret.
+
+use groundup_manifest::ObjectId;
+use groundup_model::{Command, Fact};
+use groundup_needs::default_class;
+
+/// `kubectl describe`.
+pub fn describe(id: &ObjectId) -> Command {
+    kubectl(&["describe", &format!("{}/{}", resource(id), id.name)]).in_namespace(&id.namespace)
+}
+
+/// `kubectl logs`, of the container's `previous` run or of its present one.
+pub fn logs(pod: &ObjectId, container: &str, previous: bool) -> Command {
+    let mut logs = kubectl(&["logs", &format!("pod/{}", pod.name), "-c", container])
+        .in_namespace(&pod.namespace);
+    logs.words.extend(previous.then(|| "--previous".into()));
+    logs
+}
+
+/// `kubectl rollout resume`.
+pub fn rollout_resume(id: &ObjectId) -> Command {
+    kubectl(&["rollout", "resume", &format!("{}/{}", resource(id), id.name)])
+        .in_namespace(&id.namespace)
+}
+
+/// A command that lists what exists in place of the absent `fact`, or creates a missing namespace.
+pub fn look_for(fact: &Fact) -> Option<Command> {
+    Some(match fact {
+        Fact::Served(api) => kubectl(&["api-resources", "--api-group", &api.group]),
+        Fact::Exists(id) if id.is("", "Namespace") => kubectl(&["create", "namespace", &id.name]),
+        Fact::Exists(id) => kubectl(&["get", &resource(id)]).in_namespace(&id.namespace),
+        Fact::Reached(_, id) => describe(id),
+        _ if *fact == default_class() => kubectl(&["get", "storageclass"]),
+        _ => return None,
+    })
+}
+
+fn resource(id: &ObjectId) -> String {
+    match id.group.as_str() {
+        "" | "apps" | "batch" | "storage.k8s.io" => id.kind.to_lowercase(),
+        group => format!("{}.{group}", id.kind.to_lowercase()),
+    }
+}
+
+fn kubectl(arguments: &[&str]) -> Command {
+    Command::using_kubeconfig(&[&["kubectl"], arguments].concat())
+}
