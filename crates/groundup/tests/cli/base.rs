@@ -1,7 +1,6 @@
 //! `--base` and `--fail-on`.
 
 use crate::common::*;
-use crate::plans::example;
 use crate::readers::*;
 
 const BASE: &[&str] = &["--base", "HEAD"];

@@ -5,7 +5,6 @@ use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
 use crate::common::*;
-use crate::plans::example;
 
 impl Repository {
     pub(crate) fn link(&self, name: &str, target: &str) -> &Self {
@@ -134,7 +133,7 @@ fn nickel_imports_no_fifo_and_nothing_of_git() {
     for (import, words) in
         [("\"a.ncl\"", "not a regular file"), ("\".git/config\" as 'Text", "Git's own folder")]
     {
-        let plan = crate::nickel::plan_of(&format!("init = import {import}"));
+        let plan = plan_of(&format!("init = import {import}"));
         let repository = Repository::of(&["#- .git/config\nhunter2", &plan]);
         repository.fifo("a.ncl").check_capped().has(&[&format!("error invalid: {words}")]);
     }
@@ -145,7 +144,7 @@ fn a_folder_that_poses_as_a_git_repository_has_no_command_run() {
     let repository =
         Repository::of(&["#- app/.gitattributes\n* filter=mark\n#- app/a.yaml", &namespace("a")]);
     let (app, mark) = (repository.files.path().join("app"), repository.files.path().join("mark"));
-    let git = |arguments: &[&str]| Run::of(crate::readers::git(&app, arguments)).ends(0, &[]);
+    let git = |arguments: &[&str]| Run::of(git(&app, arguments)).ends(0, &[]);
     git(&["init", "--bare", "--template="]);
     let settings = [
         ("core.bare", "false"),
@@ -165,7 +164,7 @@ fn a_folder_that_poses_as_a_git_repository_has_no_command_run() {
 #[test]
 #[cfg(feature = "nickel")]
 fn no_command_that_only_reads_runs_a_script() {
-    let plan = crate::nickel::plan_of(&format!("init = {}", crate::nickel::steps(&["mark"])));
+    let plan = plan_of(&format!("init = {}", steps(&["mark"])));
     let repository = Repository::of(&[&plan, "#- actions/mark.sh\ntouch mark"]);
     for command in ["check", "render", "plan", "graph", "fix"] {
         repository.run(&[command]).ends(0, &[]);

@@ -1,7 +1,6 @@
 //! `graph`, as a tree, as DOT and as Mermaid.
 
 use crate::common::*;
-use crate::plans::example;
 use crate::readers::*;
 
 fn tree(fixtures: &[&str]) -> Run {

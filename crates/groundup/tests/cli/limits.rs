@@ -212,8 +212,7 @@ fn a_configuration_or_a_catalogue_entry_that_nests_or_multiplies() {
 #[test]
 #[cfg(feature = "nickel")]
 fn a_template_of_a_plan_that_grows_or_chains() {
-    let (repository, name) =
-        (crate::plans::example("nickel-builder"), "templates/namespace.yaml.j2");
+    let (repository, name) = (example("nickel-builder"), "templates/namespace.yaml.j2");
     let clean = repository.read(name);
     let sum = |terms| format!("{{% set a = 1{} %}}", " + 1".repeat(terms));
     let branches =

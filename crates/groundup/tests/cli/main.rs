@@ -6,7 +6,7 @@ mod base;
 mod baseline;
 mod cases;
 mod charts;
-mod cluster;
+#[path = "../common/mod.rs"]
 mod common;
 mod configuration;
 mod confinement;
@@ -29,7 +29,6 @@ mod needs;
 mod nickel;
 mod output;
 mod page;
-mod plans;
 mod readers;
 mod releases;
 mod resource_sets;

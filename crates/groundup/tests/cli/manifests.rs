@@ -381,8 +381,7 @@ fn ciphertext_without_its_sops_block_is_refused_in_every_format() {
     let ciphertext = "ENC[AES256_GCM,data:Tr7o,iv:1=,tag:k=,type:str]";
     let bare = format!("#- all.yaml\n{}", secret("login", &format!("word: '{ciphertext}'")));
     let sets = "#- sets.yaml\nunapplied: [{path: sets.yaml, why: plan}]\nsets: [{name: s, phases: [{name: p, files: [{path: all.yaml}]}]}]";
-    let nickel =
-        crate::nickel::plan_of(&format!("init = {}", crate::nickel::steps(&["apply all"])));
+    let nickel = plan_of(&format!("init = {}", steps(&["apply all"])));
     let generator = format!(
         "#- kustomization.yaml\nsecretGenerator: [{{name: login, envs: [a.env]}}]\n#- a.env\nword={ciphertext}"
     );

@@ -2,23 +2,8 @@
 
 use crate::common::*;
 use crate::manifests::Plan;
-use crate::plans::example;
 
 const PLAN: &str = "manifest_plan.ncl";
-const HEAD: &str = "#- manifest_plan.ncl\nlet mp = import \"schemas/lib/manifest_plan.ncl\" in { manifest_plan | mp.ManifestPlan = {";
-
-/// A plan of these operations, and these files.
-pub(crate) fn plan_of(operations: &str) -> String {
-    format!("{HEAD}\n{operations}\n}} }}")
-}
-
-pub(crate) fn steps(steps: &[&str]) -> String {
-    let step = |words: &&str| match words.split_once(' ') {
-        Some((action, file)) => format!("{{ action = '{action}, file = \"{file}\" }}"),
-        None => format!("{{ action = '{words} }}"),
-    };
-    format!("[{}]", steps.iter().map(step).collect::<Vec<_>>().join(",\n"))
-}
 
 /// A Deployment `web` that reads the Secret `login`, each in a file of its name, and more files.
 fn web(operations: &str, more: &str) -> Repository {

@@ -52,33 +52,3 @@ pub(crate) fn with_a_secret_name() -> Repository {
         &config_map("default/c", ""),
     ])
 }
-
-/// git in `folder`, with none of the user's settings.
-pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments);
-    git
-}
-
-impl Repository {
-    pub(crate) fn git(&self, arguments: &[&str]) -> String {
-        Run::of(git(self.files.path(), arguments)).ends(0, &[]).stdout
-    }
-
-    /// Commits every file, to a new Git repository if there is none.
-    pub(crate) fn committed(self) -> Self {
-        self.git(&["init", "--initial-branch=main"]);
-        self.git(&["add", "--all"]);
-        self.git(&["commit", "--message=files"]);
-        self
-    }
-
-    /// Writes the files of a fixture.
-    pub(crate) fn add(&self, fixture: &str) -> &Self {
-        for (name, text) in groundup_testkit::files(fixture) {
-            self.write(name, &text);
-        }
-        self
-    }
-}

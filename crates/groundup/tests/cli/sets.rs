@@ -2,7 +2,6 @@
 
 use crate::common::*;
 use crate::manifests::Plan;
-use crate::plans::example;
 
 const PLAN: &str = "sets.yaml";
 

@@ -1,7 +1,6 @@
 //! `why`.
 
 use crate::common::*;
-use crate::plans::example;
 use crate::readers::*;
 
 #[test]

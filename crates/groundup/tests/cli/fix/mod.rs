@@ -16,7 +16,6 @@ use groundup_testkit::tool;
 use serde_json::Value;
 
 use crate::common::*;
-use crate::nickel::plan_of;
 
 /// Their repair needs an address or a store outside the repository.
 const NEED_THE_OUTSIDE: [(&str, &str); 2] = [

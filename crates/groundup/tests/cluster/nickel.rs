@@ -4,8 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use super::*;
-use crate::nickel::{plan_of, steps};
-use crate::plans::example;
 
 /// The example with these values, in a namespace of its own, on a cluster with a default class.
 fn site(name: &str, values: &str, own: &str, namespace: &str) -> Site {

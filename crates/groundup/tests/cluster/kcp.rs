@@ -4,7 +4,6 @@
 use groundup_testkit::kcp_stand_in::KcpStandIn;
 
 use super::*;
-use crate::plans::example;
 
 const RBAC: &str = "apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
 const LIBRARY: &str = "apis/library.example.com/v1";

@@ -1,7 +1,6 @@
 //! Running a `sets.yaml`.
 
 use super::*;
-use crate::plans::example;
 
 fn one_set(name: &str, phases: &str, files: &[&str]) -> Site {
     let plan = format!(

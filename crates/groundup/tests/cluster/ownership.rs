@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::*;
-use crate::nickel::{plan_of, steps};
 
 /// How groundup 0.1 wrote an object.
 const AS_0_1: &str = "apply --server-side --field-manager=groundup --filename=-";
@@ -131,11 +130,11 @@ fn a_plan_outlasts_being_named_and_a_moved_one_goes_on_by_its_name() {
     );
     site.given(&[&namespace("NS")]);
     site.run("apply old --yes").ends(0, &[]);
-    let name = crate::manifests::Plan::of(&site.repository, &["old"]).0["plan"].take();
+    let name = site.plan_name("old");
     std::fs::rename(site.file("old"), site.file("new")).unwrap();
     site.edit("new/a.yaml", "one", "two");
     site.run("delete new --yes").ends(0, &["never wrote it, and plan `old-", "nothing to do"]);
-    let flag = format!("--plan-name {}", name.as_str().unwrap());
+    let flag = format!("--plan-name {name}");
     site.run("apply new --dry-run").ends(1, &[&flag]);
     site.run(&format!("apply new --yes {flag}")).ends(0, &["1 configured, 1 unchanged"]);
 

@@ -1,11 +1,17 @@
 //! Short ways to write a repository, run groundup on it, and read the report.
 
+mod files;
+mod plans;
+
 use std::path::Path;
 use std::process::{Command, Output};
 
 use groundup_testkit::{folder, tool_path};
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub(crate) use self::files::git;
+pub(crate) use self::plans::{example, plan_of, steps};
 
 pub(crate) const SYNC: &str = "
 #- cluster/flux-system/gotk-sync.yaml
@@ -146,6 +152,19 @@ impl Report {
             found.len() == expected.len() && found.iter().zip(expected).all(matches),
             "found {found:#?}"
         );
+        self
+    }
+
+    /// Asserts that for each of `expected` there is a finding, written as for [`Report::has`].
+    #[track_caller]
+    pub(crate) fn includes(&self, expected: &[&str]) -> &Self {
+        let found: Vec<String> = self.list("findings").iter().map(describe).collect();
+        for (kind, words) in expected.iter().map(|it| it.split_once(": ").unwrap_or((it, ""))) {
+            assert!(
+                found.iter().any(|it| it.starts_with(kind) && it.contains(words)),
+                "no {kind}: {words} in {found:#?}"
+            );
+        }
         self
     }
 

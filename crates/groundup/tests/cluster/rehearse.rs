@@ -6,8 +6,6 @@ use std::path::Path;
 use groundup_testkit::eventually;
 
 use super::*;
-use crate::nickel::{plan_of, steps};
-use crate::plans::example;
 
 /// The units that are stuck, and are not merely behind others, each with all that is said of it.
 pub(super) fn causes(cluster: &Value) -> Vec<String> {
@@ -15,7 +13,7 @@ pub(super) fn causes(cluster: &Value) -> Vec<String> {
     own.map(|it| format!("{} {} {}", it["id"], it["error"], it["details"])).collect()
 }
 
-fn rehearsed(run: Run) -> Value {
+pub(super) fn rehearsed(run: Run) -> Value {
     let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     assert_eq!(run.status, i32::from(report["result"] == "stuck"));
     report["clusters"][0].clone()
@@ -23,77 +21,6 @@ fn rehearsed(run: Run) -> Value {
 
 pub(super) fn rehearse(repository: &Repository, flags: &[&str]) -> Value {
     rehearsed(repository.run(&[&["rehearse", "--format=json"], flags].concat()))
-}
-
-/// The units that check calls blocked are stuck, and no other is unless a prerequisite is open.
-fn agrees(case: &Path, tree: &str) {
-    let described: Value =
-        serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
-    let entry = described["entry"].as_str().map(|it| format!("--entry={it}"));
-    let (tree, cache) = (case.join(tree), groundup_testkit::folder(""));
-    let run = |verb| {
-        Run::of(command(
-            &tree,
-            cache.path(),
-            &[&[verb, "--format=json"], &Vec::from_iter(entry.as_deref())[..]].concat(),
-        ))
-    };
-    let (check, rehearsal) = (run("check").report(), rehearsed(run("rehearse")));
-    let in_state = |units: &[Value], state: &str| -> Vec<Value> {
-        units.iter().filter(|it| it["state"] == state).map(|it| it["id"].clone()).collect()
-    };
-    let (blocked, stuck) = (
-        in_state(check.list("units"), "blocked"),
-        in_state(rehearsal["units"].as_array().unwrap(), "stuck"),
-    );
-    let has_a_prerequisite = check
-        .list("findings")
-        .iter()
-        .any(|it| it["class"] == "missing" && it["severity"] == "warning");
-    let said =
-        format!("{}: {:#?} {:#}", tree.display(), causes(&rehearsal), rehearsal["disagreements"]);
-    assert!(
-        stuck == blocked || (has_a_prerequisite && blocked.iter().all(|it| stuck.contains(it))),
-        "{said}"
-    );
-    assert_eq!(rehearsal["disagreements"], Value::Array(Vec::new()), "{said}");
-    assert_eq!(causes(&rehearsal).is_empty(), stuck.is_empty(), "{said}");
-}
-
-fn all_agree(group: &str, tree: &str, count: usize) {
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group));
-    let cases = cases.unwrap().map(|it| it.unwrap().path()).filter(|it| it.join(tree).is_dir());
-    assert_eq!(cases.map(|case| agrees(&case, tree)).count(), count);
-}
-
-#[test]
-fn every_case_sticks_as_check_says_core() {
-    all_agree("core", "broken", 13);
-}
-
-#[test]
-fn every_case_sticks_as_check_says_flux() {
-    all_agree("flux", "broken", 18);
-}
-
-#[test]
-fn every_repair_comes_up_core() {
-    all_agree("core", "fixed", 14);
-}
-
-#[test]
-fn every_repair_comes_up_flux() {
-    all_agree("flux", "fixed", 23);
-}
-
-#[test]
-fn every_case_sticks_as_check_says_argo() {
-    all_agree("argo", "broken", 5);
-}
-
-#[test]
-fn every_repair_comes_up_argo() {
-    all_agree("argo", "fixed", 6);
 }
 
 #[test]

@@ -198,7 +198,6 @@ fn a_resource_with_data_keeps_its_operator_in_this_plan_or_another() {
 
 #[test]
 fn a_step_that_names_a_claim_deletes_it_and_no_other_step_takes_data() {
-    use crate::nickel::{plan_of, steps};
     let policy = format!(
         "spec: {{persistentVolumeClaimRetentionPolicy: {{whenDeleted: Delete}}, volumeClaimTemplates: [{{metadata: {{name: data}}, {}}}], selector",
         claim_spec("absent")

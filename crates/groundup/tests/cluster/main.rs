@@ -1,6 +1,11 @@
 //! The commands that write, on a real control plane. The tests share one, and each has a namespace.
+#![cfg(test)]
 
 mod apply;
+mod cases;
+#[allow(dead_code, unused_imports, reason = "the tests of `cli` use the rest")]
+#[path = "../common/mod.rs"]
+mod common;
 mod delete;
 mod doctor;
 mod faults;
@@ -56,7 +61,7 @@ impl Site {
 
     /// A Nickel plan whose `init` has these steps, in a namespace that exists.
     fn of_steps(name: &str, init: &[&str], fixtures: &[&str]) -> Self {
-        let plan = crate::nickel::plan_of(&format!("init = {}", crate::nickel::steps(init)));
+        let plan = plan_of(&format!("init = {}", steps(init)));
         let site = Self::of(name, &[&[&plan, "#- values.yaml\nnamespace: NS"], fixtures].concat());
         site.given(&[&namespace("NS")]);
         site
@@ -154,8 +159,12 @@ impl Site {
     }
 
     fn state_name(&self) -> String {
-        let plan = crate::manifests::Plan::of(&self.repository, &[]);
-        format!("groundup-{}", plan.0["plan"].as_str().unwrap())
+        format!("groundup-{}", self.plan_name("."))
+    }
+
+    fn plan_name(&self, path: &str) -> String {
+        let run = self.repository.run(&["plan", "--format=json", path]).ends(0, &[]);
+        serde_json::from_str::<Value>(&run.stdout).unwrap()["plan"].as_str().unwrap().into()
     }
 }
 
