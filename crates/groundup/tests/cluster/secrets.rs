@@ -143,7 +143,7 @@ replacements:
 #- all.yaml";
     let objects =
         [namespace("NS"), secret("NS/login", "word: hunter2"), config_map("NS/c", "word: a")];
-    let site = Site::of("replaced", &[kustomization, &objects.concat()]);
+    let site = Site::of("copied", &[kustomization, &objects.concat()]);
     site.run("apply --dry-run").ends(0, &["+kind: ConfigMap"]).never_says(&VALUES);
     site.run("apply --yes").ends(0, &["3 created"]).never_says(&VALUES);
     assert_eq!(site.get("configmap/hunter2")["data"]["word"], "hunter2");
@@ -160,7 +160,7 @@ sets:
       - {name: use, files: [{path: copy.yaml}]}
 unapplied: [{path: sets.yaml, why: the plan}]
 #- copy.yaml";
-    let site = Site::of("captured", &[plan, &config_map("NS/copy", "word: '{{.Word}}'")]);
+    let site = Site::of("captured-secret", &[plan, &config_map("NS/copy", "word: '{{.Word}}'")]);
     site.given(&[&namespace("NS"), &secret("NS/login", "word: hunter2")]);
     site.run("apply --dry-run").ends(0, &["+kind: ConfigMap"]).never_says(&VALUES);
     site.run("apply --yes").ends(0, &["1 created"]).never_says(&VALUES);
