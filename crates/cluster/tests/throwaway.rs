@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use groundup_cluster::throwaway::{ControlPlane, Extent};
+use groundup_testkit::checkpoint::Checkpoint;
 use groundup_testkit::{eventually, tool, tools};
 
 /// What kubectl prints, on either stream.
@@ -115,4 +116,34 @@ fn nothing_outlives_a_process_that_is_killed() {
     owner.kill().unwrap();
     owner.wait().unwrap();
     eventually("the clean-up", || (servers(folder) == 0 && !folder.exists()).then_some(()));
+}
+
+#[test]
+fn a_checkpoint_takes_back_what_was_added_changed_or_deleted() {
+    let mut plane = ControlPlane::start(Extent::Controllers, Some(&tools())).unwrap();
+    let kubeconfig = plane.kubeconfig();
+    let checkpoint = Checkpoint::take(&kubeconfig, plane.etcd_port());
+    // Each is refused for as long as anything is left of the round before.
+    let steps = [
+        ("delete clusterrole/view", "", "deleted"),
+        ("label namespace/default a=b", "", "default labeled"),
+        ("create --filename=-", "---\n{apiVersion: v1, kind: Namespace, metadata: {name: held, finalizers: [example.com/never]}}", "created"),
+        ("create --filename=-", "---\n{apiVersion: v1, kind: Service, metadata: {name: s},
+          spec: {type: NodePort, clusterIP: 10.96.0.10, ports: [{port: 53, nodePort: 30053}]}}", "created"),
+        ("create --filename=-", "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
+          spec: {group: example.com, scope: Cluster, names: {kind: Widget, plural: widgets},
+                 versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}", "created"),
+        ("create --filename=-", "---\n{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: w},
+          webhooks: [{name: w.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: held, name: absent}},
+                      rules: [{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: ['*']}]}]}", "created"),
+    ];
+    let take_the_steps = || {
+        for (arguments, yaml, words) in steps {
+            let said = kubectl(&kubeconfig, arguments, yaml);
+            assert!(said.contains(words) && !said.contains("rror"), "{said}");
+        }
+    };
+    take_the_steps();
+    plane.restart_controllers(|| checkpoint.restore()).unwrap();
+    take_the_steps();
 }

@@ -1,5 +1,6 @@
 //! What groundup's tests share: fixtures of several files in one string, and the real tools.
 
+pub mod checkpoint;
 pub mod fuzz;
 pub mod kcp_stand_in;
 pub mod proxy;

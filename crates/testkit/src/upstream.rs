@@ -1,5 +1,4 @@
-//! Passing HTTP requests on to a throwaway API server, one a connection, so that no answer need be
-//! parsed.
+//! HTTP requests to a throwaway API server, one a connection, so that an answer ends where that does.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -74,4 +73,48 @@ impl Upstream {
         let head = format!("{method} {path} {protocol}\r\n{headers}\r\nconnection: close\r\n\r\n");
         server.write_all(&[head.as_bytes(), body].concat()).map(|()| server)
     }
+
+    pub(crate) fn send_as_administrator(
+        &self,
+        mut request: Request,
+    ) -> io::Result<impl Read + use<>> {
+        let token = self.config["users"][0]["user"]["token"].as_str().expect("a token");
+        request.headers.push(format!("authorization: Bearer {token}"));
+        self.send(&request)
+    }
+
+    pub(crate) fn get(&self, path: &str) -> Option<Value> {
+        self.call("GET", path, "application/json", String::new())
+    }
+
+    /// The answer to the administrator, if it is a success.
+    pub(crate) fn call(
+        &self,
+        method: &str,
+        path: &str,
+        media: &str,
+        body: String,
+    ) -> Option<Value> {
+        let request = Request {
+            method: method.into(),
+            path: path.into(),
+            // Its answers do not come in chunks.
+            protocol: "HTTP/1.0".into(),
+            headers: vec![
+                format!("content-type: {media}"),
+                format!("content-length: {}", body.len()),
+            ],
+            body: body.into(),
+        };
+        success(self.send_as_administrator(request).ok()?)
+    }
+}
+
+/// The JSON of an answer in HTTP/1.0, if it is a success.
+pub(crate) fn success(mut answer: impl Read) -> Option<Value> {
+    let mut bytes = Vec::new();
+    // The server may hang up without TLS's goodbye. An answer that is cut short is no JSON.
+    _ = answer.read_to_end(&mut bytes);
+    let (head, body) = str::from_utf8(&bytes).ok()?.split_once("\r\n\r\n")?;
+    serde_json::from_str(body).ok().filter(|_| head.starts_with("HTTP/1.0 2"))
 }

@@ -70,6 +70,7 @@ pub struct ControlPlane {
     controller_manager: Option<Server>,
     api_server: Server,
     etcd: Server,
+    etcd_port: u16,
     folder: Scratch,
     start_up: Duration,
 }
@@ -109,10 +110,7 @@ impl ControlPlane {
                 command(&program, flags),
                 plane.folder.path(),
             )?);
-            plane.await_path(
-                "/api/v1/namespaces/default/serviceaccounts/default",
-                CONTROLLER_MANAGER,
-            )?;
+            plane.await_controllers()?;
         }
         if extent == Extent::Cluster {
             plane.stand_ins = Some(StandIns::start(plane.kubeconfig())?);
@@ -132,12 +130,26 @@ impl ControlPlane {
         self.folder.path().join(credentials::KUBECONFIG)
     }
 
+    /// The port on loopback where etcd answers.
+    pub fn etcd_port(&self) -> u16 {
+        self.etcd_port
+    }
+
     /// Kills the API server, and after `outage` starts it again, with all its objects.
     pub fn restart_api_server(&mut self, outage: Duration) -> Result<(), StartError> {
         self.api_server.stop();
         std::thread::sleep(outage);
         self.api_server.start_again()?;
         self.await_api()
+    }
+
+    /// Kills the controller manager, and starts it again after `meanwhile`.
+    pub fn restart_controllers(&mut self, meanwhile: impl FnOnce()) -> Result<(), StartError> {
+        self.controller_manager.iter_mut().for_each(Server::stop);
+        meanwhile();
+        let Some(server) = &mut self.controller_manager else { return Ok(()) };
+        server.start_again()?;
+        self.await_controllers()
     }
 
     fn start_api(
@@ -164,6 +176,7 @@ impl ControlPlane {
             controller_manager: None,
             api_server,
             etcd,
+            etcd_port: client_port,
             folder,
             start_up: Duration::ZERO,
         };
@@ -174,6 +187,10 @@ impl ControlPlane {
     fn await_api(&mut self) -> Result<(), StartError> {
         self.await_path("/readyz", API_SERVER)?;
         self.await_path("/api/v1/namespaces/default", API_SERVER)
+    }
+
+    fn await_controllers(&mut self) -> Result<(), StartError> {
+        self.await_path("/api/v1/namespaces/default/serviceaccounts/default", CONTROLLER_MANAGER)
     }
 
     /// Waits until `path` is answered, which is up to `name`.

@@ -3,10 +3,11 @@
 use std::fs;
 
 use super::rehearse::{causes, rehearsed};
+use super::reused::ReusedPlane;
 use super::*;
 
 /// The units that check calls blocked are stuck, and no other is unless a prerequisite is open.
-fn agrees(case: &Path, tree: &str) {
+fn agrees(case: &Path, tree: &str, plane: &mut ReusedPlane) {
     let described: Value =
         serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
     let entry = described["entry"].as_str().map(|it| format!("--entry={it}"));
@@ -18,7 +19,12 @@ fn agrees(case: &Path, tree: &str) {
             &[&[verb, "--format=json"], &Vec::from_iter(entry.as_deref())[..]].concat(),
         ))
     };
-    let (check, rehearsal) = (run("check").report(), rehearsed(run("rehearse")));
+    let check = run("check").report();
+    // Only the binary can be given the pinned helm, on its `PATH`.
+    let rehearsal = match has_a_chart(&tree) {
+        true => rehearsed(run("rehearse")),
+        false => plane.rehearse(&tree, described["entry"].as_str()),
+    };
     let in_state = |units: &[Value], state: &str| -> Vec<Value> {
         units.iter().filter(|it| it["state"] == state).map(|it| it["id"].clone()).collect()
     };
@@ -40,10 +46,15 @@ fn agrees(case: &Path, tree: &str) {
     assert_eq!(causes(&rehearsal).is_empty(), stuck.is_empty(), "{said}");
 }
 
+fn has_a_chart(tree: &Path) -> bool {
+    walkdir::WalkDir::new(tree).into_iter().flatten().any(|file| file.file_name() == "Chart.yaml")
+}
+
 fn all_agree(group: &str, tree: &str, count: usize) {
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group));
     let cases = cases.unwrap().map(|it| it.unwrap().path()).filter(|it| it.join(tree).is_dir());
-    assert_eq!(cases.map(|case| agrees(&case, tree)).count(), count);
+    let mut plane = ReusedPlane::default();
+    assert_eq!(cases.map(|case| agrees(&case, tree, &mut plane)).count(), count);
 }
 
 #[test]

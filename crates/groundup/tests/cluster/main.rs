@@ -17,6 +17,7 @@ mod prune;
 mod rehearse;
 mod rehearse_writes;
 mod resume;
+mod reused;
 mod safety;
 mod scripts;
 mod secrets;

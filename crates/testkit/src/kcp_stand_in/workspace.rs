@@ -63,41 +63,19 @@ impl Workspace {
     }
 
     pub(super) fn get(&self, path: &str) -> Option<Value> {
-        self.call("GET", path, "application/json", String::new())
+        self.server.get(path)
     }
 
     pub(super) fn create(&self, collection: &str, object: &Value) -> Option<Value> {
-        self.call("POST", collection, "application/json", object.to_string())
+        self.server.call("POST", collection, "application/json", object.to_string())
     }
 
     pub(super) fn patch(&self, path: &str, patch: &Value) -> Option<Value> {
-        self.call("PATCH", path, "application/merge-patch+json", patch.to_string())
+        self.server.call("PATCH", path, "application/merge-patch+json", patch.to_string())
     }
 
     /// Sends `request` as the server's administrator.
-    pub(super) fn send(&self, mut request: Request) -> io::Result<impl Read + use<>> {
-        let token = self.server.config["users"][0]["user"]["token"].as_str().expect("a token");
-        request.headers.push(format!("authorization: Bearer {token}"));
-        self.server.send(&request)
-    }
-
-    /// The answer, if it is a success.
-    fn call(&self, method: &str, path: &str, media: &str, body: String) -> Option<Value> {
-        let request = Request {
-            method: method.into(),
-            path: path.into(),
-            // Its answers do not come in chunks.
-            protocol: "HTTP/1.0".into(),
-            headers: vec![
-                format!("content-type: {media}"),
-                format!("content-length: {}", body.len()),
-            ],
-            body: body.into(),
-        };
-        let mut answer = Vec::new();
-        // The server may hang up without TLS's goodbye. An answer that is cut short is no JSON.
-        _ = self.send(request).ok()?.read_to_end(&mut answer);
-        let (head, body) = str::from_utf8(&answer).ok()?.split_once("\r\n\r\n")?;
-        serde_json::from_str(body).ok().filter(|_| head.starts_with("HTTP/1.0 2"))
+    pub(super) fn send(&self, request: Request) -> io::Result<impl Read + use<>> {
+        self.server.send_as_administrator(request)
     }
 }
