@@ -18,9 +18,9 @@ pub(super) fn etcd(folder: &Path, client_port: u16, peer_port: u16) -> Vec<OsStr
         format!("--initial-advertise-peer-urls={peer}"),
         format!("--initial-cluster=default={peer}"),
         "--unsafe-no-fsync".into(),
-        // Its one member elects itself after this long.
-        "--heartbeat-interval=10".into(),
-        "--election-timeout=50".into(),
+        // Its one member elects itself after this long, while the API server is still loading.
+        "--heartbeat-interval=50".into(),
+        "--election-timeout=250".into(),
     ];
     flags(folder, &[("--data-dir", "etcd")], &values)
 }

@@ -213,7 +213,8 @@ impl ControlPlane {
 
 fn command(program: &Path, flags: Vec<OsString>) -> Command {
     let mut command = Command::new(program);
-    command.args(flags);
+    // Collecting garbage less often makes a start a fifth cheaper, for about 100 MiB.
+    command.args(flags).env("GOGC", "400");
     command
 }
 
