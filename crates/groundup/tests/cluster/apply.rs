@@ -173,8 +173,8 @@ fn a_timeout_names_the_object_its_status_its_events_and_the_need_behind_it() {
         let events = site.kubectl("get events --field-selector=type=Warning", "");
         (events.contains("\"late\" not found") && events.contains("unbound")).then_some(())
     });
-    site.run("apply --yes --timeout=3s").ends(1, &[
-        "error: wait until Deployment never-ready/web is ready: timed out after 3s",
+    site.run("apply --yes --timeout=5s").ends(1, &[
+        "error: wait until Deployment never-ready/web is ready: timed out after 5s",
         "last status: 0 of 1 pods are available; Pod never-ready/web-",
         "event: Warning CreateContainerConfigError: secret \"late\" not found",
         "unmet need: Deployment never-ready/web reads Secret never-ready/late, which does not exist  all.yaml:2",

@@ -20,7 +20,7 @@ fn a_controller_outlasts_its_finalizers_and_data_stays_unless_purged() {
     );
     site.run("apply --yes").ends(0, &[]);
     site.run("delete --dry-run").ends(0, &["5 deleted (dry run"]);
-    site.run("delete --yes --timeout=2s")
+    site.run("delete --yes --timeout=5s")
         .ends(1, &["timed out", "its finalizers are not done: example.com/sweep"]);
 
     let mut run = Running::start(site.command("delete --yes"));

@@ -147,8 +147,8 @@ fn a_server_that_never_recovers_ends_the_run() {
     let proxy = site.proxy(|it| {
         if it.contains("/configmaps/") { Treatment::Refuse(503) } else { Treatment::Forward }
     });
-    Run::of(site.through(&proxy.kubeconfig(), "apply --yes --timeout=2s"))
-        .ends(1, &["timed out after 2s: 503"]);
+    Run::of(site.through(&proxy.kubeconfig(), "apply --yes --timeout=5s"))
+        .ends(1, &["timed out after 5s: 503"]);
     let proxy = site.proxy(|_| Treatment::Drop);
     Run::of(site.through(&proxy.kubeconfig(), "apply --yes")).refused("does not answer");
 }

@@ -1,6 +1,7 @@
 //! Rehearsals in this process, one after another on one control plane.
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use groundup_cluster::Rehearser;
 use groundup_cluster::throwaway::{ControlPlane, Extent};
@@ -8,6 +9,9 @@ use groundup_inputs::Options;
 use groundup_testkit::checkpoint::Checkpoint;
 use groundup_testkit::{folder, tools};
 use serde_json::Value;
+
+/// A rehearsal waits for quiet as long as its plane took to start, so these start by turns.
+static STARTING: Mutex<()> = Mutex::new(());
 
 #[derive(Default)]
 pub(crate) struct ReusedPlane(Option<(ControlPlane, Checkpoint)>);
@@ -40,6 +44,7 @@ impl ReusedPlane {
             plane.restart_controllers(|| checkpoint.restore()).unwrap();
         }
         let start = || {
+            let _turn = STARTING.lock();
             let plane = ControlPlane::start(Extent::Controllers, Some(&tools())).unwrap();
             let checkpoint = Checkpoint::take(&plane.kubeconfig(), plane.etcd_port());
             (plane, checkpoint)

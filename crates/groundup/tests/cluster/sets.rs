@@ -46,7 +46,7 @@ fn a_capture_keeps_its_type_and_outlasts_a_failed_run() {
         app("web", "", "").replace("spec: {selector", "spec: {replicas: {{.Count}}, selector");
     let site = one_set("captured", phases, &["#- web.yaml", &web]);
     site.given(&[&namespace("NS"), &config_map("NS/source", "count: '2'")]);
-    site.run("apply --yes --timeout=1s").ends(1, &["timed out", "it does not exist"]);
+    site.run("apply --yes --timeout=5s").ends(1, &["timed out", "it does not exist"]);
     site.given(&[&late(), &config_map("NS/source", "count: '3'")]);
     site.run("apply --yes").ends(0, &["1 resumed"]);
     assert_eq!(site.get("deployment/web")["spec"]["replicas"], 2);
@@ -75,7 +75,7 @@ fn a_wait_finds_its_kind_reads_a_phase_and_may_be_given_up() {
     gizmo("phase: Failed, message: no fuel");
     site.run("apply --yes").ends(1, &["it has failed", "no fuel"]);
     one_set("awaited", &wait("bestEffort: true"), &[])
-        .run("apply --yes --timeout=1s")
+        .run("apply --yes --timeout=5s")
         .ends(0, &["gave up waiting until Gizmo awaited/g is Ready (best effort): ", "no fuel"]);
     for status in ["phase: Ready", "ready: true", "conditions: [{type: Ready, status: 'True'}]"] {
         gizmo(status);
@@ -103,7 +103,7 @@ fn a_resumed_run_captures_anew_what_it_has_changed() {
     let source = namespace("NS") + &config_map("NS/source", "word: old");
     let copy = config_map("NS/copy", "word: '{{.Word}}'");
     let site = one_set("recaptured", phases, &["#- source.yaml", &source, "#- copy.yaml", &copy]);
-    site.run("apply --yes --timeout=2s").ends(1, &["timed out"]);
+    site.run("apply --yes --timeout=5s").ends(1, &["timed out"]);
     site.edit("source.yaml", "old", "new");
     site.given(&[&late()]);
     site.run("apply --yes").ends(0, &["going on from an unfinished run"]);
