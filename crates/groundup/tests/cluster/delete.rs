@@ -20,7 +20,7 @@ fn a_controller_outlasts_its_finalizers_and_data_stays_unless_purged() {
     );
     site.run("apply --yes").ends(0, &[]);
     site.run("delete --dry-run").ends(0, &["5 deleted (dry run"]);
-    site.run("delete --yes --timeout=2s")
+    site.run("delete --yes --timeout=5s")
         .ends(1, &["timed out", "its finalizers are not done: example.com/sweep"]);
 
     let mut run = Running::start(site.command("delete --yes"));
@@ -198,7 +198,6 @@ fn a_resource_with_data_keeps_its_operator_in_this_plan_or_another() {
 
 #[test]
 fn a_step_that_names_a_claim_deletes_it_and_no_other_step_takes_data() {
-    use crate::nickel::{plan_of, steps};
     let policy = format!(
         "spec: {{persistentVolumeClaimRetentionPolicy: {{whenDeleted: Delete}}, volumeClaimTemplates: [{{metadata: {{name: data}}, {}}}], selector",
         claim_spec("absent")
