@@ -1,67 +1,25 @@
-//! Where a source points.
+//! Who owns the repository that a source points at.
 
-use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_manifest::secret::expose;
-use groundup_manifest::{Node, Object};
+use groundup_manifest::{Node, Object, Origin};
 use groundup_repo::git_url::normalized;
 
-/// What to fetch for a Git or OCI source.
-pub(crate) fn wanted(source: &Object) -> Result<Wanted, String> {
-    let spec = &source["spec"];
-    let url = spec["url"].text().to_owned();
-    let field = |key: &str| spec["ref"][key].non_empty().map(String::from);
-    match source.kind() {
-        "GitRepository" => {
-            let reference = (field("commit").map(GitReference::Commit))
-                .or_else(|| field("name").map(GitReference::Name))
-                .or_else(|| field("semver").map(GitReference::Semver))
-                .or_else(|| field("tag").map(GitReference::Tag))
-                .unwrap_or_else(|| {
-                    GitReference::Branch(field("branch").unwrap_or_else(|| "master".into()))
-                });
-            Ok(Wanted::Git { url, reference })
-        }
-        "OCIRepository" => {
-            let reference = (field("digest").map(OciReference::Digest))
-                .or_else(|| field("semver").map(OciReference::Semver))
-                .unwrap_or_else(|| {
-                    OciReference::Tag(field("tag").unwrap_or_else(|| "latest".into()))
-                });
-            Ok(Wanted::Oci { url, reference, insecure: spec["insecure"].is_true() })
-        }
-        kind => Err(format!("groundup cannot read a {kind}")),
-    }
-}
+use crate::spec::url_of;
 
 /// Whether `url` has another owner than the root source.
 pub(crate) fn is_third_party(root: &Object, url: &str) -> bool {
-    // A private server may have no owners, and then all on it is one's own.
+    // A private server may have no owners in its URLs. The host then counts as the owner.
     let owner = |url: &str| match normalized(&expose(url)).split('/').collect::<Vec<_>>()[..] {
         [owner, _] | [_, owner, _, ..] => Some(owner.to_owned()),
         _ => None,
     };
-    let own = owner(root.at("spec.url").text());
+    let own = owner(url_of(root));
     own.is_some() && own != owner(url)
-}
-
-pub(super) fn revision(source: &Object) -> &str {
-    let reference = source.at("spec.ref");
-    let set = ["commit", "digest", "name", "semver", "tag", "branch"]
-        .into_iter()
-        .find_map(|it| reference.get(it));
-    set.map_or("", Node::text).trim_start_matches("refs/heads/")
-}
-
-pub(super) fn is_on_a_branch(source: &Object) -> bool {
-    source
-        .at("spec.ref")
-        .entries()
-        .all(|(key, it)| key == "branch" || it.text().starts_with("refs/heads/"))
 }
 
 #[cfg(test)]
 mod tests {
-    use groundup_manifest::Origin;
+    use groundup_manifest::{Node, Origin};
 
     use super::*;
 

@@ -1,4 +1,4 @@
-//! What stands before Flux starts: Flux itself, and the bootstrap.
+//! What is on the cluster before Flux starts: Flux itself, and the bootstrap.
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Supply, Term};
@@ -7,11 +7,12 @@ use groundup_repo::Repository;
 use groundup_repo::baseline::{Baseline, Site};
 use groundup_repo::charts::{Chart, Values};
 
-use crate::charts::{reference, target_namespace, values_of};
+use crate::charts::{chart_of, values_of};
 use crate::discover::Cluster;
 use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE};
 use crate::load::{Loaded, LoadedUnit};
 use crate::root::RootKind;
+use crate::spec::HelmRelease;
 
 const FLUX_GROUPS: [&str; 6] = [
     KUSTOMIZE,
@@ -33,18 +34,19 @@ pub(crate) fn read(
         neighbours: &cluster.neighbours,
         namespace: cluster.root.kustomization.namespace(),
         applied: loaded.units.iter().flat_map(LoadedUnit::objects).collect(),
-        namesake: Some(&|release| namesake(loaded, release)),
+        namesake: Some(&|release| adopting_release(loaded, release)),
     };
     baseline.complete(repository, &site, &cluster.declared)?;
     Ok(baseline)
 }
 
 /// The chart and values of the HelmRelease that takes over a `release` of the bootstrap.
-fn namesake(loaded: &Loaded, release: &ObjectId) -> Option<(Chart, Values)> {
+fn adopting_release(loaded: &Loaded, release: &ObjectId) -> Option<(Chart, Values)> {
     let named = || loaded.of_kind(HELM, "HelmRelease").filter(|other| other.name() == release.name);
-    let beside = named().find(|other| target_namespace(other) == release.namespace);
+    let beside = named().find(|other| HelmRelease::parse(other).namespace == release.namespace);
     let found = beside.or_else(|| named().next())?;
-    Some((reference(loaded, found).0, values_of(loaded, found)))
+    let spec = HelmRelease::parse(found);
+    Some((chart_of(loaded, &spec).0, values_of(loaded, found, &spec)))
 }
 
 fn of_flux(cluster: &Cluster, loaded: &Loaded) -> Baseline {
@@ -52,7 +54,8 @@ fn of_flux(cluster: &Cluster, loaded: &Loaded) -> Baseline {
     let namespaced: Vec<String> =
         FLUX_GROUPS.into_iter().chain([OPERATOR]).map(String::from).collect();
     // Only `flux bootstrap` is known to leave flux-operator out.
-    let served = namespaced.iter().filter(|it| *it != OPERATOR || root.kind != RootKind::Bootstrap);
+    let served =
+        namespaced.iter().filter(|group| *group != OPERATOR || root.kind != RootKind::Bootstrap);
     let mut baseline = Baseline {
         platform: Platform {
             groups: served.cloned().collect(),
@@ -63,7 +66,7 @@ fn of_flux(cluster: &Cluster, loaded: &Loaded) -> Baseline {
             loaded
                 .installation
                 .version
-                .map_or("Flux (the newest)".into(), |it| format!("Flux {it}")),
+                .map_or("Flux (the newest)".into(), |version| format!("Flux {version}")),
         ],
         ..Baseline::default()
     };

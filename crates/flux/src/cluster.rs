@@ -1,29 +1,29 @@
-//! One cluster: loaded, solved or rendered.
+//! Loading or rendering one cluster.
 
 use groundup_engine::Rendering;
 use groundup_manifest::Object;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
 
-use crate::baseline;
 use crate::discover::Cluster;
 use crate::kinds::HELM;
-use crate::load::{Loaded, Loader};
+use crate::load::{self, Loaded};
+use crate::{baseline, charts};
 
-/// All that Flux would apply and install, and what stands before it.
-pub(crate) fn load(
+/// All that Flux would apply and install, and the baseline that it starts from.
+pub(crate) fn load_cluster(
     repository: &Repository,
     cluster: &Cluster,
 ) -> Result<(Loaded, Baseline), Failure> {
-    let mut loader = Loader::start(repository, cluster);
+    let mut loader = load::start(repository, cluster);
     let mut baseline = baseline::read(repository, cluster, &loader.loaded)?;
-    loader.open_charts(&baseline);
+    charts::open_all(&mut loader, &baseline);
     baseline.borrow_renders(&Vec::from_iter(loader.loaded.installs()));
     Ok((loader.loaded, baseline))
 }
 
 pub(crate) fn render(repository: &Repository, cluster: &Cluster) -> Rendering {
-    let Loaded { units, installation, .. } = Loader::start(repository, cluster).loaded;
+    let Loaded { units, installation, .. } = load::start(repository, cluster).loaded;
     let mut rendering = Rendering {
         cluster: cluster.name.clone(),
         units: Vec::new(),

@@ -10,10 +10,10 @@ use groundup_repo::{Failure, Repository};
 use rayon::prelude::*;
 
 use crate::cluster::render;
-use crate::discover::{Cluster, discover, others, shows_flux, version};
+use crate::discover::{Cluster, discover, shows_flux, version};
 use crate::fleet::{Fleet, LoadedCluster};
 use crate::live::{self, FluxControllers};
-use crate::{edits, rehearsal};
+use crate::{edits, other_clusters, rehearsal};
 
 /// Flux, with flux-operator.
 pub struct Flux;
@@ -65,19 +65,21 @@ impl Input for Discovered {
         _: &Intent,
     ) -> Result<Solved, Failure> {
         let asked = self.0?;
-        let study = |cluster| LoadedCluster::solve(repository, cluster);
-        // One that does not load is still minded, among the readers.
-        let study_others = |others: Vec<Cluster>| -> Vec<_> {
-            others.into_par_iter().filter_map(|other| study(other).ok()).collect()
+        let solve = |cluster| LoadedCluster::solve(repository, cluster);
+        // A cluster that fails to load still counts as a reader of its files.
+        let solve_others = |others: Vec<Cluster>| -> Vec<_> {
+            others.into_par_iter().filter_map(|other| solve(other).ok()).collect()
         };
-        let left_out = (scope != Scope::Asked).then(|| others::left_out(repository, &asked));
-        let studied = asked.into_par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
+        let left_out =
+            (scope != Scope::Asked).then(|| other_clusters::left_out(repository, &asked));
+        let solved = asked.into_par_iter().map(solve).collect::<Result<Vec<_>, _>>()?;
         let (mut fleet, mut other_outcomes) = (Fleet::new(repository), Vec::new());
-        let outcomes = fleet.add(studied);
+        let outcomes = fleet.add(solved);
         if let Some(left_out) = left_out {
-            other_outcomes.extend(fleet.add(study_others(left_out)));
-            other_outcomes
-                .extend(fleet.add(study_others(others::undeclared(repository, &fleet.clusters))));
+            other_outcomes.extend(fleet.add(solve_others(left_out)));
+            other_outcomes.extend(
+                fleet.add(solve_others(other_clusters::undeclared(repository, &fleet.clusters))),
+            );
         }
         Ok(Solved { outcomes, other_outcomes, clusters: Box::new(fleet) })
     }

@@ -10,11 +10,12 @@ use groundup_needs::Catalogue;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
 
-use crate::cluster::load;
+use crate::cluster::load_cluster;
 use crate::discover::Cluster;
 use crate::load::{Loaded, LoadedUnit};
 use crate::lower::graph;
 use crate::root::RootKind;
+use crate::spec::UnitSpec;
 
 pub(crate) struct Fleet {
     pub clusters: Vec<LoadedCluster>,
@@ -22,7 +23,7 @@ pub(crate) struct Fleet {
     pub catalogue: Arc<Catalogue>,
 }
 
-/// Where a cluster starts, all that Flux applies to it, and what stands before that.
+/// Where a cluster starts, all that Flux applies to it, and its baseline.
 pub(crate) struct LoadedCluster {
     pub cluster: Cluster,
     pub loaded: Loaded,
@@ -34,7 +35,7 @@ impl LoadedCluster {
         repository: &Repository,
         cluster: Cluster,
     ) -> Result<(Outcome, Self), Failure> {
-        let (loaded, baseline) = load(repository, &cluster)?;
+        let (loaded, baseline) = load_cluster(repository, &cluster)?;
         let (graph, unseen) = graph(repository, &cluster, &loaded, &baseline);
         let outcome = cold_start(&cluster.name, &baseline, graph, unseen);
         Ok((outcome, Self { loaded: with_a_pruning_root(loaded, &cluster), cluster, baseline }))
@@ -47,7 +48,7 @@ impl Fleet {
         Self { clusters: Vec::new(), tree: Arc::clone(tree), catalogue: Arc::clone(catalogue) }
     }
 
-    /// Takes in the clusters, and gives back their outcomes.
+    /// Adds the clusters, and returns their outcomes.
     pub(crate) fn add(&mut self, solved: Vec<(Outcome, LoadedCluster)>) -> Vec<Outcome> {
         let (outcomes, clusters): (_, Vec<_>) = solved.into_iter().unzip();
         self.clusters.extend(clusters);
@@ -64,12 +65,13 @@ impl Fleet {
     }
 }
 
-/// A root that no file declares is made by flux-operator, Terraform or Helm, and theirs prune.
+/// A root that no file declares is made by flux-operator, Terraform or Helm, which all set `prune`.
 pub(crate) fn with_a_pruning_root(mut loaded: Loaded, cluster: &Cluster) -> Loaded {
-    let root = &mut loaded.units[0].object;
+    let root = &mut loaded.units[0];
     let is_declared = matches!(cluster.root.kind, RootKind::Bootstrap | RootKind::ByHand);
-    if !is_declared && root["spec"].get("prune").is_none() {
-        root.set(&["spec", "prune"], plain("true"));
+    if !is_declared && root.spec.kustomization().is_some_and(|spec| spec.prune.is_null()) {
+        root.object.set(&["spec", "prune"], plain("true"));
+        root.spec = UnitSpec::parse(&root.object);
     }
     loaded
 }

@@ -66,10 +66,12 @@ impl Installation {
 
     /// Reads the controllers among the objects that `flux bootstrap` commits.
     pub(crate) fn read_components(&mut self, objects: &[Object]) {
-        let of_flux = |it: &&Object| it.label("app.kubernetes.io/part-of") == Some("flux");
-        for controller in objects.iter().filter(|it| it.kind() == "Deployment").filter(of_flux) {
+        let of_flux = |object: &&Object| object.label("app.kubernetes.io/part-of") == Some("flux");
+        for controller in
+            objects.iter().filter(|object| object.kind() == "Deployment").filter(of_flux)
+        {
             let version =
-                controller.label("app.kubernetes.io/version").and_then(|it| it.parse().ok());
+                controller.label("app.kubernetes.io/version").and_then(|label| label.parse().ok());
             self.version = self.version.or(version);
             let containers = controller.at("spec.template.spec.containers").items().iter();
             let arguments = containers.flat_map(|container| container["args"].items());
@@ -83,7 +85,8 @@ impl Installation {
         self.switch("StrictPostBuildSubstitutions").or(by_version)
     }
 
-    /// Whether a health check that gives a namespace to a cluster-scoped object surely never passes.
+    /// Whether a health check that gives a namespace to a cluster-scoped object surely never
+    /// passes.
     pub(crate) fn is_known_to_miss_misplaced_checks(&self) -> bool {
         self.version.is_some_and(|version| version >= FluxVersion::OBSERVED)
     }
@@ -114,8 +117,8 @@ impl Installation {
         let mut lists = self.arguments.split("--custom-apply-stage-kinds=").skip(1);
         lists.any(|rest| {
             let list = rest.split([' ', '"', '\'']).next().unwrap_or_default();
-            list.split(',').any(|it| {
-                it.rsplit_once('/').unwrap_or(("", it)) == (object.group(), object.kind())
+            list.split(',').any(|listed| {
+                listed.rsplit_once('/').unwrap_or(("", listed)) == (object.group(), object.kind())
             })
         })
     }

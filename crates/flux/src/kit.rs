@@ -4,15 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use groundup_kustomize::kustomization_file;
-use groundup_manifest::{Node, Tree, path};
+use groundup_manifest::{Node, Object, Origin, Tree, path};
 use groundup_repo::{Failure, read_tree};
+
+use crate::spec::Dependency;
 
 /// Whether the kustomization of `folder` lists mostly slot files, such as `06a-cutover.yaml`.
 pub(crate) fn is_kit(tree: &Tree, folder: &str) -> bool {
     let documents = kustomization_file(tree, folder).and_then(|file| file.documents().ok());
     let resources =
-        documents.and_then(<[Node]>::first).map_or(&[][..], |it| it["resources"].items());
-    let slots = resources.iter().filter(|it| is_slot(path::file_name(it.text())));
+        documents.and_then(<[Node]>::first).map_or(&[][..], |index| index["resources"].items());
+    let slots = resources.iter().filter(|resource| is_slot(path::file_name(resource.text())));
     slots.count() * 2 > resources.len()
 }
 
@@ -42,6 +44,25 @@ pub enum AuditStatus {
     Unusable,
 }
 
+/// Why there is nothing sound to compare.
+#[derive(Debug, thiserror::Error)]
+enum AuditError {
+    #[error("there is no folder {0}")]
+    NoFolder(String),
+    #[error("found {0} kits; name one with --entry")]
+    AmbiguousKit(usize),
+    #[error("{0}: a second release is named {1}")]
+    DuplicateRelease(Origin, String),
+    #[error("{0} holds no HelmRelease")]
+    NoReleases(String),
+    #[error("{0}: a slot has no name")]
+    UnnamedSlot(Origin),
+    #[error("{0} lists no slots")]
+    NoSlots(String),
+    #[error(transparent)]
+    Unreadable(#[from] groundup_manifest::Error),
+}
+
 type Edges = BTreeMap<String, BTreeSet<String>>;
 
 /// Compares the `dependsOn` of the releases in the kit's folder, by name alone, with `expected`.
@@ -55,7 +76,9 @@ pub fn audit_kit(
         kit_folder(&tree, entry).and_then(|kit| Ok((releases(&tree, &kit)?, slots(expected)?)));
     let (actual, expected) = match graphs {
         Ok(graphs) => graphs,
-        Err(problem) => return Ok(Audit { status: AuditStatus::Unusable, lines: vec![problem] }),
+        Err(problem) => {
+            return Ok(Audit { status: AuditStatus::Unusable, lines: vec![problem.to_string()] });
+        }
     };
     let stages = [
         (AuditStatus::Differs, differences(&actual, &expected)),
@@ -81,50 +104,51 @@ pub(crate) fn folders(tree: &Tree) -> Vec<&str> {
         .collect()
 }
 
-fn kit_folder(tree: &Tree, entry: Option<&str>) -> Result<String, String> {
+fn kit_folder(tree: &Tree, entry: Option<&str>) -> Result<String, AuditError> {
     match (entry, folders(tree).as_slice()) {
         (Some(entry), _) => {
             let folder = path::join("", entry).filter(|folder| tree.is_folder(folder));
-            folder.ok_or_else(|| format!("there is no folder {entry}"))
+            folder.ok_or_else(|| AuditError::NoFolder(entry.into()))
         }
         (None, [only]) => Ok((*only).into()),
-        (None, kits) => Err(format!("found {} kits; name one with --entry", kits.len())),
+        (None, kits) => Err(AuditError::AmbiguousKit(kits.len())),
     }
 }
 
-fn releases(tree: &Tree, kit: &str) -> Result<Edges, String> {
+fn releases(tree: &Tree, kit: &str) -> Result<Edges, AuditError> {
     let mut releases = Edges::new();
     for (_, file) in
-        tree.below(kit).filter(|(it, _)| path::parent(it) == kit && it.ends_with(".yaml"))
+        tree.below(kit).filter(|(file, _)| path::parent(file) == kit && file.ends_with(".yaml"))
     {
-        let documents = file.documents().map_err(|error| error.to_string())?;
-        for release in documents.iter().filter(|it| it["kind"].text() == "HelmRelease") {
+        let documents = file.documents()?;
+        for release in documents.iter().filter(|document| document["kind"].text() == "HelmRelease")
+        {
+            let release = Object(release.clone());
             let name = release.at("metadata.name");
             let edges =
-                release.at("spec.dependsOn").items().iter().map(|it| it["name"].text().into());
+                Dependency::kinds_and_names(&release).into_iter().map(|(_, name)| name.into());
             if releases.insert(name.text().into(), edges.collect()).is_some() {
-                return Err(format!("{}: a second release is named {}", name.origin, name.text()));
+                return Err(AuditError::DuplicateRelease(name.origin.clone(), name.text().into()));
             }
         }
     }
-    if releases.is_empty() { Err(format!("{kit} holds no HelmRelease")) } else { Ok(releases) }
+    if releases.is_empty() { Err(AuditError::NoReleases(kit.into())) } else { Ok(releases) }
 }
 
-fn slots(expected: &Path) -> Result<Edges, String> {
+fn slots(expected: &Path) -> Result<Edges, AuditError> {
     let (name, location) = (expected.display().to_string(), expected.to_owned());
     let file = groundup_manifest::File::lazy(&name, move || groundup_fetch::read_file(&location));
-    let documents = file.documents().map_err(|error| error.to_string())?;
+    let documents = file.documents()?;
     let mut slots = Edges::new();
     for slot in documents.iter().flat_map(|document| document["slots"].items()) {
-        let name = slot["name"]
-            .non_empty()
-            .ok_or_else(|| format!("{}: a slot has no name", slot.origin))?;
+        let name =
+            slot["name"].non_empty().ok_or_else(|| AuditError::UnnamedSlot(slot.origin.clone()))?;
         slots.insert(
             name.into(),
-            slot["depends_on"].items().iter().map(|it| it.text().into()).collect(),
+            slot["depends_on"].items().iter().map(|slot| slot.text().into()).collect(),
         );
     }
-    if slots.is_empty() { Err(format!("{name} lists no slots")) } else { Ok(slots) }
+    if slots.is_empty() { Err(AuditError::NoSlots(name)) } else { Ok(slots) }
 }
 
 fn differences(actual: &Edges, expected: &Edges) -> Vec<String> {
@@ -134,9 +158,12 @@ fn differences(actual: &Edges, expected: &Edges) -> Vec<String> {
             lines.push(format!("{name} is not expected"));
             continue;
         };
-        lines.extend(wanted.difference(edges).map(|it| format!("{name} lacks the edge to {it}")));
-        lines
-            .extend(edges.difference(wanted).map(|it| format!("{name} has an extra edge to {it}")));
+        lines.extend(
+            wanted.difference(edges).map(|edge| format!("{name} lacks the edge to {edge}")),
+        );
+        lines.extend(
+            edges.difference(wanted).map(|edge| format!("{name} has an extra edge to {edge}")),
+        );
     }
     lines
 }
@@ -156,14 +183,14 @@ fn cycles(expected: &Edges) -> Vec<String> {
     loop {
         let waits = |name: &&String| expected[*name].iter().any(|edge| left.contains(edge));
         let awaited = |name: &&String| left.iter().any(|other| expected[*other].contains(*name));
-        let tangled: BTreeSet<&String> =
-            left.iter().copied().filter(|it| waits(it) && awaited(it)).collect();
-        if tangled.len() == left.len() {
+        let on_a_cycle: BTreeSet<&String> =
+            left.iter().copied().filter(|name| waits(name) && awaited(name)).collect();
+        if on_a_cycle.len() == left.len() {
             let names: Vec<&str> = left.into_iter().map(String::as_str).collect();
             let line =
                 || format!("the expected dependencies have a cycle among {}", names.join(", "));
             return Vec::from_iter((!names.is_empty()).then(line));
         }
-        left = tangled;
+        left = on_a_cycle;
     }
 }

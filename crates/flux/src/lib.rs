@@ -1,5 +1,5 @@
-//! Flux: from the root of each cluster to its units, and from those to steps, edits, root causes and
-//! a rehearsal.
+//! Flux: from the root of each cluster to its units, and from those to steps, edits, root causes
+//! and a rehearsal.
 
 mod address;
 mod baseline;
@@ -15,11 +15,13 @@ mod kit;
 mod live;
 mod load;
 mod lower;
+mod other_clusters;
 mod readers;
 mod references;
 mod rehearsal;
 mod root;
 mod rules;
+mod spec;
 
 pub use crate::engine::Flux;
 pub use crate::installation::{FluxVersion, InvalidVersion};

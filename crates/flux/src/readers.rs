@@ -5,12 +5,13 @@ use groundup_engine::readers::{
     Declaration, Folders, Method, Reader, Surroundings, Survey, down_to, is_the_top,
     repository_name,
 };
-use groundup_manifest::{Node, Object, path};
+use groundup_manifest::{Object, path};
 use groundup_needs::symbol;
 
 use crate::address::is_third_party;
 use crate::fleet::Fleet;
 use crate::kinds::{EXTENSIONS, KUSTOMIZE, SOURCE};
+use crate::spec::{ArtifactGenerator, Dependency, Source, SourceRef, path_of, url_of};
 
 pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
     let Survey { analysis, surroundings, declarations: all, .. } = *survey;
@@ -19,10 +20,10 @@ pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
     let mut readers = Vec::new();
     for declared in all.iter().filter(|declared| declared.object.is(KUSTOMIZE, "Kustomization")) {
         let unit = &declared.object;
-        let reference = unit.at("spec.sourceRef");
-        let is_a_patch = reference.is_null() && unit.at("spec.path").is_null();
+        let reference = &SourceRef::of(unit);
+        let is_a_patch = !reference.is_set && path_of(unit).is_null();
         let lookup = Lookup { fleet, surroundings, all, declared };
-        let mut read: Vec<(Folders, Method)> = match reference["kind"].text() {
+        let mut read: Vec<(Folders, Method)> = match reference.kind.text() {
             _ if is_a_patch || is_proved(fleet, declared) => Vec::new(),
             "ExternalArtifact" => lookup
                 .copied(reference)
@@ -30,7 +31,7 @@ pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
                 .map(|folders| (folders, Method::Plain))
                 .collect(),
             _ => {
-                let folders = lookup.folders(reference, unit.at("spec.path").text());
+                let folders = lookup.folders(reference, path_of(unit).text());
                 Vec::from_iter(folders.map(|folders| (folders, lookup.method())))
             }
         };
@@ -43,7 +44,8 @@ pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
         };
         readers.extend(read.into_iter().map(|(folders, method)| Reader {
             cluster: declared.cluster,
-            dependencies: matches!(method, Method::Engine(_)).then_some(dependencies),
+            dependencies:
+                matches!(method, Method::Engine(_)).then_some(Dependency::kinds_and_names),
             ..Reader::new(name.clone(), folders, method)
         }));
     }
@@ -55,7 +57,7 @@ fn is_proved(fleet: &Fleet, declared: &Declaration) -> bool {
     let clusters = fleet.clusters.iter().enumerate();
     let clusters = clusters.filter(|(index, _)| declared.cluster.is_none_or(|own| own == *index));
     let units = clusters.flat_map(|(_, member)| &member.loaded.units);
-    let is_it = |unit: &Object| match declared.cluster {
+    let is_declared_unit = |unit: &Object| match declared.cluster {
         Some(_) => unit.id() == declared.object.id(),
         // Another way to the same declaration, such as the overlay that bootstraps a cluster.
         None => {
@@ -69,7 +71,9 @@ fn is_proved(fleet: &Fleet, declared: &Declaration) -> bool {
                 })
         }
     };
-    units.filter(|unit| is_it(&unit.object)).any(|unit| fleet.builds_from_the_checkout(unit))
+    units
+        .filter(|unit| is_declared_unit(&unit.object))
+        .any(|unit| fleet.builds_from_the_checkout(unit))
 }
 
 /// Follows the source of one Kustomization to folders of this repository.
@@ -91,12 +95,12 @@ impl Lookup<'_> {
     }
 
     /// The folders here that the path `written` of the source `reference` may be.
-    fn folders(&self, reference: &Node, written: &str) -> Option<Folders> {
+    fn folders(&self, reference: &SourceRef, written: &str) -> Option<Folders> {
         let place = &self.declared.place;
         let bases = self.declared.cluster.map(|_| place.clone()).into_iter().chain(down_to(place));
         let sources = self.sources(reference);
-        let urls: Vec<&str> = sources.iter().map(|source| source.at("spec.url").text()).collect();
-        let is_ours = match reference["kind"].text() {
+        let urls: Vec<&str> = sources.iter().map(|source| url_of(source)).collect();
+        let is_ours = match reference.kind.text() {
             _ if urls.is_empty() => !is_the_top(written) || self.names_a_root_source(reference),
             "GitRepository" => urls.iter().any(|url| self.surroundings.may_be_ours(url, written)),
             "OCIRepository" if sources.iter().all(|source| self.is_a_public_release(source)) => {
@@ -119,73 +123,65 @@ impl Lookup<'_> {
     }
 
     /// The folders here that the GitRepository `reference` includes in its artifact.
-    fn included(&self, reference: &Node) -> Vec<(Folders, Method)> {
+    fn included(&self, reference: &SourceRef) -> Vec<(Folders, Method)> {
         let (unit, mut included) = (&self.declared.object, Vec::new());
-        let built = path::join("", unit.at("spec.path").text()).unwrap_or_default();
-        for entry in self.sources(reference).iter().flat_map(|it| it.at("spec.include").items()) {
-            let mut source = entry["repository"].clone();
-            source.set(&["kind"], text("GitRepository"));
-            let from = entry["fromPath"].text();
-            let to = entry["toPath"].non_empty().unwrap_or(source["name"].text());
+        let built = path::join("", path_of(unit).text()).unwrap_or_default();
+        for include in
+            self.sources(reference).into_iter().flat_map(|source| Source::parse(source).include)
+        {
+            let (source, from, to) = (include.repository, &include.from_path, &include.to_path);
             let within =
                 path::join("", to).and_then(|to| path::join(from, path::below(&to, &built)?));
             included.extend(match within {
-                Some(folder) => self.folders(&source, &folder).map(|it| (it, self.method())),
-                None => self.folders(&source, from).map(|it| (it, Method::Plain)),
+                Some(folder) => {
+                    self.folders(&source, &folder).map(|folders| (folders, self.method()))
+                }
+                None => self.folders(&source, from).map(|folders| (folders, Method::Plain)),
             });
         }
         included
     }
 
     /// The folders here that an ArtifactGenerator copies into the artifact `reference`.
-    fn copied(&self, reference: &Node) -> Vec<Folders> {
+    fn copied(&self, reference: &SourceRef) -> Vec<Folders> {
         let mut copied = Vec::new();
         for generator in self.objects().filter(|object| object.is(EXTENSIONS, "ArtifactGenerator"))
         {
-            let artifacts = generator.at("spec.artifacts").items().iter().filter(|artifact| {
-                symbol::may_equal(
-                    &artifact["name"].text().replace('{', "${"),
-                    reference["name"].text(),
-                )
+            let generator = ArtifactGenerator::parse(generator);
+            let artifacts = generator.artifacts.iter().filter(|artifact| {
+                symbol::may_equal(&artifact.name.replace('{', "${"), reference.name.text())
             });
-            copied.extend(artifacts.flat_map(|artifact| artifact["copy"].items()).filter_map(
-                |copy| {
-                    let (alias, pattern) =
-                        copy["from"].text().trim_start_matches('@').split_once('/')?;
-                    let mut sources = generator.at("spec.sources").items().iter();
-                    let source = sources.find(|source| source["alias"].text() == alias)?;
-                    let fixed = pattern
-                        .split_once(['*', '?', '['])
-                        .map_or(pattern, |(start, _)| path::parent(start));
-                    self.folders(source, &fixed.replace('{', "${"))
-                },
-            ));
+            copied.extend(artifacts.flat_map(|artifact| &artifact.copy).filter_map(|copy| {
+                let (alias, pattern) = copy.from.trim_start_matches('@').split_once('/')?;
+                let fixed = pattern
+                    .split_once(['*', '?', '['])
+                    .map_or(pattern, |(start, _)| path::parent(start));
+                self.folders(generator.source(alias)?, &fixed.replace('{', "${"))
+            }));
         }
         copied
     }
 
     /// Each source that `reference` may name. There are none if it is declared elsewhere.
-    fn sources(&self, reference: &Node) -> Vec<&Object> {
+    fn sources(&self, reference: &SourceRef) -> Vec<&Object> {
         let is_named = |source: &&Object| {
-            source.is(SOURCE, reference["kind"].text())
-                && symbol::may_equal(source.name(), reference["name"].text())
+            source.is(SOURCE, reference.kind.text())
+                && symbol::may_equal(source.name(), reference.name.text())
         };
         self.objects().filter(is_named).collect()
     }
 
     /// Whether `source` is another owner's, and is pulled with no login.
     fn is_a_public_release(&self, source: &Object) -> bool {
-        let (spec, url) = (&source["spec"], source.at("spec.url").text());
-        let has_a_login = !spec["secretRef"].is_null()
-            || !spec["serviceAccountName"].is_null()
-            || !matches!(spec["provider"].text(), "" | "generic");
+        let (spec, url) = (Source::parse(source), url_of(source));
+        let has_a_login = spec.has_secret_ref || spec.has_workload_identity;
         let mut roots = self.fleet.clusters.iter().map(|member| &member.cluster.root.source);
         !has_a_login && !symbol::is_in(url) && roots.all(|root| is_third_party(root, url))
     }
 
-    fn names_a_root_source(&self, reference: &Node) -> bool {
+    fn names_a_root_source(&self, reference: &SourceRef) -> bool {
         let mut sources = self.fleet.clusters.iter().flat_map(|member| &member.loaded.root_sources);
-        sources.any(|source| source.name == reference["name"].text())
+        sources.any(|source| source.name == reference.name.text())
     }
 
     /// The objects that may be on the same cluster as the Kustomization.
@@ -194,12 +190,4 @@ impl Lookup<'_> {
         let beside = self.all.iter().filter(move |other| own.is_none() || other.cluster == own);
         beside.map(|other| &other.object)
     }
-}
-
-/// The kind and name of each unit that `unit` depends on.
-fn dependencies(unit: &Object) -> Vec<(&str, &str)> {
-    let entries = unit.at("spec.dependsOn").items().iter();
-    entries
-        .map(|entry| (entry["kind"].non_empty().unwrap_or(unit.kind()), entry["name"].text()))
-        .collect()
 }

@@ -1,32 +1,35 @@
-//! The ConfigMaps and Secrets that a unit reads its settings from.
+//! The needs for the ConfigMaps and Secrets that Flux's objects name. `check` and `doctor` share
+//! them.
 
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::ObjectId;
 use groundup_model::{Need, Relation};
 use groundup_needs::config_need;
 
-/// Where a HelmRelease lists them.
-pub(crate) const VALUES_FROM: &str = "spec.valuesFrom";
-/// Where a Kustomization lists them.
-pub(crate) const SUBSTITUTE_FROM: &str = "spec.postBuild.substituteFrom";
+use crate::spec::{ConfigRef, HelmRelease, Kustomization, Source};
 
-/// Those that `unit` has in `list`, each with its entry.
-pub(crate) fn listed<'a>(
-    unit: &'a Object,
-    list: &'static str,
-) -> impl Iterator<Item = (ObjectId, &'a Node)> {
-    let id = |it: &Node| ObjectId::new("", it["kind"].text(), unit.namespace(), it["name"].text());
-    unit.at(list).items().iter().map(move |entry| (id(entry), entry))
+/// What a Kustomization reads before it builds: its decryption key and its variables.
+pub(crate) fn build_inputs(id: &ObjectId, spec: &Kustomization) -> Vec<Need> {
+    let key = config_need(id, Relation::DecryptsWith, "Secret", &id.namespace, &spec.key_name);
+    key.into_iter().chain(required(id, &spec.substitute_from, Relation::SubstitutesFrom)).collect()
 }
 
-/// A need for each that is not optional.
-pub(crate) fn needs(
-    unit: &Object,
-    list: &'static str,
+/// What a HelmRelease takes its values from.
+pub(crate) fn values_inputs(id: &ObjectId, spec: &HelmRelease) -> Vec<Need> {
+    required(id, &spec.values_from, Relation::TakesValuesFrom).collect()
+}
+
+/// The Secrets with which a source logs in and verifies what it fetches.
+pub(crate) fn source_credentials(source: &Source) -> impl Iterator<Item = Need> {
+    let (id, names) = (&source.id, source.secret_names.iter());
+    names.filter_map(move |name| config_need(id, Relation::Reads, "Secret", &id.namespace, name))
+}
+
+fn required(
+    unit: &ObjectId,
+    references: &[ConfigRef],
     relation: Relation,
 ) -> impl Iterator<Item = Need> {
-    let id = unit.id();
-    let required = listed(unit, list).filter(|(_, entry)| !entry["optional"].is_true());
-    required.filter_map(move |(from, entry)| {
-        config_need(&id, relation.clone(), &from.kind, &from.namespace, &entry["name"])
+    ConfigRef::required(references).filter_map(move |ConfigRef { id, name, .. }| {
+        config_need(unit, relation.clone(), &id.kind, &id.namespace, name)
     })
 }

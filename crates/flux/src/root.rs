@@ -3,7 +3,8 @@
 use groundup_manifest::{Node, Object, Origin, path};
 use groundup_repo::git_url::normalized;
 
-use crate::kinds::{KUSTOMIZE, SOURCE, source_id};
+use crate::kinds::{KUSTOMIZE, SOURCE};
+use crate::spec::{SourceRef, path_of, url_of};
 
 const FLUX_SYSTEM: &str = "flux-system";
 
@@ -28,7 +29,7 @@ pub(crate) enum RootKind {
     ByHand,
     /// Nothing declares it: a folder is applied as if one did.
     Bare,
-    /// The same, for a bootstrap kit, which is substituted and awaited.
+    /// Like `Bare`, for a bootstrap kit, whose root substitutes variables and waits.
     Kit,
 }
 
@@ -82,9 +83,8 @@ impl Root {
         prefix: &str,
         kind: RootKind,
     ) -> Option<Self> {
-        let entry =
-            path::join(prefix, kustomization.at("spec.path").text().trim_start_matches('/'))?;
-        let id = source_id(&kustomization, kustomization.at("spec.sourceRef"));
+        let entry = path::join(prefix, path_of(&kustomization).text().trim_start_matches('/'))?;
+        let id = SourceRef::of(&kustomization).id;
         let undeclared = || {
             Object::new(
                 &format!("{SOURCE}/v1"),
@@ -108,7 +108,7 @@ impl Root {
     }
 
     pub(crate) fn shares_the_source_of(&self, other: &Self) -> bool {
-        let url = |root: &Self| normalized(root.source.at("spec.url").text());
+        let url = |root: &Self| normalized(url_of(&root.source));
         self.source.id() == other.source.id() || url(self) == url(other)
     }
 
@@ -126,8 +126,8 @@ fn pair(namespace: &str, name: &str, source_kind: &str, path: &Node) -> [Object;
     let mut kustomization =
         Object::new(&format!("{KUSTOMIZE}/v1"), "Kustomization", namespace, name, origin);
     kustomization.set(&["spec", "path"], path.clone());
-    let reference =
-        [("kind", source_kind), ("name", name)].map(|(key, it)| (key, Node::string(it, origin)));
+    let reference = [("kind", source_kind), ("name", name)]
+        .map(|(key, value)| (key, Node::string(value, origin)));
     kustomization.set(&["spec", "sourceRef"], Node::mapping(reference, origin));
     [kustomization, Object::new(&format!("{SOURCE}/v1"), source_kind, namespace, name, origin)]
 }

@@ -1,10 +1,13 @@
 //! How Flux's controllers treat a unit. The model and a rehearsal both follow these.
 
-use groundup_manifest::{Node, Object};
+use std::collections::BTreeMap;
+
+use groundup_manifest::Object;
 use groundup_needs::Judge;
 
 use crate::installation::Installation;
 use crate::kinds::{KUSTOMIZE, OPERATOR};
+use crate::spec::{HelmAction, HelmRelease};
 
 /// Each stage dry-runs all its objects before it applies any, so one refusal holds back the stage.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,8 +19,20 @@ pub(crate) enum Stage {
 }
 
 impl Installation {
-    /// The stage in which `unit` applies `object`.
-    pub(crate) fn stage(&self, unit: &Object, object: &Object) -> Stage {
+    /// `objects`, grouped by the stage in which `unit` applies them.
+    pub(crate) fn stages<'a>(
+        &self,
+        unit: &Object,
+        objects: &'a [Object],
+    ) -> BTreeMap<Stage, Vec<&'a Object>> {
+        let mut stages: BTreeMap<Stage, Vec<&Object>> = BTreeMap::new();
+        for object in objects {
+            stages.entry(self.stage(unit, object)).or_default().push(object);
+        }
+        stages
+    }
+
+    fn stage(&self, unit: &Object, object: &Object) -> Stage {
         let rbac = |kind| object.is("rbac.authorization.k8s.io", kind);
         if object.is("", "Namespace")
             || object.is("apiextensions.k8s.io", "CustomResourceDefinition")
@@ -37,42 +52,33 @@ impl Installation {
     /// once, and does not wait for it again.
     pub(crate) fn awaits(&self, unit: &Object, object: &Object) -> bool {
         let policy = object.annotation("kustomize.toolkit.fluxcd.io/ssa");
-        let is_skipped = policy.is_some_and(|it| it.eq_ignore_ascii_case("IfNotPresent"));
+        let is_skipped = policy.is_some_and(|policy| policy.eq_ignore_ascii_case("IfNotPresent"));
         !is_skipped || unit.group() != KUSTOMIZE || self.waits_for_skipped_objects()
     }
 
     /// The rules by which Helm waits for `release`.
-    pub(crate) fn judge(&self, release: &Object) -> Judge {
+    pub(crate) fn judge(&self, release: &Object, spec: &HelmRelease) -> Judge {
         // No Flux that waits like Helm 4 still serves the beta versions.
         let beta = self.version.is_none() && release.version().contains("beta");
-        match &*release.at("spec.waitStrategy.name").exposed_text() {
+        match &*spec.wait_strategy.exposed_text() {
             "legacy" => Judge::Helm3,
             "" if beta || self.waits_like_helm_3() => Judge::Helm3,
             _ => Judge::Kstatus,
         }
     }
 
-    /// After how many failures that count `release` is given up, if ever. `RetryOnFailure` retries as
-    /// an upgrade, so from the second attempt on the upgrade's settings decide.
-    pub(crate) fn attempts(&self, release: &Object) -> Option<u32> {
-        let retries_in_place = |action: &Node| match action.at("strategy.name").non_empty() {
+    /// After how many failures that count `release` is given up, if ever. `RetryOnFailure` retries
+    /// as an upgrade, so from the second attempt on the upgrade's settings decide.
+    pub(crate) fn attempts(&self, release: &HelmRelease) -> Option<u32> {
+        let retries_in_place = |action: &HelmAction| match action.strategy.non_empty() {
             Some(strategy) => strategy == "RetryOnFailure",
             None => self.retries_releases_by_default(),
         };
-        let retries = |action: &Node| {
-            u32::try_from(action.at("remediation.retries").as_int().unwrap_or(0)).ok()
-        };
-        let (install, upgrade) = (release.at("spec.install"), release.at("spec.upgrade"));
+        let HelmRelease { install, upgrade, .. } = release;
         match retries_in_place(install) {
             true if retries_in_place(upgrade) => None,
-            true => Some(retries(upgrade)?.saturating_add(2)),
-            false => Some(retries(install)?.saturating_add(1)),
+            true => Some(upgrade.retries?.saturating_add(2)),
+            false => Some(install.retries?.saturating_add(1)),
         }
     }
-}
-
-pub(crate) fn is_suspended(object: &Object) -> bool {
-    object.at("spec.suspend").is_true()
-        || (object.group() == OPERATOR
-            && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
 }

@@ -5,92 +5,105 @@ use std::sync::Arc;
 use groundup_fetch::Wanted;
 use groundup_helm::metadata;
 use groundup_manifest::secret::{self, expose};
-use groundup_manifest::{File, Node, Object, ObjectId, Tree, path, to_yaml};
+use groundup_manifest::{File, Node, ObjectId, Tree, path, to_yaml};
 use groundup_repo::Repository;
 use groundup_repo::charts::{Chart, Files};
 
-use crate::address::wanted;
-use crate::kinds::source_id;
-use crate::load::{Loaded, Loader};
+use crate::load::{Loaded, Loader, SourceError};
 use crate::root::RootKind;
+use crate::spec::{ChartSpec, HelmRelease, Source};
 
 /// Where to look for a chart's files.
 pub(super) enum Place {
     /// A folder of a Git source or an artifact.
     Folder(Arc<Tree>, String),
     Published(Wanted),
-    Nowhere(String),
+    Nowhere(ChartError),
 }
 
-/// The reference to the source that the release waits for.
-pub(crate) fn chart_source(release: &Object) -> &Node {
-    release["spec"].get("chartRef").unwrap_or(release.at("spec.chart.spec.sourceRef"))
+/// Why a chart's files are not available.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum ChartError {
+    #[error("its source is not declared")]
+    UndeclaredSource,
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    /// The repository's reason why there is no chart to read.
+    #[error("{0}")]
+    NoChart(String),
+    #[error("its values file {0} is absent")]
+    NoValuesFile(String),
+    #[error(transparent)]
+    InvalidValuesFile(#[from] groundup_manifest::Error),
 }
 
 /// The chart of `release`, its source, and the chart's path or name in that source.
-pub(crate) fn reference(loaded: &Loaded, release: &Object) -> (Chart, ObjectId, String) {
-    let mut source = source_id(release, chart_source(release));
-    let mut spec = release.at("spec.chart.spec");
-    if let Some(helm_chart) = loaded.get(&source).filter(|it| it.kind() == "HelmChart") {
-        spec = &helm_chart["spec"];
-        source = source_id(helm_chart, &spec["sourceRef"]);
-    }
-    let declared = loaded.get(&source).map(|it| &it["spec"]);
-    let address = declared.map_or("", |it| it["url"].text());
-    let (path, version) = match (source.kind.as_str(), declared) {
-        ("OCIRepository", Some(it)) => (address, it.at("ref.tag").text()),
+pub(crate) fn chart_of(loaded: &Loaded, release: &HelmRelease) -> (Chart, ObjectId, String) {
+    let helm_chart = loaded
+        .get(&release.source.id)
+        .filter(|source| source.kind() == "HelmChart")
+        .map(Source::parse);
+    let (spec, source) = match &helm_chart {
+        Some(helm_chart) => (&helm_chart.chart, helm_chart.source.id.clone()),
+        None => (&release.chart, release.source.id.clone()),
+    };
+    let declared = loaded.get(&source).map(Source::parse);
+    let address = declared.as_ref().map_or("", |declared| declared.url.text());
+    let (path, version) = match (source.kind.as_str(), &declared) {
+        ("OCIRepository", Some(declared)) => (address, declared.tag()),
         ("OCIRepository" | "ExternalArtifact", _) => (source.name.as_str(), ""),
-        _ => (spec["chart"].text(), spec["version"].text()),
+        _ => (spec.name.text(), spec.version.text()),
     };
     let name = secret::map(path, |path| path::file_name(path.trim_end_matches(['/', '.'])).into());
     let name = Some(name.as_str()).filter(|name| !name.is_empty());
-    let origin = spec["chart"].origin.or(&chart_source(release).origin);
+    let origin = spec.name.origin.or(&release.source.origin);
     let chart = Chart::new(name.unwrap_or(&source.name), address, version, origin);
-    let path = spec["chart"].text().to_owned();
+    let path = spec.name.text().to_owned();
     (chart, source, path)
 }
 
-pub(super) fn locate(loader: &mut Loader, release: &Object) -> (Chart, Place) {
-    let (chart, id, path) = reference(&loader.loaded, release);
+pub(super) fn locate(loader: &mut Loader, release: &HelmRelease) -> (Chart, Place) {
+    let (chart, id, path) = chart_of(&loader.loaded, release);
     let place = match (id.kind.as_str(), loader.loaded.get(&id)) {
         ("HelmRepository", Some(source)) => Place::Published(Wanted::Chart {
             repository: chart.address.clone(),
             name: path,
             version: chart.version.clone(),
-            insecure: source.at("spec.insecure").is_true(),
+            insecure: Source::parse(source).insecure,
         }),
-        ("OCIRepository", Some(source)) => {
-            wanted(source).map_or_else(Place::Nowhere, Place::Published)
-        }
-        _ => match loader.files_of(&id, &path) {
+        ("OCIRepository", Some(source)) => match Source::parse(source).wanted() {
+            Ok(wanted) => Place::Published(wanted),
+            Err(error) => Place::Nowhere(SourceError::from(error).into()),
+        },
+        _ => match loader.sources.files_of(&loader.loaded, &id, &path) {
             Some(Ok(tree)) => {
                 Place::Folder(tree, path::join("", &expose(&path)).unwrap_or_default())
             }
-            Some(Err(unavailable)) => Place::Nowhere(unavailable.why),
-            None => Place::Nowhere("its source is not declared".into()),
+            Some(Err(unavailable)) => Place::Nowhere(unavailable.why.into()),
+            None => Place::Nowhere(ChartError::UndeclaredSource),
         },
     };
     (chart, place)
 }
 
 impl Place {
-    /// The chart's files, or why they are not at hand.
+    /// The chart's files, or why they are not available.
     pub(super) fn open(
         &self,
         chart: &Chart,
         local: &LocalCharts,
         repository: &Repository,
-    ) -> Result<Files, String> {
-        match self {
-            Self::Nowhere(why) => Err(why.clone()),
+    ) -> Result<Files, ChartError> {
+        let files = match self {
+            Self::Nowhere(error) => return Err(error.clone()),
             Self::Folder(tree, folder) => Files::within(tree, folder),
             Self::Published(wanted) => match local.find(chart, repository) {
-                Some(folder) => {
-                    Ok(Files { stand_in: true, ..Files::within(&repository.tree, folder)? })
-                }
+                Some(folder) => Files::within(&repository.tree, folder)
+                    .map(|files| Files { stand_in: true, ..files }),
                 None => Files::whole(repository.remotes.get(wanted)),
             },
-        }
+        };
+        files.map_err(ChartError::NoChart)
     }
 }
 
@@ -106,7 +119,7 @@ impl LocalCharts {
         let folders = tree
             .files()
             .filter(|(file, _)| path::file_name(file) == "Chart.yaml")
-            .map(|(it, _)| path::parent(it));
+            .map(|(file, _)| path::parent(file));
         let named = folders.filter_map(|folder| {
             Some((metadata(&Files::within(tree, folder).ok()?.tree).ok()?.name, folder.into()))
         });
@@ -124,10 +137,11 @@ impl LocalCharts {
 }
 
 /// `valuesFiles` take the place of the chart's own `values.yaml`.
-pub(super) fn with_values_files(files: Files, chart_spec: &Node) -> Result<Files, String> {
-    let Some(listed) = chart_spec.get("valuesFiles").filter(|it| !it.items().is_empty()) else {
+pub(super) fn with_values_files(files: Files, chart: &ChartSpec) -> Result<Files, ChartError> {
+    let listed = &chart.values_files;
+    if listed.items().is_empty() {
         return Ok(files);
-    };
+    }
     let source = files
         .surroundings
         .as_ref()
@@ -136,14 +150,12 @@ pub(super) fn with_values_files(files: Files, chart_spec: &Node) -> Result<Files
     let mut values = Node::empty_mapping(&listed.origin);
     for name in listed.items().iter().map(Node::text) {
         match path::join("", &expose(name))
-            .and_then(|it| source.file(&it))
+            .and_then(|file| source.file(&file))
             .map(|file| file.documents())
         {
-            Some(documents) => {
-                documents.map_err(|it| it.to_string())?.iter().for_each(|it| values.overlay(it))
-            }
-            None if chart_spec["ignoreMissingValuesFiles"].is_true() => {}
-            None => return Err(format!("its values file {name} is absent")),
+            Some(documents) => documents?.iter().for_each(|document| values.overlay(document)),
+            None if chart.ignore_missing_values_files => {}
+            None => return Err(ChartError::NoValuesFile(name.into())),
         }
     }
     let mut tree = Tree::clone(&files.tree);

@@ -1,42 +1,43 @@
 //! The values of a HelmRelease: `valuesFrom`, and then its own.
 
 use groundup_helm::{set_literal_value, set_value};
-use groundup_manifest::{Dialect, Error, Node, Object, ObjectId, Value, parse_embedded};
+use groundup_manifest::{Dialect, Error, Node, Object, Value, parse_embedded};
 use groundup_model::Unseen;
 use groundup_repo::charts::Values;
 use groundup_repo::config_data;
 
 use crate::load::Loaded;
-use crate::references::{self, VALUES_FROM};
+use crate::spec::{ConfigRef, HelmRelease};
 
-pub(crate) fn values_of(loaded: &Loaded, release: &Object) -> Values {
+pub(crate) fn values_of(loaded: &Loaded, release: &Object, spec: &HelmRelease) -> Values {
     let mut values = Values::none(release.place());
-    let (targeted, whole): (Vec<_>, Vec<_>) = references::listed(release, VALUES_FROM)
-        .partition(|(_, entry)| entry["targetPath"].non_empty().is_some());
-    whole.iter().for_each(|(id, entry)| add(&mut values, loaded, id, entry));
-    if let Some(inline) = release["spec"].get("values").filter(|it| it.as_mapping().is_some()) {
-        values.tree.overlay(inline);
+    let (targeted, whole): (Vec<_>, Vec<_>) =
+        spec.values_from.iter().partition(|entry| entry.target_path.non_empty().is_some());
+    whole.iter().for_each(|entry| add(&mut values, loaded, entry));
+    if spec.values.as_mapping().is_some() {
+        values.tree.overlay(&spec.values);
     }
-    targeted.iter().for_each(|(id, entry)| add(&mut values, loaded, id, entry));
+    targeted.iter().for_each(|entry| add(&mut values, loaded, entry));
     values
 }
 
-fn add(values: &mut Values, loaded: &Loaded, id: &ObjectId, entry: &Node) {
-    if let Err(error) = try_add(values, loaded, id, entry) {
+fn add(values: &mut Values, loaded: &Loaded, reference: &ConfigRef) {
+    if let Err(error) = try_add(values, loaded, reference) {
         values.fault.get_or_insert(error);
     }
 }
 
-fn try_add(values: &mut Values, loaded: &Loaded, id: &ObjectId, entry: &Node) -> Result<(), Error> {
-    let key = entry["valuesKey"].non_empty().unwrap_or("values.yaml");
+fn try_add(values: &mut Values, loaded: &Loaded, reference: &ConfigRef) -> Result<(), Error> {
+    let ConfigRef { id, entry, .. } = reference;
+    let key = reference.values_key.non_empty().unwrap_or("values.yaml");
     let data = loaded.get(id).and_then(config_data);
     let value = match data.map(|data| data.into_iter().rfind(|(name, _)| *name == key)) {
-        Some(None) if entry["optional"].is_true() => return Ok(()),
+        Some(None) if reference.optional => return Ok(()),
         Some(None) => return Err(Error::new(&entry.origin, format!("{id} has no key {key}"))),
         found => found.flatten().and_then(|(_, value)| value),
     };
-    match (entry["targetPath"].non_empty(), value) {
-        (Some(path), Some(value)) if id.kind == "ConfigMap" && !entry["literal"].is_true() => {
+    match (reference.target_path.non_empty(), value) {
+        (Some(path), Some(value)) if id.kind == "ConfigMap" && !reference.literal => {
             set_value(&mut values.tree, path, &value)
         }
         (Some(path), value) => {
@@ -49,7 +50,8 @@ fn try_add(values: &mut Values, loaded: &Loaded, id: &ObjectId, entry: &Node) ->
             )
         }
         (None, Some(text)) => {
-            let maps = documents(&text)?.into_iter().filter(|it| it.as_mapping().is_some());
+            let maps =
+                documents(&text)?.into_iter().filter(|document| document.as_mapping().is_some());
             maps.for_each(|map| values.tree.overlay(&map));
             Ok(())
         }
@@ -68,10 +70,11 @@ fn documents(text: &Node) -> Result<Vec<Node>, Error> {
         return Ok(values);
     }
     let with_marks = parse_embedded(text, Dialect::Kubectl).ok().filter(|all| *all == values);
-    Ok(with_marks.unwrap_or_else(|| values.iter().map(|it| marked(it, "")).collect()))
+    Ok(with_marks.unwrap_or_else(|| values.iter().map(|document| marked(document, "")).collect()))
 }
 
-/// Each value is labelled by its path. A switch is no secret, and no message shows one.
+/// Each value is labelled by its path. Booleans stay unmarked: they are no secrets, and no message
+/// shows one.
 fn marked(node: &Node, path: &str) -> Node {
     match &node.value {
         Value::Mapping(map) => {

@@ -4,19 +4,20 @@ use groundup_manifest::{Node, Object, Tree, path};
 use groundup_needs::defaulted;
 use groundup_repo::Repository;
 
+use super::candidates::{Document, prefix_for};
 use super::undeclared::root_of_folder;
-use super::{Clue, prefix_for};
-use crate::kinds::{KUSTOMIZE, OPERATOR, source_id};
+use crate::kinds::{KUSTOMIZE, OPERATOR};
 use crate::root::{Root, RootKind, default_namespace};
+use crate::spec::{SourceRef, path_of, url_of};
 
 /// The roots of clusters, and all the Kustomizations that apply themselves.
-pub(super) fn roots(repository: &Repository, clues: &[Clue]) -> (Vec<Root>, Vec<Root>) {
+pub(super) fn roots(repository: &Repository, documents: &[Document]) -> (Vec<Root>, Vec<Root>) {
     let tree = &repository.tree;
-    let (mut roots, by_hand): (Vec<Root>, Vec<Root>) = clues
+    let (mut roots, by_hand): (Vec<Root>, Vec<Root>) = documents
         .iter()
-        .filter_map(|(file, object)| self_applying(tree, clues, file, object))
+        .filter_map(|(file, object)| self_applying(tree, documents, file, object))
         .partition(|root| root.kind == RootKind::Bootstrap);
-    roots.extend(clues.iter().filter_map(|(file, object)| {
+    roots.extend(documents.iter().filter_map(|(file, object)| {
         let instance = instance_spec(object)?;
         let prefix = prefix_for(tree, file, instance["sync"].get("path")?)?;
         Root::of_instance(instance, default_namespace(object), prefix)
@@ -29,11 +30,11 @@ pub(super) fn roots(repository: &Repository, clues: &[Clue]) -> (Vec<Root>, Vec<
     );
 
     let stands_alone = |root: &&Root| {
-        let has_a_source = root.source.at("spec.url").non_empty().is_some();
+        let has_a_source = !url_of(&root.source).is_empty();
         (has_a_source || root.entry.contains("flux") || root.entry.contains("cluster"))
             && !roots.iter().any(|other| other.encloses(root) || root.encloses(other))
             && !by_hand.iter().any(|outer| outer.encloses(root))
-            && !is_applied_by_another(clues, root)
+            && !is_applied_by_another(documents, root)
     };
     let alone: Vec<Root> = by_hand.iter().filter(stands_alone).cloned().collect();
     roots.extend(alone);
@@ -52,37 +53,37 @@ fn instance_spec(object: &Object) -> Option<&Node> {
 }
 
 /// The root that `object` is, if it is a Kustomization that applies its own file.
-fn self_applying(tree: &Tree, clues: &[Clue], file: &str, object: &Object) -> Option<Root> {
-    if !object.is(KUSTOMIZE, "Kustomization") || object["spec"].get("sourceRef").is_none() {
+fn self_applying(tree: &Tree, documents: &[Document], file: &str, object: &Object) -> Option<Root> {
+    if !object.is(KUSTOMIZE, "Kustomization") || !SourceRef::of(object).is_set {
         return None;
     }
     let bootstrapped = path::file_name(file) == "gotk-sync.yaml";
     let kind = if bootstrapped { RootKind::Bootstrap } else { RootKind::ByHand };
     let kustomization = defaulted(object.clone(), default_namespace(object));
-    let wanted = source_id(&kustomization, kustomization.at("spec.sourceRef"));
-    let prefix = prefix_for(tree, file, object.at("spec.path"))?;
+    let wanted = SourceRef::of(&kustomization).id;
+    let prefix = prefix_for(tree, file, path_of(object))?;
     let root = Root::new(kustomization.clone(), None, prefix, kind.clone())?;
     // A path such as `./` or `./kubernetes` holds most files, and may as well be one of another
     // repository.
     let near_the_top =
-        path::below(&root.entry, file).is_some_and(|it| it.matches('/').count() <= 1);
+        path::below(&root.entry, file).is_some_and(|relative| relative.matches('/').count() <= 1);
     if !bootstrapped && (root.entry == prefix || !near_the_top) {
         return None;
     }
-    let near = clues
+    let near = documents
         .iter()
         .filter(|(other, _)| *other == file || path::below(&root.entry, other).is_some());
-    let mut sources = near.map(|(_, it)| defaulted(it.clone(), kustomization.namespace()));
+    let mut sources = near.map(|(_, source)| defaulted(source.clone(), kustomization.namespace()));
     Root::new(kustomization.clone(), sources.find(|source| source.id() == wanted), prefix, kind)
 }
 
 /// An application's Kustomization may lie in its own folder, and be listed by a parent all the
 /// same.
-fn is_applied_by_another(clues: &[Clue], root: &Root) -> bool {
-    let others = clues.iter().filter(|(file, it)| {
-        it.is(KUSTOMIZE, "Kustomization") && path::below(&root.entry, file).is_none()
+fn is_applied_by_another(documents: &[Document], root: &Root) -> bool {
+    let others = documents.iter().filter(|(file, other)| {
+        other.is(KUSTOMIZE, "Kustomization") && path::below(&root.entry, file).is_none()
     });
     let mut folders =
-        others.filter_map(|(_, it)| path::join(&root.prefix, it.at("spec.path").text()));
+        others.filter_map(|(_, other)| path::join(&root.prefix, path_of(other).text()));
     folders.any(|folder| folder != root.prefix && path::below(&folder, &root.entry).is_some())
 }

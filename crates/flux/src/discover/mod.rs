@@ -1,16 +1,17 @@
 //! Finding the clusters of a repository.
 
+mod candidates;
 mod declared;
-pub(crate) mod others;
+
 mod undeclared;
 
 use std::collections::BTreeMap;
 
-use groundup_manifest::{Node, Object, Tree, path};
+use groundup_manifest::{Object, Tree, path};
 use groundup_repo::config::{self, ClusterConfig, Declared};
 use groundup_repo::{Failure, Repository};
-use rayon::prelude::*;
 
+use self::candidates::flux_documents;
 use crate::installation::FluxVersion;
 use crate::kinds::{KUSTOMIZE, OPERATOR};
 use crate::root::Root;
@@ -29,16 +30,13 @@ pub(crate) struct Cluster {
     pub declared: Vec<Declared>,
 }
 
-/// A document that may tell of a root, and the path of its file.
-type Clue<'a> = (&'a str, Object);
-
 /// The clusters of the repository. There are none if it does not use Flux.
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
     let Repository { tree, options, config, entry, .. } = repository;
-    let clues = clues(tree);
-    let (mut roots, by_hand) = declared::roots(repository, &clues);
+    let documents = flux_documents(tree);
+    let (mut roots, by_hand) = declared::roots(repository, &documents);
     if entry.is_none() {
-        roots.extend(undeclared::roots(repository, &clues, &roots));
+        roots.extend(undeclared::roots(repository, &documents, &roots));
     }
     roots.sort_by(|a, b| a.entry.cmp(&b.entry));
     roots.dedup_by(|a, b| a.entry == b.entry);
@@ -54,7 +52,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     let uses_flux = !(roots.is_empty() && starts.is_empty())
         || options.engine_version.is_some()
         || config.engine_version.is_some()
-        || clues.iter().any(|(_, it)| it.group().contains("fluxcd."));
+        || documents.iter().any(|(_, object)| object.group().contains("fluxcd."));
     if let Some(asked) = entry.as_ref().filter(|_| uses_flux) {
         let entry = entry_folder(tree, asked)?;
         starts.retain(|(root, _)| root.entry == entry);
@@ -64,14 +62,16 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     } else if starts.is_empty() {
         starts = roots.iter().map(|root| (root.clone(), None)).collect();
     }
-    if starts.is_empty() && clues.iter().any(|(_, it)| it.is(KUSTOMIZE, "Kustomization")) {
+    if starts.is_empty()
+        && documents.iter().any(|(_, object)| object.is(KUSTOMIZE, "Kustomization"))
+    {
         return Err(DiscoveryError::NoRoot.into());
     }
     let cluster = |(root, own): (Root, Option<&ClusterConfig>)| {
-        let vars = [Some(&config.vars), own.map(|it| &it.vars), Some(&options.vars)];
+        let vars = [Some(&config.vars), own.map(|own| &own.vars), Some(&options.vars)];
         let folder = if root.entry.is_empty() { "." } else { &root.entry };
         Ok(Cluster {
-            name: own.and_then(|it| it.name.clone()).unwrap_or_else(|| folder.into()),
+            name: own.and_then(|own| own.name.clone()).unwrap_or_else(|| folder.into()),
             outer_roots: by_hand
                 .iter()
                 .filter(|outer| outer.encloses(&root) && outer.shares_the_source_of(&root))
@@ -79,14 +79,14 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
                 .collect(),
             neighbours: roots
                 .iter()
-                .map(|it| it.entry.clone())
-                .filter(|it| *it != root.entry)
+                .map(|other| other.entry.clone())
+                .filter(|entry| *entry != root.entry)
                 .collect(),
             flux_version: version(repository, own)?,
             vars: vars.into_iter().flatten().flat_map(BTreeMap::clone).collect(),
             declared: [&config.baseline]
                 .into_iter()
-                .chain(own.map(|it| &it.baseline))
+                .chain(own.map(|own| &own.baseline))
                 .cloned()
                 .collect(),
             root,
@@ -100,28 +100,6 @@ fn entry_folder(tree: &Tree, asked: &str) -> Result<String, Failure> {
     path::join("", asked)
         .filter(holds_yaml)
         .ok_or_else(|| DiscoveryError::NoManifests(asked.into()).into())
-}
-
-fn clues(tree: &Tree) -> Vec<Clue<'_>> {
-    let files: Vec<_> = tree.files().filter(|(file, _)| path::is_yaml(file)).collect();
-    let telling = files.into_par_iter().filter(|(_, file)| {
-        let words = [".toolkit.fluxcd.io/v", "fluxcd.controlplane.io/v", "sync:"];
-        file.text().is_ok_and(|text| words.iter().any(|word| text.contains(word)))
-    });
-    let documents = telling.flat_map_iter(|(path, file)| {
-        file.documents().into_iter().flatten().map(move |document| (path, Object(document.clone())))
-    });
-    documents.collect()
-}
-
-/// The folder, at or above `file`, from which `wanted` leads to a folder. A source may be published
-/// from a subfolder of the repository.
-fn prefix_for<'a>(tree: &Tree, file: &'a str, wanted: &Node) -> Option<&'a str> {
-    let mut prefixes = [""].into_iter().chain(path::folders(file));
-    prefixes.find(|prefix| {
-        path::join(prefix, wanted.text().trim_start_matches('/'))
-            .is_some_and(|it| tree.is_folder(&it))
-    })
 }
 
 /// The version that the command line gives, or else the cluster's `own` table, or else the file.

@@ -7,14 +7,10 @@ use groundup_manifest::edit::Key;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Link, Relation};
 
-use super::Scene;
+use super::context::EditContext;
 use crate::kinds::{HELM, KUSTOMIZE};
-
-/// What an entry of `dependsOn` names.
-pub(crate) fn dependency(unit: &Object, entry: &Node) -> ObjectId {
-    unit.group_kind()
-        .named(entry["namespace"].non_empty().unwrap_or(unit.namespace()), entry["name"].text())
-}
+use crate::load::LoadedUnit;
+use crate::spec::Dependency;
 
 /// How `from` names `other` in its `dependsOn`.
 pub(super) fn reference(from: &Object, other: &ObjectId) -> Node {
@@ -25,198 +21,179 @@ pub(super) fn reference(from: &Object, other: &ObjectId) -> Node {
     entry
 }
 
-/// Where an item of the list `key` is written, be it in its unit's own file or in a patch.
-pub(super) fn spot_of(draft: &Draft, key: &str, item: &Node) -> Option<Spot> {
+/// Where the item of the list `key` with this `name` is written: in its unit's own file, or in a
+/// patch.
+fn spot_of(draft: &Draft, key: &str, name: &Node) -> Option<Spot> {
     let is_the_name = |path: &[Key], node: &Node| {
-        let is_written_so = node.text() == item["name"].text() || node.text().contains("${");
+        let is_written_so = node.text() == name.text() || node.text().contains("${");
         is_written_so
-            && matches!(path, [.., list, Key::Index(_), name] if *list == key.into() && *name == "name".into())
+            && matches!(path, [.., list, Key::Index(_), last] if *list == key.into() && *last == "name".into())
     };
-    draft.find(&item["name"].origin, is_the_name).map(Spot::parent)
+    draft.find(&name.origin, is_the_name).map(Spot::parent)
 }
 
-impl Scene<'_> {
-    pub(super) fn dropped_dependencies(&self) -> Vec<Candidate> {
-        let mut candidates = Vec::new();
-        for unit in self.named_units().map(|it| &it.object) {
-            let entries = unit.at("spec.dependsOn").items().iter();
-            for entry in entries
-                .filter(|it| self.rests_on(&it["name"].origin) && self.names(&dependency(unit, it)))
-            {
-                candidates.extend(self.dropping(unit, entry));
-                // What it came after by way of that one, it can still come after.
-                let Some(other) = self.unit(&dependency(unit, entry)).map(|it| &it.object) else {
-                    continue;
-                };
-                let [inherited] = other.at("spec.dependsOn").items() else { continue };
-                let inherited = dependency(other, inherited);
-                let summary = format!(
-                    "make {} depend on {} in place of {}",
-                    short(unit),
-                    inherited.name,
-                    other.name()
-                );
-                let is_new = unit
-                    .at("spec.dependsOn")
-                    .items()
-                    .iter()
-                    .all(|it| dependency(unit, it) != inherited);
-                let change = |draft: &mut Draft| {
-                    retarget(draft, unit, entry, &inherited).filter(|()| is_new)
-                };
-                let candidate = self.candidate(summary, change);
-                candidates
-                    .extend(candidate.map(|it| it.dropping(other.id()).ranked(Rank::Correction)));
-            }
-        }
-        candidates
-    }
-
-    pub(super) fn dropping(&self, unit: &Object, entry: &Node) -> Option<Candidate> {
-        let summary = format!("remove `dependsOn: {}` from {}", entry["name"].text(), short(unit));
-        self.candidate(summary, |draft| draft.remove(&spot_of(draft, "dependsOn", entry)?))
-            .map(|it| it.dropping(dependency(unit, entry)))
-    }
-
-    /// Making the waiter come after the supplier, at whichever level both have a unit of one kind.
-    pub(super) fn orderings(&self) -> Vec<Candidate> {
-        let (Some(waiter), Some(supplier)) = (self.waiters().next(), self.supplier()) else {
-            return Vec::new();
+pub(super) fn dropped_dependencies(context: &EditContext) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for unit in context.named_units() {
+        let name = short(&unit.object);
+        let is_on_the_chain = |entry: &&Dependency| {
+            context.rests_on(&entry.target.name.origin) && context.names(&entry.id)
         };
-        let outer = self.kustomization(waiter).zip(self.kustomization(supplier));
-        let mut candidates = Vec::new();
-        for (later, earlier) in [(waiter, supplier)].into_iter().chain(outer) {
-            let (later, earlier) = (&later.object, &earlier.object);
-            if later.group() != earlier.group()
-                || later == earlier
-                || ![HELM, KUSTOMIZE].contains(&later.group())
-            {
+        for entry in unit.spec.depends_on.iter().filter(is_on_the_chain) {
+            let summary = format!("remove `dependsOn: {}` from {name}", entry.id.name);
+            let removal = context.candidate(summary, |draft| remove_dependency(draft, entry));
+            candidates.extend(removal.map(|candidate| candidate.dropping(entry.id.clone())));
+
+            // It can still depend on what the dropped dependency itself depends on.
+            let Some(other) = context.unit(&entry.id) else { continue };
+            let [Dependency { id: inherited, .. }] = other.spec.depends_on.as_slice() else {
                 continue;
-            }
-            let waits = earlier.group() == HELM
-                || earlier.at("spec.wait").is_true()
-                || !earlier.at("spec.healthChecks").items().is_empty();
-            candidates.extend(self.ordering(later, earlier, false));
-            candidates.extend((!waits).then(|| self.ordering(later, earlier, true)).flatten());
-        }
-        candidates
-    }
-
-    /// Puts `later` after `earlier`, and takes away the opposite order.
-    pub(super) fn ordering(
-        &self,
-        later: &Object,
-        earlier: &Object,
-        with_a_wait: bool,
-    ) -> Option<Candidate> {
-        let entry_for = |unit: &'_ Object, other: &Object| {
-            unit.at("spec.dependsOn")
-                .items()
-                .iter()
-                .find(|it| dependency(unit, it) == other.id())
-                .cloned()
-        };
-        let (mut draft, mut orders) = (self.draft.clone(), Vec::new());
-        let (later_at, earlier_at) = (draft.source(later), draft.source(earlier));
-        if let Some(opposite) = entry_for(earlier, later) {
-            draft.remove(&spot_of(&draft, "dependsOn", &opposite)?)?;
-            orders.push(format!("remove `dependsOn: {}` from {}", later.name(), short(earlier)));
-        }
-        if entry_for(later, earlier).is_none() {
-            draft.append(&later_at?.at("spec.dependsOn"), &reference(later, &earlier.id()))?;
-            orders.push(format!("add `dependsOn: {}` to {}", earlier.name(), short(later)));
-        }
-        if with_a_wait {
-            draft.set(&earlier_at?.at("spec.wait"), &plain("true"))?;
-            orders.push(format!("set `wait: true` on {}", short(earlier)));
-        }
-        let only_adds = orders.len() == 1 && entry_for(later, earlier).is_none();
-        let pattern = only_adds.then(|| format!("after {}", earlier.id()));
-        (!orders.is_empty())
-            .then(|| Candidate { pattern, ..Candidate::new(orders.join(", and "), draft) })
-    }
-
-    pub(super) fn retries(&self) -> Vec<Candidate> {
-        let retrying = |release: &Object| {
-            let summary = format!(
-                "give {} retries without end, by `install.remediation.retries: -1`",
-                short(release)
-            );
-            let candidate =
-                self.setting(summary, release, "spec.install.remediation.retries", &plain("-1"))?;
-            Some(Candidate {
-                pattern: Some("retries".into()),
-                ..candidate.ranked(Rank::Workaround)
-            })
-        };
-        self.waiters()
-            .filter(|it| it.object.group() == HELM)
-            .filter_map(|it| retrying(&it.object))
-            .collect()
-    }
-
-    pub(super) fn dropped_waits(&self) -> Vec<Candidate> {
-        let mut candidates = Vec::new();
-        for unit in self.named_units().map(|it| &it.object) {
-            let (name, wait) = (short(unit), unit.at("spec.wait"));
-            let mut own = Vec::new();
-            let waits = |link: &Link| {
-                matches!(
-                    link.relation,
-                    Relation::WaitsFor | Relation::WaitsForHook(_) | Relation::WaitsForOwnPods
-                ) && link.subject.names(&unit.id())
             };
-            if unit.group() == HELM && self.links().any(waits) {
-                own.push(self.setting(
-                    format!("set `install.disableWait: true` on {name}"),
-                    unit,
-                    "spec.install.disableWait",
-                    &plain("true"),
-                ));
-            }
-            if wait.is_true() && self.rests_on(&wait.origin) {
-                own.push(self.setting(
-                    format!("set `wait: false` on {name}"),
-                    unit,
-                    "spec.wait",
-                    &plain("false"),
-                ));
-            }
-            for check in
-                unit.at("spec.healthChecks").items().iter().filter(|it| self.rests_on(&it.origin))
-            {
-                let summary = format!(
-                    "remove the health check of {} {} from {name}",
-                    check["kind"].text(),
-                    check["name"].text()
-                );
-                own.push(self.candidate(summary, |draft| {
-                    draft.remove(&spot_of(draft, "healthChecks", check)?)
-                }));
-            }
-            let danger = format!("{name} is then Ready before what it applies is");
+            let summary = format!(
+                "make {name} depend on {} in place of {}",
+                inherited.name,
+                other.object.name()
+            );
+            let is_new = unit.spec.dependency_on(inherited).is_none();
+            let candidate = context
+                .candidate(summary, |draft| retarget(draft, entry, inherited).filter(|()| is_new));
             candidates.extend(
-                own.into_iter()
-                    .flatten()
-                    .map(|it| it.ranked(Rank::LastResort).endangering(&danger)),
+                candidate.map(|candidate| candidate.dropping(other.id()).ranked(Rank::Correction)),
             );
         }
-        candidates
     }
+    candidates
+}
+
+/// Making the waiter come after the supplier, at whichever level both have a unit of one kind.
+pub(super) fn ordering_edits(context: &EditContext) -> Vec<Candidate> {
+    let (Some(waiter), Some(supplier)) = (context.waiters().next(), context.supplier()) else {
+        return Vec::new();
+    };
+    let outer = context.kustomization(waiter).zip(context.kustomization(supplier));
+    let mut candidates = Vec::new();
+    for (later, earlier) in [(waiter, supplier)].into_iter().chain(outer) {
+        let group = later.object.group();
+        if group != earlier.object.group()
+            || later.object == earlier.object
+            || ![HELM, KUSTOMIZE].contains(&group)
+        {
+            continue;
+        }
+        let waits =
+            group == HELM || earlier.spec.wait.is_true() || !earlier.spec.health_checks.is_empty();
+        candidates.extend(ordering(context, later, earlier, false));
+        candidates.extend((!waits).then(|| ordering(context, later, earlier, true)).flatten());
+    }
+    candidates
+}
+
+/// Makes `later` depend on `earlier`, and removes a dependency in the other direction.
+fn ordering(
+    context: &EditContext,
+    later: &LoadedUnit,
+    earlier: &LoadedUnit,
+    with_a_wait: bool,
+) -> Option<Candidate> {
+    let opposite = earlier.spec.dependency_on(&later.id());
+    let is_new = later.spec.dependency_on(&earlier.id()).is_none();
+    let (later, earlier) = (&later.object, &earlier.object);
+    let (mut draft, mut orders) = (context.draft.clone(), Vec::new());
+    let (later_at, earlier_at) = (draft.source(later), draft.source(earlier));
+    if let Some(opposite) = opposite {
+        remove_dependency(&mut draft, opposite)?;
+        orders.push(format!("remove `dependsOn: {}` from {}", later.name(), short(earlier)));
+    }
+    if is_new {
+        draft.append(&later_at?.at("spec.dependsOn"), &reference(later, &earlier.id()))?;
+        orders.push(format!("add `dependsOn: {}` to {}", earlier.name(), short(later)));
+    }
+    if with_a_wait {
+        draft.set(&earlier_at?.at("spec.wait"), &plain("true"))?;
+        orders.push(format!("set `wait: true` on {}", short(earlier)));
+    }
+    let only_adds = orders.len() == 1 && is_new;
+    let pattern = only_adds.then(|| format!("after {}", earlier.id()));
+    (!orders.is_empty())
+        .then(|| Candidate { pattern, ..Candidate::new(orders.join(", and "), draft) })
+}
+
+pub(super) fn retry_edits(context: &EditContext) -> Vec<Candidate> {
+    let retrying = |release: &Object| {
+        let summary = format!(
+            "give {} retries without end, by `install.remediation.retries: -1`",
+            short(release)
+        );
+        let candidate =
+            context.setting(summary, release, "spec.install.remediation.retries", &plain("-1"))?;
+        Some(Candidate { pattern: Some("retries".into()), ..candidate.ranked(Rank::Workaround) })
+    };
+    context
+        .waiters()
+        .filter(|unit| unit.object.group() == HELM)
+        .filter_map(|unit| retrying(&unit.object))
+        .collect()
+}
+
+pub(super) fn dropped_waits(context: &EditContext) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for LoadedUnit { object: unit, spec, .. } in context.named_units() {
+        let (name, wait) = (short(unit), &spec.wait);
+        let mut own = Vec::new();
+        let waits = |link: &Link| {
+            matches!(
+                link.relation,
+                Relation::WaitsFor | Relation::WaitsForHook(_) | Relation::WaitsForOwnPods
+            ) && link.subject.names(&unit.id())
+        };
+        if unit.group() == HELM && context.links().any(waits) {
+            own.push(context.setting(
+                format!("set `install.disableWait: true` on {name}"),
+                unit,
+                "spec.install.disableWait",
+                &plain("true"),
+            ));
+        }
+        if wait.is_true() && context.rests_on(&wait.origin) {
+            own.push(context.setting(
+                format!("set `wait: false` on {name}"),
+                unit,
+                "spec.wait",
+                &plain("false"),
+            ));
+        }
+        for check in spec.health_checks.iter().filter(|check| context.rests_on(&check.entry.origin))
+        {
+            let summary = format!(
+                "remove the health check of {} {} from {name}",
+                check.kind.text(),
+                check.name.text()
+            );
+            own.push(context.candidate(summary, |draft| {
+                draft.remove(&spot_of(draft, "healthChecks", &check.name)?)
+            }));
+        }
+        let danger = format!("{name} is then Ready before what it applies is");
+        candidates.extend(
+            own.into_iter()
+                .flatten()
+                .map(|candidate| candidate.ranked(Rank::LastResort).endangering(&danger)),
+        );
+    }
+    candidates
 }
 
 /// Makes an entry of `dependsOn` name `other`.
-pub(super) fn retarget(
-    draft: &mut Draft,
-    unit: &Object,
-    entry: &Node,
-    other: &ObjectId,
-) -> Option<()> {
-    let (spot, old) = (spot_of(draft, "dependsOn", entry)?, dependency(unit, entry));
+pub(super) fn retarget(draft: &mut Draft, entry: &Dependency, other: &ObjectId) -> Option<()> {
+    let (spot, old) = (spot_of(draft, "dependsOn", &entry.target.name)?, &entry.id);
     let fields =
         [("name", &old.name, &other.name), ("namespace", &old.namespace, &other.namespace)];
     fields
         .into_iter()
         .filter(|(_, old, new)| old != new)
         .try_for_each(|(key, _, new)| draft.set(&spot.at(key), &text(new)))
+}
+
+pub(super) fn remove_dependency(draft: &mut Draft, entry: &Dependency) -> Option<()> {
+    draft.remove(&spot_of(draft, "dependsOn", &entry.target.name)?)
 }

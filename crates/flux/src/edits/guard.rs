@@ -1,7 +1,7 @@
 //! The guard against pruning.
 //!
-//! The Kustomization that loses an object deletes it, unless the object on the cluster says not to. So
-//! each move comes with that mark, which must be on the cluster before the move is.
+//! The Kustomization that loses an object deletes it, unless the object on the cluster says not to.
+//! So each move adds that annotation, which must be on the cluster before the move is.
 
 use groundup_engine::edit::nodes::text;
 use groundup_engine::edit::{Draft, Spot};
@@ -15,11 +15,6 @@ const DISABLED: &str = "disabled";
 pub(super) const APPLY_POLICY: &str = "kustomize.toolkit.fluxcd.io/ssa";
 /// Flux reads the guard from either. The second serves where an anchor shares the first.
 const PLACES: [&str; 2] = ["annotations", "labels"];
-
-/// A value that is unknown may be true.
-pub(crate) fn prunes(unit: &Object) -> bool {
-    unit["spec"].get("prune").is_some_and(|it| it.as_bool() != Some(false))
-}
 
 pub(crate) fn is_guarded(object: &Object) -> bool {
     PLACES.iter().any(|place| object["metadata"][place][PRUNE].text() == DISABLED)
@@ -48,7 +43,7 @@ pub(crate) fn guards(fleet: &Fleet, start: &Draft, objects: &[(usize, ObjectId)]
     let mut draft = start.clone();
     for (cluster, id) in objects {
         let units = &fleet.clusters[*cluster].loaded.units;
-        let copies = units.iter().flat_map(|it| it.sets.iter().flatten());
+        let copies = units.iter().flat_map(|unit| unit.sets.iter().flatten());
         let unguarded = copies.filter(|copy| copy.id() == *id && !is_guarded(copy));
         for source in unguarded.filter_map(|copy| start.source(copy)) {
             add_guard(&mut draft, &source);

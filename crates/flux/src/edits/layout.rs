@@ -6,7 +6,6 @@ use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Tree, path};
 
 use crate::fleet::{Fleet, LoadedCluster};
-use crate::kinds::KUSTOMIZE;
 
 /// The kustomization of `folder`.
 pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
@@ -17,15 +16,14 @@ pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
 pub(crate) fn in_use(fleet: &Fleet) -> BTreeSet<String> {
     let mut unvisited = Vec::new();
     for LoadedCluster { loaded, cluster, .. } in &fleet.clusters {
-        for unit in loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE) {
-            let spec = &unit.object["spec"];
-            let home =
-                path::join(&cluster.root.prefix, spec["path"].text().trim_start_matches('/'));
+        for unit in &loaded.units {
+            let Some(spec) = unit.spec.kustomization() else { continue };
+            let home = path::join(&cluster.root.prefix, spec.path.text().trim_start_matches('/'));
             // The top of a generated artifact is not that of the repository.
-            let is_generated = spec.at("sourceRef.kind").text() == "ExternalArtifact";
+            let is_generated = spec.source.is_generated();
             let home = home.filter(|home| !is_generated || *home != cluster.root.prefix);
             if let Some(home) = home.filter(|_| fleet.builds_from_the_checkout(unit)) {
-                let components = spec["components"].items().iter();
+                let components = spec.components.items().iter();
                 unvisited.extend(components.filter_map(|entry| path::join(&home, entry.text())));
                 unvisited.push(home);
             }
@@ -43,17 +41,17 @@ pub(crate) fn in_use(fleet: &Fleet) -> BTreeSet<String> {
 /// The folders from `home` down to the one that lists `file`.
 pub(super) fn route(tree: &Tree, home: &str, file: &str) -> Option<Vec<String>> {
     routes(tree, home).into_iter().find(|route| {
-        route.last().is_some_and(|folder| entries(tree, folder).iter().any(|it| it == file))
+        route.last().is_some_and(|folder| entries(tree, folder).iter().any(|entry| entry == file))
     })
 }
 
 /// The nearest folder that is built as a part of each of `homes`.
 pub(super) fn common_base(tree: &Tree, homes: &[String]) -> Option<String> {
     let parts = |home: &String| -> Vec<String> {
-        routes(tree, home).into_iter().filter_map(|mut it| it.pop()).collect()
+        routes(tree, home).into_iter().filter_map(|mut route| route.pop()).collect()
     };
     let all: Vec<Vec<String>> = homes.iter().map(parts).collect();
-    all.first()?.iter().find(|folder| all.iter().all(|it| it.contains(folder))).cloned()
+    all.first()?.iter().find(|folder| all.iter().all(|parts| parts.contains(folder))).cloned()
 }
 
 /// How a kustomization in `folder` names `target`.
@@ -69,7 +67,7 @@ fn routes(tree: &Tree, home: &str) -> Vec<Vec<String>> {
     let (mut routes, mut next) = (vec![vec![home.to_owned()]], 0);
     while let Some(route) = routes.get(next).cloned() {
         for entry in route.last().into_iter().flat_map(|folder| entries(tree, folder)) {
-            if tree.is_folder(&entry) && routes.iter().all(|it| it.last() != Some(&entry)) {
+            if tree.is_folder(&entry) && routes.iter().all(|known| known.last() != Some(&entry)) {
                 routes.push([route.clone(), vec![entry]].concat());
             }
         }
@@ -81,11 +79,15 @@ fn routes(tree: &Tree, home: &str) -> Vec<Vec<String>> {
 /// The files and folders that `folder` lists. With no kustomization, it lists all that it holds.
 fn entries(tree: &Tree, folder: &str) -> Vec<String> {
     let Some(index) = index(tree, folder) else {
-        let is_a_base =
-            |it: &&str| it.len() > folder.len() && kustomization_file(tree, it).is_some();
+        let is_a_base = |candidate: &&str| {
+            candidate.len() > folder.len() && kustomization_file(tree, candidate).is_some()
+        };
         let files = tree.below(folder).map(|(file, _)| file);
-        return files.map(|it| path::folders(it).find(is_a_base).unwrap_or(it).into()).collect();
+        return files
+            .map(|file| path::folders(file).find(is_a_base).unwrap_or(file).into())
+            .collect();
     };
-    let listed = ["resources", "bases", "components"].into_iter().flat_map(|it| index[it].items());
-    listed.filter_map(|it| path::join(folder, it.text())).collect()
+    let listed =
+        ["resources", "bases", "components"].into_iter().flat_map(|key| index[key].items());
+    listed.filter_map(|entry| path::join(folder, entry.text())).collect()
 }

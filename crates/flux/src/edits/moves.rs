@@ -1,74 +1,76 @@
-//! Moving objects to an earlier or a later Kustomization that is there already.
+//! Moving objects to an earlier or a later Kustomization that already exists.
 
 use groundup_engine::edit::{Candidate, Spot};
 use groundup_engine::stages::short;
-use groundup_manifest::Object;
 
-use super::dependencies::dependency;
-use super::load::Load;
-use super::new_unit::twin_id;
-use super::split::{LATER, Place};
-use super::{Scene, layout};
+use super::batch::{Batch, batches_of};
+use super::context::EditContext;
+use super::layout;
+use super::new_unit::new_unit_id;
+use super::relocate::move_documents;
+use super::split::{LATER, Position, split_edits};
 use crate::load::LoadedUnit;
 
-impl<'a> Scene<'a> {
-    pub(super) fn moves(&self) -> Vec<Candidate> {
-        let in_chain = self.named_units().chain(self.waiters());
-        let mut units: Vec<&LoadedUnit> =
-            in_chain.filter_map(|it| self.kustomization(it)).collect();
-        units.sort_by_key(|it| it.object.id());
-        units.dedup_by_key(|it| it.object.id());
-        let [waiter, supplier] = [self.waiters().next(), self.supplier()]
-            .map(|unit| Some(&self.kustomization(unit?)?.object));
-        let mut candidates = Vec::new();
-        for load in units.iter().flat_map(|unit| self.loads(unit)) {
-            let is_other = |it: &&Object| *it != load.from;
-            let later = self.unit(&twin_id(load.from, &format!("-{LATER}")));
-            let targets = units.iter().copied().chain(later).map(|it| &it.object).filter(is_other);
-            candidates.extend(targets.filter_map(|to| self.moving_to(&load, to)));
+pub(super) fn move_edits(context: &EditContext) -> Vec<Candidate> {
+    let in_chain = context.named_units().chain(context.waiters());
+    let mut units: Vec<&LoadedUnit> =
+        in_chain.filter_map(|unit| context.kustomization(unit)).collect();
+    units.sort_by_key(|unit| unit.object.id());
+    units.dedup_by_key(|unit| unit.object.id());
+    let [waiter, supplier] =
+        [context.waiters().next(), context.supplier()].map(|unit| context.kustomization(unit?));
+    let mut candidates = Vec::new();
+    for batch in units.iter().flat_map(|unit| batches_of(context, unit)) {
+        let is_other = |unit: &&LoadedUnit| unit.object != batch.from.object;
+        let later = context.unit(&new_unit_id(&batch.from.object, &format!("-{LATER}")));
+        let targets = units.iter().copied().chain(later).filter(is_other);
+        candidates.extend(targets.filter_map(|to| moving_to(context, &batch, to)));
 
-            let first = waiter.filter(|_| supplier == Some(load.from)).unwrap_or(load.from);
-            let places = [Place::Before(first), Place::After(load.from)];
-            for place in places.into_iter().chain(supplier.filter(is_other).map(Place::After)) {
-                candidates.extend(self.splits(&load, place));
-            }
+        let first =
+            waiter.filter(|_| supplier.is_some_and(|unit| !is_other(&unit))).unwrap_or(batch.from);
+        let positions = [Position::Before(first), Position::After(batch.from)];
+        for position in positions.into_iter().chain(supplier.filter(is_other).map(Position::After))
+        {
+            candidates.extend(split_edits(context, &batch, position));
         }
-        candidates
     }
-
-    /// In each cluster, the load goes to the namesake of `to`.
-    fn moving_to(&self, load: &Load, to: &Object) -> Option<Candidate> {
-        let (mut draft, mut homes, mut danger) = (self.draft.clone(), Vec::new(), None);
-        let mut edited: Vec<&Spot> = Vec::new();
-        for holder in &load.holders {
-            let taker = &holder.scene.unit(&to.id())?.object;
-            homes.push(holder.scene.folder(taker)?);
-            danger = danger.or(change_of_rights(&holder.unit.object, taker));
-            let Some(model) = &holder.model else { continue };
-            let checks = holder.health_checks(&model.written)?;
-            if !edited.contains(&&model.source) {
-                edited.push(&model.source);
-                draft.remove_items(&model.source.at("spec.healthChecks"), &checks)?;
-            }
-            // `wait` checks everything.
-            for (_, check) in checks.iter().filter(|_| !taker.at("spec.wait").is_true()) {
-                draft.include(&self.draft.source(taker)?.at("spec.healthChecks"), check)?;
-            }
-        }
-        let folder = layout::common_base(&self.fleet.tree, &homes)?;
-        let summary = format!("move {} from {} to {}", load.what, short(load.from), short(to));
-        let moved = self.carry(load, |_| Some(folder.clone()), Candidate::new(summary, draft))?;
-        let mut earlier = load.from.at("spec.dependsOn").items().iter();
-        let is_earlier = earlier.any(|it| dependency(load.from, it) == to.id());
-        let moved = if is_earlier { moved } else { load.postponed(moved) };
-        Some(danger.into_iter().fold(moved, Candidate::endangering))
-    }
+    candidates
 }
 
-fn change_of_rights(giver: &Object, taker: &Object) -> Option<String> {
-    let [old, new] = [giver, taker].map(|unit| match unit.at("spec.serviceAccountName").text() {
+/// In each cluster, the batch goes to the Kustomization with the same name as `to`.
+fn moving_to(context: &EditContext, batch: &Batch, to: &LoadedUnit) -> Option<Candidate> {
+    let (mut draft, mut homes, mut danger) = (context.draft.clone(), Vec::new(), None);
+    let mut edited: Vec<&Spot> = Vec::new();
+    for owner in &batch.owners {
+        let receiver = owner.context.unit(&to.id())?;
+        homes.push(owner.context.folder(&receiver.object)?);
+        danger = danger.or(change_of_rights(owner.unit, receiver));
+        let Some(template) = &owner.template else { continue };
+        let checks = owner.health_checks(&template.written)?;
+        if !edited.contains(&&template.source) {
+            edited.push(&template.source);
+            draft.remove_items(&template.source.at("spec.healthChecks"), &checks)?;
+        }
+        // `wait` checks everything.
+        for (_, check) in checks.iter().filter(|_| !receiver.spec.wait.is_true()) {
+            draft
+                .include(&context.draft.source(&receiver.object)?.at("spec.healthChecks"), check)?;
+        }
+    }
+    let folder = layout::common_base(&context.fleet.tree, &homes)?;
+    let summary =
+        format!("move {} from {} to {}", batch.what, short(&batch.from.object), short(&to.object));
+    let moved =
+        move_documents(context, batch, |_| Some(folder.clone()), Candidate::new(summary, draft))?;
+    let is_earlier = batch.from.spec.dependency_on(&to.id()).is_some();
+    let moved = if is_earlier { moved } else { batch.flag_dropped_wait(moved) };
+    Some(danger.into_iter().fold(moved, Candidate::endangering))
+}
+
+fn change_of_rights(from: &LoadedUnit, receiver: &LoadedUnit) -> Option<String> {
+    let [old, new] = [from, receiver].map(|unit| match unit.spec.service_account.text() {
         "" => "Flux's default account".into(),
-        name => format!("ServiceAccount {}/{name}", unit.namespace()),
+        name => format!("ServiceAccount {}/{name}", unit.object.namespace()),
     });
     (old != new).then(|| format!("it is then applied as {new}, and not as {old}"))
 }

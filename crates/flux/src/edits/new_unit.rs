@@ -1,94 +1,98 @@
-//! Declaring a new Kustomization, modelled on one that there is.
+//! Declaring a new Kustomization, with an existing one as its template.
 
 use groundup_engine::edit::nodes::{list, map, text};
 use groundup_engine::edit::{Draft, Spot};
 use groundup_kustomize::{FILE_NAMES, Kustomize};
 use groundup_manifest::{Node, Object, ObjectId, Origin, to_yaml};
 
-use super::Scene;
+use super::context::EditContext;
 use super::dependencies::reference;
 use crate::kinds::KUSTOMIZE;
 use crate::load::LoadedUnit;
+use crate::spec::path_of;
 
-/// What a new Kustomization does not take whole from its model.
+/// What a new Kustomization does not copy unchanged from its template.
 const NOT_INHERITED: [&str; 6] =
     ["components", "dependsOn", "healthCheckExprs", "healthChecks", "patches", "path"];
 
 /// A Kustomization, with its variables still unsubstituted.
-pub(super) struct Model {
+pub(super) struct Template {
     pub source: Spot,
     pub written: Object,
     patched: Object,
 }
 
-/// Which text of its model a new Kustomization copies. The first is enough if the patches of the
-/// model reach the new one too.
+/// Which text of its template a new Kustomization copies. The first is enough if the patches of the
+/// template reach the new one too.
 #[derive(Clone, Copy)]
-pub(super) enum Copying {
+pub(super) enum CopyFrom {
     Written,
     Patched,
 }
 
-impl Copying {
+impl CopyFrom {
     pub(super) const BOTH: [Self; 2] = [Self::Written, Self::Patched];
 }
 
-impl Model {
-    pub(super) fn text(&self, copying: Copying) -> &Object {
-        match copying {
-            Copying::Written => &self.written,
-            Copying::Patched => &self.patched,
+impl Template {
+    pub(super) fn text(&self, copy_from: CopyFrom) -> &Object {
+        match copy_from {
+            CopyFrom::Written => &self.written,
+            CopyFrom::Patched => &self.patched,
         }
     }
 
-    /// A Kustomization like this, whose name and path end in `ending`.
-    pub(super) fn twin(&self, copying: Copying, ending: &str) -> Object {
-        let (written, copied) = (&self.written, self.text(copying));
-        let name = format!("{}{ending}", written.name());
+    /// A Kustomization like this, whose name and path end in `suffix`.
+    pub(super) fn new_unit(&self, copy_from: CopyFrom, suffix: &str) -> Object {
+        let (written, copied) = (&self.written, self.text(copy_from));
+        let name = format!("{}{suffix}", written.name());
         let (version, origin) = (written.api_version(), Origin::default());
         let mut unit = Object::new(version, written.kind(), written.namespace(), &name, &origin);
         if let Some(labels) = copied["metadata"].get("labels") {
             unit.set(&["metadata", "labels"], labels.clone());
         }
-        let path = copied.at("spec.path").text().trim_end_matches('/');
-        unit.set(&["spec", "path"], text(&format!("{path}{ending}")));
+        let path = path_of(copied).text().trim_end_matches('/');
+        unit.set(&["spec", "path"], text(&format!("{path}{suffix}")));
         inherited(copied).for_each(|(key, value)| unit.set(&["spec", key], value.clone()));
         unit
     }
 }
 
-fn inherited(model: &Object) -> impl Iterator<Item = (&str, &Node)> {
-    model["spec"].entries().filter(|(key, _)| !NOT_INHERITED.contains(key))
+fn inherited(template: &Object) -> impl Iterator<Item = (&str, &Node)> {
+    template["spec"].entries().filter(|(key, _)| !NOT_INHERITED.contains(key))
 }
 
-/// Whether `twin` is built with the labels and settings of `model`. Its variables show in its objects.
-pub(crate) fn takes_after(twin: &Object, model: &Object) -> bool {
-    let mut keys = inherited(twin).chain(inherited(model)).filter(|(key, _)| *key != "postBuild");
-    twin.at("metadata.labels").to_json() == model.at("metadata.labels").to_json()
-        && keys.all(|(key, _)| twin["spec"][key].to_json() == model["spec"][key].to_json())
+/// Whether `new_unit` is built with the labels and settings of `template`. Its variables show in
+/// its objects.
+pub(crate) fn matches_template(new_unit: &Object, template: &Object) -> bool {
+    let mut keys =
+        inherited(new_unit).chain(inherited(template)).filter(|(key, _)| *key != "postBuild");
+    new_unit.at("metadata.labels").to_json() == template.at("metadata.labels").to_json()
+        && keys.all(|(key, _)| new_unit["spec"][key].to_json() == template["spec"][key].to_json())
 }
 
-pub(super) fn twin_id(model: &Object, ending: &str) -> ObjectId {
-    model.group_kind().named(model.namespace(), &format!("{}{ending}", model.name()))
+pub(super) fn new_unit_id(template: &Object, suffix: &str) -> ObjectId {
+    template.group_kind().named(template.namespace(), &format!("{}{suffix}", template.name()))
 }
 
 /// `-word`, and then the same with numbers.
-pub(super) fn endings(word: &str) -> impl Iterator<Item = String> {
+pub(super) fn suffixes(word: &str) -> impl Iterator<Item = String> {
     [format!("-{word}")].into_iter().chain((2..10).map(move |number| format!("-{word}-{number}")))
 }
 
-/// Sets a list in the spec of `twin`, unless it is empty.
-pub(super) fn set_list(twin: &mut Object, key: &str, items: Vec<Node>) {
+/// Sets a list in the spec of `new_unit`, unless it is empty.
+pub(super) fn set_list(new_unit: &mut Object, key: &str, items: Vec<Node>) {
     if !items.is_empty() {
-        twin.set(&["spec", key], list(items));
+        new_unit.set(&["spec", key], list(items));
     }
 }
 
-pub(super) fn put_after(twin: &mut Object, model: &Object, earlier: &[ObjectId]) {
-    set_list(twin, "dependsOn", earlier.iter().map(|it| reference(model, it)).collect());
+pub(super) fn put_after(new_unit: &mut Object, template: &Object, earlier: &[ObjectId]) {
+    set_list(new_unit, "dependsOn", earlier.iter().map(|id| reference(template, id)).collect());
 }
 
-/// Starts `folder` with a kustomization that has `settings`, and the line endings of the file `like`.
+/// Starts `folder` with a kustomization that has `settings`, and the line endings of the file
+/// `like`.
 pub(super) fn start_folder(draft: &mut Draft, folder: &str, settings: &[(&str, Node)], like: &str) {
     let mut index = map([
         ("apiVersion", text("kustomize.config.k8s.io/v1beta1")),
@@ -99,47 +103,49 @@ pub(super) fn start_folder(draft: &mut Draft, folder: &str, settings: &[(&str, N
     draft.create(&format!("{folder}/{}", FILE_NAMES[0]), &to_yaml(&index), like);
 }
 
-impl Scene<'_> {
-    pub(super) fn model(&self, unit: &LoadedUnit) -> Option<Model> {
-        let source = self.draft.source(&unit.object)?;
-        let written = Object(self.draft.get(&source)?);
-        let is_as_written =
-            ["spec", "metadata.labels"].map(|it| written.at(it) == unit.object.at(it));
-        let patched = match unit.parent {
-            _ if is_as_written == [true; 2] => None,
-            Some(parent) => self.unsubstituted(&unit.object, &self.loaded.units[parent].object),
-            None => Some(unit.object.clone()),
-        };
-        // The parent's own patches have had its variables substituted.
-        let patched = patched.filter(|it| !it.holds_secrets());
-        Some(Model { source, patched: patched.unwrap_or_else(|| written.clone()), written })
-    }
+pub(super) fn template_of(context: &EditContext, unit: &LoadedUnit) -> Option<Template> {
+    let source = context.draft.source(&unit.object)?;
+    let written = Object(context.draft.get(&source)?);
+    let is_as_written =
+        ["spec", "metadata.labels"].map(|field| written.at(field) == unit.object.at(field));
+    let patched = match unit.parent {
+        _ if is_as_written == [true; 2] => None,
+        Some(parent) => unsubstituted(context, &unit.object, &context.loaded.units[parent].object),
+        None => Some(unit.object.clone()),
+    };
+    // The parent's own patches have had its variables substituted.
+    let patched = patched.filter(|patched| !patched.holds_secrets());
+    Some(Template { source, patched: patched.unwrap_or_else(|| written.clone()), written })
+}
 
-    fn unsubstituted(&self, unit: &Object, parent: &Object) -> Option<Object> {
-        let mut parent = Some(parent.clone()).filter(|it| it.group() == KUSTOMIZE)?;
-        let folder = self.folder(&parent)?;
-        parent.set(&["spec", "path"], text(&folder));
-        let built = Kustomize::new(&self.fleet.tree, &|_| None).build_for_flux(&parent).objects;
-        built.into_iter().find(|it| it["kind"].origin == unit["kind"].origin)
-    }
+fn unsubstituted(context: &EditContext, unit: &Object, parent: &Object) -> Option<Object> {
+    let mut parent = Some(parent.clone()).filter(|parent| parent.group() == KUSTOMIZE)?;
+    let folder = context.folder(&parent)?;
+    parent.set(&["spec", "path"], text(&folder));
+    let built = Kustomize::new(&context.fleet.tree, &|_| None).build_for_flux(&parent).objects;
+    built.into_iter().find(|object| object["kind"].origin == unit["kind"].origin)
+}
 
-    /// The folder of `unit`, if another can stand beside it.
-    pub(super) fn home(&self, unit: &LoadedUnit) -> Option<String> {
-        self.folder(&unit.object).filter(|it| it != self.prefix)
-    }
+/// The folder of `unit`, unless it is the top of the source, which can have no sibling.
+pub(super) fn own_folder(context: &EditContext, unit: &LoadedUnit) -> Option<String> {
+    context.folder(&unit.object).filter(|folder| folder != context.prefix)
+}
 
-    /// Declares `twin` beside `unit`.
-    pub(super) fn declare(
-        &self,
-        draft: &mut Draft,
-        unit: &LoadedUnit,
-        model: &Model,
-        twin: &Object,
-    ) -> Option<()> {
-        if unit.parent.is_some() {
-            return draft.edit(&model.source.file, |editor| editor.extend(&to_yaml(twin)));
-        }
-        // `flux bootstrap` overwrites the root's own file.
-        draft.add_file(&self.home(unit)?, &format!("{}.yaml", twin.name()), &to_yaml(twin))
+/// Declares `new_unit` beside `unit`.
+pub(super) fn declare_beside(
+    context: &EditContext,
+    draft: &mut Draft,
+    unit: &LoadedUnit,
+    template: &Template,
+    new_unit: &Object,
+) -> Option<()> {
+    if unit.parent.is_some() {
+        return draft.edit(&template.source.file, |editor| editor.extend(&to_yaml(new_unit)));
     }
+    // `flux bootstrap` overwrites the root's own file.
+    draft.add_file(
+        &own_folder(context, unit)?,
+        &format!("{}.yaml", new_unit.name()),
+        &to_yaml(new_unit),
+    )
 }

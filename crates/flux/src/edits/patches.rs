@@ -1,44 +1,45 @@
-//! The patches that go along with a load.
+//! The patches that move together with a batch.
 
 use groundup_manifest::{Dialect, Node, Object, Origin, parse};
 
-use super::load::Load;
+use super::batch::Batch;
 
 /// The fields of a kustomization that list patches.
 pub(super) const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
-/// What a patch is about.
+/// Which objects a patch applies to.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum PatchTarget {
     /// Only what stays.
     Rest,
-    /// It may be about either.
+    /// It may apply to either.
     Both,
     /// Only what moves. Left behind, it would fail or mislead.
-    Load,
+    Batch,
 }
 
-impl Load<'_> {
-    /// Of the patch that `entry` lists, whose text is `file` if it has one.
-    pub(super) fn subject(&self, entry: &Node, file: Option<&str>) -> Subject {
+impl Batch<'_> {
+    /// What is patched by the patch that `entry` lists, whose text is `file` if it has one.
+    pub(super) fn patch_target(&self, entry: &Node, file: Option<&str>) -> PatchTarget {
         if let Some(target) = entry.get("target") {
-            return match self.objects().any(|it| may_select(target, it)) {
-                false => Subject::Rest,
+            return match self.objects().any(|object| may_select(target, object)) {
+                false => PatchTarget::Rest,
                 true if is_literal(&target["kind"]) && self.takes_every(target["kind"].text()) => {
-                    Subject::Load
+                    PatchTarget::Batch
                 }
-                true => Subject::Both,
+                true => PatchTarget::Both,
             };
         }
         let text = file.or(entry["patch"].as_str()).unwrap_or(entry.text());
         let patches = parse(text, &Origin::default(), Dialect::Kustomize).unwrap_or_default();
         let moves = |patch: Node| {
             let patch = Object(patch);
-            self.objects().any(|it| it.kind() == patch.kind() && it.name() == patch.name())
+            self.objects()
+                .any(|object| object.kind() == patch.kind() && object.name() == patch.name())
         };
         match !patches.is_empty() && patches.into_iter().all(moves) {
-            true => Subject::Load,
-            false => Subject::Rest,
+            true => PatchTarget::Batch,
+            false => PatchTarget::Rest,
         }
     }
 }
@@ -51,5 +52,5 @@ fn may_select(target: &Node, object: &Object) -> bool {
 
 /// A field of a target is a regular expression, and selects everything if it is absent.
 fn is_literal(field: &Node) -> bool {
-    field.non_empty().is_some_and(|it| it.chars().all(|c| c.is_alphanumeric() || c == '-'))
+    field.non_empty().is_some_and(|text| text.chars().all(|c| c.is_alphanumeric() || c == '-'))
 }

@@ -1,4 +1,4 @@
-//! What `fix` asks of Flux to prove a move.
+//! What `fix` asks of Flux to verify a move.
 
 use std::collections::BTreeSet;
 
@@ -7,15 +7,16 @@ use groundup_engine::edit::{Applied, Candidate, Draft, Moves, Verdict, Wait};
 use groundup_manifest::{Object, ObjectId};
 use groundup_repo::Repository;
 
-use super::landing::{self, Landing};
-use super::{guard, handover, layout};
+use super::guard_rollout::{self, GuardRollout};
+use super::{guard, layout, ownership};
 use crate::fleet::{Fleet, LoadedCluster};
 use crate::kinds::KUSTOMIZE;
 use crate::load::LoadedUnit;
+use crate::spec::url_of;
 
 impl Moves for Fleet {
     fn judge(&self, after: &dyn Clusters, candidate: &Candidate) -> Verdict {
-        after.downcast().map_or(Verdict::Harmful, |after| handover::judge(self, after, candidate))
+        after.downcast().map_or(Verdict::Harmful, |after| ownership::judge(self, after, candidate))
     }
 
     fn waits(
@@ -26,7 +27,7 @@ impl Moves for Fleet {
     ) -> Vec<Wait> {
         let (before, after) =
             before.downcast().zip(after.downcast()).expect("a proved edit keeps the engine");
-        Landing::new(repository, self).waits(before, &landing::leaving(before, after))
+        GuardRollout::new(repository, self).waits(before, &guard_rollout::leaving(before, after))
     }
 
     fn guards(&self, draft: &Draft, objects: &[(usize, ObjectId)]) -> Draft {
@@ -34,11 +35,11 @@ impl Moves for Fleet {
     }
 
     fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
-        landing::caution(self, guarded, waits)
+        guard_rollout::caution(self, guarded, waits)
     }
 
     fn is_same(&self, old: &Object, new: &Object) -> bool {
-        handover::is_same(old, new)
+        ownership::is_same(old, new)
     }
 
     fn may_add(&self, object: &Object) -> bool {
@@ -60,6 +61,6 @@ impl Moves for Fleet {
     fn urls(&self) -> Vec<String> {
         let sources = self.clusters.iter().map(|member| &member.cluster.root.source);
         let of_git = sources.filter(|source| source.kind() == "GitRepository");
-        of_git.map(|source| source.at("spec.url").text().to_owned()).collect()
+        of_git.map(|source| url_of(source).to_owned()).collect()
     }
 }

@@ -1,112 +1,128 @@
 //! Moving objects to a new Kustomization, in every cluster that applies them.
 
 use groundup_engine::edit::{Candidate, Draft, Spot};
-use groundup_manifest::{Node, Object};
+use groundup_manifest::Object;
 
-use super::Scene;
-use super::dependencies::{dependency, reference};
-use super::load::{Holder, Load};
+use super::batch::{Batch, BatchOwner};
+use super::context::EditContext;
+use super::dependencies::reference;
 use super::mirror::Mirror;
-use super::new_unit::{Copying, endings, put_after, set_list, twin_id};
-use super::patches::Subject;
+use super::new_unit::{CopyFrom, declare_beside, new_unit_id, put_after, set_list, suffixes};
+use super::patches::PatchTarget;
+use super::relocate::move_documents;
+use crate::load::LoadedUnit;
+use crate::spec::{ConfigRef, Kustomization, UnitSpec};
 
 /// How the name of a new Kustomization ends, if it comes after another.
 pub(super) const LATER: &str = "later";
 
 /// Where the new Kustomization comes, in the cluster of the finding.
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
-    Before(&'a Object),
-    After(&'a Object),
+pub(super) enum Position<'a> {
+    Before(&'a LoadedUnit),
+    After(&'a LoadedUnit),
 }
 
 /// One way to make the new Kustomization.
 struct Split<'a> {
-    load: &'a Load<'a>,
-    place: Place<'a>,
-    ending: &'a str,
-    copying: Copying,
+    batch: &'a Batch<'a>,
+    position: Position<'a>,
+    suffix: &'a str,
+    copy_from: CopyFrom,
 }
 
-impl Scene<'_> {
-    pub(super) fn splits(&self, load: &Load, place: Place) -> Vec<Candidate> {
-        let Some(mirror) = Mirror::new(&self.fleet.tree, load) else { return Vec::new() };
-        let (word, order) = match place {
-            Place::Before(other) => ("first", format!("before {}", other.name())),
-            Place::After(other) => (LATER, format!("after {}", other.name())),
+pub(super) fn split_edits(
+    context: &EditContext,
+    batch: &Batch,
+    position: Position,
+) -> Vec<Candidate> {
+    let Some(mirror) = Mirror::new(&context.fleet.tree, batch) else { return Vec::new() };
+    let (word, order) = match position {
+        Position::Before(other) => ("first", format!("before {}", other.object.name())),
+        Position::After(other) => (LATER, format!("after {}", other.object.name())),
+    };
+    let is_free = |suffix: &String| {
+        let is_new = |owner: &BatchOwner| {
+            owner.context.unit(&new_unit_id(&owner.unit.object, suffix)).is_none()
         };
-        let is_free = |ending: &String| {
-            let is_new = |it: &Holder| it.scene.unit(&twin_id(&it.unit.object, ending)).is_none();
-            mirror.has_room(self.draft, ending) && load.holders.iter().all(is_new)
-        };
-        let Some(ending) = &endings(word).find(is_free) else { return Vec::new() };
-        let name = twin_id(load.from, ending).name;
-        let candidate = |copying| {
-            let (split, mut draft) = (Split { load, place, ending, copying }, self.draft.clone());
-            let (mut declared, mut twins): (Vec<&Spot>, _) = (Vec::new(), Vec::new());
-            for holder in &load.holders {
-                let (unit, model) = (&holder.unit.object, holder.model.as_ref()?);
-                if !declared.contains(&&model.source) {
-                    declared.push(&model.source);
-                    let twin = split.twin(&mut draft, holder)?;
-                    holder.scene.declare(&mut draft, holder.unit, model, &twin)?;
-                }
-                if let Place::Before(later) = split.place_for(holder) {
-                    let dependencies = self.draft.source(later)?.at("spec.dependsOn");
-                    draft.include(&dependencies, &reference(later, &twin_id(unit, ending)))?;
-                }
-                twins.push((holder.cluster, twin_id(unit, ending), unit.id()));
+        mirror.has_room(context.draft, suffix) && batch.owners.iter().all(is_new)
+    };
+    let Some(suffix) = &suffixes(word).find(is_free) else { return Vec::new() };
+    let name = new_unit_id(&batch.from.object, suffix).name;
+    let candidate = |copy_from| {
+        let (split, mut draft) =
+            (Split { batch, position, suffix, copy_from }, context.draft.clone());
+        let (mut declared, mut new_units): (Vec<&Spot>, _) = (Vec::new(), Vec::new());
+        for owner in &batch.owners {
+            let (unit, template) = (&owner.unit.object, owner.template.as_ref()?);
+            if !declared.contains(&&template.source) {
+                declared.push(&template.source);
+                let new_unit = split.new_unit(&mut draft, owner)?;
+                declare_beside(&owner.context, &mut draft, owner.unit, template, &new_unit)?;
             }
-            let folders = mirror.build(&mut draft, ending)?;
-            let summary = format!("move {} to a new Kustomization {name}, {order}", load.what);
-            let kept = |folder| {
-                format!(
-                    "{folder}, which no cluster builds, lists the new folder, and so keeps {}.",
-                    load.what
-                )
-            };
-            let notes = load.idle_overlays.iter().map(kept).collect();
-            let candidate = Candidate { twins, notes, ..Candidate::new(summary, draft) };
-            let moved = self.carry(load, |file| folders.get(file).cloned(), candidate)?;
-            Some(if matches!(place, Place::After(_)) { load.postponed(moved) } else { moved })
+            if let Position::Before(later) = split.position_for(owner) {
+                let later = &later.object;
+                let dependencies = context.draft.source(later)?.at("spec.dependsOn");
+                draft.include(&dependencies, &reference(later, &new_unit_id(unit, suffix)))?;
+            }
+            new_units.push((owner.cluster, new_unit_id(unit, suffix), unit.id()));
+        }
+        let folders = mirror.build(&mut draft, suffix)?;
+        let summary = format!("move {} to a new Kustomization {name}, {order}", batch.what);
+        let kept = |folder| {
+            format!(
+                "{folder}, which no cluster builds, lists the new folder, and so keeps {}.",
+                batch.what
+            )
         };
-        Copying::BOTH.into_iter().filter_map(candidate).collect()
-    }
+        let notes = batch.idle_overlays.iter().map(kept).collect();
+        let candidate = Candidate { twins: new_units, notes, ..Candidate::new(summary, draft) };
+        let moved = move_documents(context, batch, |file| folders.get(file).cloned(), candidate)?;
+        Some(if matches!(position, Position::After(_)) {
+            batch.flag_dropped_wait(moved)
+        } else {
+            moved
+        })
+    };
+    CopyFrom::BOTH.into_iter().filter_map(candidate).collect()
 }
 
 impl<'a> Split<'a> {
-    /// The same place among the units of a holder's cluster.
-    fn place_for(&self, holder: &Holder<'a>) -> Place<'a> {
-        let namesake = |unit: &Object| {
-            let other = holder.scene.unit(&unit.id()).filter(|_| unit != self.load.from);
-            &other.unwrap_or(holder.unit).object
+    /// The same position among the units of an owner's cluster.
+    fn position_for(&self, owner: &BatchOwner<'a>) -> Position<'a> {
+        let counterpart = |unit: &LoadedUnit| {
+            let other =
+                owner.context.unit(&unit.id()).filter(|_| unit.object != self.batch.from.object);
+            other.unwrap_or(owner.unit)
         };
-        match self.place {
-            Place::Before(unit) => Place::Before(namesake(unit)),
-            Place::After(unit) => Place::After(namesake(unit)),
+        match self.position {
+            Position::Before(unit) => Position::Before(counterpart(unit)),
+            Position::After(unit) => Position::After(counterpart(unit)),
         }
     }
 
-    /// The new Kustomization of `holder`. What is about the load alone is taken out of the old one.
-    fn twin(&self, draft: &mut Draft, holder: &Holder<'a>) -> Option<Object> {
-        let (load, model) = (self.load, holder.model.as_ref()?);
-        let (mut twin, copied) = (model.twin(self.copying, self.ending), model.text(self.copying));
-        let earlier = match self.place_for(holder) {
-            Place::After(earlier) => vec![earlier.id()],
-            Place::Before(later) => {
-                later.at("spec.dependsOn").items().iter().map(|it| dependency(later, it)).collect()
+    /// The new Kustomization of `owner`. Checks and patches that concern only the batch are removed
+    /// from the old one.
+    fn new_unit(&self, draft: &mut Draft, owner: &BatchOwner<'a>) -> Option<Object> {
+        let (batch, template) = (self.batch, owner.template.as_ref()?);
+        let (mut new_unit, copied) = (
+            template.new_unit(self.copy_from, self.suffix),
+            UnitSpec::parse(template.text(self.copy_from)),
+        );
+        let earlier = match self.position_for(owner) {
+            Position::After(earlier) => vec![earlier.id()],
+            Position::Before(later) => {
+                later.spec.depends_on.iter().map(|entry| entry.id.clone()).collect()
             }
         };
-        put_after(&mut twin, &holder.unit.object, &earlier);
+        put_after(&mut new_unit, &owner.unit.object, &earlier);
 
-        // It cannot read what it is to bring.
-        let is_brought = |it: &Node| {
-            load.objects()
-                .any(|own| (own.kind(), own.name()) == (it["kind"].text(), it["name"].text()))
+        // It cannot take variables from an object that it applies itself.
+        let is_moved = |ConfigRef { id, .. }: &ConfigRef| {
+            batch.objects().any(|own| (own.kind(), own.name()) == (&id.kind, &id.name))
         };
-        let variables = copied.at("spec.postBuild.substituteFrom").items();
-        if variables.iter().any(is_brought) {
-            let spec = twin.as_mapping_mut()?.get_mut("spec")?.as_mapping_mut()?;
+        if copied.config_refs().iter().any(is_moved) {
+            let spec = new_unit.as_mapping_mut()?.get_mut("spec")?.as_mapping_mut()?;
             let mut rest = spec.remove("postBuild")?;
             rest.as_mapping_mut()?.remove("substituteFrom");
             if rest.entries().next().is_some() {
@@ -114,20 +130,32 @@ impl<'a> Split<'a> {
             }
         }
 
-        let checks = holder.health_checks(&model.written)?;
-        draft.remove_items(&model.source.at("spec.healthChecks"), &checks)?;
-        set_list(&mut twin, "healthChecks", checks.into_iter().map(|(_, it)| it).collect());
-        let is_of_the_load = |it: &&Node| load.objects().any(|own| own.kind() == it["kind"].text());
-        let tests = copied.at("spec.healthCheckExprs").items().iter().filter(is_of_the_load);
-        set_list(&mut twin, "healthCheckExprs", tests.cloned().collect());
+        let checks = owner.health_checks(&template.written)?;
+        draft.remove_items(&template.source.at("spec.healthChecks"), &checks)?;
+        set_list(
+            &mut new_unit,
+            "healthChecks",
+            checks.into_iter().map(|(_, check)| check).collect(),
+        );
+        let expressions = copied
+            .health_check_exprs
+            .iter()
+            .filter(|expression| batch.objects().any(|own| own.kind() == expression.kind.text()));
+        set_list(
+            &mut new_unit,
+            "healthCheckExprs",
+            expressions.map(|expression| expression.entry.clone()).collect(),
+        );
 
-        let patches = copied.at("spec.patches").items().iter();
-        let patches = patches.filter(|it| load.subject(it, None) != Subject::Rest);
-        set_list(&mut twin, "patches", patches.cloned().collect());
-        let written = model.written.at("spec.patches").items().iter().cloned().enumerate();
-        let spent: Vec<_> =
-            written.filter(|(_, it)| load.subject(it, None) == Subject::Load).collect();
-        draft.remove_items(&model.source.at("spec.patches"), &spent)?;
-        Some(twin)
+        let patches = copied.kustomization()?.patches.items().iter();
+        let patches = patches.filter(|patch| batch.patch_target(patch, None) != PatchTarget::Rest);
+        set_list(&mut new_unit, "patches", patches.cloned().collect());
+        let written = Kustomization::parse(&template.written).patches;
+        let written = written.items().iter().cloned().enumerate();
+        let spent: Vec<_> = written
+            .filter(|(_, patch)| batch.patch_target(patch, None) == PatchTarget::Batch)
+            .collect();
+        draft.remove_items(&template.source.at("spec.patches"), &spent)?;
+        Some(new_unit)
     }
 }

@@ -1,7 +1,10 @@
 //! From a checkout to a source's artifact: `.sourceignore`, `spec.ignore` and the defaults.
 
-use groundup_manifest::{Node, Tree, path};
+use groundup_manifest::{Tree, path};
 use groundup_repo::ignore::Patterns;
+
+use super::files::SourceError;
+use crate::spec::Source;
 
 const ALWAYS: [&str; 3] = [".gitignore", ".gitmodules", ".gitattributes"];
 /// These apply only while the user gives no pattern at all.
@@ -22,9 +25,13 @@ const DEFAULT_NAMES: [&str; 12] = [
     ".flux.yaml",
 ];
 
-/// The files below `prefix` that a source with this `spec` keeps, with `prefix` as their top.
+/// The files below `prefix` that `source` keeps, with `prefix` as their top.
 /// Fails if its patterns cannot be read.
-pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Result<Tree, String> {
+pub(super) fn artifact(
+    checkout: &Tree,
+    prefix: &str,
+    source: &Source,
+) -> Result<Tree, SourceError> {
     let files = || {
         checkout
             .below(prefix)
@@ -33,14 +40,17 @@ pub(super) fn artifact(checkout: &Tree, prefix: &str, spec: &Node) -> Result<Tre
     let mut lists: Vec<(&str, &str)> = files()
         .filter(|(file, _)| path::file_name(file) == ".sourceignore")
         .map(|(file, content)| content.text().map(|text| (path::parent(file), text)))
-        .collect::<Result<_, _>>()
-        .map_err(|error| error.to_string())?;
+        .collect::<Result<_, _>>()?;
     lists.sort_by_key(|(folder, _)| folder.len());
-    lists.push(("", spec["ignore"].text()));
-    let patterns = Patterns::new(&lists)?;
+    lists.push(("", source.ignore.text()));
+    let patterns = Patterns::new(&lists).map_err(SourceError::IgnorePatterns)?;
 
-    let sparse: Vec<String> =
-        spec["sparseCheckout"].items().iter().filter_map(|it| path::join("", it.text())).collect();
+    let sparse: Vec<String> = source
+        .sparse_checkout
+        .items()
+        .iter()
+        .filter_map(|folder| path::join("", folder.text()))
+        .collect();
     let kept = |file: &str| {
         let by_default = || {
             DEFAULT_ENDINGS.iter().any(|ending| file.ends_with(ending))

@@ -9,131 +9,174 @@ use groundup_needs::{BlindSpot, Contents, symbol};
 use groundup_repo::git_url::without_host;
 use rayon::prelude::*;
 
-use super::sources::{Files, Unavailable};
-use super::{LoadedUnit, Loader, Shared, links};
+use super::absent_files;
+use super::cache::BuildCache;
+use super::files::{SourceError, SourceFiles, Unavailable};
+use super::loaded::LoadedUnit;
+use super::loader::Loader;
 use crate::address::is_third_party;
+use crate::kinds::SOURCE;
 use crate::root::RootKind;
+use crate::spec::KindSpec;
 
-impl Loader<'_> {
-    /// The root's two objects. They are first applied through the kustomization beside them, whose
-    /// patches and other objects therefore count from the start.
-    pub(super) fn root_as_patched(&mut self) -> (Object, Object) {
-        let root = &self.cluster.root;
-        let folder = root.kustomization.origin.file().map(groundup_manifest::path::parent);
-        let is_applied_whole = |folder: &&str| {
-            root.kind == RootKind::Bootstrap
-                || (root.kind == RootKind::ByHand && *folder != root.entry)
-        };
-        let Some(folder) = folder.filter(is_applied_whole) else {
-            return (root.kustomization.clone(), root.source.clone());
-        };
-        let objects = Kustomize::new(&self.repository.tree, &|_| None).build(folder).objects;
-        self.loaded.installation.read_components(&objects);
-        if root.kind == RootKind::ByHand {
-            self.loaded.beside_the_root = objects.iter().map(Object::id).collect();
-            return (root.kustomization.clone(), root.source.clone());
-        }
-        let patched = |object: &Object| {
-            objects.iter().find(|it| it.id() == object.id()).unwrap_or(object).clone()
-        };
-        (patched(&root.kustomization), patched(&root.source))
+/// The root's two objects. They are first applied through the kustomization beside them, whose
+/// patches and other objects therefore count from the start.
+pub(super) fn root_as_patched(loader: &mut Loader) -> (Object, Object) {
+    let root = &loader.cluster.root;
+    let folder = root.kustomization.origin.file().map(groundup_manifest::path::parent);
+    let is_applied_whole = |folder: &&str| {
+        root.kind == RootKind::Bootstrap || (root.kind == RootKind::ByHand && *folder != root.entry)
+    };
+    let Some(folder) = folder.filter(is_applied_whole) else {
+        return (root.kustomization.clone(), root.source.clone());
+    };
+    let objects = Kustomize::new(&loader.repository.tree, &|_| None).build(folder).objects;
+    loader.loaded.installation.read_components(&objects);
+    if root.kind == RootKind::ByHand {
+        loader.loaded.beside_the_root = objects.iter().map(Object::id).collect();
+        return (root.kustomization.clone(), root.source.clone());
     }
+    let patched = |object: &Object| {
+        objects.iter().find(|built| built.id() == object.id()).unwrap_or(object).clone()
+    };
+    (patched(&root.kustomization), patched(&root.source))
+}
 
-    pub(super) fn build_kustomizations(&mut self, sourced: Vec<(usize, Files)>) {
-        let units = &mut self.loaded.units;
-        let readable =
-            |(index, files): (usize, Files)| Some((index, units[index].readable(files)?));
-        let mut at_hand: Vec<(usize, Arc<Tree>)> =
-            sourced.into_iter().filter_map(readable).collect();
-        let forbidden = self.loaded.installation.forbids_remote_bases();
-        let remotes =
-            |entry: &str| if forbidden { None } else { self.repository.remotes.base(entry) };
-        let mut built = Vec::new();
-        at_hand.sort_by_key(|(_, tree)| Arc::as_ptr(tree));
-        for same_tree in at_hand.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
-            let kustomize = Kustomize::new(&same_tree[0].1, &remotes);
-            let (units, census) = (&self.loaded.units, &self.census);
-            let within_limits = same_tree.par_iter().filter(|_| census.excess().is_none());
-            built.par_extend(within_limits.map(|(it, tree)| {
-                let unit = &units[*it].object;
-                let build = || kustomize.build_for_flux(unit);
-                let build = if forbidden {
-                    build()
-                } else {
-                    self.repository.memo::<Shared>().build(tree, unit, build)
-                };
-                census.add_objects(build.objects.len());
-                (*it, build)
-            }));
-        }
-        built.sort_by_key(|(index, _)| *index);
-        for (index, mut build) in built {
-            self.record_gaps(index, &mut build);
-            self.unsubstituted.push((index, build));
-        }
+pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, SourceFiles)>) {
+    let units = &mut loader.loaded.units;
+    let readable = |(index, files): (usize, SourceFiles)| {
+        Some((index, files_to_build(&mut units[index], files)?))
+    };
+    let mut available_files: Vec<(usize, Arc<Tree>)> =
+        sourced.into_iter().filter_map(readable).collect();
+    let forbidden = loader.loaded.installation.forbids_remote_bases();
+    let remotes =
+        |entry: &str| if forbidden { None } else { loader.repository.remotes.base(entry) };
+    let mut built = Vec::new();
+    available_files.sort_by_key(|(_, tree)| Arc::as_ptr(tree));
+    for same_tree in available_files.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
+        let kustomize = Kustomize::new(&same_tree[0].1, &remotes);
+        let (units, census) = (&loader.loaded.units, &loader.census);
+        let within_limits = same_tree.par_iter().filter(|_| census.excess().is_none());
+        built.par_extend(within_limits.map(|(index, tree)| {
+            let unit = &units[*index].object;
+            let build = || kustomize.build_for_flux(unit);
+            let build = if forbidden {
+                build()
+            } else {
+                loader.repository.memo::<BuildCache>().build(tree, unit, build)
+            };
+            census.add_objects(build.objects.len());
+            (*index, build)
+        }));
     }
-
-    /// Moves what went wrong, and what was out of reach, from `build` to its unit.
-    fn record_gaps(&mut self, index: usize, build: &mut Build) {
-        let unit = &mut self.loaded.units[index];
-        for mut error in build.errors.drain(..) {
-            links::explain_absence(&self.repository.folder, &mut error);
-            let file = error.origin.file().and_then(|file| self.repository.tree.file(file));
-            // A file that does not parse may hold what it names. Of any other loss, nothing is
-            // known.
-            let text = file
-                .filter(|it| it.documents().is_err())
-                .and_then(|it| it.text().ok())
-                .map(String::from);
-            let namespace = unit.object.at("spec.targetNamespace").non_empty().map(String::from);
-            let contents = Contents::Manifests { namespace, may_hold_units: text.is_some(), text };
-            unit.blind_spots.push(BlindSpot::new(
-                &format!("a part of {}", unit.object.id()),
-                "",
-                &error.origin,
-                contents,
-            ));
-            unit.faults.push(error);
-        }
-        for unseen in build.unseen.drain(..) {
-            let remote = unseen.what.strip_prefix("remote base ");
-            if remote.is_some() && self.loaded.installation.forbids_remote_bases() {
-                let message = format!(
-                    "{} is refused: the controller runs with --no-remote-bases",
-                    unseen.what
-                );
-                unit.faults.push(Error::new(&unseen.origin, message));
-            }
-            let foreign = remote.is_some_and(|url| is_third_party(&self.cluster.root.source, url));
-            unit.miss(
-                Unseen::new(&unseen.what, unseen.why, &unseen.origin),
-                &without_host(remote.unwrap_or_default()),
-                !foreign,
-            );
-        }
+    built.sort_by_key(|(index, _)| *index);
+    for (index, mut build) in built {
+        record_gaps(loader, index, &mut build);
+        loader.unsubstituted.push((index, build));
     }
 }
 
-impl LoadedUnit {
-    /// The files to build from. If they or the path are not known, records the unit as unseen.
-    fn readable(&mut self, files: Files) -> Option<Arc<Tree>> {
-        let (id, spec) = (self.object.id(), self.object["spec"].clone());
-        let path = &spec["path"];
-        match files {
-            Ok(tree) if !symbol::is_in(path.text()) => return Some(tree),
-            Ok(_) => {
-                let what = format!("path {}, for {id}", path.text());
-                self.miss(Unseen::new(what, "it holds an unknown value", &path.origin), "", true);
-            }
-            Err(Unavailable { what, why, mut address, foreign }) => {
-                if !address.is_empty() {
-                    address.extend([" ", &id.name, " ", path.text()]);
-                }
-                let unseen =
-                    Unseen::new(format!("{what}, for {id}"), why, &spec["sourceRef"].origin);
-                self.miss(unseen, &address, !foreign);
-            }
-        }
-        None
+/// Moves what went wrong, and what was out of reach, from `build` to its unit.
+fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
+    let unit = &mut loader.loaded.units[index];
+    for mut error in build.errors.drain(..) {
+        absent_files::explain_absence(&loader.repository.folder, &mut error);
+        let file = error.origin.file().and_then(|file| loader.repository.tree.file(file));
+        // A file that does not parse may hold what it names. After any other error, nothing is
+        // known of what is missing.
+        let text = file
+            .filter(|file| file.documents().is_err())
+            .and_then(|file| file.text().ok())
+            .map(String::from);
+        let namespace = unit.target_namespace();
+        let contents = Contents::Manifests { namespace, may_hold_units: text.is_some(), text };
+        unit.blind_spots.push(BlindSpot::new(
+            &format!("a part of {}", unit.object.id()),
+            "",
+            &error.origin,
+            contents,
+        ));
+        unit.faults.push(error);
     }
+    for unseen in build.unseen.drain(..) {
+        let remote = unseen.what.strip_prefix("remote base ");
+        if remote.is_some() && loader.loaded.installation.forbids_remote_bases() {
+            let message =
+                format!("{} is refused: the controller runs with --no-remote-bases", unseen.what);
+            unit.faults.push(Error::new(&unseen.origin, message));
+        }
+        let foreign = remote.is_some_and(|url| is_third_party(&loader.cluster.root.source, url));
+        unit.record_unseen(
+            Unseen::new(&unseen.what, unseen.why, &unseen.origin),
+            &without_host(remote.unwrap_or_default()),
+            !foreign,
+        );
+    }
+}
+
+/// The files to build from. If they or the path are not known, records the unit as unseen.
+fn files_to_build(unit: &mut LoadedUnit, files: SourceFiles) -> Option<Arc<Tree>> {
+    let KindSpec::Kustomization(spec) = unit.spec.kind.clone() else { return None };
+    let (id, path) = (unit.id(), &spec.path);
+    match files {
+        Ok(tree) if !symbol::is_in(path.text()) => return Some(tree),
+        Ok(_) => {
+            let what = format!("path {}, for {id}", path.text());
+            unit.record_unseen(
+                Unseen::new(what, "it holds an unknown value", &path.origin),
+                "",
+                true,
+            );
+        }
+        Err(Unavailable { what, why, mut address, foreign }) => {
+            if !address.is_empty() {
+                address.extend([" ", &id.name, " ", path.text()]);
+            }
+            let unseen =
+                Unseen::new(format!("{what}, for {id}"), why.to_string(), &spec.source.origin);
+            unit.record_unseen(unseen, &address, !foreign);
+        }
+    }
+    None
+}
+
+/// With no root source declared, an undeclared one that the entry's own units name is taken to be
+/// this repository. Returns whether there was one.
+pub(super) fn adopt_undeclared_root_source(loader: &mut Loader) -> bool {
+    let (root, loaded) = (&loader.cluster.root, &loader.loaded);
+    let waiting = loader.unbuilt.iter().map(|&unit| &loaded.units[unit]);
+    let top =
+        waiting.filter(|unit| unit.parent == Some(0)).filter_map(|unit| unit.spec.kustomization());
+    let local = top.filter(|spec| {
+        root.is_assumed() && loader.sources.has_folder(&root.prefix, spec.path.text())
+    });
+    let undeclared = local
+        .map(|spec| &spec.source)
+        .find(|source| !source.is_generated() && loaded.get(&source.id).is_none());
+    let Some(id) = undeclared.map(|source| source.id.clone()) else { return false };
+    let source = Object::new(
+        &format!("{SOURCE}/v1"),
+        &id.kind,
+        &id.namespace,
+        &id.name,
+        &Default::default(),
+    );
+    loader.loaded.root_sources.push(id);
+    loader.register(None, &[source]);
+    true
+}
+
+/// What to read for a Kustomization whose source nothing declares. That is an error of its own, and
+/// if its path is here then this repository is surely what was meant.
+pub(super) fn fallback_files(loader: &mut Loader, unit: usize) -> Option<SourceFiles> {
+    let (spec, root) = (loader.loaded.units[unit].spec.kustomization()?, &loader.cluster.root);
+    let is_here = loader.sources.has_folder(&root.prefix, spec.path.text());
+    let own = is_here.then(|| loader.sources.files_of(&loader.loaded, &root.source.id(), ""));
+    Some(own.flatten().unwrap_or_else(|| {
+        Err(Unavailable {
+            foreign: true,
+            ..Unavailable::new(&spec.source.id, SourceError::Undeclared)
+        })
+    }))
 }

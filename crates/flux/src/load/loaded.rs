@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::installation::Installation;
 use crate::kinds::{OPERATOR, SOURCE};
+use crate::spec::{ConfigRef, Source, UnitSpec, url_of};
 
 /// Everything that Flux would apply to one cluster.
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub(crate) struct Loaded {
     /// The root first, and each parent before its children.
     pub units: Vec<LoadedUnit>,
     pub installation: Installation,
-    /// The sources that stand before Flux starts.
+    /// The sources that exist before Flux starts.
     pub root_sources: Vec<ObjectId>,
     /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
     pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
@@ -36,6 +37,7 @@ pub(crate) struct Loaded {
 /// A Kustomization, HelmRelease or ResourceSet, and what it applies.
 pub(crate) struct LoadedUnit {
     pub object: Object,
+    pub spec: UnitSpec,
     pub parent: Option<usize>,
     /// Applied one after another. Only a ResourceSet with steps has more than one.
     pub sets: Vec<Vec<Object>>,
@@ -45,7 +47,7 @@ pub(crate) struct LoadedUnit {
     /// A variable that is not set, which fails the build only where Flux is strict.
     pub undefined: Option<Error>,
     /// Each `optional` entry of `substituteFrom` that alone sets a variable with no default.
-    pub indispensable: Vec<(Node, String)>,
+    pub indispensable: Vec<(ConfigRef, String)>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
 }
@@ -54,6 +56,7 @@ impl LoadedUnit {
     pub(super) fn new(object: Object, parent: Option<usize>) -> Self {
         let (sets, faults, indispensable, unseen, blind_spots) = Default::default();
         Self {
+            spec: UnitSpec::parse(&object),
             object,
             parent,
             sets,
@@ -66,9 +69,18 @@ impl LoadedUnit {
         }
     }
 
+    pub(crate) fn id(&self) -> ObjectId {
+        self.object.id()
+    }
+
+    /// The namespace that a Kustomization puts all its objects in.
+    pub(super) fn target_namespace(&self) -> Option<String> {
+        self.spec.kustomization()?.target_namespace.non_empty().map(String::from)
+    }
+
     /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
     pub(crate) fn targets_another_cluster(&mut self) -> bool {
-        let Some(config) = self.object["spec"].get("kubeConfig") else { return false };
+        let Some(config) = &self.spec.kube_config else { return false };
         let what = format!("the objects of {}", self.object.id());
         self.unseen.push(Unseen::new(what, "they go to another cluster", &config.origin));
         self.blind_spots.clear();
@@ -81,8 +93,8 @@ impl LoadedUnit {
     }
 
     /// Records manifests that were not read, and lie at `address` if they have one.
-    pub(super) fn miss(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
-        let namespace = self.object.at("spec.targetNamespace").non_empty().map(String::from);
+    pub(super) fn record_unseen(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
+        let namespace = self.target_namespace();
         let contents = Contents::Manifests { namespace, text: None, may_hold_units };
         self.blind_spots.push(BlindSpot::new(&unseen.what, address, &unseen.origin, contents));
         self.unseen.push(unseen);
@@ -106,28 +118,32 @@ impl Loaded {
     pub(super) fn read_version(&mut self) {
         let instances = self
             .of_kind(OPERATOR, "FluxInstance")
-            .map(|it| it.at("spec.distribution.version").text());
+            .map(|instance| instance.at("spec.distribution.version").text());
         let sources = ["OCIRepository", "GitRepository"]
             .into_iter()
             .flat_map(|kind| self.of_kind(SOURCE, kind));
         let is_flux =
             |url: &str| url.contains("fluxcd/flux-manifests") || url.contains("fluxcd/flux2");
         let tags = sources
-            .filter(|it| is_flux(it.at("spec.url").text()))
-            .map(|it| it.at("spec.ref.tag").text());
-        let bases = self.units.iter().flat_map(|unit| &unit.unseen).filter(|it| is_flux(&it.what));
-        let refs = bases.filter_map(|it| Some(it.what.split_once("ref=")?.1));
-        let found = instances.chain(tags).chain(refs).find_map(|it| it.parse().ok());
+            .filter(|source| is_flux(url_of(source)))
+            .filter_map(|source| Source::parse(source).tag().parse().ok());
+        let bases =
+            self.units.iter().flat_map(|unit| &unit.unseen).filter(|unseen| is_flux(&unseen.what));
+        let refs = bases.filter_map(|base| Some(base.what.split_once("ref=")?.1));
+        let parse = |text: &str| text.parse().ok();
+        let found = instances.filter_map(parse).chain(tags).chain(refs.filter_map(parse)).next();
         self.installation.version = self.installation.version.or(found);
     }
 
-    /// What hides the values from the repository's Secrets in a cluster's messages.
+    /// A scrubber that hides the values from the repository's Secrets in a cluster's messages.
     pub(crate) fn scrubber(&self) -> Scrubber {
         let mut scrubber = Scrubber::default();
         self.secret_values.iter().for_each(|values| scrubber.add_marks(values));
         for object in self.in_order.iter().map(|id| &self.objects[id]) {
             scrubber.add_marks(object);
-            [object.name(), object.namespace()].into_iter().for_each(|it| scrubber.keep_name(it));
+            [object.name(), object.namespace()]
+                .into_iter()
+                .for_each(|name| scrubber.keep_name(name));
         }
         scrubber
     }

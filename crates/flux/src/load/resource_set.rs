@@ -2,14 +2,16 @@
 
 use groundup_kustomize::add_common_metadata;
 use groundup_manifest::secret::same;
-use groundup_manifest::{Node, Object};
+use groundup_manifest::{Error, Node, Object};
 use groundup_model::Unseen;
 use groundup_needs::selects;
 use groundup_template::{Failure, render_resource, render_resources_template};
 use rustc_hash::FxHashSet;
 
-use super::{Loaded, Loader};
+use super::loaded::Loaded;
+use super::loader::Loader;
 use crate::kinds::OPERATOR;
+use crate::spec::{KindSpec, ProviderRef, ResourceSet, ResourceSetStep};
 
 const PROVIDER: &str = "ResourceSetInputProvider";
 /// The operator's own limit.
@@ -18,15 +20,16 @@ const MAX_PERMUTATIONS: usize = 10_000;
 /// The providers of `inputsFrom`, or the entry that matches none.
 pub(super) fn providers<'a>(
     loaded: &'a Loaded,
-    set: &'a Object,
-) -> Result<Vec<&'a Object>, &'a Node> {
+    set: &Object,
+    spec: &'a ResourceSet,
+) -> Result<Vec<&'a Object>, &'a ProviderRef> {
     let mut providers = Vec::new();
-    for reference in set.at("spec.inputsFrom").items() {
+    for reference in &spec.inputs_from {
         let named = loaded.of_kind(OPERATOR, PROVIDER).filter(|provider| {
             same(provider.namespace(), set.namespace())
-                && match reference["name"].non_empty() {
+                && match reference.name.non_empty() {
                     Some(name) => same(provider.name(), name),
-                    None => selects(&reference["selector"], provider.at("metadata.labels")),
+                    None => selects(&reference.selector, provider.at("metadata.labels")),
                 }
         });
         let known = providers.len();
@@ -38,77 +41,76 @@ pub(super) fn providers<'a>(
     Ok(providers)
 }
 
-impl Loader<'_> {
-    pub(super) fn render_resource_set(&mut self, index: usize) {
-        let set = self.loaded.units[index].object.clone();
-        let (inputs, mut gaps) = inputs(&self.loaded, &set);
-        let unit = &mut self.loaded.units[index];
-        let steps =
-            set["spec"].get("steps").map_or(std::slice::from_ref(&set["spec"]), Node::items);
-        let mut seen = FxHashSet::default();
-        let mut sets = Vec::new();
-        for step in steps {
-            let mut objects = Vec::new();
-            let census = &self.census;
-            for rendered in renders(step, &inputs).take_while(|_| census.excess().is_none()) {
-                // A render takes time and memory even if it gives no object.
-                census.add_objects(rendered.as_ref().map_or(0, Vec::len).max(1));
-                match rendered {
-                    Ok(documents) => objects.extend(documents.into_iter().map(Object)),
-                    Err(Failure::Invalid(error)) => unit.faults.push(error),
-                    Err(Failure::Unsupported(error)) => gaps.push(error),
-                }
+pub(super) fn render_resource_set(loader: &mut Loader, index: usize) {
+    let set = loader.loaded.units[index].object.clone();
+    let KindSpec::ResourceSet(spec) = loader.loaded.units[index].spec.kind.clone() else { return };
+    let (inputs, mut gaps) = inputs(&loader.loaded, &set, &spec);
+    let unit = &mut loader.loaded.units[index];
+
+    let mut seen = FxHashSet::default();
+    let mut sets = Vec::new();
+    for step in &spec.steps {
+        let mut objects = Vec::new();
+        let census = &loader.census;
+        for rendered in renders(step, &inputs).take_while(|_| census.excess().is_none()) {
+            // A render takes time and memory even if it gives no object.
+            census.add_objects(rendered.as_ref().map_or(0, Vec::len).max(1));
+            match rendered {
+                Ok(documents) => objects.extend(documents.into_iter().map(Object)),
+                Err(Failure::Invalid(error)) => unit.faults.push(error),
+                Err(Failure::Unsupported(error)) => gaps.push(error),
             }
-            let disabled =
-                |it: &Object| it.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled");
-            objects.retain(|object| !disabled(object) && seen.insert(object.id()));
-            add_common_metadata(&mut objects, set.at("spec.commonMetadata"));
-            sets.push(objects);
         }
-        if let Some(gap) = gaps.into_iter().next() {
-            unit.miss(
-                Unseen::new(format!("some objects of {}", set.id()), gap.message, &gap.origin),
-                "",
-                true,
-            );
-        }
-        self.finish(index, sets);
+        let disabled = |object: &Object| {
+            object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled")
+        };
+        objects.retain(|object| !disabled(object) && seen.insert(object.id()));
+        add_common_metadata(&mut objects, &unit.spec.common_metadata);
+        sets.push(objects);
     }
+    if let Some(gap) = gaps.into_iter().next() {
+        unit.record_unseen(
+            Unseen::new(format!("some objects of {}", set.id()), gap.message, &gap.origin),
+            "",
+            true,
+        );
+    }
+    loader.finish(index, sets);
 }
 
 fn renders<'a>(
-    step: &'a Node,
+    step: &'a ResourceSetStep,
     inputs: &'a [Node],
 ) -> impl Iterator<Item = Result<Vec<Node>, Failure>> {
-    let resources = step["resources"].items().iter();
+    let resources = step.resources.items().iter();
     let listed =
         resources.flat_map(|resource| inputs.iter().map(|input| render_resource(resource, input)));
-    let template = step.get("resourcesTemplate").into_iter();
+    let template = step.template.iter();
     listed.chain(
         template.flat_map(|text| inputs.iter().map(|input| render_resources_template(text, input))),
     )
 }
 
 /// The inputs that can be computed offline, and why there may be others.
-fn inputs(loaded: &Loaded, set: &Object) -> (Vec<Node>, Vec<groundup_manifest::Error>) {
-    let gap = |at: &Node, why: &str| groundup_manifest::Error::new(&at.origin, why);
-    let spec = &set["spec"];
-    if spec["inputs"].items().is_empty() && spec["inputsFrom"].items().is_empty() {
+fn inputs(loaded: &Loaded, set: &Object, spec: &ResourceSet) -> (Vec<Node>, Vec<Error>) {
+    if spec.inputs.items().is_empty() && spec.inputs_from.is_empty() {
         return (vec![Node::empty_mapping(&spec.origin)], Vec::new());
     }
     let mut gaps = Vec::new();
-    let mut lists = vec![(set, spec["inputs"].items().to_vec())];
-    match providers(loaded, set) {
-        Err(reference) => gaps.push(gap(reference, "an input provider is not declared")),
+    let mut lists = vec![(set, spec.inputs.items().to_vec())];
+    match providers(loaded, set, spec) {
+        Err(reference) => {
+            gaps.push(Error::new(&reference.origin, "an input provider is not declared"))
+        }
         Ok(providers) => {
             for provider in providers {
                 match provider.at("spec.type") {
                     kind if kind.exposed_text() == "Static" => {
                         lists.push((provider, vec![provider.at("spec.defaultValues").clone()]))
                     }
-                    kind => gaps.push(gap(
-                        kind,
-                        &format!("its inputs come from a {} provider", kind.text()),
+                    kind => gaps.push(Error::new(
+                        &kind.origin,
+                        format!("its inputs come from a {} provider", kind.text()),
                     )),
                 }
             }
@@ -121,7 +123,7 @@ fn inputs(loaded: &Loaded, set: &Object) -> (Vec<Node>, Vec<groundup_manifest::E
                 inputs.into_iter().map(|input| with_built_ins(input, provider)).collect::<Vec<_>>(),
             )
         });
-    if spec.at("inputStrategy.name").exposed_text() != "Permute" {
+    if !spec.permutes {
         return (lists.flat_map(|(_, inputs)| inputs).collect(), gaps);
     }
     let unit = Node::mapping([("id", Node::string("${id}", &spec.origin))], &spec.origin);

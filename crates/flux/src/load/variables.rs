@@ -5,9 +5,9 @@ use groundup_manifest::{Error, Node, Object, secret};
 use groundup_needs::symbol;
 use groundup_repo::config_data;
 
-use super::Loader;
-use crate::references::{self, SUBSTITUTE_FROM};
+use super::loader::Loader;
 use crate::root::RootKind;
+use crate::spec::ConfigRef;
 
 /// What one Kustomization substitutes.
 #[derive(Default)]
@@ -18,20 +18,22 @@ pub(super) struct PostBuild {
     pub secret: Vec<Node>,
     faults: Vec<Error>,
     /// Each `optional` source, with the names that no other sets.
-    optional: Vec<(Node, Vec<String>)>,
-    /// Defaults apply, but whoever writes the real Kustomization sets all that has none.
+    optional: Vec<(ConfigRef, Vec<String>)>,
+    /// Defaults apply, but the real Kustomization is assumed to set every variable without one.
     caller_sets_the_rest: bool,
 }
 
 /// The variables of `unit`. `raw` is what is built and not yet substituted, to fall back on.
 pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
-    let (kustomization, cluster) = (&loader.loaded.units[unit].object, loader.cluster);
-    let post_build = kustomization.at("spec.postBuild");
+    let cluster = loader.cluster;
+    let Some(spec) = loader.loaded.units[unit].spec.kustomization() else {
+        return PostBuild::default();
+    };
     let assumed = unit == 0
         && (cluster.root.kind == RootKind::Kit
             || (cluster.root.is_assumed() && !cluster.vars.is_empty()));
     let mut result = PostBuild { caller_sets_the_rest: assumed, ..PostBuild::default() };
-    if post_build.is_null() && !assumed {
+    if !spec.has_post_build && !assumed {
         return result;
     }
     let mut variables = Variables::default();
@@ -46,9 +48,11 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         variables.values.insert(name.into(), value.map(on_one_line));
     };
     let (mut open, mut setters) = (false, Vec::new());
-    for (id, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
-        let unsubstituted = || raw.iter().copied().find(|it| it.kind() == id.kind && it.id() == id);
-        let Some(entries) = loader.loaded.get(&id).or_else(unsubstituted).and_then(config_data)
+    for reference in &spec.substitute_from {
+        let id = &reference.id;
+        let unsubstituted =
+            || raw.iter().copied().find(|object| object.kind() == id.kind && object.id() == *id);
+        let Some(entries) = loader.loaded.get(id).or_else(unsubstituted).and_then(config_data)
         else {
             open = true;
             continue;
@@ -56,14 +60,14 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         for (name, value) in entries {
             let text = value.as_ref().map(Node::text);
             setters.push((name, reference));
-            define(name, text, value.as_ref().unwrap_or(reference), &mut result.faults);
+            define(name, text, value.as_ref().unwrap_or(&reference.entry), &mut result.faults);
             result.secret.extend(value.filter(|_| id.kind == "Secret"));
         }
     }
-    for (name, value) in post_build["substitute"].entries() {
+    for (name, value) in spec.substitute.entries() {
         define(
             name,
-            Some(value.text()).filter(|it| !symbol::is_encrypted(it)),
+            Some(value.text()).filter(|text| !symbol::is_encrypted(text)),
             value,
             &mut result.faults,
         );
@@ -72,21 +76,22 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
         .values
         .extend(cluster.vars.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
     variables.open = open;
-    let always = assumed || post_build["substituteStrategy"].exposed_text() == "Always";
-    let is_sure = |name: &str| {
-        post_build["substitute"].get(name).is_some() || cluster.vars.contains_key(name)
-    };
-    let is_optional = |reference: &Node| reference["optional"].is_true();
+    let always = assumed || spec.always_substitutes;
+    let is_sure =
+        |name: &str| spec.substitute.get(name).is_some() || cluster.vars.contains_key(name);
+
     // With no variable at all, nothing is substituted, and so nothing fails.
     let substitutes_anyway = always
-        || post_build["substitute"].entries().next().is_some()
-        || setters.iter().any(|(_, reference)| !is_optional(reference));
-    for (_, reference) in references::listed(kustomization, SUBSTITUTE_FROM) {
+        || spec.substitute.entries().next().is_some()
+        || setters.iter().any(|(_, reference)| !reference.optional);
+    for reference in &spec.substitute_from {
         let is_its_alone = |name: &&str| {
             !is_sure(name)
-                && setters.iter().all(|(other, setter)| other != name || *setter == reference)
+                && setters
+                    .iter()
+                    .all(|(other, setter)| other != name || setter.entry == reference.entry)
         };
-        if is_optional(reference) && substitutes_anyway && !open {
+        if reference.optional && substitutes_anyway && !open {
             let names = setters.iter().map(|(name, _)| *name).filter(is_its_alone);
             result.optional.push((reference.clone(), names.map(String::from).collect()));
         }
@@ -97,12 +102,13 @@ pub(super) fn of(loader: &Loader, unit: usize, raw: &[&Object]) -> PostBuild {
 
 impl PostBuild {
     /// Each `optional` source without which a variable in `objects` is not set, and that variable.
-    pub(super) fn indispensable(&self, objects: &[Object]) -> Vec<(Node, String)> {
-        let without = |(reference, names): &(Node, Vec<String>)| {
+    pub(super) fn indispensable(&self, objects: &[Object]) -> Vec<(ConfigRef, String)> {
+        let without = |(reference, names): &(ConfigRef, Vec<String>)| {
             let mut variables = self.variables.clone().filter(|_| !names.is_empty())?;
             names.iter().for_each(|name| drop(variables.values.remove(name.as_str())));
             let undefined = substitute(&mut objects.to_vec(), &variables).undefined.into_iter();
-            let name = undefined.map(|(name, _)| name.to_string()).find(|it| names.contains(it))?;
+            let name =
+                undefined.map(|(name, _)| name.to_string()).find(|name| names.contains(name))?;
             Some((reference.clone(), name))
         };
         self.optional.iter().filter_map(without).collect()

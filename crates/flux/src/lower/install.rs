@@ -1,6 +1,7 @@
 //! Helm's install. Until the release record is stored, failures are retried for ever; after that
 //! they count.
 
+use groundup_engine::stages::{Sequence, invalid, unit_term};
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{
     Absent, Api, Attempt, Defect, Doubt, Fact, Need, NeedKind, Relation, Step, Supply, Symptom,
@@ -9,19 +10,22 @@ use groundup_model::{
 use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
 use groundup_repo::charts::{HOOK, Install};
 
-use super::apply::with_typed_data;
-use super::{Lowering, Sequence, invalid, unit_term};
-use crate::charts::waits;
+use super::apply::{health_need, with_typed_data};
+use super::context::Lowering;
+use super::source::lower_source;
+use crate::load::LoadedUnit;
+use crate::spec::HelmRelease;
 
-pub(super) struct Installation<'a, 'l> {
+pub(super) struct HelmInstall<'a, 'l> {
     pub lowering: &'a mut Lowering<'l>,
     pub sequence: Sequence,
-    pub release: &'a Object,
+    pub unit: &'a LoadedUnit,
+    pub spec: &'a HelmRelease,
     pub install: &'a Install,
     pub owner: Owner,
 }
 
-impl Installation<'_, '_> {
+impl HelmInstall<'_, '_> {
     pub(super) fn lower(mut self) {
         let mut ordinary = self.install.outline.clone();
         ordinary.objects.retain(|object| object.annotation(HOOK).is_none());
@@ -29,7 +33,7 @@ impl Installation<'_, '_> {
         self.run_hooks("pre-install");
         self.create_all(&ordinary);
         self.start_pods(&ordinary);
-        if waits(self.release) {
+        if self.spec.install.waits() {
             self.then(self.health_needs(&ordinary), []);
         }
         self.run_hooks("post-install");
@@ -38,13 +42,13 @@ impl Installation<'_, '_> {
 
     /// Rendering, resolving each kind, creating the namespace and storing the record.
     fn render(&mut self, outline: &Outline) {
-        let (inventory, name) = (self.lowering.inventory, unit_term(self.release));
+        let (inventory, name) = (self.lowering.inventory, unit_term(&self.unit.object));
         let mut needs = Vec::new();
         for (api, origin) in &outline.requires {
             let statement = Relation::ChartRequires.between(name.clone(), api);
             needs.extend(inventory.api_need(api.clone(), statement, origin));
         }
-        for object in outline.objects.iter().filter(|it| !self.install.may_leave_out(it)) {
+        for object in outline.objects.iter().filter(|object| !self.install.may_leave_out(object)) {
             let (api, at) = (Api::of(object), &object["kind"].origin);
             let statement = Relation::RendersCustomResource(object.name().into())
                 .between(name.clone(), Term::Crd(api.kind.clone()));
@@ -60,14 +64,13 @@ impl Installation<'_, '_> {
         let mut needs: Vec<Need> =
             needs.into_iter().map(|need| need.doubted(doubt.clone())).collect();
         let failure = self.install.failure.as_ref();
-        needs.extend(failure.map(|error| invalid(self.release, Attempt::Render, error)));
+        needs.extend(failure.map(|error| invalid(&self.unit.object, Attempt::Render, error)));
 
-        let spec = &self.release["spec"];
-        let (target, storage) = (&spec["targetNamespace"], &spec["storageNamespace"]);
-        let creates = spec.at("install.createNamespace");
-        let created = target.non_empty().filter(|_| creates.is_true()).map(namespace_id);
+        let HelmRelease { target_namespace: target, storage_namespace: storage, .. } = self.spec;
+        let creates = &self.spec.install.create_namespace;
+        let created = self.spec.created_namespace().map(namespace_id);
         if created.is_none() || storage != target {
-            needs.extend(inventory.namespace_need(Term::ReleaseRecord(self.release.id()), storage));
+            needs.extend(inventory.namespace_need(Term::ReleaseRecord(self.unit.id()), storage));
         }
         let shown = |id: ObjectId| {
             let link = self.owner.supplies(&id, &creates.origin);
@@ -80,7 +83,7 @@ impl Installation<'_, '_> {
     fn optional(&self, api: &Api, origin: &Origin, lost: &[ObjectId]) -> Option<Need> {
         let lost: Vec<Term> = lost.iter().cloned().map(Term::Short).collect();
         let statement =
-            Relation::RendersIfServed(lost.clone()).between(unit_term(self.release), api);
+            Relation::RendersIfServed(lost.clone()).between(unit_term(&self.unit.object), api);
         let need = self.lowering.inventory.api_need(api.clone(), statement, origin)?;
         let loss = Symptom::NotRenderedAgain(lost);
         Some(need.if_unmet(Unmet::CarriesOn).if_absent(Absent::Assumed).showing(loss))
@@ -88,10 +91,10 @@ impl Installation<'_, '_> {
 
     /// Hooks run one at a time. Only Jobs and Pods are awaited, but always.
     fn run_hooks(&mut self, event: &str) {
-        if self.release.at("spec.install.disableHooks").is_true() {
+        if self.spec.install.disable_hooks {
             return;
         }
-        let (objects, name) = (&self.install.outline.objects, unit_term(self.release));
+        let (objects, name) = (&self.install.outline.objects, unit_term(&self.unit.object));
         let provenance = Supply::Hook(event.into()).by(name.clone());
         let owner = Owner { provenance, ..self.owner.clone() };
         for hook in self.install.hooks(event) {
@@ -110,18 +113,18 @@ impl Installation<'_, '_> {
         }
     }
 
-    /// The controller keeps one client for a whole install, which knows the kinds of `crds/` and not
-    /// those that the templates bring.
+    /// The controller keeps one client for a whole install, which knows the kinds of `crds/` and
+    /// not those that the templates bring.
     fn unmapped(&self, hook: &Object) -> Option<Need> {
         let defines = |crd: &Object| {
             crd.is("apiextensions.k8s.io", "CustomResourceDefinition")
                 && (crd.at("spec.group").text(), crd.at("spec.names.kind").text())
                     == (hook.group(), hook.kind())
         };
-        let persistent = self.release.at("spec.persistentClient").as_bool() != Some(false);
+        let persistent = self.spec.persistent_client;
         (persistent && self.install.outline.objects.iter().any(defines)).then(|| {
             let fault = Defect::HookKindUnmapped.of(hook.id(), hook.place());
-            Need::failing(self.release.id(), Attempt::Install, fault)
+            Need::failing(self.unit.id(), Attempt::Install, fault)
                 .doubted(Some(Doubt::KindServedEarlier))
         })
     }
@@ -129,19 +132,20 @@ impl Installation<'_, '_> {
     fn create_all(&mut self, outline: &Outline) {
         let (inventory, owner) = (self.lowering.inventory, self.owner.clone());
         let (namespaces, rest): (Vec<_>, Vec<_>) =
-            outline.objects.iter().partition(|it| it.is("", "Namespace"));
+            outline.objects.iter().partition(|object| object.is("", "Namespace"));
         self.create(&namespaces, &owner);
         if !self.install.is_wholly_rendered() {
             // Whatever else is unknown of a chart, it puts something into its namespace.
-            let target = self.release.at("spec.targetNamespace");
-            let home = inventory.namespace_need(unit_term(self.release), target);
+            let target = &self.spec.target_namespace;
+            let home = inventory.namespace_need(unit_term(&self.unit.object), target);
             self.then(home.map(|need| need.if_unmet(owner.on_failure)), []);
         }
         let (optional, certain): (Vec<_>, Vec<_>) =
-            rest.into_iter().partition(|it| self.install.may_leave_out(it));
-        self.then([], optional.iter().flat_map(|it| inventory.write_yields(it, &owner)));
+            rest.into_iter().partition(|object| self.install.may_leave_out(object));
+        self.then([], optional.iter().flat_map(|object| inventory.write_yields(object, &owner)));
         // Helm creates kind by kind, and so before a Pod all that the server looks up for one.
-        let (pods, others): (Vec<_>, Vec<_>) = certain.into_iter().partition(|it| it.is("", "Pod"));
+        let (pods, others): (Vec<_>, Vec<_>) =
+            certain.into_iter().partition(|object| object.is("", "Pod"));
         self.create(&others, &owner);
         if !pods.is_empty() {
             self.create(&pods, &owner);
@@ -151,10 +155,10 @@ impl Installation<'_, '_> {
     /// What follows by itself once the objects exist. It can cost an attempt only if Helm waits for
     /// it.
     fn start_pods(&mut self, outline: &Outline) {
-        let awaited = waits(self.release) && !outline.unawaited;
+        let awaited = self.spec.install.waits() && !outline.unawaited;
         let on_failure = if awaited { self.owner.on_failure } else { Unmet::Retries };
         let pods = ReleasePods {
-            release: &self.release.id(),
+            release: &self.unit.id(),
             namespace: &self.install.namespace,
             outline,
             created: &self.sequence.last,
@@ -162,18 +166,21 @@ impl Installation<'_, '_> {
             origin: &self.install.chart.origin,
         };
         self.add(pods.steps(self.lowering.inventory));
-        outline.objects.iter().for_each(|object| self.lowering.source(object, &self.owner));
+        outline.objects.iter().for_each(|object| lower_source(self.lowering, object, &self.owner));
     }
 
     fn health_needs(&self, outline: &Outline) -> Vec<Need> {
-        let (lowering, release, judge) =
-            (&*self.lowering, self.release, self.lowering.loaded.installation.judge(self.release));
-        let skips_jobs = release.at("spec.install.disableWaitForJobs").is_true();
-        let awaited = outline.objects.iter().filter(|it| it.kind() != "Job" || !skips_jobs);
+        let (lowering, release) = (&*self.lowering, &self.unit.object);
+        let judge = lowering.loaded.installation.judge(release, self.spec);
+        let awaited = outline
+            .objects
+            .iter()
+            .filter(|object| !self.spec.install.skips_wait_for(object.kind()));
         let need = |object: &Object| {
             let id = lowering.inventory.id(object);
-            let by =
-                |judge| lowering.health(release, &id, judge, Relation::WaitsFor, object.place());
+            let by = |judge| {
+                health_need(lowering, self.unit, &id, judge, Relation::WaitsFor, object.place())
+            };
             let only_newer =
                 lowering.loaded.installation.version.is_none() && by(Judge::Helm3).is_none();
             let doubt = Doubt::HelmWaitsForMore;
@@ -192,11 +199,11 @@ impl Installation<'_, '_> {
     }
 
     fn create(&mut self, objects: &[&Object], owner: &Owner) {
-        let (inventory, release) = (self.lowering.inventory, self.release);
+        let (inventory, release) = (self.lowering.inventory, &self.unit.object);
         let rendered = objects.iter().filter(|_| self.install.is_wholly_rendered());
         let typed: Vec<Need> = rendered
-            .filter_map(|it| with_typed_data(release, it))
-            .map(|it| owner.owns(it))
+            .filter_map(|object| with_typed_data(release, object))
+            .map(|need| owner.owns(need))
             .collect();
         self.then(
             objects.iter().flat_map(|object| inventory.write_needs(object, owner)).chain(typed),

@@ -2,25 +2,25 @@
 
 use std::time::Duration;
 
-use groundup_manifest::Object;
 use groundup_model::Pace;
 
 use crate::installation::Installation;
-use crate::kinds::{HELM, KUSTOMIZE};
+use crate::spec::{KindSpec, UnitSpec};
 
 const POLL: Duration = Duration::from_secs(30);
 const RESOURCE_SET_POLL: Duration = Duration::from_secs(5);
 
-pub(super) fn of(unit: &Object, installation: &Installation) -> Pace {
-    let field = |path| duration(unit.at(path).text());
+pub(super) fn of(spec: &UnitSpec, installation: &Installation) -> Pace {
     let flag = installation.arguments.rsplit_once("--requeue-dependency=");
     let poll =
         flag.and_then(|(_, rest)| duration(rest.split([' ', '"', '\'', ',', ']', '}']).next()?));
     let poll = poll.unwrap_or(POLL);
-    match unit.group() {
-        KUSTOMIZE => Pace { poll, retry: field("spec.retryInterval").or(field("spec.interval")) },
-        HELM => Pace { poll, retry: None },
-        _ => Pace { poll: RESOURCE_SET_POLL, retry: None },
+    match &spec.kind {
+        KindSpec::Kustomization(spec) => {
+            Pace { poll, retry: spec.retry_interval.or(spec.interval) }
+        }
+        KindSpec::HelmRelease(_) => Pace { poll, retry: None },
+        KindSpec::ResourceSet(_) => Pace { poll: RESOURCE_SET_POLL, retry: None },
     }
 }
 

@@ -1,54 +1,53 @@
 //! A HelmRelease, up to the point where Helm runs.
 
-use groundup_manifest::{Object, ObjectId};
+use groundup_engine::stages::{Sequence, unit_term};
+use groundup_manifest::Object;
 use groundup_model::{Absent, Need, NeedKind, Provision, Relation, Supply, Term, UnitId, Unmet};
-use groundup_needs::{BlindSpot, Owner};
+use groundup_needs::Owner;
 use groundup_repo::charts::Install;
 
-use super::install::Installation;
-use super::{Lowering, Sequence, unit_term};
-use crate::charts::{chart_source, skips_crds};
+use super::context::Lowering;
+use super::install::HelmInstall;
+use super::preconditions::{access_need, dependency_needs};
+use super::source::source_needs;
 use crate::load::LoadedUnit;
-use crate::references::{self, VALUES_FROM};
+use crate::references::values_inputs;
+use crate::spec::HelmRelease;
 
-impl Lowering<'_> {
-    pub(super) fn release(&mut self, id: UnitId, unit: &LoadedUnit) {
-        let release = &unit.object;
-        let mut sequence = Sequence::new(id, release.id());
-        let prepare = sequence
-            .step()
-            .needing(self.dependencies(release))
-            .needing(self.source_needs(release, chart_source(release)))
-            .needing(references::needs(release, VALUES_FROM, Relation::TakesValuesFrom))
-            .needing(self.access(release));
-        let Some(install) = &unit.install else {
-            return self.graph.steps.extend([prepare, sequence.end()]);
-        };
-        self.note_chart(Some(id), &release.id(), install);
-        let owner = Owner {
-            unit: Some(id),
-            provenance: Supply::Bundled(None).by(unit_term(release)),
-            on_failure: self
-                .loaded
-                .installation
-                .attempts(release)
-                .map_or(Unmet::Retries, |_| Unmet::GivesUp),
-            doubt: install.outline.doubt.clone(),
-        };
-        // The `crds/` folder is applied first, and stays whatever fails later.
-        let crds = install.outline.crds.iter().filter(|_| !skips_crds(release));
-        let crds = crds.flat_map(|crd| self.inventory.write_yields(crd, &owner));
-        let prepare = prepare.needing(other_version(release, install)).yielding(crds);
-        self.push(prepare);
-        Installation { lowering: self, sequence, release, install, owner }.lower();
-    }
-
-    /// Records what is not known of a chart.
-    pub(super) fn note_chart(&mut self, unit: Option<UnitId>, id: &ObjectId, install: &Install) {
-        self.unseen.extend_from_slice(&install.unseen);
-        let installer = unit.map(|unit| (unit, Sequence::begun(id.clone())));
-        self.blind_spots.extend(install.blind_spot(id).map(|it| BlindSpot { installer, ..it }));
-    }
+pub(super) fn lower_release(
+    lowering: &mut Lowering,
+    id: UnitId,
+    unit: &LoadedUnit,
+    spec: &HelmRelease,
+) {
+    let release = &unit.object;
+    let mut sequence = Sequence::new(id, release.id());
+    let prepare = sequence
+        .step()
+        .needing(dependency_needs(lowering, unit))
+        .needing(source_needs(lowering, release, &spec.source))
+        .needing(values_inputs(&release.id(), spec))
+        .needing(access_need(lowering, unit));
+    let Some(install) = &unit.install else {
+        return lowering.graph.steps.extend([prepare, sequence.end()]);
+    };
+    lowering.note_chart(Some(id), &release.id(), install);
+    let owner = Owner {
+        unit: Some(id),
+        provenance: Supply::Bundled(None).by(unit_term(release)),
+        on_failure: lowering
+            .loaded
+            .installation
+            .attempts(spec)
+            .map_or(Unmet::Retries, |_| Unmet::GivesUp),
+        doubt: install.outline.doubt.clone(),
+    };
+    // The `crds/` folder is applied first, and stays whatever fails later.
+    let crds = install.outline.crds.iter().filter(|_| !spec.install.skips_crds);
+    let crds = crds.flat_map(|crd| lowering.inventory.write_yields(crd, &owner));
+    let prepare = prepare.needing(other_version(release, install)).yielding(crds);
+    lowering.push(prepare);
+    HelmInstall { lowering, sequence, unit, spec, install, owner }.lower();
 }
 
 /// A published chart whose source is in the repository, but at another version than the pinned one.

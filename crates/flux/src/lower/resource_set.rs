@@ -1,79 +1,79 @@
 //! One reconcile of a ResourceSet: dependencies on any object, then its steps in order.
 
-use groundup_manifest::{Node, Object, ObjectId, split_api_version};
+use groundup_engine::stages::{Sequence, unit_term};
+use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Need, Relation, UnitId};
 use groundup_needs::{Judge, config_need};
 
-use super::{Lowering, Sequence, applier, by_expression, unit_term};
+use super::apply::{apply_in_stages, health_need, retrying_owner, wait_for_all};
+use super::context::Lowering;
+use super::preconditions::{access_need, build_failures, by_expression};
 use crate::kinds::{OPERATOR, is_unit};
 use crate::load::LoadedUnit;
+use crate::spec::{Dependency, ResourceSet};
 
-impl Lowering<'_> {
-    pub(super) fn resource_set(&mut self, id: UnitId, unit: &LoadedUnit) {
-        let (set, spec) = (&unit.object, &unit.object["spec"]);
-        let mut sequence = Sequence::new(id, set.id());
-        let providers = spec["inputsFrom"].items().iter().filter_map(|entry| {
-            let provider = ObjectId::new(
-                OPERATOR,
-                "ResourceSetInputProvider",
-                set.namespace(),
-                entry["name"].non_empty()?,
-            );
-            let statement = Relation::TakesInputsFrom.between(unit_term(set), &provider);
-            Some(Need::declared(Fact::Exists(provider), statement, &entry.origin))
-        });
-        let start = sequence
-            .step()
-            .needing(spec["dependsOn"].items().iter().flat_map(|entry| self.dependency(set, entry)))
-            .needing(providers.chain(self.access(set)))
-            .needing(unit.objects().filter_map(|object| copy_source(set, object)))
-            .needing(self.faults(unit));
-        self.push(start);
-
-        let owner = applier(id, set);
-        for (index, objects) in unit.sets.iter().enumerate() {
-            self.apply(&mut sequence, set, objects, &owner);
-            let is_last = index + 1 == unit.sets.len();
-            if !is_last || spec["wait"].is_true() {
-                let at = if is_last { &spec["wait"] } else { &spec["steps"].items()[index] };
-                let wait = sequence.step().needing(self.wait_for_all(set, objects, &at.origin));
-                self.push(wait);
-            }
-        }
-        self.push(sequence.end());
-    }
-
-    fn dependency(&self, set: &Object, entry: &Node) -> Vec<Need> {
-        let (group, _) = split_api_version(entry["apiVersion"].text());
-        let id = self.inventory.canonical(ObjectId::new(
-            group,
-            entry["kind"].text(),
-            entry["namespace"].text(),
-            entry["name"].text(),
-        ));
-        let absent = if is_unit(&id) { Absent::Error } else { Absent::Prerequisite };
-        let exists = Need::declared(
-            Fact::Exists(id.clone()),
-            Relation::DependsOn.between(unit_term(set), &id),
-            &entry.origin,
+pub(super) fn lower_resource_set(
+    lowering: &mut Lowering,
+    id: UnitId,
+    unit: &LoadedUnit,
+    spec: &ResourceSet,
+) {
+    let (set, wait) = (&unit.object, &unit.spec.wait);
+    let mut sequence = Sequence::new(id, set.id());
+    let providers = spec.inputs_from.iter().filter_map(|entry| {
+        let provider = ObjectId::new(
+            OPERATOR,
+            "ResourceSetInputProvider",
+            set.namespace(),
+            entry.name.non_empty()?,
         );
-        let expression = entry["readyExpr"].as_str();
-        let judge = if expression.is_some() { Judge::Expression } else { Judge::Kstatus };
-        let ready = self
-            .health(set, &id, judge, Relation::DependsOn, &entry.origin)
-            .filter(|_| entry["ready"].is_true());
-        let ready = ready.and_then(|need| by_expression(need, expression));
-        let ready = ready.map(|need| {
-            need.if_absent(if self.inventory.get(&id).is_some() { absent } else { Absent::Assumed })
-        });
-        // The engine's own CRDs are in no manifest.
-        let served = id.kind == "CustomResourceDefinition" && id.name.ends_with("fluxcd.io");
-        if served {
-            Vec::new()
-        } else {
-            [exists.if_absent(absent)].into_iter().chain(ready).collect()
+        let statement = Relation::TakesInputsFrom.between(unit_term(set), &provider);
+        Some(Need::declared(Fact::Exists(provider), statement, &entry.origin))
+    });
+    let start = sequence
+        .step()
+        .needing(
+            unit.spec.depends_on.iter().flat_map(|entry| object_dependency(lowering, unit, entry)),
+        )
+        .needing(providers.chain(access_need(lowering, unit)))
+        .needing(unit.objects().filter_map(|object| copy_source(set, object)))
+        .needing(build_failures(lowering, unit));
+    lowering.push(start);
+
+    let owner = retrying_owner(id, set);
+    for (index, objects) in unit.sets.iter().enumerate() {
+        apply_in_stages(lowering, &mut sequence, unit, objects, &owner);
+        let is_last = index + 1 == unit.sets.len();
+        if !is_last || wait.is_true() {
+            let at = if is_last { &wait.origin } else { &spec.steps[index].origin };
+            let wait = sequence.step().needing(wait_for_all(lowering, unit, objects, at));
+            lowering.push(wait);
         }
     }
+    lowering.push(sequence.end());
+}
+
+fn object_dependency(lowering: &Lowering, unit: &LoadedUnit, dependency: &Dependency) -> Vec<Need> {
+    if dependency.is_on_a_flux_crd() {
+        return Vec::new();
+    }
+    let (set, entry) = (&unit.object, &dependency.target.entry);
+    let id = lowering.inventory.canonical(dependency.any_object());
+    let absent = if is_unit(&id) { Absent::Error } else { Absent::Prerequisite };
+    let exists = Need::declared(
+        Fact::Exists(id.clone()),
+        Relation::DependsOn.between(unit_term(set), &id),
+        &entry.origin,
+    );
+    let expression = dependency.ready_expr.as_str();
+    let judge = if expression.is_some() { Judge::Expression } else { Judge::Kstatus };
+    let ready = health_need(lowering, unit, &id, judge, Relation::DependsOn, &entry.origin)
+        .filter(|_| dependency.ready);
+    let ready = ready.and_then(|need| by_expression(need, expression));
+    let ready = ready.map(|need| {
+        need.if_absent(if lowering.inventory.get(&id).is_some() { absent } else { Absent::Assumed })
+    });
+    [exists.if_absent(absent)].into_iter().chain(ready).collect()
 }
 
 fn copy_source(set: &Object, object: &Object) -> Option<Need> {

@@ -1,18 +1,16 @@
 //! What a unit of Flux waits for before it acts, in its controller's words.
 
 use groundup_engine::rehearsal::placeholders;
-use groundup_manifest::{Object, ObjectId};
+use groundup_manifest::ObjectId;
 use groundup_model::Fact;
 use groundup_plan::rehearsal::{Hold, Move};
 
-use crate::references;
+use crate::spec::{ConfigRef, UnitSpec};
 
-/// An expression that reads no status asks only that the dependency exists.
-pub(super) fn dependencies(unit: &Object) -> Vec<Move> {
+pub(super) fn require_dependencies(spec: &UnitSpec) -> Vec<Move> {
     let mut moves = Vec::new();
-    for entry in unit.at("spec.dependsOn").items() {
-        let namespace = entry["namespace"].non_empty().unwrap_or(unit.namespace());
-        let id = placeholders::id(&unit.group_kind().named(namespace, entry["name"].text()));
+    for dependency in &spec.depends_on {
+        let id = placeholders::id(&dependency.id);
         let hold = |state| {
             Hold::new(
                 "DependencyNotReady",
@@ -21,25 +19,23 @@ pub(super) fn dependencies(unit: &Object) -> Vec<Move> {
             .awaiting([id.clone()])
         };
         moves.push(Move::Require(Fact::Exists(id.clone()), hold("not found")));
-        if entry["readyExpr"].as_str().is_none_or(|it| it.contains("status")) {
+        if dependency.reads_status() {
             moves.push(Move::Require(Fact::Ready(id.clone()), hold("is not ready")));
         }
     }
     moves
 }
 
-/// That the ConfigMaps and Secrets in the `list` of `unit` exist.
-pub(super) fn settings(
-    unit: &Object,
-    list: &'static str,
+/// That the ConfigMaps and Secrets among `references` exist, unless they are optional.
+pub(super) fn require_config(
+    references: &[ConfigRef],
     reason: &'static str,
     purpose: &'static str,
 ) -> impl Iterator<Item = Move> {
-    let required = references::listed(unit, list).filter(|(_, entry)| !entry["optional"].is_true());
-    required.map(move |(id, _)| reading(reason, purpose, &id))
+    ConfigRef::required(references).map(move |from| require_object(reason, purpose, &from.id))
 }
 
-pub(super) fn reading(reason: &'static str, purpose: &str, id: &ObjectId) -> Move {
+pub(super) fn require_object(reason: &'static str, purpose: &str, id: &ObjectId) -> Move {
     let id = placeholders::id(id);
     let message = format!("{purpose}: {} '{}/{}' not found", id.kind, id.namespace, id.name);
     Move::Require(Fact::Exists(id.clone()), Hold::new(reason, message).awaiting([id]))

@@ -40,7 +40,7 @@ pub(super) fn of_unit(
         json!({"id": format!("{}_{}_{}_{}", id.namespace, id.name.replace(':', "__"), id.group, id.kind), "v": target.version.as_str()})
     };
     // Flux records what it has applied only once it has applied it all.
-    if ending.hold().is_none_or(|it| it.reason == "HealthCheckFailed") {
+    if ending.hold().is_none_or(|hold| hold.reason == "HealthCheckFailed") {
         status["inventory"] = json!({"entries": applied.map(entry).collect::<Value>()});
     }
     Some(status)

@@ -1,33 +1,34 @@
-//! The part of the proof that is about objects which change hands.
+//! Verifying that an edit neither loses nor changes the objects that move between units.
 
 use groundup_engine::edit::{Candidate, Verdict};
 use groundup_manifest::{Object, ObjectId};
 use groundup_needs::{is_built_in, own_data, runs_pods, symbol};
 use rustc_hash::FxHashMap;
 
-use super::guard::{is_ever_updated, is_guarded, prunes, unguarded};
-use super::new_unit::takes_after;
+use super::guard::{is_ever_updated, is_guarded, unguarded};
+use super::new_unit::matches_template;
 use crate::fleet::Fleet;
 use crate::kinds::{HELM, KUSTOMIZE, is_unit};
 use crate::load::{Loaded, LoadedUnit};
+use crate::spec::Kustomization;
 
 /// An object, and the unit that applies it.
 #[derive(Clone, Copy)]
-struct Held<'a> {
-    unit: &'a Object,
+struct OwnedObject<'a> {
+    unit: &'a LoadedUnit,
     object: &'a Object,
 }
 
-/// Whether all that `before` applies comes through `candidate`.
+/// Whether all that `before` applies survives `candidate`.
 pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Verdict {
-    if !twins_are_alike(before, after, candidate) {
+    if !new_units_match_templates(before, after, candidate) {
         return Verdict::Harmful;
     }
     let (mut lost, catalogue) = (Vec::<String>::new(), &*before.catalogue);
     for (cluster, (before, after)) in before.clusters.iter().zip(&after.clusters).enumerate() {
         let (before, after) = (&before.loaded, &after.loaded);
         let (old, new) = (copies(before), copies(after));
-        // The folder that takes a load may serve a cluster that never had it.
+        // The destination folder may be built by a cluster that never had these objects.
         let is_gained = |id: &ObjectId| id.group != KUSTOMIZE && !old.contains_key(id);
         if candidate.hands_over() && new.keys().any(is_gained) {
             return Verdict::Harmful;
@@ -57,35 +58,39 @@ pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Ver
     if lost.is_empty() { Verdict::Harmless } else { Verdict::Loses(lost.join(", ")) }
 }
 
-fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<Held<'_>>> {
-    let mut copies: FxHashMap<ObjectId, Vec<Held>> = FxHashMap::default();
+fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<OwnedObject<'_>>> {
+    let mut copies: FxHashMap<ObjectId, Vec<OwnedObject>> = FxHashMap::default();
     for unit in &loaded.units {
         for object in unit.objects() {
-            copies.entry(object.id()).or_default().push(Held { unit: &unit.object, object });
+            copies.entry(object.id()).or_default().push(OwnedObject { unit, object });
         }
     }
     copies
 }
 
-/// Whether the copies of one object in one cluster come through `candidate` unharmed.
+/// Whether the copies of one object in one cluster survive `candidate` unchanged.
 fn is_sound(
     cluster: usize,
     id: &ObjectId,
-    (old, new): (&[Held], &[Held]),
+    (old, new): (&[OwnedObject], &[OwnedObject]),
     candidate: &Candidate,
 ) -> bool {
     let is_a_move = !candidate.moved.is_empty() && id.group != KUSTOMIZE;
-    old.iter().all(|was| match new.iter().find(|it| it.unit.id() == was.unit.id()) {
+    old.iter().all(|was| match new.iter().find(|now| now.unit.id() == was.unit.id()) {
         // What stays may have taken a name or a field from what goes. Charts may render at random.
-        Some(kept) => !is_a_move || was.unit.group() == HELM || is_same(was.object, kept.object),
-        None if was.unit.group() == HELM => new.iter().all(|it| same_body(was.object, it.object)),
+        Some(kept) => {
+            !is_a_move || was.unit.object.group() == HELM || is_same(was.object, kept.object)
+        }
+        None if was.unit.object.group() == HELM => {
+            new.iter().all(|now| same_body(was.object, now.object))
+        }
         None => {
             let is_guarded_first = is_guarded(was.object)
-                || candidate.guarded.iter().any(|it| (it.0, &it.1) == (cluster, id));
-            let survives = !prunes(was.unit)
+                || candidate.guarded.iter().any(|guarded| (guarded.0, &guarded.1) == (cluster, id));
+            let survives = !was.unit.spec.prunes()
                 || (is_guarded_first
                     && is_ever_updated(was.object)
-                    && new.iter().all(|it| is_guarded(it.object)));
+                    && new.iter().all(|now| is_guarded(now.object)));
             survives
                 && new
                     .iter()
@@ -94,30 +99,32 @@ fn is_sound(
     })
 }
 
-/// Whether each new Kustomization is built as its model was, and not only written so.
-fn twins_are_alike(before: &Fleet, after: &Fleet, candidate: &Candidate) -> bool {
-    candidate.twins.iter().all(|(cluster, twin, model)| {
+/// Whether each new Kustomization has the settings of its template once patches are applied.
+fn new_units_match_templates(before: &Fleet, after: &Fleet, candidate: &Candidate) -> bool {
+    candidate.twins.iter().all(|(cluster, new_unit, template)| {
         let both = after.clusters[*cluster]
             .loaded
-            .get(twin)
-            .zip(before.clusters[*cluster].loaded.get(model));
-        both.is_some_and(|(twin, model)| takes_after(twin, model))
+            .get(new_unit)
+            .zip(before.clusters[*cluster].loaded.get(template));
+        both.is_some_and(|(new_unit, template)| matches_template(new_unit, template))
     })
 }
 
-/// Whether the two units would make the same of `was`, where that does not show in their builds.
-fn are_unknowns_alike(was: &Held, now: &Held) -> bool {
-    let agree = |field| {
-        was.unit.namespace() == now.unit.namespace()
-            && was.unit.at(field).to_json() == now.unit.at(field).to_json()
+/// Whether the two units would decrypt and substitute `was` alike, which their builds do not show.
+fn are_unknowns_alike(was: &OwnedObject, now: &OwnedObject) -> bool {
+    let in_one_namespace = was.unit.object.namespace() == now.unit.object.namespace();
+    let [old, new] = [was, now].map(|held| held.unit.spec.kustomization());
+    let decryption = |spec: Option<&Kustomization>| {
+        spec.map(|spec| spec.decryption.to_json()).unwrap_or_default()
     };
-    let substitutes = |held: &Held| !held.unit.at("spec.postBuild").is_null();
+    let variables = |spec: Option<&Kustomization>| {
+        let sources = &spec.filter(|spec| spec.has_post_build)?.substitute_from;
+        Some(Vec::from_iter(sources.iter().map(|from| from.entry.to_json())))
+    };
     let holds = |wanted: fn(&str) -> bool| was.object.leaves().any(|leaf| wanted(leaf.text()));
-    let same_variables = match (substitutes(was), substitutes(now)) {
-        (true, true) => agree("spec.postBuild.substituteFrom"),
-        (old, new) => old == new,
-    };
-    (!holds(symbol::is_encrypted) || agree("spec.decryption"))
+    let same_variables =
+        variables(old) == variables(new) && (in_one_namespace || variables(old).is_none());
+    (!holds(symbol::is_encrypted) || (in_one_namespace && decryption(old) == decryption(new)))
         && (same_variables || !holds(|text| text.contains("${")))
 }
 
@@ -126,7 +133,7 @@ pub(super) fn is_same(old: &Object, new: &Object) -> bool {
     old == new || unguarded(old) == unguarded(new)
 }
 
-/// Helm's own labels do not go along.
+/// Ignores metadata, since Helm's own labels are dropped in a move.
 fn same_body(old: &Object, new: &Object) -> bool {
     let mut keys = old.entries().chain(new.entries()).filter(|(key, _)| *key != "metadata");
     keys.all(|(key, _)| old[key].to_json() == new[key].to_json())

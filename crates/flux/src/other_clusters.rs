@@ -7,7 +7,7 @@ use groundup_kustomize::Kustomize;
 use groundup_manifest::path;
 use groundup_repo::Repository;
 
-use super::{Cluster, discover};
+use crate::discover::{Cluster, discover};
 use crate::fleet::LoadedCluster;
 use crate::kinds::KUSTOMIZE;
 use crate::load::LoadedUnit;

@@ -15,39 +15,37 @@ use groundup_needs::symbol;
 use groundup_repo::Repository;
 use groundup_repo::git_url::normalized;
 
-use super::dependencies::dependency;
-use super::guard::{is_guarded, prunes};
-use crate::address::wanted;
-use crate::cluster::load;
-use crate::fleet::Fleet;
-use crate::fleet::with_a_pruning_root;
-use crate::kinds::{KUSTOMIZE, source_id};
+use super::guard::is_guarded;
+use crate::cluster::load_cluster;
+use crate::fleet::{Fleet, with_a_pruning_root};
+use crate::kinds::KUSTOMIZE;
 use crate::load::{Loaded, LoadedUnit};
-use crate::rules::is_suspended;
+use crate::spec::{Dependency, Source, SourceRef, UnitSpec, is_suspended};
 
-/// What a cluster is taken to run, and the reason to give for a guard that this lacks.
+/// What a cluster is assumed to run, and the reason to report if a guard is missing from it.
 type Deployed = Result<(Loaded, Reason), Reason>;
 
 /// What was loaded so far, by cluster and source.
 type Deployments = Mutex<BTreeMap<(usize, ObjectId), Option<Deployed>>>;
 
-pub(super) struct Landing<'a> {
+pub(super) struct GuardRollout<'a> {
     repository: &'a Repository,
     /// The files as they were when the run began.
     start: &'a Fleet,
     deployed: Arc<Deployments>,
 }
 
-impl<'a> Landing<'a> {
+impl<'a> GuardRollout<'a> {
     pub(super) fn new(repository: &'a Repository, start: &'a Fleet) -> Self {
         Self { repository, start, deployed: repository.memo() }
     }
 
-    /// What must happen before these objects may leave the Kustomizations that they have in `before`.
+    /// What must happen before these objects may leave the Kustomizations that they have in
+    /// `before`.
     pub(super) fn waits(&self, before: &Fleet, leaving: &[(usize, ObjectId)]) -> Vec<Wait> {
         let wait = |(cluster, object): &(usize, ObjectId)| {
             let current = &before.clusters[*cluster].loaded;
-            let mut units = holders(current, object).map(|(unit, _)| unit);
+            let mut units = owners_of(current, object).map(|(unit, _)| unit);
             let reason = units.find_map(|unit| self.reason(*cluster, current, unit, object))?;
             Some(Wait { cluster: *cluster, object: object.clone(), reason })
         };
@@ -58,31 +56,34 @@ impl<'a> Landing<'a> {
         &self,
         cluster: usize,
         current: &Loaded,
-        unit: &Object,
+        unit: &LoadedUnit,
         object: &ObjectId,
     ) -> Option<Reason> {
-        let source = source_id(unit, unit.at("spec.sourceRef"));
+        let source = &unit.spec.source()?.id;
         let mut cache = self.deployed.lock().expect("no thread panics while it holds the lock");
         let deployed = cache.entry((cluster, source.clone()));
-        let deployed = deployed.or_insert_with(|| self.load(cluster, current.get(&source)));
+        let deployed = deployed.or_insert_with(|| self.load(cluster, current.get(source)));
         let (deployed, lacking) = match &*deployed {
             None => (&self.start.clusters[cluster].loaded, &Reason::Unwritten),
             Some(Ok((loaded, lacking))) => (loaded, lacking),
-            Some(Err(reason)) => return prunes(unit).then(|| reason.clone()),
+            Some(Err(reason)) => return unit.spec.prunes().then(|| reason.clone()),
         };
-        let mut held = holders(deployed, object).peekable();
+        let mut held = owners_of(deployed, object).peekable();
         if held.peek().is_none() {
             // The cluster never got it, unless it lies in a part that could not be built.
             let is_unread = |old: &LoadedUnit| {
                 !old.faults.is_empty() || (old.object.id() == unit.id() && !old.unseen.is_empty())
             };
-            return (prunes(unit) && deployed.units.iter().any(is_unread)).then(|| lacking.clone());
+            return (unit.spec.prunes() && deployed.units.iter().any(is_unread))
+                .then(|| lacking.clone());
         }
         // A change of `prune` races with the move that it is merged with, so either value counts.
-        let mut at_risk =
-            held.filter(|(old, _)| prunes(old) || current.get(&old.id()).is_some_and(prunes));
+        let mut at_risk = held.filter(|(old, _)| {
+            old.spec.prunes()
+                || current.get(&old.id()).is_some_and(|now| UnitSpec::parse(now).prunes())
+        });
         at_risk.find_map(|(old, copy)| match is_guarded(copy) {
-            true => suspension(deployed, old).map(Reason::Suspended),
+            true => suspension(deployed, &old.object).map(Reason::Suspended),
             false => Some(lacking.clone()),
         })
     }
@@ -109,7 +110,7 @@ impl<'a> Landing<'a> {
             revision.counterpart(&self.repository.folder).ok_or_else(|| lacking.clone())?;
         let then = self.repository.at_revision(folder).map_err(unreadable)?;
         let cluster = &self.start.clusters[cluster].cluster;
-        let (loaded, _) = load(&then, cluster).map_err(unreadable)?;
+        let (loaded, _) = load_cluster(&then, cluster).map_err(unreadable)?;
         Ok((with_a_pruning_root(loaded, cluster), lacking))
     }
 }
@@ -119,23 +120,23 @@ impl<'a> Landing<'a> {
 pub(super) fn leaving(before: &Fleet, after: &Fleet) -> Vec<(usize, ObjectId)> {
     let mut leaving = BTreeSet::new();
     for (cluster, (old, new)) in before.clusters.iter().zip(&after.clusters).enumerate() {
-        let (old, new) = (holdings(&old.loaded), holdings(&new.loaded));
+        let (old, new) = (ownerships(&old.loaded), ownerships(&new.loaded));
         leaving.extend(old.difference(&new).map(|(_, object)| (cluster, object.clone())));
     }
     Vec::from_iter(leaving)
 }
 
-/// What to mind when the move of `guarded` is merged. An object that neither waits nor has a guard
+/// A warning for when the move of `guarded` is merged. An object that neither waits nor has a guard
 /// yet was never on the cluster.
 pub(super) fn caution(fleet: &Fleet, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
     let mut held =
-        guarded.iter().flat_map(|(cluster, id)| holders(&fleet.clusters[*cluster].loaded, id));
+        guarded.iter().flat_map(|(cluster, id)| owners_of(&fleet.clusters[*cluster].loaded, id));
     let (unit, object) = held.find(|(_, object)| waits || is_guarded(object))?;
     Some(format!(
         "{} would delete {} as it moves, but for its guard against pruning. Merge the move only once {} has reconciled that guard.",
-        short(unit),
+        short(&unit.object),
         object.id(),
-        unit.name()
+        unit.object.name()
     ))
 }
 
@@ -145,30 +146,30 @@ fn unreadable(cause: impl fmt::Display) -> Reason {
 
 /// The URL of `source`, and what it follows. An artifact is taken to be made of the default branch.
 fn followed(source: Option<&Object>) -> (String, GitReference) {
-    let is_known = |source: &&Object| {
-        source.at("spec.url").non_empty().is_some()
-            && source.at("spec.ref").leaves().all(|field| !symbol::is_in(field.text()))
+    let is_known = |source: &Source| {
+        source.url.non_empty().is_some()
+            && source.reference.leaves().all(|field| !symbol::is_in(field.text()))
     };
-    match source.filter(is_known).map(wanted) {
+    match source.map(Source::parse).filter(is_known).map(|source| source.wanted()) {
         Some(Ok(Wanted::Git { url, reference })) => (url, reference),
         _ => (String::new(), GitReference::Default),
     }
 }
 
 /// Each Kustomization, with each object that it applies.
-fn applied(loaded: &Loaded) -> impl Iterator<Item = (&Object, &Object)> {
+fn applied(loaded: &Loaded) -> impl Iterator<Item = (&LoadedUnit, &Object)> {
     let kustomizations = loaded.units.iter().filter(|unit| unit.object.group() == KUSTOMIZE);
-    kustomizations.flat_map(|unit| unit.objects().map(|object| (&unit.object, object)))
+    kustomizations.flat_map(|unit| unit.objects().map(move |object| (unit, object)))
 }
 
-fn holdings(loaded: &Loaded) -> BTreeSet<(ObjectId, ObjectId)> {
+fn ownerships(loaded: &Loaded) -> BTreeSet<(ObjectId, ObjectId)> {
     applied(loaded).map(|(unit, object)| (unit.id(), object.id())).collect()
 }
 
-fn holders<'l>(
+fn owners_of<'l>(
     loaded: &'l Loaded,
     id: &ObjectId,
-) -> impl Iterator<Item = (&'l Object, &'l Object)> {
+) -> impl Iterator<Item = (&'l LoadedUnit, &'l Object)> {
     applied(loaded).filter(|(_, object)| object.id() == *id)
 }
 
@@ -179,9 +180,8 @@ fn suspension(loaded: &Loaded, unit: &Object) -> Option<ObjectId> {
         if is_suspended(object) {
             return Some(object.id());
         }
-        let dependencies = object.at("spec.dependsOn").items().iter();
-        let awaited = dependencies.map(|entry| dependency(object, entry));
-        let awaited = awaited.chain([source_id(object, object.at("spec.sourceRef"))]);
+        let dependencies = Dependency::list(object).into_iter().map(|dependency| dependency.id);
+        let awaited = dependencies.chain([SourceRef::of(object).id]);
         unvisited.extend(
             awaited.filter(|id| visited.insert(id.clone())).filter_map(|id| loaded.get(&id)),
         );

@@ -1,4 +1,4 @@
-//! What the clusters of one repository would each work out alike: artifacts, and builds.
+//! A cache of artifacts and builds, shared by the clusters of one repository.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -6,18 +6,21 @@ use groundup_kustomize::Build;
 use groundup_manifest::{Node, Object, Tree};
 use rustc_hash::FxHashMap;
 
+use super::files::SourceError;
+use crate::spec::{Source, path_of};
+
 /// What a Kustomization's build does not read, and in which clusters mostly differ.
 const AFTER_THE_BUILD: [&str; 3] = ["dependsOn", "postBuild", "sourceRef"];
 
 type Slot<T> = Arc<OnceLock<T>>;
-/// The files, or why they cannot be told.
-type Artifact = Result<Arc<Tree>, String>;
+/// The files, or why they are not available.
+type CachedArtifact = Result<Arc<Tree>, SourceError>;
 /// The address of an artifact, which is kept alive beside it, and a path in that.
 type Folder = (usize, String);
 
 #[derive(Default)]
-pub(crate) struct Shared {
-    artifacts: Mutex<FxHashMap<String, Slot<Artifact>>>,
+pub(crate) struct BuildCache {
+    artifacts: Mutex<FxHashMap<String, Slot<CachedArtifact>>>,
     builds: Mutex<FxHashMap<Folder, Vec<Built>>>,
 }
 
@@ -27,16 +30,16 @@ struct Built {
     build: Slot<Build>,
 }
 
-impl Shared {
-    /// The artifact that a source with this `spec` cuts from the folder `prefix` of the repository.
+impl BuildCache {
+    /// The artifact that `source` cuts from the folder `prefix` of the repository.
     pub(super) fn artifact(
         &self,
         prefix: &str,
-        spec: &Node,
-        cut: impl FnOnce() -> Result<Tree, String>,
-    ) -> Artifact {
+        source: &Source,
+        cut: impl FnOnce() -> Result<Tree, SourceError>,
+    ) -> CachedArtifact {
         let key =
-            format!("{prefix:?} {:?} {}", spec["ignore"].text(), spec["sparseCheckout"].to_json());
+            format!("{prefix:?} {:?} {}", source.ignore.text(), source.sparse_checkout.to_json());
         let slot = Arc::clone(
             self.artifacts.lock().expect("nothing panics under the lock").entry(key).or_default(),
         );
@@ -51,11 +54,12 @@ impl Shared {
     ) -> Build {
         let slot = {
             let mut builds = self.builds.lock().expect("nothing panics under the lock");
-            let alike = builds
-                .entry((Arc::as_ptr(tree).addr(), unit.at("spec.path").text().into()))
-                .or_default();
-            let known =
-                alike.iter().position(|it| builds_alike(&it.unit, unit)).unwrap_or_else(|| {
+            let alike =
+                builds.entry((Arc::as_ptr(tree).addr(), path_of(unit).text().into())).or_default();
+            let known = alike
+                .iter()
+                .position(|built| builds_alike(&built.unit, unit))
+                .unwrap_or_else(|| {
                     alike.push(Built {
                         _tree: Arc::clone(tree),
                         unit: unit.clone(),
@@ -74,6 +78,6 @@ fn builds_alike(a: &Object, b: &Object) -> bool {
     fn read(unit: &Object) -> impl Iterator<Item = (&str, &Node)> {
         unit["spec"].entries().filter(|(key, _)| !AFTER_THE_BUILD.contains(key))
     }
-    let places = |unit| read(unit).flat_map(|(_, it)| it.leaves()).map(|it| &it.origin);
+    let places = |unit| read(unit).flat_map(|(_, field)| field.leaves()).map(|leaf| &leaf.origin);
     a.place() == b.place() && read(a).eq(read(b)) && places(a).eq(places(b))
 }

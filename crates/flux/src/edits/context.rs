@@ -1,0 +1,93 @@
+//! What an edit is proposed for: one finding, in its cluster.
+
+use groundup_engine::edit::{Candidate, Draft, evidence};
+use groundup_manifest::{Node, Object, ObjectId, Origin, path};
+use groundup_model::{Finding, Link};
+
+use crate::fleet::{Fleet, LoadedCluster};
+use crate::kinds::KUSTOMIZE;
+use crate::load::{Loaded, LoadedUnit};
+use crate::spec::path_of;
+
+#[derive(Clone, Copy)]
+pub(super) struct EditContext<'a> {
+    pub fleet: &'a Fleet,
+    pub draft: &'a Draft,
+    pub loaded: &'a Loaded,
+    /// The folder that the cluster's paths start from.
+    pub prefix: &'a str,
+    pub finding: &'a Finding,
+}
+
+impl<'a> EditContext<'a> {
+    pub(super) fn new(
+        fleet: &'a Fleet,
+        draft: &'a Draft,
+        cluster: usize,
+        finding: &'a Finding,
+    ) -> Self {
+        let LoadedCluster { loaded, cluster, .. } = &fleet.clusters[cluster];
+        Self { fleet, draft, loaded, prefix: &cluster.root.prefix, finding }
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = &'a Link> + use<'a> {
+        evidence::links(self.finding)
+    }
+
+    /// Whether a link of the chain points at this line.
+    pub(super) fn rests_on(&self, origin: &Origin) -> bool {
+        origin.file().is_some() && self.links().any(|link| link.origin == *origin)
+    }
+
+    pub(super) fn names(&self, id: &ObjectId) -> bool {
+        evidence::names(self.finding, id)
+    }
+
+    pub(super) fn unit(&self, id: &ObjectId) -> Option<&'a LoadedUnit> {
+        self.loaded.units.iter().find(|unit| unit.object.id() == *id)
+    }
+
+    pub(super) fn named_units(&self) -> impl Iterator<Item = &'a LoadedUnit> {
+        self.loaded.units.iter().filter(|unit| self.names(&unit.object.id()))
+    }
+
+    pub(super) fn waiters(&self) -> impl Iterator<Item = &'a LoadedUnit> {
+        self.finding.waiters.iter().filter_map(|id| self.unit(id))
+    }
+
+    pub(super) fn supplier(&self) -> Option<&'a LoadedUnit> {
+        self.unit(self.finding.supplier.as_ref()?)
+    }
+
+    /// The unit itself if it is a Kustomization, or else the nearest that it lies within.
+    pub(super) fn kustomization(&self, unit: &'a LoadedUnit) -> Option<&'a LoadedUnit> {
+        let mut lineage =
+            std::iter::successors(Some(unit), |unit| Some(&self.loaded.units[unit.parent?]));
+        lineage.find(|unit| unit.object.group() == KUSTOMIZE)
+    }
+
+    /// The folder that a Kustomization builds, if it is of this repository.
+    pub(super) fn folder(&self, unit: &Object) -> Option<String> {
+        path::join(self.prefix, path_of(unit).exposed_text().trim_start_matches('/'))
+            .filter(|folder| self.fleet.tree.is_folder(folder))
+    }
+
+    pub(super) fn candidate(
+        &self,
+        summary: String,
+        change: impl FnOnce(&mut Draft) -> Option<()>,
+    ) -> Option<Candidate> {
+        Candidate::of(self.draft, summary, change)
+    }
+
+    /// The candidate that sets one field of `object`.
+    pub(super) fn setting(
+        &self,
+        summary: String,
+        object: &Object,
+        field: &str,
+        value: &Node,
+    ) -> Option<Candidate> {
+        self.candidate(summary, |draft| draft.set(&draft.source(object)?.at(field), value))
+    }
+}

@@ -1,0 +1,96 @@
+//! Taking documents out of their files, and putting them in another folder.
+
+use groundup_engine::edit::nodes::list;
+use groundup_engine::edit::{Candidate, Draft};
+use groundup_manifest::edit::with_endings_of;
+use groundup_manifest::{Node, path};
+use groundup_repo::layout::kustomization_folders;
+
+use super::batch::Batch;
+use super::context::EditContext;
+use super::guard::{add_guard, is_guarded};
+use super::layout;
+use crate::kinds::is_unit;
+
+/// Moves the documents of each file of `load` to its `destination`, in the draft of `candidate`.
+pub(super) fn move_documents(
+    context: &EditContext,
+    batch: &Batch,
+    destination: impl Fn(&str) -> Option<String>,
+    mut candidate: Candidate,
+) -> Option<Candidate> {
+    let draft = &mut candidate.draft;
+    for owner in &batch.owners {
+        for (document, object) in &owner.objects {
+            if owner.unit.spec.prunes() {
+                if !is_guarded(object) {
+                    add_guard(draft, &batch.documents[*document].0)?;
+                }
+                candidate.guarded.push((owner.cluster, object.id()));
+            }
+            if !candidate.moved.contains(&object.id()) {
+                candidate.moved.push(object.id());
+            }
+            candidate.stands_alone |= is_unit(&object.id());
+        }
+    }
+    for file in batch.files() {
+        let sources = batch.documents.iter().map(|(spot, _)| spot).filter(|spot| spot.file == file);
+        let documents: Vec<usize> = sources.map(|spot| spot.document).collect();
+        let (content, comment) = take_out(context, draft, file, &documents)?;
+        let new =
+            draft.add_remarked(&destination(file)?, path::file_name(file), &content, comment)?;
+        draft.trace(&new, file);
+    }
+    Some(candidate)
+}
+
+/// The text of `documents`, which are in order, and the comment on the entry of a file that goes
+/// whole.
+fn take_out(
+    context: &EditContext,
+    draft: &mut Draft,
+    file: &str,
+    documents: &[usize],
+) -> Option<(String, Option<String>)> {
+    let original = draft.text(file)?;
+    if draft.read(file, |editor| Some(editor.documents.len()))? == documents.len() {
+        return Some((original, remove_file(context, draft, file)?));
+    }
+    let mut content = String::new();
+    for &document in documents.iter().rev() {
+        draft.edit(file, |editor| {
+            // Blank lines at its end may belong to a block scalar.
+            let (rest, own) = editor.cut(document)?;
+            let end = if own.ends_with('\n') { "" } else { "\n" };
+            content = format!("---\n{own}{end}{content}");
+            Some(rest)
+        })?;
+    }
+    Some((with_endings_of(&original, &content), None))
+}
+
+/// Deletes `file`, and its entry in each kustomization. Returns the comment on such an entry.
+fn remove_file(context: &EditContext, draft: &mut Draft, file: &str) -> Option<Option<String>> {
+    let (tree, mut comment) = (&context.fleet.tree, None);
+    for folder in kustomization_folders(tree) {
+        let is_the_file = |entry: &Node| path::join(folder, entry.text()).as_deref() == Some(file);
+        let lists_the_file = |index: &Node| index["resources"].items().iter().any(is_the_file);
+        if !layout::index(tree, folder).is_some_and(lists_the_file) {
+            continue;
+        }
+        let resources = draft.index_of(folder)?;
+        let listed = draft.get(&resources)?;
+        let entry = resources.clone().item(listed.items().iter().position(is_the_file)?);
+        comment = comment.or(draft.comment_on(&entry));
+        match listed.items() {
+            [_] => {
+                draft.set_comment(&entry, None);
+                draft.set(&resources, &list([]))?
+            }
+            _ => draft.remove(&entry)?,
+        }
+    }
+    draft.delete(file);
+    Some(comment)
+}

@@ -1,0 +1,79 @@
+//! What any unit needs before it acts: its dependencies, access to the cluster, and a build that
+//! works.
+
+use groundup_engine::stages::{invalid, unit_term};
+use groundup_manifest::ObjectId;
+use groundup_model::{Absent, Attempt, Doubt, Fact, Need, NeedKind, Relation, Symptom, Term};
+use groundup_needs::config_need;
+
+use super::context::Lowering;
+use crate::load::LoadedUnit;
+use crate::spec::Dependency;
+
+/// `dependsOn` of a Kustomization or HelmRelease, which names only its own kind.
+pub(super) fn dependency_needs(lowering: &Lowering, unit: &LoadedUnit) -> Vec<Need> {
+    let need = |dependency: &Dependency| {
+        let Dependency { id, target, .. } = dependency;
+        let statement = Relation::DependsOn.between(unit_term(&unit.object), id);
+        let origin = target.name.origin.or(&target.entry.origin);
+        let symptom = match lowering.inventory.get(id) {
+            Some(_) => Symptom::DependencyNotReady(id.namespace.clone(), id.name.clone()),
+            None => Symptom::DependencyNotFound(id.namespace.clone(), id.name.clone()),
+        };
+        let expression = dependency.ready_expr.as_str();
+        let exists =
+            expression.map(|_| Need::declared(Fact::Exists(id.clone()), statement.clone(), origin));
+        let ready = Need::declared(Fact::Ready(id.clone()), statement, origin).showing(symptom);
+        [by_expression(ready, expression), exists]
+    };
+    unit.spec.depends_on.iter().flat_map(need).flatten().collect()
+}
+
+/// What a unit needs to reach its cluster: a kubeconfig, or the rights of a ServiceAccount.
+pub(super) fn access_need(lowering: &Lowering, unit: &LoadedUnit) -> Option<Need> {
+    let object = &unit.object;
+    if let Some(config) = &unit.spec.kube_config {
+        return config_need(
+            &object.id(),
+            Relation::ReachesClusterWith,
+            "Secret",
+            object.namespace(),
+            &config.secret_name,
+        );
+    }
+    // The controllers' own accounts are bound when Flux is installed.
+    let home = lowering.cluster.root.kustomization.namespace();
+    let own = |name: &str| {
+        object.namespace() == home && (name.ends_with("-controller") || name == "flux-operator")
+    };
+    let account =
+        Some(&unit.spec.service_account).filter(|name| !name.is_null() && !own(name.text()))?;
+    let rights = groundup_needs::rights(object.namespace(), account.text());
+    let id = ObjectId::new("", "ServiceAccount", object.namespace(), account.text());
+    let statement = Relation::ActsAs.between(unit_term(object), Term::Short(id));
+    Some(
+        Need::inferred(NeedKind::Admission, rights, statement, &account.origin)
+            .if_absent(Absent::Prerequisite),
+    )
+}
+
+pub(super) fn build_failures(lowering: &Lowering, unit: &LoadedUnit) -> Vec<Need> {
+    let need = |error| invalid(&unit.object, Attempt::Build, error);
+    let strict = lowering.loaded.installation.substitutes_strictly();
+    let doubt = strict.is_none().then_some(Doubt::StrictSubstitution);
+    let undefined = unit.undefined.iter().filter(|_| strict != Some(false));
+    unit.faults
+        .iter()
+        .map(need)
+        .chain(undefined.map(|error| need(error).doubted(doubt.clone())))
+        .collect()
+}
+
+/// What is left of a wait for readiness if a CEL expression replaces the usual test. Expressions
+/// are not evaluated: one that reads no status waits for nothing, and only a plain test of `Ready`
+/// is sure to wait for readiness.
+pub(super) fn by_expression(ready: Need, expression: Option<&str>) -> Option<Need> {
+    let Some(expression) = expression else { return Some(ready) };
+    let plain = expression.contains("Ready") && !expression.contains("||");
+    expression.contains("status").then(|| ready.doubted((!plain).then_some(Doubt::CelExpression)))
+}
