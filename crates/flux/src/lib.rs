@@ -1,7 +1,6 @@
 //! Flux: from the root of each cluster to its units, and from those to steps, edits, root causes
 //! and a rehearsal.
 
-mod address;
 mod baseline;
 mod charts;
 mod cluster;
@@ -22,6 +21,7 @@ mod rehearsal;
 mod root;
 mod rules;
 mod spec;
+mod third_party;
 
 pub use crate::engine::Flux;
 pub use crate::installation::{FluxVersion, InvalidVersion};

@@ -8,10 +8,10 @@ use groundup_engine::readers::{
 use groundup_manifest::{Object, path};
 use groundup_needs::symbol;
 
-use crate::address::is_third_party;
 use crate::fleet::Fleet;
 use crate::kinds::{EXTENSIONS, KUSTOMIZE, SOURCE};
 use crate::spec::{ArtifactGenerator, Dependency, Source, SourceRef, path_of, url_of};
+use crate::third_party::is_third_party;
 
 pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
     let Survey { analysis, surroundings, declarations: all, .. } = *survey;

@@ -16,22 +16,22 @@ use crate::spec::{Dependency, suspend_of};
 
 pub(super) fn reference_edits(context: &EditContext) -> Vec<Candidate> {
     match context.finding.need {
-        NeedKind::Dependency => dependencies_on_nothing(context),
+        NeedKind::Dependency => missing_dependency_edits(context),
         NeedKind::Source => Vec::from_iter(source_elsewhere(context)),
         _ => Vec::new(),
     }
 }
 
-fn dependencies_on_nothing<'a>(context: &EditContext<'a>) -> Vec<Candidate> {
-    let of_waiter = |waiter: &LoadedUnit| {
-        Some((waiter, waiter.spec.dependency_on(context.finding.wanted_object()?)?))
-    };
+fn missing_dependency_edits(context: &EditContext) -> Vec<Candidate> {
+    let Some(wanted) = context.finding.wanted_object() else { return Vec::new() };
+    let waiters = context.waiters();
     let mut entries: Vec<(&LoadedUnit, &Dependency)> =
-        context.waiters().filter_map(of_waiter).collect();
+        waiters.filter_map(|waiter| Some((waiter, waiter.spec.dependency_on(wanted)?))).collect();
     // From the bottom up, so that no edit moves the line of the next.
     entries.sort_by_key(|(_, entry)| std::cmp::Reverse(&entry.target.name.origin));
     entries.dedup_by_key(|(_, entry)| &entry.target.name.origin);
     let Some(&(first, entry)) = entries.first() else { return Vec::new() };
+    // As the first entry spells it.
     let wanted = &entry.id;
     let who =
         if entries.len() == 1 { short(&first.object) } else { format!("{} units", entries.len()) };

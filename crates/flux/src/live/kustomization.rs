@@ -2,25 +2,32 @@
 
 use groundup_engine::live::status::{condition, is_false};
 use groundup_engine::live::{Blockers, Examiner, Issue, Live, messages};
-use groundup_manifest::{Node, Object, ObjectId};
+use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Condition, Fact, Need, Reason, Relation, Symptom};
 
 use super::{commands, units};
-use crate::kinds::{HELM, source_id};
-use crate::lower::inputs;
-use crate::rules::is_suspended;
+use crate::kinds::HELM;
+use crate::references::build_inputs;
+use crate::spec::{Health, UnitSpec, is_suspended};
 
 const HEALTH_CHECK_FAILED: &str = "HealthCheckFailed";
 
-pub(super) fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, unit: &Object) -> Blockers {
+pub(super) fn examine<'a>(
+    examiner: &Examiner<'a>,
+    seen: &'a Object,
+    unit: &Object,
+    spec: &UnitSpec,
+) -> Blockers {
     if has_applied(examiner.live, seen) {
-        return health_checks(examiner, seen, unit);
+        return health_checks(examiner, seen, unit, spec);
     }
     let failure = units::last_failure(examiner.live, seen);
     let message = failure.map_or("", |failure| failure["message"].text());
-    let all =
-        [prerequisites(examiner, unit, message), messages::needs(examiner.live, unit, message)]
-            .concat();
+    let all = [
+        prerequisites(examiner, unit, spec, message),
+        messages::needs(examiner.live, unit, message),
+    ]
+    .concat();
     let outdated = examiner.is_outdated(&all, message);
     let unread = failure.filter(|failure| failed_on_prerequisite(failure));
     let unread = unread.and_then(|failure| {
@@ -28,7 +35,7 @@ pub(super) fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, unit: &Obje
     });
     let mut needs = examiner.unmet(all, message);
     needs.extend(
-        outdated_dependency(examiner, unit, message)
+        outdated_dependency(examiner, unit, spec, message)
             .filter(|need| needs.iter().all(|unmet| unmet.fact != need.fact)),
     );
     match (needs, failure) {
@@ -57,18 +64,24 @@ pub(super) fn has_applied<'a>(live: &Live<'a>, unit: &'a Object) -> bool {
 }
 
 /// All that it needs before it builds.
-fn prerequisites(examiner: &Examiner, unit: &Object, message: &str) -> Vec<Need> {
-    let source = units::source_need(examiner, unit, unit.at("spec.sourceRef"));
+fn prerequisites(examiner: &Examiner, unit: &Object, spec: &UnitSpec, message: &str) -> Vec<Need> {
+    let source = spec.source().and_then(|source| units::source_need(examiner, unit, source));
+    let inputs = spec.kustomization().map(|spec| build_inputs(&unit.id(), spec));
     source
         .into_iter()
-        .chain(units::dependencies(examiner, unit, message))
-        .chain(inputs(unit))
+        .chain(units::dependencies(examiner, unit, spec, message))
+        .chain(inputs.unwrap_or_default())
         .collect()
 }
 
 /// The dependency that is ready at an earlier revision, and stays there since it is suspended.
-fn outdated_dependency(examiner: &Examiner, unit: &Object, message: &str) -> Option<Need> {
-    let source = examiner.live.get(&source_id(unit, unit.at("spec.sourceRef")));
+fn outdated_dependency(
+    examiner: &Examiner,
+    unit: &Object,
+    spec: &UnitSpec,
+    message: &str,
+) -> Option<Need> {
+    let source = spec.source().and_then(|source| examiner.live.get(&source.id));
     let latest = source.and_then(|source| source.at("status.artifact.revision").non_empty());
     let is_behind = |other: &Object| {
         let (namespace, name) = (other.namespace(), other.name());
@@ -76,36 +89,38 @@ fn outdated_dependency(examiner: &Examiner, unit: &Object, message: &str) -> Opt
             && is_suspended(other)
             && latest != Some(other.at("status.lastAppliedRevision").text())
     };
-    let mut dependencies = units::dependencies(examiner, unit, message).into_iter();
+    let mut dependencies = units::dependencies(examiner, unit, spec, message).into_iter();
     let need = dependencies.find(|need| {
         need.fact.object().and_then(|id| examiner.live.get(id)).is_some_and(is_behind)
     })?;
     Some(Need { symptom: Some(Symptom::Reported(message.into())), ..need })
 }
 
-fn health_checks<'a>(examiner: &Examiner<'a>, seen: &'a Object, unit: &Object) -> Blockers {
+fn health_checks<'a>(
+    examiner: &Examiner<'a>,
+    seen: &'a Object,
+    unit: &Object,
+    spec: &UnitSpec,
+) -> Blockers {
     let message =
         units::last_failure(examiner.live, seen).map_or("", |failure| failure["message"].text());
-    let (name, wait) = (examiner.live.short(&unit.id()), unit.at("spec.wait"));
-    let awaited: Vec<(ObjectId, Relation, &Node)> = match wait.is_true() {
-        _ if examiner.live.applies_elsewhere(unit) => Vec::new(),
+    let name = examiner.live.short(&unit.id());
+    let awaited: Vec<(ObjectId, Relation, &Origin)> = match spec.health() {
         // What is listed and absent may have been skipped, or be a Job that has been cleared away.
-        true => units::inventory(unit)
+        Health::All(wait) => units::inventory(unit)
             .filter(|id| examiner.live.get(id).is_some() || names(message, id))
             .map(|id| (id, Relation::WaitsFor, wait))
             .collect(),
-        false => {
-            let checks = unit.at("spec.healthChecks").items().iter();
-            checks
-                .map(|check| {
-                    (
-                        examiner.inventory.canonical(units::reference(check)),
-                        Relation::HealthChecks,
-                        check,
-                    )
-                })
-                .collect()
-        }
+        Health::Listed(checks) => checks
+            .iter()
+            .map(|check| {
+                (
+                    examiner.inventory.canonical(check.id()),
+                    Relation::HealthChecks,
+                    &check.entry.origin,
+                )
+            })
+            .collect(),
     };
     // A release that is created suspended has a status that passes.
     let passes = |id: &ObjectId| {
@@ -119,19 +134,19 @@ fn health_checks<'a>(examiner: &Examiner<'a>, seen: &'a Object, unit: &Object) -
         .iter()
         .filter(|(id, ..)| !passes(id))
         .map(|(id, relation, at)| {
-            Need::declared(
-                Fact::Ready(id.clone()),
-                relation.clone().between(name.clone(), id),
-                &at.origin,
-            )
+            Need::declared(Fact::Ready(id.clone()), relation.clone().between(name.clone(), id), at)
         })
         .collect();
     let unread =
         awaited.iter().any(|(id, ..)| examiner.live.get(id).is_none() && names(message, id));
     let needs = examiner.unmet(needs, message);
-    let misplaced = awaited.iter().any(|(id, _, check)| {
+    let checks = match spec.health() {
+        Health::Listed(checks) => checks,
+        Health::All(_) => &[],
+    };
+    let misplaced = awaited.iter().zip(checks).any(|((id, ..), check)| {
         id.namespace.is_empty()
-            && check["namespace"].non_empty().is_some()
+            && check.namespace.non_empty().is_some()
             && message.contains(&format!("/{} status: 'Unknown'", id.name))
     });
     if misplaced || message.contains("but namespace is not set") {

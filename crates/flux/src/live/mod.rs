@@ -14,7 +14,7 @@ use groundup_model::{Command, Condition, Fact, Need, Reason};
 
 use crate::fleet::LoadedCluster;
 use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
-use crate::rules::is_suspended;
+use crate::spec::{KindSpec, UnitSpec, is_suspended, path_of, suspend_of};
 
 pub(crate) struct FluxControllers;
 
@@ -59,7 +59,7 @@ impl Controllers for FluxControllers {
     }
 
     fn applies_elsewhere(&self, unit: &Object) -> bool {
-        unit["spec"].get("kubeConfig").is_some()
+        UnitSpec::parse(unit).kube_config.is_some()
     }
 
     fn is_past<'a>(
@@ -93,13 +93,14 @@ impl Controllers for FluxControllers {
     }
 
     fn named(&self, unit: &Object) -> Vec<ObjectId> {
-        let lists = ["spec.healthChecks", "spec.dependsOn"].into_iter();
-        let references = lists.flat_map(|key| unit.at(key).items()).map(units::reference);
+        let spec = UnitSpec::parse(unit);
+        let dependencies = spec.depends_on.iter().map(|dependency| &dependency.target);
+        let references = spec.health_checks.iter().chain(dependencies).map(|target| target.id());
         units::inventory(unit).chain(references).collect()
     }
 
     fn path<'a>(&self, unit: &'a Object) -> &'a str {
-        unit.at("spec.path").text()
+        path_of(unit).text()
     }
 
     fn examine<'a>(&self, examiner: &Examiner<'a>, seen: &'a Object, placed: &Object) -> Blockers {
@@ -135,18 +136,21 @@ fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, object: &Object) -> Bl
     if is_suspended(object) {
         let mut issue = Issue::of(object, Condition::Suspended, Reason::Suspended)
             .suggesting(commands::flux("resume", &id));
-        issue.link.origin = object.at("spec.suspend").origin.clone();
+        issue.link.origin = suspend_of(object).origin.clone();
         return issue.into();
     }
-    match id.group.as_str() {
-        HELM => release::examine(examiner, seen, object),
+    let spec = (id.group != SOURCE).then(|| UnitSpec::parse(object));
+    match &spec {
+        Some(spec @ UnitSpec { kind: KindSpec::HelmRelease(helm), .. }) => {
+            release::examine(examiner, seen, object, spec, helm)
+        }
         _ if is_true(stalled) && !is_stale(object) => {
             Issue::of(object, Condition::Stalled, Reason::NeedsEdit)
                 .invalid()
                 .with_message(&reason_and_message(stalled))
                 .into()
         }
-        SOURCE => source::examine(examiner, seen, object),
-        _ => kustomization::examine(examiner, seen, object),
+        None => source::examine(examiner, seen, object),
+        Some(spec) => kustomization::examine(examiner, seen, object, spec),
     }
 }

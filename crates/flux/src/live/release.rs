@@ -11,20 +11,26 @@ use groundup_repo::charts::HOOK;
 use super::commands;
 use super::kustomization::names;
 use super::units::{self, remediated_failure};
-use crate::charts::chart_source;
 use crate::kinds::{HELM, SOURCE};
-use crate::references::{self, VALUES_FROM};
+use crate::references::values_inputs;
+use crate::spec::{HelmRelease, UnitSpec};
 
-pub(super) fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, release: &Object) -> Blockers {
+pub(super) fn examine<'a>(
+    examiner: &Examiner<'a>,
+    seen: &'a Object,
+    release: &Object,
+    spec: &UnitSpec,
+    helm: &HelmRelease,
+) -> Blockers {
     let (id, failure) = (release.id(), units::last_failure(examiner.live, seen));
     let message = failure.map_or("", |failure| failure["message"].text());
-    let mut all = units::dependencies(examiner, release, message);
-    all.extend(chart_need(examiner, release));
-    all.extend(references::needs(release, VALUES_FROM, Relation::TakesValuesFrom));
+    let mut all = units::dependencies(examiner, release, spec, message);
+    all.extend(chart_need(examiner, release, helm));
+    all.extend(values_inputs(&id, helm));
     // The controller stops at these, so nothing that an earlier attempt left is waited for.
     if examiner.unmet(all.clone(), message).is_empty() {
         all.extend(messages::needs(examiner.live, release, message));
-        all.extend(awaited_by(examiner, release, message));
+        all.extend(awaited_by(examiner, release, helm, message));
     }
     // After a rollback it is the earlier objects that are healthy.
     let has_recovered = remediated_failure(release).is_none()
@@ -63,24 +69,27 @@ pub(super) fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, release: &O
 }
 
 /// The HelmChart that the controller makes, if it has, and otherwise the source itself.
-fn chart_need(examiner: &Examiner, release: &Object) -> Option<Need> {
-    let source = chart_source(release);
-    let namespace = source["namespace"].non_empty().unwrap_or(release.namespace());
+fn chart_need(examiner: &Examiner, release: &Object, spec: &HelmRelease) -> Option<Need> {
     let name = format!("{}-{}", release.namespace(), release.name());
-    let chart = ObjectId::new(SOURCE, "HelmChart", namespace, &name);
-    if examiner.live.get(&chart).is_none() || release["spec"].get("chartRef").is_some() {
-        return units::source_need(examiner, release, source);
+    let chart = ObjectId::new(SOURCE, "HelmChart", &spec.source.id.namespace, &name);
+    if examiner.live.get(&chart).is_none() || spec.has_chart_ref {
+        return units::source_need(examiner, release, &spec.source);
     }
     let statement = Relation::Installs.between(examiner.live.short(&release.id()), &chart);
-    let at = &release.at("spec.chart.spec.chart").origin;
+    let at = &spec.chart.name.origin;
     Some(Need { kind: NeedKind::Source, ..Need::declared(Fact::Ready(chart), statement, at) })
 }
 
 /// Its hooks, and unless waiting is off, all else that it has created.
-fn awaited_by(examiner: &Examiner, release: &Object, message: &str) -> Vec<Need> {
+fn awaited_by(
+    examiner: &Examiner,
+    release: &Object,
+    spec: &HelmRelease,
+    message: &str,
+) -> Vec<Need> {
     let (id, name) = (release.id(), examiner.live.short(&release.id()));
     let installed = examiner.live.has_been_ready(examiner.live.get(&id).unwrap_or(release));
-    let action = release.at(if installed { "spec.upgrade" } else { "spec.install" });
+    let action = if installed { &spec.upgrade } else { &spec.install };
     let need = |object: &Object| {
         let (member, owner) = (object.id(), units::owner(object));
         let relation = match object.annotation(HOOK) {
@@ -91,8 +100,8 @@ fn awaited_by(examiner: &Examiner, release: &Object, message: &str) -> Vec<Need>
                 );
                 own.then(|| Relation::WaitsForHook(event.into()))?
             }
-            _ if owner.as_ref() != Some(&id) || action["disableWait"].is_true() => return None,
-            _ if member.kind == "Job" && action["disableWaitForJobs"].is_true() => return None,
+            _ if owner.as_ref() != Some(&id) || action.disable_wait.is_true() => return None,
+            _ if action.skips_wait_for(&member.kind) => return None,
             _ if is_finished_or_owned(examiner.live, object) => return None,
             _ => Relation::WaitsFor,
         };
@@ -105,10 +114,7 @@ fn awaited_by(examiner: &Examiner, release: &Object, message: &str) -> Vec<Need>
 /// Hooks may lack the labels of their release. One is then known by the release's message, or
 /// by lying where no other release is being installed.
 fn is_hook_of(examiner: &Examiner, release: &Object, hook: &Object, message: &str) -> bool {
-    let goes_there = |other: &Object| {
-        other.at("spec.targetNamespace").non_empty().unwrap_or(other.namespace())
-            == hook.namespace()
-    };
+    let goes_there = |other: &Object| HelmRelease::parse(other).namespace == hook.namespace();
     let mut others =
         examiner.live.objects().filter(|other| other.group() == HELM && other.id() != release.id());
     names(message, &hook.id())

@@ -5,16 +5,18 @@ use groundup_manifest::Object;
 use groundup_model::{Condition, Need, NeedKind, Reason, Relation};
 
 use super::{commands, units};
-use crate::lower::logins;
+use crate::references::source_credentials;
+use crate::spec::Source;
 
 pub(super) fn examine<'a>(examiner: &Examiner<'a>, seen: &'a Object, source: &Object) -> Blockers {
     let failure = units::last_failure(examiner.live, seen);
     let message = failure.map_or("", |failure| failure["message"].text());
-    let (id, url) = (source.id(), source.at("spec.url"));
+    let spec = Source::parse(source);
+    let (id, url) = (source.id(), &spec.url);
     let host = examiner.inventory.address_need(&id, Relation::PullsFrom, url.text(), &url.origin);
-    let mut all: Vec<Need> = logins(source).collect();
+    let mut all: Vec<Need> = source_credentials(&spec).collect();
     all.extend(host.map(|need| Need { kind: NeedKind::Source, ..need }));
-    all.extend(units::source_need(examiner, source, source.at("spec.sourceRef")));
+    all.extend(units::source_need(examiner, source, &spec.source));
     let outdated = examiner.is_outdated(&all, message)
         || failure.is_some_and(|failure| failure["reason"].text() == "NoSourceArtifact");
     let unread = units::waits_for_unread(examiner, source, &all, "");

@@ -1,14 +1,13 @@
 //! What all units and sources share: when they are ready, and what they wait for before they act.
 
-use std::time::Duration;
-
 use groundup_engine::live::status::{condition, is_false, is_stale, is_true};
 use groundup_engine::live::{Blockers, Examiner, Issue, Live, kubectl, messages};
-use groundup_manifest::{Node, Object, ObjectId, split_api_version};
+use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Condition, Fact, Need, NeedKind, Reason, Relation};
 
 use super::commands;
-use crate::kinds::{HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit, source_id};
+use crate::kinds::{HELM, KUSTOMIZE, OPERATOR, SOURCE, is_unit};
+use crate::spec::{Dependency, SourceRef, UnitSpec, longest_timeout};
 
 pub(super) fn is_flux_object(id: &ObjectId) -> bool {
     is_unit(id) || id.group == SOURCE
@@ -45,11 +44,6 @@ pub(super) fn inventory(unit: &Object) -> impl Iterator<Item = ObjectId> {
     })
 }
 
-pub(super) fn reference(entry: &Node) -> ObjectId {
-    let (group, _) = split_api_version(entry["apiVersion"].non_empty().unwrap_or("apps/v1"));
-    ObjectId::new(group, entry["kind"].text(), entry["namespace"].text(), entry["name"].text())
-}
-
 /// The issue of an `object` that failed with `reason` at a dependency or source among `needs` that
 /// was not read, and so may still not be ready.
 pub(super) fn waits_for_unread(
@@ -83,34 +77,37 @@ pub(super) fn last_failure<'a>(live: &Live<'a>, object: &'a Object) -> Option<&'
 }
 
 /// One with a `readyExpr` counts only if the controller's `message` names it.
-pub(super) fn dependencies(examiner: &Examiner, unit: &Object, message: &str) -> Vec<Need> {
-    let need = |entry: &Node| {
-        let namespace = entry["namespace"].non_empty().unwrap_or(unit.namespace());
-        let id = match unit.group() {
-            OPERATOR => reference(entry),
-            _ => unit.group_kind().named(namespace, entry["name"].text()),
-        };
+pub(super) fn dependencies(
+    examiner: &Examiner,
+    unit: &Object,
+    spec: &UnitSpec,
+    message: &str,
+) -> Vec<Need> {
+    let need = |dependency: &Dependency| {
+        let (id, namespace) = (&dependency.id, &dependency.id.namespace);
+        let id = if unit.group() == OPERATOR { dependency.target.id() } else { id.clone() };
         let statement = Relation::DependsOn.between(examiner.live.short(&unit.id()), &id);
-        let plain = entry["readyExpr"].is_null()
+        let plain = dependency.ready_expr.is_null()
             || messages::mentions(message, &format!("{namespace}/{}", id.name));
-        let awaits = plain && (unit.group() != OPERATOR || entry["ready"].is_true());
+        let awaits = plain && (unit.group() != OPERATOR || dependency.ready);
         let fact = if awaits { Fact::Ready(id) } else { Fact::Exists(id) };
-        Need::declared(fact, statement, &entry["name"].origin)
+        Need::declared(fact, statement, &dependency.target.name.origin)
     };
-    unit.at("spec.dependsOn").items().iter().map(need).collect()
+    spec.depends_on.iter().map(need).collect()
 }
 
 /// That the source has an artifact. An old one will do.
-pub(super) fn source_need(examiner: &Examiner, reader: &Object, reference: &Node) -> Option<Need> {
-    let id = source_id(reader, reference["name"].non_empty().map(|_| reference)?);
+pub(super) fn source_need(
+    examiner: &Examiner,
+    reader: &Object,
+    reference: &SourceRef,
+) -> Option<Need> {
+    let id = reference.name.non_empty().map(|_| reference.id.clone())?;
     let has_one =
         examiner.live.get(&id).is_some_and(|source| !source.at("status.artifact").is_null());
     let statement = Relation::ReadsFrom.between(examiner.live.short(&reader.id()), &id);
     let fact = if has_one { Fact::Exists(id) } else { Fact::Ready(id) };
-    Some(Need {
-        kind: NeedKind::Source,
-        ..Need::declared(fact, statement, &reference["name"].origin)
-    })
+    Some(Need { kind: NeedKind::Source, ..Need::declared(fact, statement, &reference.name.origin) })
 }
 
 /// Examines an object that reports no failure: its controller is down, has not seen it, or is at work.
@@ -128,23 +125,14 @@ pub(super) fn without_failure(examiner: &Examiner, object: &Object, state: Condi
             true => {
                 examiner.in_progress(object, Condition::NotObserved).suggesting(commands::check())
             }
-            false => {
-                Issue::of(object, state, examiner.progress_with_timeout(object, timeout(object)))
-                    .with_message(ready["message"].text())
-            }
+            false => Issue::of(
+                object,
+                state,
+                examiner.progress_with_timeout(object, longest_timeout(object)),
+            )
+            .with_message(ready["message"].text()),
         }
     })
-}
-
-/// The longest that a controller of Flux lets one step take. A Kustomization's is near its interval.
-pub(super) fn timeout(object: &Node) -> Duration {
-    let set = |key: &str| humantime::parse_duration(object.at(key).text()).ok();
-    let own = ["spec.timeout", "spec.install.timeout", "spec.upgrade.timeout"].map(set);
-    let default = || match object["kind"].text() {
-        "Kustomization" => set("spec.interval"),
-        _ => Some(Duration::from_mins(5)),
-    };
-    own.into_iter().flatten().max().or_else(default).unwrap_or_default()
 }
 
 /// What failed, if a release has been rolled back or uninstalled since. Its `Ready` tells only of that.

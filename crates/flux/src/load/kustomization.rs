@@ -14,10 +14,10 @@ use super::cache::BuildCache;
 use super::files::{SourceError, SourceFiles, Unavailable};
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
-use crate::address::is_third_party;
 use crate::kinds::SOURCE;
 use crate::root::RootKind;
 use crate::spec::KindSpec;
+use crate::third_party::is_third_party;
 
 /// The root's two objects. They are first applied through the kustomization beside them, whose
 /// patches and other objects therefore count from the start.

@@ -12,9 +12,9 @@ use super::cache::BuildCache;
 use super::files::{MAX_SOURCE_DEPTH, SourceError, SourceFiles, Unavailable};
 use super::loaded::Loaded;
 use super::{artifact, ignore};
-use crate::address::is_third_party;
 use crate::root::Root;
 use crate::spec::{Source, url_of};
+use crate::third_party::is_third_party;
 
 /// Resolves the sources of one cluster to files, each once.
 pub(crate) struct Sources<'a> {

@@ -17,4 +17,6 @@ pub(crate) use self::kustomization::{Kustomization, path_of};
 pub(crate) use self::references::{ConfigRef, Dependency, HealthCheck, SourceRef};
 pub(crate) use self::resource_set::{ProviderRef, ResourceSet, ResourceSetStep};
 pub(crate) use self::source::{ChartSpec, Source, UnsupportedSource, url_of};
-pub(crate) use self::unit::{Health, KindSpec, UnitSpec, is_suspended, suspend_of};
+pub(crate) use self::unit::{
+    Health, KindSpec, UnitSpec, is_suspended, longest_timeout, suspend_of,
+};

@@ -1,6 +1,7 @@
 //! What the specs of Kustomizations, HelmReleases and ResourceSets have in common.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use groundup_manifest::{Node, Object, ObjectId, Origin, split_api_version};
 
@@ -149,4 +150,16 @@ pub(crate) fn is_suspended(object: &Object) -> bool {
     suspend_of(object).is_true()
         || (object.group() == OPERATOR
             && object.annotation("fluxcd.controlplane.io/reconcile") == Some("disabled"))
+}
+
+/// The longest that a controller lets one step of a unit or a source take. A Kustomization's default
+/// is near its interval.
+pub(crate) fn longest_timeout(object: &Object) -> Duration {
+    let parse = |field| humantime::parse_duration(object["spec"].at(field).text()).ok();
+    let timeouts = ["timeout", "install.timeout", "upgrade.timeout"].map(parse);
+    let default = || match object.kind() {
+        "Kustomization" => Kustomization::parse(object).interval,
+        _ => Some(Duration::from_mins(5)),
+    };
+    timeouts.into_iter().flatten().max().or_else(default).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Who owns the repository that a source points at.
 
+use groundup_manifest::Object;
 use groundup_manifest::secret::expose;
-use groundup_manifest::{Node, Object, Origin};
 use groundup_repo::git_url::normalized;
 
 use crate::spec::url_of;
