@@ -12,7 +12,7 @@ use super::guard::{add_guard, is_guarded};
 use super::layout;
 use crate::kinds::is_unit;
 
-/// Moves the documents of each file of `load` to its `destination`, in the draft of `candidate`.
+/// Moves the documents of each file of `batch` to its `destination`, in the candidate's draft.
 pub(super) fn move_documents(
     context: &EditContext,
     batch: &Batch,
