@@ -15,12 +15,14 @@ use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
 use rayon::prelude::*;
 
-use crate::discover::{Clues, Start, discover, left_out};
+use crate::discover::{discover, left_out};
 use crate::error::ArgoError;
 use crate::kinds::GROUP;
 use crate::live::{self, ApplicationController};
 use crate::load::{Loaded, load};
 use crate::render::render;
+use crate::scan::Scan;
+use crate::start::Start;
 use crate::{edits, lower, rehearsal};
 
 /// Argo CD, with its ApplicationSet controller.
@@ -44,19 +46,19 @@ impl Engine for ArgoCd {
         if repository.path.is_file() {
             return Ok(None);
         }
-        let clues = Clues::find(repository);
+        let scan = Scan::find(repository);
         let entry = repository.entry.as_deref().unwrap_or_default().trim_end_matches('/');
         let evidence = if repository.starts_at_a_file() {
-            let holds_one = path::join("", entry).is_some_and(|file| clues.files.contains(&file));
+            let holds_one = path::join("", entry).is_some_and(|file| scan.files.contains(&file));
             holds_one.then_some(Evidence::ObjectsAtEntry)
         } else if !entry.is_empty()
-            && clues.files.iter().any(|file| path::below(entry, file).is_some())
+            && scan.files.iter().any(|file| path::below(entry, file).is_some())
         {
             Some(Evidence::ObjectsAtEntry)
         } else {
-            (!clues.files.is_empty()).then_some(Evidence::Objects)
+            (!scan.files.is_empty()).then_some(Evidence::Objects)
         };
-        Ok(evidence.map(|evidence| Claim { evidence, input: Box::new(clues) }))
+        Ok(evidence.map(|evidence| Claim { evidence, input: Box::new(scan) }))
     }
 
     fn api_groups(&self) -> &'static [&'static str] {
@@ -77,7 +79,7 @@ impl Engine for ArgoCd {
     }
 }
 
-impl Input for Clues {
+impl Input for Scan {
     fn load(
         self: Box<Self>,
         repository: &Repository,
@@ -128,8 +130,8 @@ impl Clusters for Destinations {
     }
 }
 
-fn starts(repository: &Repository, clues: Clues) -> Result<Vec<Start>, Failure> {
-    let starts = discover(repository, clues)?;
+fn starts(repository: &Repository, scan: Scan) -> Result<Vec<Start>, Failure> {
+    let starts = discover(repository, scan)?;
     if starts.is_empty() { Err(ArgoError::NoRoot.into()) } else { Ok(starts) }
 }
 

@@ -12,5 +12,9 @@ mod lower;
 mod readers;
 mod rehearsal;
 mod render;
+mod scan;
+mod settings;
+mod spec;
+mod start;
 
 pub use crate::engine::ArgoCd;

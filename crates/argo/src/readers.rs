@@ -6,13 +6,15 @@ use groundup_engine::readers::{
     has_a_placeholder, read_files,
 };
 use groundup_kustomize::kustomization_file;
-use groundup_manifest::{Node, Object, Origin, path};
+use groundup_manifest::{Node, Origin, path};
 use groundup_repo::Repository;
 use groundup_repo::layout::is_a_manifest;
 
-use crate::discover::{Clues, discover};
+use crate::discover::discover;
 use crate::kinds::is_unit;
 use crate::load::{LoadedUnit, load};
+use crate::scan::Scan;
+use crate::spec::{GeneratorKind, SetSpec, Source, UnitSpec};
 
 pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
     let mut readers = applications(survey);
@@ -41,22 +43,21 @@ fn applications(survey: &Survey) -> Vec<Reader> {
     for declared in declared.iter().chain(&loaded).filter(|declared| is_unit(&declared.object)) {
         let (object, bases) = (&declared.object, down_to(&declared.place));
         let reader = |folders, method| Reader::new(declared.name(), folders, method);
-        let generators = generators(object);
+        let spec = UnitSpec::parse(object);
         let [included, excluded] =
-            [false, true].map(|excludes| directories(&generators, surroundings, excludes));
+            [false, true].map(|excludes| directories(&spec, surroundings, excludes));
         if !included.is_empty() {
             readers.push(reader(
                 Folders::matching(&included, &excluded, true, bases.clone()),
                 Method::Generator,
             ));
         }
-        if object.kind() == "ApplicationSet" && expanded.contains(&&object["kind"].origin) {
+        if spec.set.is_some() && expanded.contains(&&object["kind"].origin) {
             continue;
         }
-        let spec = object.at("spec.template").get("spec").unwrap_or(&object["spec"]);
-        for source in spec["sources"].items().iter().chain(spec.get("source")) {
-            let Some(written) = source["path"].non_empty() else { continue };
-            if !surroundings.may_be_ours(source["repoURL"].text(), written) {
+        for source in spec.own_or_template().written_sources() {
+            let Some(written) = source.path.non_empty() else { continue };
+            if !surroundings.may_be_ours(source.repo.url.text(), written) {
                 continue;
             }
             let folders = match has_a_placeholder(written) && !included.is_empty() {
@@ -76,11 +77,11 @@ fn applications(survey: &Survey) -> Vec<Reader> {
 /// What Argo CD's own loader finds, which includes the Applications of charts and of sets.
 fn loaded_units(repository: &Repository) -> Vec<LoadedUnit> {
     let repository = repository.unlisted();
-    let clues = Clues::find(&repository);
-    if clues.files.is_empty() {
+    let scan = Scan::find(&repository);
+    if scan.files.is_empty() {
         return Vec::new();
     }
-    let starts = discover(&repository, clues).unwrap_or_default();
+    let starts = discover(&repository, scan).unwrap_or_default();
     let clusters =
         starts.iter().flat_map(|start| load(&repository, start)).flat_map(|(clusters, _)| clusters);
     clusters.flat_map(|cluster| cluster.units).collect()
@@ -88,37 +89,24 @@ fn loaded_units(repository: &Repository) -> Vec<LoadedUnit> {
 
 /// Whether `unit` is a set, all of whose Applications are known.
 fn is_expanded(unit: &LoadedUnit) -> bool {
-    let is_closed = |generator: &&Node| {
-        ["list", "git", "matrix", "merge"].iter().any(|kind| generator.get(kind).is_some())
+    let reads_only_files = |kind: &GeneratorKind| {
+        !matches!(kind, GeneratorKind::Clusters(_) | GeneratorKind::Other(_))
     };
-    unit.is_a_set()
-        && unit.faults.is_empty()
+    let is_closed = |set: &SetSpec| {
+        set.all_generators().iter().all(|generator| generator.has(reads_only_files))
+    };
+    unit.faults.is_empty()
         && unit.unseen.is_empty()
-        && generators(&unit.object).iter().all(is_closed)
-}
-
-/// The generators of a set, at any depth.
-fn generators(set: &Object) -> Vec<&Node> {
-    let (mut all, mut next): (Vec<&Node>, _) =
-        (set.at("spec.generators").items().iter().collect(), 0);
-    while let Some(&generator) = all.get(next) {
-        all.extend(
-            ["matrix", "merge"].iter().flat_map(|kind| generator[kind]["generators"].items()),
-        );
-        next += 1;
-    }
-    all
+        && unit.spec.set.as_ref().is_some_and(is_closed)
 }
 
 /// The patterns by which Git generators choose folders here, or else those that `excludes` them.
-fn directories(generators: &[&Node], surroundings: &Surroundings, excludes: bool) -> Vec<String> {
+fn directories(unit: &UnitSpec, surroundings: &Surroundings, excludes: bool) -> Vec<String> {
     let mut patterns = Vec::new();
-    for git in generators.iter().map(|generator| &generator["git"]) {
-        for entry in
-            git["directories"].items().iter().filter(|entry| entry["exclude"].is_true() == excludes)
-        {
-            let written = entry["path"].text();
-            if surroundings.may_be_ours(git["repoURL"].text(), written) {
+    for git in unit.set.iter().flat_map(SetSpec::git_generators) {
+        for entry in git.directories.iter().flatten().filter(|entry| entry.exclude == excludes) {
+            let written = entry.path.text();
+            if surroundings.may_be_ours(git.repo.url.text(), written) {
                 patterns.push(if has_a_placeholder(written) {
                     filled(written, "*")
                 } else {
@@ -145,8 +133,9 @@ fn sources_in_values(survey: &Survey) -> Vec<Reader> {
         if !file.text().is_ok_and(|text| text.contains("repoURL")) {
             continue;
         }
-        let reader = |source: &Node| {
-            let (url, written) = (source["repoURL"].non_empty()?, source["path"].non_empty()?);
+        let reader = |node: &Node| {
+            let source = &Source::parse_if_folder(node)?;
+            let (url, written) = (source.repo.url.text(), source.path.text());
             let is_ours =
                 !has_a_placeholder(written) && survey.surroundings.may_be_ours(url, written);
             let folders =
@@ -161,11 +150,11 @@ fn sources_in_values(survey: &Survey) -> Vec<Reader> {
 }
 
 /// How Argo CD reads a folder that `source` names.
-fn method_of(source: &Node) -> Method {
-    let settings = &source["directory"];
-    let recurses = settings["recurse"].is_true();
-    let [include, exclude] = ["include", "exclude"].map(|key| {
-        let glob = GlobBuilder::new(settings[key].non_empty()?).empty_alternates(true).build();
+fn method_of(source: &Source) -> Method {
+    let settings = &source.directory;
+    let recurses = settings.recurse;
+    let [include, exclude] = [&settings.include, &settings.exclude].map(|pattern| {
+        let glob = GlobBuilder::new(pattern.non_empty()?).empty_alternates(true).build();
         glob.ok().map(|glob| glob.compile_matcher())
     });
     Method::Engine(Box::new(move |tree, kustomize, folder| {

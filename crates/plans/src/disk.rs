@@ -34,7 +34,7 @@ impl Disk {
         let folder = &repository.folder;
         let unreadable = |cause| Failure::Unreadable { path: folder.into(), cause };
         let folder = folder.canonicalize().map_err(unreadable)?;
-        let is_top = |it: &&Path| it.join(".git").exists() || it.parent().is_none();
+        let is_top = |folder: &&Path| folder.join(".git").exists() || folder.parent().is_none();
         let top = folder.ancestors().find(is_top).unwrap_or(&folder).to_owned();
         let home = tree_path(&top, &folder);
         Ok(Self {
@@ -68,14 +68,15 @@ impl Disk {
     pub(crate) fn place_of(&self, path: &Path) -> Option<String> {
         path.canonicalize()
             .ok()
-            .filter(|it| it.starts_with(&self.top))
-            .map(|it| tree_path(&self.top, &it))
+            .filter(|real| real.starts_with(&self.top))
+            .map(|real| tree_path(&self.top, &real))
     }
 
     /// A file that the user named, which may be anywhere.
     pub(crate) fn outside_file(&self, path: &Path) -> Result<Arc<File>, Failure> {
-        let name =
-            self.place_of(path).map_or_else(|| path.display().to_string(), |it| self.name(&it));
+        let name = self
+            .place_of(path)
+            .map_or_else(|| path.display().to_string(), |place| self.name(&place));
         let read = || {
             self.decryptor.open(
                 &name,
@@ -91,7 +92,11 @@ impl Disk {
     /// Whether `place` lies in a folder that was left out, and would be read if it were asked for.
     pub(crate) fn is_ignored(&self, place: &str) -> bool {
         let depth = |folders: &[String]| {
-            folders.iter().filter(|it| path::below(it, place).is_some()).map(String::len).max()
+            folders
+                .iter()
+                .filter(|folder| path::below(folder, place).is_some())
+                .map(String::len)
+                .max()
         };
         depth(&self.ignored) > depth(&self.mounted)
     }
@@ -100,7 +105,7 @@ impl Disk {
     /// folders below it that Git ignores are left out.
     pub(crate) fn mount(&mut self, wanted: &str) -> Result<Vec<String>, Failure> {
         let start = self.top.join(wanted);
-        let is_mounted = self.mounted.iter().any(|it| path::below(it, wanted).is_some());
+        let is_mounted = self.mounted.iter().any(|folder| path::below(folder, wanted).is_some());
         if !start.exists() || (is_mounted && !self.is_ignored(wanted)) {
             return Ok(Vec::new());
         }
@@ -144,12 +149,14 @@ impl Disk {
                 Err(ref error) if error.path().is_some_and(|path| ignored.skips(path)) => continue,
                 // A link to nowhere matters only if it is read.
                 Err(error)
-                    if error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::NotFound) =>
+                    if error
+                        .io_error()
+                        .is_some_and(|cause| cause.kind() == io::ErrorKind::NotFound) =>
                 {
                     (error.path().unwrap_or(&start).to_owned(), Some("it links to nothing"))
                 }
                 Err(ref error)
-                    if let Some(path) = error.path().filter(|it| is_hidden(&start, it)) =>
+                    if let Some(path) = error.path().filter(|path| is_hidden(&start, path)) =>
                 {
                     (path.to_owned(), Some("it cannot be followed"))
                 }
@@ -179,7 +186,7 @@ impl Disk {
             Err(_) => Some("it links out of the repository"),
             Ok(inside) => inside
                 .iter()
-                .any(|it| it.eq_ignore_ascii_case(".git"))
+                .any(|part| part.eq_ignore_ascii_case(".git"))
                 .then_some("it lies in Git's own folder"),
         }
     }
@@ -208,6 +215,6 @@ fn is_hidden(start: &Path, on_disk: &Path) -> bool {
 
 fn tree_path(top: &Path, on_disk: &Path) -> String {
     let parts = on_disk.strip_prefix(top).unwrap_or(on_disk).components();
-    let names = parts.filter(|it| matches!(it, Component::Normal(_)));
-    names.map(|it| it.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+    let names = parts.filter(|part| matches!(part, Component::Normal(_)));
+    names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

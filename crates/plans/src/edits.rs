@@ -13,7 +13,7 @@ pub(crate) fn candidates(draft: &Draft, units: &[Unit], finding: &Finding) -> Ve
     if finding.class == Class::Invalid {
         return Vec::new();
     }
-    let links = || finding.chain.iter().map(|it| &it.link);
+    let links = || finding.chain.iter().map(|step| &step.link);
     let is_named = |unit: &&Unit| links().any(|link| link.identifies(&unit.id));
     let named: Vec<&Unit> = units.iter().filter(is_named).collect();
     let pairs = named
@@ -94,8 +94,12 @@ fn drop_dependency(draft: &Draft, link: &Link) -> Option<Candidate> {
         link.subject.id().zip(link.object.id()).filter(|_| link.relation == Relation::DependsOn)?;
     let ending = format!("/{}/{}", other.kind, other.name);
     let list = draft.get(&spot)?;
-    let kept: Vec<&str> =
-        list.text().split(',').map(str::trim).filter(|it| !it.ends_with(&ending)).collect();
+    let kept: Vec<&str> = list
+        .text()
+        .split(',')
+        .map(str::trim)
+        .filter(|reference| !reference.ends_with(&ending))
+        .collect();
     Candidate::of(draft, format!("remove the `depends-on` of {object} on {other}"), |draft| {
         match kept.as_slice() {
             [] => draft.remove(&spot),

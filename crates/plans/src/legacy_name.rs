@@ -3,7 +3,7 @@
 use groundup_manifest::{ObjectId, path};
 use groundup_needs::runs_pods;
 
-use crate::plan_name::hashed;
+use crate::hash::hashed;
 use crate::sequence::PlanFolder;
 
 const HASH_BYTES: usize = 4;

@@ -6,6 +6,7 @@ mod edits;
 mod engine;
 mod error;
 mod format;
+mod hash;
 mod legacy_name;
 mod nickel;
 mod plain;

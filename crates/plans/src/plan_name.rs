@@ -9,9 +9,9 @@ use groundup_manifest::{path, secret};
 use groundup_plan::Plan;
 use groundup_repo::plan_name::is_label;
 use groundup_repo::{Failure, PlanName, Repository, git_url};
-use sha2::{Digest, Sha256};
 
 use crate::format::Format;
+use crate::hash::hashed;
 use crate::{nickel, sets};
 
 const MAX_NAMESPACE_LENGTH: usize = 63;
@@ -100,14 +100,6 @@ pub(crate) fn assign(
         files.into_iter().flat_map(|file| parts(&place, &folder, file)).collect();
     identity.parts = parts.iter().filter_map(|part| name_of(part)).flat_map(both).collect();
     Ok(())
-}
-
-/// A few words of `label` for people, and `bytes` of a hash of `identity`.
-pub(crate) fn hashed(label: &str, identity: &str, bytes: usize) -> String {
-    let words = label.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit());
-    let hash = hex::encode(&Sha256::digest(identity)[..bytes]);
-    let words = words.filter(|word| (1..=20).contains(&word.len())).take(2);
-    words.chain([hash.as_str()]).collect::<Vec<_>>().join("-")
 }
 
 impl Anchor {

@@ -25,8 +25,9 @@ impl Planned {
     /// The findings that no cluster can mend. What is merely missing may be there already.
     pub fn obstacles(&self) -> impl Iterator<Item = &Finding> {
         let findings = self.outcome.findings.iter();
-        findings.filter(|it| {
-            it.severity == Severity::Error && matches!(it.class, Class::Invalid | Class::Deadlock)
+        findings.filter(|finding| {
+            finding.severity == Severity::Error
+                && matches!(finding.class, Class::Invalid | Class::Deadlock)
         })
     }
 }
@@ -38,7 +39,7 @@ impl From<Planned> for Rendering {
             let id = task.part.as_ref().map_or(&manifest.target.id, |part| &part.id);
             Some((id.clone(), vec![Object(manifest.object.hidden())]))
         };
-        let invalid = outcome.findings.iter().filter(|it| it.class == Class::Invalid);
+        let invalid = outcome.findings.iter().filter(|finding| finding.class == Class::Invalid);
         Self {
             cluster: outcome.cluster,
             units: plan.tasks.iter().filter_map(unit).collect(),

@@ -17,7 +17,12 @@ pub(crate) fn scenario(
     mut plan: Plan,
     with_scripts: bool,
 ) -> Result<Scenario, Failure> {
-    if plan.tasks.iter().filter_map(|it| it.action.target()).any(|it| !it.workspace.is_empty()) {
+    if plan
+        .tasks
+        .iter()
+        .filter_map(|task| task.action.target())
+        .any(|target| !target.workspace.is_empty())
+    {
         return Err(PlanError::WorkspacesInRehearsal.into());
     }
     let baseline = Baseline::declared(repository)?;
@@ -29,8 +34,11 @@ pub(crate) fn scenario(
     let (mut stand_ins, scrubber) = (Vec::new(), plan.scrubber());
     let (mut tasks, mut positions) = (Vec::new(), Vec::new());
     for task in &plan.tasks {
-        let mut after: Vec<Reason> =
-            task.after.iter().map(|it| Reason { task: positions[it.task], ..it.clone() }).collect();
+        let mut after: Vec<Reason> = task
+            .after
+            .iter()
+            .map(|reason| Reason { task: positions[reason.task], ..reason.clone() })
+            .collect();
         for action in rehearsed(&task.action, &payloads, with_scripts, &mut stand_ins) {
             let next = vec![Reason { task: tasks.len(), why: None }];
             tasks.push(Task { action, after: std::mem::replace(&mut after, next), ..task.clone() });
@@ -100,11 +108,9 @@ fn rehearsed(
         Action::Restart(target) => Action::Restart(known(target)),
         Action::Delay(_) | Action::Await(Wait { best_effort: true, .. }) => Action::Join,
         Action::Await(Wait { target, until, capture, .. }) => {
-            stand_ins.extend(
-                capture
-                    .iter()
-                    .map(|it| StandIn::new("placeholder", format!("the capture of {}", it.key))),
-            );
+            stand_ins.extend(capture.iter().map(|capture| {
+                StandIn::new("placeholder", format!("the capture of {}", capture.key))
+            }));
             let is_custom =
                 !is_built_in(&target.id.group) && built_in_group(&target.id.kind).is_none();
             let until = match until {
@@ -122,11 +128,12 @@ fn rehearsed(
         }
         Action::Run(script) if !with_scripts => {
             stand_ins.push(StandIn::new("script", &script.name));
-            let provided = script.provides.iter().filter_map(|it| payloads.of(it, Form::Sketch));
-            let apply = provided.map(|it| {
+            let provided =
+                script.provides.iter().filter_map(|object| payloads.of(object, Form::Sketch));
+            let apply = provided.map(|payload| {
                 Action::Apply(Manifest {
-                    target: it.target,
-                    object: it.object,
+                    target: payload.target,
+                    object: payload.object,
                     confidential: false,
                     policy: Policy::IfAbsent,
                 })

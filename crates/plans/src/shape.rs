@@ -33,8 +33,8 @@ impl Shape {
 
     /// The node of a text that is not blank.
     pub(crate) fn text<'n>(&mut self, record: &'n Node, key: &str) -> Option<&'n Node> {
-        self.typed(record, key, "text", |it| it.as_str().map(|_| it))
-            .filter(|it| !it.text().trim().is_empty())
+        self.typed(record, key, "text", |value| value.as_str().map(|_| value))
+            .filter(|value| !value.text().trim().is_empty())
     }
 
     pub(crate) fn required<'n>(
@@ -56,8 +56,12 @@ impl Shape {
     }
 
     pub(crate) fn whole(&mut self, record: &Node, key: &str) -> u64 {
-        let whole = |it: &Node| {
-            it.as_scalar().filter(|it| it.kind == ScalarKind::Int)?.as_int()?.try_into().ok()
+        let whole = |node: &Node| {
+            node.as_scalar()
+                .filter(|scalar| scalar.kind == ScalarKind::Int)?
+                .as_int()?
+                .try_into()
+                .ok()
         };
         self.typed(record, key, "a whole number, 0 or more", whole).unwrap_or(0)
     }

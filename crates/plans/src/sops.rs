@@ -66,7 +66,7 @@ impl Decryptor {
     /// Whether any value of `node` came from a file that was decrypted.
     pub(crate) fn touched(&self, node: &Node) -> bool {
         let names = self.names();
-        let from_there = |it: &Node| it.origin.file().is_some_and(|file| names.contains(file));
+        let from_there = |node: &Node| node.origin.file().is_some_and(|file| names.contains(file));
         !names.is_empty() && node.find(&from_there).is_some()
     }
 
@@ -107,7 +107,7 @@ impl Decryptor {
         let is_wanted = |document: &Node| {
             let (kind, name) = (document["kind"].text(), document.at("metadata.name").text());
             let is_named =
-                [kind, name].iter().all(|it| !it.is_empty() && !symbol::is_encrypted(it));
+                [kind, name].iter().all(|text| !text.is_empty() && !symbol::is_encrypted(text));
             // An operator's own kind for such files is meant to arrive encrypted.
             is_encrypted(document)
                 && !kind.contains("Sops")

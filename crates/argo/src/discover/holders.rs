@@ -5,28 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use groundup_kustomize::FILE_NAMES;
 use groundup_manifest::{Tree, path};
 
-use super::Clues;
+use crate::scan::Scan;
 
 #[derive(Default)]
 pub(super) struct Holders {
-    /// What could be applied first: each outermost holder, and each file that has none.
+    /// What could be applied first: each chart or kustomization that no other includes, and each
+    /// file that none includes.
     pub outermost: BTreeSet<String>,
     /// Every file of Applications, and every holder at any depth.
     all: BTreeSet<String>,
 }
 
 impl Holders {
-    pub(super) fn find(tree: &Tree, clues: &Clues) -> Self {
+    pub(super) fn find(tree: &Tree, scan: &Scan) -> Self {
         let includers = includers(tree);
         let mut holders = Self::default();
-        for file in &clues.files {
-            let is_whole = clues.units_in(file).any(|it| {
-                let spec = &it["spec"];
-                spec.get("template").is_some() && spec.get("generators").is_some()
-                    || spec.get("destination").is_some() && spec.get("project").is_some()
-            });
+        for file in &scan.files {
+            let is_whole = scan.units_in(file).any(|unit| unit.spec.is_complete());
             let chart = chart_of(tree, file);
-            // Anything less than a whole Application is a patch.
             if chart.is_none() && !is_whole && !is_malformed(tree, file) {
                 continue;
             }
@@ -45,7 +41,7 @@ impl Holders {
 
     /// Whether a source with this path may yield Applications.
     pub(super) fn lie_in(&self, folder: &str) -> bool {
-        self.all.iter().any(|it| path::below(folder, it).is_some())
+        self.all.iter().any(|holder| path::below(folder, holder).is_some())
     }
 }
 
@@ -53,13 +49,15 @@ impl Holders {
 pub(super) fn is_malformed(tree: &Tree, file: &str) -> bool {
     let is_a_template =
         |text: &str| text.contains("{{") || text.contains("{%") || text.contains("%{");
-    tree.file(file).is_some_and(|it| it.documents().is_err() && !it.text().is_ok_and(is_a_template))
+    tree.file(file)
+        .is_some_and(|found| found.documents().is_err() && !found.text().is_ok_and(is_a_template))
 }
 
 fn chart_of<'f>(tree: &Tree, file: &'f str) -> Option<&'f str> {
-    let templates = path::folders(file).filter(|it| path::file_name(it) == "templates");
-    let is_chart =
-        |it: &&str| path::join(it, "Chart.yaml").is_some_and(|it| tree.file(&it).is_some());
+    let templates = path::folders(file).filter(|folder| path::file_name(folder) == "templates");
+    let is_chart = |folder: &&str| {
+        path::join(folder, "Chart.yaml").is_some_and(|chart| tree.file(&chart).is_some())
+    };
     let own = (path::file_name(file) == "Chart.yaml").then_some(file);
     templates.chain(own).map(path::parent).find(is_chart)
 }
@@ -72,8 +70,9 @@ fn includers(tree: &Tree) -> BTreeMap<String, Vec<String>> {
         let (folder, documents) = (path::parent(name), file.documents().unwrap_or_default());
         let lists = documents
             .iter()
-            .flat_map(|it| ["resources", "bases", "components"].map(|key| &it[key]));
-        for listed in lists.flat_map(|it| it.items()).filter_map(|it| path::join(folder, it.text()))
+            .flat_map(|document| ["resources", "bases", "components"].map(|key| &document[key]));
+        for listed in
+            lists.flat_map(|list| list.items()).filter_map(|entry| path::join(folder, entry.text()))
         {
             includers.entry(listed).or_default().push(folder.into());
         }

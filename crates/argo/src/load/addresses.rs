@@ -2,46 +2,47 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Node, Object, Tree, path};
+use groundup_manifest::{Tree, path};
 use groundup_model::Doubt;
 use groundup_repo::Repository;
 use groundup_repo::git_url::normalized;
 
-use crate::kinds::sources;
+use crate::scan::WrittenUnit;
+use crate::spec::{Repo, SetSpec, UnitSpec};
 
 const USUAL_REVISIONS: [&str; 4] = ["", "HEAD", "main", "master"];
 
 #[derive(Default)]
 pub(super) struct Addresses {
-    /// Each, with whether it is so beyond doubt.
+    /// The URLs of this repository, each with whether that is certain.
     own: BTreeMap<String, bool>,
-    /// What the first Applications follow, which the checkout is taken to be.
+    /// The revisions that the first Applications track. The checkout is taken to be at one of them.
     revisions: BTreeSet<String>,
 }
 
 impl Addresses {
-    pub(super) fn new(repository: &Repository, declared: &[Object]) -> Self {
-        let own = repository.git_remotes().iter().map(|it| (normalized(&it.url), true)).collect();
+    pub(super) fn new(repository: &Repository, declared: &[WrittenUnit]) -> Self {
+        let own =
+            repository.git_remotes().iter().map(|remote| (normalized(&remote.url), true)).collect();
         let mut addresses = Self { own, ..Self::default() };
-        addresses.adopt(&repository.tree, &declared.iter().collect::<Vec<_>>());
+        addresses
+            .adopt(&repository.tree, &declared.iter().map(|unit| &unit.spec).collect::<Vec<_>>());
         addresses
     }
 
     /// Takes in what `units`, which are about to be read, show.
-    pub(super) fn learn(&mut self, tree: &Tree, units: &[&Object]) {
+    pub(super) fn learn(&mut self, tree: &Tree, units: &[&UnitSpec]) {
         self.adopt(tree, units);
         let references = || units.iter().flat_map(|unit| references(unit));
         if self.own.is_empty() {
             // The top of a repository looks like that of any other.
-            let at_the_top =
-                references().find(|(_, at)| path::join("", at).is_some_and(|it| it.is_empty()));
-            self.own.extend(
-                at_the_top.map(|(source, _)| (normalized(source["repoURL"].text()), false)),
-            );
+            let at_the_top = references()
+                .find(|(_, at)| path::join("", at).is_some_and(|folder| folder.is_empty()));
+            self.own.extend(at_the_top.map(|(repo, _)| (normalized(repo.url.text()), false)));
         }
         if self.revisions.is_empty() {
-            let own = references().filter(|(source, _)| self.is_own(source["repoURL"].text()));
-            self.revisions = own.map(|(source, _)| revision(source).into()).collect();
+            let own = references().filter(|(repo, _)| self.is_own(repo.url.text()));
+            self.revisions = own.map(|(repo, _)| repo.revision.clone()).collect();
         }
     }
 
@@ -56,25 +57,26 @@ impl Addresses {
             .any(|own| is_an_address(own) && path::below(path::parent(own), &url).is_some())
     }
 
-    /// Why the checkout may not be what `source` reads, though its address is ours.
-    pub(super) fn doubt(&self, source: &Node) -> Option<Doubt> {
-        let revision = revision(source);
+    /// Why the checkout may not be what is read from `repo`, though its address is ours.
+    pub(super) fn doubt(&self, repo: &Repo) -> Option<Doubt> {
+        let revision = repo.revision.as_str();
         if !USUAL_REVISIONS.contains(&revision) && !self.revisions.contains(revision) {
             return Some(Doubt::OtherRevision(revision.into()));
         }
-        let sure = self.own.get(&normalized(source["repoURL"].text())) == Some(&true);
+        let sure = self.own.get(&normalized(repo.url.text())) == Some(&true);
         (!sure).then_some(Doubt::OtherRepository)
     }
 
-    fn adopt(&mut self, tree: &Tree, units: &[&Object]) {
+    fn adopt(&mut self, tree: &Tree, units: &[&UnitSpec]) {
         let mut paths: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for (source, written) in units.iter().flat_map(|unit| references(unit)) {
-            let fixed =
-                written.split_once(['{', '*', '$']).map_or(written, |(it, _)| path::parent(it));
-            let fixed = path::join("", fixed).filter(|it| !it.is_empty());
-            paths.entry(normalized(source["repoURL"].text())).or_default().extend(fixed);
+        for (repo, written) in units.iter().flat_map(|unit| references(unit)) {
+            let fixed = written
+                .split_once(['{', '*', '$'])
+                .map_or(written, |(prefix, _)| path::parent(prefix));
+            let fixed = path::join("", fixed).filter(|folder| !folder.is_empty());
+            paths.entry(normalized(repo.url.text())).or_default().extend(fixed);
         }
-        let is_here = |it: &&String| tree.is_folder(it) || tree.file(it).is_some();
+        let is_here = |place: &&String| tree.is_folder(place) || tree.file(place).is_some();
         let mut tallies: Vec<_> = paths
             .iter()
             .map(|(url, all)| (url, all.iter().filter(is_here).collect::<Vec<_>>(), all.len()))
@@ -86,9 +88,10 @@ impl Addresses {
             let is_a_mirror =
                 self.own.keys().any(|own| path::file_name(own) == path::file_name(url));
             // Third parties have a `deploy` or a `manifests` too.
-            let telling = hits.len() > 1 || (hits[0].contains('/') && self.shares_an_owner(url));
-            let first = !self.own.keys().any(|it| is_an_address(it));
-            if first || is_a_placeholder || is_a_mirror || (mostly && telling) {
+            let is_distinctive =
+                hits.len() > 1 || (hits[0].contains('/') && self.shares_an_owner(url));
+            let first = !self.own.keys().any(|own| is_an_address(own));
+            if first || is_a_placeholder || is_a_mirror || (mostly && is_distinctive) {
                 let sure =
                     mostly && (first || is_a_placeholder || is_a_mirror || hits.len() == total);
                 self.own.entry(url.clone()).or_insert(sure);
@@ -101,32 +104,17 @@ fn is_an_address(url: &str) -> bool {
     url.contains('/') && !url.contains(['{', '$', '<'])
 }
 
-pub(super) fn revision(source: &Node) -> &str {
-    source
-        .get("targetRevision")
-        .unwrap_or(&source["revision"])
-        .text()
-        .trim_start_matches("refs/heads/")
-}
-
-/// Each source or Git generator of `unit`, with each path that is read from it.
-fn references(unit: &Object) -> Vec<(&Node, &str)> {
-    let sources = sources(unit.at("spec.template").get("spec").unwrap_or(&unit["spec"]));
+/// Each path that a source or a Git generator of `unit` reads, with its repository.
+fn references(unit: &UnitSpec) -> Vec<(&Repo, &str)> {
+    let application = unit.own_or_template();
+    let sources = application.sources();
+    let folders = sources.iter().filter_map(|source| Some((source, source.path.non_empty()?)));
+    let value_files = sources.iter().flat_map(|source| &source.helm.value_files);
+    let value_files = value_files.filter_map(|file| application.resolve_ref(file.text()));
     let mut found: Vec<_> =
-        sources.iter().filter_map(|it| Some((it, it["path"].non_empty()?))).collect();
-    for file in sources.iter().flat_map(|it| it.at("helm.valueFiles").items()) {
-        let named = file.text().strip_prefix('$').and_then(|it| it.split_once('/'));
-        found.extend(named.and_then(|(name, rest)| {
-            Some((sources.iter().find(|it| it["ref"].text() == name)?, rest))
-        }));
-    }
-    let mut generators: Vec<&Node> = unit.at("spec.generators").items().iter().collect();
-    while let Some(generator) = generators.pop() {
-        generators
-            .extend(["matrix", "merge"].iter().flat_map(|it| generator[it]["generators"].items()));
-        let git = &generator["git"];
-        let patterns = git["directories"].items().iter().chain(git["files"].items());
-        found.extend(patterns.map(|it| (git, it["path"].text())));
+        folders.chain(value_files).map(|(source, path)| (&source.repo, path)).collect();
+    for git in unit.set.iter().flat_map(SetSpec::git_generators) {
+        found.extend(git.patterns().map(|pattern| (&git.repo, pattern.path.text())));
     }
     found
 }

@@ -1,21 +1,20 @@
 //! The clusters that Argo CD knows, and what goes to each.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object};
 use groundup_needs::{Contents, symbol};
 use groundup_repo::config_data;
 
-use super::{Health, Loaded, LoadedUnit};
+use super::health::Health;
+use super::loaded::{Loaded, LoadedUnit};
 use crate::kinds::GROUP;
+use crate::spec::Destination;
 
 pub(super) const OWN_NAME: &str = "in-cluster";
 pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
-
-pub(crate) fn is_cluster_secret(object: &Object) -> bool {
-    object.is("", "Secret") && object.label("argocd.argoproj.io/secret-type") == Some("cluster")
-}
 
 /// A cluster, as its Secret declares it. Its credentials are never read.
 pub(super) struct Registered {
@@ -50,16 +49,15 @@ impl Registered {
     }
 }
 
-/// The name of the cluster that `application` syncs to, unless that is where its Argo CD runs.
-pub(super) fn destination(application: &Object, clusters: &[Registered]) -> Option<String> {
-    let [name, server] =
-        ["name", "server"].map(|key| application.at("spec.destination")[key].text());
-    let known = clusters.iter().find(|it| it.name == name || it.server == server);
+/// The name of the cluster that a destination names, unless that is where Argo CD runs.
+pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Option<String> {
+    let (name, server) = (written.name.text(), written.server.text());
+    let known = clusters.iter().find(|cluster| cluster.name == name || cluster.server == server);
     match known {
         Some(cluster) => (!cluster.is_own()).then(|| cluster.name.clone()),
         None if name == OWN_NAME || is_own_server(server) => None,
         None if symbol::is_in(name) && !clusters.iter().any(Registered::is_own) => None,
-        None => [name, server].into_iter().find(|it| !it.is_empty()).map(String::from),
+        None => [name, server].into_iter().find(|text| !text.is_empty()).map(String::from),
     }
 }
 
@@ -75,36 +73,40 @@ pub(super) fn split(
     health: &Health,
 ) -> Vec<Loaded> {
     let destinations: BTreeSet<Option<&String>> =
-        units.iter().map(|it| it.destination.as_ref()).chain([None]).collect();
+        units.iter().map(|unit| unit.destination.as_ref()).chain([None]).collect();
     let cluster = |destination: Option<&String>| Loaded {
-        name: destination.map_or(name.into(), |it| format!("{name} -> {it}")),
+        name: destination.map_or(name.into(), |other| format!("{name} -> {other}")),
         by_hand: by_hand.to_vec(),
         units: bound_for(units, destination),
         health: health.clone(),
         home_is_partly_unread: destination.is_some()
-            && units.iter().any(|it| {
-                it.destination.is_none()
-                    && it.blind_spots.iter().any(|it| {
-                        matches!(it.contents, Contents::Manifests { may_hold_units: true, .. })
+            && units.iter().any(|unit| {
+                unit.destination.is_none()
+                    && unit.blind_spots.iter().any(|spot| {
+                        matches!(spot.contents, Contents::Manifests { may_hold_units: true, .. })
                     })
             }),
     };
-    destinations.into_iter().map(cluster).filter(|it| !it.units.is_empty()).collect()
+    destinations.into_iter().map(cluster).filter(|cluster| !cluster.units.is_empty()).collect()
 }
 
-/// The units that sync to `destination`, and of those that create them or their projects, just that.
+/// The units that sync to `destination`. Those that create them or their projects are kept too,
+/// with only the tasks that do so.
 fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUnit> {
-    let is_bound = |it: &LoadedUnit| it.destination.as_ref() == destination;
+    let is_bound = |unit: &LoadedUnit| unit.destination.as_ref() == destination;
     let projects: BTreeSet<&str> = units
         .iter()
-        .filter(|it| is_bound(it))
-        .map(|it| it.object.at("spec.project").text())
+        .filter(|unit| is_bound(unit))
+        .map(|unit| unit.spec.application.project.text())
         .collect();
-    let is_a_project = |it: &Object| {
-        it.is(GROUP, "AppProject") && it.name() != "default" && projects.contains(it.name())
+    let is_a_project = |object: &Object| {
+        object.is(GROUP, "AppProject")
+            && object.name() != "default"
+            && projects.contains(object.name())
     };
-    let brings_one = |it: &LoadedUnit| it.destination.is_none() && it.objects().any(is_a_project);
-    let mut kept: Vec<bool> = units.iter().map(|it| is_bound(it) || brings_one(it)).collect();
+    let brings_one =
+        |unit: &LoadedUnit| unit.destination.is_none() && unit.objects().any(is_a_project);
+    let mut kept: Vec<bool> = units.iter().map(|unit| is_bound(unit) || brings_one(unit)).collect();
     for (index, unit) in units.iter().enumerate().rev() {
         if let Some(parent) = unit.parent {
             kept[parent] |= kept[index];
@@ -117,22 +119,24 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
         if is_bound(whole) {
             return LoadedUnit { parent, ..whole.clone() };
         }
-        let children = kept.iter().map(|&it| &units[it]).filter(|it| it.parent == Some(index));
-        let children: BTreeSet<_> = children.map(|it| it.object.id()).collect();
+        let children =
+            kept.iter().map(|&child| &units[child]).filter(|child| child.parent == Some(index));
+        let children: BTreeSet<_> = children.map(|child| child.object.id()).collect();
         LoadedUnit {
             assumed: whole.assumed,
             destination: whole.destination.clone(),
             elsewhere: true,
             unseen: if whole.is_a_set() { whole.unseen.clone() } else { Vec::new() },
             blind_spots: if whole.is_a_set() { whole.blind_spots.clone() } else { Vec::new() },
-            policy: whole.policy.clone(),
+            automated: whole.automated,
+            rollout_step: whole.rollout_step,
             tasks: whole
                 .tasks
                 .iter()
-                .filter(|it| children.contains(&it.object.id()) || is_a_project(&it.object))
+                .filter(|task| children.contains(&task.object.id()) || is_a_project(&task.object))
                 .cloned()
                 .collect(),
-            ..LoadedUnit::new(whole.object.clone(), parent)
+            ..LoadedUnit::with_spec(whole.object.clone(), Arc::clone(&whole.spec), parent)
         }
     };
     kept.iter().map(reduced).collect()

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use groundup_manifest::GroupKind;
 use groundup_needs::Catalogue;
 
-use super::{Script, glob};
+use super::glob::glob;
+use crate::settings::HealthScript;
 
 /// The kinds of Kubernetes that have a check.
 const BUILT_IN: [(&str, &str); 11] = [
@@ -25,7 +26,7 @@ const BUILT_IN: [(&str, &str); 11] = [
 #[derive(Clone)]
 pub(crate) struct Health {
     pub(super) catalogue: Arc<Catalogue>,
-    pub(super) scripts: Vec<Script>,
+    pub(super) scripts: Vec<HealthScript>,
 }
 
 impl Health {
@@ -41,31 +42,15 @@ impl Health {
     }
 
     /// The user's check, which replaces Argo CD's own.
-    pub(crate) fn script(&self, kind: &GroupKind) -> Option<&Script> {
+    pub(crate) fn script(&self, kind: &GroupKind) -> Option<&HealthScript> {
         let name = format!("{}/{}", kind.group, kind.kind);
-        let by_wildcard = |it: &&Script| {
-            it.kinds.contains('*') && glob(&it.kinds, false).is_some_and(|it| it.is_match(&name))
+        let by_wildcard = |script: &&HealthScript| {
+            script.kinds.contains('*')
+                && glob(&script.kinds, false).is_some_and(|pattern| pattern.is_match(&name))
         };
         self.scripts
             .iter()
-            .find(|it| it.kinds == name)
+            .find(|script| script.kinds == name)
             .or_else(|| self.scripts.iter().find(by_wildcard))
-    }
-}
-
-impl Script {
-    fn always_passes(&self) -> bool {
-        let may_wait = ["Progressing", "Degraded", "Suspended", ".health"];
-        self.text.contains("Healthy") && !may_wait.iter().any(|it| self.text.contains(it))
-    }
-
-    /// Whether a check of Applications asks that the sync has ended, hooks and all.
-    pub(crate) fn awaits_the_hooks(&self) -> bool {
-        self.text.contains("operationState")
-    }
-
-    /// Whether it asks that all is applied, and not for health alone.
-    pub(crate) fn awaits_the_sync(&self) -> bool {
-        self.awaits_the_hooks() || self.text.contains("Synced")
     }
 }

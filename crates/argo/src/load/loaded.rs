@@ -1,5 +1,8 @@
 //! What loading a cluster yields.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use groundup_manifest::{Error, Object, ObjectId, Origin};
 use groundup_model::{Doubt, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory};
@@ -7,11 +10,10 @@ use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::charts::Install;
 
-use super::{Health, Phase, Task, defined_kind};
+use super::health::Health;
+use super::tasks::{Task, defined_kind};
 use crate::kinds::GROUP;
-
-/// How often an automated sync is tried again, unless the Application says.
-const DEFAULT_RETRIES: u32 = 5;
+use crate::spec::{Order, SyncOption, SyncPolicy, UnitSpec};
 
 /// Everything that Argo CD would apply to one cluster.
 pub(crate) struct Loaded {
@@ -29,17 +31,21 @@ pub(crate) struct Loaded {
 #[derive(Clone)]
 pub(crate) struct LoadedUnit {
     pub object: Object,
+    pub spec: Arc<UnitSpec>,
     /// The unit that creates it.
     pub parent: Option<usize>,
-    /// The repository lacks it. It stands for whatever syncs the entry, and is never written.
+    /// It is not in the repository: it stands for whatever syncs the entry, and is never applied.
     pub assumed: bool,
     /// The cluster that its tasks go to, unless that is the one where Argo CD starts.
     pub destination: Option<String>,
-    /// That is not this cluster. It is here only to create its children and their projects.
+    /// Its destination is another cluster. It is here only to create its children and their projects.
     pub elsewhere: bool,
     /// It lies in a namespace that Argo CD is not known to watch.
     pub unwatched: bool,
-    pub policy: Policy,
+    /// It syncs without being asked, by its own policy or in a rollout.
+    pub automated: bool,
+    /// Its step in the parent's RollingSync, from 0.
+    pub rollout_step: Option<usize>,
     /// In the order of phase and wave.
     pub tasks: Vec<Task>,
     pub releases: Vec<Release>,
@@ -47,24 +53,10 @@ pub(crate) struct LoadedUnit {
     pub folders: Vec<String>,
     /// Why its manifests cannot be generated.
     pub faults: Vec<Error>,
-    /// Why its tasks may not be as we see them.
+    /// Why its real tasks may differ from these.
     pub doubt: Option<Doubt>,
     pub unseen: Vec<Unseen>,
     pub blind_spots: Vec<BlindSpot>,
-}
-
-/// When and how an Application syncs.
-#[derive(Clone, Default)]
-pub(crate) struct Policy {
-    /// It syncs without being asked, by its own setting or in a rollout.
-    pub automated: bool,
-    pub self_heal: bool,
-    /// How often a failed sync is tried again. `None` is without end.
-    pub retry_limit: Option<u32>,
-    /// Such as `CreateNamespace=true`.
-    pub sync_options: Vec<String>,
-    /// Its step in the parent's RollingSync, from 0.
-    pub step: Option<usize>,
 }
 
 /// One use of a chart. Its objects are among the unit's tasks.
@@ -73,34 +65,21 @@ pub(crate) struct Release {
     pub id: ObjectId,
     pub install: Install,
     /// When the pods are created that no task shows.
-    pub order: (Phase, i64),
-}
-
-impl Policy {
-    fn of(application: &Object) -> Self {
-        let policy = application.at("spec.syncPolicy");
-        let limit = policy.get("retry").map(|it| it["limit"].text().parse::<i64>().unwrap_or(0));
-        Self {
-            automated: policy
-                .get("automated")
-                .is_some_and(|it| it["enabled"].as_bool() != Some(false)),
-            self_heal: policy.at("automated.selfHeal").is_true(),
-            retry_limit: limit.map_or(Some(DEFAULT_RETRIES), |it| it.try_into().ok()),
-            sync_options: policy["syncOptions"].items().iter().map(|it| it.text().into()).collect(),
-            step: None,
-        }
-    }
-
-    pub(crate) fn has(&self, option: &str) -> bool {
-        self.sync_options.iter().any(|it| it == option)
-    }
+    pub order: Order,
 }
 
 impl LoadedUnit {
     pub(super) fn new(object: Object, parent: Option<usize>) -> Self {
+        let spec = Arc::new(UnitSpec::parse(&object));
+        Self::with_spec(object, spec, parent)
+    }
+
+    pub(super) fn with_spec(object: Object, spec: Arc<UnitSpec>, parent: Option<usize>) -> Self {
         Self {
-            policy: Policy::of(&object),
+            automated: spec.application.sync_policy.automated,
+            rollout_step: None,
             object,
+            spec,
             parent,
             assumed: false,
             destination: None,
@@ -117,7 +96,31 @@ impl LoadedUnit {
     }
 
     pub(crate) fn is_a_set(&self) -> bool {
-        self.object.kind() == "ApplicationSet"
+        self.spec.set.is_some()
+    }
+
+    pub(crate) fn sync_policy(&self) -> &SyncPolicy {
+        &self.spec.application.sync_policy
+    }
+
+    /// Whether `task` has `option`, by its own annotation or by the Application's policy.
+    pub(crate) fn syncs_with(&self, task: &Task, option: SyncOption) -> bool {
+        task.annotations.options.has(option) || self.sync_policy().options.has(option)
+    }
+
+    /// Its tasks by phase and wave. A wave may hold nothing but the pods of an unrendered chart.
+    pub(crate) fn waves(&self) -> BTreeMap<Order, Vec<&Task>> {
+        let mut waves: BTreeMap<Order, Vec<&Task>> =
+            self.releases.iter().map(|release| (release.order, Vec::new())).collect();
+        self.tasks.iter().for_each(|task| waves.entry(task.order()).or_default().push(task));
+        waves
+    }
+
+    /// The releases of a wave that have pods which no task shows.
+    pub(crate) fn unrendered(&self, order: Order) -> impl Iterator<Item = &Release> {
+        self.releases
+            .iter()
+            .filter(move |release| release.order == order && !release.install.is_wholly_rendered())
     }
 
     /// Whether no real unit among `units` creates it.
@@ -128,13 +131,13 @@ impl LoadedUnit {
     pub(crate) fn installs_argo(&self) -> bool {
         self.objects()
             .filter_map(defined_kind)
-            .any(|it| it.group == GROUP && it.kind == "Application")
-            || self.blind_spots.iter().any(|it| it.name.contains("argo-cd"))
+            .any(|kind| kind.group == GROUP && kind.kind == "Application")
+            || self.blind_spots.iter().any(|spot| spot.name.contains("argo-cd"))
     }
 
     /// The namespace of the objects that name none.
     pub(crate) fn namespace(&self) -> &str {
-        self.object.at("spec.destination.namespace").non_empty().unwrap_or("default")
+        self.spec.application.destination.namespace.non_empty().unwrap_or("default")
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
@@ -143,7 +146,7 @@ impl LoadedUnit {
 
     /// Records manifests that were not read. `address` hints at what a third party's hold, and is
     /// empty if they may be anything.
-    pub(super) fn miss(&mut self, what: &str, why: &str, origin: &Origin, address: &str) {
+    pub(super) fn record_unread(&mut self, what: &str, why: &str, origin: &Origin, address: &str) {
         let may_hold_units = address.is_empty();
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units };
         let what = format!("{what}, for {}", self.object.id());
@@ -151,7 +154,7 @@ impl LoadedUnit {
         self.unseen.push(Unseen::new(what, why, origin));
     }
 
-    /// Records a fault. What it keeps from being read may be anything.
+    /// Records a fault. The manifests that it hides may hold anything.
     pub(super) fn fail(&mut self, error: Error) {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
         let what = format!("a part of {}", self.object.id());
@@ -166,8 +169,10 @@ pub(crate) fn inventory<'r>(
     baseline: &Baseline,
     units: &[LoadedUnit],
 ) -> Inventory<'r> {
-    let installs = || units.iter().flat_map(|it| &it.releases).map(|it| &it.install);
-    let objects =
-        units.iter().flat_map(LoadedUnit::objects).chain(installs().flat_map(|it| it.objects()));
+    let installs = || units.iter().flat_map(|unit| &unit.releases).map(|release| &release.install);
+    let objects = units
+        .iter()
+        .flat_map(LoadedUnit::objects)
+        .chain(installs().flat_map(|install| install.objects()));
     baseline.inventory(repository, objects, installs())
 }

@@ -4,29 +4,30 @@ use groundup_engine::stages::short;
 use groundup_manifest::{Error, Object};
 use groundup_needs::{Inventory, symbol};
 
-use super::{LoadedUnit, Task};
-use crate::kinds::sources;
+use super::loaded::LoadedUnit;
+use super::tasks::Task;
 
 /// What is wrong with the Application itself. One that is applied `by_hand` may have a placeholder
 /// for a name.
-pub(super) fn of_spec(application: &Object, by_hand: bool) -> Option<Error> {
-    let destination = application.at("spec.destination");
+pub(super) fn of_spec(unit: &LoadedUnit, by_hand: bool) -> Option<Error> {
+    let (application, spec) = (&unit.object, &unit.spec.application);
+    let destination = &spec.destination;
     let at = destination.origin.or(application.place());
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c);
     if !by_hand && !symbol::is_in(application.name()) && !application.name().chars().all(is_allowed)
     {
         return Some(Error::new(application.place(), "a name may hold only a-z, 0-9, `-` and `.`"));
     }
-    match ["name", "server"].map(|key| destination[key].non_empty()) {
+    match [destination.name.non_empty(), destination.server.non_empty()] {
         [None, None] => return Some(Error::new(at, "its destination has no `name` or `server`")),
         [Some(_), Some(_)] => {
             return Some(Error::new(at, "its destination has both a `name` and a `server`"));
         }
         _ => {}
     }
-    let of_folders =
-        sources(&application["spec"]).iter().filter(|it| it["chart"].non_empty().is_none());
-    let absolute = of_folders.map(|it| &it["path"]).find(|it| it.text().starts_with('/'))?;
+    let of_folders = spec.sources().iter().filter(|source| source.chart.non_empty().is_none());
+    let absolute =
+        of_folders.map(|source| &source.path).find(|path| path.text().starts_with('/'))?;
     Some(Error::new(&absolute.origin, format!("{}: app path is absolute", absolute.text())))
 }
 
@@ -36,12 +37,12 @@ pub(super) fn without_a_namespace(
     tasks: &[Task],
     scopes: &Inventory,
 ) -> Option<Error> {
-    let has_none = unit.object.at("spec.destination.namespace").non_empty().is_none();
-    let lacks_one = |it: &&Task| {
-        !it.outlined
-            && !it.optional
-            && it.object.namespace().is_empty()
-            && scopes.is_cluster_scoped(&it.object.group_kind()) == Some(false)
+    let has_none = unit.spec.application.destination.namespace.non_empty().is_none();
+    let lacks_one = |task: &&Task| {
+        !task.outlined
+            && !task.optional
+            && task.object.namespace().is_empty()
+            && scopes.is_cluster_scoped(&task.object.group_kind()) == Some(false)
     };
     let is_provable = has_none && !unit.is_a_set() && unit.doubt.is_none();
     let object = &tasks.iter().find(lacks_one).filter(|_| is_provable)?.object;
@@ -50,6 +51,6 @@ pub(super) fn without_a_namespace(
 }
 
 /// An ApplicationSet creates neither of two Applications that have one name.
-pub(super) fn of_a_namesake(set: &Object, application: &Object) -> Error {
+pub(super) fn of_a_duplicate(set: &Object, application: &Object) -> Error {
     Error::new(application.place(), format!("{} generates this name more than once", short(set)))
 }

@@ -1,25 +1,15 @@
 //! The phase and wave of each object of a sync.
 
-use groundup_manifest::{GroupKind, Node, Object};
+use groundup_manifest::{GroupKind, Object, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) const WAVE: &str = "argocd.argoproj.io/sync-wave";
-pub(crate) const HOOK: &str = "argocd.argoproj.io/hook";
-pub(crate) const OPTIONS: &str = "argocd.argoproj.io/sync-options";
-const HELM_HOOK: &str = "helm.sh/hook";
-const HELM_WEIGHT: &str = "helm.sh/hook-weight";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Phase {
-    PreSync,
-    Sync,
-    PostSync,
-}
+use crate::spec::{Order, Phase, SyncAnnotations};
 
 /// One write. A hook of two phases has two.
 #[derive(Clone)]
 pub(crate) struct Task {
     pub object: Object,
+    pub annotations: SyncAnnotations,
     pub phase: Phase,
     pub wave: i64,
     pub hook: bool,
@@ -33,24 +23,35 @@ pub(crate) struct Task {
 
 impl Task {
     pub(super) fn new(object: Object) -> Self {
-        let (phase, wave) = (Phase::Sync, wave(&object));
-        Self { object, phase, wave, hook: false, release: None, outlined: false, optional: false }
+        let annotations = SyncAnnotations::parse(&object);
+        let (phase, wave) = (Phase::Sync, annotations.wave);
+        Self {
+            object,
+            annotations,
+            phase,
+            wave,
+            hook: false,
+            release: None,
+            outlined: false,
+            optional: false,
+        }
     }
 
-    pub(crate) fn order(&self) -> (Phase, i64) {
+    pub(crate) fn order(&self) -> Order {
         (self.phase, self.wave)
     }
 
-    pub(crate) fn has(&self, option: &str) -> bool {
-        listed(&self.object, OPTIONS).any(|it| it == option)
+    /// The same task, for what a build has made of its object.
+    pub(super) fn with_object(&self, object: Object) -> Self {
+        let Self { release, outlined, optional, .. } = *self;
+        Self { release, outlined, optional, ..Self::new(object) }
     }
 
-    /// The annotation that puts it where it is, or else its name.
-    pub(crate) fn placement(&self) -> &Node {
-        let annotations = self.object.at("metadata.annotations");
-        let keys = [HOOK, HELM_HOOK].into_iter().filter(|_| self.phase != Phase::Sync);
-        let set = keys.chain([WAVE]).find_map(|key| annotations.get(key));
-        set.unwrap_or(self.object.at("metadata.name"))
+    /// The annotation that sets its phase or wave, or else its name.
+    pub(crate) fn placement(&self) -> &Origin {
+        let hook = self.annotations.hook_origin.as_ref().filter(|_| self.phase != Phase::Sync);
+        hook.or(self.annotations.wave_origin.as_ref())
+            .unwrap_or(&self.object.at("metadata.name").origin)
     }
 }
 
@@ -65,18 +66,25 @@ pub(crate) fn defined_kind(object: &Object) -> Option<GroupKind> {
 pub(super) fn ordered(mut found: Vec<Task>, namespace: &str) -> Vec<Task> {
     let mut seen = FxHashSet::default();
     found.reverse();
-    found.retain(|it| is_a_hook(&it.object) || seen.insert(it.object.id()));
+    found.retain(|task| task.annotations.hook_phases.is_some() || seen.insert(task.object.id()));
     let mut tasks = Vec::new();
     for task in found.into_iter().rev() {
-        let (hook, wave) = (is_a_hook(&task.object), wave(&task.object));
-        let phases = if hook { phases(&task.object) } else { vec![Phase::Sync] };
-        tasks.extend(phases.into_iter().map(|phase| Task { phase, wave, hook, ..task.clone() }));
+        match &task.annotations.hook_phases {
+            Some(phases) => {
+                tasks.extend(phases.iter().map(|&phase| Task { phase, hook: true, ..task.clone() }))
+            }
+            None => tasks.push(task),
+        }
     }
     tasks.sort_by_key(Task::order);
-    let home = |it: &Object| {
-        Some(it.namespace()).filter(|it| !it.is_empty()).unwrap_or(namespace).to_owned()
+    let home = |object: &Object| {
+        Some(object.namespace()).filter(|own| !own.is_empty()).unwrap_or(namespace).to_owned()
     };
-    move_forward(&mut tasks, |it| it.is("", "Namespace").then(|| it.name().to_owned()), home);
+    move_forward(
+        &mut tasks,
+        |object| object.is("", "Namespace").then(|| object.name().to_owned()),
+        home,
+    );
     move_forward(&mut tasks, defined_kind, Object::group_kind);
     tasks
 }
@@ -95,35 +103,4 @@ fn move_forward<K: Eq + std::hash::Hash>(
         }
     }
     tasks.sort_by_key(Task::order);
-}
-
-fn wave(object: &Object) -> i64 {
-    [WAVE, HELM_WEIGHT]
-        .into_iter()
-        .find_map(|key| object.annotation(key)?.parse().ok())
-        .unwrap_or(0)
-}
-
-fn is_a_hook(object: &Object) -> bool {
-    object.annotation(HOOK).is_some()
-        || object.annotation(HELM_HOOK).is_some_and(|it| it != "crd-install")
-}
-
-/// Helm's annotation counts only where Argo CD's own names no type.
-fn phases(hook: &Object) -> Vec<Phase> {
-    const TYPES: [&str; 7] =
-        ["PreSync", "Sync", "PostSync", "SyncFail", "PreDelete", "PostDelete", "Skip"];
-    let key = if listed(hook, HOOK).any(|it| TYPES.contains(&it)) { HOOK } else { HELM_HOOK };
-    let names = [
-        (Phase::PreSync, &["PreSync", "pre-install", "pre-upgrade"][..]),
-        (Phase::Sync, &["Sync"]),
-        (Phase::PostSync, &["PostSync", "post-install", "post-upgrade"]),
-    ];
-    let named =
-        names.into_iter().filter(|(_, names)| listed(hook, key).any(|it| names.contains(&it)));
-    named.map(|(phase, _)| phase).collect()
-}
-
-fn listed<'o>(object: &'o Object, annotation: &str) -> impl Iterator<Item = &'o str> + use<'o> {
-    object.annotation(annotation).unwrap_or_default().split(',').map(str::trim)
 }

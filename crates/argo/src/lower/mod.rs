@@ -2,23 +2,29 @@
 
 mod application;
 mod health;
+mod lowering;
 mod outside;
 mod pods;
+mod preconditions;
+mod set;
+mod stages;
+mod syncing;
 mod wave;
 
-use groundup_engine::stages::{Sequence, invalid, settle, unit_term};
-use groundup_manifest::ObjectId;
-use groundup_model::{
-    Attempt, Doubt, Fact, Graph, Link, Need, Relation, Step, Unit, UnitId, Unmet, Unseen, Yield,
-};
-use groundup_needs::{BlindSpot, Inventory};
+use groundup_engine::stages::{Sequence, settle};
+use groundup_model::{Fact, Graph, Unit, UnitId, Unseen};
+use groundup_needs::BlindSpot;
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use rustc_hash::FxHashSet;
 
-use self::application::Syncing;
+use self::application::lower_application;
+use self::lowering::Lowering;
 pub(crate) use self::pods::created;
-use crate::load::{Loaded, LoadedUnit, inventory};
+use self::set::lower_set;
+pub(crate) use self::stages::Stage;
+use self::syncing::Syncing;
+use crate::load::{Loaded, inventory};
 
 /// The graph of one cluster, and all that it was built without.
 pub(crate) fn graph(
@@ -27,17 +33,18 @@ pub(crate) fn graph(
     baseline: &Baseline,
 ) -> (Graph, Vec<Unseen>) {
     let inventory = inventory(repository, baseline, &loaded.units);
+    let roots = loaded.units.iter().filter(|unit| unit.parent.is_none());
     let mut lowering = Lowering {
+        given: baseline.step(&inventory).yielding(roots.map(|root| Fact::Exists(root.object.id()))),
         repository,
         loaded,
         baseline,
         inventory: &inventory,
-        units: loaded.units.iter().map(|it| it.object.id()).collect(),
+        units: loaded.units.iter().map(|unit| unit.object.id()).collect(),
         graph: Graph { strict: repository.config.strict, ..Graph::default() },
         fragile: FxHashSet::default(),
     };
-    let roots = loaded.units.iter().filter(|it| it.parent.is_none());
-    lowering.push(baseline.step(&inventory).yielding(roots.map(|it| Fact::Exists(it.object.id()))));
+
     let (mut blind_spots, mut unseen) = (baseline.blind_spots.clone(), baseline.unseen.clone());
     for release in &baseline.releases {
         blind_spots.extend(release.install.blind_spot(&release.id));
@@ -46,7 +53,7 @@ pub(crate) fn graph(
 
     let mut ids: Vec<UnitId> = Vec::new();
     for unit in &loaded.units {
-        let (object, parent) = (&unit.object, unit.parent.map(|it| ids[it]));
+        let (object, parent) = (&unit.object, unit.parent.map(|parent| ids[parent]));
         let id = lowering.graph.add_unit(Unit {
             id: object.id(),
             origin: object.place().clone(),
@@ -58,76 +65,19 @@ pub(crate) fn graph(
         blind_spots.extend(
             unit.blind_spots
                 .iter()
-                .map(|it| BlindSpot { installer: installer.clone(), ..it.clone() }),
+                .map(|spot| BlindSpot { installer: installer.clone(), ..spot.clone() }),
         );
         unseen.extend_from_slice(&unit.unseen);
-        match unit.is_a_set() {
-            true => lowering.set(id, unit),
-            false => Syncing::new(&mut lowering, id, unit).lower(),
+        match &unit.spec.set {
+            Some(spec) => lower_set(&mut lowering, id, unit, spec),
+            None => lower_application(Syncing::new(&mut lowering, id, unit)),
         }
     }
-    lowering.raise_stakes();
+    lowering.give_up_on_fragile_objects();
     let mut graph = lowering.graph;
+    graph.steps.insert(0, lowering.given);
     outside::allow_for_other_tools(&mut graph, &repository.tree, &inventory);
     baseline.allow_for_a_script(&mut graph, &inventory);
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
     (graph, unseen)
-}
-
-struct Lowering<'a> {
-    repository: &'a Repository,
-    loaded: &'a Loaded,
-    baseline: &'a Baseline,
-    inventory: &'a Inventory<'a>,
-    units: FxHashSet<ObjectId>,
-    graph: Graph,
-    /// The readiness of objects that fail a sync, and so spend its retries, while they lack anything.
-    fragile: FxHashSet<Fact>,
-}
-
-impl Lowering<'_> {
-    fn push(&mut self, step: Step) {
-        self.graph.steps.push(step);
-    }
-
-    /// An ApplicationSet creates all its Applications at once. It waits for them only in a rollout.
-    fn set(&mut self, id: UnitId, unit: &LoadedUnit) {
-        let (set, mut sequence) = (&unit.object, Sequence::new(id, unit.object.id()));
-        let generated = unit.objects().map(|child| {
-            let link = Link::new(
-                Relation::GeneratedBy.between(unit_term(child), unit_term(set)),
-                child.place(),
-            );
-            Yield::shown(Fact::Exists(child.id()), link)
-        });
-        let faults = unit.faults.iter().map(|error| invalid(set, Attempt::Generate, error));
-        self.push(sequence.step().needing(faults).yielding(generated));
-        let rolled_out =
-            self.children(id.index()).filter(|it| it.policy.step.is_some()).map(|child| {
-                let statement =
-                    Relation::RollsOut.between(unit_term(set), unit_term(&child.object));
-                Need::declared(
-                    Fact::Ready(child.object.id()),
-                    statement,
-                    &set.at("spec.strategy").origin,
-                )
-                .doubted(Some(Doubt::EarlyRollout))
-            });
-        let end = sequence.end().needing(rolled_out);
-        self.push(end);
-    }
-
-    fn children(&self, parent: usize) -> impl Iterator<Item = &LoadedUnit> {
-        self.loaded.units.iter().filter(move |it| it.parent == Some(parent))
-    }
-
-    fn raise_stakes(&mut self) {
-        let steps = self.graph.steps.iter_mut().skip(1);
-        let fragile = steps
-            .filter(|step| step.yields.first().is_some_and(|it| self.fragile.contains(&it.fact)));
-        for need in fragile.flat_map(|step| &mut step.needs).filter(|it| it.unmet == Unmet::Retries)
-        {
-            need.unmet = Unmet::GivesUp;
-        }
-    }
 }

@@ -24,7 +24,7 @@ pub(super) fn allow_for_other_tools(graph: &mut Graph, tree: &Tree, inventory: &
             _ => continue,
         };
         let names_it = |text: &str| {
-            text.split(|c: char| !c.is_alphanumeric() && c != '-').any(|it| it == id.name)
+            text.split(|c: char| !c.is_alphanumeric() && c != '-').any(|token| token == id.name)
         };
         let found = passages.iter().find(|(_, text)| {
             text.contains(id.name.as_str()) && text.contains(word) && names_it(text)
@@ -40,16 +40,17 @@ fn passages(tree: &Tree) -> Vec<(&str, String)> {
     let mut passages = Vec::new();
     for (name, file) in tree.files() {
         let is_a_play = path::is_yaml(name)
-            && ["ansible", "playbook", "roles/"].iter().any(|it| name.contains(it));
+            && ["ansible", "playbook", "roles/"].iter().any(|hint| name.contains(hint));
         if is_a_play || name.ends_with(".tf") || name.ends_with(".tofu") {
             let text = file.text().unwrap_or_default().to_lowercase();
             let talks_to_it = ["kubernetes", "kubectl", "k8s", "helm", "argocd"]
                 .iter()
-                .any(|it| text.contains(it));
+                .any(|tool| text.contains(tool));
             passages.extend(talks_to_it.then_some((name, text)));
-        } else if PROSE.iter().any(|it| name.ends_with(it)) {
+        } else if PROSE.iter().any(|ending| name.ends_with(ending)) {
             let text = file.text().unwrap_or_default().replace("\\\n", " ");
-            let commands = text.lines().filter(|line| COMMANDS.iter().any(|it| line.contains(it)));
+            let commands =
+                text.lines().filter(|line| COMMANDS.iter().any(|command| line.contains(command)));
             passages.extend(commands.map(|line| (name, line.to_lowercase())));
         }
     }

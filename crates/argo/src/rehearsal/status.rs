@@ -12,7 +12,7 @@ pub(super) fn of_unit(
     let resource = |Payload { target, .. }: &Payload| {
         let [group, kind, namespace, name] =
             [&target.id.group, &target.id.kind, &target.id.namespace, &target.id.name]
-                .map(|it| it.as_str());
+                .map(|part| part.as_str());
         json!({"group": group, "version": target.version.as_str(), "kind": kind, "namespace": namespace, "name": name})
     };
     let status = |sync, health| {

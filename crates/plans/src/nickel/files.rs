@@ -43,7 +43,7 @@ impl Files<'_> {
         let objects = PlanFolder::objects(&documents.map_err(|error| vec![error])?)?;
         Ok(objects
             .into_iter()
-            .map(|it| self.folder.manifest(it, "", policy, self.values))
+            .map(|object| self.folder.manifest(object, "", policy, self.values))
             .collect())
     }
 
@@ -60,33 +60,33 @@ impl Files<'_> {
             tag,
             ["apply", "delete", "rollout-restart", "wait-ready"]
                 .into_iter()
-                .filter(|it| it.len().abs_diff(tag.len()) < 3),
+                .filter(|known| known.len().abs_diff(tag.len()) < 3),
         );
         let absent = || {
             Error::new(
                 at,
                 format!(
                     "the script `{name}` is absent{}",
-                    hint.map(|it| format!("; {it}")).unwrap_or_default()
+                    hint.map(|hint| format!("; {hint}")).unwrap_or_default()
                 ),
             )
         };
         let source = self
             .folder
             .file(&name, at)
-            .and_then(|it| it.ok_or_else(absent))
-            .map_err(|it| vec![it])?;
-        let text = String::from_utf8_lossy(source.bytes().map_err(|it| vec![it])?);
+            .and_then(|file| file.ok_or_else(absent))
+            .map_err(|error| vec![error])?;
+        let text = String::from_utf8_lossy(source.bytes().map_err(|error| vec![error])?);
         let (mut provides, mut errors) = (Vec::new(), Vec::new());
         for (line, number) in text.lines().zip(1..) {
             let listed = line
                 .trim_start()
                 .strip_prefix('#')
-                .and_then(|it| it.trim_start().strip_prefix("provides:"));
+                .and_then(|comment| comment.trim_start().strip_prefix("provides:"));
             for reference in listed
                 .into_iter()
-                .flat_map(|it| it.split([',', ' ', '\t']))
-                .filter(|it| !it.is_empty())
+                .flat_map(|line| line.split([',', ' ', '\t']))
+                .filter(|reference| !reference.is_empty())
             {
                 match self.provided(reference, &source.origin().at_line(number)) {
                     Ok(object) => provides.push(object),

@@ -77,10 +77,10 @@ fn step(shape: &mut Shape, node: &Node) -> Option<Step> {
         .record(node, "a step", &["action", "file", "skip_if_exists", "delay", "pre", "post"])
         .then_some(())?;
     let styled = |style| {
-        move |it: &Node| {
-            it.as_scalar()
-                .filter(|it| it.kind == ScalarKind::String && it.style == style)
-                .map(|it| it.text.to_string())
+        move |node: &Node| {
+            node.as_scalar()
+                .filter(|scalar| scalar.kind == ScalarKind::String && scalar.style == style)
+                .map(|scalar| scalar.text.to_string())
         }
     };
     let tag = shape.typed(node, "action", "an enum tag, such as `'apply`", styled(Style::Plain));
@@ -94,7 +94,8 @@ fn step(shape: &mut Shape, node: &Node) -> Option<Step> {
 
     let tag = tag?;
     let known = [Action::Apply, Action::Delete, Action::RolloutRestart, Action::WaitReady];
-    let action = known.into_iter().find(|it| it.tag() == tag).unwrap_or(Action::Custom(tag));
+    let action =
+        known.into_iter().find(|action| action.tag() == tag).unwrap_or(Action::Custom(tag));
     match &action {
         Action::Custom(tag) if tag.contains('/') => {
             shape.fault(&node["action"], "an action names a script in `actions`, and no path")

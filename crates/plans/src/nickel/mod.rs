@@ -12,9 +12,10 @@ use groundup_repo::{Failure, Repository};
 
 use self::files::Files;
 use crate::error::PlanError;
-use crate::sequence::{PlanFolder, Replay, Sequence, merge};
+use crate::legacy_name;
+use crate::planned::Planned;
+use crate::sequence::{PlanFolder, Sequence, lower, merge};
 use crate::shape::Shape;
-use crate::{Planned, legacy_name};
 
 pub(crate) const FILE_NAME: &str = "manifest_plan.ncl";
 
@@ -27,9 +28,10 @@ pub(crate) fn plan(
     let mut folder = PlanFolder::of(repository, file, intent)?;
     let (value, error) = evaluate(repository, &folder, file)?;
     let mut shape = Shape::default();
-    let operations = value.map(|it| format::read(&mut shape, &it)).unwrap_or_default();
+    let operations = value.map(|value| format::read(&mut shape, &value)).unwrap_or_default();
     // Where both find fault with one line, our words are the plainer.
-    let error = error.filter(|error| !shape.errors.iter().any(|it| it.origin == error.origin));
+    let error =
+        error.filter(|error| !shape.errors.iter().any(|known| known.origin == error.origin));
     let mut values =
         folder.values(repository.options.plan.values.as_deref(), &Origin::new(file, 1))?;
     let faults: Vec<Error> =
@@ -49,7 +51,7 @@ pub(crate) fn plan(
     all.place(repository, &baseline, &namespace);
     all.claim_script_products();
     let only = |operation: Operation| {
-        let stages = all.stages.iter().filter(|it| it.part.id.namespace == operation.name());
+        let stages = all.stages.iter().filter(|stage| stage.part.id.namespace == operation.name());
         Sequence {
             stages: stages.cloned().collect(),
             faults: all.faults.clone(),
@@ -61,25 +63,30 @@ pub(crate) fn plan(
     let mut plan =
         intent.operation.map_or_else(|| all.plan(true), |operation| only(operation).plan(false));
     let mut outcome = None;
-    for operation in
-        Operation::ALL.into_iter().filter(|it| intent.operation.is_none_or(|asked| asked == *it))
+    for operation in Operation::ALL
+        .into_iter()
+        .filter(|operation| intent.operation.is_none_or(|asked| asked == *operation))
     {
         let (earlier, sequence) =
             (if operation == Operation::Init { &none } else { &init }, only(operation));
-        let replay = Replay::new(repository, &baseline, earlier, &sequence);
-        replay.inform(&mut plan);
+        let lowered = lower(repository, &baseline, earlier, &sequence);
+        lowered.inform(&mut plan);
         match &mut outcome {
-            None => outcome = Some(replay.outcome()),
-            Some(whole) => merge(whole, replay.outcome(), None),
+            None => outcome = Some(lowered.outcome()),
+            Some(whole) => merge(whole, lowered.outcome(), None),
         }
     }
     // A restart that times out is explained by what `init` knows of the workload.
     let mut known = groundup_plan::Plan::default();
-    Replay::new(repository, &baseline, &none, &init).inform(&mut known);
+    lower(repository, &baseline, &none, &init).inform(&mut known);
     known.needs.extend(std::mem::take(&mut plan.needs));
     (plan.needs, plan.inputs) = (known.needs, inputs);
-    let opening = all.stages.first().map_or("", |it| &it.part.id.name);
-    plan.name = match all.moves().filter_map(|it| it.action.target()).find(|it| runs_pods(&it.id)) {
+    let opening = all.stages.first().map_or("", |stage| &stage.part.id.name);
+    plan.name = match all
+        .instructions()
+        .filter_map(|instruction| instruction.action.target())
+        .find(|target| runs_pods(&target.id))
+    {
         Some(workload) => legacy_name::of_object(&workload.id),
         None => legacy_name::of_place(&files.folder, file, opening, &namespace),
     };

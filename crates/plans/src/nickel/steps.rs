@@ -16,7 +16,8 @@ pub(super) fn stages(
     steps: &Steps,
     earlier: &Sequence,
 ) -> Vec<Stage> {
-    let init = earlier.stages.iter().filter(|it| it.part.id.namespace == Operation::Init.name());
+    let init =
+        earlier.stages.iter().filter(|stage| stage.part.id.namespace == Operation::Init.name());
     let mut flattener = Flattener { files, operation, of_init: touched(init), stages: Vec::new() };
     for (prefix, steps) in [("pre.", &steps.pre), ("", &steps.own), ("post.", &steps.post)] {
         flattener.list(prefix, steps, None);
@@ -71,7 +72,7 @@ impl Flattener<'_, '_> {
     fn actions(&mut self, step: &Step, file: Option<&str>) -> Result<Vec<Action>, Vec<Error>> {
         let policy = if step.skip_if_exists { Policy::IfAbsent } else { Policy::Forced };
         let mut manifests = |file: Option<&str>| {
-            file.map_or(Ok(Vec::new()), |it| self.files.manifests(it, policy, &step.origin))
+            file.map_or(Ok(Vec::new()), |file| self.files.manifests(file, policy, &step.origin))
         };
         let own = step.file.as_deref();
         Ok(match &step.action {
@@ -102,12 +103,12 @@ impl Flattener<'_, '_> {
                 let targets = if is_off || own.is_some() {
                     choices.next()
                 } else {
-                    choices.find(|it: &Vec<Target>| !it.is_empty())
+                    choices.find(|targets: &Vec<Target>| !targets.is_empty())
                 };
                 targets
                     .into_iter()
                     .flatten()
-                    .map(|it| Action::Await(Wait::new(it, Until::Current)))
+                    .map(|target| Action::Await(Wait::new(target, Until::Current)))
                     .collect()
             }
             format::Action::Custom(tag) => vec![Action::Run(self.files.script(
@@ -121,10 +122,13 @@ impl Flattener<'_, '_> {
 
     fn nothing(&mut self, stage: &mut Stage, step: &Step) {
         let is_a_wait = step.action == format::Action::WaitReady;
-        let mut earlier = self.stages.iter().flat_map(|it| &it.moves);
-        let is_unknown = is_a_wait && earlier.any(|it| matches!(it.action, Action::Unread(_)));
-        let is_off = step.file.as_ref().is_some_and(|it| {
-            self.files.manifests(it, Policy::Forced, &step.origin).is_ok_and(|it| it.is_empty())
+        let mut earlier = self.stages.iter().flat_map(|stage| &stage.instructions);
+        let is_unknown =
+            is_a_wait && earlier.any(|instruction| matches!(instruction.action, Action::Unread(_)));
+        let is_off = step.file.as_ref().is_some_and(|file| {
+            self.files
+                .manifests(file, Policy::Forced, &step.origin)
+                .is_ok_and(|manifests| manifests.is_empty())
         });
         let remark = match step.file.as_deref() {
             _ if is_unknown => "wait until the workloads of the absent files are ready".into(),
@@ -150,13 +154,15 @@ fn is_a_workload(target: &Target) -> bool {
 }
 
 fn workloads(manifests: Vec<Manifest>) -> impl Iterator<Item = Target> {
-    manifests.into_iter().map(|it| it.target).filter(is_a_workload)
+    manifests.into_iter().map(|manifest| manifest.target).filter(is_a_workload)
 }
 
 /// The workloads that `stages` apply or restart, and leave in place.
 fn touched<'s>(stages: impl Iterator<Item = &'s Stage>) -> Vec<Target> {
     let mut touched: Vec<Target> = Vec::new();
-    for action in stages.flat_map(|stage| &stage.moves).map(|it| &it.action) {
+    for action in
+        stages.flat_map(|stage| &stage.instructions).map(|instruction| &instruction.action)
+    {
         match action {
             Action::Apply(Manifest { target, .. }) | Action::Restart(target)
                 if is_a_workload(target) && !touched.contains(target) =>

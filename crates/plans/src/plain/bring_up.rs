@@ -19,7 +19,7 @@ pub(super) fn plan(
     gates: &[Gate],
     intent: &Intent,
 ) -> Plan {
-    let targets: Vec<Target> = writes.iter().map(|it| it.target.clone()).collect();
+    let targets: Vec<Target> = writes.iter().map(|write| write.target.clone()).collect();
     let mut planner = Planner {
         repository,
         inventory,
@@ -92,8 +92,9 @@ impl Planner<'_> {
     fn wait(&mut self, id: &ObjectId, until: Until, write: Option<TaskId>) -> TaskId {
         *self.waits.entry((id.clone(), until.clone())).or_insert_with(|| {
             let own = write.filter(|&write| self.targets[write].id == *id);
-            let target = own.map_or_else(|| id.clone().into(), |it| self.targets[it].clone());
-            let origin = write.map(|it| self.graph.units[it].origin.clone()).unwrap_or_default();
+            let target = own.map_or_else(|| id.clone().into(), |index| self.targets[index].clone());
+            let origin =
+                write.map(|index| self.graph.units[index].origin.clone()).unwrap_or_default();
             let wait =
                 self.builder.add(Task::new(Action::Await(Wait::new(target, until)), &origin));
             write.map(|write| self.builder.order(write, wait, None));
@@ -120,7 +121,7 @@ fn needs(graph: &Graph) -> FxHashMap<ObjectId, Vec<Need>> {
     let mut needs: FxHashMap<ObjectId, Vec<Need>> = FxHashMap::default();
     for (unit, step) in graph.steps.iter().filter_map(|step| Some((step.unit?, step))) {
         let inferred =
-            step.needs.iter().filter(|it| it.basis == Basis::Inferred && it.unmet.blocks());
+            step.needs.iter().filter(|need| need.basis == Basis::Inferred && need.unmet.blocks());
         needs.entry(graph.unit(unit).id.clone()).or_default().extend(inferred.cloned());
     }
     needs

@@ -46,7 +46,8 @@ impl Manifests {
 
         let config = &repository.config;
         let own = config.listed_paths();
-        let own: Vec<String> = own.into_iter().flatten().filter_map(|it| disk.locate(it)).collect();
+        let own: Vec<String> =
+            own.into_iter().flatten().filter_map(|file| disk.locate(file)).collect();
         let (objects, errors, gaps, left_out) = Default::default();
         let mut manifests =
             Self { objects, errors, gaps, left_out, decryptor, uses_namespace: false };
@@ -76,7 +77,8 @@ impl Manifests {
             let id = scopes.id(&in_a_namespace);
             self.uses_namespace |= !id.namespace.is_empty() && object.namespace().is_empty();
             let object = if id.namespace.is_empty() { object } else { in_a_namespace };
-            if let Some(asked) = asked.filter(|it| !id.namespace.is_empty() && id.namespace != *it)
+            if let Some(asked) =
+                asked.filter(|asked| !id.namespace.is_empty() && id.namespace != *asked)
             {
                 let message =
                     format!("{id} is not in the namespace `{asked}` that --namespace names");
@@ -115,7 +117,8 @@ impl Manifests {
                     build.objects.into_iter().for_each(|object| self.add_object(object));
                     self.errors.extend(build.errors);
                     let unseen = build.unseen.into_iter();
-                    self.gaps.extend(unseen.map(|it| Unseen::new(it.what, it.why, &it.origin)));
+                    self.gaps
+                        .extend(unseen.map(|part| Unseen::new(part.what, part.why, &part.origin)));
                 }
                 (Part::Chart(folder), _) => {
                     let files = tree.below(folder).map(|(_, file)| file.origin()).take(1);
@@ -135,8 +138,9 @@ impl Manifests {
     }
 
     fn add_documents(&mut self, name: &str, documents: Vec<Node>) {
-        let is_meant =
-            |it: &Node| ["apiVersion", "kind", "metadata"].iter().any(|key| it.get(key).is_some());
+        let is_meant = |document: &Node| {
+            ["apiVersion", "kind", "metadata"].iter().any(|key| document.get(key).is_some())
+        };
         let (meant, others): (Vec<Node>, Vec<Node>) = documents.into_iter().partition(is_meant);
         if let Some(other) = others.first().filter(|_| path::is_yaml(name)) {
             let why = "it is no Kubernetes object, and is not applied";
@@ -190,13 +194,13 @@ fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failur
             .into_iter()
             .flatten()
             .flat_map(Node::leaves)
-            .filter_map(|it| it.text().rsplit('=').next());
+            .filter_map(|leaf| leaf.text().rsplit('=').next());
         let place = |value: &str| {
             let place = path::join(path::parent(&name), value)?;
             (value.split('/').any(|part| part == "..") || disk.is_ignored(&place)).then_some(place)
         };
         // A folder above it is never a base, and may be the whole disk.
-        let places = values.filter_map(place).filter(|it| path::below(it, &name).is_none());
+        let places = values.filter_map(place).filter(|other| path::below(other, &name).is_none());
         for wanted in places.collect::<Vec<_>>() {
             fresh.extend(disk.mount(&wanted)?);
         }
@@ -213,16 +217,17 @@ fn parts<'t>(tree: &'t Tree, entry: &'t str, own: &[String]) -> Vec<Part<'t>> {
     let whole = |folder: &'t str| match kustomization_file(tree, folder) {
         Some(_) => Some(Part::Kustomization(folder)),
         None => path::join(folder, "Chart.yaml")
-            .and_then(|it| tree.file(&it))
+            .and_then(|chart| tree.file(&chart))
             .map(|_| Part::Chart(folder)),
     };
     let part = |(name, _): (&'t str, _)| {
-        let is_hidden = path::below(entry, name)?.split('/').any(|it| it.starts_with('.'));
-        if is_hidden || own.iter().any(|it| path::below(it, name).is_some()) {
+        let is_hidden = path::below(entry, name)?.split('/').any(|part| part.starts_with('.'));
+        if is_hidden || own.iter().any(|folder| path::below(folder, name).is_some()) {
             return None;
         }
-        let mut folders =
-            [entry].into_iter().chain(path::folders(name).filter(|it| it.len() > entry.len()));
+        let mut folders = [entry]
+            .into_iter()
+            .chain(path::folders(name).filter(|folder| folder.len() > entry.len()));
         let is_a_manifest = path::is_yaml(name) || name.ends_with(".json");
         folders.find_map(whole).or(is_a_manifest.then_some(Part::File(name)))
     };

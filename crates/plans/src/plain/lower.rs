@@ -42,14 +42,14 @@ pub(super) fn graph(
 
         let aftermath = inventory.aftermath(object, &owner, &[]);
         let ready = Fact::Ready(id.clone());
-        if !aftermath.iter().flat_map(|step| &step.yields).any(|it| it.fact == ready) {
+        if !aftermath.iter().flat_map(|step| &step.yields).any(|yielded| yielded.fact == ready) {
             graph.steps.push(Step::of(Some(unit)).after(Fact::Exists(id)).yielding([ready]));
         }
         graph.steps.extend(aftermath);
     }
     let unread = manifests.gaps.iter().map(|gap| (gap.what.as_str(), &gap.origin));
     let unread =
-        unread.chain(manifests.errors.iter().map(|it| ("a file with an error", &it.origin)));
+        unread.chain(manifests.errors.iter().map(|error| ("a file with an error", &error.origin)));
     let blind_spots = unread.map(|(what, origin)| {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
         BlindSpot::new(what, what, origin, contents)

@@ -38,10 +38,10 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     let namespace = namespace.unwrap_or("default");
     let inventory = manifests.place(repository, &baseline, namespace);
     if !deletes {
-        let strays = manifests.objects.iter();
+        let objects = manifests.objects.iter();
         manifests
             .errors
-            .extend(strays.filter_map(|object| manifests.decryptor.stray_ciphertext(object)));
+            .extend(objects.filter_map(|object| manifests.decryptor.stray_ciphertext(object)));
     }
     let (mut graph, mut unseen) = lower::graph(repository, &manifests, &inventory, &baseline);
     let gates = {
@@ -52,13 +52,13 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
     let writes: Vec<Manifest> = manifests
         .objects
         .iter()
-        .map(|it| {
-            let confidential = it.is("", "Secret") || manifests.decryptor.touched(it);
-            let target = Target { version: it.version().into(), ..inventory.id(it).into() };
-            Manifest { target, object: it.clone(), confidential, policy: Policy::Polite }
+        .map(|object| {
+            let confidential = object.is("", "Secret") || manifests.decryptor.touched(object);
+            let target = Target { version: object.version().into(), ..inventory.id(object).into() };
+            Manifest { target, object: object.clone(), confidential, policy: Policy::Polite }
         })
         .collect();
-    let name = legacy_name::of_objects(writes.iter().map(|it| &it.target.id));
+    let name = legacy_name::of_objects(writes.iter().map(|write| &write.target.id));
     let declared =
         writes.iter().map(|write| (write.target.clone(), write.object.clone())).collect();
     let mut plan = match deletes {
@@ -79,7 +79,9 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
         ..solve(&graph).retaining(graph)
     };
     // The plan wins these races, or else waits them out.
-    outcome.findings.retain(|it| it.class != Class::Race || it.severity == Severity::Error);
-    outcome.findings.retain(|it| it.class != Class::Deadlock || !deletes);
+    outcome
+        .findings
+        .retain(|finding| finding.class != Class::Race || finding.severity == Severity::Error);
+    outcome.findings.retain(|finding| finding.class != Class::Deadlock || !deletes);
     Ok(Planned { plan, outcome, gaps: manifests.gaps, catalogue: repository.catalogue.clone() })
 }

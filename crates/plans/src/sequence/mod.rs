@@ -1,130 +1,22 @@
 //! Plans that the user has ordered. Both formats come to a [`Sequence`], which is checked by
-//! replaying it and run as a chain of tasks.
+//! lowering it to a graph, and run as a chain of tasks.
 
 mod delay;
 mod finalizers;
 pub(crate) mod kcp;
 mod lower;
+mod lowered;
+mod outcome;
 mod removal;
+mod renewal;
 mod scopes;
 mod source;
-mod verdict;
+mod stages;
+mod unread;
 mod waits;
 
-use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_model::{Fact, Need, Provision};
-use groundup_plan::{Action, Deletion, Part, Plan, Reason, Target, Task};
-
-pub(crate) use self::lower::Replay;
+pub(crate) use self::lower::lower;
+pub(crate) use self::lowered::Lowered;
+pub(crate) use self::outcome::merge;
 pub(crate) use self::source::{PlanFolder, Values};
-pub(crate) use self::verdict::merge;
-
-/// Phases or steps, in the order in which they run.
-#[derive(Clone, Default)]
-pub(crate) struct Sequence {
-    pub stages: Vec<Stage>,
-    /// What is wrong with the plan as a whole.
-    pub faults: Vec<Error>,
-    /// The kcp workspaces that exist from the start, beside `root`.
-    pub given_workspaces: Vec<String>,
-}
-
-/// A phase or a step, with what it does.
-#[derive(Clone)]
-pub(crate) struct Stage {
-    pub part: Part,
-    pub moves: Vec<Move>,
-}
-
-/// A task, and what the format itself needs of it.
-#[derive(Clone)]
-pub(crate) struct Move {
-    pub action: Action,
-    pub origin: Origin,
-    pub needs: Vec<Need>,
-}
-
-impl Stage {
-    pub(crate) fn new(kind: &str, section: &str, name: &str, origin: &Origin) -> Self {
-        let part =
-            Part { id: ObjectId::new("", kind, section, name), origin: origin.clone(), off: None };
-        Self { part, moves: Vec::new() }
-    }
-
-    pub(crate) fn push(&mut self, action: Action, origin: &Origin) -> &mut Move {
-        self.moves.push_mut(Move { action, origin: origin.clone(), needs: Vec::new() })
-    }
-
-    /// Adds what stands for a file that could not be read. It may have held anything.
-    pub(crate) fn unread(&mut self, what: &str, errors: &[Error], origin: &Origin) {
-        let cause = errors.first().map_or("", |it| it.message.as_str());
-        self.push(Action::Unread(format!("{what}: {cause}")), origin)
-            .needs
-            .extend(errors.iter().map(invalid));
-    }
-}
-
-impl Sequence {
-    /// The tasks, each after the last. Those that do not run are kept only in a `listing`.
-    pub(crate) fn plan(&self, listing: bool) -> Plan {
-        let stages = self.stages.iter().filter(|stage| listing || stage.part.off.is_none());
-        let moves = stages.flat_map(|stage| stage.moves.iter().map(move |it| (stage, it)));
-        let task = |(id, (stage, it)): (usize, (&Stage, &Move))| Task {
-            after: Vec::from_iter(id.checked_sub(1).map(|task| Reason { task, why: None })),
-            part: Some(stage.part.clone()),
-            ..Task::new(it.action.clone(), &it.origin)
-        };
-        Plan { tasks: moves.enumerate().map(task).collect(), ..Plan::default() }
-    }
-
-    /// Every object that it applies, in stages that run or not.
-    pub(crate) fn declared(&self) -> Vec<(Target, Object)> {
-        let written = |step: &Move| match &step.action {
-            Action::Apply(manifest) => Some((manifest.target.clone(), manifest.object.clone())),
-            _ => None,
-        };
-        self.moves().filter_map(written).collect()
-    }
-
-    /// Whether a file could not be read, be it only in a stage that does not run.
-    pub(crate) fn is_partial(&self) -> bool {
-        self.moves().any(|step| matches!(step.action, Action::Unread(_)))
-    }
-
-    /// Marks the deletions of what its scripts say that they create.
-    pub(crate) fn claim_script_products(&mut self) {
-        let scripts = self.moves().filter_map(|step| match &step.action {
-            Action::Run(script) => Some(&script.provides),
-            _ => None,
-        });
-        let provided: Vec<ObjectId> = scripts.flatten().map(Object::id).collect();
-        for step in self.stages.iter_mut().flat_map(|stage| &mut stage.moves) {
-            if let Action::Delete(Deletion { target: Target { id, .. }, is_own, .. }) =
-                &mut step.action
-            {
-                *is_own = provided.iter().any(|made| {
-                    (&made.kind, &made.name) == (&id.kind, &id.name)
-                        && (id.namespace.is_empty() || id.namespace == made.namespace)
-                });
-            }
-        }
-    }
-
-    pub(crate) fn moves(&self) -> impl Iterator<Item = &Move> {
-        self.stages.iter().flat_map(|stage| &stage.moves)
-    }
-}
-
-/// That a wait has saved the value of `key`.
-pub(crate) fn captured(key: &str) -> Fact {
-    Provision::Capture(key.into()).into()
-}
-
-/// That `key` has a value even if its wait is given up.
-pub(crate) fn fallback(key: &str) -> Fact {
-    Provision::Fallback(key.into()).into()
-}
-
-pub(crate) fn invalid(error: &Error) -> Need {
-    Need::faulty(error.into())
-}
+pub(crate) use self::stages::{Instruction, Sequence, Stage, captured, fallback, invalid};

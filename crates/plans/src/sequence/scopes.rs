@@ -8,8 +8,8 @@ use groundup_plan::{Action, Deletion, Manifest, Target, Wait};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 
-use super::Sequence;
 use super::kcp::Kcp;
+use super::stages::Sequence;
 
 pub(super) struct Scopes<'r> {
     pub inventories: BTreeMap<SmolStr, Inventory<'r>>,
@@ -25,9 +25,13 @@ impl<'r> Scopes<'r> {
         sequence: &Sequence,
     ) -> Self {
         let mut objects: BTreeMap<SmolStr, Vec<&Object>> = BTreeMap::from([Default::default()]);
-        for action in earlier.moves().chain(sequence.moves()).map(|it| &it.action) {
+        for action in earlier
+            .instructions()
+            .chain(sequence.instructions())
+            .map(|instruction| &instruction.action)
+        {
             let scope = objects
-                .entry(action.target().map(|it| it.workspace.clone()).unwrap_or_default())
+                .entry(action.target().map(|target| target.workspace.clone()).unwrap_or_default())
                 .or_default();
             match action {
                 Action::Apply(manifest) => scope.push(&manifest.object),
@@ -53,8 +57,11 @@ impl Sequence {
     /// Gives each awaited kind its group, and each object of a namespaced kind its namespace.
     pub(crate) fn place(&mut self, repository: &Repository, baseline: &Baseline, namespace: &str) {
         let scopes = Scopes::new(repository, baseline, &Self::default(), self);
-        for action in
-            self.stages.iter_mut().flat_map(|stage| &mut stage.moves).map(|it| &mut it.action)
+        for action in self
+            .stages
+            .iter_mut()
+            .flat_map(|stage| &mut stage.instructions)
+            .map(|instruction| &mut instruction.action)
         {
             let (target, object) = match action {
                 Action::Apply(Manifest { target, object, .. })

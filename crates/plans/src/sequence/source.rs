@@ -80,7 +80,7 @@ impl PlanFolder {
     pub(crate) fn objects(documents: &[Node]) -> Result<Vec<Object>, Vec<Error>> {
         let checked = crate::documents::objects(documents)
             .into_iter()
-            .map(|it| it.and_then(groundup_repo::with_api_version));
+            .map(|object| object.and_then(groundup_repo::with_api_version));
         let (objects, errors): (Vec<_>, Vec<_>) = checked.partition(Result::is_ok);
         match errors.is_empty() {
             true => Ok(objects.into_iter().flatten().collect()),
@@ -120,6 +120,6 @@ impl PlanFolder {
 impl Values {
     /// Every value, for messages to be cleared of.
     pub(crate) fn leaves(&self) -> Vec<String> {
-        self.tree.leaves().filter_map(|it| it.as_str().map(String::from)).collect()
+        self.tree.leaves().filter_map(|leaf| leaf.as_str().map(String::from)).collect()
     }
 }

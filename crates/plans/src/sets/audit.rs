@@ -19,8 +19,11 @@ pub(super) fn audit(
     let home = folder.home.clone();
     folder.disk.mount(&home)?;
     let place = |listed: &Node| path::join(&home, listed.text());
-    let applied: Vec<String> =
-        index.phases().flat_map(|phase| &phase.files).filter_map(|it| place(&it.path)).collect();
+    let applied: Vec<String> = index
+        .phases()
+        .flat_map(|phase| &phase.files)
+        .filter_map(|entry| place(&entry.path))
+        .collect();
     let mut errors = Vec::new();
     for listed in &index.unapplied {
         let (name, at) = (listed.text(), &listed.origin);
@@ -28,7 +31,7 @@ pub(super) fn audit(
             Ok(None) => {
                 errors.push(Error::new(at, format!("`{name}` is in `unapplied`, and is absent")))
             }
-            Ok(Some(_)) if place(listed).is_some_and(|it| applied.contains(&it)) => {
+            Ok(Some(_)) if place(listed).is_some_and(|file| applied.contains(&file)) => {
                 errors.push(Error::new(
                     at,
                     format!("`{name}` is both in a phase and in `unapplied`"),
@@ -40,14 +43,15 @@ pub(super) fn audit(
 
     let config = &repository.config;
     let own = config.listed_paths().into_iter().flatten();
-    let chosen = repository.options.plan.values.as_deref().and_then(|it| folder.disk.place_of(it));
-    let listed = own.filter_map(|it| folder.disk.locate(it)).chain(chosen);
+    let chosen =
+        repository.options.plan.values.as_deref().and_then(|values| folder.disk.place_of(values));
+    let listed = own.filter_map(|file| folder.disk.locate(file)).chain(chosen);
     let accounted: Vec<String> =
         listed.chain(index.unapplied.iter().filter_map(place)).chain(applied).collect();
     for (place, _) in folder.disk.tree.below(&home).filter(|(place, _)| path::is_yaml(place)) {
         let name = path::below(&home, place).unwrap_or(place);
         let is_ours = name.starts_with("values") && !name.contains('/');
-        if !is_ours && !accounted.iter().any(|it| path::below(it, place).is_some()) {
+        if !is_ours && !accounted.iter().any(|folder| path::below(folder, place).is_some()) {
             errors
                 .push(Error::new(plan, format!("`{name}` is in no phase, and not in `unapplied`")));
         }

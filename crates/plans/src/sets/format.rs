@@ -66,7 +66,7 @@ impl Index {
         }
         for node in shape.list(top, "sets") {
             let Some(set) = Set::read(&mut shape, node) else { continue };
-            match index.sets.iter().any(|it| it.name == set.name) {
+            match index.sets.iter().any(|known| known.name == set.name) {
                 true => {
                     shape.fault(&node["name"], format!("there are two sets named `{}`", set.name))
                 }
@@ -101,8 +101,8 @@ impl Set {
         for label in ["summary", "values"] {
             shape.text(node, label);
         }
-        let scope = shape.typed(node, "scope", "`kcp`, or absent", |it| {
-            matches!(it.text(), "kcp").then_some(())
+        let scope = shape.typed(node, "scope", "`kcp`, or absent", |scope| {
+            matches!(scope.text(), "kcp").then_some(())
         });
         if node["phases"].items().is_empty() {
             shape.fault(node, "a set needs at least one of `phases`");
@@ -110,7 +110,7 @@ impl Set {
         let mut phases: Vec<Phase> = Vec::new();
         for node in node["phases"].items() {
             let Some(phase) = Phase::read(shape, node) else { continue };
-            match phases.iter().any(|it| it.name == phase.name) {
+            match phases.iter().any(|known| known.name == phase.name) {
                 true => shape
                     .fault(&node["name"], format!("the set has two phases named `{}`", phase.name)),
                 false => phases.push(phase),
@@ -138,20 +138,19 @@ impl Phase {
         if before.is_empty() && files.is_empty() && after.is_empty() {
             shape.fault(node, "a phase needs `before`, `files` or `after`");
         }
-        for wait in before
-            .iter()
-            .filter(|it| it["name"].is_null() && !matches!(it["kind"].text(), "" | "APIBinding"))
-        {
+        for wait in before.iter().filter(|wait| {
+            wait["name"].is_null() && !matches!(wait["kind"].text(), "" | "APIBinding")
+        }) {
             shape.fault(
                 wait,
                 "a wait in `before` needs a `name`, since the phase has applied nothing yet",
             );
         }
         let workspace =
-            shape.typed(node, "workspace", "text", |it| it.as_str().map(|_| it.clone()));
+            shape.typed(node, "workspace", "text", |value| value.as_str().map(|_| value.clone()));
         let [before, after] = [before, after]
-            .map(|waits| waits.iter().filter_map(|it| Wait::read(shape, it)).collect());
-        let files = files.iter().filter_map(|it| Entry::read(shape, it)).collect();
+            .map(|waits| waits.iter().filter_map(|wait| Wait::read(shape, wait)).collect());
+        let files = files.iter().filter_map(|entry| Entry::read(shape, entry)).collect();
         Some(Self {
             name: name?.text().into(),
             origin: node.origin.clone(),
@@ -165,7 +164,7 @@ impl Phase {
 
 impl Entry {
     pub(super) fn keeps(&self, kind: &str) -> bool {
-        let lists = |kinds: &[String]| kinds.iter().any(|it| it == kind);
+        let lists = |kinds: &[String]| kinds.iter().any(|listed| listed == kind);
         (self.kinds.is_empty() || lists(&self.kinds)) && !lists(&self.except_kinds)
     }
 
@@ -174,7 +173,7 @@ impl Entry {
             .record(node, "a file", &["path", "kinds", "exceptKinds", "each", "as", "template"])
             .then_some(())?;
         let [kinds, except_kinds]: [Vec<String>; 2] = ["kinds", "exceptKinds"]
-            .map(|key| shape.list(node, key).iter().map(|it| it.text().into()).collect());
+            .map(|key| shape.list(node, key).iter().map(|item| item.text().into()).collect());
         if !kinds.is_empty() && !except_kinds.is_empty() {
             shape.fault(node, "a file may have `kinds` or `exceptKinds`, and not both");
         }
@@ -203,9 +202,9 @@ impl Wait {
         let keys = ["kind", "for", "name", "workspace", "namespace", "bestEffort", "capture"];
         shape.record(node, "a wait", &keys).then_some(())?;
         let [kind, state] = ["kind", "for"]
-            .map(|key| shape.required(node, "a wait", key).map(|it| it.text().to_owned()));
-        let [name, namespace] =
-            ["name", "namespace"].map(|key| shape.text(node, key).map(|it| it.text().to_owned()));
+            .map(|key| shape.required(node, "a wait", key).map(|value| value.text().to_owned()));
+        let [name, namespace] = ["name", "namespace"]
+            .map(|key| shape.text(node, key).map(|value| value.text().to_owned()));
         if name.as_ref().is_some_and(|name| name.contains("{{")) {
             shape.fault(&node["name"], "the name of a wait is never a template");
         }
@@ -234,7 +233,8 @@ fn read_capture(shape: &mut Shape, node: &Node, kind: &str) -> Option<(String, V
         "LogicalCluster" if kind == "Workspace" => ".spec.cluster",
         path => path,
     };
-    let keys = path.strip_prefix('.').map(|it| it.split('.').map(String::from).collect::<Vec<_>>());
+    let keys =
+        path.strip_prefix('.').map(|keys| keys.split('.').map(String::from).collect::<Vec<_>>());
     let keys = keys.filter(|keys| keys.iter().all(|key| !key.is_empty()));
     if keys.is_none() {
         shape.fault(

@@ -39,8 +39,8 @@ pub(super) struct Filled {
 pub(super) fn strays(index: &Index, values: &Values) -> Vec<Error> {
     let names = || index.sets.iter().map(|set| set.name.as_str());
     let stray = |(name, inputs): (&str, &Node)| {
-        let hint = did_you_mean(name, names()).map(|it| format!("; {it}")).unwrap_or_default();
-        let message = match names().any(|it| it == name) {
+        let hint = did_you_mean(name, names()).map(|hint| format!("; {hint}")).unwrap_or_default();
+        let message = match names().any(|known| known == name) {
             false => format!("the plan has no set `{name}`{hint}"),
             true if inputs.is_null() || inputs.as_mapping().is_some() => return None,
             true => format!("the values of set `{name}` must be a map"),
@@ -86,7 +86,7 @@ impl<'a> Inputs<'a> {
             (Vec::new(), Vec::new(), BTreeSet::new(), false);
         let mut lookup = |keys: &[&str], at: &Origin| {
             let (first, name) = (keys[0], keys.join("."));
-            let own = item.filter(|(it, _)| *it == first).map(|(_, value)| value);
+            let own = item.filter(|(name, _)| *name == first).map(|(_, value)| value);
             let value =
                 keys[1..].iter().fold(own.unwrap_or(&self.given[first]), |node, key| &node[key]);
             let mut waits = self.set.phases.iter().flat_map(|phase| phase.waits());
@@ -111,7 +111,7 @@ impl<'a> Inputs<'a> {
                 None if name == BASE_CLUSTER && !self.is_rebased => return kcp::ROOT.into(),
                 None if name == BASE_CLUSTER => uses_the_base = true,
                 None if waits
-                    .any(|it| it.capture.as_ref().is_some_and(|(into, _)| *into == name)) =>
+                    .any(|wait| wait.capture.as_ref().is_some_and(|(into, _)| *into == name)) =>
                 {
                     let statement =
                         Relation::UsedBeforeCapture.about(Term::Name(name.as_str().into()));
@@ -141,7 +141,7 @@ impl Filled {
 
     pub(super) fn documents(&self) -> Result<Vec<Node>, Error> {
         let documents = self.rendered.documents()?.into_iter();
-        Ok(documents.map(|it| it.respelled(&|text| self.with_symbols(text))).collect())
+        Ok(documents.map(|document| document.respelled(&|text| self.with_symbols(text))).collect())
     }
 
     fn with_symbols(&self, text: &str) -> String {

@@ -20,8 +20,9 @@ use self::format::{Index, Set};
 use self::phase::Renderer;
 use self::pick::Picks;
 use crate::error::PlanError;
-use crate::sequence::{PlanFolder, Replay, Sequence, Values, kcp, merge};
-use crate::{Planned, legacy_name};
+use crate::legacy_name;
+use crate::planned::Planned;
+use crate::sequence::{PlanFolder, Sequence, Values, kcp, lower, merge};
 
 pub(crate) const FILE_NAME: &str = "sets.yaml";
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -42,7 +43,7 @@ pub(crate) fn plan(
     file: &str,
     intent: &Intent,
 ) -> Result<Planned, Failure> {
-    if intent.operation.is_some_and(|it| it != Operation::Init) {
+    if intent.operation.is_some_and(|operation| operation != Operation::Init) {
         return Err(PlanError::OnlyApplied(file.into()).into());
     }
     let choices = &repository.options.plan;
@@ -60,11 +61,11 @@ pub(crate) fn plan(
         Sets { repository, baseline: &baseline, folder, index: &index, values: &values, faults };
 
     let (sequence, none) = (sets.sequence(&picks, choices.profile.as_deref()), Sequence::default());
-    let replay = Replay::new(repository, &baseline, &none, &sequence);
+    let lowered = lower(repository, &baseline, &none, &sequence);
     let mut plan = Sequence { stages: picks.listed(&sequence), ..Sequence::default() }
         .plan(intent.operation.is_none());
-    replay.inform(&mut plan);
-    let mut outcome: Outcome = replay.outcome();
+    lowered.inform(&mut plan);
+    let mut outcome: Outcome = lowered.outcome();
     // A check covers every profile.
     for profile in index
         .profiles()
@@ -72,19 +73,25 @@ pub(crate) fn plan(
         .filter(|_| intent.operation.is_none() && choices.profile.is_none())
     {
         let sequence = sets.sequence(&picks, Some(profile));
-        let other = Replay::new(repository, &baseline, &none, &sequence).outcome();
+        let other = lower(repository, &baseline, &none, &sequence).outcome();
         merge(&mut outcome, other, Some(profile));
     }
     // Sets of one plan share objects, so all of them share one Lease.
-    let ids = sequence.moves().filter_map(|it| it.action.target()).map(|it| &it.id);
-    let opening = index.sets.first().map_or("", |it| &it.name);
+    let ids = sequence
+        .instructions()
+        .filter_map(|instruction| instruction.action.target())
+        .map(|target| &target.id);
+    let opening = index.sets.first().map_or("", |set| &set.name);
     let namespace = repository.options.namespace.as_deref().unwrap_or("default");
-    plan.name = match ids.filter(|it| runs_pods(it)).min() {
+    plan.name = match ids.filter(|id| runs_pods(id)).min() {
         Some(workload) => legacy_name::of_object(workload),
         None => legacy_name::of_place(&sets.folder, file, opening, namespace),
     };
-    let on_kcp =
-        plan.tasks.iter().filter_map(|it| it.action.target()).any(|it| !it.workspace.is_empty());
+    let on_kcp = plan
+        .tasks
+        .iter()
+        .filter_map(|task| task.action.target())
+        .any(|target| !target.workspace.is_empty());
     plan.home = on_kcp.then(|| choices.base_workspace.as_deref().unwrap_or(kcp::ROOT).into());
     (plan.timeout, plan.inputs) = (Some(TIMEOUT), values.leaves());
     plan.declared = sequence.declared();
@@ -97,7 +104,8 @@ impl Sets<'_> {
     /// All the sets: those that are picked in their order, and then the others, switched off.
     fn sequence(&mut self, picks: &Picks, profile: Option<&str>) -> Sequence {
         let (repository, index) = (self.repository, self.index);
-        let base = repository.options.plan.base_workspace.as_deref().filter(|it| *it != kcp::ROOT);
+        let base =
+            repository.options.plan.base_workspace.as_deref().filter(|base| *base != kcp::ROOT);
         let mut sequence = Sequence {
             faults: self.faults.clone(),
             given_workspaces: Vec::from_iter(base.map(String::from)),
@@ -118,12 +126,12 @@ impl Sets<'_> {
         if picks.leaves_the_order_open() {
             let names: Vec<&str> = index.sets.iter().map(|set: &Set| set.name.as_str()).collect();
             let order = order::by_needs(
-                &Replay::new(repository, self.baseline, &Sequence::default(), &sequence),
+                &lower(repository, self.baseline, &Sequence::default(), &sequence),
                 &names,
             );
-            sequence
-                .stages
-                .sort_by_key(|stage| order.iter().position(|it| *it == stage.part.id.namespace));
+            sequence.stages.sort_by_key(|stage| {
+                order.iter().position(|section| *section == stage.part.id.namespace)
+            });
         }
         sequence
     }

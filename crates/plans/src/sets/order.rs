@@ -3,13 +3,14 @@
 use groundup_model::Fact;
 use rustc_hash::FxHashSet;
 
-use crate::sequence::Replay;
+use crate::sequence::Lowered;
 
 /// Each time, the first set that lacks nothing which another would supply; or else the one that
 /// lacks least.
-pub(super) fn by_needs<'n>(replay: &Replay, names: &[&'n str]) -> Vec<&'n str> {
-    let terms: Vec<_> = names.iter().map(|name| replay.terms(name)).collect();
-    let offered: FxHashSet<&Fact> = terms.iter().flat_map(|it| &it.yields).collect();
+pub(super) fn by_needs<'n>(lowered: &Lowered, names: &[&'n str]) -> Vec<&'n str> {
+    let interfaces: Vec<_> = names.iter().map(|name| lowered.interface(name)).collect();
+    let offered: FxHashSet<&Fact> =
+        interfaces.iter().flat_map(|interface| &interface.yields).collect();
     let (mut supplied, mut order) = (FxHashSet::<&Fact>::default(), Vec::new());
     let mut left: Vec<usize> = (0..names.len()).collect();
     while !left.is_empty() {
@@ -17,13 +18,13 @@ pub(super) fn by_needs<'n>(replay: &Replay, names: &[&'n str]) -> Vec<&'n str> {
             let is_open = |fact: &Fact| {
                 offered.contains(fact)
                     && !supplied.contains(fact)
-                    && !terms[set].yields.contains(fact)
+                    && !interfaces[set].yields.contains(fact)
             };
-            let open = terms[set].needs.iter().filter(|(fact, _)| is_open(fact));
+            let open = interfaces[set].needs.iter().filter(|(fact, _)| is_open(fact));
             (open.clone().filter(|(_, of_a_move)| *of_a_move).count(), open.count())
         };
         let next = left.remove((0..left.len()).min_by_key(|&at| lack(left[at])).unwrap_or(0));
-        supplied.extend(&terms[next].yields);
+        supplied.extend(&interfaces[next].yields);
         order.push(names[next]);
     }
     order

@@ -1,4 +1,4 @@
-//! From a phase to moves: its waits before, the kinds of its files, its objects, its waits after.
+//! From a phase to instructions: its waits before, the kinds of its files, its objects, its waits after.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Need, Provision, Relation, Symptom, Term, Unmet};
@@ -10,7 +10,7 @@ use groundup_report::wording;
 
 use super::format::{Entry, Phase, Set, Wait};
 use super::inputs::{BASE_CLUSTER, Filled, Inputs};
-use crate::sequence::{Move, PlanFolder, Stage, Values, invalid, kcp};
+use crate::sequence::{Instruction, PlanFolder, Stage, Values, invalid, kcp};
 
 /// Renders the phases of one set, in order.
 pub(super) struct Renderer<'a> {
@@ -40,19 +40,26 @@ impl<'a> Renderer<'a> {
         let workspace = self.workspace(&mut stage, phase.workspace.as_ref()).unwrap_or_default();
         phase.before.iter().for_each(|wait| self.wait(&mut stage, wait, &workspace, None));
 
-        let first = stage.moves.len();
+        let first = stage.instructions.len();
         phase.files.iter().for_each(|entry| self.file(&mut stage, entry, &workspace));
-        let is_whole = !stage.moves.iter().any(|it| matches!(it.action, Action::Unread(_)));
-        let writes =
-            || stage.moves[first..].iter().filter(|it| matches!(it.action, Action::Apply(_)));
-        let applied: Vec<Target> = writes().filter_map(|it| it.action.target().cloned()).collect();
+        let is_whole = !stage
+            .instructions
+            .iter()
+            .any(|instruction| matches!(instruction.action, Action::Unread(_)));
+        let writes = || {
+            stage.instructions[first..]
+                .iter()
+                .filter(|instruction| matches!(instruction.action, Action::Apply(_)))
+        };
+        let applied: Vec<Target> =
+            writes().filter_map(|write| write.action.target().cloned()).collect();
         let kinds = kinds(writes());
         let first_write = stage
-            .moves
+            .instructions
             .iter()
-            .position(|it| matches!(it.action, Action::Apply(_)))
+            .position(|instruction| matches!(instruction.action, Action::Apply(_)))
             .unwrap_or(first);
-        stage.moves.splice(first_write..first_write, kinds);
+        stage.instructions.splice(first_write..first_write, kinds);
         phase
             .after
             .iter()
@@ -100,9 +107,9 @@ impl<'a> Renderer<'a> {
                 Some(Capture { key: self.inputs.key(BASE_CLUSTER), path, fallback: None });
             let wait =
                 groundup_plan::Wait { capture, ..groundup_plan::Wait::new(target, Until::Exists) };
-            stage.moves.insert(
+            stage.instructions.insert(
                 0,
-                Move { action: Action::Await(wait), origin: at.clone(), needs: Vec::new() },
+                Instruction { action: Action::Await(wait), origin: at.clone(), needs: Vec::new() },
             );
         }
         filled.needs
@@ -124,7 +131,7 @@ impl<'a> Renderer<'a> {
         if !needs.is_empty() {
             stage.push(Action::Join, at).needs = needs;
         }
-        for object in objects.into_iter().filter(|it| entry.keeps(it.kind())) {
+        for object in objects.into_iter().filter(|object| entry.keeps(object.kind())) {
             let manifest =
                 self.folder.manifest(object, workspace, Policy::UnlessByHand, self.values);
             stage.push(Action::Apply(manifest), at);
@@ -142,16 +149,16 @@ impl<'a> Renderer<'a> {
         let file = self
             .folder
             .file(path, at)
-            .and_then(|it| it.ok_or_else(absent))
-            .map_err(|it| vec![it])?;
-        let template = file.text().map_err(|it| vec![it])?;
+            .and_then(|file| file.ok_or_else(absent))
+            .map_err(|error| vec![error])?;
+        let template = file.text().map_err(|error| vec![error])?;
         let items: Vec<Option<(&str, &Node)>> = match &entry.each {
             Some((list, name)) => self
                 .inputs
                 .given(list.text())
                 .items()
                 .iter()
-                .map(|it| Some((name.as_str(), it)))
+                .map(|item| Some((name.as_str(), item)))
                 .collect(),
             None => vec![None],
         };
@@ -168,7 +175,7 @@ impl<'a> Renderer<'a> {
             let filled = self.inputs.fill(template, file.origin(), item);
             let documents = filled.documents();
             needs.extend(self.note(stage, path, filled, at));
-            let documents = documents.map_err(|it| vec![it])?;
+            let documents = documents.map_err(|error| vec![error])?;
             census.add_objects(documents.len());
             if let Some(excess) = census.excess() {
                 return Err(vec![Error::new(at, excess)]);
@@ -197,7 +204,7 @@ impl<'a> Renderer<'a> {
             (None, applied) => applied
                 .into_iter()
                 .flatten()
-                .filter(|it| it.id.kind == wait.kind)
+                .filter(|target| target.id.kind == wait.kind)
                 .cloned()
                 .collect(),
         };
@@ -258,8 +265,9 @@ fn idle_filters(stage: &mut Stage, entry: &Entry, objects: &[Object]) {
         )
     };
     let named = entry.kinds.iter().chain(&entry.except_kinds);
-    let mut lacks: Vec<_> = named.filter(|it| !kinds().any(|kind| kind == *it)).map(lack).collect();
-    if lacks.is_empty() && !objects.is_empty() && !kinds().any(|it| entry.keeps(it)) {
+    let mut lacks: Vec<_> =
+        named.filter(|wanted| !kinds().any(|kind| kind == *wanted)).map(lack).collect();
+    if lacks.is_empty() && !objects.is_empty() && !kinds().any(|kind| entry.keeps(kind)) {
         lacks.push((
             Provision::UnfilteredObject(path.into()),
             Relation::WhollyFiltered.about(file()),
@@ -276,17 +284,17 @@ fn idle_filters(stage: &mut Stage, entry: &Entry, objects: &[Object]) {
 }
 
 /// A wait for each kind among `writes` that is not always served.
-fn kinds<'m>(writes: impl Iterator<Item = &'m Move>) -> Vec<Move> {
-    let mut waits: Vec<Move> = Vec::new();
+fn kinds<'m>(writes: impl Iterator<Item = &'m Instruction>) -> Vec<Instruction> {
+    let mut waits: Vec<Instruction> = Vec::new();
     for write in writes {
         let Action::Apply(Manifest { target, .. }) = &write.action else { continue };
         let kind = Target { id: target.id.group_kind().named("", ""), ..target.clone() };
         if !is_built_in(&kind.id.group)
             && !kcp::is_own(&kind.id)
-            && !waits.iter().any(|it| it.action.target() == Some(&kind))
+            && !waits.iter().any(|wait| wait.action.target() == Some(&kind))
         {
             let action = Action::Await(groundup_plan::Wait::new(kind, Until::Served));
-            waits.push(Move { action, origin: write.origin.clone(), needs: Vec::new() });
+            waits.push(Instruction { action, origin: write.origin.clone(), needs: Vec::new() });
         }
     }
     waits

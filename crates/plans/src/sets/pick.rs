@@ -22,7 +22,7 @@ impl Picks {
         }
         choices.base_workspace.iter().try_for_each(|base| usable_as_a_base(base, index))?;
         for name in &choices.sets {
-            known("set", name, index.sets.iter().map(|it| it.name.as_str()))?;
+            known("set", name, index.sets.iter().map(|set| set.name.as_str()))?;
             picks.sets.extend((!picks.sets.contains(name)).then(|| name.clone()));
         }
         choices
@@ -32,17 +32,20 @@ impl Picks {
         let sets: Vec<&Set> = index.sets.iter().filter(|set| picks.has(&set.name)).collect();
         for range in &choices.phases {
             let (first, last) = range.split_once("..").unwrap_or((range, range));
-            let names = || sets.iter().flat_map(|set| &set.phases).map(|it| it.name.as_str());
+            let names = || sets.iter().flat_map(|set| &set.phases).map(|phase| phase.name.as_str());
             [first, last].into_iter().try_for_each(|name| known("phase", name, names()))?;
             let mut phases: Vec<&Phase> = Vec::new();
             for set in &sets {
-                let position = |name| set.phases.iter().position(|it| it.name == name);
+                let position = |name| set.phases.iter().position(|phase| phase.name == name);
                 let picked = position(first)
                     .zip(position(last))
                     .and_then(|(first, last)| set.phases.get(first..=last));
                 phases.extend(picked.into_iter().flatten());
                 picks.phases.extend(
-                    picked.into_iter().flatten().map(|it| (set.name.clone(), it.name.clone())),
+                    picked
+                        .into_iter()
+                        .flatten()
+                        .map(|phase| (set.name.clone(), phase.name.clone())),
                 );
             }
             if phases.is_empty() {
@@ -50,9 +53,9 @@ impl Picks {
                     PlanError::NoSuchRange { first: first.into(), last: last.into() }.into()
                 );
             }
-            let lacking = phases
-                .iter()
-                .map(|it| it.profile().filter(|own| Some(*own) != choices.profile.as_deref()));
+            let lacking = phases.iter().map(|phase| {
+                phase.profile().filter(|own| Some(*own) != choices.profile.as_deref())
+            });
             if let Some([profile, ..]) = lacking.collect::<Option<Vec<_>>>().as_deref() {
                 return Err(PlanError::RangeNeedsProfile {
                     range: range.clone(),
@@ -72,7 +75,7 @@ impl Picks {
     pub(super) fn sets<'i>(&self, index: &'i Index) -> Vec<&'i Set> {
         let mut sets: Vec<&Set> = index.sets.iter().collect();
         sets.sort_by_key(|set| {
-            self.sets.iter().position(|it| *it == set.name).unwrap_or(usize::MAX)
+            self.sets.iter().position(|name| *name == set.name).unwrap_or(usize::MAX)
         });
         sets
     }
@@ -94,11 +97,11 @@ impl Picks {
 
     /// The stages of the picked sets.
     pub(super) fn listed(&self, sequence: &Sequence) -> Vec<Stage> {
-        sequence.stages.iter().filter(|it| self.has(&it.part.id.namespace)).cloned().collect()
+        sequence.stages.iter().filter(|stage| self.has(&stage.part.id.namespace)).cloned().collect()
     }
 
     fn has(&self, set: &str) -> bool {
-        self.sets.is_empty() || self.sets.iter().any(|it| it == set)
+        self.sets.is_empty() || self.sets.iter().any(|name| name == set)
     }
 }
 
@@ -106,9 +109,9 @@ fn usable_as_a_base(base: &str, index: &Index) -> Result<(), Failure> {
     let mut phases = index.sets.iter().flat_map(|set| &set.phases);
     let fault = if !kcp::is_a_path(base) {
         PlanError::MalformedWorkspace
-    } else if !phases
-        .any(|it| it.workspace.is_some() || it.waits().any(|it| it.workspace.is_some()))
-    {
+    } else if !phases.any(|phase| {
+        phase.workspace.is_some() || phase.waits().any(|wait| wait.workspace.is_some())
+    }) {
         PlanError::UnusedWorkspace
     } else {
         return Ok(());
@@ -121,7 +124,7 @@ fn known<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<(), Failure> {
-    if names.clone().any(|it| it == name) {
+    if names.clone().any(|known| known == name) {
         return Ok(());
     }
     Err(PlanError::NoSuchPart { what, name: name.into(), hint: did_you_mean(name, names) }.into())

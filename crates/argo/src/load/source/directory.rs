@@ -7,43 +7,42 @@ use groundup_fetch::Ignored;
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Reading;
-use crate::load::{LoadedUnit, Task, glob};
+use super::reading::Reading;
+use crate::load::glob::glob;
+use crate::load::loaded::LoadedUnit;
+use crate::load::tasks::Task;
+use crate::spec::Source;
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
-impl Reading<'_, '_> {
-    pub(super) fn directory(&mut self, source: &Node, tree: &Tree, folder: &str) {
-        let settings = &source["directory"];
-        let [include, exclude] =
-            ["include", "exclude"].map(|key| settings[key].non_empty().map(|it| glob(it, false)));
-        let is_wanted = |relative: &str| {
-            let matches = |pattern: &Option<globset::GlobMatcher>| {
-                pattern.as_ref().is_some_and(|it| it.is_match(relative))
-            };
-            (!relative.contains('/') || settings["recurse"].is_true())
-                && !exclude.as_ref().is_some_and(matches)
-                && include.as_ref().is_none_or(matches)
+pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree, folder: &str) {
+    let settings = &source.directory;
+    let [include, exclude] = [&settings.include, &settings.exclude]
+        .map(|pattern| Some(glob(pattern.non_empty()?, false)));
+    let is_wanted = |relative: &str| {
+        let matches = |pattern: &Option<globset::GlobMatcher>| {
+            pattern.as_ref().is_some_and(|glob| glob.is_match(relative))
         };
-        // Argo CD follows links to files, and the tree has none.
-        if ptr::eq(tree, &*self.loader.repository.tree) {
-            let on_disk = self.loader.repository.folder.join(folder);
-            for link in
-                linked_manifests(&on_disk, settings["recurse"].is_true()).filter(|it| is_wanted(it))
-            {
-                let name = path::join(folder, &link).unwrap_or(link);
-                self.unit.miss(&name, "it is a symbolic link", &source.origin, "");
-            }
+        (!relative.contains('/') || settings.recurse)
+            && !exclude.as_ref().is_some_and(matches)
+            && include.as_ref().is_none_or(matches)
+    };
+    // Argo CD follows links to files, and the tree has none.
+    if ptr::eq(tree, &*reading.loader.repository.tree) {
+        let on_disk = reading.loader.repository.folder.join(folder);
+        for link in linked_manifests(&on_disk, settings.recurse).filter(|link| is_wanted(link)) {
+            let name = path::join(folder, &link).unwrap_or(link);
+            reading.unit.record_unread(&name, "it is a symbolic link", &source.origin, "");
         }
-        for (name, file) in tree.below(folder) {
-            if !is_wanted(path::below(folder, name).unwrap_or(name)) {
-                continue;
-            }
-            if name.ends_with(".jsonnet") {
-                self.unit.miss(name, "Jsonnet is not evaluated", file.origin(), "");
-            } else if path::is_yaml(name) || name.ends_with(".json") {
-                read_file(self.unit, file);
-            }
+    }
+    for (name, file) in tree.below(folder) {
+        if !is_wanted(path::below(folder, name).unwrap_or(name)) {
+            continue;
+        }
+        if name.ends_with(".jsonnet") {
+            reading.unit.record_unread(name, "Jsonnet is not evaluated", file.origin(), "");
+        } else if path::is_yaml(name) || name.ends_with(".json") {
+            read_file(reading.unit, file);
         }
     }
 }
@@ -56,10 +55,10 @@ fn linked_manifests(folder: &Path, recurse: bool) -> impl Iterator<Item = String
     let is_read = move |entry: &DirEntry| {
         entry.file_name() != ".git" && !(entry.file_type().is_dir() && ignored.skips(entry.path()))
     };
-    let links = entries.filter_entry(is_read).flatten().filter(|it| it.path_is_symlink());
-    let names =
-        links.filter_map(move |it| Some(it.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
-    names.filter(|it| path::is_yaml(it) || it.ends_with(".json"))
+    let links = entries.filter_entry(is_read).flatten().filter(|entry| entry.path_is_symlink());
+    let names = links
+        .filter_map(move |link| Some(link.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
+    names.filter(|name| path::is_yaml(name) || name.ends_with(".json"))
 }
 
 /// Adds the objects in `file`. One that does not look like a manifest is passed over.
@@ -69,23 +68,26 @@ pub(in crate::load) fn read_file(unit: &mut LoadedUnit, file: &File) {
         Ok(text) => text,
         Err(error) => return unit.fail(error),
     };
-    let is_a_manifest = ["apiVersion:", "kind:", "metadata:"].iter().all(|it| text.contains(it));
+    let is_a_manifest = ["apiVersion:", "kind:", "metadata:"].iter().all(|key| text.contains(key));
     let documents = match parse(text, file.origin(), Dialect::Kubectl) {
         Ok(documents) => documents,
         Err(error) if is_a_manifest => return unit.fail(error),
         Err(_) => return,
     };
-    let is_an_object = |it: &Node| it.get("kind").is_some() && it.get("apiVersion").is_some();
+    let is_an_object =
+        |document: &Node| document.get("kind").is_some() && document.get("apiVersion").is_some();
     if !is_a_manifest && !documents.iter().any(is_an_object) {
         return;
     }
-    let documents: Vec<Node> = documents.into_iter().map(|it| named(Object(it)).0).collect();
-    if let Some(it) =
-        documents.iter().find(|it| it["apiVersion"].text().starts_with("kustomize.config.k8s.io/"))
+    let documents: Vec<Node> =
+        documents.into_iter().map(|document| with_generated_name(Object(document)).0).collect();
+    if let Some(kustomization) = documents
+        .iter()
+        .find(|document| document["apiVersion"].text().starts_with("kustomize.config.k8s.io/"))
     {
         let message =
             "the source is read as a directory, so this kustomization is applied as an object";
-        return unit.fail(Error::new(&it.origin, message));
+        return unit.fail(Error::new(&kustomization.origin, message));
     }
     for object in groundup_kustomize::objects(&documents) {
         match object.and_then(groundup_repo::with_api_version) {
@@ -96,7 +98,7 @@ pub(in crate::load) fn read_file(unit: &mut LoadedUnit, file: &File) {
 }
 
 /// A hook may leave its name to Argo CD.
-pub(super) fn named(mut object: Object) -> Object {
+pub(super) fn with_generated_name(mut object: Object) -> Object {
     if let Some(start) = object["metadata"].get("generateName").filter(|_| object.name().is_empty())
     {
         let name = Node::string(start.text().trim_end_matches('-'), &start.origin);

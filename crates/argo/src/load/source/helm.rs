@@ -1,125 +1,99 @@
 //! A source that is a chart. Argo CD renders it, and applies the output like any manifests.
 
 use groundup_fetch::{OciReference, Wanted};
-use groundup_helm::default_values;
-use groundup_manifest::{Error, Node, Object, ObjectId, path};
+use groundup_manifest::{Error, Object, ObjectId, path};
 use groundup_model::Doubt;
 use groundup_repo::charts::{Chart, Files, Install, Request};
 
-use super::directory::named;
-use super::{Checkout, Reading};
-use crate::load::{HOOK, LoadedUnit, Loader, Phase, Release, Task, WAVE};
+use super::directory::with_generated_name;
+use super::reading::Reading;
+use super::values::helm_values;
+use crate::load::loaded::{LoadedUnit, Release};
+use crate::load::remote::{Checkout, Unavailable, install_chart, published_chart, wanted_chart};
+use crate::load::tasks::Task;
+use crate::spec::{Phase, Source};
 
-impl Reading<'_, '_> {
-    pub(super) fn published_chart(&mut self, source: &Node) {
-        let (url, version) = (source["repoURL"].text(), source["targetRevision"].text());
-        let origin = source["chart"].origin.or(&source["repoURL"].origin);
-        let (name, wanted) = match source["chart"].non_empty() {
-            Some(name) => (name, wanted_chart(url, name, version)),
-            None => (
-                url,
-                Wanted::Oci {
-                    url: url.into(),
-                    reference: OciReference::Tag(version.into()),
-                    insecure: false,
-                },
-            ),
-        };
-        let chart = Chart::new(path::file_name(name), url, version, origin);
-        self.chart(source, &chart, self.loader.published(&wanted), None);
-    }
+pub(super) fn read_published_chart(reading: &mut Reading, source: &Source) {
+    let (url, version) = (source.repo.url.text(), source.version.text());
+    let origin = source.chart.origin.or(&source.repo.url.origin);
+    let (name, wanted) = match source.chart.non_empty() {
+        Some(name) => (name, wanted_chart(url, name, version)),
+        None => (
+            url,
+            Wanted::Oci {
+                url: url.into(),
+                reference: OciReference::Tag(version.into()),
+                insecure: false,
+            },
+        ),
+    };
+    let chart = Chart::new(path::file_name(name), url, version, origin);
+    read_chart(reading, source, &chart, published_chart(reading.loader, &wanted).as_ref(), None);
+}
 
-    pub(super) fn chart_in(&mut self, source: &Node, checkout: &Checkout, folder: &str) {
-        let at = source["path"].origin.or(&source.origin);
-        match Files::within(&checkout.tree, folder) {
-            Ok(files) => {
-                let chart = Chart::new(path::file_name(folder), source["repoURL"].text(), "", at);
-                self.chart(source, &chart, Ok(files), Some((checkout, folder)));
-            }
-            Err(why) => {
-                self.unit.fail(Error::new(at, format!("the source has `helm` settings, and {why}")))
-            }
+pub(super) fn read_chart_in(
+    reading: &mut Reading,
+    source: &Source,
+    checkout: &Checkout,
+    folder: &str,
+) {
+    let at = source.path_origin();
+    match Files::within(&checkout.tree, folder) {
+        Ok(files) => {
+            let chart = Chart::new(path::file_name(folder), source.repo.url.text(), "", at);
+            read_chart(reading, source, &chart, Ok(&files), Some((checkout, folder)));
         }
-    }
-
-    /// Takes a path in a repository that is not at hand for a chart, if it has all the looks of one.
-    pub(super) fn listed_chart_in(&mut self, source: &Node, why: &str) -> bool {
-        let (url, folder) =
-            (source["repoURL"].text(), source["path"].text().trim_end_matches(['/', '.']));
-        let name = path::file_name(if folder.is_empty() { url } else { folder });
-        let is_a_chart = (source.get("helm").is_some()
-            || folder.contains("charts/")
-            || url.starts_with("oci://"))
-            && self.loader.repository.catalogue.lists(name, url)
-            && !self.loader.addresses.shares_an_owner(url);
-        if is_a_chart {
-            self.chart(
-                source,
-                &Chart::new(name, url, "", &source["repoURL"].origin),
-                Err(why.into()),
-                None,
-            );
+        Err(why) => {
+            reading.unit.fail(Error::new(at, format!("the source has `helm` settings, and {why}")))
         }
-        is_a_chart
-    }
-
-    fn chart(
-        &mut self,
-        source: &Node,
-        chart: &Chart,
-        files: Result<Files, String>,
-        place: Option<(&Checkout, &str)>,
-    ) {
-        let (settings, application) = (&source["helm"], self.unit.object.clone());
-        let values = self.values(settings, files.as_ref().ok(), place, &chart.origin);
-        if values.unseen.is_some() {
-            self.unit.doubt.get_or_insert(Doubt::UnknownUnitValues);
-        }
-        let namespace =
-            settings["namespace"].non_empty().unwrap_or(self.unit.namespace()).to_owned();
-        let own_name = if self.unit.assumed { &chart.name } else { application.name() };
-        let name = settings["releaseName"].non_empty().unwrap_or(own_name);
-        let mut install = self
-            .loader
-            .install(Request { chart, name, namespace: &namespace, values: &values }, &files);
-        if settings["skipCrds"].is_true() {
-            install.outline.crds.clear();
-        }
-        let tasks = self.unit.add_release(name, install);
-        self.unit.tasks.extend(tasks);
     }
 }
 
-/// An address with no scheme is that of an OCI registry.
-pub(super) fn wanted_chart(url: &str, name: &str, version: &str) -> Wanted {
-    let repository = if url.contains("://") { url.into() } else { format!("oci://{url}") };
-    Wanted::Chart { repository, name: name.into(), version: version.into(), insecure: false }
+/// Takes a path in a repository that is not at hand for a chart, if the catalogue lists it.
+pub(super) fn read_listed_chart(reading: &mut Reading, source: &Source, why: &Unavailable) -> bool {
+    let (url, folder) = (source.repo.url.text(), source.path.text().trim_end_matches(['/', '.']));
+    let name = path::file_name(if folder.is_empty() { url } else { folder });
+    let is_a_chart =
+        (source.helm.is_set || folder.contains("charts/") || url.starts_with("oci://"))
+            && reading.loader.repository.catalogue.lists(name, url)
+            && !reading.loader.addresses.shares_an_owner(url);
+    if is_a_chart {
+        read_chart(
+            reading,
+            source,
+            &Chart::new(name, url, "", &source.repo.url.origin),
+            Err(why),
+            None,
+        );
+    }
+    is_a_chart
 }
 
-impl Loader<'_> {
-    pub(super) fn published(&self, wanted: &Wanted) -> Result<Files, String> {
-        match self.only {
-            Some(_) => Err(String::new()),
-            None => Files::whole(self.repository.remotes.get(wanted)),
-        }
+fn read_chart(
+    reading: &mut Reading,
+    source: &Source,
+    chart: &Chart,
+    files: Result<&Files, &Unavailable>,
+    place: Option<(&Checkout, &str)>,
+) {
+    let (settings, application) = (&source.helm, reading.unit.object.clone());
+    let values = helm_values(reading, settings, files.ok(), place, &chart.origin);
+    if values.unseen.is_some() {
+        reading.unit.doubt.get_or_insert(Doubt::UnknownUnitValues);
     }
-
-    /// The release, rendered if its files are at hand.
-    pub(super) fn install(&self, request: Request, files: &Result<Files, String>) -> Install {
-        let mut install = match files {
-            Ok(files) => self.render(request, files),
-            Err(why) => Install::from_catalogue(&self.repository.catalogue, request, why),
-        };
-        let defaults = files.as_ref().ok().and_then(|it| default_values(&it.tree).ok());
-        let sets_an_order =
-            |values: &Node| values.find(&|it| it.get(WAVE).or(it.get(HOOK)).is_some()).is_some();
-        if !install.is_wholly_rendered()
-            && defaults.iter().chain([&request.values.tree]).any(sets_an_order)
-        {
-            install.outline.doubt.get_or_insert(Doubt::UnrenderedWaves);
-        }
-        install
+    let namespace = settings.namespace.non_empty().unwrap_or(reading.unit.namespace()).to_owned();
+    let own_name = if reading.unit.assumed { &chart.name } else { application.name() };
+    let name = settings.release_name.non_empty().unwrap_or(own_name);
+    let mut install = install_chart(
+        reading.loader,
+        Request { chart, name, namespace: &namespace, values: &values },
+        files,
+    );
+    if settings.skip_crds {
+        install.outline.crds.clear();
     }
+    let tasks = reading.unit.add_release(name, install);
+    reading.unit.tasks.extend(tasks);
 }
 
 impl LoadedUnit {
@@ -129,13 +103,13 @@ impl LoadedUnit {
         let outline = &mut install.outline;
         let certain =
             [&mut outline.crds, &mut outline.objects].into_iter().flat_map(std::mem::take);
-        let mut objects: Vec<(Object, bool)> = certain.map(|it| (it, false)).collect();
-        objects.extend(outline.if_served.drain(..).map(|it| (it, true)));
+        let mut objects: Vec<(Object, bool)> = certain.map(|object| (object, false)).collect();
+        objects.extend(outline.if_served.drain(..).map(|object| (object, true)));
         let task = |(object, if_served): (Object, bool)| Task {
             release: Some(self.releases.len()),
             outlined: !install.rendered.contains(&object.id()),
             optional: if_served || install.may_leave_out(&object),
-            ..Task::new(named(object))
+            ..Task::new(with_generated_name(object))
         };
         let tasks = objects.into_iter().map(task).collect();
         self.unseen.append(&mut install.unseen);

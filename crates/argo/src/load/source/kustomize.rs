@@ -10,92 +10,93 @@ use groundup_needs::symbol;
 use groundup_repo::charts::{Chart, Files, Install, Request, Values};
 use groundup_repo::git_url::without_host;
 
-use super::helm::wanted_chart;
+use super::overrides;
+use super::reading::Reading;
 use super::values::add_file;
-use super::{Reading, overrides};
-use crate::load::{LoadedUnit, Loader, Task};
+use crate::load::loaded::LoadedUnit;
+use crate::load::loader::Loader;
+use crate::load::remote::{hides, install_chart, published_chart, wanted_chart};
+use crate::load::tasks::Task;
+use crate::spec::{self, Source};
 
-/// A key that takes the number of a chart's task through the build.
+/// A key that carries the index of a chart's task through the build.
 const TAG: &str = "groundupTask";
 /// The kind of an object that stands for a chart's pods, to learn where the build puts them.
 const PODS: &str = "GroundupPods";
 
 struct Build<'b, 'a> {
     loader: &'b Loader<'a>,
-    overrides: &'b Node,
+    overrides: &'b spec::Kustomize,
     tree: &'b Arc<Tree>,
     unit: RefCell<&'b mut LoadedUnit>,
     /// The tasks of charts, before the build has changed their objects.
     tasks: RefCell<Vec<Task>>,
 }
 
-impl Reading<'_, '_> {
-    pub(super) fn kustomization(&mut self, source: &Node, tree: &Arc<Tree>, folder: &str) {
-        let (loader, at) = (self.loader, source["path"].origin.or(&source.origin));
-        let unit = RefCell::new(&mut *self.unit);
-        let extension = Build {
-            loader,
-            overrides: &source["kustomize"],
-            tree,
-            unit,
-            tasks: RefCell::default(),
+pub(super) fn read_kustomization(
+    reading: &mut Reading,
+    source: &Source,
+    tree: &Arc<Tree>,
+    folder: &str,
+) {
+    let (loader, at) = (reading.loader, source.path_origin());
+    let unit = RefCell::new(&mut *reading.unit);
+    let extension =
+        Build { loader, overrides: &source.kustomize, tree, unit, tasks: RefCell::default() };
+    let remotes = |entry: &str| loader.repository.remotes.base(entry);
+    let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
+    let of_charts = extension.tasks.into_inner();
+    for mut object in build.objects {
+        let tag = object.as_mapping_mut().and_then(|fields| fields.remove(TAG));
+        let task = match tag.and_then(|index| of_charts.get(index.text().parse::<usize>().ok()?)) {
+            Some(task) => task.with_object(object),
+            None => Task::new(object),
         };
-        let remotes = |entry: &str| loader.repository.remotes.base(entry);
-        let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
-        let of_charts = extension.tasks.into_inner();
-        for mut object in build.objects {
-            let tag = object.as_mapping_mut().and_then(|it| it.remove(TAG));
-            let task = match tag.and_then(|it| of_charts.get(it.text().parse::<usize>().ok()?)) {
-                Some(task) => Task { object, ..task.clone() },
-                None => Task::new(object),
-            };
-            match task.release.filter(|_| task.object.kind() == PODS) {
-                Some(index) => {
-                    let release = &mut self.unit.releases[index];
-                    release.install.namespace = task.object.namespace().into();
-                    release.order = Task::new(task.object).order();
-                }
-                None => self.unit.tasks.push(task),
+        match task.release.filter(|_| task.object.kind() == PODS) {
+            Some(index) => {
+                let release = &mut reading.unit.releases[index];
+                release.install.namespace = task.object.namespace().into();
+                release.order = Task::new(task.object).order();
             }
-        }
-        for error in build.errors {
-            let absent =
-                error.message.strip_prefix('`').and_then(|it| it.strip_suffix("` does not exist"));
-            let place = absent.and_then(|it| path::join(path::parent(error.origin.file()?), it));
-            match place.filter(|it| loader.hides(it)) {
-                Some(place) => {
-                    self.unit.miss(&place, "it is a link or a submodule", &error.origin, "")
-                }
-                None => self.unit.fail(Error::new(error.origin.or(at), error.message)),
-            }
-        }
-        for part in build.unseen {
-            match part.what.strip_prefix("remote base ") {
-                Some(url) => self.remote_base(url, &part),
-                None => self.unit.miss(&part.what, &part.why, &part.origin, ""),
-            }
+            None => reading.unit.tasks.push(task),
         }
     }
+    for error in build.errors {
+        let absent =
+            error.message.strip_prefix('`').and_then(|rest| rest.strip_suffix("` does not exist"));
+        let place = absent.and_then(|entry| path::join(path::parent(error.origin.file()?), entry));
+        match place.filter(|place| hides(loader, place)) {
+            Some(place) => {
+                reading.unit.record_unread(&place, "it is a link or a submodule", &error.origin, "")
+            }
+            None => reading.unit.fail(Error::new(error.origin.or(at), error.message)),
+        }
+    }
+    for part in build.unseen {
+        match part.what.strip_prefix("remote base ") {
+            Some(url) => read_remote_base(reading, url, &part),
+            None => reading.unit.record_unread(&part.what, &part.why, &part.origin, ""),
+        }
+    }
+}
 
-    /// The catalogue lists some released manifests by their file's name.
-    fn remote_base(&mut self, url: &str, part: &groundup_kustomize::Unseen) {
-        let (name, catalogue) = (path::file_name(url), &self.loader.repository.catalogue);
-        if path::is_yaml(name) && catalogue.lists(name, url) {
-            let (chart, values) =
-                (Chart::new(name, url, "", &part.origin), Values::none(&part.origin));
-            let request =
-                Request { chart: &chart, name, namespace: self.unit.namespace(), values: &values };
-            let install = Install::from_catalogue(catalogue, request, &part.why);
-            let tasks = self.unit.add_release(name, install);
-            return self.unit.tasks.extend(tasks);
-        }
-        let mut address = format!("{} {}", without_host(url), self.unit.namespace());
-        if self.loader.addresses.shares_an_owner(url) {
-            // The name of this repository's own owner says nothing of what the base holds.
-            address = address.split_once('/').map_or(address.as_str(), |(_, rest)| rest).into();
-        }
-        self.unit.miss(&part.what, &part.why, &part.origin, &address);
+/// The catalogue lists some released manifests by their file's name.
+fn read_remote_base(reading: &mut Reading, url: &str, part: &groundup_kustomize::Unseen) {
+    let (name, catalogue) = (path::file_name(url), &reading.loader.repository.catalogue);
+    if path::is_yaml(name) && catalogue.lists(name, url) {
+        let (chart, values) = (Chart::new(name, url, "", &part.origin), Values::none(&part.origin));
+        let request =
+            Request { chart: &chart, name, namespace: reading.unit.namespace(), values: &values };
+        let install = Install::from_catalogue(catalogue, request, &part.why);
+        let tasks = reading.unit.add_release(name, install);
+        return reading.unit.tasks.extend(tasks);
     }
+    let mut address = format!("{} {}", without_host(url), reading.unit.namespace());
+    if reading.loader.addresses.shares_an_owner(url) {
+        // The name of this repository's own owner says nothing of what the base holds.
+        address = address.split_once('/').map_or(address.as_str(), |(_, rest)| rest).into();
+    }
+    reading.unit.record_unread(&part.what, &part.why, &part.origin, &address);
 }
 
 impl Extension for Build<'_, '_> {
@@ -107,22 +108,23 @@ impl Extension for Build<'_, '_> {
         let mut unit = self.unit.borrow_mut();
         let [name, url, version] = ["name", "repo", "version"].map(|key| config[key].text());
         let home = kustomization.at("helmGlobals.chartHome").non_empty().unwrap_or("charts");
-        let within = |it: &String| {
-            Files::within(self.tree, it).ok().filter(|_| std::ptr::eq(tree, &**self.tree))
+        let within = |place: &String| {
+            Files::within(self.tree, place).ok().filter(|_| std::ptr::eq(tree, &**self.tree))
         };
         let places = [format!("{home}/{name}-{version}/{name}"), format!("{home}/{name}")];
-        let held = places.iter().find_map(|it| within(&path::join(folder, it)?));
-        let files =
-            held.map_or_else(|| self.loader.published(&wanted_chart(url, name, version)), Ok);
+        let held = places.iter().find_map(|place| within(&path::join(folder, place)?));
+        let files = held
+            .map_or_else(|| published_chart(self.loader, &wanted_chart(url, name, version)), Ok);
 
         let namespace = config["namespace"].non_empty().or(kustomization["namespace"].non_empty());
         let namespace = namespace.unwrap_or(unit.namespace()).to_owned();
         let (chart, values) =
             (Chart::new(name, url, version, &config.origin), chart_values(tree, folder, config));
         let name = config["releaseName"].non_empty().unwrap_or("release-name");
-        let mut install = self.loader.install(
+        let mut install = install_chart(
+            self.loader,
             Request { chart: &chart, name, namespace: &namespace, values: &values },
-            &files,
+            files.as_ref(),
         );
         if !config["includeCRDs"].is_true() {
             install.outline.crds.clear();
@@ -146,19 +148,23 @@ impl Extension for Build<'_, '_> {
     fn plugin(&self, Call { tree, folder, config }: Call) -> Option<Generated> {
         let (mut unit, mut objects) = (self.unit.borrow_mut(), Vec::new());
         for entry in (config["kind"].text() == "ksops").then(|| config["files"].items())? {
-            let Some(file) = path::join(folder, entry.text()).and_then(|it| tree.file(&it)) else {
+            let Some(file) = path::join(folder, entry.text()).and_then(|file| tree.file(&file))
+            else {
                 unit.fail(Error::new(&entry.origin, format!("`{}` does not exist", entry.text())));
                 continue;
             };
             for mut object in file.documents().unwrap_or_default().iter().cloned().map(Object) {
-                object.as_mapping_mut().and_then(|it| it.remove("sops"));
+                object.as_mapping_mut().and_then(|fields| fields.remove("sops"));
                 match [object.kind(), object.name()]
                     .iter()
-                    .any(|it| it.is_empty() || symbol::is_encrypted(it))
+                    .any(|text| text.is_empty() || symbol::is_encrypted(text))
                 {
-                    true => {
-                        unit.miss(entry.text(), "even its names are encrypted", &entry.origin, "")
-                    }
+                    true => unit.record_unread(
+                        entry.text(),
+                        "even its names are encrypted",
+                        &entry.origin,
+                        "",
+                    ),
                     false => objects.push(object),
                 }
             }
@@ -166,9 +172,9 @@ impl Extension for Build<'_, '_> {
                 unit.unseen.push(Unseen::new(entry.text(), error.message, &error.origin));
             }
         }
-        for it in config["secretFrom"].items() {
-            let [namespace, name] = ["namespace", "name"].map(|key| it["metadata"][key].text());
-            objects.push(Object::new("v1", "Secret", namespace, name, &it.origin));
+        for secret in config["secretFrom"].items() {
+            let [namespace, name] = ["namespace", "name"].map(|key| secret["metadata"][key].text());
+            objects.push(Object::new("v1", "Secret", namespace, name, &secret.origin));
         }
         Some(Generated { objects, whole: false })
     }
@@ -177,7 +183,7 @@ impl Extension for Build<'_, '_> {
 fn chart_values(tree: &Tree, folder: &str, config: &Node) -> Values {
     let mut values = Values::none(&config.origin);
     let add = |values: &mut Values, entry: &Node| match path::join(folder, entry.text())
-        .and_then(|it| tree.file(&it))
+        .and_then(|file| tree.file(&file))
     {
         Some(file) => add_file(values, file),
         None if entry.text().contains("://") => {
@@ -192,8 +198,8 @@ fn chart_values(tree: &Tree, folder: &str, config: &Node) -> Values {
             ))
         }
     };
-    config.get("valuesFile").into_iter().for_each(|it| add(&mut values, it));
-    config.get("valuesInline").into_iter().for_each(|it| values.tree.overlay(it));
-    config["additionalValuesFiles"].items().iter().for_each(|it| add(&mut values, it));
+    config.get("valuesFile").into_iter().for_each(|entry| add(&mut values, entry));
+    config.get("valuesInline").into_iter().for_each(|inline| values.tree.overlay(inline));
+    config["additionalValuesFiles"].items().iter().for_each(|entry| add(&mut values, entry));
     values
 }

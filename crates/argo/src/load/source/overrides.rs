@@ -2,20 +2,19 @@
 
 use groundup_manifest::{Node, Tree, path};
 
-pub(super) fn write(overrides: &Node, tree: &Tree, kustomization: &mut Node) {
-    for key in ["namespace", "namePrefix", "nameSuffix"]
-        .into_iter()
-        .filter(|it| overrides[it].non_empty().is_some())
-    {
-        kustomization.set(&[key], overrides[key].clone());
+use crate::spec::{Kustomize, Text};
+
+pub(super) fn write(overrides: &Kustomize, tree: &Tree, kustomization: &mut Node) {
+    for (key, value) in &overrides.naming {
+        kustomization.set(&[key], value.clone());
     }
-    for (key, value) in overrides["commonAnnotations"].entries() {
+    for (key, value) in overrides.common_annotations.entries() {
         kustomization.set(&["commonAnnotations", key], value.clone());
     }
-    let labels = overrides.get("commonLabels").map(|pairs| {
-        let flag = |it: bool| Node::from_json(&it.into(), &pairs.origin);
-        let selectors = flag(!overrides["labelWithoutSelector"].is_true());
-        let templates = flag(overrides["labelIncludeTemplates"].is_true());
+    let labels = overrides.common_labels.as_ref().map(|pairs| {
+        let flag = |value: bool| Node::from_json(&value.into(), &pairs.origin);
+        let selectors = flag(!overrides.label_without_selector);
+        let templates = flag(overrides.label_include_templates);
         Node::mapping(
             [
                 ("pairs", pairs.clone()),
@@ -25,22 +24,22 @@ pub(super) fn write(overrides: &Node, tree: &Tree, kustomization: &mut Node) {
             &pairs.origin,
         )
     });
-    let replicas = overrides["replicas"].items().iter().map(|it| {
-        let count =
-            Node::from_json(&it["count"].text().parse::<i64>().unwrap_or(1).into(), &it.origin);
-        Node::mapping([("name", it["name"].clone()), ("count", count)], &it.origin)
+    let replicas = overrides.replicas.iter().map(|replicas| {
+        let count = Node::from_json(&replicas.count.into(), &replicas.origin);
+        Node::mapping([("name", replicas.name.clone()), ("count", count)], &replicas.origin)
     });
-    let optional = overrides["ignoreMissingComponents"].is_true();
+    let optional = overrides.ignore_missing_components;
     let folder = kustomization.origin.file().map(path::parent).unwrap_or_default().to_owned();
-    let exists = |it: &&Node| {
-        !optional || path::join(&folder, it.text()).is_some_and(|it| tree.is_folder(&it))
+    let exists = |component: &&Node| {
+        !optional
+            || path::join(&folder, component.text()).is_some_and(|place| tree.is_folder(&place))
     };
     let additions: [(&str, Vec<Node>); 5] = [
         ("labels", labels.into_iter().collect()),
-        ("images", overrides["images"].items().iter().map(image).collect()),
+        ("images", overrides.images.iter().map(image).collect()),
         ("replicas", replicas.collect()),
-        ("patches", overrides["patches"].items().to_vec()),
-        ("components", overrides["components"].items().iter().filter(exists).cloned().collect()),
+        ("patches", overrides.patches.clone()),
+        ("components", overrides.components.iter().filter(exists).cloned().collect()),
     ];
     for (key, more) in additions.into_iter().filter(|(_, more)| !more.is_empty()) {
         let all: Vec<Node> = kustomization[key].items().iter().cloned().chain(more).collect();
@@ -49,7 +48,7 @@ pub(super) fn write(overrides: &Node, tree: &Tree, kustomization: &mut Node) {
 }
 
 /// `old=new:tag`, as an entry of `images`.
-fn image(written: &Node) -> Node {
+fn image(written: &Text) -> Node {
     let without_tag = |image: &str| {
         let image = image.split('@').next().unwrap_or(image);
         image
@@ -59,7 +58,7 @@ fn image(written: &Node) -> Node {
     };
     let (old, new) = written.text().split_once('=').unwrap_or((written.text(), written.text()));
     let (name, tag) = without_tag(new);
-    let digest = new.split_once('@').map(|(_, it)| it.to_owned());
+    let digest = new.split_once('@').map(|(_, digest)| digest.to_owned());
     let fields = [
         ("name", Some(without_tag(old).0)),
         ("newName", Some(name)),
@@ -67,7 +66,9 @@ fn image(written: &Node) -> Node {
         ("digest", digest),
     ];
     Node::mapping(
-        fields.into_iter().filter_map(|(key, it)| Some((key, Node::string(it?, &written.origin)))),
+        fields
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, Node::string(value?, &written.origin)))),
         &written.origin,
     )
 }

@@ -7,121 +7,121 @@ use groundup_model::{
 };
 use groundup_needs::{Owner, config_need, symbol};
 
-use super::{APIS, Kcp, ROOT, path_or, workspaces};
+use super::objects::{APIS, Kcp, ROOT, path_or, split};
+use super::types::default_bindings;
 
 /// The exports in `root` of a new server.
 const BUILT_IN: [&str; 5] =
     ["migration.kcp.io", "tenancy.kcp.io", "topology.kcp.io", "shards.core.kcp.io", "cache.kcp.io"];
 
-impl Kcp {
-    /// A binding is refused before its export, unless that is in `root` or its own workspace.
-    pub(super) fn admission(&self, binding: &Object) -> Option<Need> {
-        let export = binding.at("spec.reference.export");
-        let path = export["path"].non_empty().filter(|it| *it != ROOT)?;
-        let need = self.export_need(
-            &Term::Short(binding.id()),
-            (path, export["name"].text()),
-            &export.origin,
+/// A binding is refused before its export, unless that is in `root` or its own workspace.
+pub(super) fn admission(kcp: &Kcp, binding: &Object) -> Option<Need> {
+    let export = binding.at("spec.reference.export");
+    let path = export["path"].non_empty().filter(|path| *path != ROOT)?;
+    let need =
+        export_need(kcp, &Term::Short(binding.id()), (path, export["name"].text()), &export.origin);
+    Some(need.showing(Symptom::BindingDenied))
+}
+
+pub(super) fn binding_step(
+    kcp: &Kcp,
+    path: &str,
+    binding: &Object,
+    ready: Step,
+    owner: &Owner,
+) -> Step {
+    let (export, who) = (binding.at("spec.reference.export"), Term::Short(binding.id()));
+    let binder = Owner {
+        provenance: Supply::Bound(owner.provenance.clone().into()).by(who.clone()),
+        ..owner.clone()
+    };
+    bind(
+        kcp,
+        ready,
+        &who,
+        path,
+        (path_or(&export["path"], path), export["name"].text()),
+        &export.origin,
+        &binder,
+    )
+}
+
+/// `step`, which binds `export` into the workspace at `into`: it needs the export and all its
+/// schemas, and then their kinds are served.
+pub(super) fn bind(
+    kcp: &Kcp,
+    mut step: Step,
+    who: &Term,
+    into: &str,
+    export: (&str, &str),
+    at: &Origin,
+    owner: &Owner,
+) -> Step {
+    let (path, name) = export;
+    let served = |group: &str, version: &str, kind: &str| {
+        let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
+        let link = owner.supplies(&api, at);
+        Yield::shown(Fact::Served(api).within(into), link)
+    };
+    if path == ROOT && BUILT_IN.contains(&name) {
+        return step
+            .yielding(["Workspace", "WorkspaceType"].map(|kind| served(name, "v1alpha1", kind)));
+    }
+    let exists = export_need(kcp, who, export, at).showing(Symptom::ExportNotFound);
+    let identified = Need { fact: Fact::Ready(export_id(name)).within(path), ..exists.clone() };
+    step.needs.extend([exists, identified.if_absent(Absent::Assumed)]);
+    for schema in kcp.get(path, &export_id(name)).into_iter().flat_map(schemas) {
+        let id = ObjectId::new(APIS, "APIResourceSchema", "", schema.text());
+        let statement = Relation::BindsSchema(name.into()).between(who.clone(), &id);
+        if let Some(spec) = kcp.get(path, &id).map(|schema| &schema["spec"]) {
+            let versions = spec["versions"]
+                .items()
+                .iter()
+                .filter(|version| version["served"].as_bool() != Some(false));
+            step.yields.extend(versions.map(|version| {
+                served(spec["group"].text(), version["name"].text(), spec.at("names.kind").text())
+            }));
+        }
+        step.needs.push(
+            kcp.need(NeedKind::Crd, path, id, statement, &schema.origin)
+                .showing(Symptom::ExportInvalid),
         );
-        Some(need.showing(Symptom::BindingDenied))
     }
+    step
+}
 
-    pub(super) fn binding(&self, path: &str, binding: &Object, ready: Step, owner: &Owner) -> Step {
-        let (export, who) = (binding.at("spec.reference.export"), Term::Short(binding.id()));
-        let binder = Owner {
-            provenance: Supply::Bound(owner.provenance.clone().into()).by(who.clone()),
-            ..owner.clone()
-        };
-        self.bind(
-            ready,
-            &who,
-            path,
-            (path_or(&export["path"], path), export["name"].text()),
-            &export.origin,
-            &binder,
-        )
+/// What a wait for every binding of a workspace needs, once those among `written` are there.
+pub(in crate::sequence) fn all_bindings(
+    kcp: &Kcp,
+    path: &str,
+    written: &[&ObjectId],
+    statement: &Statement,
+    at: &Origin,
+) -> Vec<Need> {
+    let ready = |fact| Need::declared(fact, statement.clone(), at).if_absent(Absent::Assumed);
+    let own = written
+        .iter()
+        .filter(|id| id.is(APIS, "APIBinding"))
+        .map(|&id| ready(Fact::Ready(id.clone())));
+    let (mut needs, lineage): (Vec<Need>, _) = (own.collect(), kcp.lineage_at(path));
+    if default_bindings(&lineage).next().is_some() {
+        needs.extend(split(path).map(|(parent, id)| ready(Fact::Ready(id).within(parent))));
     }
+    if needs.is_empty() && !kcp.is_universal(path) {
+        let any = Provision::AnyBinding(path.into()).into();
+        needs.push(Need::declared(any, statement.adding(Addendum::NoneExists), at));
+    }
+    needs
+}
 
-    /// `step`, which binds `export` into the workspace at `into`: it needs the export and all its
-    /// schemas, and then their kinds are served.
-    pub(super) fn bind(
-        &self,
-        mut step: Step,
-        who: &Term,
-        into: &str,
-        export: (&str, &str),
-        at: &Origin,
-        owner: &Owner,
-    ) -> Step {
-        let (path, name) = export;
-        let served = |group: &str, version: &str, kind: &str| {
-            let api = Api { group: group.into(), version: version.into(), kind: kind.into() };
-            let link = owner.supplies(&api, at);
-            Yield::shown(Fact::Served(api).within(into), link)
-        };
-        if path == ROOT && BUILT_IN.contains(&name) {
-            return step.yielding(
-                ["Workspace", "WorkspaceType"].map(|kind| served(name, "v1alpha1", kind)),
-            );
-        }
-        let exists = self.export_need(who, export, at).showing(Symptom::ExportNotFound);
-        let identified = Need { fact: Fact::Ready(export_id(name)).within(path), ..exists.clone() };
-        step.needs.extend([exists, identified.if_absent(Absent::Assumed)]);
-        for schema in self.get(path, &export_id(name)).into_iter().flat_map(schemas) {
-            let id = ObjectId::new(APIS, "APIResourceSchema", "", schema.text());
-            let statement = Relation::BindsSchema(name.into()).between(who.clone(), &id);
-            if let Some(spec) = self.get(path, &id).map(|it| &it["spec"]) {
-                let versions = spec["versions"]
-                    .items()
-                    .iter()
-                    .filter(|it| it["served"].as_bool() != Some(false));
-                step.yields.extend(versions.map(|it| {
-                    served(spec["group"].text(), it["name"].text(), spec.at("names.kind").text())
-                }));
-            }
-            step.needs.push(
-                self.need(NeedKind::Crd, path, id, statement, &schema.origin)
-                    .showing(Symptom::ExportInvalid),
-            );
-        }
-        step
-    }
-
-    /// What a wait for every binding of a workspace needs, once those among `written` are there.
-    pub(in crate::sequence) fn all_bindings(
-        &self,
-        path: &str,
-        written: &[&ObjectId],
-        statement: &Statement,
-        at: &Origin,
-    ) -> Vec<Need> {
-        let ready = |fact| Need::declared(fact, statement.clone(), at).if_absent(Absent::Assumed);
-        let own = written
-            .iter()
-            .filter(|it| it.is(APIS, "APIBinding"))
-            .map(|&it| ready(Fact::Ready(it.clone())));
-        let (mut needs, lineage): (Vec<Need>, _) = (own.collect(), self.lineage_at(path));
-        if Self::default_bindings(&lineage).next().is_some() {
-            needs.extend(
-                workspaces::split(path).map(|(parent, id)| ready(Fact::Ready(id).within(parent))),
-            );
-        }
-        if needs.is_empty() && !self.is_universal(path) {
-            let any = Provision::AnyBinding(path.into()).into();
-            needs.push(Need::declared(any, statement.adding(Addendum::NoneExists), at));
-        }
-        needs
-    }
-
-    fn export_need(&self, who: &Term, (path, name): (&str, &str), at: &Origin) -> Need {
-        self.need(
-            NeedKind::Crd,
-            path,
-            export_id(name),
-            Relation::BindsExport(path.into()).between(who.clone(), export_id(name)),
-            at,
-        )
-    }
+fn export_need(kcp: &Kcp, who: &Term, (path, name): (&str, &str), at: &Origin) -> Need {
+    kcp.need(
+        NeedKind::Crd,
+        path,
+        export_id(name),
+        Relation::BindsExport(path.into()).between(who.clone(), export_id(name)),
+        at,
+    )
 }
 
 /// kcp makes an export's identity, unless the export names a Secret.
@@ -160,7 +160,9 @@ pub(super) fn misnamed(object: &Object) -> Vec<Error> {
             .at("spec.resources")
             .items()
             .iter()
-            .filter_map(|it| check(&it["schema"], &it["name"], &it["group"]))
+            .filter_map(|resource| {
+                check(&resource["schema"], &resource["name"], &resource["group"])
+            })
             .collect(),
         _ => Vec::new(),
     }
@@ -171,6 +173,6 @@ fn export_id(name: &str) -> ObjectId {
 }
 
 fn schemas(export: &Object) -> impl Iterator<Item = &Node> {
-    let newer = export.at("spec.resources").items().iter().map(|it| &it["schema"]);
+    let newer = export.at("spec.resources").items().iter().map(|resource| &resource["schema"]);
     newer.chain(export.at("spec.latestResourceSchemas").items())
 }

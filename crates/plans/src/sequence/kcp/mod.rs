@@ -2,20 +2,21 @@
 //! [within](Fact::within) it.
 
 mod bindings;
+mod objects;
 mod types;
 mod workspaces;
 
-use std::collections::BTreeMap;
-
-use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin, SmolStr};
-use groundup_model::{Absent, Fact, Need, NeedKind, Statement, Step, Unmet};
-use groundup_needs::{Owner, Platform, symbol};
+use groundup_manifest::{GroupKind, ObjectId};
+use groundup_model::{Fact, Need, Step};
+use groundup_needs::{Owner, Platform};
 use groundup_plan::Manifest;
 
-pub(crate) const ROOT: &str = "root";
-pub(crate) const TENANCY: &str = "tenancy.kcp.io";
-pub(crate) const APIS: &str = "apis.kcp.io";
-pub(crate) const CORE: &str = "core.kcp.io";
+pub(super) use self::bindings::all_bindings;
+use self::bindings::{admission, binding_step};
+pub(super) use self::objects::Kcp;
+pub(crate) use self::objects::{APIS, CORE, ROOT, TENANCY, is_own};
+use self::workspaces::{default_binding_needs, initialization, lacks};
+
 const TOPOLOGY: &str = "topology.kcp.io";
 
 /// All are cluster-scoped.
@@ -28,17 +29,6 @@ const KINDS: [(&str, &str); 7] = [
     (APIS, "APIBinding"),
     (CORE, "LogicalCluster"),
 ];
-
-/// What a plan says of kcp's own kinds.
-pub(super) struct Kcp {
-    /// By workspace and identity. Of several writes of one object, the last counts.
-    objects: BTreeMap<(SmolStr, ObjectId), Object>,
-    given: Vec<String>,
-}
-
-pub(crate) fn is_own(id: &ObjectId) -> bool {
-    id.group.ends_with(".kcp.io")
-}
 
 /// Whether a wait for `word` is one for all that the object needs.
 pub(super) fn waits_for_readiness(id: &ObjectId, word: &str) -> bool {
@@ -57,31 +47,16 @@ pub(super) fn states(id: &ObjectId) -> Option<Vec<&'static str>> {
 }
 
 impl Kcp {
-    pub(super) fn new(objects: &BTreeMap<SmolStr, Vec<&Object>>, given: &[String]) -> Self {
-        let all =
-            objects.iter().flat_map(|(path, objects)| objects.iter().map(move |it| (path, *it)));
-        let entry = |(path, it): (&SmolStr, &Object)| {
-            ((path.clone(), it.group_kind().named("", it.name())), it.clone())
-        };
-        Self {
-            objects: all.filter(|(_, it)| is_own(&it.id())).map(entry).collect(),
-            given: given.to_vec(),
-        }
-    }
-
-    fn get(&self, path: &str, id: &ObjectId) -> Option<&Object> {
-        self.objects.get(&(path.into(), id.clone()))
-    }
-
     /// What is served in the workspace at `path` as soon as it exists.
     pub(super) fn platform(&self, path: &str) -> Platform {
         let groups = [APIS, CORE]
             .into_iter()
             .chain([TENANCY, TOPOLOGY].into_iter().filter(|_| self.is_universal(path)));
-        let schemas = self.objects.values().filter(|it| it.is(APIS, "APIResourceSchema"));
-        let defined = schemas.map(|it| {
-            let kind = GroupKind::new(it.at("spec.group").text(), it.at("spec.names.kind").text());
-            (kind, it.at("spec.scope").text() == "Cluster")
+        let schemas = self.objects.values().filter(|object| object.is(APIS, "APIResourceSchema"));
+        let defined = schemas.map(|schema| {
+            let kind =
+                GroupKind::new(schema.at("spec.group").text(), schema.at("spec.names.kind").text());
+            (kind, schema.at("spec.scope").text() == "Cluster")
         });
         Platform {
             groups: groups.map(String::from).collect(),
@@ -99,12 +74,12 @@ impl Kcp {
         let (path, id) = (target.workspace.as_str(), &target.id);
         let mut needs = match (id.group.as_str(), id.kind.as_str()) {
             (TENANCY, "Workspace") => self.type_needs(path, object),
-            (TENANCY, "WorkspaceType") => self.default_binding_needs(path, object),
-            (APIS, "APIBinding") => Vec::from_iter(self.admission(object)),
+            (TENANCY, "WorkspaceType") => default_binding_needs(self, path, object),
+            (APIS, "APIBinding") => Vec::from_iter(admission(self, object)),
             _ => Vec::new(),
         };
         needs.extend(bindings::misnamed(object).iter().map(super::invalid));
-        needs.extend(self.lacks(path, id, object));
+        needs.extend(lacks(self, path, id, object));
         needs
     }
 
@@ -120,37 +95,12 @@ impl Kcp {
             .yielding([Fact::Ready(id.clone())])
             .promptly();
         match (id.group.as_str(), id.kind.as_str()) {
-            (TENANCY, "Workspace") => self.initialization(path, object, ready, owner),
+            (TENANCY, "Workspace") => initialization(self, path, object, ready, owner),
             (APIS, "APIExport") => vec![ready.needing(bindings::identity(id, object))],
-            (APIS, "APIBinding") => vec![self.binding(path, object, ready, owner)],
+            (APIS, "APIBinding") => vec![binding_step(self, path, object, ready, owner)],
             _ => Vec::new(),
         }
     }
-
-    /// That `id` exists in the workspace at `path`. Only the plan could create it, if it makes that
-    /// workspace.
-    fn need(
-        &self,
-        kind: NeedKind,
-        path: &str,
-        id: ObjectId,
-        statement: Statement,
-        at: &Origin,
-    ) -> Need {
-        let absent = match path {
-            _ if symbol::is_in(path) || symbol::is_in(&id.name) => Absent::Assumed,
-            path if self.is_known(path) => Absent::Error,
-            _ => Absent::Prerequisite,
-        };
-        Need::inferred(kind, Fact::Exists(id).within(path), statement, at)
-            .if_absent(absent)
-            .if_unmet(Unmet::Waits)
-    }
-}
-
-/// A path that an object names, or else that of its own workspace.
-fn path_or<'a>(named: &'a Node, own: &'a str) -> &'a str {
-    named.non_empty().unwrap_or(own)
 }
 
 /// Whether kcp allows `path`: DNS labels, with colons between them.

@@ -3,8 +3,8 @@
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
 use groundup_model::{Need, NeedKind, Relation, Symptom, Term};
 
-use super::{Kcp, ROOT, TENANCY, path_or};
-use crate::sequence::invalid;
+use super::objects::{Kcp, ROOT, TENANCY, path_or};
+use crate::sequence::stages::invalid;
 
 /// The types in `root` of a new server. All extend `universal`.
 const BUILT_IN: [&str; 5] = ["root", "universal", "home", "organization", "team"];
@@ -37,7 +37,7 @@ impl Type<'_> {
                 let types = limit["types"]
                     .items()
                     .iter()
-                    .map(|it| (path_or(&it["path"], &self.path), it["name"].text()));
+                    .map(|allowed| (path_or(&allowed["path"], &self.path), allowed["name"].text()));
                 (limit["none"].is_true() || !limit["types"].items().is_empty())
                     .then(|| types.collect())
             }
@@ -59,6 +59,12 @@ impl Type<'_> {
 }
 
 impl Kcp {
+    /// Whether it has the namespace `default` and can have children, as far as is known.
+    pub(super) fn is_universal(&self, path: &str) -> bool {
+        let lineage = self.lineage_at(path);
+        lineage.is_empty() || lineage.iter().any(|ancestor| ancestor.object.is_none())
+    }
+
     /// The type of `workspace`, which is written in `parent`, and all that it extends. It is empty if
     /// the type is not known.
     pub(super) fn lineage(&self, parent: &str, workspace: &Object) -> Vec<Type<'_>> {
@@ -67,7 +73,7 @@ impl Kcp {
             None => self
                 .lineage_at(parent)
                 .first()
-                .and_then(|it| self.default_child(it, workspace.place())),
+                .and_then(|parent_type| self.default_child(parent_type, workspace.place())),
         };
         self.with_ancestors(own)
     }
@@ -90,16 +96,19 @@ impl Kcp {
             let need = self.need(NeedKind::Other, path, type_id(name), statement, origin);
             need.showing(Symptom::WorkspaceTypeUnresolved)
         };
-        let mut needs: Vec<Need> = own.iter().filter(|it| !it.is_built_in()).map(exists).collect();
+        let mut needs: Vec<Need> =
+            own.iter().filter(|own_type| !own_type.is_built_in()).map(exists).collect();
         if !above.is_empty() && own.iter().chain(&above).all(Type::is_read) {
             let forbids = |limiting: &[Type], field, other: &[Type]| {
                 let is_allowed = |allowed: Vec<(&str, &str)>| {
-                    other.iter().any(|it| allowed.contains(&(&it.path, &it.name)))
+                    other
+                        .iter()
+                        .any(|candidate| allowed.contains(&(&candidate.path, &candidate.name)))
                 };
                 limiting
                     .iter()
-                    .find(|it| !it.limit(field).is_none_or(is_allowed))
-                    .map(|it| format!("type {} has {field}", it.name))
+                    .find(|limiter| !limiter.limit(field).is_none_or(is_allowed))
+                    .map(|limiter| format!("type {} has {field}", limiter.name))
             };
             let cause = match own.is_empty() {
                 true => Some(format!(
@@ -120,13 +129,14 @@ impl Kcp {
     fn with_ancestors<'k>(&'k self, own: Option<Type<'k>>) -> Vec<Type<'k>> {
         let mut lineage = Vec::from_iter(own);
         let mut next = 0;
-        while let Some(it) = lineage.get(next).cloned() {
+        while let Some(current) = lineage.get(next).cloned() {
             next += 1;
             let declared =
-                it.object.into_iter().flat_map(|object| object.at("spec.extend.with").items());
-            let implied = it.is_built_in();
-            let bases = declared.map(|base| self.resolve(&it.path, base));
-            for base in bases.chain(implied.then(|| self.named(ROOT, "universal", &it.origin))) {
+                current.object.into_iter().flat_map(|object| object.at("spec.extend.with").items());
+            let implied = current.is_built_in();
+            let bases = declared.map(|base| self.resolve(&current.path, base));
+            for base in bases.chain(implied.then(|| self.named(ROOT, "universal", &current.origin)))
+            {
                 if !lineage
                     .iter()
                     .any(|known| (&known.path, &known.name) == (&base.path, &base.name))
@@ -141,10 +151,10 @@ impl Kcp {
     /// With no path, a name is looked up from `from` to the root.
     fn resolve(&self, from: &str, reference: &Node) -> Type<'_> {
         let (name, at) = (reference["name"].text(), &reference.origin);
-        let mut upwards = std::iter::successors(Some(from), |it| Some(it.rsplit_once(':')?.0));
+        let mut upwards = std::iter::successors(Some(from), |path| Some(path.rsplit_once(':')?.0));
         let found = reference["path"]
             .non_empty()
-            .or_else(|| upwards.find(|it| self.named(it, name, at).is_read()));
+            .or_else(|| upwards.find(|path| self.named(path, name, at).is_read()));
         self.named(found.unwrap_or(from), name, at)
     }
 
@@ -170,4 +180,19 @@ impl Kcp {
 
 fn type_id(name: &str) -> ObjectId {
     ObjectId::new(TENANCY, "WorkspaceType", "", name)
+}
+
+/// The exports that a workspace of this lineage binds, each as path and name, with its line.
+pub(super) fn default_bindings<'k>(
+    lineage: &'k [Type],
+) -> impl Iterator<Item = (&'k str, &'k str, &'k Origin)> {
+    lineage.iter().flat_map(|ancestor| {
+        let listed = ancestor
+            .object
+            .into_iter()
+            .flat_map(|object| object.at("spec.defaultAPIBindings").items());
+        listed.map(|binding| {
+            (path_or(&binding["path"], &ancestor.path), binding["export"].text(), &binding.origin)
+        })
+    })
 }

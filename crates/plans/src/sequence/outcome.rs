@@ -1,4 +1,4 @@
-//! From a replay to findings that point at the plan's own lines, and to what a run should know.
+//! From a lowered sequence to findings that point at the plan's own lines, and to what a run should know.
 
 use groundup_engine::stages::solve;
 use groundup_manifest::ObjectId;
@@ -8,17 +8,19 @@ use groundup_model::{
 use groundup_plan::Plan;
 use rustc_hash::FxHashSet;
 
-use super::Replay;
+use super::delay::delays;
+use super::finalizers::orphaned_finalizers;
+use super::lowered::Lowered;
 
-/// What the moves of one set or operation need of others, and what they supply.
+/// What the instructions of one set or operation need of others, and what they supply.
 #[derive(Default)]
-pub(crate) struct Terms {
-    /// Each with whether a move itself needs it, and not merely what the move sets going.
+pub(crate) struct Interface {
+    /// Each with whether an instruction itself needs it, and not merely what the instruction sets going.
     pub needs: Vec<(Fact, bool)>,
     pub yields: FxHashSet<Fact>,
 }
 
-impl Replay<'_> {
+impl Lowered<'_> {
     pub(crate) fn outcome(mut self) -> Outcome {
         let mut graph = self.graph();
         // What the plan leaves out on purpose is not meant to come from outside.
@@ -27,7 +29,7 @@ impl Replay<'_> {
             .iter()
             .filter(|step| step.unit.is_some_and(|unit| graph.suspension(unit).is_some()));
         let withheld: FxHashSet<Fact> =
-            off.flat_map(|step| &step.yields).map(|it| it.fact.clone()).collect();
+            off.flat_map(|step| &step.yields).map(|yielded| yielded.fact.clone()).collect();
         for need in graph.steps.iter_mut().flat_map(|step| &mut step.needs) {
             if need.absent == Absent::Brought && withheld.contains(&need.fact) {
                 need.absent = Absent::Prerequisite;
@@ -37,10 +39,10 @@ impl Replay<'_> {
         outcome
             .findings
             .iter_mut()
-            .filter(|it| it.class != Class::Invalid)
-            .for_each(|it| self.anchor(it));
-        outcome.findings.extend(self.delays().into_iter().chain(self.orphaned_finalizers()));
-        outcome.findings.sort_by_key(|it| (it.severity, it.class));
+            .filter(|finding| finding.class != Class::Invalid)
+            .for_each(|finding| self.anchor(finding));
+        outcome.findings.extend(delays(&self).into_iter().chain(orphaned_finalizers(&self)));
+        outcome.findings.sort_by_key(|finding| (finding.severity, finding.class));
         Outcome {
             cluster: self.repository.entry.clone().unwrap_or_else(|| ".".into()),
             baseline: self.baseline.sources.clone(),
@@ -58,7 +60,11 @@ impl Replay<'_> {
             need: NeedKind::Dependency,
             link: Link::new(statement, origin),
         };
-        if finding.chain.first().is_none_or(|it| it.link.origin.file() != waiter.origin.file()) {
+        if finding
+            .chain
+            .first()
+            .is_none_or(|first| first.link.origin.file() != waiter.origin.file())
+        {
             finding
                 .chain
                 .insert(0, link(Relation::ReachedByPlan.about(&waiter.id), &waiter.origin));
@@ -73,55 +79,62 @@ impl Replay<'_> {
         }
     }
 
-    pub(crate) fn terms(&self, section: &str) -> Terms {
-        let mut terms = Terms::default();
+    pub(crate) fn interface(&self, section: &str) -> Interface {
+        let mut interface = Interface::default();
         let is_ours = |unit| self.graph.unit(unit).id.namespace == section;
-        for placed in
-            self.steps.iter().filter(|it| self.runs(it) && it.step.unit.is_some_and(is_ours))
+        for placed in self
+            .steps
+            .iter()
+            .filter(|placed| self.runs(placed) && placed.step.unit.is_some_and(is_ours))
         {
             let step = placed.step.clone().within(&placed.workspace);
             // What is awaited merely because it was written earlier says nothing of the order.
             let needs = step
                 .needs
                 .into_iter()
-                .filter(|it| it.basis == Basis::Inferred && it.trigger.is_none());
-            terms.needs.extend(needs.map(|it| (it.fact, placed.is_the_move)));
-            terms.yields.extend(step.yields.into_iter().map(|it| it.fact));
+                .filter(|need| need.basis == Basis::Inferred && need.trigger.is_none());
+            interface.needs.extend(needs.map(|need| (need.fact, placed.is_the_instruction)));
+            interface.yields.extend(step.yields.into_iter().map(|yielded| yielded.fact));
         }
-        terms
+        interface
     }
 
     /// Tells `plan` what the cluster must have beforehand, and what each object needs to turn ready.
     pub(crate) fn inform(&self, plan: &mut Plan) {
-        let ours =
-            || self.steps.iter().filter(|it| it.workspace.is_empty() && it.position.is_some());
+        let ours = || {
+            self.steps
+                .iter()
+                .filter(|placed| placed.workspace.is_empty() && placed.position.is_some())
+        };
         let supplied: FxHashSet<&Fact> = self
             .steps
             .iter()
-            .filter(|it| it.position.is_some())
-            .flat_map(|it| &it.step.yields)
-            .map(|it| &it.fact)
+            .filter(|placed| placed.position.is_some())
+            .flat_map(|placed| &placed.step.yields)
+            .map(|yielded| &yielded.fact)
             .collect();
         let before_any_script = self
-            .moves
+            .instructions
             .iter()
-            .position(|(_, it)| it.action.name() == "script")
+            .position(|(_, instruction)| instruction.action.name() == "script")
             .unwrap_or(usize::MAX);
         for placed in ours() {
             let needs = placed
                 .step
                 .needs
                 .iter()
-                .filter(|it| it.basis == Basis::Inferred && it.unmet.blocks());
-            let target = placed.position.and_then(|at| self.moves[at].1.action.target());
+                .filter(|need| need.basis == Basis::Inferred && need.unmet.blocks());
+            let target = placed.position.and_then(|at| self.instructions[at].1.action.target());
             match target {
-                Some(_) if placed.is_the_move && placed.position < Some(before_any_script) => {
-                    let namespaces =
-                        needs.filter(|it| it.kind == NeedKind::Namespace && it.doubt().is_none());
+                Some(_)
+                    if placed.is_the_instruction && placed.position < Some(before_any_script) =>
+                {
+                    let namespaces = needs
+                        .filter(|need| need.kind == NeedKind::Namespace && need.doubt().is_none());
                     plan.prerequisites
-                        .extend(namespaces.filter(|it| !supplied.contains(&it.fact)).cloned());
+                        .extend(namespaces.filter(|need| !supplied.contains(&need.fact)).cloned());
                 }
-                Some(target) if !placed.is_the_move => {
+                Some(target) if !placed.is_the_instruction => {
                     plan.needs.entry(target.id.clone()).or_default().extend(needs.cloned())
                 }
                 _ => {}
@@ -149,7 +162,8 @@ pub(crate) fn merge(whole: &mut Outcome, other: Outcome, profile: Option<&str>) 
             whole.findings.push(Finding { profile, ..finding });
         }
     }
-    whole.findings.sort_by_key(|it| (it.severity, it.class));
-    let fresh: Vec<_> = other.unseen.into_iter().filter(|it| !whole.unseen.contains(it)).collect();
+    whole.findings.sort_by_key(|finding| (finding.severity, finding.class));
+    let fresh: Vec<_> =
+        other.unseen.into_iter().filter(|part| !whole.unseen.contains(part)).collect();
     whole.unseen.extend(fresh);
 }

@@ -1,0 +1,98 @@
+//! A finding in its cluster, and what all edits of it share.
+
+use groundup_engine::edit::nodes::text;
+use groundup_engine::edit::{Candidate, Draft, Spot, evidence};
+use groundup_engine::stages::short;
+use groundup_manifest::{Object, ObjectId, Tree};
+use groundup_model::Finding;
+
+use crate::load::{Loaded, LoadedUnit, Task};
+
+/// One finding, in the cluster that has it.
+pub(super) struct Scene<'a> {
+    pub tree: &'a Tree,
+    pub draft: &'a Draft,
+    pub loaded: &'a Loaded,
+    pub finding: &'a Finding,
+}
+
+/// An annotation to set, by its key and value.
+pub(super) type Annotation<'a> = (&'a Task, &'static str, String);
+
+impl<'a> Scene<'a> {
+    pub(super) fn index(&self, id: &ObjectId) -> Option<usize> {
+        self.loaded.units.iter().position(|unit| unit.object.id() == *id)
+    }
+
+    pub(super) fn waiters(&self) -> impl Iterator<Item = &'a LoadedUnit> {
+        self.finding.waiters.iter().filter_map(|id| Some(&self.loaded.units[self.index(id)?]))
+    }
+
+    /// The tasks of `unit` that the chain speaks of, in order.
+    pub(super) fn named_tasks(&self, unit: &'a LoadedUnit) -> Vec<&'a Task> {
+        let is_named = |task: &&Task| {
+            task.object.id() != unit.object.id() && evidence::names(self.finding, &task.object.id())
+        };
+        unit.tasks.iter().filter(is_named).collect()
+    }
+
+    /// Where the Application is written, and the object there: itself, or its ApplicationSet.
+    pub(super) fn written(&self, unit: &'a LoadedUnit) -> Option<(Spot, &'a Object)> {
+        match unit
+            .parent
+            .map(|parent| &self.loaded.units[parent])
+            .filter(|parent| parent.is_a_set())
+        {
+            Some(set) => Some((self.draft.source(&set.object)?.at("spec.template"), &set.object)),
+            None => {
+                Some((self.draft.source(&unit.object).filter(|_| !unit.assumed)?, &unit.object))
+            }
+        }
+    }
+
+    /// The candidate that sets these annotations.
+    pub(super) fn annotating(
+        &self,
+        summary: String,
+        annotations: &[Annotation],
+    ) -> Option<Candidate> {
+        let source = |task: &Task| self.draft.source(&task.object).filter(|_| !task.outlined);
+        let mut edits: Vec<_> =
+            annotations.iter().map(|annotation| (source(annotation.0), annotation)).collect();
+        // A line is found by its number, so those go before any line is added.
+        edits.sort_by_key(|(source, _)| source.is_some());
+        Candidate::of(self.draft, summary, |draft| {
+            (!edits.is_empty()).then_some(())?;
+            edits.into_iter().try_for_each(|(source, (task, key, value))| match source {
+                Some(source) => {
+                    draft.set(&source.at("metadata.annotations").key(key), &text(value))
+                }
+                None => rewrite_in_template(draft, task, key, value),
+            })
+        })
+    }
+}
+
+/// A chart's template is no YAML, but a line of it that spells the annotation out can be changed.
+fn rewrite_in_template(draft: &mut Draft, task: &Task, key: &str, value: &str) -> Option<()> {
+    let origin = &task.object.at("metadata.annotations").get(key)?.origin;
+    let (file, old) = (origin.file()?, task.object.annotation(key)?);
+    let mut lines: Vec<String> =
+        draft.text(file)?.split_inclusive('\n').map(String::from).collect();
+    let line = lines.get_mut(usize::try_from(origin.line()).ok()?.checked_sub(1)?)?;
+    let (start, rest) =
+        line.split_once(key).filter(|(_, rest)| rest.contains(old) && !rest.contains("{{"))?;
+    *line = format!("{start}{key}{}", rest.replacen(old, value, 1));
+    draft.replace(file, &lines.concat());
+    Some(())
+}
+
+/// "Secret db", or "Secret db and 2 more".
+pub(super) fn listed(tasks: &[&Task]) -> String {
+    let mut names = tasks.iter().map(|task| short(&task.object));
+    match (names.next().unwrap_or_default(), names.len()) {
+        (first, 0) => first,
+        (first, 1) => format!("{first} and {}", names.collect::<String>()),
+        (first, more) => format!("{first} and {more} more"),
+    }
+}

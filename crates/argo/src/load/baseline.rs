@@ -1,0 +1,108 @@
+//! What exists before Argo CD syncs anything.
+
+use groundup_manifest::{Error, GroupKind, Object, Origin};
+use groundup_model::{Api, Fact, Supply, Term, Unseen};
+use groundup_needs::{BlindSpot, Contents};
+use groundup_repo::baseline::{Baseline, Site};
+use groundup_repo::config::Declared;
+
+use super::loaded::LoadedUnit;
+use super::loader::Loader;
+use crate::kinds::{GROUP, HOME, is_unit};
+
+const KINDS: [&str; 3] = ["Application", "ApplicationSet", "AppProject"];
+
+pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
+    let mut baseline = Baseline {
+        sources: vec!["Argo CD".into()],
+        unseen: loader.unseen.clone(),
+        blind_spots: loader.blind_spots.clone(),
+        ..Baseline::default()
+    };
+    for kind in KINDS {
+        baseline.platform.kinds.push((GroupKind::new(GROUP, kind), false));
+        baseline.facts.push(Fact::Served(Api::parse(&format!("{GROUP}/v1alpha1/{kind}"))));
+    }
+    baseline
+        .manifests
+        .push((Supply::Bundled(None).by(Term::Name("Argo CD".into())), homes(loader)));
+    baseline.manifests.push((Supply::ByHand.into(), loader.by_hand.clone()));
+    baseline.manifests.push((Supply::PresumablyByHand.into(), loose_projects(loader)));
+    for release in &loader.installed {
+        let (id, install) = (release.id.clone(), release.install.clone());
+        baseline.releases.push(baseline::Release { id, install, crds_only: false });
+    }
+    if let Some((what, first)) = counted(&loader.start.set_aside) {
+        baseline.unseen.push(Unseen::new(
+            format!("{what} set aside"),
+            "its folder is named as if it were for no cluster; --entry checks it",
+            first,
+        ));
+    }
+    if let Some((what, first)) = counted(&loader.start.unreached) {
+        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
+        baseline.blind_spots.push(BlindSpot::new(
+            "an Application that no root applies",
+            "",
+            first,
+            contents,
+        ));
+        baseline.unseen.push(Unseen::new(what, "no root leads there; --entry checks it", first));
+    }
+
+    let mut declared = loader.start.declared.clone();
+    if declared.iter().all(|layer| layer.preset.is_none()) && is_on_openshift(loader) {
+        declared.insert(0, Declared::of_preset("openshift"));
+    }
+    let site = Site { applied: applied(loader).collect(), ..loader.start.site() };
+    baseline.complete(loader.repository, &site, &declared)?;
+    Ok(baseline)
+}
+
+fn applied<'l>(loader: &'l Loader) -> impl Iterator<Item = &'l Object> {
+    loader.units.iter().flat_map(LoadedUnit::objects)
+}
+
+/// The namespaces of the roots, and those that only the distribution can create.
+fn homes(loader: &Loader) -> Vec<Object> {
+    let roots = loader.units.iter().filter(|unit| unit.is_a_root(&loader.units));
+    let mut names: Vec<&str> = roots.map(|root| root.object.namespace()).collect();
+    let declared: Vec<&str> =
+        applied(loader).filter(|object| object.is("", "Namespace")).map(Object::name).collect();
+    let reserved = applied(loader)
+        .map(Object::namespace)
+        .filter(|namespace| namespace.starts_with("openshift-"));
+    names.extend(reserved.filter(|namespace| !declared.contains(namespace)));
+    names.sort_unstable();
+    names.dedup();
+    names
+        .into_iter()
+        .map(|name| Object::new("v1", "Namespace", "", name, &Origin::default()))
+        .collect()
+}
+
+/// The AppProjects in the repository that no Application applies.
+fn loose_projects(loader: &Loader) -> Vec<Object> {
+    let applied: Vec<&str> =
+        applied(loader).filter(|object| object.is(GROUP, "AppProject")).map(Object::name).collect();
+    let loose =
+        loader.start.scan.projects.iter().filter(|project| !applied.contains(&project.name()));
+    loose.map(|project| loader.placed(project.clone(), HOME)).collect()
+}
+
+fn is_on_openshift(loader: &Loader) -> bool {
+    let is_openshifts = |object: &Object| {
+        object.at("spec.sourceNamespace").text() == "openshift-marketplace"
+            || (is_unit(object) && object.namespace() == "openshift-gitops")
+    };
+    applied(loader).chain(&loader.by_hand).any(is_openshifts)
+}
+
+/// Words for the Applications at `places`, and the first of those.
+fn counted(places: &[Origin]) -> Option<(String, &Origin)> {
+    let what = match places.len().checked_sub(1)? {
+        0 => "an Application".into(),
+        more => format!("this Application and {more} more"),
+    };
+    Some((what, &places[0]))
+}

@@ -1,0 +1,117 @@
+//! The repositories and charts that sources name, from this checkout or from the cache.
+
+use std::sync::Arc;
+
+use groundup_fetch::{GitReference, OciReference, Wanted};
+use groundup_helm::default_values;
+use groundup_manifest::{Node, Tree, path};
+use groundup_model::Doubt;
+use groundup_repo::charts::{Files, Install, Request};
+use groundup_report::wording;
+
+use super::loader::Loader;
+use crate::spec::{HOOK, Repo, WAVE};
+
+/// Why some files cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Unavailable {
+    /// Discovery reads nothing from outside the repository, and reports nothing.
+    #[error("")]
+    Skipped,
+    /// As the cache or the fetch puts it.
+    #[error("{0}")]
+    Remote(String),
+    #[error("{}", wording::doubt(.0))]
+    OtherCheckout(Doubt),
+    #[error("they are not in the repository")]
+    ValuesElsewhere,
+    #[error("they are in the chart, which is not at hand")]
+    ValuesInChart,
+    #[error("the file is a link, or in a submodule")]
+    Linked,
+}
+
+/// The files of a repository.
+pub(super) struct Checkout {
+    pub tree: Arc<Tree>,
+    pub own: bool,
+    /// Why they may not be the ones that Argo CD would get.
+    pub doubt: Option<Doubt>,
+}
+
+/// The repository that a source or a Git generator names, or why it is not at hand.
+pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Unavailable> {
+    let (url, revision) = (repo.url.text(), repo.revision.clone());
+    let own = || Checkout {
+        tree: loader.repository.tree.clone(),
+        own: true,
+        doubt: loader.addresses.doubt(repo),
+    };
+    let own = loader.addresses.is_own(url).then(own);
+    if own.as_ref().is_some_and(|checkout| checkout.doubt.is_none()) || loader.only.is_some() {
+        return own.ok_or(Unavailable::Skipped);
+    }
+    let wanted = match revision.as_str() {
+        _ if url.starts_with("oci://") => {
+            Wanted::Oci { url: url.into(), reference: OciReference::Tag(revision), insecure: false }
+        }
+        "" | "HEAD" => Wanted::Git { url: url.into(), reference: GitReference::Default },
+        hash if hash.len() == 40 && hex::decode(hash).is_ok() => {
+            Wanted::Git { url: url.into(), reference: GitReference::Commit(revision) }
+        }
+        range if range.contains(['*', '^', '~', '<', '>']) => {
+            Wanted::Git { url: url.into(), reference: GitReference::Semver(revision) }
+        }
+        _ => Wanted::Git { url: url.into(), reference: GitReference::Name(revision) },
+    };
+    let fetched = loader.repository.remotes.get(&wanted);
+    fetched
+        .map(|tree| Checkout { tree, own: false, doubt: None })
+        .or_else(|why| own.ok_or(Unavailable::Remote(why)))
+}
+
+/// Whether the checkout has something at `place` that its tree lacks: a link, or a submodule.
+pub(super) fn hides(loader: &Loader, place: &str) -> bool {
+    let modules = loader.repository.tree.file(".gitmodules").and_then(|file| file.text().ok());
+    let mut modules =
+        modules.unwrap_or_default().lines().filter_map(|line| line.trim().strip_prefix("path = "));
+    let is_a_link = |folder: &str| loader.repository.folder.join(folder).is_symlink();
+    modules.any(|module| path::below(module, place).is_some())
+        || path::folders(place).chain([place]).any(is_a_link)
+}
+
+pub(super) fn published_chart(loader: &Loader, wanted: &Wanted) -> Result<Files, Unavailable> {
+    match loader.only {
+        Some(_) => Err(Unavailable::Skipped),
+        None => Files::whole(loader.repository.remotes.get(wanted)).map_err(Unavailable::Remote),
+    }
+}
+
+/// The release, rendered if its files are at hand.
+pub(super) fn install_chart(
+    loader: &Loader,
+    request: Request,
+    files: Result<&Files, &Unavailable>,
+) -> Install {
+    let mut install = match files {
+        Ok(files) => loader.render(request, files),
+        Err(why) => {
+            Install::from_catalogue(&loader.repository.catalogue, request, &why.to_string())
+        }
+    };
+    let defaults = files.ok().and_then(|chart| default_values(&chart.tree).ok());
+    let sets_an_order =
+        |values: &Node| values.find(&|node| node.get(WAVE).or(node.get(HOOK)).is_some()).is_some();
+    if !install.is_wholly_rendered()
+        && defaults.iter().chain([&request.values.tree]).any(sets_an_order)
+    {
+        install.outline.doubt.get_or_insert(Doubt::UnrenderedWaves);
+    }
+    install
+}
+
+/// An address with no scheme is that of an OCI registry.
+pub(super) fn wanted_chart(url: &str, name: &str, version: &str) -> Wanted {
+    let repository = if url.contains("://") { url.into() } else { format!("oci://{url}") };
+    Wanted::Chart { repository, name: name.into(), version: version.into(), insecure: false }
+}

@@ -1,0 +1,52 @@
+//! From one set of parameters to an Application.
+
+use groundup_manifest::{Dialect, Error, Node, Object, parse_embedded};
+use groundup_template::Failure;
+
+use super::generation::Generation;
+use crate::kinds::GROUP;
+use crate::spec::Generator;
+
+pub(super) fn render_application(
+    generation: &Generation,
+    generator: &Generator,
+    parameters: &Node,
+) -> Result<Object, Failure> {
+    let set = generation.set;
+    let mut template = generation.spec.template.clone();
+    for own in generator.blocks.iter().filter_map(|block| block.template.as_ref()) {
+        template.overlay(&without_blanks(own));
+    }
+    let mut application =
+        Object::new(&format!("{GROUP}/v1alpha1"), "Application", "", "", &template.origin);
+    application.overlay(&generation.render(&template, parameters)?);
+    if let Some(patch) = &generation.spec.template_patch {
+        let patches = parse_embedded(&generation.render(patch, parameters)?, Dialect::Kubectl)
+            .map_err(Failure::Invalid)?;
+        patches
+            .iter()
+            .filter(|patch| patch.as_mapping().is_some())
+            .for_each(|patch| application.overlay(patch));
+    }
+    application.set(&["metadata", "namespace"], set.at("metadata.namespace").clone());
+    match application.name() {
+        "" => Err(Failure::Invalid(Error::new(
+            &template.origin,
+            "its template gives an Application no name",
+        ))),
+        _ => Ok(application),
+    }
+}
+
+/// A generator's own template must spell out some fields, and leaves them empty to keep the set's.
+fn without_blanks(node: &Node) -> Node {
+    let filled = node
+        .entries()
+        .filter(|(_, value)| value.as_scalar().is_none() || value.non_empty().is_some());
+    match node.as_mapping() {
+        Some(_) => {
+            Node::mapping(filled.map(|(key, value)| (key, without_blanks(value))), &node.origin)
+        }
+        None => node.clone(),
+    }
+}

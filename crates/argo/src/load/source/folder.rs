@@ -1,0 +1,88 @@
+//! A source that is a path in a repository, and which tool reads it.
+
+use groundup_kustomize::kustomization_file;
+use groundup_manifest::{Error, Tree, path};
+use groundup_model::{Doubt, Unseen};
+use groundup_needs::symbol;
+use groundup_report::wording;
+
+use super::directory::read_directory;
+use super::helm::read_chart_in;
+use super::kustomize::read_kustomization;
+use super::reading::Reading;
+use crate::load::remote::{Checkout, hides};
+use crate::spec::{Source, Tool};
+
+pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Checkout) {
+    let (written, tree) = (source.path.text(), &checkout.tree);
+    let at = source.path_origin();
+    let Some(folder) = path::join("", written).filter(|folder| tree.is_folder(folder)) else {
+        let why = match path::join("", written) {
+            _ if symbol::is_in(written) => Some("it holds an unknown value".into()),
+            Some(place) if checkout.own && hides(reading.loader, &place) => {
+                Some("it is a link or a submodule".into())
+            }
+            _ => checkout.doubt.as_ref().map(wording::doubt),
+        };
+        return match why {
+            Some(why) => reading.unit.record_unread(&format!("path {written}"), &why, at, ""),
+            None => {
+                reading.unit.fail(Error::new(at, format!("{written}: app path does not exist")))
+            }
+        };
+    };
+    if checkout.own {
+        reading.unit.folders.push(folder.clone());
+    }
+    if reading.loader.only.is_some_and(|wanted| !wanted(&folder)) {
+        return;
+    }
+    let source = &overridden(reading, source, tree, &folder);
+    let faults = reading.unit.faults.len();
+    let has = |name: &str| path::join(&folder, name).is_some_and(|file| tree.file(&file).is_some());
+    match source.tools[..] {
+        [Tool::Helm] => read_chart_in(reading, source, checkout, &folder),
+        [Tool::Kustomize] => read_kustomization(reading, source, tree, &folder),
+        [] if kustomization_file(tree, &folder).is_some() => {
+            read_kustomization(reading, source, tree, &folder)
+        }
+        [] if has("Chart.yaml") => read_chart_in(reading, source, checkout, &folder),
+        [] | [Tool::Directory] => read_directory(reading, source, tree, &folder),
+        _ => reading.unit.fail(Error::new(&source.origin, "multiple application sources defined")),
+    }
+
+    let plugin = source.has_plugin.then_some(Doubt::Plugin);
+    if let Some(why) = plugin.clone().or(checkout.doubt.clone()) {
+        reading.unit.faults.truncate(faults);
+        match plugin {
+            Some(_) => reading.unit.record_unread(
+                &format!("what a plugin makes of {written}"),
+                "plugins are not run",
+                at,
+                "",
+            ),
+            None => reading.unit.unseen.push(Unseen::new(
+                format!("the source of {}", reading.unit.object.id()),
+                wording::doubt(&why),
+                at,
+            )),
+        }
+        reading.unit.doubt.get_or_insert(why);
+    }
+}
+
+/// `source`, with the overrides in the `.argocd-source` files of its folder.
+fn overridden(reading: &mut Reading, source: &Source, tree: &Tree, folder: &str) -> Source {
+    let mut overrides = Vec::new();
+    let own = format!(".argocd-source-{}.yaml", reading.unit.object.name());
+    for file in [".argocd-source.yaml", &own]
+        .iter()
+        .filter_map(|name| tree.file(&path::join(folder, name)?))
+    {
+        match file.documents() {
+            Ok(documents) => overrides.extend(documents),
+            Err(error) => reading.unit.fail(error),
+        }
+    }
+    source.with_overrides(&overrides)
+}

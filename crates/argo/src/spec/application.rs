@@ -1,0 +1,71 @@
+//! The `spec` of an Application.
+
+use groundup_manifest::{Node, Origin};
+
+use super::source::Source;
+use super::sync_policy::SyncPolicy;
+use super::text::Text;
+
+pub(crate) struct ApplicationSpec {
+    /// The `source` key alone. See [`Self::sources`].
+    pub source: Option<Source>,
+    sources: Option<Vec<Source>>,
+    /// Where `sourceHydrator` is written.
+    pub hydrator: Option<Origin>,
+    pub destination: Destination,
+    pub project: Text,
+    pub sync_policy: SyncPolicy,
+}
+
+pub(crate) struct Destination {
+    pub name: Text,
+    pub server: Text,
+    pub namespace: Text,
+    pub is_set: bool,
+    pub origin: Origin,
+}
+
+impl ApplicationSpec {
+    pub(crate) fn parse(spec: &Node) -> Self {
+        let destination = &spec["destination"];
+        Self {
+            source: spec.get("source").map(Source::parse),
+            sources: spec
+                .get("sources")
+                .map(|list| list.items().iter().map(Source::parse).collect()),
+            hydrator: spec.get("sourceHydrator").map(|hydrator| hydrator.origin.clone()),
+            destination: Destination {
+                name: Text::parse(&destination["name"]),
+                server: Text::parse(&destination["server"]),
+                namespace: Text::parse(&destination["namespace"]),
+                is_set: !destination.is_null(),
+                origin: destination.origin.clone(),
+            },
+            project: Text::parse(&spec["project"]),
+            sync_policy: SyncPolicy::parse(&spec["syncPolicy"]),
+        }
+    }
+
+    /// The sources that Argo CD reads: `sources` wins over `source`.
+    pub(crate) fn sources(&self) -> &[Source] {
+        match self.sources.as_deref() {
+            None | Some([]) => self.source.as_slice(),
+            Some(several) => several,
+        }
+    }
+
+    /// Every source that is written, even a `source` that `sources` overrides.
+    pub(crate) fn written_sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().flatten().chain(&self.source)
+    }
+
+    pub(crate) fn is_multi_source(&self) -> bool {
+        self.sources.is_some()
+    }
+
+    /// The source and the path within it that a values file such as `$values/prod.yaml` names.
+    pub(crate) fn resolve_ref<'p>(&self, file: &'p str) -> Option<(&Source, &'p str)> {
+        let (name, path) = file.strip_prefix('$')?.split_once('/')?;
+        Some((self.sources().iter().find(|source| source.ref_name.text() == name)?, path))
+    }
+}

@@ -1,0 +1,24 @@
+//! Argo CD's objects as types. Each key of theirs is read here and nowhere else.
+//!
+//! Parsing never fails: what is absent or of the wrong type reads as unset, and the loader decides
+//! what Argo CD would refuse.
+
+mod annotations;
+mod application;
+mod generator;
+mod set;
+mod source;
+mod sync_policy;
+mod text;
+mod unit;
+
+pub(crate) use self::annotations::{HOOK, OPTIONS, Order, Phase, SyncAnnotations, WAVE};
+pub(crate) use self::application::Destination;
+pub(crate) use self::generator::{
+    ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator, PathPattern,
+};
+pub(crate) use self::set::{SetSpec, Strategy};
+pub(crate) use self::source::{Helm, InlineValues, Kustomize, Repo, Source, Tool};
+pub(crate) use self::sync_policy::{SyncOption, SyncPolicy};
+pub(crate) use self::text::Text;
+pub(crate) use self::unit::UnitSpec;

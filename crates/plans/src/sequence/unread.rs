@@ -1,0 +1,80 @@
+//! What a file that could not be read, or a script that declares nothing, may supply.
+
+use groundup_model::{Absent, Fact, Step, Unseen};
+use groundup_plan::{Action, Until};
+use groundup_report::wording;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lowered::Lowered;
+use super::stages::{Instruction, Sequence};
+
+/// Lets what could not be read supply whatever is needed after it, and not surely there by then.
+pub(super) fn credit_the_unread(lowered: &mut Lowered, earlier: &Sequence) {
+    let first_unread =
+        lowered.instructions.iter().position(|(_, instruction)| is_unread(instruction));
+    let (position, unread) =
+        match (earlier.instructions().find(|instruction| is_unread(instruction)), first_unread) {
+            (Some(unread), _) => (0, unread),
+            (None, Some(position)) => (position + 1, lowered.instructions[position].1),
+            (None, None) => return,
+        };
+    // When each fact is first supplied, counting instructions from 1.
+    let mut supplied: FxHashMap<Fact, usize> = FxHashMap::default();
+    for placed in lowered.steps.iter().filter(|placed| lowered.runs(placed)) {
+        for yielded in &placed.step.yields {
+            supplied
+                .entry(yielded.fact.clone().within(&placed.workspace))
+                .or_insert(placed.position.map_or(0, |index| index + 1));
+        }
+    }
+    let (mut credited, mut seen) = (Vec::new(), FxHashSet::default());
+    for placed in &lowered.steps {
+        let Some(own) = placed.position.map(|index| index + 1) else { continue };
+        // What an instruction sets going has until the next wait.
+        let mut waits = lowered.instructions.iter().skip(own).map(
+            |(_, instruction)| matches!(&instruction.action, Action::Await(wait) if wait.until != Until::Served),
+        );
+        let due = if placed.is_the_instruction {
+            own
+        } else {
+            waits.position(|is_a_wait| is_a_wait).map_or(usize::MAX, |offset| own + offset + 1)
+        };
+        if due <= position {
+            continue;
+        }
+        for need in &placed.step.needs {
+            let fact = need.fact.clone().within(&placed.workspace);
+            let is_open = match supplied.get(&fact) {
+                Some(&first) => first > own.max(position),
+                None => need.absent != Absent::Assumed,
+            };
+            let is_the_plans_own =
+                need.absent == Absent::Invalid || lowered.removals.is_about(&need.fact);
+            if is_open && !is_the_plans_own && seen.insert(fact.clone()) {
+                credited.push(fact);
+            }
+        }
+    }
+    if let Some(first) = credited.first().map(wording::fact) {
+        let more = if credited.len() > 1 {
+            format!(" and {} more", credited.len() - 1)
+        } else {
+            String::new()
+        };
+        let what = format!("whether the plan supplies {first}{more} in time");
+        let why = match &unread.action {
+            Action::Run(script) => format!("{} has no `# provides:` line", script.name),
+            _ => "a file before that could not be read".into(),
+        };
+        lowered.unseen.push(Unseen::new(what, why, &unread.origin));
+    }
+    lowered.add("", None, [Step::of(None).yielding(credited)]);
+}
+
+fn is_unread(instruction: &Instruction) -> bool {
+    match &instruction.action {
+        Action::Unread(_) => true,
+        Action::Run(script) => script.provides.is_empty(),
+        _ => false,
+    }
+}
