@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::sops::Decryptor;
 
-/// How many links to folders are followed. A few that each lead to the next twice make billions.
+/// How many links to folders are followed. A short chain of links can multiply into billions of paths.
 const MAX_FOLDER_LINKS: usize = 1_000;
 
 /// A tree that grows as more of the disk is asked for. Its files are named from one folder.
@@ -191,7 +191,7 @@ impl Disk {
         }
     }
 
-    /// The way from the folder to `place`.
+    /// The relative path from the folder to `place`.
     fn name(&self, place: &str) -> String {
         let mut shared = self.home.as_str();
         let mut name = String::new();

@@ -15,7 +15,7 @@ use crate::error::PlanError;
 use crate::format::Format;
 use crate::{Planned, edits, plan_name, rehearsal, sets};
 
-/// The engine of what no other applies.
+/// The engine for manifests and plans that neither Flux nor Argo CD applies.
 pub struct Plans;
 
 /// The one cluster of a plan.
@@ -24,7 +24,7 @@ struct Target {
     units: Vec<Unit>,
 }
 
-/// What groundup would do with the manifests or the plan in `repository`, and what it thinks of that.
+/// What groundup would do with the manifests or the plan in `repository`, and the check of it.
 pub fn plan(
     engines: Engines,
     repository: &Repository,

@@ -91,7 +91,7 @@ pub(crate) fn assign(
     if is_built(&place) {
         return Ok(());
     }
-    // What is not checked out has not left the manifests.
+    // A file that a sparse checkout leaves out has not been removed from the manifests.
     let absent = Checkout::around(&place).and_then(|checkout| checkout.absent(&place).ok());
     plan.is_partial |= absent.is_some_and(|absent| !absent.is_empty());
     let files: BTreeSet<&str> =

@@ -22,7 +22,7 @@ pub struct Planned {
 }
 
 impl Planned {
-    /// The findings that no cluster can mend. What is merely missing may be there already.
+    /// The findings that hold on any cluster. What is merely missing may be there already.
     pub fn obstacles(&self) -> impl Iterator<Item = &Finding> {
         let findings = self.outcome.findings.iter();
         findings.filter(|finding| {

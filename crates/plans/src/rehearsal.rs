@@ -45,7 +45,7 @@ pub(crate) fn scenario(
         }
         positions.push(tasks.len() - 1);
     }
-    // The server is to say what is missing.
+    // It is for the API server to report what is missing.
     (plan.tasks, plan.prerequisites) = (tasks, Vec::new());
     let scenario =
         stand_ins::scenario(Work::Plan(Box::new(plan)), &graph, &payloads, &FxHashMap::default());

@@ -29,7 +29,7 @@ pub(crate) fn plan(
     let (value, error) = evaluate(repository, &folder, file)?;
     let mut shape = Shape::default();
     let operations = value.map(|value| format::read(&mut shape, &value)).unwrap_or_default();
-    // Where both find fault with one line, our words are the plainer.
+    // Where Nickel and our own check report the same line, our message is clearer.
     let error =
         error.filter(|error| !shape.errors.iter().any(|known| known.origin == error.origin));
     let mut values =
@@ -90,7 +90,7 @@ pub(crate) fn plan(
         Some(workload) => legacy_name::of_object(&workload.id),
         None => legacy_name::of_place(&files.folder, file, opening, &namespace),
     };
-    // A step that names a claim is the user's word, whoever made that claim.
+    // A step that names a PersistentVolumeClaim deletes it, whoever created it.
     for task in &mut plan.tasks {
         if let groundup_plan::Action::Delete(deletion) = &mut task.action {
             deletion.is_own |= groundup_needs::is_volume(&deletion.target.id);

@@ -90,7 +90,7 @@ impl Flattener<'_, '_> {
                 workloads(manifests(own)?).map(Action::Restart).collect()
             }
             format::Action::WaitReady => {
-                // What is wrong with an enclosing step's file is told at that step.
+                // What is wrong with an enclosing step's file is reported at that step.
                 let of_the_file = manifests(file)
                     .or_else(|errors| if own.is_some() { Err(errors) } else { Ok(Vec::new()) })?;
                 let is_off = file.is_some() && of_the_file.is_empty();

@@ -20,7 +20,7 @@ pub(super) struct Manifests {
     pub errors: Vec<Error>,
     /// What should be applied, and could not be read.
     pub gaps: Vec<Unseen>,
-    /// What lies among the manifests, and is none.
+    /// The files among the manifests that are not manifests.
     pub left_out: Vec<Unseen>,
     pub decryptor: Decryptor,
     /// Some object names no namespace, and was given one.
@@ -171,8 +171,7 @@ fn documents(file: &File) -> Result<Vec<Node>, Error> {
 }
 
 /// Mounts `entry`, and whatever its kustomizations reach outside it or in an ignored folder.
-/// Returns where to start, which
-/// for a kustomization file is its folder.
+/// Returns where to start, which for a kustomization file is its folder.
 fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failure> {
     let is_kustomization = |tree: &Tree, name: &str| {
         let found = kustomization_file(tree, path::parent(name));

@@ -78,7 +78,7 @@ pub(crate) fn plan(repository: &Repository, intent: &Intent) -> Result<Planned, 
         unseen,
         ..solve(&graph).retaining(graph)
     };
-    // The plan wins these races, or else waits them out.
+    // The plan's own order and waits prevent these races.
     outcome
         .findings
         .retain(|finding| finding.class != Class::Race || finding.severity == Severity::Error);

@@ -14,7 +14,7 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
     };
     let kept: Vec<Option<Kept>> = writes.iter().map(spared).collect();
     for (write, kept) in writes.iter().zip(&kept) {
-        // What stays is still a link between what goes.
+        // An object that is kept still orders the deleted objects on either side of it.
         let action =
             if kept.is_some() { Action::Join } else { Action::Delete(write.clone().into()) };
         builder.add(Task::new(action, write.object.place()));
@@ -46,7 +46,7 @@ pub(super) fn plan(writes: &[Manifest], gates: &[Gate], purge: &[Purge]) -> Plan
     Plan { kept: kept.into_iter().flatten().collect(), ..builder.into() }
 }
 
-/// Whether a controller that the manifests themselves may run has a say in its going.
+/// Whether a controller that the manifests themselves may run may have to act before it is deleted.
 fn may_be_finalized(Manifest { object, .. }: &Manifest) -> bool {
     !is_built_in(object.group())
         || !object.at("metadata.finalizers").items().is_empty()

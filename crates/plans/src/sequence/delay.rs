@@ -70,7 +70,7 @@ fn delay_finding(lowered: &Lowered, position: usize) -> Option<Finding> {
     })
 }
 
-/// What the instructions before `position` have set going and not waited for, each with its move.
+/// What the instructions before `position` have started and not waited for, each with its position.
 fn unawaited<'l>(lowered: &'l Lowered, position: usize) -> Vec<(usize, &'l ObjectId)> {
     let mut pending: Vec<(usize, &ObjectId)> = Vec::new();
     for (at, (_, instruction)) in lowered.instructions[..position].iter().enumerate() {

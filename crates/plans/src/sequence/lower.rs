@@ -1,4 +1,4 @@
-//! From a sequence to steps: each instruction follows the last, and the cluster acts on what is written.
+//! From a sequence to steps: one for each instruction, and more for what the cluster then does.
 
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{
@@ -74,7 +74,7 @@ fn add_given(lowered: &mut Lowered, earlier: &Sequence) {
             .needing(inventory.write_needs(object, &owner))
             .yielding(inventory.write_yields(object, &owner));
         lowered.removals.write(inventory.id(object), object, &write.yields);
-        // What it needed from outside has been told once, and is taken to have been brought.
+        // What it needed from outside is reported for `earlier`, so here it counts as present.
         for Step { needs, yields, .. } in
             [write].into_iter().chain(inventory.aftermath(object, &owner, &[]))
         {

@@ -1,4 +1,4 @@
-//! From a lowered sequence to findings that point at the plan's own lines, and to what a run should know.
+//! From a lowered sequence to findings that point at the plan's lines, and to what a run must know.
 
 use groundup_engine::stages::solve;
 use groundup_manifest::ObjectId;
@@ -15,7 +15,7 @@ use super::lowered::Lowered;
 /// What the instructions of one set or operation need of others, and what they supply.
 #[derive(Default)]
 pub(crate) struct Interface {
-    /// Each with whether an instruction itself needs it, and not merely what the instruction sets going.
+    /// Each with whether the instruction itself needs it, rather than a pod or a controller later.
     pub needs: Vec<(Fact, bool)>,
     pub yields: FxHashSet<Fact>,
 }

@@ -1,4 +1,4 @@
-//! Facts that a step takes away. A later need of one is a need of a new one.
+//! Facts that a deletion undoes. Whatever needs one later needs it to be supplied again.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(super) struct Removals {
     /// What is on the cluster at this point of the sequence, with what holds because of it.
     pub present: BTreeMap<ObjectId, (Object, Vec<Fact>)>,
-    /// For each fact that was taken away, what stands for its return.
+    /// For each fact that was undone, the fact that it has been supplied again.
     pub renewals: FxHashMap<Fact, Fact>,
     /// What the instruction at each position deleted.
     pub deleted: Vec<(usize, Object)>,
@@ -28,7 +28,7 @@ impl Removals {
         self.renewals.values().any(|renewal| renewal == fact)
     }
 
-    /// Takes away `id` and what goes with it, and returns the facts that stand for their return.
+    /// Removes `id` and what is deleted with it, and returns the renewal of each fact that is undone.
     pub(super) fn delete(&mut self, id: &ObjectId, position: usize) -> Vec<Fact> {
         let goes = |other: &ObjectId| {
             let is_of_the_kind = || {

@@ -8,7 +8,8 @@ use groundup_plan::{Action, Deletion, Until, Wait};
 use super::lowered::Lowered;
 use super::stages::Instruction;
 
-/// Makes the steps of an instruction account for what has been deleted, and notes what the instruction itself changes.
+/// Points the needs of an instruction at the renewals of deleted facts, and records what the
+/// instruction itself writes or deletes.
 pub(super) fn follow_removals(
     lowered: &mut Lowered,
     part: &ObjectId,
@@ -21,7 +22,7 @@ pub(super) fn follow_removals(
         return;
     }
     let (inventory, removals) = (&lowered.scopes.inventories[""], &mut lowered.removals);
-    // The pods that are awaited here need it all anew, even if others started long ago.
+    // The awaited pods need what was deleted, even if earlier pods started with it.
     if let Action::Await(Wait { target, until: Until::Current, .. }) = &instruction.action
         && let Some((workload, _)) = removals.present.get(&target.id)
     {

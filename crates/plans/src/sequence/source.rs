@@ -118,7 +118,7 @@ impl PlanFolder {
 }
 
 impl Values {
-    /// Every value, for messages to be cleared of.
+    /// Every value, so that messages can be scrubbed of them.
     pub(crate) fn leaves(&self) -> Vec<String> {
         self.tree.leaves().filter_map(|leaf| leaf.as_str().map(String::from)).collect()
     }

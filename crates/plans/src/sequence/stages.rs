@@ -77,7 +77,7 @@ impl Sequence {
         self.instructions().filter_map(written).collect()
     }
 
-    /// Whether a file could not be read, be it only in a stage that does not run.
+    /// Whether a file could not be read, even in a stage that does not run.
     pub(crate) fn is_partial(&self) -> bool {
         self.instructions().any(|step| matches!(step.action, Action::Unread(_)))
     }

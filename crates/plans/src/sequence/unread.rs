@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lowered::Lowered;
 use super::stages::{Instruction, Sequence};
 
-/// Lets what could not be read supply whatever is needed after it, and not surely there by then.
+/// Assumes that what could not be read supplies each later need that nothing else meets in time.
 pub(super) fn credit_the_unread(lowered: &mut Lowered, earlier: &Sequence) {
     let first_unread =
         lowered.instructions.iter().position(|(_, instruction)| is_unread(instruction));
@@ -30,7 +30,7 @@ pub(super) fn credit_the_unread(lowered: &mut Lowered, earlier: &Sequence) {
     let (mut credited, mut seen) = (Vec::new(), FxHashSet::default());
     for placed in &lowered.steps {
         let Some(own) = placed.position.map(|index| index + 1) else { continue };
-        // What an instruction sets going has until the next wait.
+        // What an instruction starts on the cluster is not due until the next wait.
         let mut waits = lowered.instructions.iter().skip(own).map(
             |(_, instruction)| matches!(&instruction.action, Action::Await(wait) if wait.until != Until::Served),
         );

@@ -12,7 +12,7 @@ pub(super) fn audit(
     index: &Index,
     plan: &Origin,
 ) -> Result<Vec<Error>, Failure> {
-    // Against a plan that did not load, every file would be astray.
+    // If the plan did not load, every file would look unlisted.
     if index.sets.is_empty() {
         return Ok(Vec::new());
     }

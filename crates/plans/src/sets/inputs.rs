@@ -27,7 +27,7 @@ pub(super) struct Inputs<'a> {
 /// A template with its inputs filled in, as far as they are known.
 pub(super) struct Filled {
     rendered: Rendered,
-    /// The inputs that are not, in the order of their placeholders.
+    /// The unknown inputs, in the order of their placeholders.
     symbols: Vec<String>,
     /// What is wrong with it, and the captures that it waits for.
     pub needs: Vec<Need>,

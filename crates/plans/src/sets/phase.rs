@@ -1,4 +1,4 @@
-//! From a phase to instructions: its waits before, the kinds of its files, its objects, its waits after.
+//! From a phase to instructions: the waits before it, for its kinds, its writes, and the waits after.
 
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Need, Provision, Relation, Symptom, Term, Unmet};

@@ -16,7 +16,7 @@ pub(super) struct Picks {
 impl Picks {
     pub(super) fn new(index: &Index, choices: &Choices) -> Result<Self, Failure> {
         let mut picks = Self { sets: Vec::new(), phases: Vec::new() };
-        // What is wrong with the plan says more than that a name is not in it.
+        // An error in the plan is more useful than "no such name".
         if index.sets.is_empty() {
             return Ok(picks);
         }

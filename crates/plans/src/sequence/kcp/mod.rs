@@ -30,7 +30,7 @@ const KINDS: [(&str, &str); 7] = [
     (CORE, "LogicalCluster"),
 ];
 
-/// Whether a wait for `word` is one for all that the object needs.
+/// Whether the state `word` means that the object is fully ready.
 pub(super) fn waits_for_readiness(id: &ObjectId, word: &str) -> bool {
     is_own(id)
         && matches!(
@@ -41,7 +41,7 @@ pub(super) fn waits_for_readiness(id: &ObjectId, word: &str) -> bool {
         )
 }
 
-/// The states of the kinds of which all are known.
+/// Every state that the kind of `id` can have, if they are known.
 pub(super) fn states(id: &ObjectId) -> Option<Vec<&'static str>> {
     id.is(APIS, "APIResourceSchema").then(Vec::new)
 }
