@@ -1,6 +1,6 @@
 //! Argo CD's API group, and how its objects are recognized.
 
-use groundup_manifest::Object;
+use groundup_manifest::{Object, ObjectId};
 
 pub(crate) const GROUP: &str = "argoproj.io";
 
@@ -13,4 +13,8 @@ pub(crate) fn is_unit(object: &Object) -> bool {
 
 pub(crate) fn is_cluster_secret(object: &Object) -> bool {
     object.is("", "Secret") && object.label("argocd.argoproj.io/secret-type") == Some("cluster")
+}
+
+pub(crate) fn is_application(id: &ObjectId) -> bool {
+    id.is(GROUP, "Application")
 }

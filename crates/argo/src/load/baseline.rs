@@ -3,7 +3,7 @@
 use groundup_manifest::{Error, GroupKind, Object, Origin};
 use groundup_model::{Api, Fact, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents};
-use groundup_repo::baseline::{Baseline, Site};
+use groundup_repo::baseline::{Baseline, Release, Site};
 use groundup_repo::config::Declared;
 
 use super::loaded::LoadedUnit;
@@ -30,7 +30,7 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
     baseline.manifests.push((Supply::PresumablyByHand.into(), loose_projects(loader)));
     for release in &loader.installed {
         let (id, install) = (release.id.clone(), release.install.clone());
-        baseline.releases.push(baseline::Release { id, install, crds_only: false });
+        baseline.releases.push(Release { id, install, crds_only: false });
     }
     if let Some((what, first)) = counted(&loader.start.set_aside) {
         baseline.unseen.push(Unseen::new(

@@ -1,14 +1,13 @@
 //! The `spec` of an Application.
 
-use groundup_manifest::{Node, Origin};
+use groundup_manifest::{Node, Object, Origin};
 
 use super::source::Source;
 use super::sync_policy::SyncPolicy;
 use super::text::Text;
 
 pub(crate) struct ApplicationSpec {
-    /// The `source` key alone. See [`Self::sources`].
-    pub source: Option<Source>,
+    source: Option<Source>,
     sources: Option<Vec<Source>>,
     /// Where `sourceHydrator` is written.
     pub hydrator: Option<Origin>,
@@ -26,7 +25,16 @@ pub(crate) struct Destination {
 }
 
 impl ApplicationSpec {
-    pub(crate) fn parse(spec: &Node) -> Self {
+    pub(crate) fn of(application: &Object) -> Self {
+        Self::parse(&application["spec"])
+    }
+
+    /// The path of a single `source`, borrowed from the object.
+    pub(crate) fn source_path(application: &Object) -> &str {
+        application.at("spec.source.path").text()
+    }
+
+    pub(super) fn parse(spec: &Node) -> Self {
         let destination = &spec["destination"];
         Self {
             source: spec.get("source").map(Source::parse),

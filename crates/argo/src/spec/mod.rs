@@ -13,7 +13,7 @@ mod text;
 mod unit;
 
 pub(crate) use self::annotations::{HOOK, OPTIONS, Order, Phase, SyncAnnotations, WAVE};
-pub(crate) use self::application::Destination;
+pub(crate) use self::application::{ApplicationSpec, Destination};
 pub(crate) use self::generator::{
     ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator, PathPattern,
 };

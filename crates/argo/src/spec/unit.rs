@@ -15,7 +15,7 @@ pub(crate) struct UnitSpec {
 impl UnitSpec {
     pub(crate) fn parse(unit: &Object) -> Self {
         let set = (unit.kind() == "ApplicationSet").then(|| SetSpec::parse(&unit["spec"]));
-        Self { application: ApplicationSpec::parse(&unit["spec"]), set }
+        Self { application: ApplicationSpec::of(unit), set }
     }
 
     /// The Application's own spec, or the template of those that the set generates.

@@ -84,7 +84,7 @@ fn add_given(lowered: &mut Lowered, earlier: &Sequence) {
     lowered.add("", None, [given]);
 }
 
-fn add_stage(lowered: &mut Lowered, Stage { part, instructions }: &Stage) {
+fn add_stage<'a>(lowered: &mut Lowered<'a>, Stage { part, instructions }: &'a Stage) {
     let suspended = part
         .off
         .as_ref()

@@ -1,0 +1,66 @@
+//! What Argo CD's application controller tells of an Application.
+
+use groundup_engine::live::{Blockers, Controllers, Examiner, Live};
+use groundup_manifest::{GroupKind, Object, ObjectId};
+use groundup_model::Fact;
+
+use super::rule::examine;
+use super::status::Status;
+use crate::kinds::{GROUP, is_application};
+use crate::spec::ApplicationSpec;
+
+pub(crate) struct ApplicationController;
+
+impl Controllers for ApplicationController {
+    fn name(&self) -> &'static str {
+        "Argo CD"
+    }
+
+    fn units_name(&self) -> &'static str {
+        "Applications"
+    }
+
+    fn is_own_kind(&self, kind: &GroupKind) -> bool {
+        kind.group == GROUP && ["AppProject", "Application"].contains(&kind.kind.as_str())
+    }
+
+    fn is_unit(&self, id: &ObjectId) -> bool {
+        is_application(id)
+    }
+
+    fn is_ready<'a>(&self, _: &Live<'a>, unit: &'a Object) -> bool {
+        Status::parse(unit).is_ready()
+    }
+
+    fn was_ready(&self, unit: &Object) -> bool {
+        Status::parse(unit).was_deployed()
+    }
+
+    fn is_suspended(&self, unit: &Object) -> bool {
+        Status::parse(unit).is_idle(&ApplicationSpec::of(unit))
+    }
+
+    fn applies_elsewhere(&self, unit: &Object) -> bool {
+        let destination = ApplicationSpec::of(unit).destination;
+        let is_other =
+            |named: Option<&str>, own: &str| named.is_some_and(|named| !named.contains(own));
+        is_other(destination.server.non_empty(), "://kubernetes.default.svc")
+            || is_other(destination.name.non_empty(), "in-cluster")
+    }
+
+    fn is_past<'a>(&self, _: &Live<'a>, unit: &'a Object, wanted: &Fact, _: bool) -> bool {
+        Status::parse(unit).is_synced() && matches!(wanted, Fact::Exists(_))
+    }
+
+    fn named(&self, unit: &Object) -> Vec<ObjectId> {
+        Status::parse(unit).resources().map(|resource| resource.id).collect()
+    }
+
+    fn path<'a>(&self, unit: &'a Object) -> &'a str {
+        ApplicationSpec::source_path(unit)
+    }
+
+    fn examine<'a>(&self, examiner: &Examiner<'a>, _: &'a Object, placed: &Object) -> Blockers {
+        examine(examiner, placed)
+    }
+}
