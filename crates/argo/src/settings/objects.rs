@@ -24,7 +24,8 @@ pub(crate) fn of_built<'o>(objects: impl IntoIterator<Item = &'o Object>) -> Set
             read_node(&mut own, object.at("spec.template.spec.containers"), 0);
         }
         // Every installation names the list of namespaces, and mostly leaves it empty.
-        own.any_namespace = object["data"]["application.namespaces"].non_empty().is_some();
+        own.any_namespace = object.kind() == "ArgoCD"
+            || object["data"]["application.namespaces"].non_empty().is_some();
         // A generator's Lua file is no manifest, so the check is placed with its ConfigMap.
         for script in &mut own.scripts {
             if !script.origin.file().is_some_and(path::is_yaml) {
