@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use groundup_flux::AuditStatus;
 use groundup_manifest::to_yaml;
 use groundup_model::Severity;
-use groundup_repo::Failure;
+use groundup_repo::{Failure, Options};
 use groundup_report::printable;
 
 use crate::checkout;
@@ -91,7 +91,10 @@ struct CannotDraft {
 pub(crate) fn draft(chart: &Path, cache: &Path) -> Status {
     let tree = groundup_fetch::read_folder(chart, "")
         .map_err(|cause| Failure::Unreadable { path: chart.into(), cause })?;
-    let draft = groundup_helm::draft_entry(&groundup_repo::helm(cache), &tree);
+    let draft = groundup_helm::draft_entry(
+        &Options { cache: cache.into(), ..Options::default() }.helm(),
+        &tree,
+    );
     print(&draft.map_err(|cause| CannotDraft { chart: chart.into(), cause })?)?;
     Ok(0)
 }

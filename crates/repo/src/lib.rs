@@ -22,4 +22,4 @@ pub use crate::failure::Failure;
 pub use crate::options::{Choices, Options, Progress};
 pub use crate::plan_name::PlanName;
 pub use crate::remote::{Lookup, Remotes};
-pub use crate::repository::{Overlay, Repository, helm, read_tree, with_api_version};
+pub use crate::repository::{Overlay, Repository, read_tree, with_api_version};

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use groundup_helm::Helm;
+
 /// What the command line can say. It wins over `groundup.toml`.
 #[derive(Default)]
 pub struct Options {
@@ -19,10 +21,19 @@ pub struct Options {
     pub plan: Choices,
     /// The program that evaluates Nickel when it is started as `groundup_nickel::WORKER` says.
     pub program: PathBuf,
+    /// The `helm` program, unless it is the one on `PATH`.
+    pub helm: Option<PathBuf>,
     /// The folder of fetched things and rendered charts.
     pub cache: PathBuf,
     /// If set, what is not at hand is fetched, and this is told of each thing as it starts.
     pub fetch: Option<Progress>,
+}
+
+impl Options {
+    /// The `helm` program, with its renders kept in the cache.
+    pub fn helm(&self) -> Helm {
+        Helm::new(self.helm.clone().unwrap_or_else(|| "helm".into()), self.cache.join("renders"))
+    }
 }
 
 /// Receives one line of progress.

@@ -145,7 +145,7 @@ impl Repository {
 
     /// The `helm` program.
     pub fn helm(&self) -> &Helm {
-        self.helm.get_or_init(|| helm(&self.options.cache))
+        self.helm.get_or_init(|| self.options.helm())
     }
 
     /// The checkout's remotes, if the folder is the top of one.
@@ -175,9 +175,4 @@ pub fn with_api_version(object: Object) -> Result<Object, Error> {
 pub fn read_tree(path: &Path, named: &[&str]) -> Result<Tree, Failure> {
     groundup_fetch::read_checkout(path, named)
         .map_err(|cause| Failure::Unreadable { path: path.into(), cause })
-}
-
-/// The `helm` program, with its renders kept under `cache`.
-pub fn helm(cache: &Path) -> Helm {
-    Helm::new("helm".into(), cache.join("renders"))
 }
