@@ -4,7 +4,7 @@ use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Fact, Milestone, Need, NeedKind, Relation, Symptom};
 
-use crate::Inventory;
+use crate::inventory::Inventory;
 use crate::owner::Subject;
 
 /// That some binding grants rights to a ServiceAccount. Impersonating it needs nothing more.

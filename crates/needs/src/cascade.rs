@@ -1,10 +1,12 @@
 //! The data that would be lost with an object: its own, or that of whatever is deleted with it.
 
+use groundup_catalogue::{CRD_GROUP, CRD_KIND, Catalogue};
 use groundup_manifest::{GroupKind, Node, Object, ObjectId};
 use rustc_hash::FxHashSet;
 
-use crate::guard::is_spared_by;
-use crate::{Catalogue, Engine, crd, is_built_in};
+use crate::definition::Definition;
+use crate::guard::{Engine, is_spared_by};
+use crate::kinds::is_built_in;
 
 const FLUX_KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io";
 const FLUX_HELM: &str = "helm.toolkit.fluxcd.io";
@@ -128,7 +130,7 @@ pub fn is_volume(id: &ObjectId) -> bool {
 
 /// Whether `object` is a Namespace or a CRD, whose deletion takes all that is in it.
 pub fn is_container(object: &Object) -> bool {
-    object.is("", "Namespace") || object.is(crd::GROUP, crd::KIND)
+    object.is("", "Namespace") || object.is(CRD_GROUP, CRD_KIND)
 }
 
 /// Whether `child` is in the Namespace `parent`, or of the kind that the CRD `parent` defines.
@@ -139,7 +141,7 @@ pub fn contains(parent: &Object, child: &Object) -> bool {
 
 /// The kind that `object` defines, if it is a CRD.
 pub fn defined_kind(object: &Object) -> Option<GroupKind> {
-    crd::Definition::of(object).map(|definition| definition.kind)
+    Definition::of(object).map(|definition| definition.kind)
 }
 
 /// The engine that uninstalls what `object` installed, once `object` is deleted.

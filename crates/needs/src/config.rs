@@ -4,9 +4,9 @@ use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Absent, Doubt, Fact, Need, NeedKind, Relation, Symptom};
 
-use crate::Inventory;
+use crate::inventory::Inventory;
 use crate::owner::Subject;
-use crate::workload::containers;
+use crate::pods::containers;
 
 /// Published in every namespace by the controller manager.
 const ROOT_CA: &str = "kube-root-ca.crt";

@@ -5,8 +5,11 @@ use groundup_model::{
     Absent, Addendum, Doubt, Fact, Link, Need, NeedKind, Relation, Statement, Term, Unmet,
 };
 
+use crate::inventory::Inventory;
+use crate::kinds::is_built_in;
 use crate::owner::Subject;
-use crate::{Inventory, is_built_in, network, provided, service, workload};
+use crate::provided::provided;
+use crate::{network, pods, service};
 
 /// The rules by which an engine judges health.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,79 +25,62 @@ pub enum Judge {
     ArgoCd,
 }
 
-impl Inventory<'_> {
-    /// What a check of `id` waits for, beyond its existence. `statement` is the evidence for the check.
-    pub fn health_need(
-        &self,
-        id: &ObjectId,
-        judge: Judge,
-        statement: impl FnOnce() -> Statement,
-        origin: &Origin,
-    ) -> Option<Need> {
-        let object = self.get(id);
-        let behind = object.filter(|_| judge == Judge::ArgoCd).and_then(|it| self.behind(id, it));
-        if let Some(need) = behind {
-            let statement = statement().adding(Addendum::Through(Term::from(&need.fact)));
-            return Some(
-                Need { link: Some(Link::new(statement, origin)), ..need }.if_unmet(Unmet::Waits),
-            );
-        }
-        let ready = || {
-            Need::declared(Fact::Ready(id.clone()), statement(), origin)
-                .if_absent(Absent::Prerequisite)
-        };
-        if workload::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
-            let on_delete = object
-                .is_some_and(|it| it.at("spec.updateStrategy.type").exposed_text() == "OnDelete");
-            let passes_at_once = on_delete
-                && match judge {
-                    Judge::Helm3 => true,
-                    Judge::ArgoCd => id.kind == "DaemonSet",
-                    _ => id.kind == "StatefulSet",
-                };
-            return (!passes_at_once).then(ready);
-        }
-        if judge == Judge::Helm3 || (judge != Judge::Kstatus && id.is("", "Service")) {
-            return object.is_some_and(network::wants_an_address).then(ready);
-        }
-        let reaction = self.products_of(id)?;
-        match (judge, reaction.operator) {
-            (Judge::Expression, _) => Some(ready()),
-            (Judge::ArgoCd, _) if is_built_in(&id.group) => None,
-            (Judge::ArgoCd, _) => {
-                let known = reaction.reports_ready || self.reaction_to(id)?.wants.is_empty();
-                Some(ready().doubted((!known).then_some(Doubt::EarlyHealth)))
-            }
-            _ if !reaction.reports_ready => None,
-            // With no controller to write a status, kstatus finds nothing wrong.
-            (_, Some(operator)) => Some(ready().once(provided(&operator))),
-            (_, None) => Some(ready()),
-        }
+/// What a check of `id` waits for, beyond its existence. `statement` is the evidence for the check.
+pub(crate) fn need(
+    inventory: &Inventory,
+    id: &ObjectId,
+    judge: Judge,
+    statement: impl FnOnce() -> Statement,
+    origin: &Origin,
+) -> Option<Need> {
+    let object = inventory.get(id);
+    let behind =
+        object.filter(|_| judge == Judge::ArgoCd).and_then(|it| status_writer(inventory, id, it));
+    if let Some(need) = behind {
+        let statement = statement().adding(Addendum::Through(Term::from(&need.fact)));
+        return Some(
+            Need { link: Some(Link::new(statement, origin)), ..need }.if_unmet(Unmet::Waits),
+        );
     }
+    let ready = || {
+        Need::declared(Fact::Ready(id.clone()), statement(), origin).if_absent(Absent::Prerequisite)
+    };
+    if pods::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
+        let on_delete =
+            object.is_some_and(|it| it.at("spec.updateStrategy.type").exposed_text() == "OnDelete");
+        let passes_at_once = on_delete
+            && match judge {
+                Judge::Helm3 => true,
+                Judge::ArgoCd => id.kind == "DaemonSet",
+                _ => id.kind == "StatefulSet",
+            };
+        return (!passes_at_once).then(ready);
+    }
+    if judge == Judge::Helm3 || (judge != Judge::Kstatus && id.is("", "Service")) {
+        return object.is_some_and(network::wants_an_address).then(ready);
+    }
+    let reaction = inventory.products_of(id)?;
+    match (judge, reaction.operator) {
+        (Judge::Expression, _) => Some(ready()),
+        (Judge::ArgoCd, _) if is_built_in(&id.group) => None,
+        (Judge::ArgoCd, _) => {
+            let known = reaction.reports_ready || inventory.reaction_to(id)?.wants.is_empty();
+            Some(ready().doubted((!known).then_some(Doubt::EarlyHealth)))
+        }
+        _ if !reaction.reports_ready => None,
+        // With no controller to write a status, kstatus finds nothing wrong.
+        (_, Some(operator)) => Some(ready().once(provided(&operator))),
+        (_, None) => Some(ready()),
+    }
+}
 
-    /// What writes the status of an Ingress or an APIService.
-    fn behind(&self, id: &ObjectId, object: &Object) -> Option<Need> {
-        if id.is("networking.k8s.io", "Ingress") {
-            return network::controller(self, id, object);
-        }
-        let backend = object.at("spec.service");
-        let name = backend["name"].non_empty().filter(|_| id.kind == "APIService")?;
-        let answers =
-            service::answers(ObjectId::new("", "Service", backend["namespace"].text(), name));
-        Some(Subject::of(id).needs(NeedKind::Service, Relation::ServedBy, answers, &backend.origin))
+/// What writes the status of an Ingress or an APIService.
+fn status_writer(inventory: &Inventory, id: &ObjectId, object: &Object) -> Option<Need> {
+    if id.is("networking.k8s.io", "Ingress") {
+        return network::controller(inventory, id, object);
     }
-
-    /// Whether the operator of `id` is known to report a `Ready` condition.
-    pub fn reports_ready(&self, id: &ObjectId) -> bool {
-        self.products_of(id).is_some_and(|reaction| reaction.reports_ready)
-    }
-
-    /// That `id` is ready, or that it exists if nothing is known of its readiness.
-    pub(crate) fn readiness(&self, id: ObjectId) -> Fact {
-        if workload::runs_pods(&id) || self.products_of(&id).is_some() {
-            Fact::Ready(id)
-        } else {
-            Fact::Exists(id)
-        }
-    }
+    let backend = object.at("spec.service");
+    let name = backend["name"].non_empty().filter(|_| id.kind == "APIService")?;
+    let answers = service::answers(ObjectId::new("", "Service", backend["namespace"].text(), name));
+    Some(Subject::of(id).needs(NeedKind::Service, Relation::ServedBy, answers, &backend.origin))
 }

@@ -3,8 +3,9 @@
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Doubt, Fact, Need, NeedKind, Relation, Unmet};
 
+use crate::inventory::Inventory;
 use crate::owner::Subject;
-use crate::{Inventory, service};
+use crate::service;
 
 /// A word of a command, and the argument that holds it.
 type Word<'a> = (&'a str, &'a Node);

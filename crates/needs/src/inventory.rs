@@ -1,36 +1,20 @@
 //! All the objects of one cluster, indexed for inference.
 
+use groundup_catalogue::{CRD_GROUP, CRD_KIND, Catalogue, Extent, Reaction};
 use groundup_manifest::secret::expose;
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, SmolStr};
-use groundup_model::{Fact, Need, Step, Yield};
+use groundup_model::{Api, Fact};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::catalogue::{Extent, Reaction};
-use crate::owner::Subject;
-use crate::webhook::Webhook;
-use crate::{
-    Catalogue, Homes, Level, Owner, crd, kinds, namespace, network, operator, service, storage,
-};
-use crate::{admission, pod_security, webhook, workload};
+use crate::definition::Definition;
+use crate::platform::Platform;
+use crate::provided::provided;
+use crate::webhook_configuration::Webhook;
+use crate::{kinds, pods};
 
 /// An operator's products may be another's resources. Real chains are shorter than this.
 pub(crate) const MAX_GENERATIONS: usize = 4;
-
-/// What is true of the cluster before anything is applied.
-#[derive(Clone, Debug, Default)]
-pub struct Platform {
-    /// API groups that are served from the start, beside those of Kubernetes.
-    pub groups: Vec<String>,
-    /// Those of them whose kinds are all namespaced.
-    pub namespaced_groups: Vec<String>,
-    /// More kinds that are known, each with whether it is cluster-scoped.
-    pub kinds: Vec<(GroupKind, bool)>,
-    /// The Pod Security level of a namespace that has no label for it.
-    pub pod_security: Level,
-    /// Where the operators that charts install run.
-    pub operators: Homes,
-}
 
 /// Every object that the repository, its charts and its operators create.
 pub struct Inventory<'a> {
@@ -71,11 +55,7 @@ impl<'a> Inventory<'a> {
         let mut inventory = Self {
             catalogue,
             webhooks: objects.iter().flat_map(Webhook::all_in).collect(),
-            hosts: objects
-                .iter()
-                .flat_map(network::declared_hosts)
-                .map(|host| host.text().into())
-                .collect(),
+            hosts: objects.iter().flat_map(declared_hosts).map(|host| host.text().into()).collect(),
             packages: Vec::new(),
             objects: Vec::new(),
             by_id: FxHashMap::default(),
@@ -85,7 +65,7 @@ impl<'a> Inventory<'a> {
             platform,
             plurals: FxHashMap::default(),
         };
-        for definition in objects.iter().filter_map(crd::Definition::of) {
+        for definition in objects.iter().filter_map(Definition::of) {
             inventory.cluster_scoped.insert(definition.kind.clone(), definition.cluster_scoped);
             inventory.plurals.insert(definition.kind, definition.plural);
         }
@@ -93,7 +73,7 @@ impl<'a> Inventory<'a> {
             inventory.by_id.entry(inventory.id(object)).or_default().push(index);
             inventory.by_kind.entry(object.group_kind()).or_default().push(index);
         }
-        for (group, kind) in workload::SERVERS {
+        for (group, kind) in pods::SERVERS {
             for &index in inventory.by_kind.get(&GroupKind::new(group, kind)).into_iter().flatten()
             {
                 inventory
@@ -106,59 +86,6 @@ impl<'a> Inventory<'a> {
         let packages =
             packages.into_iter().map(|(index, it)| (inventory.id(&objects[index]), it)).collect();
         Self { objects, packages, ..inventory }
-    }
-
-    /// What must hold for the API server to accept `object`.
-    pub fn write_needs(&self, object: &Object, owner: &Owner) -> Vec<Need> {
-        let id = self.id(object);
-        let kind = self.kind_need(object);
-        let conversion = kind.as_ref().and_then(|_| webhook::conversion_need(self, &id, object));
-        let needs = [kind, namespace::need(self, &id, object), conversion].into_iter().flatten();
-        let admission = id.is("", "Pod").then(|| {
-            let (subject, pod) = (Subject::of(&id), &object["spec"]);
-            admission::of_pod(subject, pod).chain(pod_security::of_pod(self, subject, pod, true))
-        });
-        needs
-            .chain(admission.into_iter().flatten())
-            .chain(webhook::write_needs(self, &id, object))
-            .map(|need| owner.owns(need))
-            .collect()
-    }
-
-    /// What holds once `object` has been written.
-    pub fn write_yields(&self, object: &Object, owner: &Owner) -> Vec<Yield> {
-        let id = self.id(object);
-        let link = owner.supplies(&id, object.place());
-        let mut yields = crd::yields(object, owner);
-        if storage::is_default_class(object) {
-            yields.push(Yield::shown(storage::default_class(), link.clone()));
-        }
-        yields.extend(admission::granted(object).map(|fact| Yield::shown(fact, link.clone())));
-        yields.push(Yield::shown(Fact::Exists(id), link));
-        yields
-    }
-
-    /// What the cluster goes on to do once `object` exists: pods start, claims bind, operators act.
-    /// `beside` is all that is written together with it.
-    pub fn aftermath(&self, object: &Object, owner: &Owner, beside: &[Object]) -> Vec<Step> {
-        self.aftermath_within(object, owner, beside, MAX_GENERATIONS)
-    }
-
-    pub(crate) fn aftermath_within(
-        &self,
-        object: &Object,
-        owner: &Owner,
-        beside: &[Object],
-        generations: usize,
-    ) -> Vec<Step> {
-        let id = self.id(object);
-        let mut steps = workload::steps(self, &id, object, owner, beside);
-        steps.extend(storage::steps(self, &id, object, owner));
-        steps.extend(service::steps(self, &id, object, owner).into_iter().map(Step::stood_in));
-        steps.extend(webhook::taking_effect(&id, owner));
-        steps.extend(network::steps(self, &id, object, owner).into_iter().map(Step::stood_in));
-        steps.extend(operator::steps(self, &id, object, owner, generations));
-        steps
     }
 
     /// The identity of `object` on the cluster.
@@ -228,12 +155,40 @@ impl<'a> Inventory<'a> {
 
     /// The name of the kind's resource.
     pub fn plural(&self, kind: &GroupKind) -> String {
-        self.plurals.get(kind).cloned().unwrap_or_else(|| kinds::plural(&kind.kind))
+        self.plurals.get(kind).cloned().unwrap_or_else(|| groundup_catalogue::plural(&kind.kind))
+    }
+
+    /// Whether anything ever serves `api`, at whatever version.
+    pub fn ever_serves(&self, api: &Api) -> bool {
+        let mut definitions = self.of_kind(CRD_GROUP, CRD_KIND).filter_map(Definition::of);
+        self.is_served_from_the_start(&api.group)
+            || definitions.any(|it| {
+                it.kind.group == api.group && (api.kind.is_empty() || it.kind.kind == api.kind)
+            })
+    }
+
+    /// Whether all of `group` is served before anything is applied.
+    pub fn is_served_from_the_start(&self, group: &str) -> bool {
+        kinds::is_built_in(group) || self.platform.groups.iter().any(|served| served == group)
+    }
+
+    /// Whether the operator of `id` is known to report a `Ready` condition.
+    pub fn reports_ready(&self, id: &ObjectId) -> bool {
+        self.products_of(id).is_some_and(|reaction| reaction.reports_ready)
+    }
+
+    /// That `id` is ready, or that it exists if nothing is known of its readiness.
+    pub(crate) fn readiness(&self, id: ObjectId) -> Fact {
+        if pods::runs_pods(&id) || self.products_of(&id).is_some() {
+            Fact::Ready(id)
+        } else {
+            Fact::Exists(id)
+        }
     }
 
     /// That the operator of `id` runs, if it has one.
     pub fn operator_of(&self, id: &ObjectId) -> Option<Fact> {
-        Some(crate::provided(&self.products_of(id)?.operator?))
+        Some(provided(&self.products_of(id)?.operator?))
     }
 
     /// The reaction to `id`, without its wants.

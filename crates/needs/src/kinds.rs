@@ -65,14 +65,3 @@ pub(crate) fn built_in_is_cluster_scoped(kind: &str) -> bool {
 pub(crate) fn sounds_cluster_scoped(kind: &str) -> bool {
     kind.ends_with("Class") || (kind.starts_with("Cluster") && kind != "Cluster")
 }
-
-/// The resource name that the usual generators give a kind.
-pub(crate) fn plural(kind: &str) -> String {
-    let kind = kind.to_lowercase();
-    match kind.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if kind == "endpoints" => kind,
-        _ if ["s", "x", "ch", "sh"].iter().any(|end| kind.ends_with(end)) => kind + "es",
-        _ => kind + "s",
-    }
-}

@@ -10,12 +10,14 @@
 //! [`Catalogue`].
 
 mod admission;
+mod aftermath;
 mod built_in;
 mod cascade;
-mod catalogue;
 mod config;
 mod controller;
 mod crd;
+mod definition;
+mod entry_points;
 mod guard;
 mod health;
 mod init_wait;
@@ -25,37 +27,45 @@ mod namespace;
 mod network;
 mod operator;
 mod owner;
+mod platform;
 mod pod_security;
+mod pods;
 mod preference;
 mod provided;
 mod registry;
 mod release;
+mod routes;
 mod selector;
 mod service;
 mod settle;
 mod states;
 mod storage;
-pub mod symbol;
 mod upkeep;
 mod wanted;
 mod webhook;
+mod webhook_configuration;
 mod workload;
+mod write;
+
+pub use groundup_catalogue::{
+    Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK, Remedy, defaulted, symbol,
+};
 
 pub use admission::rights;
 pub use cascade::{
     Cascade, Loss, contains, defined_kind, is_container, is_volume, own_data, owner_references,
     uninstaller,
 };
-pub use catalogue::{Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK, Remedy};
 pub use config::config_need;
 pub use controller::Evidence;
 pub use guard::{Engine, Guard};
 pub use health::Judge;
-pub use inventory::{Inventory, Platform};
+pub use inventory::Inventory;
 pub use kinds::is_built_in;
-pub use namespace::{defaulted, is_built_in_namespace, namespace_id};
+pub use namespace::{is_built_in_namespace, namespace_id};
 pub use owner::Owner;
-pub use pod_security::Level;
+pub use platform::{Level, Platform};
+pub use pods::{containers, runs_pods, template};
 pub use provided::provided;
 pub use release::{ReleasePods, release_pods};
 pub use selector::selects;
@@ -63,4 +73,3 @@ pub use service::answers;
 pub use settle::{BlindSpot, Contents, settle};
 pub use states::{built_in_group, states};
 pub use storage::{default_class, is_default_class};
-pub use workload::{containers, runs_pods, template};

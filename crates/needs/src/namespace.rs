@@ -4,7 +4,7 @@ use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Absent, Doubt, Fact, Need, NeedKind, Relation, Symptom, Term};
 
-use crate::Inventory;
+use crate::inventory::Inventory;
 
 const BUILT_IN: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
@@ -19,24 +19,13 @@ pub fn namespace_id(name: &str) -> ObjectId {
     ObjectId::new("", "Namespace", "", name)
 }
 
-/// `object`, in `namespace` unless it names another.
-pub fn defaulted(mut object: Object, namespace: &str) -> Object {
-    if object.namespace().is_empty() && !namespace.is_empty() {
-        let name = Node::string(namespace, object.place());
-        object.set(&["metadata", "namespace"], name);
-    }
-    object
-}
-
-impl Inventory<'_> {
-    /// That the namespace named by `name` exists, for `who` to go into.
-    pub fn namespace_need(&self, who: Term, name: &Node) -> Option<Need> {
-        let namespace = name.non_empty().filter(|name| !is_built_in_namespace(name))?;
-        let statement = Relation::GoesInto.between(who, namespace_id(namespace));
-        let exists = Fact::Exists(namespace_id(namespace));
-        let need = Need::inferred(NeedKind::Namespace, exists, statement, &name.origin);
-        Some(need.if_absent(Absent::Error).showing(Symptom::NamespaceNotFound(namespace.into())))
-    }
+/// That the namespace named by `name` exists, for `who` to go into.
+pub(crate) fn need_by_name(who: Term, name: &Node) -> Option<Need> {
+    let namespace = name.non_empty().filter(|name| !is_built_in_namespace(name))?;
+    let statement = Relation::GoesInto.between(who, namespace_id(namespace));
+    let exists = Fact::Exists(namespace_id(namespace));
+    let need = Need::inferred(NeedKind::Namespace, exists, statement, &name.origin);
+    Some(need.if_absent(Absent::Error).showing(Symptom::NamespaceNotFound(namespace.into())))
 }
 
 pub(crate) fn need(inventory: &Inventory, id: &ObjectId, object: &Object) -> Option<Need> {
@@ -44,8 +33,7 @@ pub(crate) fn need(inventory: &Inventory, id: &ObjectId, object: &Object) -> Opt
         return None;
     }
     let scope_unknown = inventory.is_cluster_scoped(&id.group_kind()).is_none();
-    let need =
-        inventory.namespace_need(Term::Short(id.clone()), object.at("metadata.namespace"))?;
+    let need = need_by_name(Term::Short(id.clone()), object.at("metadata.namespace"))?;
     Some(need.doubted(scope_unknown.then_some(Doubt::UnknownScope)))
 }
 

@@ -4,30 +4,11 @@ use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Link, Need, NeedKind, Relation, Step, Term, Unmet, Yield};
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, provided, service};
-
-pub(crate) const GATEWAY_API: &str = "gateway.networking.k8s.io";
-/// The name under which catalogue entries provide addresses.
-pub(crate) const LOAD_BALANCER: &str = "load-balancer";
-
-/// The host names that an Ingress, a route or a Gateway's listeners are for.
-pub(crate) fn declared_hosts(object: &Object) -> Vec<&Node> {
-    if object.is("networking.k8s.io", "Ingress") {
-        object.at("spec.rules").items().iter().filter_map(|rule| rule.get("host")).collect()
-    } else if object.group() == GATEWAY_API {
-        let listeners =
-            object.at("spec.listeners").items().iter().filter_map(|it| it.get("hostname"));
-        object
-            .at("spec.hostnames")
-            .items()
-            .iter()
-            .chain(listeners.filter(|it| !it.text().starts_with('*')))
-            .collect()
-    } else {
-        Vec::new()
-    }
-}
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::provided::{LOAD_BALANCER, provided};
+use crate::routes::{GATEWAY_API, declared_hosts};
+use crate::service;
 
 pub(crate) fn wants_an_address(object: &Object) -> bool {
     object.is("", "Service")

@@ -3,20 +3,27 @@
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{Api, Doubt, Fact, NeedKind, Relation, Step, Supply, Term, Unmet};
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, provided, storage, wanted};
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::provided::{self, provided};
+use crate::{crd, storage, wanted, write};
 
-/// An operator acts on `object`, and so on with what it makes, for `generations`.
-pub(crate) fn steps(
+/// What an operator does with one resource.
+pub(crate) struct Reconciliation {
+    pub steps: Vec<Step>,
+    /// The objects that it creates, and the operator as their owner.
+    pub products: Vec<Object>,
+    pub maker: Owner,
+}
+
+/// What the operator of `object` does, if it has one.
+pub(crate) fn reconcile(
     inventory: &Inventory,
     id: &ObjectId,
     object: &Object,
     owner: &Owner,
-    generations: usize,
-) -> Vec<Step> {
-    let Some(reaction) = inventory.reaction(object).filter(|_| generations > 0) else {
-        return Vec::new();
-    };
+) -> Option<Reconciliation> {
+    let reaction = inventory.reaction(object)?;
     let undecided = reaction.undecided.then_some(Doubt::UnknownValue);
     let maker = Owner {
         provenance: Supply::Produced.by(id),
@@ -35,7 +42,7 @@ pub(crate) fn steps(
     };
     let kinds = reaction.objects.iter().filter(|made| !is_its_own(made)).filter_map(|made| {
         let statement = Relation::OperatorCreates.between(id, Term::Name(made.kind().into()));
-        inventory.api_need(Api::of(made), statement, &made["kind"].origin)
+        crd::api_need(inventory, Api::of(made), statement, &made["kind"].origin)
     });
     let needs = wanted::needs(inventory, Subject::of(id), &reaction.wants);
     let exists = Fact::Exists(id.clone());
@@ -45,9 +52,7 @@ pub(crate) fn steps(
         .needing(operator.into_iter().chain(needs).chain(kinds).map(|need| maker.owns(need)))
         .yielding([Fact::Ready(id.clone())])
         .yielding(provided::yields(&reaction.provides, &maker, object.place()))
-        .yielding(reaction.objects.iter().flat_map(|made| inventory.write_yields(made, &maker)));
-    let made = reaction.objects.iter();
-    let onward =
-        made.flat_map(|made| inventory.aftermath_within(made, &maker, &[], generations - 1));
-    [act.promptly()].into_iter().chain(consumption).map(Step::stood_in).chain(onward).collect()
+        .yielding(reaction.objects.iter().flat_map(|made| write::yields(inventory, made, &maker)));
+    let steps = [act.promptly()].into_iter().chain(consumption).map(Step::stood_in).collect();
+    Some(Reconciliation { steps, products: reaction.objects, maker })
 }

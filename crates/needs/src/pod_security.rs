@@ -1,15 +1,17 @@
 //! `admission`: a namespace's Pod Security level must admit its pods.
 
-use groundup_manifest::secret::{expose, same};
+use groundup_catalogue::symbol;
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Origin};
 use groundup_model::{
     Absent, Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Symptom, Violation,
 };
-use serde::Deserialize;
 
+use crate::inventory::Inventory;
+use crate::namespace::namespace_id;
 use crate::owner::Subject;
-use crate::workload::containers;
-use crate::{Inventory, namespace_id, symbol};
+use crate::platform::Level;
+use crate::pods::containers;
 
 const ENFORCE: &str = "pod-security.kubernetes.io/enforce";
 
@@ -28,37 +30,6 @@ const BASELINE_CAPABILITIES: &[&str] = &[
     "SETUID",
     "SYS_CHROOT",
 ];
-
-/// A Pod Security level, from the laxest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// Anything goes.
-    #[default]
-    Privileged,
-    /// Nothing of the host.
-    Baseline,
-    /// Nothing of the host, and no root.
-    Restricted,
-}
-
-impl Level {
-    pub(crate) fn parse(name: &str) -> Self {
-        match &*expose(name) {
-            "baseline" => Self::Baseline,
-            "restricted" => Self::Restricted,
-            _ => Self::Privileged,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Privileged => "privileged",
-            Self::Baseline => "baseline",
-            Self::Restricted => "restricted",
-        }
-    }
-}
 
 /// A need that nothing can supply, if the namespace refuses `pod`. A fragment of a pod can show
 /// that it uses the host, but not that it lacks what `restricted` asks for.

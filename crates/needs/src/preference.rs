@@ -4,73 +4,77 @@ use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Need, NeedKind, Relation};
 
+use crate::inventory::Inventory;
 use crate::owner::Subject;
-use crate::{Inventory, admission, service, webhook, workload};
+use crate::webhook_configuration::WEBHOOK_GROUP;
+use crate::{admission, pods, service};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 
-impl Inventory<'_> {
-    /// The objects that are best written before `object`.
-    pub fn write_preferences(&self, object: &Object) -> Vec<Need> {
-        let id = self.id(object);
-        let prefer = |kind, relation, earlier: ObjectId, at: &Node| {
-            let origin = at.origin.or(object.place());
-            Subject::of(&id).needs(kind, relation, Fact::Exists(self.canonical(earlier)), origin)
-        };
-        let beside =
-            |group, kind, name: &Node| ObjectId::new(group, kind, &id.namespace, name.text());
-        let mut needs = Vec::new();
+/// The objects that are best written before `object`.
+pub(crate) fn needs(inventory: &Inventory, object: &Object) -> Vec<Need> {
+    let id = inventory.id(object);
+    let prefer = |kind, relation, earlier: ObjectId, at: &Node| {
+        let origin = at.origin.or(object.place());
+        Subject::of(&id).needs(kind, relation, Fact::Exists(inventory.canonical(earlier)), origin)
+    };
+    let beside = |group, kind, name: &Node| ObjectId::new(group, kind, &id.namespace, name.text());
+    let mut needs = Vec::new();
 
-        // Only those who may bind any role can bind one that does not exist yet.
-        if let Some(role) = object.get("roleRef").filter(|_| id.group == RBAC) {
-            let granted = beside(RBAC, role["kind"].text(), &role["name"]);
-            needs.push(prefer(NeedKind::Admission, Relation::Grants, granted, role));
-        }
-        // The token of an account that does not exist is deleted.
-        let account = object.at("metadata.annotations").get("kubernetes.io/service-account.name");
-        if let Some(account) = account.filter(|_| id.is("", "Secret")) {
-            let owner = beside("", "ServiceAccount", account);
-            needs.push(prefer(NeedKind::Admission, Relation::TokenOf, owner, account));
-        }
-        if workload::runs_pods(&id) {
-            let account = workload::template(object).at("spec.serviceAccountName");
-            for binding in
-                admission::bindings(self, &id.namespace, account.non_empty().unwrap_or("default"))
-                    .map(Object::id)
-            {
-                needs.push(prefer(NeedKind::Admission, Relation::GetsRightsFrom, binding, account));
-            }
-            // Limits apply only to the pods that come after them.
-            for limits in self.in_namespace(&id.namespace, &["LimitRange", "ResourceQuota"]) {
-                needs.push(prefer(NeedKind::Admission, Relation::LimitedBy, limits, object));
-            }
-        }
-        for backend in backends(object) {
-            let (namespace, name) = (backend["namespace"].text(), backend["name"].text());
-            let service = ObjectId::new("", "Service", namespace, name);
-            let servers = self.get(&service).into_iter().flat_map(|it| service::servers(self, it));
-            for server in servers.map(Object::id).chain([service.clone()]) {
-                needs.push(prefer(NeedKind::Webhook, Relation::Calls, server, backend));
-            }
-            // A backend may read its settings through the API, and then admit changes to them.
-            let settings = self.in_namespace(namespace, &["ConfigMap", "Secret"]);
-            for setting in settings.filter(|_| id.group == webhook::GROUP) {
-                needs.push(prefer(NeedKind::Webhook, Relation::BackendMayRead, setting, backend));
-            }
-        }
-        needs
+    // Only those who may bind any role can bind one that does not exist yet.
+    if let Some(role) = object.get("roleRef").filter(|_| id.group == RBAC) {
+        let granted = beside(RBAC, role["kind"].text(), &role["name"]);
+        needs.push(prefer(NeedKind::Admission, Relation::Grants, granted, role));
     }
+    // The token of an account that does not exist is deleted.
+    let account = object.at("metadata.annotations").get("kubernetes.io/service-account.name");
+    if let Some(account) = account.filter(|_| id.is("", "Secret")) {
+        let owner = beside("", "ServiceAccount", account);
+        needs.push(prefer(NeedKind::Admission, Relation::TokenOf, owner, account));
+    }
+    if pods::runs_pods(&id) {
+        let account = pods::template(object).at("spec.serviceAccountName");
+        for binding in
+            admission::bindings(inventory, &id.namespace, account.non_empty().unwrap_or("default"))
+                .map(Object::id)
+        {
+            needs.push(prefer(NeedKind::Admission, Relation::GetsRightsFrom, binding, account));
+        }
+        // Limits apply only to the pods that come after them.
+        for limits in in_namespace(inventory, &id.namespace, &["LimitRange", "ResourceQuota"]) {
+            needs.push(prefer(NeedKind::Admission, Relation::LimitedBy, limits, object));
+        }
+    }
+    for backend in backends(object) {
+        let (namespace, name) = (backend["namespace"].text(), backend["name"].text());
+        let service = ObjectId::new("", "Service", namespace, name);
+        let servers =
+            inventory.get(&service).into_iter().flat_map(|it| service::servers(inventory, it));
+        for server in servers.map(Object::id).chain([service.clone()]) {
+            needs.push(prefer(NeedKind::Webhook, Relation::Calls, server, backend));
+        }
+        // A backend may read its settings through the API, and then admit changes to them.
+        let settings = in_namespace(inventory, namespace, &["ConfigMap", "Secret"]);
+        for setting in settings.filter(|_| id.group == WEBHOOK_GROUP) {
+            needs.push(prefer(NeedKind::Webhook, Relation::BackendMayRead, setting, backend));
+        }
+    }
+    needs
+}
 
-    fn in_namespace(&self, namespace: &str, kinds: &[&str]) -> impl Iterator<Item = ObjectId> {
-        let objects = kinds.iter().flat_map(|kind| self.of_kind("", kind));
-        objects.filter(move |it| same(it.namespace(), namespace)).map(Object::id)
-    }
+fn in_namespace(
+    inventory: &Inventory,
+    namespace: &str,
+    kinds: &[&str],
+) -> impl Iterator<Item = ObjectId> {
+    let objects = kinds.iter().flat_map(|kind| inventory.of_kind("", kind));
+    objects.filter(move |it| same(it.namespace(), namespace)).map(Object::id)
 }
 
 /// The Services that the API server calls once `object` is registered.
 fn backends(object: &Object) -> Vec<&Node> {
     match object.group() {
-        webhook::GROUP => {
+        WEBHOOK_GROUP => {
             let webhooks = object["webhooks"].items().iter();
             webhooks.filter_map(|it| it["clientConfig"].get("service")).collect()
         }

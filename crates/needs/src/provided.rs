@@ -1,14 +1,18 @@
 //! Names for what is running, as catalogue entries provide and need them.
 
-use groundup_manifest::Origin;
+use groundup_manifest::secret::expose;
+use groundup_manifest::{Origin, path};
 use groundup_model::{Fact, Provision, Yield};
 
-use crate::{Owner, network};
+use crate::owner::Owner;
+
+/// The name under which catalogue entries provide addresses.
+pub(crate) const LOAD_BALANCER: &str = "load-balancer";
 
 /// That a name which catalogue entries provide holds.
 pub fn provided(name: &str) -> Fact {
     Fact::Provided(match name {
-        network::LOAD_BALANCER => Provision::LoadBalancerAddress,
+        LOAD_BALANCER => Provision::LoadBalancerAddress,
         name => Provision::Controller(name.into()),
     })
 }
@@ -16,4 +20,11 @@ pub fn provided(name: &str) -> Fact {
 pub(crate) fn yields(names: &[String], owner: &Owner, origin: &Origin) -> Vec<Yield> {
     let facts = names.iter().map(|name| provided(name));
     facts.map(|fact| Yield::shown(fact.clone(), owner.supplies(fact, origin))).collect()
+}
+
+/// Whether a workload of that name is usually the controller that provides `controller`.
+pub(crate) fn is_named_as(controller: &str, workload: &str) -> bool {
+    let workload = expose(workload);
+    let ending = workload.strip_prefix(path::file_name(controller));
+    matches!(ending, Some("" | "-controller" | "-operator" | "-provisioner"))
 }

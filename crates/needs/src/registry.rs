@@ -1,11 +1,11 @@
 //! `registry`: images from a host that the cluster itself serves.
 
-use groundup_manifest::Node;
-use groundup_manifest::secret;
+use groundup_manifest::{Node, secret};
 use groundup_model::{Need, NeedKind, Relation, Symptom};
 
+use crate::inventory::Inventory;
 use crate::owner::Subject;
-use crate::{Inventory, service};
+use crate::service;
 
 pub(crate) fn of_image(inventory: &Inventory, subject: Subject, image: &Node) -> Option<Need> {
     // Without a dot, the first part of an image's name is a user of the default registry.

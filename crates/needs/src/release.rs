@@ -1,10 +1,12 @@
 //! The pods of a chart's release, and what they bring about.
 
+use groundup_catalogue::Outline;
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Doubt, Fact, Milestone, Need, Step, Yield};
 
-use crate::owner::Subject;
-use crate::{Inventory, Outline, Owner, provided, service, storage, wanted, webhook, workload};
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::{aftermath, pods, provided, service, storage, wanted, webhook, write};
 
 /// That all the pods of a release are ready.
 pub fn release_pods(release: &ObjectId) -> Fact {
@@ -33,7 +35,7 @@ impl ReleasePods<'_> {
         let Self { outline, owner, .. } = *self;
         let ids = outline.objects.iter().map(|object| inventory.id(object));
         let workloads: Vec<ObjectId> =
-            ids.filter(|id| workload::runs_pods(id) && id.kind != "Job").collect();
+            ids.filter(|id| pods::runs_pods(id) && id.kind != "Job").collect();
         let needs = self.needs(inventory, !workloads.is_empty());
         let mut steps = Vec::from_iter(storage::consumption(&needs, self.created.clone(), owner));
 
@@ -81,7 +83,7 @@ impl ReleasePods<'_> {
 
     fn made(&self, inventory: &Inventory, objects: &[&Object]) -> Vec<Yield> {
         let doubt = self.outline.network.then_some(Doubt::PreinstalledNetwork);
-        let yields = objects.iter().flat_map(|made| inventory.write_yields(made, self.owner));
+        let yields = objects.iter().flat_map(|made| write::yields(inventory, made, self.owner));
         yields
             .map(|made| Yield { link: made.link.map(|link| link.doubted(doubt.clone())), ..made })
             .collect()
@@ -89,7 +91,7 @@ impl ReleasePods<'_> {
 
     /// The Services of an outline have no selectors: all the pods stand behind each.
     fn aftermath(&self, inventory: &Inventory, object: &Object, has_workloads: bool) -> Vec<Step> {
-        let mut steps = inventory.aftermath(object, self.owner, &self.outline.objects);
+        let mut steps = aftermath::steps(inventory, object, self.owner, &self.outline.objects);
         if object.is("", "Service") && object.at("spec.selector").is_null() && !has_workloads {
             let (id, pods) = (object.id(), release_pods(self.release));
             let answers = service::answers(id.clone());

@@ -2,12 +2,11 @@
 
 use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{
-    Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Step, Term, Unmet, Yield,
-};
+use groundup_model::{Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Step, Term, Yield};
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, selector, workload};
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::{pods, selector};
 
 /// That a request to the Service is answered.
 pub fn answers(service: ObjectId) -> Fact {
@@ -46,7 +45,7 @@ pub(crate) fn servers<'a>(
     let selector = service.at("spec.selector");
     inventory.servers_in(service.namespace()).filter(|server| {
         selector.entries().next().is_some()
-            && selector::has_all(selector, workload::template(server).at("metadata.labels"))
+            && selector::has_all(selector, pods::template(server).at("metadata.labels"))
     })
 }
 
@@ -55,20 +54,6 @@ pub(crate) fn served_by(service: &ObjectId, pods: Fact, origin: &Origin, owner: 
     let link = Link::new(Relation::ServedBy.between(service, &pods), origin);
     let step = Step::of(owner.unit).after(Fact::Exists(service.clone())).after(pods);
     step.yielding([Yield::shown(answers(service.clone()), link)]).promptly()
-}
-
-impl Inventory<'_> {
-    /// That `address` answers, if it is one that the cluster itself serves.
-    pub fn address_need(
-        &self,
-        caller: &ObjectId,
-        relation: Relation,
-        address: &str,
-        origin: &Origin,
-    ) -> Option<Need> {
-        let need = address_need(self, Subject::of(caller), relation, address, origin)?;
-        Some(need.if_unmet(Unmet::Waits))
-    }
 }
 
 pub(crate) fn address_need(

@@ -8,8 +8,9 @@ use groundup_model::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, provided};
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::provided::provided;
 
 const GROUP: &str = "storage.k8s.io";
 const CLAIM: &str = "PersistentVolumeClaim";

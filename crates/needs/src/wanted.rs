@@ -1,13 +1,15 @@
 //! From the needs that catalogue entries state to those of the model.
 
+use groundup_catalogue::{Want, WantKind};
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Absent, Api, Fact, Need, NeedKind, Relation, Symptom, Unmet};
 
-use crate::catalogue::{Want, WantKind};
+use crate::config::config_need;
+use crate::inventory::Inventory;
 use crate::owner::Subject;
-use crate::{
-    Inventory, admission, config_need, network, pod_security, provided, service, storage, workload,
-};
+use crate::provided::{LOAD_BALANCER, provided};
+use crate::routes::GATEWAY_API;
+use crate::{admission, crd, pod_security, service, storage, workload};
 
 pub(crate) fn needs(inventory: &Inventory, subject: Subject, wants: &[Want]) -> Vec<Need> {
     let needs = |want: &Want| {
@@ -46,17 +48,14 @@ fn needs_of(inventory: &Inventory, subject: Subject, kind: WantKind, value: &Nod
         WantKind::Api => {
             let api = Api::parse(value.text());
             let statement = Relation::OperatorUses.between(subject.id, &api);
-            inventory.api_need(api, statement, origin)
+            crd::api_need(inventory, api, statement, origin)
         }
         WantKind::Address => {
             service::address_need(inventory, subject, Relation::ConnectsTo, value.text(), origin)
         }
         WantKind::Provided => {
-            let kind = if value.text() == network::LOAD_BALANCER {
-                NeedKind::Network
-            } else {
-                NeedKind::Other
-            };
+            let kind =
+                if value.text() == LOAD_BALANCER { NeedKind::Network } else { NeedKind::Other };
             Some(
                 subject
                     .needs(kind, Relation::Needs, provided(value.text()), origin)
@@ -83,7 +82,7 @@ fn reference(
         namespace,
         name.non_empty()?,
     ));
-    let kind = if group == network::GATEWAY_API { NeedKind::Network } else { NeedKind::Other };
+    let kind = if group == GATEWAY_API { NeedKind::Network } else { NeedKind::Other };
     let fact = if ready { inventory.readiness(id) } else { Fact::Exists(id) };
     Some(
         subject.needs(kind, Relation::RefersTo, fact, &name.origin).if_absent(Absent::Prerequisite),

@@ -1,22 +1,16 @@
 //! `webhook`: a registered webhook whose backend is down refuses writes, and an injector that comes
 //! late misses pods.
 
-use groundup_manifest::secret::same;
+use groundup_catalogue::{CRD_GROUP, CRD_KIND};
 use groundup_manifest::{GroupKind, Node, Object, ObjectId, Origin};
 use groundup_model::{
     Absent, Doubt, Fact, Milestone, Need, NeedKind, Relation, Step, Symptom, Term, Unmet,
 };
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, crd, namespace, selector, service};
-
-pub(crate) const GROUP: &str = "admissionregistration.k8s.io";
-
-/// One entry of a webhook configuration.
-pub(crate) struct Webhook {
-    configuration: ObjectId,
-    spec: Node,
-}
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::webhook_configuration::{WEBHOOK_GROUP, Webhook, lists};
+use crate::{namespace, selector, service};
 
 /// A creation, as a webhook's rules see it.
 struct Request<'a> {
@@ -30,20 +24,6 @@ struct Request<'a> {
 }
 
 impl Webhook {
-    pub(crate) fn all_in(object: &Object) -> Vec<Self> {
-        if object.group() != GROUP {
-            return Vec::new();
-        }
-        let configuration = object.group_kind().named("", object.name());
-        let webhooks = object["webhooks"].items().iter().cloned();
-        webhooks.map(|spec| Self { configuration: configuration.clone(), spec }).collect()
-    }
-
-    pub(crate) fn mutates_pods(&self) -> bool {
-        self.configuration.kind.starts_with("Mutating")
-            && self.spec["rules"].items().iter().any(|rule| lists(&rule["resources"], "pods"))
-    }
-
     fn covers(&self, inventory: &Inventory, request: &Request) -> bool {
         let any_version = self.spec["matchPolicy"].exposed_text() != "Exact";
         let other_scope = if request.cluster_scoped { "Namespaced" } else { "Cluster" };
@@ -63,7 +43,7 @@ impl Webhook {
 
     fn is_among(&self, objects: &[Object]) -> bool {
         objects.iter().any(|it| {
-            it.is(GROUP, &self.configuration.kind) && it.name() == self.configuration.name
+            it.is(WEBHOOK_GROUP, &self.configuration.kind) && it.name() == self.configuration.name
         })
     }
 
@@ -131,7 +111,7 @@ impl Webhook {
 
 pub(crate) fn write_needs(inventory: &Inventory, id: &ObjectId, object: &Object) -> Vec<Need> {
     // The API server exempts the configurations themselves, so that they can be removed.
-    if inventory.webhooks.is_empty() || id.group == GROUP {
+    if inventory.webhooks.is_empty() || id.group == WEBHOOK_GROUP {
         return Vec::new();
     }
     let request = Request {
@@ -162,7 +142,7 @@ pub(crate) fn conversion_need(
     object: &Object,
 ) -> Option<Need> {
     let name = format!("{}.{}", inventory.plural(&id.group_kind()), id.group);
-    let crd = inventory.get(&ObjectId::new(crd::GROUP, crd::KIND, "", &name))?;
+    let crd = inventory.get(&ObjectId::new(CRD_GROUP, CRD_KIND, "", &name))?;
     let backend = crd.at("spec.conversion.webhook.clientConfig.service");
     let service =
         ObjectId::new("", "Service", backend["namespace"].text(), backend["name"].non_empty()?);
@@ -187,7 +167,7 @@ pub(crate) fn conversion_need(
 /// written with it race for that moment.
 pub(crate) fn taking_effect(id: &ObjectId, owner: &Owner) -> Option<Step> {
     let step = || Step::of(owner.unit).after(Fact::Exists(id.clone())).yielding([in_effect(id)]);
-    (id.group == GROUP).then(step)
+    (id.group == WEBHOOK_GROUP).then(step)
 }
 
 fn in_effect(configuration: &ObjectId) -> Fact {
@@ -239,8 +219,4 @@ fn covering_pods<'a>(
         cluster_scoped: false,
     };
     inventory.webhooks.iter().filter(move |webhook| webhook.covers(inventory, &request))
-}
-
-fn lists(list: &Node, wanted: &str) -> bool {
-    list.items().iter().any(|item| [wanted, "*", "*/*"].iter().any(|it| same(item.text(), it)))
 }

@@ -1,11 +1,11 @@
 //! What the parts that were not read may supply.
 
+use groundup_catalogue::shares_a_word;
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Fact, Milestone, Term, UnitId};
 
-use super::names::shares_a_word;
-use super::object_of;
+use super::facts::object_of;
 use crate::storage;
 
 /// A part of the repository whose objects are not all known.

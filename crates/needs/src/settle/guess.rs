@@ -1,5 +1,6 @@
 //! Suppliers that are known only by their names. What rests on one is never an error.
 
+use groundup_catalogue::{CRD_KIND, shares_a_word};
 use groundup_manifest::secret::same;
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{
@@ -8,9 +9,12 @@ use groundup_model::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{is_named_as, shares_a_word};
-use super::{BlindSpot, Contents, unsupplied};
-use crate::{Inventory, crd, release_pods, workload};
+use super::blind::{BlindSpot, Contents};
+use super::facts::unsupplied;
+use crate::inventory::Inventory;
+use crate::pods;
+use crate::provided::is_named_as;
+use crate::release::release_pods;
 
 /// That a fact holds together with another, or from the start if that is `None`, and the evidence.
 type Guess = (Option<Fact>, Link);
@@ -69,7 +73,7 @@ impl Guesser<'_> {
     fn guesses(&self, fact: &Fact, open: bool) -> Vec<Guess> {
         match fact {
             Fact::Served(api) => self.of_api(fact, api, open),
-            Fact::Exists(id) if id.kind == crd::KIND => {
+            Fact::Exists(id) if id.kind == CRD_KIND => {
                 let group = id.name.split_once('.').map_or("", |(_, group)| group);
                 self.of_api(
                     fact,
@@ -77,7 +81,7 @@ impl Guesser<'_> {
                     true,
                 )
             }
-            Fact::Exists(id) | Fact::Ready(id) if workload::runs_pods(id) => {
+            Fact::Exists(id) | Fact::Ready(id) if pods::runs_pods(id) => {
                 Vec::from_iter(self.of_workload(fact, id))
             }
             Fact::Reached(Milestone::Usable, id) if id.is("", "Service") => {

@@ -1,21 +1,20 @@
 //! The last pass over a graph: who else may supply what it wants.
 
 mod blind;
+mod excuses;
+mod facts;
 mod guess;
 mod loose;
-mod names;
 
-use groundup_manifest::secret::same;
-use groundup_manifest::{ObjectId, path};
-use groundup_model::{
-    Absent, Basis, Doubt, Fact, Graph, Link, Need, Relation, Step, Term, Undecided, UnitId,
-};
+use groundup_manifest::path;
+use groundup_model::{Absent, Basis, Doubt, Fact, Graph, Need, Step, Undecided, UnitId};
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use self::blind::{BlindSpot, Contents};
-pub(crate) use self::names::is_named_as;
-use crate::{Inventory, crd, pod_security, storage, symbol};
+use self::excuses::Excuse;
+use crate::inventory::Inventory;
+use crate::storage;
 
 /// Matches needs with wildcard yields, and doubts those that something unseen or unknown may meet.
 /// Returns what is left undecided.
@@ -30,7 +29,7 @@ pub fn settle(
     loose::spell_out(graph);
     let open = guess::add_suppliers(graph, inventory, &blind_spots);
 
-    let excuses = excuses(graph, open, inventory, &blind_spots);
+    let excuses = excuses::excuses(graph, open, inventory, &blind_spots);
     for Step { unit, needs, yields, .. } in &mut graph.steps {
         for need in needs {
             match excuses.get(&need.fact) {
@@ -50,12 +49,6 @@ pub fn settle(
     undecided
 }
 
-/// Why the lack of a supplier proves nothing.
-enum Excuse<'a> {
-    UnknownName,
-    Unread(Vec<&'a BlindSpot>),
-}
-
 /// Keeps one need for each fact and trigger: a proven one before a doubted one, and then one that blocks.
 fn drop_repeated_needs(step: &mut Step) {
     step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
@@ -64,35 +57,6 @@ fn drop_repeated_needs(step: &mut Step) {
         step.needs.iter().map(|it| seen.insert((&it.fact, &it.trigger))).collect();
     let mut is_first = is_first.into_iter();
     step.needs.retain(|_| is_first.next() == Some(true));
-}
-
-/// Why each unsupplied fact may be supplied after all. Also adds a hint for it, if there is one to give.
-fn excuses<'a>(
-    graph: &mut Graph,
-    unsupplied: Vec<Fact>,
-    inventory: &Inventory,
-    blind_spots: &'a [BlindSpot],
-) -> FxHashMap<Fact, Excuse<'a>> {
-    let offered = graph
-        .steps
-        .par_iter()
-        .flat_map_iter(|step| &step.yields)
-        .filter_map(|it| object_of(&it.fact));
-    let symbolic: Vec<ObjectId> = offered.filter(|id| is_symbolic(id)).cloned().collect();
-    let mut excuses = FxHashMap::default();
-    for fact in unsupplied {
-        if object_of(&fact)
-            .is_some_and(|id| is_symbolic(id) || symbolic.iter().any(|other| may_be(id, other)))
-        {
-            excuses.insert(fact, Excuse::UnknownName);
-            continue;
-        }
-        let hint = pod_security::hint(inventory, &fact).or_else(|| near_miss(inventory, &fact));
-        graph.hints.extend(hint.map(|hint| (fact.clone(), hint)));
-        let spots = blind_spots.iter().filter(|spot| spot.may_supply(&fact)).collect();
-        excuses.insert(fact, Excuse::Unread(spots));
-    }
-    excuses
 }
 
 fn leave_undecided(need: &mut Need) -> Option<Undecided> {
@@ -134,53 +98,4 @@ fn packages(
         blind_spots.push(BlindSpot { installer, ..spot });
     }
     undecided
-}
-
-/// The facts that some step needs and none yields, each once.
-fn unsupplied(graph: &Graph) -> Vec<Fact> {
-    let count = graph.steps.iter().map(|step| step.yields.len()).sum();
-    let mut supplied = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
-    supplied.extend(graph.steps.iter().flat_map(|step| &step.yields).map(|it| &it.fact));
-    let wanted = graph.steps.par_iter().flat_map_iter(|step| &step.needs).map(|need| &need.fact);
-    let open: Vec<&Fact> = wanted.filter(|fact| !supplied.contains(fact)).collect();
-    open.into_iter().filter(|fact| supplied.insert(fact)).cloned().collect()
-}
-
-fn object_of(fact: &Fact) -> Option<&ObjectId> {
-    let is_a_label = matches!(fact, Fact::Reached(_, id) if id.is("", "Namespace"));
-    fact.object().filter(|_| !is_a_label)
-}
-
-fn is_symbolic(id: &ObjectId) -> bool {
-    symbol::is_in(&id.name) || symbol::is_in(&id.namespace)
-}
-
-fn may_be(a: &ObjectId, b: &ObjectId) -> bool {
-    a.kind == b.kind
-        && symbol::may_equal(&a.name, &b.name)
-        && symbol::may_equal(&a.namespace, &b.namespace)
-}
-
-/// The same name in another namespace or on a sibling kind, or the same kind at other versions.
-fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
-    if let Fact::Served(api) = fact {
-        let mut crds = inventory.of_kind(crd::GROUP, crd::KIND);
-        let crd = crds.find(|it| {
-            it.at("spec.group").text() == api.group && it.at("spec.names.kind").text() == api.kind
-        })?;
-        return Some(Link::new(
-            Relation::LacksVersion(api.version.clone()).about(Term::Crd(api.kind.clone())),
-            crd.place(),
-        ));
-    }
-    // Secrets and ConfigMaps of one name are common, and unrelated.
-    let id = object_of(fact).filter(|id| !id.group.is_empty() && inventory.get(id).is_none())?;
-    let domain = |group: &str| group.split_once('.').map(|(_, domain)| domain.to_owned());
-    let sibling = |group: &str| domain(group).is_some_and(|it| Some(it) == domain(&id.group));
-    let mut namesakes = inventory.objects().iter().filter(|it| same(it.name(), &id.name));
-    let found = (namesakes.clone().find(|it| it.is(&id.group, &id.kind))).or_else(|| {
-        namesakes.find(|it| same(it.namespace(), &id.namespace) && sibling(it.group()))
-    })?;
-    let origin = found.at("metadata.namespace").origin.or(found.place());
-    Some(Link::new(Relation::IsNearMiss.about(inventory.id(found)), origin))
 }

@@ -3,14 +3,14 @@
 use groundup_manifest::{Error, Origin};
 use serde::Deserialize;
 
-use super::expr::Expr;
-use super::template::Template;
+use crate::expr::Expr;
+use crate::template::Template;
 
 const FORMAT: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     format: u32,
     upstream: String,
     #[serde(default)]
@@ -26,7 +26,7 @@ pub(super) struct Entry {
 /// Custom kinds whose deletion destroys data.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct DataEntry {
+pub(crate) struct DataEntry {
     pub group: String,
     pub kinds: Vec<String>,
     pub when: Option<Expr>,
@@ -35,7 +35,7 @@ pub(super) struct DataEntry {
 /// Custom kinds for which Argo CD has a health check of its own.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct HealthEntry {
+pub(crate) struct HealthEntry {
     pub group: String,
     pub kinds: Vec<String>,
     #[serde(default)]
@@ -43,11 +43,11 @@ pub(super) struct HealthEntry {
 }
 
 impl Entry {
-    pub(super) fn described_kinds(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn described_kinds(&self) -> impl Iterator<Item = String> {
         self.resources.iter().flat_map(|resource| resource.kinds.clone())
     }
 
-    pub(super) fn parse(text: &str, origin: &Origin) -> Result<Self, Error> {
+    pub(crate) fn parse(text: &str, origin: &Origin) -> Result<Self, Error> {
         let entries: Vec<Self> = serde_saphyr::from_str_multiple(text).map_err(|error| {
             let line = error.location().and_then(|at| u32::try_from(at.line()).ok());
             Error::new(&origin.at_line(line.unwrap_or(1)), error.without_snippet().to_string())
@@ -75,7 +75,7 @@ impl Entry {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct ChartEntry {
+pub(crate) struct ChartEntry {
     pub names: Vec<String>,
     pub from: Vec<String>,
     pub defaults: serde_json::Value,
@@ -92,7 +92,7 @@ pub(super) struct ChartEntry {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct ResourceEntry {
+pub(crate) struct ResourceEntry {
     pub group: String,
     pub kinds: Vec<String>,
     pub when: Option<Expr>,
@@ -122,7 +122,7 @@ pub struct Remedy {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct CrdRule {
+pub(crate) struct CrdRule {
     pub each: Option<Expr>,
     pub when: Option<Expr>,
     pub group: String,
@@ -133,7 +133,7 @@ pub(super) struct CrdRule {
 
 impl CrdRule {
     /// Each kind, and whether it is cluster-scoped.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = (&str, bool)> {
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (&str, bool)> {
         let namespaced = self.kinds.iter().map(|kind| (kind.as_str(), false));
         namespaced.chain(self.cluster_kinds.iter().map(|kind| (kind.as_str(), true)))
     }
@@ -141,7 +141,7 @@ impl CrdRule {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum CrdStage {
+pub(crate) enum CrdStage {
     #[default]
     Crds,
     Templates,
@@ -150,7 +150,7 @@ pub(super) enum CrdStage {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct RequiresRule {
+pub(crate) struct RequiresRule {
     pub each: Option<Expr>,
     pub when: Option<Expr>,
     pub api: Template,
@@ -158,7 +158,7 @@ pub(super) struct RequiresRule {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct ObjectRule {
+pub(crate) struct ObjectRule {
     pub each: Option<Expr>,
     pub when: Option<Expr>,
     pub object: Template,
@@ -170,7 +170,7 @@ pub(super) struct ObjectRule {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct NeedRule {
+pub(crate) struct NeedRule {
     pub each: Option<Expr>,
     pub when: Option<Expr>,
     pub namespace: Option<Template>,

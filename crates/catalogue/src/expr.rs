@@ -7,7 +7,7 @@ const MAX_NESTING: usize = 32;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) enum Expr {
+pub(crate) enum Expr {
     Literal(Scalar),
     Path(Vec<Segment>),
     Not(Box<Expr>),
@@ -18,7 +18,7 @@ pub(super) enum Expr {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Segment {
+pub(crate) enum Segment {
     Key(String),
     Computed(Expr),
     Each,
@@ -26,7 +26,7 @@ pub(super) enum Segment {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Function {
+pub(crate) enum Function {
     If,
     Concat,
     Split,
@@ -36,23 +36,54 @@ pub(super) enum Function {
     Trunc,
 }
 
-impl TryFrom<String> for Expr {
-    type Error = String;
+/// Why an expression, or a string with expressions in it, does not parse.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SyntaxError {
+    #[error("{problem} in the expression `{text}`")]
+    Expression { problem: Problem, text: String },
+    #[error("`$({0}` is not closed")]
+    Unclosed(String),
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error("unexpected `{0}`")]
+    Unexpected(String),
+    #[error("expected `{0}`")]
+    Expected(&'static str),
+    #[error("expected a name")]
+    ExpectedName,
+    #[error("an unclosed quote")]
+    UnclosedQuote,
+    #[error("too much nesting")]
+    TooDeep,
+    #[error("unknown function `{0}`")]
+    UnknownFunction(String),
+    #[error("`{0}` takes {1} arguments")]
+    Arity(String, usize),
+}
+
+impl TryFrom<String> for Expr {
+    type Error = SyntaxError;
+
+    fn try_from(text: String) -> Result<Self, SyntaxError> {
         match Self::parse_start(&text)? {
             (expr, "") => Ok(expr),
-            (_, rest) => Err(format!("unexpected `{rest}` in the expression `{text}`")),
+            (_, rest) => Err(SyntaxError::Expression {
+                problem: Problem::Unexpected(rest.into()),
+                text: text.clone(),
+            }),
         }
     }
 }
 
 impl Expr {
     /// The expression that `text` starts with, and what follows it.
-    pub(super) fn parse_start(text: &str) -> Result<(Self, &str), String> {
+    pub(crate) fn parse_start(text: &str) -> Result<(Self, &str), SyntaxError> {
         let mut parser = Parser { rest: text, depth: 0 };
-        let expr =
-            parser.or().map_err(|problem| format!("{problem} in the expression `{text}`"))?;
+        let expr = parser
+            .or()
+            .map_err(|problem| SyntaxError::Expression { problem, text: text.into() })?;
         Ok((expr, parser.rest.trim_start()))
     }
 }
@@ -62,7 +93,7 @@ struct Parser<'a> {
     depth: usize,
 }
 
-type Parsed = Result<Expr, String>;
+type Parsed = Result<Expr, Problem>;
 
 impl<'a> Parser<'a> {
     fn or(&mut self) -> Parsed {
@@ -89,7 +120,7 @@ impl<'a> Parser<'a> {
     fn not(&mut self) -> Parsed {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err("too much nesting".into());
+            return Err(Problem::TooDeep);
         }
         let expr =
             if self.eat_word("not") { Expr::Not(self.not()?.into()) } else { self.comparison()? };
@@ -114,7 +145,7 @@ impl<'a> Parser<'a> {
             return self.expect(")").map(|()| inner);
         }
         if self.eat("'") {
-            let (text, rest) = self.rest.split_once('\'').ok_or("an unclosed quote")?;
+            let (text, rest) = self.rest.split_once('\'').ok_or(Problem::UnclosedQuote)?;
             self.rest = rest;
             return Ok(Expr::Literal(Scalar::string(text)));
         }
@@ -143,7 +174,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn segment(&mut self) -> Result<Segment, String> {
+    fn segment(&mut self) -> Result<Segment, Problem> {
         if self.eat("**") {
             return Ok(Segment::AnyDepth);
         }
@@ -152,7 +183,7 @@ impl<'a> Parser<'a> {
         }
         let (word, rest) = self.next_word();
         self.rest = rest;
-        if word.is_empty() { Err("expected a name".into()) } else { Ok(Segment::Key(word.into())) }
+        if word.is_empty() { Err(Problem::ExpectedName) } else { Ok(Segment::Key(word.into())) }
     }
 
     fn call(&mut self, name: &str) -> Parsed {
@@ -164,7 +195,7 @@ impl<'a> Parser<'a> {
             "count" => (Function::Count, 1..=1),
             "trunc" => (Function::Trunc, 2..=2),
             "since" => (Function::Since, 1..=1),
-            _ => return Err(format!("unknown function `{name}`")),
+            _ => return Err(Problem::UnknownFunction(name.into())),
         };
         let mut arguments = vec![self.or()?];
         while self.eat(",") {
@@ -172,7 +203,7 @@ impl<'a> Parser<'a> {
         }
         self.expect(")")?;
         if !arity.contains(&arguments.len()) {
-            return Err(format!("`{name}` takes {} arguments", arity.start()));
+            return Err(Problem::Arity(name.into(), *arity.start()));
         }
         Ok(Expr::Call(function, arguments))
     }
@@ -195,7 +226,7 @@ impl<'a> Parser<'a> {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
-    fn expect(&mut self, token: &str) -> Result<(), String> {
-        if self.eat(token) { Ok(()) } else { Err(format!("expected `{token}`")) }
+    fn expect(&mut self, token: &'static str) -> Result<(), Problem> {
+        if self.eat(token) { Ok(()) } else { Err(Problem::Expected(token)) }
     }
 }

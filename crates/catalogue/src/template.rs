@@ -4,12 +4,12 @@ use groundup_manifest::{Node, Origin, Scalar, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::eval::Scope;
-use super::expr::Expr;
+use crate::eval::Scope;
+use crate::expr::{Expr, SyntaxError};
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Json")]
-pub(super) enum Template {
+pub(crate) enum Template {
     Fixed(Value),
     /// A whole string that is one expression.
     Splice(Expr),
@@ -20,9 +20,9 @@ pub(super) enum Template {
 }
 
 impl TryFrom<Json> for Template {
-    type Error = String;
+    type Error = SyntaxError;
 
-    fn try_from(json: Json) -> Result<Self, String> {
+    fn try_from(json: Json) -> Result<Self, SyntaxError> {
         Ok(match json {
             Json::String(text) if text.contains("$(") => interpolated(&text)?,
             Json::Array(items) => {
@@ -30,7 +30,7 @@ impl TryFrom<Json> for Template {
             }
             Json::Object(entries) => {
                 let entries = entries.into_iter().map(|(key, it)| Ok((key, Self::try_from(it)?)));
-                Self::Map(entries.collect::<Result<_, String>>()?)
+                Self::Map(entries.collect::<Result<_, SyntaxError>>()?)
             }
             fixed => Self::Fixed(Node::from_json(&fixed, &Origin::default()).value),
         })
@@ -39,7 +39,7 @@ impl TryFrom<Json> for Template {
 
 impl Template {
     /// The value, or `None` for a splice of something absent or empty.
-    pub(super) fn fill(&self, scope: &Scope) -> Option<Node> {
+    pub(crate) fn fill(&self, scope: &Scope) -> Option<Node> {
         let origin = &scope.origin;
         Some(match self {
             Self::Fixed(value) => Node { value: value.clone(), origin: origin.clone() },
@@ -69,23 +69,23 @@ impl Template {
     }
 
     /// Whether it is a map that always has `text` at `key`.
-    pub(super) fn has(&self, key: &str, text: &str) -> bool {
+    pub(crate) fn has(&self, key: &str, text: &str) -> bool {
         let is_it =
             |value: &Self| matches!(value, Self::Fixed(Value::Scalar(it)) if it.text == text);
         matches!(self, Self::Map(entries) if entries.iter().any(|(it, value)| it == key && is_it(value)))
     }
 
-    pub(super) fn text(&self, scope: &Scope) -> Option<String> {
+    pub(crate) fn text(&self, scope: &Scope) -> Option<String> {
         self.fill(scope)?.non_empty().map(String::from)
     }
 }
 
-fn interpolated(mut text: &str) -> Result<Template, String> {
+fn interpolated(mut text: &str) -> Result<Template, SyntaxError> {
     let literal = |text: &str| (!text.is_empty()).then(|| Expr::Literal(Scalar::string(text)));
     let mut parts = Vec::new();
     while let Some((before, inside)) = text.split_once("$(") {
         let (expr, rest) = Expr::parse_start(inside)?;
-        text = rest.strip_prefix(')').ok_or_else(|| format!("`$({inside}` is not closed"))?;
+        text = rest.strip_prefix(')').ok_or_else(|| SyntaxError::Unclosed(inside.into()))?;
         parts.extend(literal(before).into_iter().chain([expr]));
     }
     parts.extend(literal(text));

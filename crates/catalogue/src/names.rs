@@ -1,9 +1,8 @@
 //! What a name suggests about the product behind it.
 
-use groundup_manifest::path;
 use groundup_manifest::secret::expose;
 
-use crate::Catalogue;
+use crate::catalogue::Catalogue;
 
 /// Words that say nothing of which product a name belongs to.
 const COMMON_WORDS: &str = "app apps chart cluster com config controller crd crds dev github gitlab helm \
@@ -19,21 +18,14 @@ impl Catalogue {
     }
 
     /// Whether `name` shares any distinctive word with `group`, or with a listed chart that defines it.
-    pub(super) fn is_reminiscent_of(&self, name: &str, group: &str) -> bool {
+    pub fn is_reminiscent_of(&self, name: &str, group: &str) -> bool {
         shares_a_word(name, group)
             || self.charts_defining(group).any(|chart| shares_a_word(name, chart))
     }
 }
 
-/// Whether a workload of that name is usually the controller that provides `controller`.
-pub(crate) fn is_named_as(controller: &str, workload: &str) -> bool {
-    let workload = expose(workload);
-    let ending = workload.strip_prefix(path::file_name(controller));
-    matches!(ending, Some("" | "-controller" | "-operator" | "-provisioner"))
-}
-
 /// Whether `name` holds a distinctive word of `other`.
-pub(super) fn shares_a_word(name: &str, other: &str) -> bool {
+pub(crate) fn shares_a_word(name: &str, other: &str) -> bool {
     distinctive_words(&expose(other)).any(|word| holds(name, word))
 }
 

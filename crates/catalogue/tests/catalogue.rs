@@ -3,9 +3,9 @@
 
 use std::sync::{LazyLock, Mutex};
 
+use groundup_catalogue::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
 use groundup_manifest::{Dialect, Error, Node, Object, Origin, parse};
 use groundup_model::Doubt;
-use groundup_needs::{Catalogue, ChartRelease, Outline, PRODUCT_MARK};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};

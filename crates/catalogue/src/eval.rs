@@ -6,12 +6,12 @@ use groundup_manifest::secret::{self, expose, same};
 use groundup_manifest::{Dialect, Node, Origin, Scalar, ScalarKind, SmolStr, Value};
 use semver::Version;
 
-use super::expr::{Expr, Function, Segment};
+use crate::expr::{Expr, Function, Segment};
 use crate::symbol;
 
 /// What an expression can see.
 #[derive(Clone)]
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     /// The values, or the resource.
     pub root: &'a Node,
     /// `Release` and `Fullname`, or `Operator`.
@@ -26,7 +26,7 @@ pub(super) struct Scope<'a> {
 
 /// A value, and its key in the nearest map.
 #[derive(Clone)]
-pub(super) struct Match {
+pub(crate) struct Match {
     key: SmolStr,
     node: Node,
 }
@@ -36,7 +36,7 @@ type Found<'n> = (&'n str, &'n Node);
 
 impl Scope<'_> {
     /// One scope for each time that a rule applies.
-    pub(super) fn matches(&self, each: &Option<Expr>, when: &Option<Expr>) -> Vec<Self> {
+    pub(crate) fn matches(&self, each: &Option<Expr>, when: &Option<Expr>) -> Vec<Self> {
         let scopes = match each {
             None => vec![self.clone()],
             Some(each) => self.items(each).into_iter().map(|item| self.with_item(item)).collect(),
@@ -45,14 +45,14 @@ impl Scope<'_> {
     }
 
     /// This scope, placed at the deciding value, if the condition holds.
-    pub(super) fn provided(mut self, when: &Option<Expr>) -> Option<Self> {
+    pub(crate) fn provided(mut self, when: &Option<Expr>) -> Option<Self> {
         let Some(when) = when else { return Some(self) };
         let verdict = self.eval(when);
         self.origin = verdict.origin.or(&self.origin).clone();
         self.is_true(&verdict).then_some(self)
     }
 
-    pub(super) fn eval(&self, expr: &Expr) -> Node {
+    pub(crate) fn eval(&self, expr: &Expr) -> Node {
         match expr {
             Expr::Literal(scalar) => Node::scalar(scalar.clone(), &Origin::default()),
             Expr::Path(segments) if has_wildcard(segments) => Node::sequence(
@@ -223,7 +223,7 @@ impl Match {
 }
 
 /// Reads `v1.2` and `1.2.3-rc.1` alike, without the suffix. A range is no version.
-pub(super) fn lenient_version(text: &str) -> Option<Version> {
+pub(crate) fn lenient_version(text: &str) -> Option<Version> {
     let text = expose(text);
     let core = text.trim_start_matches('v').split(['-', '+', '_', '@']).next()?;
     let mut numbers = core.split('.').map(str::parse::<u64>);

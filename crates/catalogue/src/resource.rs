@@ -5,30 +5,36 @@ use std::collections::BTreeMap;
 
 use groundup_manifest::{Node, Object, Origin};
 
-use super::chart::{names, objects};
-use super::entry::ResourceEntry;
-use super::eval::Scope;
-use super::expr::Expr;
-use super::want::{Want, wants};
+use crate::chart::{names, objects};
+use crate::entry::ResourceEntry;
+use crate::eval::Scope;
+use crate::expr::Expr;
+use crate::want::{Want, wants};
 
 /// The namespace that each operator runs in, by its provided name.
 pub type Homes = BTreeMap<String, String>;
 
 /// What an operator waits for on behalf of an object, and what it then makes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reaction {
+pub struct Reaction {
+    /// The name under which the operator is provided.
     pub operator: Option<String>,
+    /// The operator writes a `Ready` condition.
     pub reports_ready: bool,
+    /// What it waits for.
     pub wants: Vec<Want>,
+    /// What it creates.
     pub objects: Vec<Object>,
+    /// The names that hold once it has acted.
     pub provides: Vec<String>,
+    /// The address of a package that it installs.
     pub installs: Option<Node>,
-    /// It turns on a value that is unknown.
+    /// The result depends on an unknown value.
     pub undecided: bool,
 }
 
 impl Reaction {
-    pub(super) fn and(mut self, other: Self) -> Self {
+    pub(crate) fn and(mut self, other: Self) -> Self {
         self.operator = self.operator.or(other.operator);
         self.reports_ready |= other.reports_ready;
         self.wants.extend(other.wants);
@@ -42,13 +48,14 @@ impl Reaction {
 
 /// How much of a reaction is worked out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub enum Extent {
+    /// All of it.
     Whole,
     /// Its wants, which take the longest, are left out.
     Products,
 }
 
-pub(super) fn reaction<'a>(
+pub(crate) fn reaction<'a>(
     descriptions: impl Iterator<Item = &'a ResourceEntry>,
     object: &Object,
     homes: &Homes,
@@ -83,7 +90,7 @@ pub(super) fn reaction<'a>(
 }
 
 /// Whether `condition` is true of `object`, or turns on a value that is unknown.
-pub(super) fn may_hold(condition: &Option<Expr>, object: &Object) -> bool {
+pub(crate) fn may_hold(condition: &Option<Expr>, object: &Object) -> bool {
     let (undecided, origin) = (Cell::new(false), Origin::default());
     let globals = Node::null(&origin);
     let scope = Scope {

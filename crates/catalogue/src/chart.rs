@@ -5,11 +5,11 @@ use std::cell::Cell;
 use groundup_manifest::{Node, Object, Origin, Value};
 use groundup_model::{Api, Doubt};
 
-use super::entry::{ChartEntry, CrdStage, ObjectRule};
-use super::eval::{Scope, lenient_version};
-use super::template::Template;
-use super::want::{Want, wants};
-use crate::crd;
+use crate::entry::{ChartEntry, CrdStage, ObjectRule};
+use crate::eval::{Scope, lenient_version};
+use crate::objects::{CRD_GROUP, CRD_KIND, crd, defaulted};
+use crate::template::Template;
+use crate::want::{Want, wants};
 
 /// One use of a chart.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub struct Outline {
     /// Why none of this is proven, if it is not.
     pub doubt: Option<Doubt>,
     /// What its pods need.
-    pub(crate) wants: Vec<Want>,
+    pub wants: Vec<Want>,
 }
 
 impl Outline {
@@ -71,7 +71,7 @@ impl Outline {
     }
 
     /// Whether it stands for pods that its objects do not show. A chart of CRDs alone has none.
-    pub(crate) fn has_unlisted_pods(&self) -> bool {
+    pub fn has_unlisted_pods(&self) -> bool {
         !self.wants.is_empty()
             || !self.provides.is_empty()
             || self.objects.iter().any(|it| it.is("", "Service"))
@@ -81,7 +81,7 @@ impl Outline {
     pub fn only_crds(self) -> Self {
         let all = self.crds.into_iter().chain(self.objects);
         Self {
-            crds: all.filter(|it| crd::Definition::of(it).is_some()).collect(),
+            crds: all.filter(|object| object.is(CRD_GROUP, CRD_KIND)).collect(),
             ..Self::default()
         }
     }
@@ -93,7 +93,7 @@ impl Outline {
     }
 }
 
-pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
+pub(crate) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
     let mut values = Node::from_json(&entry.defaults, &Origin::default());
     if release.values.as_mapping().is_some() {
         values.overlay(&match entry.verbatim {
@@ -135,7 +135,7 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
             CrdStage::Runtime => &mut outline.made_at_run_time,
         };
         if let Some(scope) = scope.matches(&rule.each, &rule.when).first() {
-            let define = |(kind, cluster)| crd::outline(&rule.group, kind, cluster, &scope.origin);
+            let define = |(kind, cluster)| crd(&rule.group, kind, cluster, &scope.origin);
             stage.extend(rule.kinds().map(define));
         }
     }
@@ -149,7 +149,7 @@ pub(super) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
 }
 
 /// The objects that `rules` make, in `namespace` unless they name another.
-pub(super) fn objects<'a>(
+pub(crate) fn objects<'a>(
     rules: impl IntoIterator<Item = &'a ObjectRule>,
     scope: &Scope,
     namespace: &str,
@@ -159,10 +159,10 @@ pub(super) fn objects<'a>(
         scopes.filter_map(|scope| rule.object.fill(&scope).map(Object))
     });
     let named = made.filter(|object| !object.kind().is_empty() && !object.name().is_empty());
-    named.map(|object| crate::namespace::defaulted(object, namespace)).collect()
+    named.map(|object| defaulted(object, namespace)).collect()
 }
 
-pub(super) fn names(templates: &[Template], scope: &Scope) -> Vec<String> {
+pub(crate) fn names(templates: &[Template], scope: &Scope) -> Vec<String> {
     templates.iter().filter_map(|name| name.text(scope)).collect()
 }
 

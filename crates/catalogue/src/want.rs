@@ -2,14 +2,16 @@
 
 use groundup_manifest::Node;
 
-use super::entry::NeedRule;
-use super::eval::Scope;
-use super::template::Template;
+use crate::entry::NeedRule;
+use crate::eval::Scope;
+use crate::template::Template;
 
 /// A need as an entry states it, with its values filled in.
 #[derive(Clone, Debug)]
-pub(crate) struct Want {
+pub struct Want {
+    /// What sort of thing is needed.
     pub kind: WantKind,
+    /// Its name, address or description.
     pub value: Node,
     /// Set to look in another namespace.
     pub namespace: Option<String>,
@@ -17,26 +19,41 @@ pub(crate) struct Want {
     pub otherwise: Option<String>,
 }
 
+/// The keys of an item of `needs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WantKind {
+pub enum WantKind {
+    /// A Secret, by name.
     Secret,
+    /// A ConfigMap, by name.
     ConfigMap,
+    /// A ServiceAccount, by name.
     ServiceAccount,
+    /// A PriorityClass, by name.
     PriorityClass,
+    /// An existing PersistentVolumeClaim, by name.
     Claim,
+    /// A StorageClass. An empty name is the default class.
     StorageClass,
+    /// An API that must be served.
     Api,
+    /// An object that must exist.
     Exists,
+    /// An object that must be ready.
     Ready,
+    /// An address that must answer.
     Address,
+    /// A name that another entry provides.
     Provided,
+    /// The Pod Security level that the pods need.
     PodSecurity,
+    /// All that a fragment of a pod spec needs.
     Pod,
+    /// All that a container needs.
     Container,
 }
 
 impl NeedRule {
-    pub(super) fn wanted(&self) -> impl Iterator<Item = (WantKind, &Template)> {
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = (WantKind, &Template)> {
         let keys = [
             (WantKind::Secret, &self.secret),
             (WantKind::ConfigMap, &self.config_map),
@@ -57,7 +74,7 @@ impl NeedRule {
     }
 }
 
-pub(super) fn wants(rules: &[NeedRule], scope: &Scope) -> Vec<Want> {
+pub(crate) fn wants(rules: &[NeedRule], scope: &Scope) -> Vec<Want> {
     let mut wants = Vec::new();
     for rule in rules {
         for scope in scope.matches(&rule.each, &rule.when) {

@@ -1,12 +1,4 @@
-//! What groundup knows of charts and operators, as data. `docs/catalogue.md` has the format.
-
-mod chart;
-mod entry;
-mod eval;
-mod expr;
-mod resource;
-mod template;
-mod want;
+//! All the entries, and the questions that they answer.
 
 use std::sync::OnceLock;
 
@@ -15,12 +7,10 @@ use groundup_manifest::{Error, GroupKind, Object, Origin};
 use groundup_model::Doubt;
 use rustc_hash::FxHashMap;
 
-pub use self::chart::{ChartRelease, Outline};
-pub use self::entry::Remedy;
-use self::entry::{ChartEntry, DataEntry, Entry, HealthEntry, ResourceEntry};
-pub use self::resource::Homes;
-pub(crate) use self::resource::{Extent, Reaction};
-pub(crate) use self::want::{Want, WantKind};
+use crate::chart::{self, ChartRelease, Outline};
+use crate::entry::{ChartEntry, DataEntry, Entry, HealthEntry, Remedy, ResourceEntry};
+use crate::resource::{self, Extent, Homes, Reaction};
+use crate::want::{Want, WantKind};
 
 /// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
 pub const PRODUCT_MARK: &str = "madeFrom";
@@ -138,7 +128,7 @@ impl Catalogue {
     }
 
     /// Whether deleting `object` destroys data that its operator keeps.
-    pub(crate) fn holds_data(&self, object: &Object) -> bool {
+    pub fn holds_data(&self, object: &Object) -> bool {
         let is_about = |rule: &&DataEntry| {
             rule.group == object.group() && rule.kinds.iter().any(|kind| kind == object.kind())
         };
@@ -150,7 +140,7 @@ impl Catalogue {
     }
 
     /// Every kind that may hold data.
-    pub(crate) fn data_kinds(&self) -> impl Iterator<Item = GroupKind> {
+    pub fn data_kinds(&self) -> impl Iterator<Item = GroupKind> {
         let rules = self.entries.iter().flat_map(|entry| &entry.index().holds_data);
         rules.flat_map(|rule| rule.kinds.iter().map(|kind| GroupKind::new(&rule.group, kind)))
     }
@@ -174,12 +164,7 @@ impl Catalogue {
     }
 
     /// What an operator does with `object`, if one is known to.
-    pub(crate) fn reaction(
-        &self,
-        object: &Object,
-        homes: &Homes,
-        extent: Extent,
-    ) -> Option<Reaction> {
+    pub fn reaction(&self, object: &Object, homes: &Homes, extent: Extent) -> Option<Reaction> {
         self.descriptions(object)
             .filter_map(|own| resource::reaction(own, object, homes, extent))
             .reduce(Reaction::and)
@@ -201,7 +186,7 @@ impl Catalogue {
     }
 
     /// Every kind that a listed chart defines, and whether it is cluster-scoped.
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = (GroupKind, bool)> {
+    pub fn kinds(&self) -> impl Iterator<Item = (GroupKind, bool)> {
         let rules = self
             .entries
             .iter()
@@ -213,7 +198,7 @@ impl Catalogue {
     }
 
     /// The names of the listed charts that define kinds of `group`.
-    pub(crate) fn charts_defining(&self, group: &str) -> impl Iterator<Item = &str> {
+    pub fn charts_defining(&self, group: &str) -> impl Iterator<Item = &str> {
         let charts = self.entries.iter().flat_map(|entry| &entry.index().charts);
         let defining =
             charts.filter(move |chart| chart.crds.iter().any(|rule| rule.group == group));

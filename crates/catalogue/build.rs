@@ -25,9 +25,9 @@ const LOOKED_UP: [&str; 13] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=catalogue");
+    println!("cargo::rerun-if-changed=entries");
     let mut entries = Vec::new();
-    for file in fs::read_dir(PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("catalogue"))? {
+    for file in fs::read_dir(PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("entries"))? {
         let (path, name) = file.map(|it| (it.path(), it.file_name()))?;
         let whole: Value = serde_saphyr::from_str(&fs::read_to_string(path)?)
             .map_err(|error| format!("{}: {error}", name.display()))?;

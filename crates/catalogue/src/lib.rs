@@ -1,0 +1,26 @@
+//! What groundup knows of charts and operators, as data. `docs/catalogue.md` has the format.
+//!
+//! A [`Catalogue`] holds the entries in `entries/`, which are compiled in, and the user's own. It
+//! gives the [`Outline`] of a chart's release, and an operator's [`Reaction`] to a resource.
+//!
+//! This crate does no I/O.
+
+mod catalogue;
+mod chart;
+mod entry;
+mod eval;
+mod expr;
+mod names;
+mod objects;
+mod resource;
+pub mod symbol;
+mod template;
+mod want;
+
+pub use catalogue::{Catalogue, PRODUCT_MARK};
+pub use chart::{ChartRelease, Outline};
+pub use entry::Remedy;
+pub use names::shares_a_word;
+pub use objects::{CRD_GROUP, CRD_KIND, defaulted, plural};
+pub use resource::{Extent, Homes, Reaction};
+pub use want::{Want, WantKind};

@@ -1,0 +1,52 @@
+//! What is true of a cluster before anything is applied.
+
+use groundup_catalogue::Homes;
+use groundup_manifest::GroupKind;
+use groundup_manifest::secret::expose;
+use serde::Deserialize;
+
+/// What is true of the cluster before anything is applied.
+#[derive(Clone, Debug, Default)]
+pub struct Platform {
+    /// API groups that are served from the start, beside those of Kubernetes.
+    pub groups: Vec<String>,
+    /// Those of them whose kinds are all namespaced.
+    pub namespaced_groups: Vec<String>,
+    /// More kinds that are known, each with whether it is cluster-scoped.
+    pub kinds: Vec<(GroupKind, bool)>,
+    /// The Pod Security level of a namespace that has no label for it.
+    pub pod_security: Level,
+    /// Where the operators that charts install run.
+    pub operators: Homes,
+}
+
+/// A Pod Security level, from the laxest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Anything goes.
+    #[default]
+    Privileged,
+    /// Nothing of the host.
+    Baseline,
+    /// Nothing of the host, and no root.
+    Restricted,
+}
+
+impl Level {
+    pub(crate) fn parse(name: &str) -> Self {
+        match &*expose(name) {
+            "baseline" => Self::Baseline,
+            "restricted" => Self::Restricted,
+            _ => Self::Privileged,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Privileged => "privileged",
+            Self::Baseline => "baseline",
+            Self::Restricted => "restricted",
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Questions about the facts of a graph.
+
+use groundup_manifest::ObjectId;
+use groundup_model::{Fact, Graph};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// The facts that some step needs and none yields, each once.
+pub(super) fn unsupplied(graph: &Graph) -> Vec<Fact> {
+    let count = graph.steps.iter().map(|step| step.yields.len()).sum();
+    let mut supplied = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
+    supplied.extend(graph.steps.iter().flat_map(|step| &step.yields).map(|it| &it.fact));
+    let wanted = graph.steps.par_iter().flat_map_iter(|step| &step.needs).map(|need| &need.fact);
+    let open: Vec<&Fact> = wanted.filter(|fact| !supplied.contains(fact)).collect();
+    open.into_iter().filter(|fact| supplied.insert(fact)).cloned().collect()
+}
+
+pub(super) fn object_of(fact: &Fact) -> Option<&ObjectId> {
+    let is_a_label = matches!(fact, Fact::Reached(_, id) if id.is("", "Namespace"));
+    fact.object().filter(|_| !is_a_label)
+}

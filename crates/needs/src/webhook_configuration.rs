@@ -1,0 +1,32 @@
+//! Reading the webhooks of a MutatingWebhookConfiguration or a ValidatingWebhookConfiguration.
+
+use groundup_manifest::secret::same;
+use groundup_manifest::{Node, Object, ObjectId};
+
+pub(crate) const WEBHOOK_GROUP: &str = "admissionregistration.k8s.io";
+
+/// One entry of a webhook configuration.
+pub(crate) struct Webhook {
+    pub configuration: ObjectId,
+    pub spec: Node,
+}
+
+impl Webhook {
+    pub(crate) fn all_in(object: &Object) -> Vec<Self> {
+        if object.group() != WEBHOOK_GROUP {
+            return Vec::new();
+        }
+        let configuration = object.group_kind().named("", object.name());
+        let webhooks = object["webhooks"].items().iter().cloned();
+        webhooks.map(|spec| Self { configuration: configuration.clone(), spec }).collect()
+    }
+
+    pub(crate) fn mutates_pods(&self) -> bool {
+        self.configuration.kind.starts_with("Mutating")
+            && self.spec["rules"].items().iter().any(|rule| lists(&rule["resources"], "pods"))
+    }
+}
+
+pub(crate) fn lists(list: &Node, wanted: &str) -> bool {
+    list.items().iter().any(|item| [wanted, "*", "*/*"].iter().any(|it| same(item.text(), it)))
+}
