@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=entries");
     let mut entries = Vec::new();
     for file in fs::read_dir(PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("entries"))? {
-        let (path, name) = file.map(|it| (it.path(), it.file_name()))?;
+        let (path, name) = file.map(|file| (file.path(), file.file_name()))?;
         let whole: Value = serde_saphyr::from_str(&fs::read_to_string(path)?)
             .map_err(|error| format!("{}: {error}", name.display()))?;
         entries.push((name, format!("({:?}, {:?})", index(&whole).to_string(), whole.to_string())));
@@ -45,7 +45,7 @@ fn index(value: &Value) -> Value {
         Value::Object(fields) => fields
             .iter()
             .filter(|(key, _)| LOOKED_UP.contains(&key.as_str()))
-            .map(|(key, it)| (key, index(it)))
+            .map(|(key, value)| (key, index(value)))
             .collect(),
         scalar => scalar.clone(),
     }

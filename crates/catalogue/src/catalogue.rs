@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use crate::chart::{self, ChartRelease, Outline};
 use crate::entry::{ChartEntry, DataEntry, Entry, HealthEntry, Remedy, ResourceEntry};
 use crate::resource::{self, Extent, Homes, Reaction};
-use crate::want::{Want, WantKind};
 
 /// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
 pub const PRODUCT_MARK: &str = "madeFrom";
@@ -30,14 +29,14 @@ pub struct Catalogue {
     described: FxHashMap<String, Vec<usize>>,
 }
 
-/// An entry. A repository uses few of the built-in ones, so each is read whole only once it is.
+/// An entry. A repository uses few of the built-in ones, so each is parsed in full on first use.
 enum Listing {
     Own(Entry),
     BuiltIn { index: Entry, json: &'static str, whole: OnceLock<Entry> },
 }
 
 impl Listing {
-    /// As much of the entry as it is looked up by.
+    /// The keys by which the entry is looked up.
     fn index(&self) -> &Entry {
         let (Self::Own(index) | Self::BuiltIn { index, .. }) = self;
         index
@@ -102,7 +101,7 @@ impl Catalogue {
 
     /// Whether a listed chart of this name renders objects of `kind`.
     pub fn chart_makes(&self, chart: &str, kind: &str) -> bool {
-        let rules = self.chart(chart, "").into_iter().flat_map(|it| &it.objects);
+        let rules = self.chart(chart, "").into_iter().flat_map(|entry| &entry.objects);
         rules.into_iter().any(|rule| rule.object.has("kind", kind))
     }
 
@@ -110,21 +109,26 @@ impl Catalogue {
     pub fn products(&self, object: &Object) -> Vec<Object> {
         let mut products =
             self.reaction(object, &Homes::new(), Extent::Products).unwrap_or_default().objects;
-        products.iter_mut().for_each(|it| it.set(&[PRODUCT_MARK], object["kind"].clone()));
+        products
+            .iter_mut()
+            .for_each(|product| product.set(&[PRODUCT_MARK], object["kind"].clone()));
         products
     }
 
     /// Whether an operator is known to act on objects of `kind`.
     pub fn describes(&self, kind: &GroupKind) -> bool {
         let positions = self.described.get(kind.kind.as_str()).into_iter().flatten();
-        let mut descriptions = positions.flat_map(|&it| &self.entries[it].whole().resources);
-        descriptions.any(|it| it.group == kind.group && it.kinds.iter().any(|it| *it == kind.kind))
+        let mut descriptions =
+            positions.flat_map(|&position| &self.entries[position].whole().resources);
+        descriptions.any(|entry| {
+            entry.group == kind.group && entry.kinds.iter().any(|listed| *listed == kind.kind)
+        })
     }
 
     /// The changes of a field that are worth trying on `object`.
     pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
-        let remedies = self.descriptions(object).flatten().flat_map(|it| &it.remedies);
-        remedies.filter(|it| object.at(&it.field).text() == it.from)
+        let remedies = self.descriptions(object).flatten().flat_map(|entry| &entry.remedies);
+        remedies.filter(|remedy| object.at(&remedy.field).text() == remedy.from)
     }
 
     /// Whether deleting `object` destroys data that its operator keeps.
@@ -148,18 +152,20 @@ impl Catalogue {
     /// Whether Argo CD has a health check of its own for a custom kind.
     pub fn has_argo_health(&self, kind: &GroupKind) -> bool {
         self.argo_health(&kind.group)
-            .flat_map(|it| &it.kinds)
-            .any(|it| it == "*" || *it == kind.kind)
+            .flat_map(|entry| &entry.kinds)
+            .any(|listed| listed == "*" || *listed == kind.kind)
     }
 
     /// Whether that check says Degraded as soon as the object lacks something.
     pub fn degrades_in_argo(&self, kind: &GroupKind) -> bool {
-        self.argo_health(&kind.group).flat_map(|it| &it.degrades).any(|it| *it == kind.kind)
+        self.argo_health(&kind.group)
+            .flat_map(|entry| &entry.degrades)
+            .any(|listed| *listed == kind.kind)
     }
 
     fn argo_health(&self, group: &str) -> impl Iterator<Item = &HealthEntry> {
-        self.entries.iter().flat_map(|entry| &entry.index().argo_health).filter(move |it| {
-            it.group.strip_prefix('*').map_or(it.group == group, |end| group.ends_with(end))
+        self.entries.iter().flat_map(|entry| &entry.index().argo_health).filter(move |entry| {
+            entry.group.strip_prefix('*').map_or(entry.group == group, |end| group.ends_with(end))
         })
     }
 
@@ -176,8 +182,8 @@ impl Catalogue {
         object: &'a Object,
     ) -> impl Iterator<Item = impl Iterator<Item = &'a ResourceEntry>> {
         let kind = object.kind();
-        let is_about_it = move |it: &&ResourceEntry| {
-            it.group == object.group() && it.kinds.iter().any(|it| it == kind)
+        let is_about_it = move |entry: &&ResourceEntry| {
+            entry.group == object.group() && entry.kinds.iter().any(|listed| listed == kind)
         };
         let positions = self.described.get(kind).into_iter().flatten();
         positions.map(move |&position| {
@@ -218,7 +224,7 @@ impl Catalogue {
         let fits = |chart: &ChartEntry| {
             chart.names.iter().any(|listed| listed == name)
                 && (chart.from.is_empty()
-                    || chart.from.iter().any(|it| address.contains(&it.to_lowercase())))
+                    || chart.from.iter().any(|source| address.contains(&source.to_lowercase())))
         };
         self.entries.iter().find_map(|entry| {
             let position = entry.index().charts.iter().position(fits)?;

@@ -74,7 +74,7 @@ impl Outline {
     pub fn has_unlisted_pods(&self) -> bool {
         !self.wants.is_empty()
             || !self.provides.is_empty()
-            || self.objects.iter().any(|it| it.is("", "Service"))
+            || self.objects.iter().any(|object| object.is("", "Service"))
     }
 
     /// What is left if only the chart's CRDs are taken from it.
@@ -111,17 +111,19 @@ pub(crate) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
         undecided: &undecided,
         item: None,
     };
-    let own_globals =
-        entry.fullname.as_ref().and_then(|it| Some(globals(release, &it.text(&scope)?)));
+    let own_globals = entry
+        .fullname
+        .as_ref()
+        .and_then(|template| Some(globals(release, &template.text(&scope)?)));
     let scope = Scope { globals: own_globals.as_ref().unwrap_or(&usual_globals), ..scope };
 
     let made = |wanted: fn(&&ObjectRule) -> bool| {
         objects(entry.objects.iter().filter(wanted), &scope, release.namespace)
     };
     let mut outline = Outline {
-        objects: made(|it| !it.if_served && !it.at_run_time),
-        if_served: made(|it| it.if_served),
-        made_at_run_time: made(|it| it.at_run_time),
+        objects: made(|rule| !rule.if_served && !rule.at_run_time),
+        if_served: made(|rule| rule.if_served),
+        made_at_run_time: made(|rule| rule.at_run_time),
         network: entry.network,
         provides: names(&entry.provides, &scope),
         unawaited: entry.unawaited.is_some() && scope.clone().provided(&entry.unawaited).is_some(),
@@ -141,7 +143,8 @@ pub(crate) fn outline(entry: &ChartEntry, release: &ChartRelease) -> Outline {
     }
     for rule in &entry.requires {
         let scopes = scope.matches(&rule.each, &rule.when).into_iter();
-        let apis = scopes.filter_map(|it| Some((Api::parse(&rule.api.text(&it)?), it.origin)));
+        let apis = scopes
+            .filter_map(|matched| Some((Api::parse(&rule.api.text(&matched)?), matched.origin)));
         outline.requires.extend(apis);
     }
     outline.doubt = undecided.get().then_some(Doubt::UnknownValue);

@@ -56,7 +56,8 @@ impl Entry {
             return Err(Error::new(origin, "a file of the catalogue must hold one entry"));
         };
         let chart_needs = entry.charts.iter().flat_map(|chart| &chart.needs);
-        let mut needs = chart_needs.chain(entry.resources.iter().flat_map(|it| &it.needs));
+        let mut needs =
+            chart_needs.chain(entry.resources.iter().flat_map(|resource| &resource.needs));
         let problem = if entry.format != FORMAT {
             format!(
                 "format {} is not known to this groundup, which reads format {FORMAT}",

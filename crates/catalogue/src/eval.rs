@@ -17,9 +17,9 @@ pub(crate) struct Scope<'a> {
     /// `Release` and `Fullname`, or `Operator`.
     pub globals: &'a Node,
     pub version: Option<&'a Version>,
-    /// The best place so far for what a rule makes.
+    /// The best source position so far for what a rule makes.
     pub origin: Origin,
-    /// Set once a condition has turned on an unknown value.
+    /// Set once a condition has depended on an unknown value.
     pub undecided: &'a Cell<bool>,
     pub item: Option<Match>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Match {
     node: Node,
 }
 
-/// The same, on the way along a path. Most ways lead to nothing, and copy nothing.
+/// A borrowed [`Match`]. Most paths lead to nothing, so nothing is copied on the way.
 type Found<'n> = (&'n str, &'n Node);
 
 impl Scope<'_> {
@@ -56,7 +56,7 @@ impl Scope<'_> {
         match expr {
             Expr::Literal(scalar) => Node::scalar(scalar.clone(), &Origin::default()),
             Expr::Path(segments) if has_wildcard(segments) => Node::sequence(
-                self.follow(segments).into_iter().map(|it| it.node),
+                self.follow(segments).into_iter().map(|found| found.node),
                 &Origin::default(),
             ),
             Expr::Path(segments) => self.look_up(segments).unwrap_or_else(null),
@@ -74,9 +74,10 @@ impl Scope<'_> {
                 );
                 boolean(equal, left.origin.or(&right.origin))
             }
-            Expr::Call(function, arguments) => {
-                self.call(*function, &arguments.iter().map(|it| self.eval(it)).collect::<Vec<_>>())
-            }
+            Expr::Call(function, arguments) => self.call(
+                *function,
+                &arguments.iter().map(|argument| self.eval(argument)).collect::<Vec<_>>(),
+            ),
         }
     }
 
@@ -111,7 +112,7 @@ impl Scope<'_> {
 
     fn call(&self, function: Function, arguments: &[Node]) -> Node {
         let mut origins = arguments.iter().map(|argument| &argument.origin);
-        let origin = origins.find(|it| it.file().is_some()).unwrap_or(&arguments[0].origin);
+        let origin = origins.find(|origin| origin.file().is_some()).unwrap_or(&arguments[0].origin);
         match (function, arguments) {
             (Function::If, [test, yes, no]) => if self.is_true(test) { yes } else { no }.clone(),
             (Function::Concat, parts) => {
@@ -143,7 +144,7 @@ impl Scope<'_> {
                 Node::scalar(Scalar::plain(count, Dialect::Kustomize), origin)
             }
             (Function::Trunc, [text, length]) => {
-                let length = length.as_int().and_then(|it| it.try_into().ok()).unwrap_or(0);
+                let length = length.as_int().and_then(|number| number.try_into().ok()).unwrap_or(0);
                 let cut = |text: &str| {
                     text.chars().take(length).collect::<String>().trim_end_matches('-').into()
                 };

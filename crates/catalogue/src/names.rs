@@ -25,7 +25,7 @@ impl Catalogue {
 }
 
 /// Whether `name` holds a distinctive word of `other`.
-pub(crate) fn shares_a_word(name: &str, other: &str) -> bool {
+pub fn shares_a_word(name: &str, other: &str) -> bool {
     distinctive_words(&expose(other)).any(|word| holds(name, word))
 }
 
@@ -33,12 +33,12 @@ fn holds(name: &str, word: &str) -> bool {
     /// A shorter word turns up inside others by chance.
     const LONG_WORD: usize = 6;
     let name = expose(name).to_lowercase();
-    words(&name).any(|it| it == word)
+    words(&name).any(|own| own == word)
         || (word.len() >= LONG_WORD && words(&name).collect::<String>().contains(word))
 }
 
 fn distinctive_words(name: &str) -> impl Iterator<Item = &str> {
-    words(name).filter(|word| word.len() > 2 && !words(COMMON_WORDS).any(|it| it == *word))
+    words(name).filter(|word| word.len() > 2 && !words(COMMON_WORDS).any(|common| common == *word))
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {

@@ -51,7 +51,7 @@ impl Reaction {
 pub enum Extent {
     /// All of it.
     Whole,
-    /// Its wants, which take the longest, are left out.
+    /// Without its needs, which take the longest to evaluate.
     Products,
 }
 
@@ -82,14 +82,14 @@ pub(crate) fn reaction<'a>(
             wants: if extent == Extent::Whole { wants(&entry.needs, &scope) } else { Vec::new() },
             objects: objects(&entry.objects, &scope, object.namespace()),
             provides: names(&entry.provides, &scope),
-            installs: entry.installs.as_ref().and_then(|it| it.fill(&scope)),
+            installs: entry.installs.as_ref().and_then(|template| template.fill(&scope)),
             undecided: undecided.get(),
         })
     };
     descriptions.filter_map(react).reduce(Reaction::and)
 }
 
-/// Whether `condition` is true of `object`, or turns on a value that is unknown.
+/// Whether `condition` is true of `object`, or depends on an unknown value.
 pub(crate) fn may_hold(condition: &Option<Expr>, object: &Object) -> bool {
     let (undecided, origin) = (Cell::new(false), Origin::default());
     let globals = Node::null(&origin);

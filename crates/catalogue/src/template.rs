@@ -29,7 +29,8 @@ impl TryFrom<Json> for Template {
                 Self::List(items.into_iter().map(Self::try_from).collect::<Result<_, _>>()?)
             }
             Json::Object(entries) => {
-                let entries = entries.into_iter().map(|(key, it)| Ok((key, Self::try_from(it)?)));
+                let entries =
+                    entries.into_iter().map(|(key, value)| Ok((key, Self::try_from(value)?)));
                 Self::Map(entries.collect::<Result<_, SyntaxError>>()?)
             }
             fixed => Self::Fixed(Node::from_json(&fixed, &Origin::default()).value),
@@ -52,17 +53,19 @@ impl Template {
             }
             Self::Text(parts) => {
                 let parts: Vec<Node> = parts.iter().map(|part| scope.eval(part)).collect();
-                let read = parts.iter().map(|part| &part.origin).find(|it| it.file().is_some());
+                let read =
+                    parts.iter().map(|part| &part.origin).find(|origin| origin.file().is_some());
                 Node::string(
                     parts.iter().map(Node::text).collect::<String>(),
                     read.unwrap_or(origin),
                 )
             }
             Self::List(items) => {
-                Node::sequence(items.iter().filter_map(|it| it.fill(scope)), origin)
+                Node::sequence(items.iter().filter_map(|item| item.fill(scope)), origin)
             }
             Self::Map(entries) => {
-                let filled = entries.iter().filter_map(|(key, it)| Some((key, it.fill(scope)?)));
+                let filled =
+                    entries.iter().filter_map(|(key, value)| Some((key, value.fill(scope)?)));
                 Node::mapping(filled, origin)
             }
         })
@@ -72,7 +75,7 @@ impl Template {
     pub(crate) fn has(&self, key: &str, text: &str) -> bool {
         let is_it =
             |value: &Self| matches!(value, Self::Fixed(Value::Scalar(it)) if it.text == text);
-        matches!(self, Self::Map(entries) if entries.iter().any(|(it, value)| it == key && is_it(value)))
+        matches!(self, Self::Map(entries) if entries.iter().any(|(name, value)| name == key && is_it(value)))
     }
 
     pub(crate) fn text(&self, scope: &Scope) -> Option<String> {

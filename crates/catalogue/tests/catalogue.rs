@@ -45,7 +45,7 @@ fn entry(keys: &str) -> String {
 }
 
 fn outline_of(keys: &str, release: &ChartRelease) -> Outline {
-    with_entry(&entry(keys), |it| it.outline(release)).unwrap().unwrap()
+    with_entry(&entry(keys), |catalogue| catalogue.outline(release)).unwrap().unwrap()
 }
 
 fn outline(keys: &str, values: &str) -> Outline {
@@ -239,7 +239,7 @@ unawaited: lazy",
     );
     let all = outline(&keys, "lazy: true");
     let defined =
-        |crd: &Object| ["spec.names.kind", "spec.scope"].map(|it| crd.at(it).text()).join(" ");
+        |crd: &Object| ["spec.names.kind", "spec.scope"].map(|path| crd.at(path).text()).join(" ");
     assert_eq!(Vec::from_iter(all.crds.iter().map(defined)), ["Early Namespaced"]);
     assert_eq!(Vec::from_iter(all.objects.iter().map(defined)), ["Templated Cluster"]);
     assert_eq!(kinds(&all.made_at_run_time), ["Secret", "CustomResourceDefinition"]);
@@ -299,7 +299,7 @@ fn the_last_entry_added_wins_where_its_address_matches() {
     let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in().unwrap());
     let provides = |catalogue: &Catalogue, chart, address| {
         let outline = catalogue.outline(&ChartRelease { chart, address, ..release(&values) });
-        outline.map(|it| it.provides.join(" "))
+        outline.map(|outline| outline.provides.join(" "))
     };
     let own = |keys| entry(keys).replace("[demo]", "[demo, cert-manager]");
     catalogue.add(&own("from: [other, aCME]\nprovides: [own]"), &Origin::default()).unwrap();
@@ -338,8 +338,9 @@ fn every_description_that_applies_adds_its_products() {
         let head = "kind: Db\nmetadata: {name: db, namespace: data}";
         let object = Object(yaml(&format!("apiVersion: {group}/v1\n{head}\nspec: {spec}")));
         let made = catalogue.products(&object);
-        assert!(made.iter().all(|it| it[PRODUCT_MARK].text() == "Db"));
-        Vec::from_iter(made.iter().map(|it| [it.namespace(), it.name()].join("/"))).join(" ")
+        assert!(made.iter().all(|product| product[PRODUCT_MARK].text() == "Db"));
+        Vec::from_iter(made.iter().map(|product| [product.namespace(), product.name()].join("/")))
+            .join(" ")
     };
     assert_eq!(products("a.io", "{}"), "data/db-root");
     assert_eq!(products("a.io", "{users: [ann]}"), "data/db-root */ann");
@@ -350,17 +351,17 @@ fn every_description_that_applies_adds_its_products() {
 fn descendants(manifest: &str) -> Vec<Object> {
     static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::built_in().unwrap());
     let mut all = BUILT_IN.products(&Object(yaml(manifest)));
-    all.extend(Vec::from_iter(all.iter().flat_map(|it| BUILT_IN.products(it))));
+    all.extend(Vec::from_iter(all.iter().flat_map(|object| BUILT_IN.products(object))));
     all
 }
 
 /// Each host that `manifest` serves, with its backend.
 fn served(manifest: &str) -> Vec<String> {
     let made = descendants(manifest);
-    let rules = made.iter().flat_map(|it| it.at("spec.rules").items());
+    let rules = made.iter().flat_map(|product| product.at("spec.rules").items());
     let backend = |rule: &Node| {
         let path = rule.at("http.paths").items().first();
-        path.map_or("", |it| it.at("backend.service.name").text()).to_owned()
+        path.map_or("", |path| path.at("backend.service.name").text()).to_owned()
     };
     rules.map(|rule| format!("{}>{}", rule["host"].text(), backend(rule))).collect()
 }
@@ -492,7 +493,9 @@ fn the_example_in_the_docs_does_what_it_says() {
     let values = yaml("{crds: {enabled: false}, metrics: {serviceMonitor: {enabled: true}}}");
     let release = ChartRelease { chart: "widget-operator", ..release(&values) };
     let widget = yaml("{apiVersion: widgets.example.com/v1, kind: Widget, metadata: {name: w}}");
-    let read = |it: &Catalogue| (it.outline(&release).unwrap(), it.products(&Object(widget)));
+    let read = |catalogue: &Catalogue| {
+        (catalogue.outline(&release).unwrap(), catalogue.products(&Object(widget)))
+    };
     let (outline, products) = with_entry(example, read).unwrap();
     assert_eq!(kinds(&outline.objects), ["Service", "ServiceMonitor"]);
     assert_eq!(names(&products), ["w-login"]);

@@ -84,7 +84,7 @@ const REMOVED: &[(&str, &str, &str, &str)] = &[
 /// Why Kubernetes does not serve `api`, which is of one of its groups, and how sure that is. An old
 /// cluster has what was removed, and a new one may have a kind that resembles none above.
 pub(crate) fn why_unserved(api: &Api) -> Option<(Unserved, Absent)> {
-    let has = |kinds: &str| kinds.split(' ').any(|it| it == api.kind);
+    let has = |kinds: &str| kinds.split(' ').any(|kind| kind == api.kind);
     let removed = REMOVED.iter().find(|(group, version, kinds, _)| {
         api.group == *group && api.version == *version && (kinds.is_empty() || has(kinds))
     });
@@ -98,7 +98,7 @@ pub(crate) fn why_unserved(api: &Api) -> Option<(Unserved, Absent)> {
     let typed = api.kind.to_lowercase();
     let distance = |kind: &&str| strsim::osa_distance(&kind.to_lowercase(), &typed);
     let closest = own.split_whitespace().min_by_key(distance);
-    let meant = closest.filter(|it| distance(it) <= if it.len() < 8 { 1 } else { 2 });
+    let meant = closest.filter(|kind| distance(kind) <= if kind.len() < 8 { 1 } else { 2 });
     Some(match (KINDS.iter().find(|(_, kinds)| has(kinds)), meant) {
         (Some(("", _)), _) => (Unserved::InCoreGroup, Absent::Error),
         (Some((group, _)), _) => (Unserved::InGroup((*group).into()), Absent::Error),

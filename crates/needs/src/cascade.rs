@@ -42,7 +42,7 @@ pub enum Loss {
 pub struct Cascade<'a> {
     catalogue: &'a Catalogue,
     objects: Vec<Object>,
-    /// The names of all their owners. Most objects own nothing, and are done with at a look.
+    /// The names of all their owners. Most objects own nothing, and this rules them out quickly.
     owners: FxHashSet<String>,
 }
 
@@ -171,7 +171,7 @@ pub fn owner_references(object: &Object) -> impl Iterator<Item = &Node> {
     references.filter(|owner| owner["kind"].text() != "Pod" || !owner["controller"].is_true())
 }
 
-/// Its spec holds the values of other objects, and says nothing of its own data.
+/// Whether `object` installs others. Its spec then describes their data, and not its own.
 fn is_installer(object: &Object) -> bool {
     matches!(object.group(), FLUX_KUSTOMIZE | FLUX_HELM | FLUX_OPERATOR | ARGO)
 }

@@ -31,9 +31,10 @@ pub(crate) fn of_container(subject: Subject, container: &Node) -> Vec<Need> {
     let whole = container["envFrom"].items().iter().flat_map(|source| {
         [("Secret", &source["secretRef"]), ("ConfigMap", &source["configMapRef"])]
     });
-    let keys = container["env"].items().iter().map(|it| &it["valueFrom"]).flat_map(|source| {
-        [("Secret", &source["secretKeyRef"]), ("ConfigMap", &source["configMapKeyRef"])]
-    });
+    let keys =
+        container["env"].items().iter().map(|variable| &variable["valueFrom"]).flat_map(|source| {
+            [("Secret", &source["secretKeyRef"]), ("ConfigMap", &source["configMapKeyRef"])]
+        });
     let references = whole.chain(keys);
     references
         .filter_map(|(kind, reference)| required(subject, Relation::Reads, kind, reference, "name"))
@@ -70,7 +71,8 @@ pub(crate) fn pull_secrets(inventory: &Inventory, subject: Subject, pod: &Node) 
     let inherited = || inventory.get(&account)?.get("imagePullSecrets");
     let references = pod.get("imagePullSecrets").or_else(inherited).map_or(&[][..], Node::items);
     let is_official = |image: &str| !image.contains('/') || image.contains("/library/");
-    let images: Vec<&str> = containers(pod).filter_map(|it| it["image"].as_str()).collect();
+    let images: Vec<&str> =
+        containers(pod).filter_map(|container| container["image"].as_str()).collect();
     let dispensable = references.len() > 1
         || (!images.is_empty() && images.into_iter().all(|image| is_official(&expose(image))));
     let needs = references.iter().filter_map(|reference| {

@@ -21,12 +21,17 @@ pub enum Evidence {
 pub(crate) fn controllers(inventory: &Inventory, resource: &Object) -> Vec<(ObjectId, Evidence)> {
     let servers = || pods::SERVERS.iter().flat_map(|(group, kind)| inventory.of_kind(group, kind));
     let known = |evidence, fits: &dyn Fn(&Object) -> bool| {
-        Some(servers().filter(|it| fits(it)).map(|it| (it.id(), evidence)).collect::<Vec<_>>())
-            .filter(|it| !it.is_empty())
+        Some(
+            servers()
+                .filter(|server| fits(server))
+                .map(|server| (server.id(), evidence))
+                .collect::<Vec<_>>(),
+        )
+        .filter(|found| !found.is_empty())
     };
-    let operator = inventory.reaction(resource).and_then(|it| it.operator);
-    let sounds_like_one = |it: &Object| {
-        ["operator", "controller", "manager"].iter().any(|word| it.name().contains(word))
+    let operator = inventory.reaction(resource).and_then(|reaction| reaction.operator);
+    let sounds_like_one = |server: &Object| {
+        ["operator", "controller", "manager"].iter().any(|word| server.name().contains(word))
     };
     known(Evidence::Rights, &|server| may_update(inventory, server, resource))
         .or_else(|| {
@@ -46,8 +51,9 @@ fn may_update(inventory: &Inventory, server: &Object, resource: &Object) -> bool
     let account =
         pods::template(server).at("spec.serviceAccountName").non_empty().unwrap_or("default");
     let plural = inventory.plural(&resource.group_kind());
-    let has =
-        |list: &Node, fits: &dyn Fn(&str) -> bool| list.items().iter().any(|it| fits(it.text()));
+    let has = |list: &Node, fits: &dyn Fn(&str) -> bool| {
+        list.items().iter().any(|item| fits(item.text()))
+    };
     let allows = |rule: &Node| {
         has(&rule["apiGroups"], &|it| it == resource.group())
             && has(&rule["resources"], &|it| it == "*" || it.split('/').next() == Some(&plural))

@@ -16,7 +16,7 @@ use crate::{built_in, kinds};
 pub(crate) fn kind_need(inventory: &Inventory, object: &Object) -> Option<Need> {
     let api = Api::of(object);
     if kinds::is_built_in(&api.group) {
-        return built_in_need(api, object);
+        return built_in_need(inventory, api, object);
     }
     if inventory.is_served_from_the_start(&api.group) {
         return None;
@@ -27,7 +27,7 @@ pub(crate) fn kind_need(inventory: &Inventory, object: &Object) -> Option<Need> 
 }
 
 /// A need that only the cluster could meet, if Kubernetes lacks the kind of `object`.
-fn built_in_need(api: Api, object: &Object) -> Option<Need> {
+fn built_in_need(inventory: &Inventory, api: Api, object: &Object) -> Option<Need> {
     let is_unknown = api.kind.is_empty()
         || api.version.is_empty()
         || symbol::is_in(&api.kind)
@@ -67,7 +67,7 @@ pub(crate) fn yields(object: &Object, owner: &Owner) -> Vec<Yield> {
     let versions: Vec<&str> = match spec["versions"].items() {
         [] => vec![spec["version"].text()],
         listed => {
-            let served = listed.iter().filter(|it| it["served"].as_bool() != Some(false));
+            let served = listed.iter().filter(|version| version["served"].as_bool() != Some(false));
             served.map(|version| version["name"].text()).collect()
         }
     };

@@ -34,8 +34,9 @@ pub(crate) fn need(
     origin: &Origin,
 ) -> Option<Need> {
     let object = inventory.get(id);
-    let behind =
-        object.filter(|_| judge == Judge::ArgoCd).and_then(|it| status_writer(inventory, id, it));
+    let behind = object
+        .filter(|_| judge == Judge::ArgoCd)
+        .and_then(|found| status_writer(inventory, id, found));
     if let Some(need) = behind {
         let statement = statement().adding(Addendum::Through(Term::from(&need.fact)));
         return Some(
@@ -46,8 +47,9 @@ pub(crate) fn need(
         Need::declared(Fact::Ready(id.clone()), statement(), origin).if_absent(Absent::Prerequisite)
     };
     if pods::runs_pods(id) || id.is("", "PersistentVolumeClaim") {
-        let on_delete =
-            object.is_some_and(|it| it.at("spec.updateStrategy.type").exposed_text() == "OnDelete");
+        let on_delete = object.is_some_and(|workload| {
+            workload.at("spec.updateStrategy.type").exposed_text() == "OnDelete"
+        });
         let passes_at_once = on_delete
             && match judge {
                 Judge::Helm3 => true,

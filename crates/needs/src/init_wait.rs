@@ -59,7 +59,7 @@ fn workloads(subject: Subject, words: &[Word]) -> Vec<Need> {
 /// A name with no dot or port may be anything, unless a flag says that it is a host.
 fn addresses(inventory: &Inventory, subject: Subject, words: &[Word]) -> Vec<Need> {
     let need = |(index, (word, node)): (usize, &Word)| {
-        let before = index.checked_sub(1).map_or("", |it| words[it].0);
+        let before = index.checked_sub(1).map_or("", |previous| words[previous].0);
         let address = word.strip_prefix("--host=").unwrap_or(word);
         let surely = address.contains(['.', ':'])
             || address != *word

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::definition::Definition;
 use crate::platform::Platform;
 use crate::provided::provided;
+use crate::routes::declared_hosts;
 use crate::webhook_configuration::Webhook;
 use crate::{kinds, pods};
 
@@ -83,8 +84,10 @@ impl<'a> Inventory<'a> {
                     .push(index);
             }
         }
-        let packages =
-            packages.into_iter().map(|(index, it)| (inventory.id(&objects[index]), it)).collect();
+        let packages = packages
+            .into_iter()
+            .map(|(index, package)| (inventory.id(&objects[index]), package))
+            .collect();
         Self { objects, packages, ..inventory }
     }
 
@@ -107,8 +110,13 @@ impl<'a> Inventory<'a> {
         if kinds::is_built_in(&kind.group) {
             return Some(kinds::built_in_is_cluster_scoped(&kind.kind));
         }
-        let by_group =
-            || self.platform.namespaced_groups.iter().any(|it| *it == kind.group).then_some(false);
+        let by_group = || {
+            self.platform
+                .namespaced_groups
+                .iter()
+                .any(|group| *group == kind.group)
+                .then_some(false)
+        };
         self.cluster_scoped.get(kind).copied().or_else(by_group)
     }
 
@@ -119,8 +127,8 @@ impl<'a> Inventory<'a> {
             .by_kind
             .keys()
             .chain(defined)
-            .filter(|it| it.kind == kind && it.group != "*")
-            .map(|it| &it.group);
+            .filter(|known| known.kind == kind && known.group != "*")
+            .map(|known| &known.group);
         groups.next().filter(|first| groups.all(|other| other == *first)).cloned()
     }
 
@@ -162,8 +170,9 @@ impl<'a> Inventory<'a> {
     pub fn ever_serves(&self, api: &Api) -> bool {
         let mut definitions = self.of_kind(CRD_GROUP, CRD_KIND).filter_map(Definition::of);
         self.is_served_from_the_start(&api.group)
-            || definitions.any(|it| {
-                it.kind.group == api.group && (api.kind.is_empty() || it.kind.kind == api.kind)
+            || definitions.any(|defined| {
+                defined.kind.group == api.group
+                    && (api.kind.is_empty() || defined.kind.kind == api.kind)
             })
     }
 
@@ -191,7 +200,7 @@ impl<'a> Inventory<'a> {
         Some(provided(&self.products_of(id)?.operator?))
     }
 
-    /// The reaction to `id`, without its wants.
+    /// What the operator of `id` creates. What it waits for is left out, being slow to work out.
     pub(crate) fn products_of(&self, id: &ObjectId) -> Option<Reaction> {
         self.catalogue.reaction(self.get(id)?, &self.platform.operators, Extent::Products)
     }

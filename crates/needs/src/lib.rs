@@ -6,6 +6,8 @@
 //! ([`Inventory::health_need`]). [`settle`] then matches what the finished graph wants against what
 //! wildcards yield, or unread parts may.
 //!
+//! The inventory is only an index. Each sort of need is a module of plain functions that read it.
+//!
 //! This crate does no I/O. What it knows of particular charts and operators is in the
 //! [`Catalogue`].
 

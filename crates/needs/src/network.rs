@@ -97,7 +97,8 @@ fn only_backend(id: &ObjectId, object: &Object) -> Option<Need> {
         let paths = rule.at("http.paths").items().iter().map(|path| path.at("backend.service"));
         paths.chain(rule["backendRefs"].items())
     });
-    let backend = backends.next().filter(|first| backends.all(|it| it["name"] == first["name"]))?;
+    let backend =
+        backends.next().filter(|first| backends.all(|other| other["name"] == first["name"]))?;
     let namespace = backend["namespace"].non_empty().unwrap_or(&id.namespace);
     let service = ObjectId::new("", "Service", namespace, backend["name"].non_empty()?);
     let (answers, origin) = (service::answers(service), &backend["name"].origin);

@@ -1,4 +1,4 @@
-//! On whose behalf a need is inferred.
+//! The unit and the object for which a need is inferred.
 
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{
@@ -30,7 +30,7 @@ impl Owner {
         need.if_unmet(unmet).doubted(self.doubt.clone())
     }
 
-    /// The same owner, for what it does not wait for.
+    /// The same owner for objects that it does not wait for, whose failures are therefore retried.
     pub(crate) fn patient(&self) -> Self {
         Self { on_failure: Unmet::Retries, ..self.clone() }
     }
@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
         Self { id, namespace: &id.namespace }
     }
 
-    /// That it needs `fact`, to which it stands in `relation`.
+    /// The need of this object for `fact`.
     pub(crate) fn needs(
         self,
         kind: NeedKind,

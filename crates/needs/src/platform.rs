@@ -24,12 +24,12 @@ pub struct Platform {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// Anything goes.
+    /// No restrictions.
     #[default]
     Privileged,
-    /// Nothing of the host.
+    /// No access to the host.
     Baseline,
-    /// Nothing of the host, and no root.
+    /// No access to the host, and no root user.
     Restricted,
 }
 

@@ -45,8 +45,8 @@ pub(crate) fn of_pod(
         Level::Restricted if whole => uses_the_host(pod).or_else(|| is_unrestricted(pod)),
         _ => uses_the_host(pod),
     }?;
-    let mutable =
-        level == Level::Restricted && inventory.webhooks.iter().any(|it| it.mutates_pods());
+    let mutable = level == Level::Restricted
+        && inventory.webhooks.iter().any(|webhook| webhook.mutates_pods());
     let doubt = mutable.then_some(Doubt::MutatingWebhook);
     Some(refusal(subject, violation, level, node.origin.or(&pod.origin)).doubted(doubt))
 }
@@ -81,7 +81,8 @@ fn refusal(subject: Subject, violation: Violation, level: Level, origin: &Origin
 /// The laxest level that any definition of the namespace sets.
 fn enforced<'a>(inventory: &'a Inventory, namespace: &str) -> (Level, Option<&'a Origin>) {
     let definitions = || inventory.definitions(&namespace_id(namespace));
-    let labels = definitions().filter_map(|it| it.at("metadata.labels").get(ENFORCE));
+    let labels =
+        definitions().filter_map(|definition| definition.at("metadata.labels").get(ENFORCE));
     match (labels.min_by_key(|label| Level::parse(label.text())), definitions().next()) {
         (Some(label), _) => (Level::parse(label.text()), Some(&label.origin)),
         (None, Some(unlabelled)) if !same(namespace, "kube-system") => {
@@ -129,9 +130,9 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
         "secret",
     ];
     let mut volumes = pod["volumes"].items().iter();
-    if let Some(volume) = volumes
-        .find(|it| it.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null()))
-    {
+    if let Some(volume) = volumes.find(|volume| {
+        volume.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null())
+    }) {
         return Some((Violation::VolumeType, volume));
     }
     containers(pod).find_map(|container| {
@@ -142,7 +143,12 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
             return None;
         } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {
             Violation::PrivilegeEscalation
-        } else if !own.at("capabilities.drop").items().iter().any(|it| it.exposed_text() == "ALL") {
+        } else if !own
+            .at("capabilities.drop")
+            .items()
+            .iter()
+            .any(|dropped| dropped.exposed_text() == "ALL")
+        {
             Violation::KeptCapabilities
         } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
         {
@@ -155,7 +161,7 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
             .at("capabilities.add")
             .items()
             .iter()
-            .any(|it| it.exposed_text() != "NET_BIND_SERVICE")
+            .any(|added| added.exposed_text() != "NET_BIND_SERVICE")
         {
             Violation::AddedCapability
         } else if !matches!(

@@ -1,4 +1,4 @@
-//! Orders that nothing enforces, and that spare a failed attempt where an engine is free to choose.
+//! Write orders that nothing enforces, but that avoid a failed attempt where an engine can choose.
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
@@ -48,8 +48,10 @@ pub(crate) fn needs(inventory: &Inventory, object: &Object) -> Vec<Need> {
     for backend in backends(object) {
         let (namespace, name) = (backend["namespace"].text(), backend["name"].text());
         let service = ObjectId::new("", "Service", namespace, name);
-        let servers =
-            inventory.get(&service).into_iter().flat_map(|it| service::servers(inventory, it));
+        let servers = inventory
+            .get(&service)
+            .into_iter()
+            .flat_map(|found| service::servers(inventory, found));
         for server in servers.map(Object::id).chain([service.clone()]) {
             needs.push(prefer(NeedKind::Webhook, Relation::Calls, server, backend));
         }
@@ -68,7 +70,7 @@ fn in_namespace(
     kinds: &[&str],
 ) -> impl Iterator<Item = ObjectId> {
     let objects = kinds.iter().flat_map(|kind| inventory.of_kind("", kind));
-    objects.filter(move |it| same(it.namespace(), namespace)).map(Object::id)
+    objects.filter(move |object| same(object.namespace(), namespace)).map(Object::id)
 }
 
 /// The Services that the API server calls once `object` is registered.
@@ -76,7 +78,7 @@ fn backends(object: &Object) -> Vec<&Node> {
     match object.group() {
         WEBHOOK_GROUP => {
             let webhooks = object["webhooks"].items().iter();
-            webhooks.filter_map(|it| it["clientConfig"].get("service")).collect()
+            webhooks.filter_map(|webhook| webhook["clientConfig"].get("service")).collect()
         }
         "apiregistration.k8s.io" => Vec::from_iter(object["spec"].get("service")),
         _ => Vec::new(),

@@ -42,7 +42,7 @@ impl ReleasePods<'_> {
         // A Secret that a hook or pod makes is for the release's own pods, and so does not wait for
         // them.
         let (secrets, definitions): (Vec<_>, Vec<_>) =
-            outline.made_at_run_time.iter().partition(|it| it.is("", "Secret"));
+            outline.made_at_run_time.iter().partition(|object| object.is("", "Secret"));
         let begun = || Step::of(owner.unit).after(self.created.clone());
         steps.push(begun().yielding(self.made(inventory, &secrets)).promptly());
         steps.push(
@@ -58,7 +58,7 @@ impl ReleasePods<'_> {
             outline
                 .objects
                 .iter()
-                .flat_map(|it| self.aftermath(inventory, it, !workloads.is_empty())),
+                .flat_map(|object| self.aftermath(inventory, object, !workloads.is_empty())),
         );
         steps
     }
@@ -68,7 +68,7 @@ impl ReleasePods<'_> {
         let subject = Subject { id: self.release, namespace: self.namespace };
         let mut needs = wanted::needs(inventory, subject, &outline.wants);
         // The catalogue counts a chart's workloads as one, and cannot tell which waits for which.
-        let services = || outline.objects.iter().filter(|it| it.is("", "Service"));
+        let services = || outline.objects.iter().filter(|object| object.is("", "Service"));
         needs.retain(|need| !services().any(|own| need.fact == service::answers(own.id())));
         if !has_workloads && outline.has_unlisted_pods() {
             needs.extend(webhook::unlabelled_pod_needs(
@@ -95,7 +95,7 @@ impl ReleasePods<'_> {
         if object.is("", "Service") && object.at("spec.selector").is_null() && !has_workloads {
             let (id, pods) = (object.id(), release_pods(self.release));
             let answers = service::answers(id.clone());
-            steps.retain(|step| step.yields.iter().all(|it| it.fact != answers));
+            steps.retain(|step| step.yields.iter().all(|yielded| yielded.fact != answers));
             steps.push(service::served_by(&id, pods, object.place(), self.owner).stood_in());
         }
         steps

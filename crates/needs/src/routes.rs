@@ -9,13 +9,16 @@ pub(crate) fn declared_hosts(object: &Object) -> Vec<&Node> {
     if object.is("networking.k8s.io", "Ingress") {
         object.at("spec.rules").items().iter().filter_map(|rule| rule.get("host")).collect()
     } else if object.group() == GATEWAY_API {
-        let listeners =
-            object.at("spec.listeners").items().iter().filter_map(|it| it.get("hostname"));
+        let listeners = object
+            .at("spec.listeners")
+            .items()
+            .iter()
+            .filter_map(|listener| listener.get("hostname"));
         object
             .at("spec.hostnames")
             .items()
             .iter()
-            .chain(listeners.filter(|it| !it.text().starts_with('*')))
+            .chain(listeners.filter(|host| !host.text().starts_with('*')))
             .collect()
     } else {
         Vec::new()

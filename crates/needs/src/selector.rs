@@ -8,7 +8,8 @@ pub fn selects(selector: &Node, labels: &Node) -> bool {
     has_all(&selector["matchLabels"], labels)
         && selector["matchExpressions"].items().iter().all(|requirement| {
             let label = labels[requirement["key"].text()].as_str();
-            let listed = requirement["values"].items().iter().any(|it| is_same(it.as_str(), label));
+            let listed =
+                requirement["values"].items().iter().any(|value| is_same(value.as_str(), label));
             match &*requirement["operator"].exposed_text() {
                 "In" => listed,
                 "NotIn" => !listed,

@@ -37,11 +37,12 @@ const BUILT_IN: &[(&str, &str, &str)] = &[
 
 /// The group of a common built-in kind.
 pub fn built_in_group(kind: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(_, it, _)| *it == kind).map(|(group, ..)| *group)
+    BUILT_IN.iter().find(|(_, listed, _)| *listed == kind).map(|(group, ..)| *group)
 }
 
 /// All the conditions and phases of a kind, if they are known.
 pub fn states(group: &str, kind: &str) -> Option<Vec<&'static str>> {
-    let (.., words) = BUILT_IN.iter().find(|it| it.0 == group && it.1 == kind && it.2 != "*")?;
+    let (.., words) =
+        BUILT_IN.iter().find(|row| row.0 == group && row.1 == kind && row.2 != "*")?;
     Some(words.split_whitespace().collect())
 }

@@ -28,7 +28,7 @@ pub fn is_default_class(object: &Object) -> bool {
         "storageclass.beta.kubernetes.io/is-default-class",
     ];
     object.is(GROUP, "StorageClass")
-        && keys.iter().any(|key| object.annotation(key).is_some_and(|it| same(it, "true")))
+        && keys.iter().any(|key| object.annotation(key).is_some_and(|value| same(value, "true")))
 }
 
 /// A claim gets a volume, and then binds.
@@ -50,7 +50,7 @@ pub(crate) fn steps(
 
     let class = class(inventory, claim.at("spec.storageClassName").as_str());
     let mode = class.map(|class| &class["volumeBindingMode"]);
-    let waits = mode.is_some_and(|it| it.exposed_text() == "WaitForFirstConsumer")
+    let waits = mode.is_some_and(|mode| mode.exposed_text() == "WaitForFirstConsumer")
         && claim.at("spec.volumeName").is_null()
         && reserved_volume(inventory, id).is_none();
     let consumer = waits.then(|| {
@@ -70,7 +70,8 @@ pub(crate) fn steps(
     vec![provision.promptly(), bind.promptly()]
 }
 
-/// A claim that stays unbound for want of a pod harms only what waits for it.
+/// Drops the binding of each claim that nothing waits for. It does no harm if no pod ever mounts
+/// it.
 pub(crate) fn forget_unawaited_bindings(graph: &mut Graph) {
     let of_claim = |fact: &Fact| matches!(fact, Fact::Ready(id) if id.is("", CLAIM));
     let needed = graph.steps.iter().flat_map(|step| &step.needs).map(|need| &need.fact);
@@ -103,7 +104,7 @@ pub(crate) fn consumption(needs: &[Need], exists: Fact, owner: &Owner) -> Option
         _ => None,
     });
     Some(Step::of(owner.unit).after(exists).yielding(mounts).promptly())
-        .filter(|it| !it.yields.is_empty())
+        .filter(|step| !step.yields.is_empty())
 }
 
 /// A StatefulSet takes a claim that has been made for it in advance.
@@ -196,7 +197,7 @@ fn free_volume<'a>(inventory: &'a Inventory, class: &str) -> Option<&'a Object> 
             && volume.at("spec.claimRef").is_null()
             && !inventory
                 .of_kind("", CLAIM)
-                .any(|it| same(it.at("spec.volumeName").text(), volume.name()))
+                .any(|claim| same(claim.at("spec.volumeName").text(), volume.name()))
     })
 }
 
@@ -205,7 +206,8 @@ fn class<'a>(inventory: &'a Inventory, name: Option<&str>) -> Option<&'a Object>
     if let Some(name) = name {
         return inventory.get(&class_id(name));
     }
-    let mut defaults = inventory.of_kind(GROUP, "StorageClass").filter(|it| is_default_class(it));
+    let mut defaults =
+        inventory.of_kind(GROUP, "StorageClass").filter(|class| is_default_class(class));
     defaults.next().filter(|first| defaults.all(|other| other.name() == first.name()))
 }
 

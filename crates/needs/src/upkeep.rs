@@ -1,4 +1,4 @@
-//! What must stay for an object to go on working: what it reads, and its operator with its rights.
+//! The objects that another needs to go on working: what it reads, and its operator with its RBAC.
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Supply, Unmet};
@@ -39,7 +39,7 @@ fn direct_upkeep(inventory: &Inventory, object: &Object) -> Vec<ObjectId> {
     let mut ids: Vec<ObjectId> = needs.filter_map(|need| need.fact.object().cloned()).collect();
     if runs_pods(&object.id()) {
         ids.extend(entry_points(inventory, object));
-        ids.extend(account(inventory, object.namespace(), account_of(object)));
+        ids.extend(account_and_roles(inventory, object.namespace(), account_of(object)));
     } else if !is_built_in(object.group()) {
         ids.extend(named_settings(inventory, object));
         for (controller, _) in controller::controllers(inventory, object) {
@@ -78,7 +78,7 @@ fn entry_points(inventory: &Inventory, workload: &Object) -> Vec<ObjectId> {
 }
 
 /// A ServiceAccount, its bindings, their roles, and the roles that those aggregate.
-fn account(inventory: &Inventory, namespace: &str, name: &str) -> Vec<ObjectId> {
+fn account_and_roles(inventory: &Inventory, namespace: &str, name: &str) -> Vec<ObjectId> {
     let mut ids = vec![ObjectId::new("", "ServiceAccount", namespace, name)];
     for binding in admission::bindings(inventory, namespace, name) {
         let (kind, role) = (binding.at("roleRef.kind").text(), binding.at("roleRef.name").text());
@@ -117,7 +117,7 @@ fn operator_extras(inventory: &Inventory, operator: &ObjectId, namespace: &str) 
             && !taken.contains(&(account.namespace(), account.name()))
     });
     let accounts =
-        spare.flat_map(|account| account(inventory, account.namespace(), account.name()));
+        spare.flat_map(|account| account_and_roles(inventory, account.namespace(), account.name()));
     settings.map(Object::id).chain(accounts).collect()
 }
 

@@ -42,8 +42,9 @@ impl Webhook {
     }
 
     fn is_among(&self, objects: &[Object]) -> bool {
-        objects.iter().any(|it| {
-            it.is(WEBHOOK_GROUP, &self.configuration.kind) && it.name() == self.configuration.name
+        objects.iter().any(|object| {
+            object.is(WEBHOOK_GROUP, &self.configuration.kind)
+                && object.name() == self.configuration.name
         })
     }
 
@@ -196,7 +197,8 @@ pub(crate) fn unlabelled_pod_needs(
     beside: &[Object],
 ) -> Vec<Need> {
     let unknown = Node::null(origin);
-    let others = covering_pods(inventory, subject, &unknown).filter(|it| !it.is_among(beside));
+    let others =
+        covering_pods(inventory, subject, &unknown).filter(|webhook| !webhook.is_among(beside));
     let needs = others.flat_map(|webhook| {
         let by_label =
             webhook.spec["objectSelector"].entries().next().map(|_| Doubt::UnknownPodLabels);

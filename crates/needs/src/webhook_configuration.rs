@@ -28,5 +28,7 @@ impl Webhook {
 }
 
 pub(crate) fn lists(list: &Node, wanted: &str) -> bool {
-    list.items().iter().any(|item| [wanted, "*", "*/*"].iter().any(|it| same(item.text(), it)))
+    list.items()
+        .iter()
+        .any(|item| [wanted, "*", "*/*"].iter().any(|accepted| same(item.text(), accepted)))
 }

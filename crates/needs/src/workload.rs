@@ -1,4 +1,4 @@
-//! Pods: everything that stands between a workload and its readiness.
+//! What the pods of a workload need before it is ready.
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Need, Step, Unmet};
@@ -32,7 +32,9 @@ pub(crate) fn steps(
     }
     if id.kind == "Job" {
         let containers = template.at("spec.containers").items().iter();
-        needs.extend(containers.flat_map(|it| init_wait::needs(inventory, subject, it)));
+        needs.extend(
+            containers.flat_map(|container| init_wait::needs(inventory, subject, container)),
+        );
     }
     needs.extend(webhook::pod_needs(inventory, subject, template, beside));
     let consumption = storage::consumption(&needs, exists, owner);
@@ -62,7 +64,7 @@ pub(crate) fn of_pod(
         if let Some(claim) = volume["ephemeral"].get("volumeClaimTemplate") {
             needs.extend(storage::of_claim(inventory, subject, claim));
         }
-        let mut mounts = containers(pod).flat_map(|it| it["volumeMounts"].items());
+        let mut mounts = containers(pod).flat_map(|container| container["volumeMounts"].items());
         if !whole || mounts.any(|mount| mount["name"] == volume["name"]) {
             needs.extend(config::of_volume(subject, volume));
         }

@@ -96,7 +96,7 @@ impl BlindSpot {
             }
             Contents::Manifests { namespace, text, may_hold_units } => id.map_or(anywhere, |id| {
                 let home = if id.kind == "Namespace" { &id.name } else { &id.namespace };
-                (anywhere || namespace.as_ref().is_none_or(|it| same(it, home)))
+                (anywhere || namespace.as_ref().is_none_or(|forced| same(forced, home)))
                     && text.as_ref().is_none_or(|text| text.contains(&*expose(&id.name)))
                     && (*may_hold_units || !is_unit(id))
                     && (*may_hold_units

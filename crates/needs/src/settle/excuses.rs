@@ -12,7 +12,7 @@ use super::facts::object_of;
 use crate::inventory::Inventory;
 use crate::pod_security;
 
-/// Why the lack of a supplier proves nothing.
+/// Why a fact that has no known supplier may still come true.
 pub(super) enum Excuse<'a> {
     UnknownName,
     Unread(Vec<&'a BlindSpot>),
@@ -29,7 +29,7 @@ pub(super) fn excuses<'a>(
         .steps
         .par_iter()
         .flat_map_iter(|step| &step.yields)
-        .filter_map(|it| object_of(&it.fact));
+        .filter_map(|yielded| object_of(&yielded.fact));
     let symbolic: Vec<ObjectId> = offered.filter(|id| is_symbolic(id)).cloned().collect();
     let mut excuses = FxHashMap::default();
     for fact in unsupplied {
@@ -61,8 +61,8 @@ fn may_be(a: &ObjectId, b: &ObjectId) -> bool {
 fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
     if let Fact::Served(api) = fact {
         let mut crds = inventory.of_kind(CRD_GROUP, CRD_KIND);
-        let crd = crds.find(|it| {
-            it.at("spec.group").text() == api.group && it.at("spec.names.kind").text() == api.kind
+        let crd = crds.find(|crd| {
+            crd.at("spec.group").text() == api.group && crd.at("spec.names.kind").text() == api.kind
         })?;
         return Some(Link::new(
             Relation::LacksVersion(api.version.clone()).about(Term::Crd(api.kind.clone())),
@@ -72,11 +72,13 @@ fn near_miss(inventory: &Inventory, fact: &Fact) -> Option<Link> {
     // Secrets and ConfigMaps of one name are common, and unrelated.
     let id = object_of(fact).filter(|id| !id.group.is_empty() && inventory.get(id).is_none())?;
     let domain = |group: &str| group.split_once('.').map(|(_, domain)| domain.to_owned());
-    let sibling = |group: &str| domain(group).is_some_and(|it| Some(it) == domain(&id.group));
-    let mut namesakes = inventory.objects().iter().filter(|it| same(it.name(), &id.name));
-    let found = (namesakes.clone().find(|it| it.is(&id.group, &id.kind))).or_else(|| {
-        namesakes.find(|it| same(it.namespace(), &id.namespace) && sibling(it.group()))
-    })?;
+    let sibling = |group: &str| domain(group).is_some_and(|own| Some(own) == domain(&id.group));
+    let mut namesakes = inventory.objects().iter().filter(|object| same(object.name(), &id.name));
+    let found =
+        (namesakes.clone().find(|object| object.is(&id.group, &id.kind))).or_else(|| {
+            namesakes
+                .find(|object| same(object.namespace(), &id.namespace) && sibling(object.group()))
+        })?;
     let origin = found.at("metadata.namespace").origin.or(found.place());
     Some(Link::new(Relation::IsNearMiss.about(inventory.id(found)), origin))
 }

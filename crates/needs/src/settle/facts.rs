@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 pub(super) fn unsupplied(graph: &Graph) -> Vec<Fact> {
     let count = graph.steps.iter().map(|step| step.yields.len()).sum();
     let mut supplied = FxHashSet::with_capacity_and_hasher(count, FxBuildHasher);
-    supplied.extend(graph.steps.iter().flat_map(|step| &step.yields).map(|it| &it.fact));
+    supplied.extend(graph.steps.iter().flat_map(|step| &step.yields).map(|yielded| &yielded.fact));
     let wanted = graph.steps.par_iter().flat_map_iter(|step| &step.needs).map(|need| &need.fact);
     let open: Vec<&Fact> = wanted.filter(|fact| !supplied.contains(fact)).collect();
     open.into_iter().filter(|fact| supplied.insert(fact)).cloned().collect()

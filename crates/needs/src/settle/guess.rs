@@ -1,4 +1,4 @@
-//! Suppliers that are known only by their names. What rests on one is never an error.
+//! Suppliers that are guessed from their names. A finding that depends on one is never an error.
 
 use groundup_catalogue::{CRD_KIND, shares_a_word};
 use groundup_manifest::secret::same;

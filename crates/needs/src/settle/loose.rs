@@ -37,7 +37,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
                         .get(&offered.group)
                         .into_iter()
                         .flatten()
-                        .filter(|it| covers(offered, it));
+                        .filter(|api| covers(offered, api));
                     more.extend(wanted.map(|api| Yield {
                         fact: Fact::Served(api.clone()),
                         link: link.as_ref().map(|link| for_api(link, offered, api)),
@@ -48,7 +48,7 @@ pub(super) fn spell_out(graph: &mut Graph) {
                         .get(&(expose(&offered.name).into(), offered.namespace != ANY_NAMESPACE))
                         .into_iter()
                         .flatten()
-                        .filter(|it| it.is(&offered.group, &offered.kind));
+                        .filter(|id| id.is(&offered.group, &offered.kind));
                     more.extend(
                         wanted
                             .map(|id| Yield { fact: Fact::Exists(id.clone()), link: link.clone() }),

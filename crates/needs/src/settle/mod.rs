@@ -1,4 +1,4 @@
-//! The last pass over a graph: who else may supply what it wants.
+//! The last pass over a graph: finds the wildcard, guessed and unread suppliers of its needs.
 
 mod blind;
 mod excuses;
@@ -36,8 +36,9 @@ pub fn settle(
                 Some(Excuse::UnknownName) => undecided.extend(leave_undecided(need)),
                 Some(Excuse::Unread(spots)) => {
                     // What a unit installs is too late for what it needs in order to begin.
-                    let in_time =
-                        |spot: &&&BlindSpot| !yields.iter().any(|it| spot.begins_with(&it.fact));
+                    let in_time = |spot: &&&BlindSpot| {
+                        !yields.iter().any(|yielded| spot.begins_with(&yielded.fact))
+                    };
                     let own_first =
                         spots.iter().filter(in_time).min_by_key(|spot| spot.unit() != *unit);
                     own_first.into_iter().for_each(|spot| doubt(need, spot, *unit));
@@ -54,7 +55,7 @@ fn drop_repeated_needs(step: &mut Step) {
     step.needs.sort_by_key(|need| (need.doubt().is_some(), !need.unmet.blocks()));
     let mut seen = FxHashSet::with_capacity_and_hasher(step.needs.len(), FxBuildHasher);
     let is_first: Vec<bool> =
-        step.needs.iter().map(|it| seen.insert((&it.fact, &it.trigger))).collect();
+        step.needs.iter().map(|need| seen.insert((&need.fact, &need.trigger))).collect();
     let mut is_first = is_first.into_iter();
     step.needs.retain(|_| is_first.next() == Some(true));
 }
@@ -65,7 +66,7 @@ fn leave_undecided(need: &mut Need) -> Option<Undecided> {
     Some(Undecided::Name(need.fact.clone(), link.origin.clone()))
 }
 
-/// Takes the certainty out of a need of `unit` that `spot` may meet.
+/// Marks a need of `unit` as uncertain, because `spot` may meet it.
 fn doubt(need: &mut Need, spot: &BlindSpot, unit: Option<UnitId>) {
     // A health check mostly names what its own unit makes, which is nothing for the user to bring.
     if need.basis == Basis::Declared && (spot.unit() == unit || need.absent == Absent::Prerequisite)
@@ -86,7 +87,7 @@ fn packages(
     for (id, package) in &inventory.packages {
         let (what, ready) = (format!("package {}", package.text()), Fact::Ready(id.clone()));
         let installer =
-            graph.steps.iter().find(|step| step.yields.iter().any(|it| it.fact == ready));
+            graph.steps.iter().find(|step| step.yields.iter().any(|yielded| yielded.fact == ready));
         undecided.push(Undecided::Package(package.text().into(), package.origin.clone()));
         let spot = BlindSpot::new(
             &what,
