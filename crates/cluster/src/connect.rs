@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 
-use crate::CannotRun;
+use crate::error::CannotRun;
 
 /// What the command line says of the cluster.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Choice {
     pub namespace: Option<String>,
 }
 
-/// The way to a cluster. Nothing has been sent yet.
+/// The configuration for reaching a cluster. Nothing has been sent yet.
 #[derive(Clone)]
 pub struct Connection {
     /// The name of the context.
@@ -58,7 +58,7 @@ impl Connection {
         self.config.cluster_url.to_string().trim_end_matches('/').into()
     }
 
-    /// The namespace of what names none.
+    /// The default namespace, for objects that name none.
     pub fn namespace(&self) -> &str {
         &self.config.default_namespace
     }
@@ -72,7 +72,7 @@ fn read(choice: &Choice) -> Result<Kubeconfig, KubeconfigError> {
     if let Some(path) = &choice.kubeconfig {
         return Kubeconfig::read_from(path);
     }
-    let paths: Vec<PathBuf> = match std::env::var_os("KUBECONFIG").filter(|it| !it.is_empty()) {
+    let paths: Vec<PathBuf> = match std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
         Some(list) => std::env::split_paths(&list).collect(),
         None => Vec::from_iter(std::env::home_dir().map(|home| home.join(".kube/config"))),
     };
@@ -82,14 +82,14 @@ fn read(choice: &Choice) -> Result<Kubeconfig, KubeconfigError> {
 }
 
 fn only(mut kubeconfig: Kubeconfig, context: &str) -> Kubeconfig {
-    kubeconfig.contexts.retain(|it| it.name == context);
-    let chosen = kubeconfig.contexts.first().and_then(|it| it.context.clone());
+    kubeconfig.contexts.retain(|named| named.name == context);
+    let chosen = kubeconfig.contexts.first().and_then(|named| named.context.clone());
     kubeconfig
         .clusters
-        .retain(|it| chosen.as_ref().is_some_and(|chosen| chosen.cluster == it.name));
-    kubeconfig
-        .auth_infos
-        .retain(|it| chosen.as_ref().is_some_and(|chosen| chosen.user.as_ref() == Some(&it.name)));
+        .retain(|cluster| chosen.as_ref().is_some_and(|chosen| chosen.cluster == cluster.name));
+    kubeconfig.auth_infos.retain(|user| {
+        chosen.as_ref().is_some_and(|chosen| chosen.user.as_ref() == Some(&user.name))
+    });
     Kubeconfig { current_context: chosen.map(|_| context.into()), ..kubeconfig }
 }
 

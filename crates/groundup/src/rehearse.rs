@@ -82,12 +82,12 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
             tokio::select! {
                 _ = ctrl_c.recv() => std::io::Result::Ok(()),
                 _ = terminate.recv() => Ok(()),
-                never = rehearser.linger() => never,
+                never = rehearser.keep_running() => never,
             }
         })?;
     }
     if !is_text && !keep {
         print(&report::json(&rehearsals, None))?;
     }
-    Ok(if rehearsals.iter().all(|(it, _)| it.came_up()) { 0 } else { FOUND_AN_ERROR })
+    Ok(if rehearsals.iter().all(|(rehearsal, _)| rehearsal.came_up()) { 0 } else { FOUND_AN_ERROR })
 }

@@ -2,64 +2,45 @@
 //! broken aggregated API elsewhere does no harm.
 
 use futures::future::try_join_all;
-use groundup_manifest::secret::expose;
 use groundup_manifest::{ObjectId, split_api_version};
 use groundup_plan::Target;
 use kube::core::{ApiResource, GroupVersionKind};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Api, Refusal, WORKSPACES, items, text, unless_absent};
-
-/// What would let a name reach beyond its own segment of a path.
-const RESERVED: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'/')
-    .add(b'<')
-    .add(b'>')
-    .add(b'?')
-    .add(b'`');
-
-/// A kind that the server serves.
-#[derive(Clone)]
-pub(crate) struct Resource {
-    pub names: ApiResource,
-    pub namespaced: bool,
-    /// The path of its kcp workspace on the server, if it is in one.
-    pub workspace: String,
-}
-
-impl Resource {
-    /// The path of its objects in `namespace`, or everywhere if that is empty.
-    pub(crate) fn collection(&self, namespace: &str) -> String {
-        let (root, plural) = (
-            self.workspace.clone() + &root(&self.names.group, &self.names.version),
-            &self.names.plural,
-        );
-        match self.namespaced && !namespace.is_empty() {
-            true => format!("{root}/namespaces/{}/{plural}", escaped(namespace)),
-            false => format!("{root}/{plural}"),
-        }
-    }
-
-    pub(crate) fn path(&self, id: &ObjectId) -> String {
-        format!("{}/{}", self.collection(&id.namespace), escaped(&id.name))
-    }
-}
+use super::client::Api;
+use super::json::{items, text};
+use super::refusal::{Refusal, unless_absent};
+use super::resource::{Resource, escaped, root, workspace_path};
 
 impl Api {
-    /// Where objects like `target` are. What was not found is asked about anew the next time.
-    pub(crate) async fn resource(&self, target: &Target) -> Result<Resource, Refusal> {
+    /// The object, if it and its kind exist.
+    pub(crate) async fn get(&self, target: &Target) -> Result<Option<Value>, Refusal> {
+        let found = async { self.read(&self.resource(target).await?.path(&target.id)).await };
+        unless_absent(found.await)
+    }
+
+    /// The objects of the kind and namespace of `like`, narrowed by a label or field selector.
+    pub(crate) async fn list(
+        &self,
+        like: &Target,
+        selector: (&str, &str),
+    ) -> Result<Vec<Value>, Refusal> {
+        let path = self.resource(like).await?.collection(&like.id.namespace);
+        let value = utf8_percent_encode(selector.1, NON_ALPHANUMERIC);
+        let list = self.read(&format!("{path}?{}={value}", selector.0)).await?;
+        Ok(items(&list["items"]).to_vec())
+    }
+
+    /// Looks up the kind of `target`. A kind that is found is cached; one that is not is asked for again.
+    pub async fn resource(&self, target: &Target) -> Result<Resource, Refusal> {
         let kind = Target { id: target.id.group_kind().named("", ""), ..target.clone() };
         let known = || self.resources.borrow().get(&kind).cloned();
         if let Some(resource) = known() {
             return Ok(resource);
         }
-        // One answer tells of a whole group, and so serves all who wait here.
+        // One discovery document covers a whole group, so those who wait here share it.
         let _turn = self.discovering.lock().await;
         if known().is_none() {
             unless_absent(self.discover(&kind).await)?;
@@ -106,7 +87,10 @@ impl Api {
         let anywhere = wanted.id.group == Target::ANY_GROUP;
         // The preferred version of a group comes first.
         let versions = |group: &Value| -> Vec<String> {
-            items(&group["versions"]).iter().map(|it| text(&it["groupVersion"]).into()).collect()
+            items(&group["versions"])
+                .iter()
+                .map(|version| text(&version["groupVersion"]).into())
+                .collect()
         };
         let api_versions = match (wanted.id.group.as_str(), wanted.version.as_str()) {
             _ if anywhere => {
@@ -122,7 +106,9 @@ impl Api {
             }
             (group, version) => vec![format!("{group}/{version}")],
         };
-        for (group, version) in api_versions.iter().map(|it| split_api_version(it)) {
+        for (group, version) in
+            api_versions.iter().map(|api_version| split_api_version(api_version))
+        {
             let listed = match self.read(&format!("{workspace}{}", root(group, version))).await {
                 Err(_) if anywhere => continue,
                 listed => listed?,
@@ -153,26 +139,4 @@ fn resources<'v>(
         let namespaced = entry["namespaced"] == true;
         (Resource { names, namespaced, workspace: workspace.into() }, items(&entry["verbs"]))
     })
-}
-
-fn workspace_path(target: &Target) -> String {
-    match target.workspace.as_str() {
-        "" => String::new(),
-        path => format!("{WORKSPACES}{}", escaped(path)),
-    }
-}
-
-fn root(group: &str, version: &str) -> String {
-    match group {
-        "" => format!("/api/{}", escaped(version)),
-        group => format!("/apis/{}/{}", escaped(group), escaped(version)),
-    }
-}
-
-fn escaped(segment: &str) -> String {
-    let segment = &*expose(segment);
-    match segment {
-        "." | ".." => segment.replace('.', "%252E"),
-        _ => utf8_percent_encode(segment, RESERVED).to_string(),
-    }
 }

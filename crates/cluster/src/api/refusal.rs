@@ -1,4 +1,4 @@
-//! The ways in which a request fails, and which of them pass with time.
+//! How a request can fail, and which failures are transient.
 
 use std::error::Error;
 use std::iter::successors;
@@ -12,21 +12,36 @@ use kube::core::response::StatusCause;
 
 /// A request that did not succeed.
 #[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum Refusal {
+pub enum Refusal {
+    /// The server answered with an error.
     #[error("{}", status.message.split_whitespace().collect::<Vec<_>>().join(" "))]
-    Status { status: Box<Status>, retry_after: Option<Duration> },
+    Status {
+        /// Its answer.
+        status: Box<Status>,
+        /// The pause that it asked for.
+        retry_after: Option<Duration>,
+    },
+    /// Discovery does not list the kind.
     #[error("the cluster does not serve {}", kind_at(kind, version))]
-    Unserved { kind: GroupKind, version: String },
+    Unserved {
+        /// The kind.
+        kind: GroupKind,
+        /// The version that was asked for, or empty for any.
+        version: String,
+    },
+    /// No usable answer came.
     #[error("the API server does not answer: {0}")]
     Unreachable(String),
+    /// The object is still being deleted.
     #[error("an earlier object of this name is still being deleted")]
-    Dying,
-    /// The server would allow the write, and these fields are another's all the same.
+    Terminating,
+    /// The server would allow the write, but another manager owns these fields.
     #[error("{}", .0.iter().map(Conflict::to_string).collect::<Vec<_>>().join("; "))]
     Conflicts(Vec<Conflict>),
+    /// An engine manages the object.
     #[error("{0} manages it")]
     Managed(Engine),
-    /// The fault is on our side, and trying again would not help.
+    /// A failure on the client's side, which retrying would not fix.
     #[error("{0}")]
     Hopeless(String),
 }
@@ -34,12 +49,14 @@ pub(crate) enum Refusal {
 /// A field that a write would change, and its manager.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("conflict with \"{manager}\": {field}")]
-pub(crate) struct Conflict {
+pub struct Conflict {
+    /// The field manager that owns it.
     pub manager: String,
+    /// Its path.
     pub field: String,
 }
 
-/// For how long a refusal is worth trying again.
+/// How long a refused request is worth retrying.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Patience {
     None,
@@ -48,8 +65,8 @@ pub(crate) enum Patience {
     Full,
 }
 
-/// What admission says of things that a controller is about to create or remove, or that kcp's
-/// caches have not seen yet.
+/// Phrases in a 403 that is transient: a controller is about to create or remove something, or
+/// kcp's caches have not seen it yet.
 const PASSING: [&str; 8] = [
     "workspace access not permitted",
     "no permission to bind to export",
@@ -67,7 +84,8 @@ const MALFORMED: [&str; 3] =
     ["failed to create typed patch", "unable to convert unstructured object", "illegal base64"];
 
 impl Refusal {
-    pub(crate) fn code(&self) -> Option<u16> {
+    /// The HTTP status code, if the server answered.
+    pub fn code(&self) -> Option<u16> {
         match self {
             Self::Status { status, .. } => Some(status.code),
             _ => None,
@@ -75,7 +93,7 @@ impl Refusal {
     }
 
     /// Whether the object, its namespace or its kind does not exist.
-    pub(crate) fn is_absence(&self) -> bool {
+    pub fn is_absence(&self) -> bool {
         matches!(self, Self::Unserved { .. }) || self.code() == Some(404)
     }
 
@@ -118,7 +136,9 @@ impl Refusal {
             Self::Unserved { kind, .. } if groundup_needs::is_built_in(&kind.group) => {
                 return Patience::Brief;
             }
-            Self::Unserved { .. } | Self::Unreachable(_) | Self::Dying => return Patience::Full,
+            Self::Unserved { .. } | Self::Unreachable(_) | Self::Terminating => {
+                return Patience::Full;
+            }
             Self::Conflicts(_) | Self::Managed(_) | Self::Hopeless(_) => return Patience::None,
         };
         let says = |words: &str| status.message.contains(words);
@@ -126,7 +146,10 @@ impl Refusal {
             _ if self.is_field_conflict() || MALFORMED.into_iter().any(says) => Patience::None,
             _ if says("denied the request") => Patience::None,
             408 | 429 | 500.. => Patience::Full,
-            403 if PASSING.into_iter().any(|it| status.message.to_lowercase().contains(it)) => {
+            403 if PASSING
+                .into_iter()
+                .any(|phrase| status.message.to_lowercase().contains(phrase)) =>
+            {
                 Patience::Full
             }
             401 | 403 | 404 | 409 | 410 => Patience::Brief,
@@ -143,9 +166,9 @@ impl From<Status> for Refusal {
 
 impl From<kube::Error> for Refusal {
     fn from(error: kube::Error) -> Self {
-        let chain = || successors(Some(&error as &dyn Error), |&it| it.source());
+        let chain = || successors(Some(&error as &dyn Error), |&cause| cause.source());
         // The messages of these hold the plugin's environment and output, and so credentials.
-        match chain().find_map(|it| it.downcast_ref()) {
+        match chain().find_map(|cause| cause.downcast_ref()) {
             Some(AuthError::AuthExecRun { out, .. }) => {
                 return Self::Hopeless(format!(
                     "the kubeconfig's exec plugin failed ({})",
@@ -171,6 +194,14 @@ impl From<kube::Error> for Refusal {
 }
 
 fn kind_at(GroupKind { group, kind }: &GroupKind, version: &str) -> String {
-    let api = [group.as_str(), version].into_iter().filter(|it| !it.is_empty());
+    let api = [group.as_str(), version].into_iter().filter(|part| !part.is_empty());
     format!("kind {kind} ({})", api.collect::<Vec<_>>().join("/"))
+}
+
+/// Turns the absence of an object, its namespace or its kind into `None`.
+pub fn unless_absent<T>(result: Result<T, Refusal>) -> Result<Option<T>, Refusal> {
+    match result {
+        Err(refusal) if refusal.is_absence() => Ok(None),
+        other => other.map(Some),
+    }
 }

@@ -10,15 +10,20 @@ use kube::core::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::runtime::watcher::{self, Config, Event};
 use serde_json::{Value, json};
 
-use super::{Api, Refusal, Resource};
+use super::client::Api;
+use super::refusal::Refusal;
+use super::resource::Resource;
 
 /// A watch is renewed this often, so a connection that died in silence is not relied on for long.
 const WATCH_SECONDS: u32 = 30;
 
-pub(crate) enum Change {
+/// An event of a watch.
+pub enum Change {
     /// These are all the objects. Every watch starts so.
     Listed(Vec<Value>),
+    /// An object was created or changed.
     Written(Value),
+    /// An object was deleted.
     Deleted(Value),
 }
 
@@ -40,7 +45,7 @@ impl Api {
             match change {
                 Change::Listed(objects) => all = objects,
                 Change::Written(ref object) | Change::Deleted(ref object) => {
-                    all.retain(|it| it["metadata"]["name"] != object["metadata"]["name"]);
+                    all.retain(|known| known["metadata"]["name"] != object["metadata"]["name"]);
                     all.extend(matches!(change, Change::Written(_)).then(|| object.clone()));
                 }
             }
@@ -60,24 +65,25 @@ impl Api {
         let send = move |mut request: http::Request<Body>| {
             let (client, path) = (client.clone(), format!("{prefix}{}", request.uri()));
             async move {
-                *request.uri_mut() =
-                    path.parse().map_err(|it: InvalidUri| kube::Error::HttpError(it.into()))?;
+                *request.uri_mut() = path
+                    .parse()
+                    .map_err(|error: InvalidUri| kube::Error::HttpError(error.into()))?;
                 client.send(request).await
             }
         };
         Client::new(tower::service_fn(send), "")
     }
 
-    /// All objects of a kind.
-    pub(crate) fn watch_every(
+    /// Watches all objects of a kind.
+    pub fn watch_every(
         &self,
         resource: &Resource,
     ) -> impl Stream<Item = Result<Change, Refusal>> + use<> {
         changes(kube::Api::all_with(self.client.clone(), &resource.names), Config::default())
     }
 
-    /// The same for a built-in kind, whose place needs no asking.
-    pub(crate) fn watch_all(
+    /// Watches all objects of a built-in kind, which needs no discovery.
+    pub fn watch_all(
         &self,
         api_version: &str,
         kind: &str,

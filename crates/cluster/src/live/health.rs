@@ -16,8 +16,8 @@ pub(super) fn unready(objects: &[Object]) -> FxHashMap<ObjectId, String> {
         };
     };
     // Metadata alone tells only that an object is being deleted.
-    let tells = |it: &&Object| {
-        ["spec", "status", "metadata.deletionTimestamp"].iter().any(|key| !it.at(key).is_null())
+    let tells = |object: &&Object| {
+        ["spec", "status", "metadata.deletionTimestamp"].iter().any(|key| !object.at(key).is_null())
     };
     objects.iter().filter(tells).for_each(|object| judge(&Test::Current, object));
 
@@ -26,7 +26,8 @@ pub(super) fn unready(objects: &[Object]) -> FxHashMap<ObjectId, String> {
             // The unit itself reports an expression that does not compile.
             let until = Until::Expressions(expressions(own));
             let Ok(test) = Test::new(&until) else { continue };
-            let judged = objects.iter().filter(|it| is_about(own, it) && awaits(unit, it));
+            let judged =
+                objects.iter().filter(|object| is_about(own, object) && awaits(unit, object));
             judged.filter(tells).for_each(|object| judge(&test, object));
         }
     }

@@ -15,7 +15,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::saved::{BadDump, saved};
 use crate::api::{Api, Refusal, Resource, items, text};
-use crate::{CannotRun, Connection};
+use crate::connect::Connection;
+use crate::error::CannotRun;
 
 const CONCURRENCY: usize = 8;
 const REQUEST_LIMIT: Duration = Duration::from_secs(30);
@@ -53,12 +54,12 @@ impl<'a> Reader<'a> {
             });
             self.list_all(&usual, &mut snapshot).await?;
             let picked = more(&snapshot.objects, rest.iter().map(kind_of).collect());
-            rest.retain(|it| picked.contains(&kind_of(it)));
+            rest.retain(|resource| picked.contains(&kind_of(resource)));
             self.list_all(&rest, &mut snapshot).await
         };
         read.await.map_err(|refusal| cannot_read(self.connection, &refusal))?;
         if snapshot.listed.is_empty() {
-            let why = snapshot.unseen.last().map_or("it serves no kinds", |it| &it.why);
+            let why = snapshot.unseen.last().map_or("it serves no kinds", |unseen| &unseen.why);
             return Err(cannot_read(self.connection, &format!("nothing could be listed: {why}")));
         }
         snapshot.unready = health::unready(&snapshot.objects);
@@ -74,9 +75,10 @@ impl<'a> Reader<'a> {
         let home = self.connection.namespace();
         let lists = join_all(resources.iter().map(|resource| async move {
             match self.list(resource, "").await {
-                Err(refusal) if refusal.code() == Some(403) && resource.namespaced => {
-                    (self.list(resource, home).await.ok().map(|it| (it, home)), Some(refusal))
-                }
+                Err(refusal) if refusal.code() == Some(403) && resource.namespaced => (
+                    self.list(resource, home).await.ok().map(|objects| (objects, home)),
+                    Some(refusal),
+                ),
                 Err(refusal) => (None, Some(refusal)),
                 Ok(objects) => (Some((objects, "")), None),
             }

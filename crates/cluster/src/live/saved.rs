@@ -35,15 +35,18 @@ pub enum BadDump {
 /// namespaces that occur. `-` is the standard input.
 pub fn saved(path: &Path) -> Result<Snapshot, BadDump> {
     let objects = read(path)?;
-    if objects.iter().all(|it| it["status"].is_null() && it.at("metadata.uid").is_null()) {
+    if objects
+        .iter()
+        .all(|object| object["status"].is_null() && object.at("metadata.uid").is_null())
+    {
         return Err(BadDump::NotFromACluster(path.into()));
     }
     let kinds: BTreeSet<_> =
-        objects.iter().map(|it| (it.group_kind(), it.namespace().is_empty())).collect();
+        objects.iter().map(|object| (object.group_kind(), object.namespace().is_empty())).collect();
     let namespaces: BTreeSet<&str> = objects.iter().map(Object::namespace).collect();
     let mut listed = Vec::new();
     for (kind, cluster_scoped) in kinds {
-        let fitting = namespaces.iter().filter(|it| it.is_empty() == cluster_scoped);
+        let fitting = namespaces.iter().filter(|namespace| namespace.is_empty() == cluster_scoped);
         listed.extend(fitting.map(|&namespace| (kind.clone(), namespace.into())));
     }
     Ok(Snapshot {

@@ -14,7 +14,7 @@ pub(super) async fn discover(api: &Api, snapshot: &mut Snapshot) -> Result<Vec<R
     let groups = api.read("/apis").await?;
     let versions = items(&groups["groups"]).iter().flat_map(|group| items(&group["versions"]));
     let versions: Vec<&str> =
-        ["v1"].into_iter().chain(versions.map(|it| text(&it["groupVersion"]))).collect();
+        ["v1"].into_iter().chain(versions.map(|version| text(&version["groupVersion"]))).collect();
     let answers = join_all(versions.iter().map(|&version| async move {
         let root = if version == "v1" { "api" } else { "apis" };
         api.read(&format!("/{root}/{version}")).await
@@ -32,7 +32,7 @@ pub(super) async fn discover(api: &Api, snapshot: &mut Snapshot) -> Result<Vec<R
             }
             answer => answer?,
         };
-        let is_whole = |it: &&Value| !text(&it["name"]).contains('/');
+        let is_whole = |entry: &&Value| !text(&entry["name"]).contains('/');
         for entry in items(&answer["resources"]).iter().filter(is_whole) {
             let kind = text(&entry["kind"]);
             served.push(groundup_model::Api {

@@ -4,10 +4,21 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cel::{Context, Env, Program, extensions};
+use groundup_manifest::Origin;
 use groundup_plan::Expressions;
 use serde_json::Value;
 
-use super::Health;
+use super::health::Health;
+
+/// A readiness expression that cannot be compiled.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InvalidExpression {
+    #[error("{origin}: `{expression}` is not CEL: {cause}")]
+    Syntax { origin: Origin, expression: String, cause: String },
+    /// What the CEL library said when it was set up.
+    #[error("{0}")]
+    Environment(String),
+}
 
 pub(crate) struct Programs {
     env: Arc<Env>,
@@ -17,20 +28,25 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn compile(sources: &Expressions) -> Result<Self, String> {
+    pub(super) fn compile(sources: &Expressions) -> Result<Self, InvalidExpression> {
         let mut env = Env::stdlib().with_optional_support(true);
-        env.add_extension(extensions::strings).map_err(|error| error.to_string())?;
+        env.add_extension(extensions::strings)
+            .map_err(|error| InvalidExpression::Environment(error.to_string()))?;
         let holds = |source: &String| format!("`{source}` is true");
         let tried = [
-            sources.in_progress.as_ref().map(|it| (it, Health::InProgress(holds(it)))),
-            sources.failed.as_ref().map(|it| (it, Health::Failed(holds(it)))),
+            sources.in_progress.as_ref().map(|source| (source, Health::InProgress(holds(source)))),
+            sources.failed.as_ref().map(|source| (source, Health::Failed(holds(source)))),
             Some((&sources.current, Health::Ready)),
         ];
         let compile = |(source, meaning): (&String, Health)| match env.compile(source) {
             Ok(program) => Ok((program, meaning)),
             Err(errors) => {
-                let cause = errors.errors.first().map_or("", |it| &it.msg);
-                Err(format!("{}: `{source}` is not CEL: {cause}", sources.origin))
+                let cause = errors.errors.first().map_or("", |error| &error.msg);
+                Err(InvalidExpression::Syntax {
+                    origin: sources.origin.clone(),
+                    expression: source.clone(),
+                    cause: cause.into(),
+                })
             }
         };
         let programs = tried.into_iter().flatten().map(compile).collect::<Result<_, _>>()?;
@@ -75,7 +91,7 @@ fn to_cel(value: &Value) -> cel::Value {
         Value::Array(items) => items.iter().map(to_cel).collect::<Vec<_>>().into(),
         Value::Object(fields) => fields
             .iter()
-            .map(|(key, it)| (key.clone(), to_cel(it)))
+            .map(|(key, field)| (key.clone(), to_cel(field)))
             .collect::<HashMap<_, _>>()
             .into(),
     }

@@ -4,8 +4,9 @@
 use groundup_manifest::ObjectId;
 use serde_json::Value;
 
-use super::Health::{self, Failed, InProgress, Ready};
-use super::{condition, describe, is_stale, is_true, text};
+use super::conditions::{condition, describe, is_stale, is_true};
+use super::health::Health::{self, Failed, InProgress, Ready};
+use crate::api::text;
 
 /// Why the object's status says nothing yet, if it does not.
 pub(super) fn unsettled(object: &Value) -> Option<Health> {
@@ -16,11 +17,11 @@ pub(super) fn unsettled(object: &Value) -> Option<Health> {
 }
 
 pub(super) fn stalled(object: &Value) -> Option<Health> {
-    holding(object, "Stalled").map(|it| Failed(describe(it)))
+    holding(object, "Stalled").map(|stalled| Failed(describe(stalled)))
 }
 
 pub(super) fn judge(id: &ObjectId, object: &Value) -> Health {
-    let busy = holding(object, "Reconciling").map(|it| InProgress(describe(it)));
+    let busy = holding(object, "Reconciling").map(|reconciling| InProgress(describe(reconciling)));
     let by_kind = || match (id.group.as_str(), id.kind.as_str()) {
         ("apps", _) if object["status"]["observedGeneration"].is_null() => Some(unseen()),
         ("apps", "Deployment") => deployment(object),
@@ -33,9 +34,9 @@ pub(super) fn judge(id: &ObjectId, object: &Value) -> Health {
             (object["status"]["phase"] != "Bound").then(|| phase(object))
         }
         ("apiextensions.k8s.io", "CustomResourceDefinition") => definition(object),
-        _ => {
-            condition(object, "Ready").filter(|it| !is_true(it)).map(|it| InProgress(describe(it)))
-        }
+        _ => condition(object, "Ready")
+            .filter(|ready| !is_true(ready))
+            .map(|ready| InProgress(describe(ready))),
     };
     busy.or_else(|| stalled(object)).or_else(by_kind).unwrap_or(Ready)
 }
@@ -45,7 +46,7 @@ fn unseen() -> Health {
 }
 
 fn holding<'v>(object: &'v Value, kind: &str) -> Option<&'v Value> {
-    condition(object, kind).filter(|it| is_true(it))
+    condition(object, kind).filter(|found| is_true(found))
 }
 
 fn phase(object: &Value) -> Health {
@@ -63,7 +64,8 @@ fn wanted_replicas(object: &Value) -> i64 {
 /// The first of `counts` that is below `wanted`.
 fn shortfall(object: &Value, wanted: i64, counts: &[(&str, &str)]) -> Option<Health> {
     let (field, state) = counts.iter().find(|(field, _)| count(object, field) < wanted)?;
-    let cause = holding(object, "ReplicaFailure").map(|it| format!(": {}", text(&it["message"])));
+    let cause =
+        holding(object, "ReplicaFailure").map(|failure| format!(": {}", text(&failure["message"])));
     let have = count(object, field);
     Some(InProgress(format!("{have} of {wanted} pods are {state}{}", cause.unwrap_or_default())))
 }
@@ -78,8 +80,9 @@ fn replicas(object: &Value, counts: &[(&str, &str)]) -> Option<Health> {
 
 fn deployment(object: &Value) -> Option<Health> {
     let counts = [("updatedReplicas", "updated"), ("availableReplicas", "available")];
-    let unavailable = condition(object, "Available").filter(|it| !is_true(it));
-    replicas(object, &counts).or_else(|| unavailable.map(|it| InProgress(describe(it))))
+    let unavailable = condition(object, "Available").filter(|available| !is_true(available));
+    replicas(object, &counts)
+        .or_else(|| unavailable.map(|available| InProgress(describe(available))))
 }
 
 fn stateful_set(object: &Value) -> Option<Health> {
@@ -122,7 +125,9 @@ fn pod(object: &Value) -> Option<Health> {
 }
 
 fn definition(object: &Value) -> Option<Health> {
-    if let Some(clash) = condition(object, "NamesAccepted").filter(|it| it["status"] == "False") {
+    if let Some(clash) =
+        condition(object, "NamesAccepted").filter(|accepted| accepted["status"] == "False")
+    {
         return Some(Failed(describe(clash)));
     }
     holding(object, "Established").is_none().then(|| InProgress("it is not established".into()))

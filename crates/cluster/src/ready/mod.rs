@@ -1,22 +1,24 @@
 //! Whether an object is ready: pure tests, apart from the loop that waits.
 
+mod conditions;
 mod expression;
+mod health;
 mod kstatus;
 
 use groundup_manifest::ObjectId;
 use groundup_plan::Until;
 use serde_json::Value;
 
-use self::expression::Programs;
+use self::conditions::describe;
+use self::conditions::is_stale;
+pub use self::conditions::{condition, is_true};
+use self::expression::{InvalidExpression, Programs};
+pub use self::health::Health;
 use crate::api::{items, text};
 
-/// What a test makes of an object.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Health {
-    Ready,
-    InProgress(String),
-    /// Waiting longer will not help.
-    Failed(String),
+/// The health of `object` by the rules of kstatus. One that does not exist is in progress.
+pub fn current(id: &ObjectId, object: Option<&Value>) -> Health {
+    Test::Current.judge(id, object)
 }
 
 pub(crate) enum Test<'a> {
@@ -29,7 +31,7 @@ pub(crate) enum Test<'a> {
 
 impl<'a> Test<'a> {
     /// Fails, with the place and the cause, if an expression does not compile.
-    pub(crate) fn new(until: &'a Until) -> Result<Self, String> {
+    pub(crate) fn new(until: &'a Until) -> Result<Self, InvalidExpression> {
         Ok(match until {
             Until::Exists | Until::Served => Self::Exists,
             Until::State(word) => Self::State(word),
@@ -47,7 +49,7 @@ impl<'a> Test<'a> {
             }
             health => health,
         };
-        let unready = objects.iter().map(named).find(|it| *it != Health::Ready);
+        let unready = objects.iter().map(named).find(|health| *health != Health::Ready);
         unready.unwrap_or_else(|| self.judge(id, objects.first()))
     }
 
@@ -59,9 +61,9 @@ impl<'a> Test<'a> {
             _ if let Some(unsettled) = kstatus::unsettled(object) => unsettled,
             Self::Current => kstatus::judge(id, object),
             Self::Condition(wanted) => match condition(object, wanted) {
-                Some(it) if is_true(it) && !is_stale(it, object) => Health::Ready,
+                Some(found) if is_true(found) && !is_stale(found, object) => Health::Ready,
                 _ if let Some(stall) = kstatus::stalled(object) => stall,
-                Some(it) => Health::InProgress(describe(it)),
+                Some(found) => Health::InProgress(describe(found)),
                 None => Health::InProgress(format!("it has no condition {wanted}")),
             },
             Self::Expressions(programs) => programs.judge(object),
@@ -73,45 +75,24 @@ impl<'a> Test<'a> {
 fn state(object: &Value, word: &str) -> Health {
     let (status, found) = (&object["status"], condition(object, word));
     match (found, status["phase"].as_str()) {
-        (Some(it), _) if is_true(it) => Health::Ready,
+        (Some(found), _) if is_true(found) => Health::Ready,
         (None, phase) if phase == Some(word) || (word == "Ready" && status["ready"] == true) => {
             Health::Ready
         }
         (_, Some("Failed")) if !is_stale(status, object) => {
             Health::Failed(format!("its phase is Failed: {}", text(&status["message"])))
         }
-        (Some(it), _) => Health::InProgress(describe(it)),
+        (Some(found), _) => Health::InProgress(describe(found)),
         (None, Some(phase)) => {
-            let cause = items(&status["conditions"]).iter().find(|it| it["status"] == "False");
+            let cause =
+                items(&status["conditions"]).iter().find(|entry| entry["status"] == "False");
             Health::InProgress(format!(
                 "its phase is {phase}{}",
-                cause.map(|it| format!("; {}", describe(it))).unwrap_or_default()
+                cause.map(|cause| format!("; {}", describe(cause))).unwrap_or_default()
             ))
         }
         (None, None) => Health::InProgress(format!("it has no condition {word}")),
     }
-}
-
-pub(crate) fn condition<'v>(object: &'v Value, kind: &str) -> Option<&'v Value> {
-    items(&object["status"]["conditions"]).iter().find(|it| it["type"] == kind)
-}
-
-pub(crate) fn is_true(condition: &Value) -> bool {
-    condition["status"] == "True"
-}
-
-/// Whether `report` is about an earlier generation of `object`.
-fn is_stale(report: &Value, object: &Value) -> bool {
-    let generations =
-        report["observedGeneration"].as_i64().zip(object["metadata"]["generation"].as_i64());
-    generations.is_some_and(|(observed, current)| observed < current)
-}
-
-/// "Ready is False: Pending: no issuer".
-pub(crate) fn describe(condition: &Value) -> String {
-    let state = format!("{} is {}", text(&condition["type"]), text(&condition["status"]));
-    let parts = [state.as_str(), text(&condition["reason"]), text(&condition["message"])];
-    parts.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
 #[cfg(test)]

@@ -6,10 +6,11 @@ use groundup_plan::rehearsal::{Ending, Hold, Progress, Routine, Stamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::Timeline;
 use super::helm::Helm;
 use super::reconciler::Reconciler;
 use super::reports::now;
+use super::timeline::Timeline;
+use super::turn;
 use super::world::World;
 use crate::throwaway::ControlPlane;
 
@@ -25,24 +26,25 @@ pub(super) async fn play(
 ) -> Vec<(ObjectId, Origin, Ending)> {
     let helm = Helm::new(plane);
     let mut reconcilers: Vec<Reconciler> = routines.iter().map(Reconciler::new).collect();
-    // Only a round that began in the quiet shows that nothing more can move.
+    // Only a round that both began and ended without progress shows that none is possible.
     let mut was_quiet = false;
-    while reconcilers.iter().any(|it| it.is_open()) && !(was_quiet && world.is_quiet()) {
+    while reconcilers.iter().any(|unit| unit.is_open()) && !(was_quiet && world.is_quiet()) {
         was_quiet = world.is_quiet();
-        let open: Vec<&mut Reconciler> = reconcilers.iter_mut().filter(|it| it.is_open()).collect();
-        join_all(open.into_iter().map(|it| it.advance(world, &helm, timeline))).await;
-        world.turn().await;
+        let open: Vec<&mut Reconciler> =
+            reconcilers.iter_mut().filter(|unit| unit.is_open()).collect();
+        join_all(open.into_iter().map(|unit| unit.advance(world, &helm, timeline))).await;
+        turn::turn(world).await;
     }
 
-    let stuck = reconcilers.iter().filter(|it| it.is_open());
-    let waits: Waits = stuck.map(|it| (&it.routine.id, awaited(it, routines))).collect();
+    let stuck = reconcilers.iter().filter(|unit| unit.is_open());
+    let waits: Waits = stuck.map(|unit| (&unit.routine.id, awaited(unit, routines))).collect();
     let mut units = Vec::new();
     for reconciler in &reconcilers {
         let Routine { id, name, origin, suspended, .. } = reconciler.routine;
         let ending = match reconciler.hold.clone() {
             _ if *suspended => Ending::Suspended,
             _ if !reconciler.is_open() => Ending::Ready,
-            Some(hold) if is_a_victim(id, &waits) => Ending::Stuck(hold.as_victim()),
+            Some(hold) if is_blocked_by_others(id, &waits) => Ending::Stuck(hold.as_victim()),
             Some(hold) => Ending::Stuck(hold),
             None => Ending::Stuck(Hold::new("NotApplied", "it was never applied").as_victim()),
         };
@@ -77,7 +79,7 @@ fn awaited<'a>(reconciler: &'a Reconciler, routines: &'a [Routine]) -> &'a [Obje
 }
 
 /// Whether `unit` waits only for other stuck units, and none of those waits for it in turn.
-fn is_a_victim(unit: &ObjectId, waits: &Waits) -> bool {
+fn is_blocked_by_others(unit: &ObjectId, waits: &Waits) -> bool {
     let (mut seen, mut next) = (FxHashSet::default(), Vec::from_iter(waits[unit]));
     while let Some(id) = next.pop() {
         next.extend(waits.get(id).filter(|_| seen.insert(id)).into_iter().copied().flatten());

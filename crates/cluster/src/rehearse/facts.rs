@@ -1,11 +1,12 @@
 //! What is true of the live cluster.
 
-use groundup_manifest::ObjectId;
+use groundup_manifest::{ObjectId, split_api_version};
 use groundup_model::{Fact, Milestone, Need};
-use groundup_needs::{default_class, is_built_in, runs_pods};
-use groundup_plan::rehearsal::Test;
+use groundup_needs::{default_class, is_built_in, namespace_id, runs_pods};
+use groundup_plan::rehearsal::{Payload, Test};
 
 use super::world::World;
+use crate::api::text;
 use crate::ready::{self, Health};
 use crate::throwaway::provisioner::class_of;
 
@@ -17,68 +18,89 @@ impl World<'_> {
         let on_the_server = || match fact {
             Fact::Served(api) => self.mirror.serves(api),
             Fact::Exists(id) if id.namespace == "*" => {
-                view.of_kind(id.group_kind()).any(|(it, _)| it.name == id.name)
+                view.of_kind(id.group_kind()).any(|(found, _)| found.name == id.name)
             }
             Fact::Exists(id) => self.exists(id),
             Fact::Ready(id) if runs_pods(id) || id.is("", CLAIM) => {
-                self.is_imagined(id) || self.kstatus(id) == Health::Ready
+                self.is_assumed(id) || self.kstatus(id) == Health::Ready
             }
             // A claim can be mounted once it is bound, or waits for nothing but a pod.
             Fact::Reached(Milestone::Usable, id) if id.is("", CLAIM) => {
                 view.find(id).is_some_and(|claim| {
                     let class = class_of(view, claim)
-                        .filter(|it| it["volumeBindingMode"] == "WaitForFirstConsumer");
+                        .filter(|class| class["volumeBindingMode"] == "WaitForFirstConsumer");
                     claim["status"]["phase"] == "Bound"
-                        || class.is_some_and(|it| self.runs(crate::api::text(&it["provisioner"])))
+                        || class.is_some_and(|class| self.runs(text(&class["provisioner"])))
                 })
             }
-            _ if *fact == default_class() => view.all("StorageClass").any(|it| {
-                it["metadata"]["annotations"]["storageclass.kubernetes.io/is-default-class"]
+            _ if *fact == default_class() => view.all("StorageClass").any(|class| {
+                class["metadata"]["annotations"]["storageclass.kubernetes.io/is-default-class"]
                     == "true"
             }),
             _ => false,
         };
-        self.achieved.borrow().contains(fact) || on_the_server()
+        self.established.borrow().contains(fact) || on_the_server()
     }
 
     /// The first of `needs` that applies and is not met.
     pub(super) fn unmet<'n>(&self, needs: impl IntoIterator<Item = &'n Need>) -> Option<&'n Need> {
-        needs
-            .into_iter()
-            .find(|need| need.trigger.iter().all(|it| self.holds(it)) && !self.holds(&need.fact))
+        needs.into_iter().find(|need| {
+            need.trigger.iter().all(|fact| self.holds(fact)) && !self.holds(&need.fact)
+        })
+    }
+
+    /// The object, its owner, that one's owner, and so on.
+    pub(super) fn owner_chain(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
+        std::iter::successors(Some(id), |id| {
+            let owner = self.mirror.view.find(id)?["metadata"]["ownerReferences"].get(0)?;
+            Some(ObjectId::new(
+                split_api_version(text(&owner["apiVersion"])).0,
+                text(&owner["kind"]),
+                &id.namespace,
+                text(&owner["name"]),
+            ))
+        })
+        // A manifest may make objects own each other.
+        .take(4)
+    }
+
+    pub(super) fn namespace_exists(&self, payload: &Payload) -> bool {
+        let namespace = &payload.target.id.namespace;
+        namespace.is_empty() || self.exists(&namespace_id(namespace))
     }
 
     pub(super) fn exists(&self, id: &ObjectId) -> bool {
-        self.mirror.view.find(id).is_some() || self.is_imagined(id)
+        self.mirror.view.find(id).is_some() || self.is_assumed(id)
     }
 
     /// Whether a controller runs. One that nothing in the repository brings is taken to.
     pub(super) fn runs(&self, controller: &str) -> bool {
         let running = groundup_needs::provided(controller);
-        !self.promised.contains(&running) || self.holds(&running)
+        !self.expected.contains(&running) || self.holds(&running)
     }
 
     pub(super) fn passes(&self, id: &ObjectId, test: Test) -> bool {
         let ready = Fact::Ready(id.clone());
-        self.achieved.borrow().contains(&ready)
+        self.established.borrow().contains(&ready)
             || match test {
                 _ if !self.exists(id) => false,
                 Test::Ready => false,
-                Test::Handled if self.promised.contains(&ready) => false,
+                Test::Handled if self.expected.contains(&ready) => false,
                 Test::Exists => true,
-                // The status of a custom resource is a stand-in's, which knows better.
+                // A stand-in writes the status of a custom resource, so its report is read
+                // directly.
                 _ if !is_built_in(&id.group) => {
-                    self.reports.get(id).is_none_or(|it| it.complaint.is_none())
+                    self.reports.get(id).is_none_or(|report| report.problem.is_none())
                 }
-                _ => self.is_imagined(id) || self.kstatus(id) == Health::Ready,
+                _ => self.is_assumed(id) || self.kstatus(id) == Health::Ready,
             }
     }
 
     pub(super) fn kstatus(&self, id: &ObjectId) -> Health {
-        ready::Test::Current.judge(id, self.mirror.view.find(id))
+        ready::current(id, self.mirror.view.find(id))
     }
 
-    fn is_imagined(&self, id: &ObjectId) -> bool {
-        self.imagined.borrow().contains(id)
+    fn is_assumed(&self, id: &ObjectId) -> bool {
+        self.assumed.borrow().contains(id)
     }
 }

@@ -8,7 +8,7 @@ use groundup_manifest::ObjectId;
 use groundup_plan::rehearsal::{Hold, Release};
 use tempfile::TempDir;
 
-use super::reconciler::unhealthy;
+use super::health::unhealthy;
 use super::world::World;
 use crate::throwaway::ControlPlane;
 use crate::throwaway::process::Server;
@@ -22,7 +22,8 @@ pub(super) struct Helm<'a> {
 pub(super) struct Attempt {
     process: Server,
     _home: TempDir,
-    /// How far the cluster had come when it began. On no further, the next would fail alike.
+    /// The progress of the cluster when it began. Until there is more, another attempt would fail
+    /// alike.
     begun_at: usize,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Helm<'a> {
         Self { plane, installer: OnceCell::new() }
     }
 
-    /// Looks at how `attempt` is going, or begins one. A hold with no message says that helm is at work.
+    /// Polls `attempt`, or starts one. A hold with no message means that helm is still running.
     pub(super) fn install(
         &self,
         release: &Release,
@@ -46,22 +47,22 @@ impl<'a> Helm<'a> {
             &format!("sh.helm.release.v1.{}.v1", release.name),
         );
         if world.exists(&record) {
-            world.achieve(release.stored.clone());
+            world.establish(release.stored.clone());
         }
         let progress = world.progress();
         let ended = attempt
             .as_mut()
-            .map(|it| it.process.ended())
+            .map(|attempt| attempt.process.ended())
             .transpose()
-            .map_err(|it| failed(it.to_string()))?;
+            .map_err(|error| failed(error.to_string()))?;
         match ended {
             Some(Some((status, _))) if status.success() => {
-                world.achieve(release.stored.clone());
+                world.establish(release.stored.clone());
                 return Ok(());
             }
-            // Its failure is told once, before the next attempt, so that it counts.
+            // Report the failure once before the next attempt, so that it counts.
             Some(Some((_, log)))
-                if attempt.as_ref().is_some_and(|it| it.begun_at == progress)
+                if attempt.as_ref().is_some_and(|attempt| attempt.begun_at == progress)
                     || world.seed.is_some() && attempt.take().is_some() =>
             {
                 return Err(failed(error_in(&log)));
@@ -76,11 +77,11 @@ impl<'a> Helm<'a> {
             _ => {
                 *attempt = Some(
                     self.begin(release, progress)
-                        .map_err(|it| failed(format!("cannot run helm: {it}")))?,
+                        .map_err(|error| failed(format!("cannot run helm: {error}")))?,
                 )
             }
         }
-        world.stir();
+        world.note_progress();
         Err(Hold::default())
     }
 
@@ -91,11 +92,10 @@ impl<'a> Helm<'a> {
         let installer = self.installer.get_or_init(|| Installer::find(home.path()));
         let Release { chart, name, namespace, values, flags, .. } = release;
         let installation = Installation { chart, name, namespace, values, flags };
-        let command = installer.as_ref().map_err(|it| io::Error::other(it.to_string()))?.command(
-            &installation,
-            &kubeconfig,
-            home.path(),
-        )?;
+        let command = installer
+            .as_ref()
+            .map_err(|error| io::Error::other(error.to_string()))?
+            .command(&installation, &kubeconfig, home.path())?;
         Ok(Attempt { process: Server::start("helm", command, home.path())?, _home: home, begun_at })
     }
 }

@@ -44,12 +44,17 @@ pub(super) struct Mirror {
 impl Mirror {
     pub(super) fn new(scenario: &Scenario) -> Self {
         let mut ids: Vec<&ObjectId> = Vec::new();
-        let needs =
-            scenario.rules.iter().flat_map(|it| &it.needs).chain(scenario.gates.values().flatten());
-        let cues = scenario.rules.iter().flat_map(|it| &it.cues);
-        ids.extend(needs.map(|it| &it.fact).chain(cues).filter_map(Fact::object));
-        ids.extend(scenario.rules.iter().flat_map(|it| &it.makes).map(|it| &it.target.id));
-        ids.extend(scenario.rules.iter().filter_map(|it| it.reports.as_ref()));
+        let needs = scenario
+            .rules
+            .iter()
+            .flat_map(|rule| &rule.needs)
+            .chain(scenario.gates.values().flatten());
+        let triggers = scenario.rules.iter().flat_map(|rule| &rule.cues);
+        ids.extend(needs.map(|need| &need.fact).chain(triggers).filter_map(Fact::object));
+        ids.extend(
+            scenario.rules.iter().flat_map(|rule| &rule.makes).map(|payload| &payload.target.id),
+        );
+        ids.extend(scenario.rules.iter().filter_map(|rule| rule.reports.as_ref()));
         let routines =
             if let Work::Engine(routines) = &scenario.work { &routines[..] } else { &[] };
         for routine in routines {
@@ -77,51 +82,52 @@ impl Mirror {
     pub(super) fn serves(&self, api: &Served) -> bool {
         let fits = |wanted: &str, found: &str| wanted.is_empty() || wanted == found;
         is_built_in(&api.group)
-            || self.served.iter().any(|it| {
-                it.group == api.group
-                    && fits(&api.kind, &it.kind)
-                    && fits(&api.version, &it.version)
+            || self.served.iter().any(|served| {
+                served.group == api.group
+                    && fits(&api.kind, &served.kind)
+                    && fits(&api.version, &served.version)
             })
     }
 
-    /// Whether an object that the view lacks may exist all the same.
+    /// Whether a watch has yet to list its objects, so that the view may lack some.
     pub(super) fn is_behind(&self) -> bool {
         !self.unlisted.is_empty()
     }
 
-    /// Takes in the next changes, if any come within `patience`. Returns whether anything has moved.
+    /// Applies the next changes, if any come within `patience`. Returns whether they are progress.
     pub(super) async fn listen(&mut self, api: &Api, patience: Duration) -> bool {
         self.start_watches(api).await;
         let Ok(Some(first)) = tokio::time::timeout(patience, self.watches.next()).await else {
             return false;
         };
         tokio::time::sleep(GATHER).await;
-        let (mut next, mut moved, mut defined) = (Some(first), false, false);
+        let (mut next, mut has_progressed, mut defined) = (Some(first), false, false);
         while let Some((kind, change)) = next {
-            self.unlisted.retain(|it| *it != kind);
+            self.unlisted.retain(|other| *other != kind);
             defined |= kind.kind == "CustomResourceDefinition";
             // A Job that has ended may be removed at once, and still counts as done.
             if !matches!(change, Change::Deleted(_)) || kind.kind != "Job" {
-                moved |= self.view.update(&kind, change);
+                has_progressed |= self.view.update(&kind, change);
             }
             next = self.watches.next().now_or_never().flatten();
         }
         if defined {
             self.served = self.definitions();
         }
-        moved
+        has_progressed
     }
 
     fn definitions(&self) -> Vec<Served> {
         let established = self
             .view
             .all("CustomResourceDefinition")
-            .filter(|it| condition(it, "Established").is_some_and(is_true));
-        let served = established.map(|it| &it["spec"]).flat_map(|spec| {
-            let versions = items(&spec["versions"]).iter().filter(|it| it["served"] == true);
-            versions.map(|it| Served {
+            .filter(|crd| condition(crd, "Established").is_some_and(is_true));
+        let served = established.map(|crd| &crd["spec"]).flat_map(|spec| {
+            let versions =
+                items(&spec["versions"]).iter().filter(|version| version["served"] == true);
+            versions.map(|version| Served {
                 group: text(&spec["group"]).into(),
-                version: text(&it["name"]).into(),
+                version: text(&version["name"]).into(),
                 kind: text(&spec["names"]["kind"]).into(),
             })
         });

@@ -1,16 +1,19 @@
 //! A cold start on a throwaway control plane, where each verdict is a real server's.
 
-mod deeds;
 mod engine;
 mod explain;
 mod facts;
+mod health;
 mod helm;
 mod mirror;
 mod planned;
 mod reconciler;
 mod reports;
+mod requests;
 mod rules;
 mod send;
+mod timeline;
+mod turn;
 mod world;
 
 use std::cell::RefCell;
@@ -18,9 +21,9 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use groundup_manifest::ObjectId;
-use groundup_manifest::secret::Scrubber;
 use groundup_plan::rehearsal::{Ending, Moment, Rehearsal, Scenario, StandIn, Work};
 
+use self::timeline::Timeline;
 use self::world::World;
 use crate::throwaway::ControlPlane;
 
@@ -43,12 +46,12 @@ impl<'a> Rehearser<'a> {
     }
 
     /// Plays until all is ready, or nothing can move.
-    pub async fn play(&mut self, tell: &dyn Fn(&Moment)) -> io::Result<Rehearsal> {
+    pub async fn play(&mut self, emit: &dyn Fn(&Moment)) -> io::Result<Rehearsal> {
         let scenario = self.world.scenario;
         let scrubber = &scenario.scrubber;
         let timeline =
-            Timeline { scrubber, started: Instant::now(), moments: RefCell::default(), tell };
-        self.world.prepare().await;
+            Timeline { scrubber, started: Instant::now(), moments: RefCell::default(), emit };
+        turn::prepare(&mut self.world).await;
         let mut units = match &scenario.work {
             Work::Engine(routines) => {
                 engine::play(&mut self.world, self.plane, routines, &timeline, &mut self.statuses)
@@ -59,15 +62,22 @@ impl<'a> Rehearser<'a> {
         let events = self.world.api.read("/api/v1/events").await.map_err(io::Error::other)?;
         for (.., ending) in &mut units {
             let Ending::Stuck(hold) = ending else { continue };
-            let details = hold.awaited.iter().flat_map(|id| self.world.explain(id, &events));
-            hold.details =
-                hold.details.iter().cloned().chain(details).map(|it| scrubber.scrub(&it)).collect();
+            let details =
+                hold.awaited.iter().flat_map(|id| explain::explain(&self.world, id, &events));
+            hold.details = hold
+                .details
+                .iter()
+                .cloned()
+                .chain(details)
+                .map(|detail| scrubber.scrub(&detail))
+                .collect();
             hold.message = scrubber.scrub(&hold.message);
             hold.awaited.clear();
         }
         let stand_ins = self.world.stand_ins.take().into_iter();
-        let stand_ins =
-            stand_ins.map(|it| StandIn { subject: scrubber.scrub(&it.subject), ..it }).collect();
+        let stand_ins = stand_ins
+            .map(|stand_in| StandIn { subject: scrubber.scrub(&stand_in.subject), ..stand_in })
+            .collect();
         let (elapsed, timeline): (Duration, _) =
             (timeline.started.elapsed(), timeline.moments.take());
         Ok(Rehearsal { start_up: self.plane.start_up(), elapsed, timeline, units, stand_ins })
@@ -76,37 +86,15 @@ impl<'a> Rehearser<'a> {
     /// Gives each unit the status that its controller would have.
     pub async fn write_statuses(&self) {
         futures::future::join_all(
-            self.statuses.iter().map(|(id, status)| self.world.write_status(id, status)),
+            self.statuses.iter().map(|(id, status)| reports::write_status(&self.world, id, status)),
         )
         .await;
     }
 
     /// Keeps the stand-ins going, for as long as it is polled. No unit is tried again.
-    pub async fn linger<T>(&mut self) -> T {
+    pub async fn keep_running<T>(&mut self) -> T {
         loop {
-            self.world.turn().await;
-        }
-    }
-}
-
-struct Timeline<'a> {
-    scrubber: &'a Scrubber,
-    started: Instant,
-    moments: RefCell<Vec<Moment>>,
-    tell: &'a dyn Fn(&Moment),
-}
-
-impl Timeline<'_> {
-    /// Notes a refusal, unless the unit has met it before; or, with none, that the unit is ready.
-    fn note(&self, unit: &ObjectId, refusal: Option<&str>) {
-        let refusal = refusal.map(|it| self.scrubber.scrub(it));
-        let mut moments = self.moments.borrow_mut();
-        if !moments.iter().any(|it| it.unit == *unit && it.refusal == refusal) {
-            (self.tell)(moments.push_mut(Moment {
-                at: self.started.elapsed(),
-                unit: unit.clone(),
-                refusal,
-            }));
+            turn::turn(&mut self.world).await;
         }
     }
 }

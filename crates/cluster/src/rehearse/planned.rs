@@ -10,7 +10,8 @@ use groundup_plan::rehearsal::{Ending, Hold};
 use groundup_plan::{Action, Event, Plan, Task, TaskId};
 use rustc_hash::FxHashMap;
 
-use super::Timeline;
+use super::timeline::Timeline;
+use super::turn;
 use super::world::World;
 use crate::throwaway::ControlPlane;
 use crate::{Choice, Connection, Settings};
@@ -32,15 +33,15 @@ pub(super) async fn play(
     timeline: &Timeline<'_>,
 ) -> io::Result<Vec<(ObjectId, Origin, Ending)>> {
     let (mut units, mut positions) = (Vec::<Unit>::new(), FxHashMap::default());
-    for (id, origin) in plan.tasks.iter().filter(|it| it.is_work()).filter_map(unit_of) {
+    for (id, origin) in plan.tasks.iter().filter(|task| task.is_work()).filter_map(unit_of) {
         let position = *positions.entry(id).or_insert(units.len());
         units.extend((position == units.len()).then_some(Unit { id, origin, unfinished: 0 }));
         units[position].unfinished += 1;
     }
     let (units, holds) =
         (RefCell::new(units), RefCell::new(std::collections::BTreeMap::<TaskId, Hold>::new()));
-    let (moved, runs_a_script) = (Cell::new(false), Cell::new(false));
-    let tell = |event| {
+    let (has_progressed, runs_a_script) = (Cell::new(false), Cell::new(false));
+    let emit = |event| {
         let (Event::Started(id)
         | Event::Waiting(id, _)
         | Event::Finished(id, _)
@@ -50,7 +51,7 @@ pub(super) async fn play(
         };
         let task = &plan.tasks[id];
         let Some((unit, _)) = unit_of(task) else { return };
-        moved.set(moved.get() || !matches!(event, Event::Waiting(..)));
+        has_progressed.set(has_progressed.get() || !matches!(event, Event::Waiting(..)));
         runs_a_script.set(matches!((&event, &task.action), (Event::Started(_), Action::Run(_))));
         let (hold, is_refused) = match event {
             Event::Waiting(_, reason) => (
@@ -81,14 +82,16 @@ pub(super) async fn play(
         }
         holds.borrow_mut().insert(
             id,
-            hold.awaiting(task.action.target().filter(|_| !is_refused).map(|it| it.id.clone())),
+            hold.awaiting(
+                task.action.target().filter(|_| !is_refused).map(|target| target.id.clone()),
+            ),
         );
     };
     let nothing_moves = async {
         while !world.is_quiet() {
-            world.turn().await;
-            if moved.take() || runs_a_script.get() {
-                world.stir();
+            turn::turn(world).await;
+            if has_progressed.take() || runs_a_script.get() {
+                world.note_progress();
             }
         }
     };
@@ -101,7 +104,7 @@ pub(super) async fn play(
         ..Settings::default()
     };
     let catalogue = Catalogue::built_in().map_err(io::Error::other)?;
-    crate::run(&connection, plan, &settings, &catalogue, &tell, nothing_moves)
+    crate::run(&connection, plan, &settings, &catalogue, &emit, nothing_moves)
         .await
         .map_err(io::Error::other)?;
 
@@ -128,6 +131,6 @@ pub(super) async fn play(
 fn unit_of(task: &Task) -> Option<(&ObjectId, &Origin)> {
     task.part
         .as_ref()
-        .map(|it| (&it.id, &it.origin))
+        .map(|part| (&part.id, &part.origin))
         .or_else(|| Some((&task.action.target()?.id, &task.origin)))
 }

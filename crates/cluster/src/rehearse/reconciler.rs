@@ -6,26 +6,29 @@ use futures::future::join_all;
 use groundup_manifest::ObjectId;
 use groundup_model::{Api, Fact, Progress};
 use groundup_plan::Target;
-use groundup_plan::rehearsal::{Hold, Move, Payload, Routine, Test};
+use groundup_plan::rehearsal::{Hold, Move, Payload, Routine};
 
-use super::Timeline;
+use super::health::{slash_separated, unhealthy};
 use super::helm::{Attempt, Helm};
+use super::send;
+use super::timeline::Timeline;
 use super::world::{TICK, World};
 use crate::api::Refusal;
 
-/// Well within the quiet that ends a rehearsal.
+/// Well below the time without progress that ends a rehearsal.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct Reconciler<'a> {
     pub routine: &'a Routine,
     /// How many moves have been made.
     pub made: usize,
-    /// Why the next is not.
+    /// Why the next move cannot be made.
     pub hold: Option<Hold>,
     /// Failures count from here on.
     pub committed: bool,
     pub failures: u32,
-    /// How much had been achieved at the last failure that counted. An attempt is spent only on a changed cluster.
+    /// The progress of the cluster at the last failure that counted. An attempt counts only if the
+    /// cluster has changed since.
     failed_at: Option<usize>,
     not_before: Instant,
     pause: Duration,
@@ -89,7 +92,7 @@ impl<'a> Reconciler<'a> {
                 return;
             }
             (self.made, self.hold, self.pause) = (self.made + 1, None, Duration::ZERO);
-            world.stir();
+            world.note_progress();
             if matches!(next, Move::ApplyAllOrNone(all) | Move::ApplyEach(all) if !all.is_empty())
                 && self.made < moves.len()
             {
@@ -97,7 +100,7 @@ impl<'a> Reconciler<'a> {
             }
         }
         timeline.note(name, None);
-        world.achieve(Fact::Ready(id.clone()));
+        world.establish(Fact::Ready(id.clone()));
     }
 
     fn count_a_failure(&mut self, world: &World) {
@@ -122,7 +125,7 @@ impl<'a> Reconciler<'a> {
             Move::Require(fact, _) if world.holds(fact) => {}
             Move::Require(_, hold) | Move::Fail(hold) => return Err(hold.clone()),
             Move::Reach(fact) => {
-                world.achieve(fact.clone());
+                world.establish(fact.clone());
                 if matches!(fact, Fact::Stage(_, Progress::BEGUN)) {
                     self.not_before = Instant::now() + world.lag(&self.routine.id);
                 }
@@ -130,7 +133,7 @@ impl<'a> Reconciler<'a> {
             Move::Commit => self.committed = true,
             Move::Know(apis) => {
                 for api in apis {
-                    know(world, api).await?;
+                    require_api(world, api).await?;
                 }
             }
             Move::ApplyAllOrNone(payloads) => {
@@ -150,8 +153,9 @@ impl<'a> Reconciler<'a> {
 
     /// Webhooks go last, so that a set does not trip on its own.
     async fn apply(&mut self, world: &World<'_>, payloads: &'a [Payload]) -> Result<(), Hold> {
-        let is_a_webhook = |it: &&Payload| it.target.id.group == "admissionregistration.k8s.io";
-        self.send(world, payloads.iter().filter(|it| !is_a_webhook(it)), false).await?;
+        let is_a_webhook =
+            |payload: &&Payload| payload.target.id.group == "admissionregistration.k8s.io";
+        self.send(world, payloads.iter().filter(|payload| !is_a_webhook(payload)), false).await?;
         self.send(world, payloads.iter().filter(is_a_webhook), false).await
     }
 
@@ -162,7 +166,7 @@ impl<'a> Reconciler<'a> {
         dry_run: bool,
     ) -> Result<(), Hold> {
         let send = async |payload: &'a Payload| {
-            world.send(payload, dry_run).await.err().map(|refusal| (payload, refusal))
+            send::send(world, payload, dry_run).await.err().map(|refusal| (payload, refusal))
         };
         let mut failure = match self.refused {
             Some(payload) => send(payload).await,
@@ -176,33 +180,16 @@ impl<'a> Reconciler<'a> {
         let action = if dry_run { "dry-run" } else { "apply" };
         Err(Hold::new(
             "ReconciliationFailed",
-            format!("{} {action} failed: {}", slashed(&target.id), worded(&refusal)),
+            format!(
+                "{} {action} failed: {}",
+                slash_separated(&target.id),
+                client_message(&refusal)
+            ),
         ))
     }
 }
 
-/// The wait for those of `tests` that fail, if any do.
-pub(super) fn unhealthy<'t>(
-    world: &World,
-    tests: impl Iterator<Item = &'t (ObjectId, Test)>,
-) -> Option<Hold> {
-    let failing: Vec<&ObjectId> =
-        tests.filter(|(id, test)| !world.passes(id, *test)).map(|(id, _)| id).collect();
-    let status = |id: &&ObjectId| {
-        format!(
-            "{} status: '{}'",
-            slashed(id),
-            if world.exists(id) { "InProgress" } else { "NotFound" }
-        )
-    };
-    let listed = failing.iter().map(status).collect::<Vec<_>>().join(", ");
-    (!failing.is_empty()).then(|| {
-        Hold::new("HealthCheckFailed", format!("timeout waiting for: [{listed}]"))
-            .awaiting(failing.into_iter().cloned())
-    })
-}
-
-async fn know(world: &World<'_>, api: &Api) -> Result<(), Hold> {
+async fn require_api(world: &World<'_>, api: &Api) -> Result<(), Hold> {
     let refused = |message: String| Hold::new("InstallFailed", message);
     if api.kind.is_empty() {
         let path = if api.group.is_empty() {
@@ -218,11 +205,11 @@ async fn know(world: &World<'_>, api: &Api) -> Result<(), Hold> {
         version: api.version.clone(),
         ..ObjectId::new(&api.group, &api.kind, "", "").into()
     };
-    world.api.resource(&target).await.map(drop).map_err(|refusal| refused(worded(&refusal)))
+    world.api.resource(&target).await.map(drop).map_err(|refusal| refused(client_message(&refusal)))
 }
 
 /// An unknown kind is the client's error, and is worded as Kubernetes' own client does.
-fn worded(refusal: &Refusal) -> String {
+fn client_message(refusal: &Refusal) -> String {
     match refusal {
         Refusal::Unserved { kind, version } => {
             format!(
@@ -233,13 +220,4 @@ fn worded(refusal: &Refusal) -> String {
         }
         other => other.to_string(),
     }
-}
-
-fn slashed(id: &ObjectId) -> String {
-    [&id.kind, &id.namespace, &id.name]
-        .map(|it| it.as_str())
-        .into_iter()
-        .filter(|it| !it.is_empty())
-        .collect::<Vec<_>>()
-        .join("/")
 }

@@ -7,49 +7,55 @@ use groundup_manifest::ObjectId;
 use groundup_plan::rehearsal::Stamp;
 use serde_json::{Value, json};
 
-use super::world::World;
+use super::world::{Report, World};
+use crate::api::Write;
 
 /// From a range that is kept for documentation.
 const ADDRESS: &str = "192.0.2.1";
 
-pub(super) struct Report {
-    /// What is wrong with the object, if anything.
-    pub complaint: Option<String>,
-    /// The uid and the spec that it was last written for.
-    written_for: Option<[Value; 2]>,
+/// A real schema may refuse the status. That is ignored, since no verdict depends on it.
+pub(super) async fn write_status(world: &World<'_>, id: &ObjectId, status: &Value) {
+    let Ok(resource) = world.api.resource(&id.clone().into()).await else { return };
+    let (path, body) = (resource.path(id), json!({"status": status}));
+    if world
+        .api
+        .write(&format!("{path}/status"), Write::Merge(&body))
+        .await
+        .is_err_and(|refusal| refusal.is_absence())
+    {
+        _ = world.api.write(&path, Write::Merge(&body)).await;
+    }
 }
 
-impl World<'_> {
-    pub(super) fn report(&mut self, id: &ObjectId, complaint: Option<String>) {
-        if self.reports.get(id).is_none_or(|it| it.complaint != complaint) {
-            self.reports.insert(id.clone(), Report { complaint, written_for: None });
-        }
+pub(super) fn report(world: &mut World<'_>, id: &ObjectId, problem: Option<String>) {
+    if world.reports.get(id).is_none_or(|known| known.problem != problem) {
+        world.reports.insert(id.clone(), Report { problem, written_for: None });
     }
+}
 
-    pub(super) async fn write_reports(&mut self) {
-        let mut due = Vec::new();
-        for (id, report) in &mut self.reports {
-            let Some(live) = self.mirror.view.find(id) else { continue };
-            // Not the generation, which a status itself raises where it is no subresource.
-            let present = [&live["metadata"]["uid"], &live["spec"]];
-            if report.written_for.as_ref().is_some_and(|it| it.each_ref() == present) {
-                continue;
-            }
-            report.written_for = Some(present.map(Value::clone));
-            let stamp = Stamp { generation: &live["metadata"]["generation"], now: &now() };
-            let status = match &report.complaint {
-                Some(complaint) => {
-                    stamp.ready("False", "Failed", &self.scenario.scrubber.scrub(complaint))
-                }
-                None if id.is("", "Service") => {
-                    json!({"loadBalancer": {"ingress": [{"ip": ADDRESS}]}})
-                }
-                None => stamp.ready("True", "Succeeded", "stood in for"),
-            };
-            due.push((id.clone(), status));
+pub(super) async fn write_reports(world: &mut World<'_>) {
+    let mut due = Vec::new();
+    for (id, report) in &mut world.reports {
+        let Some(live) = world.mirror.view.find(id) else { continue };
+        // Not the generation, which a status itself raises where it is no subresource.
+        let present = [&live["metadata"]["uid"], &live["spec"]];
+        if report.written_for.as_ref().is_some_and(|written| written.each_ref() == present) {
+            continue;
         }
-        join_all(due.iter().map(|(id, status)| self.write_status(id, status))).await;
+        report.written_for = Some(present.map(Value::clone));
+        let stamp = Stamp { generation: &live["metadata"]["generation"], now: &now() };
+        let status = match &report.problem {
+            Some(problem) => {
+                stamp.ready("False", "Failed", &world.scenario.scrubber.scrub(problem))
+            }
+            None if id.is("", "Service") => {
+                json!({"loadBalancer": {"ingress": [{"ip": ADDRESS}]}})
+            }
+            None => stamp.ready("True", "Succeeded", "stood in for"),
+        };
+        due.push((id.clone(), status));
     }
+    join_all(due.iter().map(|(id, status)| write_status(world, id, status))).await;
 }
 
 /// The time, as a status holds it.

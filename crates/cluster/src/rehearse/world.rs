@@ -1,4 +1,4 @@
-//! The cluster of a rehearsal, with all that stands in for the rest.
+//! The state of a rehearsal: the cluster as last seen, and what the stand-ins have done.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,10 +10,9 @@ use groundup_manifest::ObjectId;
 use groundup_model::Fact;
 use groundup_plan::rehearsal::{Payload, Rule, Scenario, StandIn};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::mirror::Mirror;
-use super::reports::Report;
 use crate::api::{Api, Write};
 use crate::throwaway::{ControlPlane, connect, node};
 
@@ -29,25 +28,26 @@ pub(super) struct World<'a> {
     pub scenario: &'a Scenario,
     pub seed: Option<u64>,
     pub mirror: Mirror,
-    /// What controllers and stand-ins have brought about, beside objects.
-    pub achieved: RefCell<FxHashSet<Fact>>,
-    /// What some stand-in may yet bring about.
-    pub promised: FxHashSet<&'a Fact>,
+    /// The facts that controllers and stand-ins have made true, other than that objects exist.
+    pub established: RefCell<FxHashSet<Fact>>,
+    /// The facts that some rule yields.
+    pub expected: FxHashSet<&'a Fact>,
     /// The objects that are taken to exist, and to be healthy.
-    pub imagined: RefCell<FxHashSet<ObjectId>>,
-    /// The rules that have not acted.
+    pub assumed: RefCell<FxHashSet<ObjectId>>,
+    /// The rules that have not finished.
     pub open: Vec<&'a Rule>,
-    /// What rules have made, until it is seen, each with whether the server has taken it.
-    pub owed: Vec<(&'a Payload, bool)>,
-    /// What stand-ins have to say of their resources.
+    /// The objects that rules create, until a watch shows them, each with whether it has been sent.
+    pub pending_products: Vec<(&'a Payload, bool)>,
+    /// The status that stand-in operators give each resource.
     pub reports: BTreeMap<ObjectId, Report>,
     /// When each workload's first pod was seen.
     pub first_pods: RefCell<FxHashMap<ObjectId, Instant>>,
     pub stand_ins: RefCell<BTreeSet<StandIn>>,
-    /// When anything last moved, and when the workloads that lack pods were last prodded.
-    pub moved: Cell<Instant>,
-    pub prodded: Instant,
-    /// How long nothing must move. A busy machine is slow to start servers, and to run them.
+    /// When progress was last made, and when the workloads that lack pods were last nudged.
+    pub last_progress: Cell<Instant>,
+    pub last_nudge: Instant,
+    /// How long without progress ends the rehearsal. A machine that is slow to start servers gets
+    /// longer.
     quiet: Duration,
 }
 
@@ -68,66 +68,44 @@ impl<'a> World<'a> {
             scenario,
             seed,
             mirror: Mirror::new(scenario),
-            achieved: RefCell::default(),
-            promised: scenario.rules.iter().flat_map(|it| &it.yields).collect(),
-            imagined: RefCell::default(),
+            established: RefCell::default(),
+            expected: scenario.rules.iter().flat_map(|rule| &rule.yields).collect(),
+            assumed: RefCell::default(),
             open: scenario.rules.iter().collect(),
-            owed: Vec::new(),
+            pending_products: Vec::new(),
             reports: BTreeMap::new(),
             first_pods: RefCell::default(),
             stand_ins: RefCell::new(scenario.stand_ins.iter().cloned().chain(always).collect()),
-            moved: Instant::now().into(),
-            prodded: Instant::now(),
+            last_progress: Instant::now().into(),
+            last_nudge: Instant::now(),
             quiet: plane.start_up().max(LEAST_QUIET),
         })
     }
 
-    /// Puts in place what stands before anything is applied.
-    pub(super) async fn prepare(&mut self) {
-        while {
-            self.mirror.listen(&self.api, TICK).await;
-            self.mirror.is_behind()
-        } && !self.is_quiet()
-        {}
-        self.stir();
-        self.turn().await;
-        while self.owed.iter().any(|(it, _)| self.has_a_home(it)) && !self.is_quiet() {
-            self.turn().await;
-        }
-    }
-
-    /// Waits for the cluster to change, for a tick at most, and lets every stand-in act.
-    pub(super) async fn turn(&mut self) {
-        if self.mirror.listen(&self.api, TICK).await {
-            self.stir();
-        }
-        self.follow_rules().await;
-        self.do_deeds().await;
-    }
-
-    pub(super) fn stir(&self) {
-        self.moved.set(Instant::now());
+    pub(super) fn note_progress(&self) {
+        self.last_progress.set(Instant::now());
     }
 
     pub(super) fn is_quiet(&self) -> bool {
-        self.moved.get().elapsed() > self.quiet
+        self.last_progress.get().elapsed() > self.quiet
     }
 
-    pub(super) fn achieve(&self, fact: Fact) {
-        if self.achieved.borrow_mut().insert(fact) {
-            self.stir();
+    pub(super) fn establish(&self, fact: Fact) {
+        if self.established.borrow_mut().insert(fact) {
+            self.note_progress();
         }
     }
 
-    /// A count that grows with each step forward, and with nothing that a failing helm does over and over.
+    /// A count that grows as the cluster comes up, but not with the retries of a failing `helm
+    /// install`.
     pub(super) fn progress(&self) -> usize {
         let kinds = ["CustomResourceDefinition", "Namespace", "ServiceAccount", "StorageClass"];
-        self.achieved.borrow().len()
+        self.established.borrow().len()
             + self.mirror.served.len()
-            + kinds.iter().map(|it| self.mirror.view.all(it).count()).sum::<usize>()
+            + kinds.iter().map(|kind| self.mirror.view.all(kind).count()).sum::<usize>()
     }
 
-    pub(super) fn credit(&self, stand_in: StandIn) {
+    pub(super) fn note_stand_in(&self, stand_in: StandIn) {
         self.stand_ins.borrow_mut().insert(stand_in);
     }
 
@@ -138,23 +116,17 @@ impl<'a> World<'a> {
         Duration::from_millis(self.seed.map_or(0, |_| hasher.finish() % MAX_LAG_MS))
     }
 
-    pub(super) fn imagine(&self, id: &ObjectId) {
-        if self.imagined.borrow_mut().insert(id.clone()) {
-            self.stir();
+    pub(super) fn assume_exists(&self, id: &ObjectId) {
+        if self.assumed.borrow_mut().insert(id.clone()) {
+            self.note_progress();
         }
     }
+}
 
-    /// A real schema may refuse it. That is borne, since no verdict is read from what a stand-in writes.
-    pub(super) async fn write_status(&self, id: &ObjectId, status: &Value) {
-        let Ok(resource) = self.api.resource(&id.clone().into()).await else { return };
-        let (path, body) = (resource.path(id), json!({"status": status}));
-        if self
-            .api
-            .write(&format!("{path}/status"), Write::Merge(&body))
-            .await
-            .is_err_and(|it| it.is_absence())
-        {
-            _ = self.api.write(&path, Write::Merge(&body)).await;
-        }
-    }
+/// What a stand-in operator has to say of one resource.
+pub(super) struct Report {
+    /// What is wrong with the object, if anything.
+    pub problem: Option<String>,
+    /// The uid and the spec that it was last written for.
+    pub written_for: Option<[Value; 2]>,
 }

@@ -14,7 +14,7 @@ const BOOKKEEPING: [&str; 5] =
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Whether the two have the same content, and `manager` owns the same fields of them.
-pub(super) fn is_nil(before: &Value, after: &Value, manager: &str) -> bool {
+pub(super) fn is_unchanged(before: &Value, after: &Value, manager: &str) -> bool {
     content(before) == content(after)
         && owned_fields(before, manager) == owned_fields(after, manager)
 }
@@ -22,8 +22,8 @@ pub(super) fn is_nil(before: &Value, after: &Value, manager: &str) -> bool {
 fn owned_fields<'o>(object: &'o Value, manager: &str) -> Option<&'o Value> {
     let mut managers = items(&object["metadata"]["managedFields"]).iter();
     managers
-        .find(|it| it["manager"] == manager && it["operation"] == "Apply")
-        .map(|it| &it["fieldsV1"])
+        .find(|entry| entry["manager"] == manager && entry["operation"] == "Apply")
+        .map(|entry| &entry["fieldsV1"])
 }
 
 /// A unified diff, unless the two are the same.
@@ -37,8 +37,8 @@ pub(super) fn between(
         return None;
     }
     let tree = |object: &Value| Node::from_json(object, &Origin::default());
-    let confidential =
-        manifest.holds_secrets() || before.as_ref().is_some_and(|it| tree(it).holds_secrets());
+    let confidential = manifest.holds_secrets()
+        || before.as_ref().is_some_and(|object| tree(object).holds_secrets());
     // A value that reads as a map becomes one string, so that its keys are hidden too.
     let flat = |object: Value| match confidential {
         true => secret::marked_in(&tree(&object)).exposed().to_json(),
@@ -60,7 +60,10 @@ pub(super) fn between(
         }
         to_yaml(&tree(&shown))
     };
-    let old = before.as_ref().map(|it| yaml(it, Some(&after), "(hidden, old)")).unwrap_or_default();
+    let old = before
+        .as_ref()
+        .map(|object| yaml(object, Some(&after), "(hidden, old)"))
+        .unwrap_or_default();
     let new = yaml(&after, before.as_ref(), "(hidden, new)");
     Some(TextDiff::from_lines(&old, &new).unified_diff().to_string())
 }
@@ -70,7 +73,9 @@ pub(super) fn content(object: &Value) -> Value {
     object.as_object_mut().and_then(|fields| fields.remove("status"));
     if let Some(metadata) = object["metadata"].as_object_mut() {
         metadata.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
-        metadata.get_mut("annotations").and_then(|it| it.as_object_mut()?.remove(LAST_APPLIED));
+        metadata
+            .get_mut("annotations")
+            .and_then(|annotations| annotations.as_object_mut()?.remove(LAST_APPLIED));
     }
     object
 }
@@ -79,10 +84,10 @@ pub(super) fn content(object: &Value) -> Value {
 fn hidden(value: &Value, other: &Value, changed: &str) -> Value {
     match value {
         Value::Object(fields) => {
-            fields.iter().map(|(key, it)| (key, hidden(it, &other[key], changed))).collect()
+            fields.iter().map(|(key, field)| (key, hidden(field, &other[key], changed))).collect()
         }
         Value::Array(items) => {
-            items.iter().enumerate().map(|(ix, it)| hidden(it, &other[ix], changed)).collect()
+            items.iter().enumerate().map(|(ix, item)| hidden(item, &other[ix], changed)).collect()
         }
         leaf => if leaf == other { HIDDEN } else { changed }.into(),
     }

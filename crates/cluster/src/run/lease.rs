@@ -3,26 +3,22 @@
 use std::cell::{Cell, OnceCell};
 use std::time::{Duration, Instant};
 
-use groundup_plan::{Event, Plan};
+use groundup_plan::Plan;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
 use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
-use super::Run;
-use crate::CannotRun;
-use crate::api::{Api, MANAGER, Refusal, Write, text, unless_absent};
+use crate::api::{Api, MANAGER, Refusal, Write, unless_absent};
 
 /// For how long a run that has stopped renewing keeps others out.
-const DURATION: Duration = Duration::from_secs(10);
-const RENEWAL: Duration = Duration::from_secs(2);
-/// Two machines' clocks are trusted to agree to within this.
-const CLOCK_SKEW: Duration = Duration::from_secs(120);
+pub(super) const DURATION: Duration = Duration::from_secs(10);
+pub(super) const RENEWAL: Duration = Duration::from_secs(2);
 
 pub(super) struct Lease<'a> {
     pub api: &'a Api,
-    name: String,
+    pub name: String,
     holder: String,
     /// Set while it is ours.
     namespace: OnceCell<String>,
@@ -30,99 +26,6 @@ pub(super) struct Lease<'a> {
     /// When the last renewal that succeeded was sent.
     renewed: Cell<Option<Instant>>,
     renewal: Notify,
-}
-
-/// A run that is under way.
-struct Rival {
-    holder: String,
-    lease: String,
-}
-
-impl Run<'_> {
-    /// Where the plan's state may be: in `default`, which every machine agrees on, or else in the
-    /// user's namespace.
-    pub(super) fn state_namespaces(&self) -> Vec<&str> {
-        let mut namespaces = match &self.settings.state_namespace {
-            Some(chosen) => vec![chosen.as_str()],
-            None => vec!["default", self.connection.namespace()],
-        };
-        namespaces.dedup();
-        namespaces
-    }
-
-    /// Takes the Lease in the first of those namespaces that allows it.
-    pub(super) async fn lock(&self) -> Result<(), CannotRun> {
-        let mut refusals = Vec::new();
-        for namespace in self.state_namespaces() {
-            let locked = match self.outlast_legacy_run(namespace).await {
-                Ok(None) => self.lock_in(&self.lease, namespace).await,
-                other => other,
-            };
-            match locked {
-                Ok(None) => return Ok(()),
-                Ok(Some(Rival { holder, lease })) => {
-                    return Err(CannotRun::new(format!(
-                        "another run of this plan is under way: {holder} holds Lease {namespace}/{lease}"
-                    )));
-                }
-                Err(refusal) => refusals.push(refusal.to_string()),
-            }
-        }
-        Err(CannotRun::new(format!(
-            "cannot take the Lease that keeps runs apart; --state-namespace chooses its place: {}",
-            refusals.join("; ")
-        )))
-    }
-
-    /// Removes the Lease that groundup 0.1 has left, or names the live run that has it.
-    async fn outlast_legacy_run(&self, namespace: &str) -> Result<Option<Rival>, Refusal> {
-        let Some(name) = legacy_name(self.plan) else { return Ok(None) };
-        let legacy = Lease::new(self.lease.api, name);
-        let path = format!("{}/{}", collection(namespace), legacy.name);
-        let read = async || match legacy.api.read(&path).await {
-            // A role may allow only the plan's own Lease.
-            Err(refusal) if refusal.code() == Some(403) => Ok(None),
-            found => unless_absent(found),
-        };
-        if self.patiently(None, read).await?.is_none() {
-            return Ok(None);
-        }
-        let rival = self.lock_in(&legacy, namespace).await?;
-        if rival.is_none() {
-            self.patiently(None, || legacy.release()).await?;
-        }
-        Ok(rival)
-    }
-
-    /// Takes `lease`, or names the live run that has it.
-    async fn lock_in(&self, lease: &Lease<'_>, namespace: &str) -> Result<Option<Rival>, Refusal> {
-        let mut watched: Option<(Value, Instant)> = None;
-        loop {
-            let Some(found) = self.patiently(None, || lease.take(namespace, None)).await? else {
-                return Ok(None);
-            };
-            let (spec, now) = (&found["spec"], Instant::now());
-            let holder = text(&spec["holderIdentity"]);
-            // Only our own clock can tell that a holder has stopped, so it is watched for a while.
-            let (first, since) = watched.get_or_insert_with(|| (spec.clone(), now));
-            if first != spec && !holder.is_empty() {
-                return Ok(Some(Rival { holder: holder.into(), lease: lease.name.clone() }));
-            }
-            if holder.is_empty() || now - *since >= DURATION || is_long_past(&spec["renewTime"]) {
-                match self.patiently(None, || lease.take(namespace, Some(&found))).await? {
-                    None => return Ok(None),
-                    Some(_) => continue,
-                }
-            }
-            if *since == now {
-                let news = format!(
-                    "{holder} holds the Lease; waiting up to {DURATION:?} to see if it still runs"
-                );
-                (self.tell)(Event::Notice(news));
-            }
-            sleep(RENEWAL / 4).await;
-        }
-    }
 }
 
 impl<'a> Lease<'a> {
@@ -141,7 +44,7 @@ impl<'a> Lease<'a> {
         self.namespace.get().is_some() && !self.lost.get()
     }
 
-    /// Ends once nobody else can have the Lease. After an outage that takes a renewal.
+    /// Waits until the Lease is certain to be ours. After an outage, that takes a renewal.
     pub(super) async fn held(&self) {
         while self.renewed.get().is_some_and(|renewed| renewed.elapsed() > DURATION - RENEWAL) {
             self.renewal.notified().await;
@@ -170,7 +73,10 @@ impl<'a> Lease<'a> {
                     return "another run has taken over the Lease".into();
                 }
                 Err(refusal)
-                    if self.renewed.get().is_some_and(|it| it.elapsed() > DURATION + patience) =>
+                    if self
+                        .renewed
+                        .get()
+                        .is_some_and(|renewed| renewed.elapsed() > DURATION + patience) =>
                 {
                     return format!("the Lease could not be renewed: {refusal}");
                 }
@@ -181,7 +87,7 @@ impl<'a> Lease<'a> {
 
     pub(super) async fn release(&self) -> Result<(), Refusal> {
         let found = unless_absent(self.api.read(&self.path()).await)?;
-        if let Some(ours) = found.filter(|it| it["spec"]["holderIdentity"] == *self.holder) {
+        if let Some(ours) = found.filter(|lease| lease["spec"]["holderIdentity"] == *self.holder) {
             let only =
                 json!({"preconditions": {"resourceVersion": ours["metadata"]["resourceVersion"]}});
             unless_absent(self.api.write(&self.path(), Write::Delete(&only)).await)?;
@@ -189,8 +95,9 @@ impl<'a> Lease<'a> {
         Ok(())
     }
 
-    /// Creates the Lease, or replaces the `expired` one. Returns what is in the way, if anything is.
-    async fn take(
+    /// Creates the Lease, or replaces the `expired` one. Returns the Lease of another holder, if
+    /// there is one.
+    pub(super) async fn take(
         &self,
         namespace: &str,
         expired: Option<&Value>,
@@ -240,12 +147,6 @@ pub(super) fn legacy_name(plan: &Plan) -> Option<&str> {
     Some(plan.identity.legacy_name.as_str()).filter(|name| !name.is_empty() && *name != plan.name)
 }
 
-fn collection(namespace: &str) -> String {
+pub(super) fn collection(namespace: &str) -> String {
     format!("/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases")
-}
-
-fn is_long_past(time: &Value) -> bool {
-    text(time)
-        .parse::<Timestamp>()
-        .is_ok_and(|time| time + DURATION + CLOCK_SKEW < Timestamp::now())
 }

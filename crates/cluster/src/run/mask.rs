@@ -39,8 +39,12 @@ impl Mask {
     }
 
     pub(super) fn fault(&self, fault: Fault) -> Fault {
-        let status = fault.status.map(|it| self.text(&it));
-        Fault { status, events: fault.events.iter().map(|it| self.text(it)).collect(), ..fault }
+        let status = fault.status.map(|status| self.text(&status));
+        Fault {
+            status,
+            events: fault.events.iter().map(|event| self.text(event)).collect(),
+            ..fault
+        }
     }
 
     pub(super) fn text(&self, text: &str) -> String {

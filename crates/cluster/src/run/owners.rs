@@ -5,7 +5,8 @@ use groundup_needs::{Engine, is_built_in};
 use groundup_plan::Owner;
 use serde_json::{Value, json};
 
-use super::{Run, field_set};
+use super::context::Run;
+use super::field_set;
 use crate::api::{MANAGER, items, text};
 
 /// What the field manager of each plan starts with.
@@ -21,7 +22,7 @@ const MARKS: [(&str, &str, Engine); 6] = [
     ("annotations", "meta.helm.sh/release-name", Engine::Helm),
 ];
 
-/// How a field manager stands to the plan that runs.
+/// How a field manager relates to the plan that runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     /// The plan itself, or that of a folder around it.
@@ -96,77 +97,88 @@ pub(super) fn engine(object: &Value) -> Option<Engine> {
     marked.map(|(.., engine)| engine).or_else(|| entries(object).find_map(by_manager))
 }
 
-impl Run<'_> {
-    /// The plan's field manager.
-    pub(super) fn manager(&self) -> String {
-        format!("{PREFIX}{}", self.plan.name)
-    }
+const CLIENT_SIDE_APPLY: &str = "kubectl-client-side-apply";
 
-    /// The field manager to write `live` as: that of the outermost enclosing plan that has it.
-    pub(super) fn manager_for(&self, live: &Value) -> String {
-        let has_applied = |name: &&String| {
-            self.inventory.is_part_of(name)
-                && entries(live)
-                    .any(|entry| entry.is_apply() && plan_of(entry.manager()) == Some(name))
-        };
-        let enclosing = self.plan.identity.enclosing.iter().rfind(has_applied);
-        enclosing.map_or_else(|| self.manager(), |name| format!("{PREFIX}{name}"))
-    }
+const LAST_APPLIED: [&str; 3] =
+    ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 
-    pub(super) fn role(&self, manager: &str) -> Role {
-        let is_a_part = |name: &str| self.plan.identity.parts.iter().any(|part| part == name);
-        match plan_of(manager) {
-            None if manager == MANAGER => Role::Former,
-            None => Role::Foreign,
-            Some(name) if name == self.plan.name || self.inventory.is_part_of(name) => Role::Own,
-            Some(name) if is_a_part(name) || self.inventory.was_named(name) => Role::Former,
-            Some(_) => Role::OtherPlan,
-        }
-    }
+/// Whether `entry` of `live` is that of `kubectl apply`. What an engine manages is not adopted.
+pub(super) fn is_client_side_apply(entry: Entry, live: &Value) -> bool {
+    entry.is_main()
+        && !entry.is_apply()
+        && (entry.manager() == CLIENT_SIDE_APPLY || entry.has(&LAST_APPLIED))
+        && engine(live).is_none()
+}
 
-    pub(super) fn is_ours(&self, entry: Entry) -> bool {
-        matches!(self.role(entry.manager()), Role::Own | Role::Former)
-    }
+/// The plan's field manager.
+pub(super) fn field_manager(run: &Run<'_>) -> String {
+    format!("{PREFIX}{}", run.plan.name)
+}
 
-    /// Whether this plan has applied `object`. A restart does not make it the plan's.
-    pub(super) fn has_applied(&self, object: &Value) -> bool {
-        entries(object).any(|entry| entry.is_apply() && self.is_ours(entry))
-    }
+/// The field manager to write `live` as: that of the outermost enclosing plan that has it.
+pub(super) fn manager_for(run: &Run<'_>, live: &Value) -> String {
+    let has_applied = |name: &&String| {
+        run.inventory.is_part_of(name)
+            && entries(live).any(|entry| entry.is_apply() && plan_of(entry.manager()) == Some(name))
+    };
+    let enclosing = run.plan.identity.enclosing.iter().rfind(has_applied);
+    enclosing.map_or_else(|| field_manager(run), |name| format!("{PREFIX}{name}"))
+}
 
-    /// The engine or the other plan that manages `object`.
-    pub(super) fn other_owner(&self, object: &Value) -> Option<Owner> {
-        let of_an_engine = engine(object).map(|engine| Owner::Engine(engine, self.others(object)));
-        of_an_engine.or_else(|| {
-            let mut applied = entries(object).filter(|entry| entry.is_apply());
-            let other = applied.find(|entry| self.role(entry.manager()) == Role::OtherPlan)?;
-            Some(Owner::Plan(plan_of(other.manager())?.into()))
+pub(super) fn role_of(run: &Run<'_>, manager: &str) -> Role {
+    let is_a_part = |name: &str| run.plan.identity.parts.iter().any(|part| part == name);
+    match plan_of(manager) {
+        None if manager == MANAGER => Role::Former,
+        None => Role::Foreign,
+        Some(name) if name == run.plan.name || run.inventory.is_part_of(name) => Role::Own,
+        Some(name) if is_a_part(name) || run.inventory.was_named(name) => Role::Former,
+        Some(_) => Role::OtherPlan,
+    }
+}
+
+pub(super) fn is_ours(run: &Run<'_>, entry: Entry) -> bool {
+    matches!(role_of(run, entry.manager()), Role::Own | Role::Former)
+}
+
+/// Whether this plan has applied `object`. A restart does not make it the plan's.
+pub(super) fn has_applied(run: &Run<'_>, object: &Value) -> bool {
+    entries(object).any(|entry| entry.is_apply() && is_ours(run, entry))
+}
+
+/// The engine or the other plan that manages `object`.
+pub(super) fn other_owner(run: &Run<'_>, object: &Value) -> Option<Owner> {
+    let of_an_engine =
+        engine(object).map(|engine| Owner::Engine(engine, other_manager_names(run, object)));
+    of_an_engine.or_else(|| {
+        let mut applied = entries(object).filter(|entry| entry.is_apply());
+        let other = applied.find(|entry| role_of(run, entry.manager()) == Role::OtherPlan)?;
+        Some(Owner::Plan(plan_of(other.manager())?.into()))
+    })
+}
+
+/// Whether `object` holds anything that others have written and this plan has not.
+pub(super) fn holds_foreign_content(run: &Run<'_>, object: &Value) -> bool {
+    let mut ours = json!({});
+    for entry in entries(object).filter(|entry| is_ours(run, *entry)) {
+        field_set::unite(&mut ours, entry.fields());
+    }
+    let is_built_in = is_built_in(split_api_version(text(&object["apiVersion"])).0);
+    entries(object).filter(|entry| !is_ours(run, *entry)).any(|entry| {
+        let mut parts = entry.fields().as_object().into_iter().flatten();
+        parts.any(|(part, fields)| match part.as_str() {
+            "f:metadata" | "f:status" | "f:type" => false,
+            // Whoever creates an object is also given the server's defaults.
+            "f:spec" if is_built_in && !entry.is_apply() => false,
+            _ => !field_set::covers(&ours[part], fields),
         })
-    }
+    })
+}
 
-    /// Whether `object` holds anything that others have written and this plan has not.
-    pub(super) fn holds_foreign_content(&self, object: &Value) -> bool {
-        let mut ours = json!({});
-        for entry in entries(object).filter(|entry| self.is_ours(*entry)) {
-            field_set::unite(&mut ours, entry.fields());
-        }
-        let is_built_in = is_built_in(split_api_version(text(&object["apiVersion"])).0);
-        entries(object).filter(|entry| !self.is_ours(*entry)).any(|entry| {
-            let mut parts = entry.fields().as_object().into_iter().flatten();
-            parts.any(|(part, fields)| match part.as_str() {
-                "f:metadata" | "f:status" | "f:type" => false,
-                // Whoever creates an object is also given the server's defaults.
-                "f:spec" if is_built_in && !entry.is_apply() => false,
-                _ => !field_set::covers(&ours[part], fields),
-            })
-        })
-    }
-
-    /// The field managers of `object` other than this plan.
-    pub(super) fn others(&self, object: &Value) -> Vec<String> {
-        let others = entries(object).filter(|entry| !self.is_ours(*entry));
-        let mut managers: Vec<String> = others.map(|entry| entry.manager().into()).collect();
-        managers.sort_unstable();
-        managers.dedup();
-        managers
-    }
+/// The field managers of `object` other than this plan.
+pub(super) fn other_manager_names(run: &Run<'_>, object: &Value) -> Vec<String> {
+    let others = entries(object).filter(|entry| !is_ours(run, *entry));
+    let mut managers: Vec<String> = others.map(|entry| entry.manager().into()).collect();
+    managers.sort_unstable();
+    managers.dedup();
+    managers
 }

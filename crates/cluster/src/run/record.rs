@@ -1,13 +1,12 @@
-//! The record of an unfinished run, from which the next goes on. `docs/apply.md` has the format.
+//! The record of an unfinished run, from which the next resumes. `docs/apply.md` has the format.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use groundup_manifest::secret::expose;
-use groundup_plan::{Action, Event, Plan, TaskId, Wait};
+use groundup_plan::{Action, Plan, TaskId, Wait};
 use k8s_openapi::jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -15,22 +14,20 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
-use super::lease::{legacy_name, state_name};
-use super::{Run, Settings};
-use crate::CannotRun;
-use crate::api::{Api, MANAGER, Refusal, Write, text, unless_absent};
+use super::lease::state_name;
+use super::settings::Settings;
+use crate::api::{Api, MANAGER, Refusal, Write, unless_absent};
 
-const FORMAT: u32 = 1;
-const KEY: &str = "record.json";
-const CHECKPOINT: Duration = Duration::from_secs(1);
+pub(super) const FORMAT: u32 = 1;
+pub(super) const KEY: &str = "record.json";
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
-struct Progress {
-    format: u32,
-    operation: String,
+pub(super) struct Progress {
+    pub format: u32,
+    pub operation: String,
     /// The fingerprint of each finished task. For a write, with the `resourceVersion` that it left.
-    done: BTreeMap<String, String>,
+    pub done: BTreeMap<String, String>,
     /// The fingerprint of each restart that was begun, with its time.
     restarts: BTreeMap<String, String>,
     captures: BTreeMap<String, String>,
@@ -38,12 +35,12 @@ struct Progress {
 
 /// It is kept in a Secret, since a capture may be one, and a fingerprint lets a password be guessed.
 pub(super) struct Record<'a> {
-    api: &'a Api,
+    pub api: &'a Api,
     plan: &'a Plan,
     /// Set once it is known that the user may keep one.
-    path: OnceCell<String>,
+    pub path: OnceCell<String>,
     /// Where groundup 0.1 has left one, until that is removed.
-    legacy_path: RefCell<Option<String>>,
+    pub legacy_path: RefCell<Option<String>>,
     progress: RefCell<Progress>,
     /// What the earlier run had finished, as far as that still counts.
     earlier: RefCell<BTreeMap<TaskId, String>>,
@@ -51,76 +48,8 @@ pub(super) struct Record<'a> {
     finished: RefCell<Vec<(TaskId, String)>>,
     fingerprints: OnceCell<Vec<String>>,
     /// What the cluster holds, if it may hold anything.
-    stored: Mutex<Option<String>>,
-    is_started: Cell<bool>,
-}
-
-impl Run<'_> {
-    /// Reads what the last run left, if it did not finish.
-    pub(super) async fn resume(&self) -> Result<(), CannotRun> {
-        let (record, namespace) = (&self.record, self.lease.namespace().unwrap_or_default());
-        let path = |plan| format!("/api/v1/namespaces/{namespace}/secrets/{}", state_name(plan));
-        let read = async |path: &str| {
-            self.patiently(None, || async { unless_absent(record.api.read(path).await) }).await
-        };
-        let own = match read(&path(&self.plan.name)).await {
-            Ok(secret) => secret,
-            Err(refusal) => {
-                (self.tell)(Event::Notice(format!("this run keeps no record: {refusal}")));
-                return Ok(());
-            }
-        };
-        record.path.get_or_init(|| path(&self.plan.name));
-        let mut legacy = None;
-        if let Some(path) = legacy_name(self.plan).map(path) {
-            legacy = read(&path).await.ok().flatten();
-            record.legacy_path.replace(legacy.is_some().then_some(path));
-        }
-        let Some(secret) = own.or(legacy) else { return Ok(()) };
-        let name = text(&secret["metadata"]["name"]);
-        *record.stored.lock().await = Some(String::new());
-
-        let json = STANDARD.decode(text(&secret["data"][KEY])).unwrap_or_default();
-        let progress: Progress = serde_json::from_slice(&json).unwrap_or_default();
-        if progress.format != FORMAT && !self.settings.from_start {
-            return Err(CannotRun::new(format!(
-                "Secret {namespace}/{name} holds no record of format {FORMAT}; use the groundup that wrote \
-                it, or --from-start"
-            )));
-        }
-        if self.settings.from_start || progress.operation != self.settings.operation {
-            // It must not outlive a run that makes it untrue.
-            self.commit().await;
-            return Ok(());
-        }
-        (self.tell)(Event::Notice(format!(
-            "going on from an unfinished run; tasks recorded: {}",
-            progress.done.len()
-        )));
-        if record.adopt(progress) {
-            self.commit().await;
-        }
-        Ok(())
-    }
-
-    /// Saves the record now and then, for as long as it is polled.
-    pub(super) async fn checkpoints<T>(&self) -> T {
-        loop {
-            tokio::time::sleep(CHECKPOINT).await;
-            self.lease.held().await;
-            // What is not saved now is saved the next time.
-            _ = self.record.save().await;
-        }
-    }
-
-    /// Saves the record before anything else happens.
-    pub(super) async fn commit(&self) {
-        self.record.is_started.set(true);
-        self.lease.held().await;
-        if let Err(refusal) = self.patiently(None, || self.record.save()).await {
-            (self.tell)(Event::Notice(format!("could not update the run's record: {refusal}")));
-        }
-    }
+    pub stored: Mutex<Option<String>>,
+    pub is_started: Cell<bool>,
 }
 
 impl<'a> Record<'a> {
@@ -149,11 +78,11 @@ impl<'a> Record<'a> {
 
     /// Takes over what is recorded of tasks that the plan still has, and says whether there was more.
     /// The rest must go: if an edit is taken back, the cluster no longer holds what was recorded.
-    fn adopt(&self, mut progress: Progress) -> bool {
+    pub(super) fn adopt(&self, mut progress: Progress) -> bool {
         let tasks = 0..self.plan.tasks.len();
-        let current: FxHashSet<&str> = tasks.clone().map(|it| self.fingerprint(it)).collect();
+        let current: FxHashSet<&str> = tasks.clone().map(|task| self.fingerprint(task)).collect();
         let count = progress.done.len();
-        progress.done.retain(|it, _| current.contains(it.as_str()));
+        progress.done.retain(|fingerprint, _| current.contains(fingerprint.as_str()));
         let finished = |task| Some((task, progress.done.get(self.fingerprint(task))?.clone()));
         self.earlier.replace(tasks.filter_map(finished).collect());
         let had_more = progress.done.len() < count;
@@ -181,7 +110,7 @@ impl<'a> Record<'a> {
         self.earlier.borrow().get(&task).is_some_and(|left| left == version)
     }
 
-    /// Makes `task` one that was never begun, and says whether it had been.
+    /// Removes `task` from the record, and returns whether it was there.
     pub(super) fn forget(&self, task: TaskId) -> bool {
         let (progress, fingerprint) = (&mut *self.progress.borrow_mut(), self.fingerprint(task));
         self.earlier.borrow_mut().remove(&task);
@@ -222,8 +151,11 @@ impl<'a> Record<'a> {
     pub(super) async fn save(&self) -> Result<(), Refusal> {
         let Some(path) = self.path.get().filter(|_| self.is_started.get()) else { return Ok(()) };
         let mut stored = self.stored.lock().await;
-        let finished =
-            self.finished.take().into_iter().map(|(task, it)| (self.fingerprint(task).into(), it));
+        let finished = self
+            .finished
+            .take()
+            .into_iter()
+            .map(|(task, version)| (self.fingerprint(task).into(), version));
         self.progress.borrow_mut().done.extend(finished);
         let progress = json!(self.progress).to_string();
         if stored.as_ref() != Some(&progress) {
@@ -257,8 +189,8 @@ impl<'a> Record<'a> {
         Ok(())
     }
 
-    /// What tells a task from every other, and from itself before an edit. Its place in the plan does
-    /// not count, so that a step can be added.
+    /// A hash of the task's content. Its position in the plan does not count, so that a step can be
+    /// added.
     fn fingerprint(&self, task: TaskId) -> &str {
         let all = self.fingerprints.get_or_init(|| {
             let mut seen: FxHashMap<String, usize> = FxHashMap::default();
@@ -268,7 +200,9 @@ impl<'a> Record<'a> {
                     Action::Apply(manifest) => {
                         hash.update(manifest.object.exposed().to_json().to_string())
                     }
-                    Action::Run(it) => hash.update(json!([it.variables, it.source]).to_string()),
+                    Action::Run(script) => {
+                        hash.update(json!([script.variables, script.source]).to_string())
+                    }
                     Action::Await(Wait { capture: Some(it), .. }) => hash.update(it.path.join(".")),
                     _ => {}
                 }

@@ -3,30 +3,29 @@
 use groundup_plan::{Done, Fault, Target, TaskId};
 use serde_json::json;
 
-use super::Run;
+use super::context::{Run, key};
+use super::{checkpoint, fault, owners, remove, retry, update};
 use crate::api::Write;
 
-impl Run<'_> {
-    pub(super) async fn restart(&self, task: TaskId, target: &Target) -> Result<Done, Fault> {
-        // The time is recorded first. A run that dies here and writes it again restarts nothing twice.
-        let time = self.record.time_of(task);
-        self.commit().await;
-        let annotations = json!({"kubectl.kubernetes.io/restartedAt": time});
-        let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
-        let mode = if self.settings.dry_run { "&dryRun=All" } else { "" };
-        let request = async || {
-            let path = self.api.resource(&self.as_served(target).await?).await?.path(&target.id);
-            self.refuse_if_managed(&self.api.read(&path).await?)?;
-            self.lease.held().await;
-            let path = format!("{path}?fieldManager={}{mode}", self.manager());
-            self.api.write(&path, Write::Merge(&patch)).await
-        };
-        if self.settings.dry_run && self.state.borrow().created.contains(&super::key(target)) {
-            return Ok(Done::Restarted);
-        }
-        self.patiently(Some(task), &request)
-            .await
-            .map_err(|it| self.refused(&it, &Default::default()))?;
-        Ok(Done::Restarted)
+pub(super) async fn restart(run: &Run<'_>, task: TaskId, target: &Target) -> Result<Done, Fault> {
+    // The time is recorded first. A run that dies here and writes it again restarts nothing twice.
+    let time = run.record.time_of(task);
+    checkpoint::commit(run).await;
+    let annotations = json!({"kubectl.kubernetes.io/restartedAt": time});
+    let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
+    let mode = if run.settings.dry_run { "&dryRun=All" } else { "" };
+    let request = async || {
+        let path = run.api.resource(&remove::as_served(run, target).await?).await?.path(&target.id);
+        update::refuse_if_managed(run, &run.api.read(&path).await?)?;
+        run.lease.held().await;
+        let path = format!("{path}?fieldManager={}{mode}", owners::field_manager(run));
+        run.api.write(&path, Write::Merge(&patch)).await
+    };
+    if run.settings.dry_run && run.state.borrow().created.contains(&key(target)) {
+        return Ok(Done::Restarted);
     }
+    retry::until_timeout(run, Some(task), &request)
+        .await
+        .map_err(|refusal| fault::of_refusal(run, &refusal, &Default::default()))?;
+    Ok(Done::Restarted)
 }

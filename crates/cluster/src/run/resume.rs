@@ -1,92 +1,91 @@
-//! What a resumed run leaves out of an order of the user's, and what it does again.
+//! Which tasks of an ordered plan a resumed run skips, and which it repeats.
 
 use groundup_plan::{Action, Capture, Target, TaskId};
 
-use super::{Run, remove};
+use super::checkpoint;
+use super::context::{Run, deletion_removes};
 
 /// Whether doing it twice differs from doing it once, or undoes what came after it.
 pub(super) fn is_once_only(action: &Action) -> bool {
     matches!(action, Action::Run(_) | Action::Restart(_))
 }
 
-impl Run<'_> {
-    /// Whether `task` is left out, whatever the cluster holds.
-    pub(super) fn is_settled(&self, task: TaskId) -> bool {
-        if self.plan.tasks[task].part.is_none() {
-            return false;
-        }
-        let is_finished = self.record.has_finished(task);
-        let is_captured = |it: &Capture| self.record.captured(&it.key).is_some();
-        match self.action(task) {
-            Action::Apply(it) => is_finished && self.was_deleted_after(task, &it.target),
-            Action::Await(it) if self.was_deleted_after(task, &it.target) => true,
-            Action::Await(it) => match &it.capture {
-                Some(capture) => is_finished && is_captured(capture),
-                None => self.was_built_upon(task),
-            },
-            Action::Restart(target) => is_finished || self.was_deleted_after(task, target),
-            Action::Delete(deletion) => is_finished && !self.clears_the_way(task, &deletion.target),
-            Action::Run(_) | Action::Delay(_) => is_finished,
-            Action::Release(_) | Action::Skip(_) | Action::Unread(_) | Action::Join => false,
-        }
+/// Whether a resumed run skips `task`, whatever the cluster holds.
+pub(super) fn is_skipped(run: &Run<'_>, task: TaskId) -> bool {
+    if run.plan.tasks[task].part.is_none() {
+        return false;
     }
-
-    /// Whether an earlier run finished `task` and then a script or a restart, which may have changed
-    /// its object on purpose.
-    pub(super) fn was_built_upon(&self, task: TaskId) -> bool {
-        let mut later = self.record.finished_after(task).into_iter();
-        self.record.has_finished(task) && later.any(|it| is_once_only(self.action(it)))
+    let is_finished = run.record.has_finished(task);
+    let is_captured = |capture: &Capture| run.record.captured(&capture.key).is_some();
+    match action_of(run, task) {
+        Action::Apply(manifest) => is_finished && was_deleted_after(run, task, &manifest.target),
+        Action::Await(wait) if was_deleted_after(run, task, &wait.target) => true,
+        Action::Await(wait) => match &wait.capture {
+            Some(capture) => is_finished && is_captured(capture),
+            None => was_built_upon(run, task),
+        },
+        Action::Restart(target) => is_finished || was_deleted_after(run, task, target),
+        Action::Delete(deletion) => is_finished && !precedes_a_rewrite(run, task, &deletion.target),
+        Action::Run(_) | Action::Delay(_) => is_finished,
+        Action::Release(_) | Action::Skip(_) | Action::Unread(_) | Action::Join => false,
     }
+}
 
-    /// Forgets the later tasks that rested on what `task` is about to change. That is saved first:
-    /// if this run died after the change, the next could not tell that there was one.
-    pub(super) async fn before_a_change(&self, task: TaskId) {
-        if self.plan.tasks[task].part.is_none() || !self.record.is_inherited() {
-            return;
+/// Whether an earlier run finished `task` and then a script or a restart, which may have changed
+/// its object on purpose.
+pub(super) fn was_built_upon(run: &Run<'_>, task: TaskId) -> bool {
+    let mut later = run.record.finished_after(task).into_iter();
+    run.record.has_finished(task) && later.any(|other| is_once_only(action_of(run, other)))
+}
+
+/// Removes from the record the later tasks that depend on what `task` is about to change. That is
+/// saved first: if this run died after the change, the next could not tell that there was one.
+pub(super) async fn invalidate_later_tasks(run: &Run<'_>, task: TaskId) {
+    if run.plan.tasks[task].part.is_none() || !run.record.is_inherited() {
+        return;
+    }
+    let changed = action_of(run, task).target();
+    let is_outdated = |later: &TaskId| match action_of(run, *later) {
+        Action::Restart(_) | Action::Await(_) | Action::Delay(_) => true,
+        Action::Delete(deletion) => {
+            changed.is_some_and(|target| deletion_removes(&deletion.target, target))
         }
-        let changed = self.action(task).target();
-        let is_outdated = |later: &TaskId| match self.action(*later) {
-            Action::Restart(_) | Action::Await(_) | Action::Delay(_) => true,
-            Action::Delete(deletion) => {
-                changed.is_some_and(|target| remove::takes(&deletion.target, target))
-            }
-            _ => false,
-        };
-        let mut is_news = false;
-        for later in (task + 1..self.plan.tasks.len()).filter(is_outdated) {
-            is_news |= self.record.forget(later);
-            if let Some(key) = self.captured_by(later)
-                && !(0..task).any(|it| self.captured_by(it) == Some(key))
-            {
-                self.record.forget_capture(key);
-            }
-        }
-        if is_news {
-            self.commit().await;
+        _ => false,
+    };
+    let mut has_changed = false;
+    for later in (task + 1..run.plan.tasks.len()).filter(is_outdated) {
+        has_changed |= run.record.forget(later);
+        if let Some(key) = captured_by(run, later)
+            && !(0..task).any(|earlier| captured_by(run, earlier) == Some(key))
+        {
+            run.record.forget_capture(key);
         }
     }
-
-    fn was_deleted_after(&self, task: TaskId, target: &Target) -> bool {
-        let deletes = |it| matches!(self.action(it), Action::Delete(deletion) if remove::takes(&deletion.target, target));
-        self.record.finished_after(task).into_iter().any(deletes)
+    if has_changed {
+        checkpoint::commit(run).await;
     }
+}
 
-    /// Whether the deletion `task` makes room for a write that is still to do, as after an edit of an
-    /// immutable object. What a script has made in between must not be lost.
-    fn clears_the_way(&self, task: TaskId, deleted: &Target) -> bool {
-        let writes = |it: &TaskId| matches!(self.action(*it), Action::Apply(it) if it.target.id == deleted.id);
-        (task + 1..self.plan.tasks.len())
-            .take_while(|it| !matches!(self.action(*it), Action::Run(_)))
-            .find(writes)
-            .is_some_and(|write| !self.record.has_finished(write))
-    }
+fn was_deleted_after(run: &Run<'_>, task: TaskId, target: &Target) -> bool {
+    let deletes = |later| matches!(action_of(run, later), Action::Delete(deletion) if deletion_removes(&deletion.target, target));
+    run.record.finished_after(task).into_iter().any(deletes)
+}
 
-    fn captured_by(&self, task: TaskId) -> Option<&str> {
-        let Action::Await(wait) = self.action(task) else { return None };
-        wait.capture.as_ref().map(|it| it.key.as_str())
-    }
+/// Whether the deletion `task` makes room for a write that is still to do, as after an edit of an
+/// immutable object. What a script has made in between must not be lost.
+fn precedes_a_rewrite(run: &Run<'_>, task: TaskId, deleted: &Target) -> bool {
+    let writes = |later: &TaskId| matches!(action_of(run, *later), Action::Apply(manifest) if manifest.target.id == deleted.id);
+    (task + 1..run.plan.tasks.len())
+        .take_while(|later| !matches!(action_of(run, *later), Action::Run(_)))
+        .find(writes)
+        .is_some_and(|write| !run.record.has_finished(write))
+}
 
-    fn action(&self, task: TaskId) -> &Action {
-        &self.plan.tasks[task].action
-    }
+fn captured_by<'a>(run: &Run<'a>, task: TaskId) -> Option<&'a str> {
+    let Action::Await(wait) = action_of(run, task) else { return None };
+    wait.capture.as_ref().map(|capture| capture.key.as_str())
+}
+
+fn action_of<'a>(run: &Run<'a>, task: TaskId) -> &'a Action {
+    &run.plan.tasks[task].action
 }

@@ -1,5 +1,5 @@
-//! Fitting a plan to the cluster before the user is asked: what has left its manifests, and which of
-//! its deletions must not happen. Nothing is written.
+//! Checking a plan against the cluster before the user confirms it: which objects have left its
+//! manifests, and which of its deletions must not happen. Nothing is written.
 
 use futures::future::{join_all, try_join_all};
 use groundup_manifest::secret::expose;
@@ -10,13 +10,17 @@ use groundup_plan::{
 };
 use serde_json::Value;
 
-use super::body::{body, has_no_fields};
-use super::owners::entries;
-use super::survey::{Survey, object};
-use super::verdict::Progress;
-use super::{Run, Settings, key};
+use super::context::{Run, connect, key};
+use super::holdings::Survey;
+use super::owners::{self, entries};
+use super::settings::Settings;
+use super::survey::{self, object};
+use super::verdict::{self, Progress};
+use super::{inventory_store, lock, preflight, remove, retry};
 use crate::api::{Api, MANAGER, Refusal};
-use crate::{CannotRun, Connection};
+use crate::body::{body, has_no_fields};
+use crate::connect::Connection;
+use crate::error::CannotRun;
 
 /// What the cluster says of a plan's deletions.
 #[derive(Default)]
@@ -36,9 +40,9 @@ pub async fn review(
     settings: &Settings,
     catalogue: &Catalogue,
 ) -> Result<(), CannotRun> {
-    let (api, housekeeping) = super::connect(connection, plan, settings)?;
+    let (api, housekeeping) = connect(connection, plan, settings)?;
     let reader = Reader { connection, settings, catalogue, api: &api, housekeeping: &housekeeping };
-    let orphans = reader.of(plan).orphans().await?;
+    let orphans = find_orphans(&reader.of(plan)).await?;
     plan.is_reviewed = orphans.is_some();
     let orphans = orphans.unwrap_or_default();
     let targets: Vec<Target> = orphans.iter().map(|orphan| orphan.target.clone()).collect();
@@ -46,7 +50,7 @@ pub async fn review(
         plan.add_pruning(orphans, &settings.purge, settings.is_deletion());
     }
 
-    let findings = reader.of(plan).findings().await;
+    let findings = review_deletions(&reader.of(plan)).await;
     for task in findings.untraced {
         if let Action::Delete(deletion) = &mut plan.tasks[task].action {
             deletion.is_own = true;
@@ -80,124 +84,129 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Run<'a> {
-    /// The objects that the plan wrote and no longer declares, unless that cannot be told.
-    async fn orphans(&self) -> Result<Option<Vec<Deletion>>, CannotRun> {
-        self.reach().await?;
-        let orphans = async {
-            self.read_inventory(&self.state_namespaces()).await?;
-            let undeclared = self.undeclared();
-            let found =
-                undeclared.iter().map(|target| self.patiently(None, || self.orphan(target)));
-            Ok::<_, Refusal>(try_join_all(found).await?.into_iter().flatten().collect())
-        };
-        match orphans.await {
-            Ok(_) if self.plan.is_partial && self.settings.prune => Err(CannotRun::new(
-                "cannot prune: part of the input cannot be read, or is not checked out".into(),
-            )),
-            Err(refusal) if self.settings.prune => Err(CannotRun::new(format!(
-                "cannot tell what has left the manifests; nothing was written: {refusal}"
-            ))),
-            orphans => Ok(orphans.ok()),
-        }
+/// The objects that the plan wrote and no longer declares, unless that cannot be told.
+async fn find_orphans(run: &Run<'_>) -> Result<Option<Vec<Deletion>>, CannotRun> {
+    preflight::reach(run).await?;
+    let orphans = async {
+        inventory_store::read(run, &lock::state_namespaces(run)).await?;
+        let undeclared = run.inventory.undeclared();
+        let found = undeclared
+            .iter()
+            .map(|target| retry::until_timeout(run, None, || as_orphan(run, target)));
+        Ok::<_, Refusal>(try_join_all(found).await?.into_iter().flatten().collect())
+    };
+    match orphans.await {
+        Ok(_) if run.plan.is_partial && run.settings.prune => Err(CannotRun::new(
+            "cannot prune: part of the input cannot be read, or is not checked out".into(),
+        )),
+        Err(refusal) if run.settings.prune => Err(CannotRun::new(format!(
+            "cannot tell what has left the manifests; nothing was written: {refusal}"
+        ))),
+        orphans => Ok(orphans.ok()),
     }
+}
 
-    async fn orphan(&self, listed: &Target) -> Result<Option<Deletion>, Refusal> {
-        let Some((target, live)) = self.find(listed).await? else { return Ok(None) };
-        let found = object(&live);
-        // The manifests may now name it in another group, or stamp another namespace on it.
-        let id = found.id();
-        let is_declared = self.plan.declared.iter().any(|(other, _)| {
-            (&other.workspace, &other.id.kind, &*expose(&other.id.name))
-                == (&target.workspace, &id.kind, &*id.name)
-                && [id.group.as_str(), "extensions"].contains(&other.id.group.as_str())
-                && ["", &*expose(&other.id.namespace)].contains(&id.namespace.as_str())
-        });
-        // What an enclosing plan has taken over is that plan's to prune.
-        let is_orphan = !is_declared
-            && self.has_applied(&live)
-            && self.manager_for(&live) == self.manager()
-            && live["metadata"]["deletionTimestamp"].is_null();
-        Ok(is_orphan.then(|| Deletion { target: listed.clone(), object: found, is_own: false }))
+async fn as_orphan(run: &Run<'_>, listed: &Target) -> Result<Option<Deletion>, Refusal> {
+    let Some((target, live)) = remove::find(run, listed).await? else { return Ok(None) };
+    let found = object(&live);
+    // The manifests may now name it in another group, or stamp another namespace on it.
+    let id = found.id();
+    let is_declared = run.plan.declared.iter().any(|(other, _)| {
+        (&other.workspace, &other.id.kind, &*expose(&other.id.name))
+            == (&target.workspace, &id.kind, &*id.name)
+            && [id.group.as_str(), "extensions"].contains(&other.id.group.as_str())
+            && ["", &*expose(&other.id.namespace)].contains(&id.namespace.as_str())
+    });
+    // What an enclosing plan has taken over is that plan's to prune.
+    let is_orphan = !is_declared
+        && owners::has_applied(run, &live)
+        && owners::manager_for(run, &live) == owners::field_manager(run)
+        && live["metadata"]["deletionTimestamp"].is_null();
+    Ok(is_orphan.then(|| Deletion { target: listed.clone(), object: found, is_own: false }))
+}
+
+async fn review_deletions(run: &Run<'_>) -> Findings {
+    let (mut findings, survey) = (Findings::default(), Survey::default());
+    let deletions: Vec<(TaskId, &Deletion)> = run.plan.deletions().collect();
+    if deletions.is_empty() {
+        return findings;
     }
+    _ = inventory_store::read(run, &lock::state_namespaces(run)).await;
+    // What cannot be read is left to its task, which then fails with the cause.
+    let found = deletions
+        .iter()
+        .map(|(_, deletion)| retry::briefly(run, || remove::find(run, &deletion.target)));
+    let found: Vec<Option<Value>> =
+        join_all(found).await.into_iter().map(|found| Some(found.ok()??.1)).collect();
+    let is_of_0_1 = |live: &Value| entries(live).any(|entry| entry.manager() == MANAGER);
+    let ran_under_0_1 = found.iter().flatten().any(is_of_0_1);
 
-    async fn findings(&self) -> Findings {
-        let (mut findings, survey) = (Findings::default(), Survey::default());
-        let deletions: Vec<(TaskId, &Deletion)> = self.plan.deletions().collect();
-        if deletions.is_empty() {
-            return findings;
-        }
-        _ = self.read_inventory(&self.state_namespaces()).await;
-        // What cannot be read is left to its task, which then fails with the cause.
-        let found =
-            deletions.iter().map(|(_, deletion)| self.briefly(|| self.find(&deletion.target)));
-        let found: Vec<Option<Value>> =
-            join_all(found).await.into_iter().map(|found| Some(found.ok()??.1)).collect();
-        let is_of_0_1 = |live: &Value| entries(live).any(|entry| entry.manager() == MANAGER);
-        let ran_under_0_1 = found.iter().flatten().any(is_of_0_1);
-
-        let mut gone: Vec<ObjectId> = Vec::new();
-        for (&(task, deletion), live) in deletions.iter().zip(&found) {
-            let Some(live) = live else { continue };
-            let id = deletion.target.id.clone();
-            let is_untraced = ran_under_0_1
-                && entries(live).next().is_none()
-                && has_no_fields(&body(&deletion.object));
-            findings.untraced.extend(is_untraced.then_some(task));
-            let deletion = &Deletion { is_own: deletion.is_own || is_untraced, ..deletion.clone() };
-            let is_written = self.is_written_before(task, &deletion.target);
-            let progress = Progress { is_written, is_gone: &|id| gone.contains(id) };
-            match self.retention(&survey, deletion, live, &progress).await {
-                Some(why)
-                    if is_container(&deletion.object)
-                        && self.follows_a_script(task)
-                        && matches!(why, Retention::Data(_) | Retention::Contains(..)) =>
-                {
-                    findings.cautions.push(Caution::Provisional(Kept { id, why }));
-                }
-                Some(why) => findings.reasons.push((task, why)),
-                None => {
-                    let overridden = self.ownership(deletion, live, is_written);
-                    let caution = overridden.filter(|_| self.settings.delete_foreign);
-                    findings.cautions.extend(
-                        caution.map(|why| Caution::Overridden(Kept { id: id.clone(), why })),
-                    );
-                    gone.extend(self.plan.tasks[task].part.is_some().then_some(id));
-                }
+    let mut gone: Vec<ObjectId> = Vec::new();
+    for (&(task, deletion), live) in deletions.iter().zip(&found) {
+        let Some(live) = live else { continue };
+        let id = deletion.target.id.clone();
+        let is_untraced = ran_under_0_1
+            && entries(live).next().is_none()
+            && has_no_fields(&body(&deletion.object));
+        findings.untraced.extend(is_untraced.then_some(task));
+        let deletion = &Deletion { is_own: deletion.is_own || is_untraced, ..deletion.clone() };
+        let is_written = is_written_before(run, task, &deletion.target);
+        let progress = Progress { is_written, is_gone: &|id| gone.contains(id) };
+        match verdict::retention(run, &survey, deletion, live, &progress).await {
+            Some(why)
+                if is_container(&deletion.object)
+                    && follows_a_script(run, task)
+                    && matches!(why, Retention::Data(_) | Retention::Contains(..)) =>
+            {
+                findings.cautions.push(Caution::Provisional(Kept { id, why }));
+            }
+            Some(why) => findings.reasons.push((task, why)),
+            None => {
+                let overridden = verdict::foreign_ownership(run, deletion, live, is_written);
+                let caution = overridden.filter(|_| run.settings.delete_foreign);
+                findings
+                    .cautions
+                    .extend(caution.map(|why| Caution::Overridden(Kept { id: id.clone(), why })));
+                gone.extend(run.plan.tasks[task].part.is_some().then_some(id));
             }
         }
-        findings.outside = self.outside(&survey, &deletions).await;
-        findings
     }
+    findings.outside = resources_with_data(run, &survey, &deletions).await;
+    findings
+}
 
-    /// The live resources with data whose CRD the plan brings, and so whose operator it may.
-    async fn outside(&self, survey: &Survey<'a>, deletions: &[(TaskId, &Deletion)]) -> Vec<Object> {
-        let declared = self.plan.declared.iter().map(|(_, object)| object);
-        let all = declared.chain(deletions.iter().map(|(_, deletion)| &deletion.object));
-        let definitions: Vec<&Object> =
-            all.filter(|object| is_container(object) && !object.is("", "Namespace")).collect();
-        if definitions.is_empty() || self.settings.purge.contains(&Purge::Volumes) {
-            return Vec::new();
-        }
-        let Ok(holdings) = self.holdings(survey, &deletions[0].1.target).await else {
-            return Vec::new();
-        };
-        let is_served_by_the_plan = |found: &&Object| {
-            !is_built_in(found.group())
-                && own_data(self.catalogue, found).is_some()
-                && definitions.iter().any(|definition| contains(definition, found))
-        };
-        holdings.cascade.objects().iter().filter(is_served_by_the_plan).cloned().collect()
+/// The live resources that hold data and whose CRD the plan installs. It may install their operator
+/// too.
+async fn resources_with_data<'a>(
+    run: &Run<'a>,
+    survey: &Survey<'a>,
+    deletions: &[(TaskId, &Deletion)],
+) -> Vec<Object> {
+    let declared = run.plan.declared.iter().map(|(_, object)| object);
+    let all = declared.chain(deletions.iter().map(|(_, deletion)| &deletion.object));
+    let definitions: Vec<&Object> =
+        all.filter(|object| is_container(object) && !object.is("", "Namespace")).collect();
+    if definitions.is_empty() || run.settings.purge.contains(&Purge::Volumes) {
+        return Vec::new();
     }
+    let Ok(holdings) = survey::read_holdings(run, survey, &deletions[0].1.target).await else {
+        return Vec::new();
+    };
+    let is_served_by_the_plan = |found: &&Object| {
+        !is_built_in(found.group())
+            && own_data(run.catalogue, found).is_some()
+            && definitions.iter().any(|definition| contains(definition, found))
+    };
+    holdings.cascade.objects().iter().filter(is_served_by_the_plan).cloned().collect()
+}
 
-    fn is_written_before(&self, task: TaskId, target: &Target) -> bool {
-        self.plan.tasks[..task].iter().any(|earlier| {
-            matches!(&earlier.action, Action::Apply(write)
-                if write.target.id == target.id && write.policy != Policy::IfAbsent)
-        })
-    }
+fn is_written_before(run: &Run<'_>, task: TaskId, target: &Target) -> bool {
+    run.plan.tasks[..task].iter().any(|earlier| {
+        matches!(&earlier.action, Action::Apply(write)
+            if write.target.id == target.id && write.policy != Policy::IfAbsent)
+    })
+}
 
-    fn follows_a_script(&self, task: TaskId) -> bool {
-        self.plan.tasks[..task].iter().any(|earlier| matches!(earlier.action, Action::Run(_)))
-    }
+fn follows_a_script(run: &Run<'_>, task: TaskId) -> bool {
+    run.plan.tasks[..task].iter().any(|earlier| matches!(earlier.action, Action::Run(_)))
 }

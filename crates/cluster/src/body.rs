@@ -14,8 +14,8 @@ const SERVER_FIELDS: [&str; 6] =
 /// The annotation that an object gets if its manifest has nothing else for a field manager to own.
 const MARK: &str = "groundup/applied";
 
-/// `object` as it is sent.
-pub(crate) fn body(object: &Object) -> Value {
+/// `object` as the body of a request: with its secrets exposed, and without what the server fills in.
+pub fn body(object: &Object) -> Value {
     let mut body = object.exposed().to_json();
     if let Some(metadata) = body["metadata"].as_object_mut() {
         metadata.retain(|key, _| !SERVER_FIELDS.contains(&key.as_str()));
@@ -41,7 +41,7 @@ pub(crate) fn body(object: &Object) -> Value {
 }
 
 /// Whether `body` has nothing but its identity, so that the server would not note who applied it.
-pub(super) fn has_no_fields(body: &Value) -> bool {
+pub(crate) fn has_no_fields(body: &Value) -> bool {
     fn is_blank(value: &Value) -> bool {
         match value {
             Value::Object(fields) => fields.values().all(is_blank),
@@ -58,7 +58,7 @@ pub(super) fn has_no_fields(body: &Value) -> bool {
 }
 
 /// `body` with at least one field, by which the object is later known as the plan's.
-pub(super) fn traceable(mut body: Value) -> Value {
+pub(crate) fn traceable(mut body: Value) -> Value {
     if has_no_fields(&body) {
         body["metadata"]["annotations"] = json!({MARK: "true"});
     }
@@ -67,7 +67,7 @@ pub(super) fn traceable(mut body: Value) -> Value {
 
 /// `body` without the empty keys that `refusal` objects to, if there are any. An ordinary create
 /// drops them, but an apply does not; nor may we drop all, since in Helm values a null has a meaning.
-pub(super) fn without_refused_nulls(body: &Value, refusal: &Refusal) -> Option<Value> {
+pub(crate) fn without_refused_nulls(body: &Value, refusal: &Refusal) -> Option<Value> {
     fn prune(value: &mut Value, path: &str, refused: &[&str]) {
         match value {
             Value::Object(fields) => fields.retain(|key, value| {
