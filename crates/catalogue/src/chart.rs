@@ -192,7 +192,7 @@ fn usual_fullname(release: &ChartRelease, values: &Node) -> String {
 /// Many charts pass their values through `tpl`. Any template but the release's own names is
 /// unknown.
 fn with_templates_filled(node: &Node, release: &ChartRelease) -> Node {
-    if node.find(&|it| it.text().contains("{{")).is_none() {
+    if node.find(&|value| value.text().contains("{{")).is_none() {
         return node.clone();
     }
     let fill = |node| with_templates_filled(node, release);

@@ -46,8 +46,8 @@ impl Template {
             Self::Fixed(value) => Node { value: value.clone(), origin: origin.clone() },
             Self::Splice(expr) => {
                 let mut node = Some(scope.eval(expr)).filter(|node| !is_empty(node))?;
-                if node.find(&|it| it.origin.file().is_none()).is_some() {
-                    node.relocate(&|it| it.origin.or(origin).clone());
+                if node.find(&|part| part.origin.file().is_none()).is_some() {
+                    node.relocate(&|part| part.origin.or(origin).clone());
                 }
                 node
             }
@@ -73,9 +73,8 @@ impl Template {
 
     /// Whether it is a map that always has `text` at `key`.
     pub(crate) fn has(&self, key: &str, text: &str) -> bool {
-        let is_it =
-            |value: &Self| matches!(value, Self::Fixed(Value::Scalar(it)) if it.text == text);
-        matches!(self, Self::Map(entries) if entries.iter().any(|(name, value)| name == key && is_it(value)))
+        let is_text = |value: &Self| matches!(value, Self::Fixed(Value::Scalar(scalar)) if scalar.text == text);
+        matches!(self, Self::Map(entries) if entries.iter().any(|(name, value)| name == key && is_text(value)))
     }
 
     pub(crate) fn text(&self, scope: &Scope) -> Option<String> {

@@ -55,9 +55,11 @@ fn may_update(inventory: &Inventory, server: &Object, resource: &Object) -> bool
         list.items().iter().any(|item| fits(item.text()))
     };
     let allows = |rule: &Node| {
-        has(&rule["apiGroups"], &|it| it == resource.group())
-            && has(&rule["resources"], &|it| it == "*" || it.split('/').next() == Some(&plural))
-            && has(&rule["verbs"], &|it| matches!(it, "*" | "update" | "patch"))
+        has(&rule["apiGroups"], &|group| group == resource.group())
+            && has(&rule["resources"], &|name| {
+                name == "*" || name.split('/').next() == Some(&plural)
+            })
+            && has(&rule["verbs"], &|verb| matches!(verb, "*" | "update" | "patch"))
     };
     admission::bindings(inventory, server.namespace(), account).any(|binding| {
         let role = &binding["roleRef"];

@@ -138,7 +138,7 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
     containers(pod).find_map(|container| {
         let own = &container["securityContext"];
         let inherited = |key| own.get(key).unwrap_or(&pod["securityContext"][key]);
-        let unknown = |node: &Node| node.find(&|it| symbol::is_in(it.text())).is_some();
+        let unknown = |node: &Node| node.find(&|value| symbol::is_in(value.text())).is_some();
         let violation = if unknown(own) || unknown(&pod["securityContext"]) {
             return None;
         } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {

@@ -203,7 +203,9 @@ impl<'a> Record<'a> {
                     Action::Run(script) => {
                         hash.update(json!([script.variables, script.source]).to_string())
                     }
-                    Action::Await(Wait { capture: Some(it), .. }) => hash.update(it.path.join(".")),
+                    Action::Await(Wait { capture: Some(capture), .. }) => {
+                        hash.update(capture.path.join("."))
+                    }
                     _ => {}
                 }
                 let hash = hex::encode(&hash.finalize()[..12]);

@@ -208,5 +208,5 @@ async fn binds_on_first_use(run: &Run<'_>, claim: Option<&Value>) -> bool {
     let name = claim.map_or("", |claim| text(&claim["spec"]["storageClassName"]));
     let class = ObjectId::new("storage.k8s.io", "StorageClass", "", name).into();
     !name.is_empty()
-        && matches!(retry::briefly(run, || run.api.get(&class)).await, Ok(Some(it)) if it["volumeBindingMode"] == "WaitForFirstConsumer")
+        && matches!(retry::briefly(run, || run.api.get(&class)).await, Ok(Some(found)) if found["volumeBindingMode"] == "WaitForFirstConsumer")
 }
