@@ -1,6 +1,7 @@
-//! Carries out plans on a cluster, and starts throwaway control planes.
+//! Carries out plans on a cluster, and reads a running one.
 //!
-//! This is the only crate that talks to an API server. It never prints: a run tells its caller.
+//! Every request to an API server goes through [`api`], and [`ready`] says whether an object is
+//! ready. This crate never prints: a run reports events to its caller.
 
 pub mod api;
 mod body;
@@ -8,12 +9,9 @@ mod connect;
 mod error;
 pub mod live;
 pub mod ready;
-mod rehearse;
 mod run;
-pub mod throwaway;
 
 pub use body::body;
 pub use connect::{Choice, Connection};
 pub use error::CannotRun;
-pub use rehearse::Rehearser;
 pub use run::{Settings, review, run};

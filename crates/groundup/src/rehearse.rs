@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use clap::Args;
-use groundup_cluster::Rehearser;
-use groundup_cluster::throwaway::{ControlPlane, Extent};
 use groundup_engine::{Analysis, Intent, Operation, Scope};
 use groundup_plan::rehearsal::Moment;
+use groundup_rehearse::Rehearser;
+use groundup_rehearse::throwaway::{ControlPlane, Extent};
 use groundup_report::rehearsal as report;
 use tokio::signal::unix::{SignalKind, signal};
 

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 
-use groundup_cluster::throwaway::{ControlPlane, Extent};
+use groundup_rehearse::throwaway::{ControlPlane, Extent};
 use groundup_testkit::proxy::{Proxy, Treatment};
 use groundup_testkit::{tool, tools};
 use serde_json::Value;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use groundup_cluster::Rehearser;
-use groundup_cluster::throwaway::{ControlPlane, Extent};
 use groundup_inputs::Options;
+use groundup_rehearse::Rehearser;
+use groundup_rehearse::throwaway::{ControlPlane, Extent};
 use groundup_testkit::checkpoint::Checkpoint;
 use groundup_testkit::{folder, tools};
 use serde_json::Value;

@@ -1,0 +1,18 @@
+//! A real control plane that lives for as long as a value does, on loopback, with no containers.
+
+mod client;
+mod control_plane;
+mod credentials;
+mod error;
+mod flags;
+pub(crate) mod node;
+pub(crate) mod pods;
+pub(crate) mod process;
+pub(crate) mod provisioner;
+pub(crate) mod request;
+mod stand_ins;
+pub(crate) mod view;
+
+pub(crate) use self::client::connect;
+pub use self::control_plane::{ControlPlane, Extent};
+pub use self::error::StartError;
