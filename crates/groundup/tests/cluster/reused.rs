@@ -3,12 +3,16 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use groundup_inputs::Options;
+use groundup_engine::{Analysis, Engines, Intent, Operation, Scope};
 use groundup_rehearse::Rehearser;
 use groundup_rehearse::throwaway::{ControlPlane, Extent};
+use groundup_repo::{Options, Repository};
 use groundup_testkit::checkpoint::Checkpoint;
 use groundup_testkit::{folder, tools};
 use serde_json::Value;
+
+const ENGINES: Engines =
+    Engines(&[&groundup_flux::Flux, &groundup_argo::ArgoCd, &groundup_plans::Plans]);
 
 /// A rehearsal waits for quiet as long as its plane took to start, so these start by turns.
 static STARTING: Mutex<()> = Mutex::new(());
@@ -25,11 +29,20 @@ impl ReusedPlane {
             cache: cache.path().into(),
             ..Options::default()
         };
-        let scenarios = groundup_inputs::scenarios(tree, &options, false).unwrap();
+        let repository = Repository::open(tree, options).unwrap();
+        let intent = Intent {
+            operation: Some(Operation::Init),
+            default_namespace: Some("default".into()),
+            ..Intent::default()
+        };
+        let input = ENGINES.detect(&repository).unwrap().input;
+        let analysis =
+            Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent).unwrap();
+        let scenarios = analysis.scenarios(false).unwrap();
         let runtime =
             || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut rehearsals = Vec::new();
-        for (scenario, outcome) in &scenarios {
+        for (scenario, outcome) in scenarios.iter().zip(&analysis.outcomes) {
             let plane = self.empty();
             let play = async { Rehearser::new(plane, scenario, None).await?.play(&|_| {}).await };
             rehearsals.push((runtime().block_on(play).unwrap(), outcome));
