@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use clap::Args;
-use groundup_cluster::Rehearser;
-use groundup_cluster::throwaway::{ControlPlane, Extent};
 use groundup_engine::{Analysis, Intent, Operation, Scope};
 use groundup_plan::rehearsal::Moment;
+use groundup_rehearse::Rehearser;
+use groundup_rehearse::throwaway::{ControlPlane, Extent};
 use groundup_report::rehearsal as report;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -82,12 +82,12 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
             tokio::select! {
                 _ = ctrl_c.recv() => std::io::Result::Ok(()),
                 _ = terminate.recv() => Ok(()),
-                never = rehearser.linger() => never,
+                never = rehearser.keep_running() => never,
             }
         })?;
     }
     if !is_text && !keep {
         print(&report::json(&rehearsals, None))?;
     }
-    Ok(if rehearsals.iter().all(|(it, _)| it.came_up()) { 0 } else { FOUND_AN_ERROR })
+    Ok(if rehearsals.iter().all(|(rehearsal, _)| rehearsal.came_up()) { 0 } else { FOUND_AN_ERROR })
 }

@@ -1,15 +1,17 @@
 //! `admission`: a namespace's Pod Security level must admit its pods.
 
-use groundup_manifest::secret::{expose, same};
+use groundup_catalogue::symbol;
+use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Origin};
 use groundup_model::{
     Absent, Doubt, Fact, Link, Milestone, Need, NeedKind, Relation, Symptom, Violation,
 };
-use serde::Deserialize;
 
+use crate::inventory::Inventory;
+use crate::namespace::namespace_id;
 use crate::owner::Subject;
-use crate::workload::containers;
-use crate::{Inventory, namespace_id, symbol};
+use crate::platform::Level;
+use crate::pods::containers;
 
 const ENFORCE: &str = "pod-security.kubernetes.io/enforce";
 
@@ -29,37 +31,6 @@ const BASELINE_CAPABILITIES: &[&str] = &[
     "SYS_CHROOT",
 ];
 
-/// A Pod Security level, from the laxest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// Anything goes.
-    #[default]
-    Privileged,
-    /// Nothing of the host.
-    Baseline,
-    /// Nothing of the host, and no root.
-    Restricted,
-}
-
-impl Level {
-    pub(crate) fn parse(name: &str) -> Self {
-        match &*expose(name) {
-            "baseline" => Self::Baseline,
-            "restricted" => Self::Restricted,
-            _ => Self::Privileged,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Privileged => "privileged",
-            Self::Baseline => "baseline",
-            Self::Restricted => "restricted",
-        }
-    }
-}
-
 /// A need that nothing can supply, if the namespace refuses `pod`. A fragment of a pod can show
 /// that it uses the host, but not that it lacks what `restricted` asks for.
 pub(crate) fn of_pod(
@@ -74,8 +45,8 @@ pub(crate) fn of_pod(
         Level::Restricted if whole => uses_the_host(pod).or_else(|| is_unrestricted(pod)),
         _ => uses_the_host(pod),
     }?;
-    let mutable =
-        level == Level::Restricted && inventory.webhooks.iter().any(|it| it.mutates_pods());
+    let mutable = level == Level::Restricted
+        && inventory.webhooks.iter().any(|webhook| webhook.mutates_pods());
     let doubt = mutable.then_some(Doubt::MutatingWebhook);
     Some(refusal(subject, violation, level, node.origin.or(&pod.origin)).doubted(doubt))
 }
@@ -110,7 +81,8 @@ fn refusal(subject: Subject, violation: Violation, level: Level, origin: &Origin
 /// The laxest level that any definition of the namespace sets.
 fn enforced<'a>(inventory: &'a Inventory, namespace: &str) -> (Level, Option<&'a Origin>) {
     let definitions = || inventory.definitions(&namespace_id(namespace));
-    let labels = definitions().filter_map(|it| it.at("metadata.labels").get(ENFORCE));
+    let labels =
+        definitions().filter_map(|definition| definition.at("metadata.labels").get(ENFORCE));
     match (labels.min_by_key(|label| Level::parse(label.text())), definitions().next()) {
         (Some(label), _) => (Level::parse(label.text()), Some(&label.origin)),
         (None, Some(unlabelled)) if !same(namespace, "kube-system") => {
@@ -158,20 +130,25 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
         "secret",
     ];
     let mut volumes = pod["volumes"].items().iter();
-    if let Some(volume) = volumes
-        .find(|it| it.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null()))
-    {
+    if let Some(volume) = volumes.find(|volume| {
+        volume.entries().any(|(kind, source)| !allowed.contains(&kind) && !source.is_null())
+    }) {
         return Some((Violation::VolumeType, volume));
     }
     containers(pod).find_map(|container| {
         let own = &container["securityContext"];
         let inherited = |key| own.get(key).unwrap_or(&pod["securityContext"][key]);
-        let unknown = |node: &Node| node.find(&|it| symbol::is_in(it.text())).is_some();
+        let unknown = |node: &Node| node.find(&|value| symbol::is_in(value.text())).is_some();
         let violation = if unknown(own) || unknown(&pod["securityContext"]) {
             return None;
         } else if own["allowPrivilegeEscalation"].as_bool() != Some(false) {
             Violation::PrivilegeEscalation
-        } else if !own.at("capabilities.drop").items().iter().any(|it| it.exposed_text() == "ALL") {
+        } else if !own
+            .at("capabilities.drop")
+            .items()
+            .iter()
+            .any(|dropped| dropped.exposed_text() == "ALL")
+        {
             Violation::KeptCapabilities
         } else if !inherited("runAsNonRoot").is_true() && pod["hostUsers"].as_bool() != Some(false)
         {
@@ -184,7 +161,7 @@ fn is_unrestricted(pod: &Node) -> Breach<'_> {
             .at("capabilities.add")
             .items()
             .iter()
-            .any(|it| it.exposed_text() != "NET_BIND_SERVICE")
+            .any(|added| added.exposed_text() != "NET_BIND_SERVICE")
         {
             Violation::AddedCapability
         } else if !matches!(

@@ -1,10 +1,12 @@
 //! The pods of a chart's release, and what they bring about.
 
+use groundup_catalogue::Outline;
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{Doubt, Fact, Milestone, Need, Step, Yield};
 
-use crate::owner::Subject;
-use crate::{Inventory, Outline, Owner, provided, service, storage, wanted, webhook, workload};
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::{aftermath, pods, provided, service, storage, wanted, webhook, write};
 
 /// That all the pods of a release are ready.
 pub fn release_pods(release: &ObjectId) -> Fact {
@@ -33,14 +35,14 @@ impl ReleasePods<'_> {
         let Self { outline, owner, .. } = *self;
         let ids = outline.objects.iter().map(|object| inventory.id(object));
         let workloads: Vec<ObjectId> =
-            ids.filter(|id| workload::runs_pods(id) && id.kind != "Job").collect();
+            ids.filter(|id| pods::runs_pods(id) && id.kind != "Job").collect();
         let needs = self.needs(inventory, !workloads.is_empty());
         let mut steps = Vec::from_iter(storage::consumption(&needs, self.created.clone(), owner));
 
         // A Secret that a hook or pod makes is for the release's own pods, and so does not wait for
         // them.
         let (secrets, definitions): (Vec<_>, Vec<_>) =
-            outline.made_at_run_time.iter().partition(|it| it.is("", "Secret"));
+            outline.made_at_run_time.iter().partition(|object| object.is("", "Secret"));
         let begun = || Step::of(owner.unit).after(self.created.clone());
         steps.push(begun().yielding(self.made(inventory, &secrets)).promptly());
         steps.push(
@@ -56,7 +58,7 @@ impl ReleasePods<'_> {
             outline
                 .objects
                 .iter()
-                .flat_map(|it| self.aftermath(inventory, it, !workloads.is_empty())),
+                .flat_map(|object| self.aftermath(inventory, object, !workloads.is_empty())),
         );
         steps
     }
@@ -66,7 +68,7 @@ impl ReleasePods<'_> {
         let subject = Subject { id: self.release, namespace: self.namespace };
         let mut needs = wanted::needs(inventory, subject, &outline.wants);
         // The catalogue counts a chart's workloads as one, and cannot tell which waits for which.
-        let services = || outline.objects.iter().filter(|it| it.is("", "Service"));
+        let services = || outline.objects.iter().filter(|object| object.is("", "Service"));
         needs.retain(|need| !services().any(|own| need.fact == service::answers(own.id())));
         if !has_workloads && outline.has_unlisted_pods() {
             needs.extend(webhook::unlabelled_pod_needs(
@@ -81,7 +83,7 @@ impl ReleasePods<'_> {
 
     fn made(&self, inventory: &Inventory, objects: &[&Object]) -> Vec<Yield> {
         let doubt = self.outline.network.then_some(Doubt::PreinstalledNetwork);
-        let yields = objects.iter().flat_map(|made| inventory.write_yields(made, self.owner));
+        let yields = objects.iter().flat_map(|made| write::yields(inventory, made, self.owner));
         yields
             .map(|made| Yield { link: made.link.map(|link| link.doubted(doubt.clone())), ..made })
             .collect()
@@ -89,11 +91,11 @@ impl ReleasePods<'_> {
 
     /// The Services of an outline have no selectors: all the pods stand behind each.
     fn aftermath(&self, inventory: &Inventory, object: &Object, has_workloads: bool) -> Vec<Step> {
-        let mut steps = inventory.aftermath(object, self.owner, &self.outline.objects);
+        let mut steps = aftermath::steps(inventory, object, self.owner, &self.outline.objects);
         if object.is("", "Service") && object.at("spec.selector").is_null() && !has_workloads {
             let (id, pods) = (object.id(), release_pods(self.release));
             let answers = service::answers(id.clone());
-            steps.retain(|step| step.yields.iter().all(|it| it.fact != answers));
+            steps.retain(|step| step.yields.iter().all(|yielded| yielded.fact != answers));
             steps.push(service::served_by(&id, pods, object.place(), self.owner).stood_in());
         }
         steps

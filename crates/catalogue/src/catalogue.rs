@@ -1,0 +1,247 @@
+//! All the entries, and the questions that they answer.
+
+use std::sync::OnceLock;
+
+use groundup_manifest::secret::expose;
+use groundup_manifest::{Error, GroupKind, Object, Origin};
+use groundup_model::Doubt;
+use rustc_hash::FxHashMap;
+
+use crate::chart::{self, ChartRelease, Outline};
+use crate::entry::{ChartEntry, DataEntry, Entry, HealthEntry, Remedy, ResourceEntry};
+use crate::resource::{self, Extent, Homes, Reaction};
+
+/// A top-level key that tells an operator's product, whose values are unknown, from a manifest.
+pub const PRODUCT_MARK: &str = "madeFrom";
+
+/// For each entry, its index and its whole, as JSON.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
+/// The chart name of the entry that is read for charts that nobody listed.
+const ANY_CHART: &str = "*";
+/// The chart name of the entry that is read for every chart, on top of its own.
+const EVERY_CHART: &str = "**";
+
+/// The built-in entries, and the user's own.
+pub struct Catalogue {
+    /// The user's come first, and win.
+    entries: Vec<Listing>,
+    /// The positions of the entries that describe each kind. Most objects are of another.
+    described: FxHashMap<String, Vec<usize>>,
+}
+
+/// An entry. A repository uses few of the built-in ones, so each is parsed in full on first use.
+enum Listing {
+    Own(Entry),
+    BuiltIn { index: Entry, json: &'static str, whole: OnceLock<Entry> },
+}
+
+impl Listing {
+    /// The keys by which the entry is looked up.
+    fn index(&self) -> &Entry {
+        let (Self::Own(index) | Self::BuiltIn { index, .. }) = self;
+        index
+    }
+
+    fn whole(&self) -> &Entry {
+        match self {
+            Self::Own(entry) => entry,
+            Self::BuiltIn { json, whole, .. } => whole.get_or_init(|| compiled(json)),
+        }
+    }
+}
+
+fn compiled(json: &str) -> Entry {
+    serde_json::from_str(json).expect("a test proves that every built-in entry loads")
+}
+
+impl Catalogue {
+    /// The entries that groundup ships.
+    pub fn built_in() -> Result<Self, Error> {
+        let listing = |(index, json): &(&str, &'static str)| Listing::BuiltIn {
+            index: compiled(index),
+            json,
+            whole: OnceLock::new(),
+        };
+        Ok(Self::of(BUILT_IN.iter().map(listing).collect()))
+    }
+
+    /// Adds the entry in `text`, ahead of all others.
+    pub fn add(&mut self, text: &str, origin: &Origin) -> Result<(), Error> {
+        let own = Listing::Own(Entry::parse(text, origin)?);
+        *self = Self::of([own].into_iter().chain(self.entries.drain(..)).collect());
+        Ok(())
+    }
+
+    fn of(entries: Vec<Listing>) -> Self {
+        let mut described: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (position, entry) in entries.iter().enumerate() {
+            for kind in entry.index().described_kinds() {
+                let positions = described.entry(kind).or_default();
+                positions.extend((positions.last() != Some(&position)).then_some(position));
+            }
+        }
+        Self { entries, described }
+    }
+
+    /// What the listed chart brings and needs in this release, or `None` if it is not listed.
+    pub fn outline(&self, release: &ChartRelease) -> Option<Outline> {
+        self.chart(release.chart, release.address).map(|entry| self.apply(Some(entry), release))
+    }
+
+    /// What the usual names of values suggest, for a chart that is not listed.
+    pub fn guess(&self, release: &ChartRelease) -> Outline {
+        let guessed = self.apply(self.chart(ANY_CHART, ""), release);
+        Outline { doubt: Some(Doubt::Convention), ..guessed }
+    }
+
+    /// Whether a chart of this name and address has an entry.
+    pub fn lists(&self, chart: &str, address: &str) -> bool {
+        self.chart(chart, address).is_some()
+    }
+
+    /// Whether a listed chart of this name renders objects of `kind`.
+    pub fn chart_makes(&self, chart: &str, kind: &str) -> bool {
+        let rules = self.chart(chart, "").into_iter().flat_map(|entry| &entry.objects);
+        rules.into_iter().any(|rule| rule.object.has("kind", kind))
+    }
+
+    /// The outlines of what operators make of `object`. Each has the key [`PRODUCT_MARK`].
+    pub fn products(&self, object: &Object) -> Vec<Object> {
+        let mut products =
+            self.reaction(object, &Homes::new(), Extent::Products).unwrap_or_default().objects;
+        products
+            .iter_mut()
+            .for_each(|product| product.set(&[PRODUCT_MARK], object["kind"].clone()));
+        products
+    }
+
+    /// Whether an operator is known to act on objects of `kind`.
+    pub fn describes(&self, kind: &GroupKind) -> bool {
+        let positions = self.described.get(kind.kind.as_str()).into_iter().flatten();
+        let mut descriptions =
+            positions.flat_map(|&position| &self.entries[position].whole().resources);
+        descriptions.any(|entry| {
+            entry.group == kind.group && entry.kinds.iter().any(|listed| *listed == kind.kind)
+        })
+    }
+
+    /// The changes of a field that are worth trying on `object`.
+    pub fn remedies<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Remedy> {
+        let remedies = self.descriptions(object).flatten().flat_map(|entry| &entry.remedies);
+        remedies.filter(|remedy| object.at(&remedy.field).text() == remedy.from)
+    }
+
+    /// Whether deleting `object` destroys data that its operator keeps.
+    pub fn holds_data(&self, object: &Object) -> bool {
+        let is_about = |rule: &&DataEntry| {
+            rule.group == object.group() && rule.kinds.iter().any(|kind| kind == object.kind())
+        };
+        self.entries
+            .iter()
+            .filter(|entry| entry.index().holds_data.iter().any(|rule| is_about(&rule)))
+            .flat_map(|entry| entry.whole().holds_data.iter().filter(is_about))
+            .any(|rule| resource::may_hold(&rule.when, object))
+    }
+
+    /// Every kind that may hold data.
+    pub fn data_kinds(&self) -> impl Iterator<Item = GroupKind> {
+        let rules = self.entries.iter().flat_map(|entry| &entry.index().holds_data);
+        rules.flat_map(|rule| rule.kinds.iter().map(|kind| GroupKind::new(&rule.group, kind)))
+    }
+
+    /// Whether Argo CD has a health check of its own for a custom kind.
+    pub fn has_argo_health(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group)
+            .flat_map(|entry| &entry.kinds)
+            .any(|listed| listed == "*" || *listed == kind.kind)
+    }
+
+    /// Whether that check says Degraded as soon as the object lacks something.
+    pub fn degrades_in_argo(&self, kind: &GroupKind) -> bool {
+        self.argo_health(&kind.group)
+            .flat_map(|entry| &entry.degrades)
+            .any(|listed| *listed == kind.kind)
+    }
+
+    fn argo_health(&self, group: &str) -> impl Iterator<Item = &HealthEntry> {
+        self.entries.iter().flat_map(|entry| &entry.index().argo_health).filter(move |entry| {
+            entry.group.strip_prefix('*').map_or(entry.group == group, |end| group.ends_with(end))
+        })
+    }
+
+    /// What an operator does with `object`, if one is known to.
+    pub fn reaction(&self, object: &Object, homes: &Homes, extent: Extent) -> Option<Reaction> {
+        self.descriptions(object)
+            .filter_map(|own| resource::reaction(own, object, homes, extent))
+            .reduce(Reaction::and)
+    }
+
+    /// What each entry says of the kind of `object`.
+    fn descriptions<'a>(
+        &'a self,
+        object: &'a Object,
+    ) -> impl Iterator<Item = impl Iterator<Item = &'a ResourceEntry>> {
+        let kind = object.kind();
+        let is_about_it = move |entry: &&ResourceEntry| {
+            entry.group == object.group() && entry.kinds.iter().any(|listed| listed == kind)
+        };
+        let positions = self.described.get(kind).into_iter().flatten();
+        positions.map(move |&position| {
+            self.entries[position].whole().resources.iter().filter(is_about_it)
+        })
+    }
+
+    /// Every kind that a listed chart defines, and whether it is cluster-scoped.
+    pub fn kinds(&self) -> impl Iterator<Item = (GroupKind, bool)> {
+        let rules = self
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.index().charts)
+            .flat_map(|chart| &chart.crds);
+        rules.flat_map(|rule| {
+            rule.kinds().map(|(kind, scope)| (GroupKind::new(&rule.group, kind), scope))
+        })
+    }
+
+    /// The names of the listed charts that define kinds of `group`.
+    pub fn charts_defining(&self, group: &str) -> impl Iterator<Item = &str> {
+        let charts = self.entries.iter().flat_map(|entry| &entry.index().charts);
+        let defining =
+            charts.filter(move |chart| chart.crds.iter().any(|rule| rule.group == group));
+        defining.flat_map(|chart| &chart.names).map(String::as_str)
+    }
+
+    fn apply(&self, own: Option<&ChartEntry>, release: &ChartRelease) -> Outline {
+        let mut outline = Outline::default();
+        let entries = own.into_iter().chain(self.chart(EVERY_CHART, ""));
+        entries.for_each(|entry| outline.absorb(chart::outline(entry, release)));
+        outline
+    }
+
+    fn chart(&self, name: &str, address: &str) -> Option<&ChartEntry> {
+        let (name, address) = (&*expose(name), &*expose(address));
+        let address = address.to_lowercase();
+        let fits = |chart: &ChartEntry| {
+            chart.names.iter().any(|listed| listed == name)
+                && (chart.from.is_empty()
+                    || chart.from.iter().any(|source| address.contains(&source.to_lowercase())))
+        };
+        self.entries.iter().find_map(|entry| {
+            let position = entry.index().charts.iter().position(fits)?;
+            Some(&entry.whole().charts[position])
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_entry_loads_as_a_users_would() {
+        for (_, json) in BUILT_IN {
+            let as_yaml = Entry::parse(json, &Origin::default()).unwrap();
+            assert_eq!(compiled(json).charts.len(), as_yaml.charts.len());
+        }
+    }
+}
