@@ -141,7 +141,7 @@ fn study(repository: &Repository, start: &Start) -> Result<Vec<(Outcome, Destina
     if clusters.is_empty() {
         return Err(Failure::from(match baseline.unseen.first() {
             Some(unseen) => {
-                ArgoError::NoneRead { start: start.name.clone(), unseen: unseen.clone() }
+                ArgoError::NoneRead { start: start.name.clone(), unseen: Box::new(unseen.clone()) }
             }
             None => ArgoError::NoApplication(start.name.clone()),
         }));

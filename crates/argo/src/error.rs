@@ -2,6 +2,7 @@
 
 use groundup_model::Unseen;
 use groundup_repo::Failure;
+use groundup_report::wording;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ArgoError {
@@ -12,8 +13,8 @@ pub(crate) enum ArgoError {
     NoRoot,
     #[error("{0} yields no Application")]
     NoApplication(String),
-    #[error("{start} yields no Application; {}: {}", unseen.what, unseen.why)]
-    NoneRead { start: String, unseen: Unseen },
+    #[error("{start} yields no Application; {}", wording::unseen(unseen))]
+    NoneRead { start: String, unseen: Box<Unseen> },
 }
 
 impl From<ArgoError> for Failure {

@@ -2,6 +2,7 @@
 
 use groundup_engine::Rendering;
 use groundup_manifest::Object;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::{Failure, Repository};
 
 use crate::load::{Loaded, LoadedUnit, load};
@@ -23,11 +24,8 @@ pub(crate) fn render(repository: &Repository, start: &Start) -> Result<Vec<Rende
             .flat_map(|unit| &unit.releases)
             .filter(|release| !release.install.is_wholly_rendered())
             .map(|release| {
-                let (chart, why) = (
-                    &release.install.chart,
-                    "not rendered, in whole or in part; --fetch gets what is published",
-                );
-                groundup_model::Unseen::new(chart.to_string(), why, &chart.origin)
+                let chart = &release.install.chart;
+                Unseen::new(Part::Chart(chart.into()), Obstacle::NotWhollyRendered, &chart.origin)
             });
         let mut unseen: Vec<_> = units().flat_map(|unit| unit.unseen.clone()).collect();
         let listed: Vec<_> =

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use groundup_engine::live::Live;
 use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
-use groundup_model::{Diagnosis, Prospect, Snapshot, UnitStatus, Unseen};
+use groundup_model::{Diagnosis, Obstacle, Part, Prospect, Snapshot, UnitStatus, Unseen};
 use groundup_needs::Catalogue;
 use groundup_repo::{Failure, Repository};
 use rustc_hash::FxHashSet;
@@ -56,15 +56,14 @@ impl Doctor {
         let Some(controllers) = engine.controllers() else {
             return Err(DoctorError::NoEngine { path: repository.path, engines: engines.names() });
         };
-        let what = format!("the repository at {}", repository.path.display());
+        let what = Part::Checkout(repository.path.clone());
         let catalogue = Arc::clone(&repository.catalogue);
         let analysis =
             Analysis::of_input(engines, repository, input, Scope::Asked, &Intent::default())?;
         let clusters = Declared::all(add_help(analysis));
-        let why = format!("its {} all apply to other clusters", controllers.units_name());
-        let unseen = Vec::from_iter(
-            clusters.is_empty().then(|| Unseen::new(what, &why, &Origin::default())),
-        );
+        let why = Obstacle::AllUnitsRemote(controllers.units_name());
+        let unseen =
+            Vec::from_iter(clusters.is_empty().then(|| Unseen::new(what, why, &Origin::default())));
         Ok(Self { engines, catalogue, clusters, unseen })
     }
 

@@ -3,8 +3,8 @@
 use groundup_manifest::ObjectId;
 use groundup_model::{Diagnosis, RootCause};
 
-/// Hides those values in all that is printed as it is. Headlines and links are scrubbed by the
-/// report, once it has worded them.
+/// Hides those values in all that is printed as it is. Headlines, links and unseen parts are
+/// scrubbed by the report, once it has worded them.
 pub(super) fn scrub(diagnosis: &mut Diagnosis) {
     let scrubber = &diagnosis.scrubber;
     let text = |text: &mut String| *text = scrubber.scrub(text);
@@ -24,5 +24,4 @@ pub(super) fn scrub(diagnosis: &mut Diagnosis) {
         }
     }
     diagnosis.units.iter_mut().for_each(|(unit, ..)| id(unit));
-    diagnosis.unseen.iter_mut().for_each(|unseen| text(&mut unseen.what));
 }

@@ -1,7 +1,8 @@
 //! What a diagnosis could not take into account.
 
+use groundup_engine::live::Controllers;
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::runs_pods;
 
 use crate::context::Context;
@@ -10,31 +11,31 @@ use crate::context::Context;
 /// problem must have the units and the workloads to prove that there is none.
 pub(super) fn unseen(context: &Context, shows_a_problem: bool) -> Vec<Unseen> {
     let live = context.live;
-    let unseen = |what: String, why: &str| Unseen::new(what, why, &Origin::default());
-    let mut lacking: Vec<String> =
+    let unseen = |what, why| Unseen::new(what, why, &Origin::default());
+    let mut lacking: Vec<Part> =
         context.examiner.unknown.borrow().iter().map(|id| unread_part(context, id)).collect();
     lacking.dedup();
     let lacks = |is_wanted: &dyn Fn(&ObjectId) -> bool| {
         !shows_a_problem && !live.objects().any(|object| is_wanted(&object.id()))
     };
     lacking.extend(
-        lacks(&|id| live.is_unit(id)).then(|| format!("units of {}", live.engines.names())),
+        lacks(&|id| live.is_unit(id))
+            .then(|| Part::UnitsOf(live.engines.controllers().map(Controllers::name).collect())),
     );
-    lacking.extend(lacks(&runs_pods).then(|| "workloads".into()));
-    let why = format!("not in {}", live.snapshot.source);
+    lacking.extend(lacks(&runs_pods).then_some(Part::Workloads));
+    let why = Obstacle::NotInSnapshot(live.snapshot.source.as_str().into());
     let lacking = lacking.into_iter().filter(|_| live.snapshot.taken.is_none());
     let remote = live.objects().filter(|unit| live.applies_elsewhere(unit) && !live.is_ready(unit));
-    let remote =
-        remote.map(|unit| unseen(format!("the objects of {}", unit.id()), "on another cluster"));
-    lacking.map(|what| unseen(what, &why)).chain(remote).collect()
+    let remote = remote.map(|unit| unseen(Part::Objects.of(unit.id()), Obstacle::OnAnotherCluster));
+    lacking.map(|what| unseen(what, why.clone())).chain(remote).collect()
 }
 
 /// The kind of `id`, or only its namespace if others of the kind were read.
-fn unread_part(context: &Context, id: &ObjectId) -> String {
+fn unread_part(context: &Context, id: &ObjectId) -> Part {
     match !id.namespace.is_empty()
         && context.live.objects().any(|object| object.is(&id.group, &id.kind))
     {
-        true => format!("kind {} in namespace {}", id.kind, id.namespace),
-        false => format!("kind {}", id.kind),
+        true => Part::KindIn(id.kind.clone(), id.namespace.clone()),
+        false => Part::Kind(id.kind.clone()),
     }
 }

@@ -4,6 +4,7 @@ use groundup_model::{Graph, Outcome, Unseen};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
+use groundup_report::wording;
 
 use crate::stages::solve;
 use crate::{Clusters, Engines, Input, Intent, Solved};
@@ -87,8 +88,7 @@ pub fn cold_start(
     graph: Graph,
     mut unseen: Vec<Unseen>,
 ) -> Outcome {
-    unseen.sort();
-    unseen.dedup_by(|a, b| a.what == b.what);
+    wording::sort_unseen(&mut unseen);
     Outcome {
         cluster: cluster.into(),
         baseline: baseline.sources.clone(),

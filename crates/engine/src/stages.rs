@@ -1,8 +1,7 @@
 //! What the lowering of any engine's units has in common.
 
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::{Attempt, Fact, Graph, Need, Outcome, Progress, Step, Term, UnitId, Unseen};
-use groundup_needs::{BlindSpot, Inventory};
+use groundup_model::{Attempt, Fact, Graph, Need, Outcome, Progress, Step, Term, UnitId};
 use groundup_report::wording;
 
 /// The steps of one unit, each of which follows the last.
@@ -50,15 +49,6 @@ impl Sequence {
 /// That `error` is mended, which makes `unit` fail at `attempt`.
 pub fn invalid(unit: &Object, attempt: Attempt, error: &Error) -> Need {
     Need::failing(unit.id(), attempt, error.into())
-}
-
-/// [`groundup_needs::settle`], with what it leaves undecided as reports list it.
-pub fn settle(
-    graph: &mut Graph,
-    inventory: &Inventory,
-    blind_spots: Vec<BlindSpot>,
-) -> Vec<Unseen> {
-    groundup_needs::settle(graph, inventory, blind_spots).iter().map(wording::undecided).collect()
 }
 
 /// [`groundup_model::solve`], with the findings in the order of a report.

@@ -6,7 +6,7 @@ use groundup_flux::AuditStatus;
 use groundup_manifest::to_yaml;
 use groundup_model::Severity;
 use groundup_repo::{Failure, Options};
-use groundup_report::printable;
+use groundup_report::{printable, wording};
 
 use crate::checkout;
 use crate::cli::{Check, CheckFormat, FailOn, Input, detail};
@@ -71,7 +71,7 @@ pub(crate) fn render(input: &Input, cache: &Path) -> Status {
         }
         print(&yaml)?;
         for unseen in &rendering.unseen {
-            say(&format!("unseen: {}: {}: {}", unseen.origin, unseen.what, unseen.why));
+            say(&format!("unseen: {}: {}", unseen.origin, wording::unseen(unseen)));
         }
         for error in &rendering.errors {
             say(&format!("error: {error}"));

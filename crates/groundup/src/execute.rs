@@ -8,7 +8,7 @@ use groundup_cluster::{Choice, Connection, Settings};
 use groundup_engine::{Intent, Operation};
 use groundup_plans::Planned;
 use groundup_report::run::{Json, Lines, Narrator, Opening};
-use groundup_report::{Detail, plan as plan_report};
+use groundup_report::{Detail, plan as plan_report, wording};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Apply, Delete, Execution, Format, Plan, Run, detail};
@@ -92,7 +92,8 @@ async fn execute(
         return Ok(FOUND_AN_ERROR);
     }
     if !planned.gaps.is_empty() {
-        let gaps = planned.gaps.iter().map(|it| format!("{}: {}: {}", it.origin, it.what, it.why));
+        let gaps =
+            planned.gaps.iter().map(|gap| format!("{}: {}", gap.origin, wording::unseen(gap)));
         let heading = "part of the input cannot be read; nothing was written".into();
         return Err(Listing { heading, items: gaps.collect() }.into());
     }

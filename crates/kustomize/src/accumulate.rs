@@ -1,6 +1,7 @@
 //! One kustomization's work, in kustomize's order: gather, generate, add components, transform.
 
 use groundup_manifest::Node;
+use groundup_model::{Obstacle, Part};
 
 use crate::context::{Context, Entry};
 use crate::finish::vars;
@@ -18,8 +19,7 @@ pub(crate) fn accumulate(context: &Context, kustomization: &Node, set: &mut Set)
         }
     }
     for entry in list("crds").iter().chain(kustomization["openapi"].get("path")) {
-        let why = "custom merge keys and references are not followed";
-        let unseen = Gap::unseen(format!("schema {}", entry.text()), why, entry);
+        let unseen = Gap::unseen(Part::Schema(entry.text().into()), Obstacle::CustomSchema, entry);
         set.skip_objects(context.file(entry.text(), entry).err().unwrap_or(unseen));
     }
     generate::all(context, kustomization, set);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{iter, ptr};
 
 use groundup_manifest::{Error, File, Node, Tree, path};
+use groundup_model::{Obstacle, Part};
 
 use crate::set::Gap;
 use crate::{Extension, Kustomize, Remote, fault};
@@ -129,7 +130,10 @@ impl<'a> Context<'a> {
             _ if written.contains('\n') || written.contains(": ") => {
                 "this is neither a path nor a valid inline object".to_owned()
             }
-            Some(_) => format!("`{written}` does not exist"),
+            Some(_) => {
+                let error = fault(entry, format!("`{written}` does not exist"));
+                return Err(error.with_missing_neighbour(written).into());
+            }
             None => format!("`{written}` lies outside the repository"),
         };
         Err(fault(entry, problem).into())
@@ -147,7 +151,7 @@ impl<'a> Context<'a> {
 
     fn resolve_remote(&self, address: &str, entry: &Node) -> Result<Entry, Gap> {
         let Some(Remote { tree, path }) = (self.kustomize.remotes)(address) else {
-            return Err(Gap::unseen(format!("remote base {address}"), "not fetched", entry));
+            return Err(Gap::unseen(Part::RemoteBase(address.into()), Obstacle::NotFetched, entry));
         };
         match tree.file(&path) {
             Some(file) => Ok(Entry::File(file.clone())),

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use groundup_manifest::{Dialect, Error, File, Node, Object, Origin, Scalar, Style};
+use groundup_model::{Obstacle, Part};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Host};
@@ -191,8 +192,8 @@ fn read_env(context: &Context, entry: &Node) -> Result<Vec<Pair>, Gap> {
         if pairs.iter().any(|pair| pair.key == "sops_mac") {
             pairs.retain(|pair| !pair.key.starts_with("sops_"));
         } else if text.contains("\"mac\": \"ENC[") || text.contains("mac: ENC[") {
-            let what = format!("env file {}", entry.text());
-            return Err(Gap::unseen(what, "its keys are encrypted too", entry));
+            let what = Part::EnvFile(entry.text().into());
+            return Err(Gap::unseen(what, Obstacle::EncryptedKeys, entry));
         }
     }
     Ok(pairs)

@@ -31,6 +31,7 @@ mod transform;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
+use groundup_model::Unseen;
 
 use crate::context::{Context, Effort, Host};
 pub use crate::extension::{Call, Extension, Generated};
@@ -58,17 +59,6 @@ pub struct Build {
     pub errors: Vec<Error>,
     /// What could not be read, through no fault of the input.
     pub unseen: Vec<Unseen>,
-}
-
-/// A part of a build that is out of reach.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unseen {
-    /// Such as `remote base <url>` or `plugin <kind>`.
-    pub what: String,
-    /// Why it was not read.
-    pub why: String,
-    /// The line that asks for it.
-    pub origin: Origin,
 }
 
 /// A remote base that has been fetched.

@@ -1,6 +1,7 @@
 //! `generators`, `transformers` and `validators`. The built-in ones are run; no other can be.
 
 use groundup_manifest::{Dialect, Node, Object, parse_embedded};
+use groundup_model::{Obstacle, Part};
 
 use crate::context::{Context, Host};
 use crate::field_spec::FieldSpec;
@@ -44,7 +45,7 @@ pub(crate) fn chart(context: &Context, name: &str, entry: &Node) -> Gap {
         Host::Flux { .. } => {
             fault(entry, format!("Flux builds without Helm, so chart `{name}` is refused")).into()
         }
-        Host::Kustomize => Gap::unseen(format!("chart {name}"), "helmCharts is not run", entry),
+        Host::Kustomize => Gap::unseen(Part::chart(name), Obstacle::ChartGenerator, entry),
     }
 }
 
@@ -146,5 +147,5 @@ fn run_transformer(context: &Context, config: &Node, set: &mut Set) -> Result<()
 }
 
 fn not_run(plugin: &Node) -> Gap {
-    Gap::unseen(format!("plugin {}", plugin["kind"].text()), "plugins are not run", plugin)
+    Gap::unseen(Part::Plugin(plugin["kind"].text().into()), Obstacle::Plugin, plugin)
 }

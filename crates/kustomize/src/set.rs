@@ -1,11 +1,12 @@
 //! What a kustomization has gathered so far, and what went wrong on the way.
 
 use groundup_manifest::{Error, Node};
+use groundup_model::{Obstacle, Part, Unseen};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::Build;
 use crate::config::Config;
 use crate::resource::{self, Id, Resource};
-use crate::{Build, Unseen};
 
 #[derive(Default)]
 pub(crate) struct Set {
@@ -21,12 +22,12 @@ pub(crate) struct Set {
 /// Why a part of a kustomization was not carried out.
 pub(crate) enum Gap {
     Fault(Error),
-    Unseen(Unseen),
+    Unseen(Box<Unseen>),
 }
 
 impl Gap {
-    pub(crate) fn unseen(what: String, why: &str, asked_by: &Node) -> Self {
-        Self::Unseen(Unseen { what, why: why.to_owned(), origin: asked_by.origin.clone() })
+    pub(crate) fn unseen(what: Part, why: Obstacle, asked_by: &Node) -> Self {
+        Self::Unseen(Box::new(Unseen::new(what, why, &asked_by.origin)))
     }
 }
 
@@ -54,7 +55,7 @@ impl Set {
         self.doubt_searches();
         match gap.into() {
             Gap::Fault(error) => self.errors.push(error),
-            Gap::Unseen(unseen) => self.unseen.push(unseen),
+            Gap::Unseen(unseen) => self.unseen.push(*unseen),
         }
     }
 

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::path;
+
 /// The file and line that wrote a value. The default is "nowhere", for made-up values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
@@ -54,11 +56,24 @@ pub struct Error {
     pub origin: Origin,
     /// The cause, as a lower-case phrase.
     pub message: String,
+    /// The path from the top of the tree, if the fault is that nothing is there.
+    pub missing: Option<Box<str>>,
 }
 
 impl Error {
     /// An error at `origin`.
     pub fn new(origin: &Origin, message: impl Into<String>) -> Self {
-        Self { origin: origin.clone(), message: message.into() }
+        Self { origin: origin.clone(), message: message.into(), missing: None }
+    }
+
+    /// Records that nothing is at the path `written`, which starts from `folder`.
+    pub fn with_missing(self, folder: &str, written: &str) -> Self {
+        Self { missing: path::join(folder, written).map(Into::into), ..self }
+    }
+
+    /// Records that nothing is at the path `written`, which starts beside the file at fault.
+    pub fn with_missing_neighbour(self, written: &str) -> Self {
+        let folder = path::parent(self.origin.file().unwrap_or_default()).to_owned();
+        self.with_missing(&folder, written)
     }
 }

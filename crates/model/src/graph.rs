@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use groundup_manifest::{ObjectId, Origin, SmolStr};
+use groundup_manifest::{ObjectId, Origin};
 
 use crate::{Fact, Link, Need};
 
@@ -164,31 +164,4 @@ impl From<Fact> for Yield {
     fn from(fact: Fact) -> Self {
         Self { fact, link: None }
     }
-}
-
-/// Something that could not be read, and so is neither fine nor a fault.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unseen {
-    /// The thing.
-    pub what: String,
-    /// Why it was not read.
-    pub why: String,
-    /// Where it is named.
-    pub origin: Origin,
-}
-
-impl Unseen {
-    /// `what`, named at `origin`, was not read because of `why`.
-    pub fn new(what: impl Into<String>, why: impl Into<String>, origin: &Origin) -> Self {
-        Self { what: what.into(), why: why.into(), origin: origin.clone() }
-    }
-}
-
-/// What a finished graph cannot decide. It is reported as [`Unseen`].
-#[derive(Clone, Debug)]
-pub enum Undecided {
-    /// Whether this fact is supplied, since a name holds an unknown value.
-    Name(Fact, Origin),
-    /// What is in the package at this address, which an operator installs.
-    Package(SmolStr, Origin),
 }

@@ -11,10 +11,12 @@ mod graph;
 mod identity;
 mod link;
 mod need;
+mod part;
 mod retained;
 mod snapshot;
 mod solver;
 mod symptom;
+mod unseen;
 
 pub use boot_order::{BootOrder, Chain, Costs, Edge, Explanation, Idle, Placed, Wait};
 pub use diagnosis::{
@@ -22,13 +24,15 @@ pub use diagnosis::{
 };
 pub use fact::{Api, ChartVersion, Fact, Milestone, Progress, Provision};
 pub use finding::{ChainLink, Class, Finding, Outcome, Problem, Severity, UnitState, Verdict};
-pub use graph::{Graph, Pace, Step, Undecided, Unit, UnitId, Unseen, Yield};
+pub use graph::{Graph, Pace, Step, Unit, UnitId, Yield};
 pub use identity::{Identity, Root};
 pub use link::{
     Addendum, Attempt, Awaited, Condition, Defect, Doubt, Fault, Link, Provenance, Relation,
     Statement, Supply, Term, Unserved, Violation, Wave,
 };
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
+pub use part::Part;
 pub use snapshot::Snapshot;
 pub use solver::{Gate, schedule, solve};
 pub use symptom::Symptom;
+pub use unseen::{Obstacle, Unseen};

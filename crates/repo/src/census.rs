@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use groundup_model::Obstacle;
+
 const MAX_OBJECTS: usize = 500_000;
 const MAX_UNITS: usize = 50_000;
 
@@ -24,10 +26,10 @@ impl Census {
     }
 
     /// Why nothing more is to be loaded, once that is so.
-    pub fn excess(&self) -> Option<String> {
-        let counts = [(&self.objects, MAX_OBJECTS, "objects"), (&self.units, MAX_UNITS, "units")];
-        let (_, limit, what) =
-            counts.into_iter().find(|(count, limit, _)| count.load(Ordering::Relaxed) > *limit)?;
-        Some(format!("the cluster has more than {limit} {what}"))
+    pub fn excess(&self) -> Option<Obstacle> {
+        let exceeds = |count: &AtomicUsize, limit| count.load(Ordering::Relaxed) > limit;
+        let objects =
+            exceeds(&self.objects, MAX_OBJECTS).then_some(Obstacle::TooManyObjects(MAX_OBJECTS));
+        objects.or(exceeds(&self.units, MAX_UNITS).then_some(Obstacle::TooManyUnits(MAX_UNITS)))
     }
 }

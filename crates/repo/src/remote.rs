@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use groundup_fetch::{Cache, Wanted};
 use groundup_kustomize::Remote;
 use groundup_manifest::Tree;
+use groundup_model::Obstacle;
 use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
 use crate::{Options, Progress};
 
 /// The files, or why they are not at hand.
-pub type Lookup = Result<Arc<Tree>, String>;
+pub type Lookup = Result<Arc<Tree>, Obstacle>;
 
 /// The charts, sources and remote bases of one run. Each is looked up once.
 pub struct Remotes {
@@ -41,20 +42,17 @@ impl Remotes {
         Some(Remote { tree: self.get(&wanted).ok()?, path })
     }
 
-    fn look_up(&self, wanted: &Wanted) -> Result<Tree, String> {
+    fn look_up(&self, wanted: &Wanted) -> Result<Tree, Obstacle> {
         if symbol::is_in(&wanted.to_string()) {
-            return Err("its address holds an unknown value".into());
+            return Err(Obstacle::UnknownAddress);
         }
         let Some(progress) = &self.fetch else {
-            return self
-                .cache
-                .get(wanted)
-                .ok_or_else(|| "not in the cache; --fetch gets it".into());
+            return self.cache.get(wanted).ok_or(Obstacle::NotCached);
         };
         progress(&format!("fetching {wanted}"));
         self.cache.fetch(wanted).or_else(|error| {
             progress(&format!("could not fetch {wanted}: {error}"));
-            self.cache.get(wanted).ok_or_else(|| format!("could not be fetched: {error}"))
+            self.cache.get(wanted).ok_or_else(|| Obstacle::FetchFailed(error.to_string()))
         })
     }
 }

@@ -1,9 +1,10 @@
 //! The JSON report. These types are the wire format: fields may be added, and never changed.
 
-use crate::wording;
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{ChainLink, Outcome};
 use serde::Serialize;
+
+use crate::wording;
 
 pub(crate) const SCHEMA: u32 = 1;
 
@@ -37,11 +38,11 @@ pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
         report.accepted.extend(
             outcome.accepted.iter().map(|(it, reason)| Finding::of(it, cluster, Some(reason))),
         );
-        report.unseen.extend(outcome.unseen.iter().map(|it| Unseen {
-            what: &it.what,
-            why: &it.why,
+        report.unseen.extend(outcome.unseen.iter().map(|unseen| Unseen {
+            what: wording::part(&unseen.what),
+            why: wording::obstacle(&unseen.why),
             cluster,
-            place: Place::of(&it.origin),
+            place: Place::of(&unseen.origin),
         }));
     }
     report
@@ -142,8 +143,8 @@ impl<'a> Link<'a> {
 
 #[derive(Serialize)]
 pub(crate) struct Unseen<'a> {
-    pub what: &'a str,
-    pub why: &'a str,
+    pub what: String,
+    pub why: String,
     pub cluster: &'a str,
     #[serde(flatten)]
     pub place: Option<Place<'a>>,

@@ -4,8 +4,7 @@ use groundup_model::{Finding, Outcome, Severity};
 
 use crate::remarks::{located, remarks, summary};
 use crate::text::page::counted;
-use crate::wording;
-use crate::{Locate, printable};
+use crate::{Locate, printable, wording};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
@@ -47,7 +46,7 @@ pub fn markdown(outcomes: &[Outcome], locate: Locate) -> String {
         accepted.map(|(finding, reason)| format!("{}: {reason}", wording::headline(finding))),
     );
     let unseen = outcomes.iter().flat_map(|it| &it.unseen);
-    comment.fold("Unseen, and so not checked", unseen.map(|it| format!("{}: {}", it.what, it.why)));
+    comment.fold("Unseen, and so not checked", unseen.map(wording::unseen));
     comment.finish()
 }
 

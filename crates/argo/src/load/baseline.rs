@@ -1,7 +1,7 @@
 //! What exists before Argo CD syncs anything.
 
 use groundup_manifest::{Error, GroupKind, Object, Origin};
-use groundup_model::{Api, Fact, Supply, Term, Unseen};
+use groundup_model::{Api, Fact, Obstacle, Part, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents};
 use groundup_repo::baseline::{Baseline, Release, Site};
 use groundup_repo::config::Declared;
@@ -32,22 +32,26 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
         let (id, install) = (release.id.clone(), release.install.clone());
         baseline.releases.push(Release { id, install, crds_only: false });
     }
-    if let Some((what, first)) = counted(&loader.start.set_aside) {
+    if let all @ [first, ..] = loader.start.set_aside.as_slice() {
         baseline.unseen.push(Unseen::new(
-            format!("{what} set aside"),
-            "its folder is named as if it were for no cluster; --entry checks it",
+            Part::SetAside("Application", all.len()),
+            Obstacle::FolderForNoCluster,
             first,
         ));
     }
-    if let Some((what, first)) = counted(&loader.start.unreached) {
+    if let all @ [first, ..] = loader.start.unreached.as_slice() {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
         baseline.blind_spots.push(BlindSpot::new(
-            "an Application that no root applies",
+            Part::Unreached("Application"),
             "",
             first,
             contents,
         ));
-        baseline.unseen.push(Unseen::new(what, "no root leads there; --entry checks it", first));
+        baseline.unseen.push(Unseen::new(
+            Part::Units("Application", all.len()),
+            Obstacle::Unreached,
+            first,
+        ));
     }
 
     let mut declared = loader.start.declared.clone();
@@ -96,13 +100,4 @@ fn is_on_openshift(loader: &Loader) -> bool {
             || (is_unit(object) && object.namespace() == "openshift-gitops")
     };
     applied(loader).chain(&loader.by_hand).any(is_openshifts)
-}
-
-/// Words for the Applications at `places`, and the first of those.
-fn counted(places: &[Origin]) -> Option<(String, &Origin)> {
-    let what = match places.len().checked_sub(1)? {
-        0 => "an Application".into(),
-        more => format!("this Application and {more} more"),
-    };
-    Some((what, &places[0]))
 }

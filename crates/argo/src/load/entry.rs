@@ -1,7 +1,7 @@
 //! What an entry stands for: objects that are applied by hand, or a folder that a root syncs.
 
 use groundup_manifest::{Node, Object, Origin, path};
-use groundup_model::{Doubt, Unseen};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
@@ -34,8 +34,8 @@ pub(super) fn enter(loader: &mut Loader, entry: &str) {
     source::read_entry(loader, &mut root, &Source::parse(&source));
     if is_built(&"Chart.yaml") {
         for error in std::mem::take(&mut root.faults) {
-            let why = format!("it does not render with its default values: {}", error.message);
-            root.unseen = vec![Unseen::new(format!("chart {entry}"), why, &error.origin)];
+            let why = Obstacle::DefaultsFail(error.message);
+            root.unseen = vec![Unseen::new(Part::chart(entry), why, &error.origin)];
         }
     }
     // No Application can be what first installs Argo CD.

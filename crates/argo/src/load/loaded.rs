@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
-use groundup_model::{Doubt, Unseen};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
@@ -146,19 +146,25 @@ impl LoadedUnit {
 
     /// Records manifests that were not read. `address` hints at what a third party's hold, and is
     /// empty if they may be anything.
-    pub(super) fn record_unread(&mut self, what: &str, why: &str, origin: &Origin, address: &str) {
+    pub(super) fn record_unread(
+        &mut self,
+        what: Part,
+        why: Obstacle,
+        origin: &Origin,
+        address: &str,
+    ) {
         let may_hold_units = address.is_empty();
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units };
-        let what = format!("{what}, for {}", self.object.id());
-        self.blind_spots.push(BlindSpot::new(&what, address, origin, contents));
+        let what = what.wanted_by(self.object.id());
+        self.blind_spots.push(BlindSpot::new(what.clone(), address, origin, contents));
         self.unseen.push(Unseen::new(what, why, origin));
     }
 
     /// Records a fault. The manifests that it hides may hold anything.
     pub(super) fn fail(&mut self, error: Error) {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
-        let what = format!("a part of {}", self.object.id());
-        self.blind_spots.push(BlindSpot::new(&what, "", &error.origin, contents));
+        let what = Part::Remainder.of(self.object.id());
+        self.blind_spots.push(BlindSpot::new(what, "", &error.origin, contents));
         self.faults.push(error);
     }
 }

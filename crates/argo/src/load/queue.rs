@@ -1,5 +1,6 @@
 //! Reads the units that are queued, and queues the units that they apply.
 
+use groundup_model::{Obstacle, Part};
 use rayon::prelude::*;
 
 use super::destinations::{Registered, destination};
@@ -37,7 +38,7 @@ pub(super) fn read_more(loader: &mut Loader) {
     if let Some(excess) = loader.census.excess() {
         for index in now {
             let at = loader.units[index].object.place().clone();
-            loader.units[index].record_unread("the manifests", &excess, &at, "");
+            loader.units[index].record_unread(Part::Manifests, excess.clone(), &at, "");
         }
         return;
     }
@@ -62,8 +63,8 @@ fn finish(loader: &mut Loader, index: usize) {
     let unit = &mut loader.units[index];
     let (found, namespace) = (std::mem::take(&mut unit.tasks), unit.namespace().to_owned());
     if too_deep || too_many {
-        let (why, at) = ("Applications bring others without end", unit.object.place().clone());
-        return unit.record_unread("the manifests", why, &at, "");
+        let (why, at) = (Obstacle::EndlessUnits("Application"), unit.object.place().clone());
+        return unit.record_unread(Part::Manifests, why, &at, "");
     }
     unit.faults.extend(refusals::without_a_namespace(unit, &found, &loader.scopes));
     let is_a_set = unit.is_a_set();

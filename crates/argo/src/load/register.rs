@@ -1,7 +1,7 @@
 //! Which of the objects that are applied become units.
 
 use groundup_manifest::Object;
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::symbol;
 
 use super::loaded::LoadedUnit;
@@ -47,10 +47,9 @@ fn declared_again(loader: &mut Loader, first: usize, parent: Option<usize>, obje
         names.map(|names| names.map(|name| name.text().trim_matches(['.', '/']).into())).collect()
     };
     if reads(&loader.units[first].spec) != reads(&UnitSpec::parse(object)) {
-        let why = "another of this name has other sources, and only that one is read";
         loader.units[first].unseen.push(Unseen::new(
-            format!("a second {}", object.id()),
-            why,
+            Part::Duplicate(object.id()),
+            Obstacle::Shadowed,
             object.place(),
         ));
     }

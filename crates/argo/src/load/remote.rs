@@ -5,31 +5,11 @@ use std::sync::Arc;
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_helm::default_values;
 use groundup_manifest::{Node, Tree, path};
-use groundup_model::Doubt;
+use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Files, Install, Request};
-use groundup_report::wording;
 
 use super::loader::Loader;
 use crate::spec::{HOOK, Repo, WAVE};
-
-/// Why some files cannot be read.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Unavailable {
-    /// Discovery reads nothing from outside the repository, and reports nothing.
-    #[error("")]
-    Skipped,
-    /// As the cache or the fetch puts it.
-    #[error("{0}")]
-    Remote(String),
-    #[error("{}", wording::doubt(.0))]
-    OtherCheckout(Doubt),
-    #[error("they are not in the repository")]
-    ValuesElsewhere,
-    #[error("they are in the chart, which is not at hand")]
-    ValuesInChart,
-    #[error("the file is a link, or in a submodule")]
-    Linked,
-}
 
 /// The files of a repository.
 pub(super) struct Checkout {
@@ -40,7 +20,7 @@ pub(super) struct Checkout {
 }
 
 /// The repository that a source or a Git generator names, or why it is not at hand.
-pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Unavailable> {
+pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Obstacle> {
     let (url, revision) = (repo.url.text(), repo.revision.clone());
     let own = || Checkout {
         tree: loader.repository.tree.clone(),
@@ -49,7 +29,7 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Un
     };
     let own = loader.addresses.is_own(url).then(own);
     if own.as_ref().is_some_and(|checkout| checkout.doubt.is_none()) || loader.only.is_some() {
-        return own.ok_or(Unavailable::Skipped);
+        return own.ok_or(Obstacle::Skipped);
     }
     let wanted = match revision.as_str() {
         _ if url.starts_with("oci://") => {
@@ -65,9 +45,7 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Un
         _ => Wanted::Git { url: url.into(), reference: GitReference::Name(revision) },
     };
     let fetched = loader.repository.remotes.get(&wanted);
-    fetched
-        .map(|tree| Checkout { tree, own: false, doubt: None })
-        .or_else(|why| own.ok_or(Unavailable::Remote(why)))
+    fetched.map(|tree| Checkout { tree, own: false, doubt: None }).or_else(|why| own.ok_or(why))
 }
 
 /// Whether the checkout has something at `place` that its tree lacks: a link, or a submodule.
@@ -80,10 +58,10 @@ pub(super) fn hides(loader: &Loader, place: &str) -> bool {
         || path::folders(place).chain([place]).any(is_a_link)
 }
 
-pub(super) fn published_chart(loader: &Loader, wanted: &Wanted) -> Result<Files, Unavailable> {
+pub(super) fn published_chart(loader: &Loader, wanted: &Wanted) -> Result<Files, Obstacle> {
     match loader.only {
-        Some(_) => Err(Unavailable::Skipped),
-        None => Files::whole(loader.repository.remotes.get(wanted)).map_err(Unavailable::Remote),
+        Some(_) => Err(Obstacle::Skipped),
+        None => Files::whole(loader.repository.remotes.get(wanted)),
     }
 }
 
@@ -91,13 +69,11 @@ pub(super) fn published_chart(loader: &Loader, wanted: &Wanted) -> Result<Files,
 pub(super) fn install_chart(
     loader: &Loader,
     request: Request,
-    files: Result<&Files, &Unavailable>,
+    files: Result<&Files, &Obstacle>,
 ) -> Install {
     let mut install = match files {
         Ok(files) => loader.render(request, files),
-        Err(why) => {
-            Install::from_catalogue(&loader.repository.catalogue, request, &why.to_string())
-        }
+        Err(why) => Install::from_catalogue(&loader.repository.catalogue, request, why.clone()),
     };
     let defaults = files.ok().and_then(|chart| default_values(&chart.tree).ok());
     let sets_an_order =

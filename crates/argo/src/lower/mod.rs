@@ -11,9 +11,9 @@ mod stages;
 mod syncing;
 mod wave;
 
-use groundup_engine::stages::{Sequence, settle};
+use groundup_engine::stages::Sequence;
 use groundup_model::{Fact, Graph, Unit, UnitId, Unseen};
-use groundup_needs::BlindSpot;
+use groundup_needs::{BlindSpot, settle};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use rustc_hash::FxHashSet;

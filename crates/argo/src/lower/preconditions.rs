@@ -143,7 +143,7 @@ pub(super) fn dry_run(sync: &Syncing) -> Vec<Need> {
     let is_unread =
         |contents: &Contents| !matches!(contents, Contents::Chart { outlined: true, .. });
     let unread = sync.unit.blind_spots.iter().find(|spot| is_unread(&spot.contents));
-    let doubt = unread.map(|spot| Doubt::UnreadCrd(spot.what.as_str().into()));
+    let doubt = unread.map(|spot| Doubt::UnreadCrd(spot.what.clone().into()));
     let checked = sync.unit.tasks.iter().filter(|task| {
         !task.optional
             && !sync.unit.syncs_with(task, SyncOption::SkipDryRun)

@@ -27,8 +27,9 @@ pub(super) struct Writer<'a> {
 impl Writer<'_> {
     pub(super) fn routine(&mut self, id: UnitId, unit: &LoadedUnit) -> Routine {
         let name = unit.object.id();
-        self.stand_ins
-            .extend(unit.unseen.iter().map(|unseen| StandIn::new("unseen", &unseen.what)));
+        self.stand_ins.extend(
+            unit.unseen.iter().map(|unseen| StandIn::new("unseen", wording::part(&unseen.what))),
+        );
         let mut moves = Vec::from_iter(
             unit.faults
                 .first()

@@ -10,7 +10,8 @@ use std::time::{Duration, SystemTime};
 
 use futures::future::join_all;
 use groundup_manifest::{GroupKind, Node, Object, Origin};
-use groundup_model::{Snapshot, Unseen};
+use groundup_model::{Obstacle, Part, Snapshot, Unseen};
+use groundup_report::wording;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::saved::{BadDump, saved};
@@ -59,7 +60,10 @@ impl<'a> Reader<'a> {
         };
         read.await.map_err(|refusal| cannot_read(self.connection, &refusal))?;
         if snapshot.listed.is_empty() {
-            let why = snapshot.unseen.last().map_or("it serves no kinds", |unseen| &unseen.why);
+            let why = snapshot
+                .unseen
+                .last()
+                .map_or("it serves no kinds".into(), |unseen| wording::obstacle(&unseen.why));
             return Err(cannot_read(self.connection, &format!("nothing could be listed: {why}")));
         }
         snapshot.unready = health::unready(&snapshot.objects);
@@ -87,12 +91,14 @@ impl<'a> Reader<'a> {
             let kind = kind_of(resource);
             if let Some(refusal) = refusal {
                 let why = match refusal.code() {
-                    Some(403) => "this user may not list them".into(),
+                    Some(403) => Obstacle::Forbidden,
                     None | Some(401) => return Err(refusal),
-                    Some(_) => refusal.to_string(),
+                    Some(_) => Obstacle::Error(refusal.to_string()),
                 };
-                let outside = listed.as_ref().map(|_| format!(" outside namespace {home}"));
-                let what = format!("kind {}{}", kind.kind, outside.unwrap_or_default());
+                let what = match listed {
+                    Some(_) => Part::KindOutside(kind.kind.clone(), home.into()),
+                    None => Part::Kind(kind.kind.clone()),
+                };
                 snapshot.unseen.push(Unseen::new(what, why, &Origin::default()));
             }
             if let Some((objects, namespace)) = listed {

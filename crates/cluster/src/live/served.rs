@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use groundup_manifest::{Origin, split_api_version};
-use groundup_model::{Snapshot, Unseen};
+use groundup_model::{Obstacle, Part, Snapshot, Unseen};
 use kube::core::{ApiResource, GroupVersionKind};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -25,8 +25,12 @@ pub(super) async fn discover(api: &Api, snapshot: &mut Snapshot) -> Result<Vec<R
         let (group, version) = split_api_version(api_version);
         let answer = match answer {
             Err(refusal) if !group.is_empty() => {
-                let what = format!("API {api_version}");
-                snapshot.unseen.push(Unseen::new(what, refusal.to_string(), &Origin::default()));
+                let what = Part::Api((*api_version).into());
+                snapshot.unseen.push(Unseen::new(
+                    what,
+                    Obstacle::Error(refusal.to_string()),
+                    &Origin::default(),
+                ));
                 snapshot.silent_groups.push(group.into());
                 continue;
             }

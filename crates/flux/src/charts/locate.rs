@@ -6,6 +6,7 @@ use groundup_fetch::Wanted;
 use groundup_helm::metadata;
 use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{File, Node, ObjectId, Tree, path, to_yaml};
+use groundup_model::Obstacle;
 use groundup_repo::Repository;
 use groundup_repo::charts::{Chart, Files};
 
@@ -18,23 +19,7 @@ pub(super) enum Place {
     /// A folder of a Git source or an artifact.
     Folder(Arc<Tree>, String),
     Published(Wanted),
-    Nowhere(ChartError),
-}
-
-/// Why a chart's files are not available.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(super) enum ChartError {
-    #[error("its source is not declared")]
-    UndeclaredSource,
-    #[error(transparent)]
-    Source(#[from] SourceError),
-    /// The repository's reason why there is no chart to read.
-    #[error("{0}")]
-    NoChart(String),
-    #[error("its values file {0} is absent")]
-    NoValuesFile(String),
-    #[error(transparent)]
-    InvalidValuesFile(#[from] groundup_manifest::Error),
+    Nowhere(Obstacle),
 }
 
 /// The chart of `release`, its source, and the chart's path or name in that source.
@@ -80,7 +65,7 @@ pub(super) fn locate(loader: &mut Loader, release: &HelmRelease) -> (Chart, Plac
                 Place::Folder(tree, path::join("", &expose(&path)).unwrap_or_default())
             }
             Some(Err(unavailable)) => Place::Nowhere(unavailable.why.into()),
-            None => Place::Nowhere(ChartError::UndeclaredSource),
+            None => Place::Nowhere(Obstacle::UndeclaredSource),
         },
     };
     (chart, place)
@@ -93,17 +78,16 @@ impl Place {
         chart: &Chart,
         local: &LocalCharts,
         repository: &Repository,
-    ) -> Result<Files, ChartError> {
-        let files = match self {
-            Self::Nowhere(error) => return Err(error.clone()),
+    ) -> Result<Files, Obstacle> {
+        match self {
+            Self::Nowhere(error) => Err(error.clone()),
             Self::Folder(tree, folder) => Files::within(tree, folder),
             Self::Published(wanted) => match local.find(chart, repository) {
                 Some(folder) => Files::within(&repository.tree, folder)
                     .map(|files| Files { stand_in: true, ..files }),
                 None => Files::whole(repository.remotes.get(wanted)),
             },
-        };
-        files.map_err(ChartError::NoChart)
+        }
     }
 }
 
@@ -137,7 +121,7 @@ impl LocalCharts {
 }
 
 /// `valuesFiles` take the place of the chart's own `values.yaml`.
-pub(super) fn with_values_files(files: Files, chart: &ChartSpec) -> Result<Files, ChartError> {
+pub(super) fn with_values_files(files: Files, chart: &ChartSpec) -> Result<Files, Obstacle> {
     let listed = &chart.values_files;
     if listed.items().is_empty() {
         return Ok(files);
@@ -153,9 +137,12 @@ pub(super) fn with_values_files(files: Files, chart: &ChartSpec) -> Result<Files
             .and_then(|file| source.file(&file))
             .map(|file| file.documents())
         {
-            Some(documents) => documents?.iter().for_each(|document| values.overlay(document)),
+            Some(documents) => documents
+                .map_err(|error| Obstacle::Error(error.to_string()))?
+                .iter()
+                .for_each(|document| values.overlay(document)),
             None if chart.ignore_missing_values_files => {}
-            None => return Err(ChartError::NoValuesFile(name.into())),
+            None => return Err(Obstacle::NoValuesFile(name.into())),
         }
     }
     let mut tree = Tree::clone(&files.tree);

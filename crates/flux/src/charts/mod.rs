@@ -67,11 +67,7 @@ fn open(loader: &mut Loader, baseline: &Baseline, releases: &[usize]) {
         let files = job.place.open(&job.chart, &local, repository);
         let files = files.and_then(|files| locate::with_values_files(files, &job.spec.chart));
         files.map_err(|why| {
-            Box::new(Install::from_catalogue(
-                &repository.catalogue,
-                job.request(),
-                &why.to_string(),
-            ))
+            Box::new(Install::from_catalogue(&repository.catalogue, job.request(), why))
         })
     };
     let mut available_files = Vec::new();

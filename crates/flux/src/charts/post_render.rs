@@ -1,7 +1,7 @@
 //! A release's post-renderers.
 
 use groundup_manifest::ObjectId;
-use groundup_model::Unseen;
+use groundup_model::{Part, Unseen};
 use groundup_repo::charts::{Install, Knowledge};
 
 use crate::spec::HelmRelease;
@@ -14,11 +14,9 @@ pub(super) fn post_render(mut install: Install, id: &ObjectId, spec: &HelmReleas
         let build = groundup_kustomize::transform(install.outline.objects.clone(), renderer);
         match build.errors.into_iter().next() {
             None => install.outline.objects = build.objects,
-            Some(error) => install.unseen.push(Unseen::new(
-                format!("a post-renderer of {id}"),
-                error.message,
-                &error.origin,
-            )),
+            Some(error) => {
+                install.unseen.push(Unseen::failed(Part::PostRenderer.of(id.clone()), error))
+            }
         }
     }
     install

@@ -2,7 +2,7 @@
 
 use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Dialect, Error, Node, Object, Value, parse_embedded};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::charts::Values;
 use groundup_repo::config_data;
 
@@ -56,8 +56,11 @@ fn try_add(values: &mut Values, loaded: &Loaded, reference: &ConfigRef) -> Resul
             Ok(())
         }
         (None, None) => {
-            let why = "they are encrypted, or not in the repository";
-            values.unseen = Some(Unseen::new(format!("the values in {id}"), why, &entry.origin));
+            values.unseen = Some(Unseen::new(
+                Part::ValuesIn(id.clone()),
+                Obstacle::ValuesHidden,
+                &entry.origin,
+            ));
             Ok(())
         }
     }

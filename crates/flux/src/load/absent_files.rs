@@ -8,15 +8,7 @@ use groundup_manifest::{Error, path};
 
 /// Adds the cause to a build's error, if the path that it misses is in `checkout` after all.
 pub(super) fn explain_absence(checkout: &Path, error: &mut Error) {
-    let Some(written) = error.message.split('`').nth(1) else { return };
-    let folder = match &error.message {
-        message if message.ends_with("` does not exist") => {
-            path::parent(error.origin.file().unwrap_or_default())
-        }
-        message if message.contains(" not found: `") => "",
-        _ => return,
-    };
-    let Some(absent) = path::join(folder, written) else { return };
+    let Some(absent) = error.missing.as_deref().map(String::from) else { return };
     let mut on_the_way = path::folders(&absent).chain([absent.as_str()]);
     if let Some(link) = on_the_way.find(|prefix| checkout.join(prefix).is_symlink()) {
         error.message += &format!(" ({link} is a symbolic link, which Flux leaves out)");

@@ -51,7 +51,9 @@ pub(super) fn generate(
         let from = fill(&operation.from, captures);
         let (source, pattern) = match resolve_alias(&generator, &spec, &from, files_of)? {
             Ok(found) => found,
-            Err(cause) => return Some(Err(Unavailable { what: id.to_string(), ..cause })),
+            Err(cause) => {
+                return Some(Err(Unavailable { what: id.clone().into(), ..cause }));
+            }
         };
         let to = fill(&operation.to, captures);
         if let Err(why) = copy(&source, pattern, &to, operation, &mut tree) {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use groundup_manifest::{ObjectId, Tree};
+use groundup_model::Obstacle;
+use groundup_report::wording;
 
 use crate::spec::UnsupportedSource;
 
@@ -16,7 +18,8 @@ pub(crate) type SourceFiles = Result<Arc<Tree>, Unavailable>;
 /// A source whose files are not available.
 #[derive(Clone)]
 pub(crate) struct Unavailable {
-    pub what: String,
+    /// The source.
+    pub what: Box<ObjectId>,
     pub why: SourceError,
     /// Words that hint at what it holds.
     pub address: String,
@@ -37,8 +40,8 @@ pub(crate) enum SourceError {
     #[error(transparent)]
     Unsupported(#[from] UnsupportedSource),
     /// The cache's reason why it lacks the files.
-    #[error("{0}")]
-    NotFetched(String),
+    #[error("{}", wording::obstacle(.0))]
+    NotFetched(Box<Obstacle>),
     /// Why its ignore patterns do not compile.
     #[error("{0}")]
     IgnorePatterns(String),
@@ -52,9 +55,18 @@ pub(crate) enum SourceError {
     Unreadable(#[from] groundup_manifest::Error),
 }
 
+impl From<SourceError> for Obstacle {
+    fn from(error: SourceError) -> Self {
+        match error {
+            SourceError::NotFetched(why) => *why,
+            other => Self::Error(other.to_string()),
+        }
+    }
+}
+
 impl Unavailable {
     pub(super) fn new(source: &ObjectId, why: SourceError) -> Self {
-        Self { what: source.to_string(), why, address: String::new(), foreign: false }
+        Self { what: source.clone().into(), why, address: String::new(), foreign: false }
     }
 
     /// Refuses `source` if it has taken too many files from others.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use groundup_kustomize::{Build, Kustomize};
 use groundup_manifest::{Error, Object, Tree};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Contents, symbol};
 use groundup_repo::git_url::without_host;
 use rayon::prelude::*;
@@ -92,7 +92,7 @@ fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
         let namespace = unit.target_namespace();
         let contents = Contents::Manifests { namespace, may_hold_units: text.is_some(), text };
         unit.blind_spots.push(BlindSpot::new(
-            &format!("a part of {}", unit.object.id()),
+            Part::Remainder.of(unit.object.id()),
             "",
             &error.origin,
             contents,
@@ -100,18 +100,20 @@ fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
         unit.faults.push(error);
     }
     for unseen in build.unseen.drain(..) {
-        let remote = unseen.what.strip_prefix("remote base ");
-        if remote.is_some() && loader.loaded.installation.forbids_remote_bases() {
+        let remote = match &unseen.what {
+            Part::RemoteBase(url) => Some(url.as_str()),
+            _ => None,
+        };
+        if let Some(url) = remote
+            && loader.loaded.installation.forbids_remote_bases()
+        {
             let message =
-                format!("{} is refused: the controller runs with --no-remote-bases", unseen.what);
+                format!("remote base {url} is refused: the controller runs with --no-remote-bases");
             unit.faults.push(Error::new(&unseen.origin, message));
         }
         let foreign = remote.is_some_and(|url| is_third_party(&loader.cluster.root.source, url));
-        unit.record_unseen(
-            Unseen::new(&unseen.what, unseen.why, &unseen.origin),
-            &without_host(remote.unwrap_or_default()),
-            !foreign,
-        );
+        let address = without_host(remote.unwrap_or_default());
+        unit.record_unseen(unseen, &address, !foreign);
     }
 }
 
@@ -122,9 +124,9 @@ fn files_to_build(unit: &mut LoadedUnit, files: SourceFiles) -> Option<Arc<Tree>
     match files {
         Ok(tree) if !symbol::is_in(path.text()) => return Some(tree),
         Ok(_) => {
-            let what = format!("path {}, for {id}", path.text());
+            let what = Part::Path(path.text().into()).wanted_by(id);
             unit.record_unseen(
-                Unseen::new(what, "it holds an unknown value", &path.origin),
+                Unseen::new(what, Obstacle::HoldsUnknownValue, &path.origin),
                 "",
                 true,
             );
@@ -134,7 +136,7 @@ fn files_to_build(unit: &mut LoadedUnit, files: SourceFiles) -> Option<Arc<Tree>
                 address.extend([" ", &id.name, " ", path.text()]);
             }
             let unseen =
-                Unseen::new(format!("{what}, for {id}"), why.to_string(), &spec.source.origin);
+                Unseen::new(Part::Object(*what).wanted_by(id), why.into(), &spec.source.origin);
             unit.record_unseen(unseen, &address, !foreign);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
@@ -81,8 +81,8 @@ impl LoadedUnit {
     /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
     pub(crate) fn targets_another_cluster(&mut self) -> bool {
         let Some(config) = &self.spec.kube_config else { return false };
-        let what = format!("the objects of {}", self.object.id());
-        self.unseen.push(Unseen::new(what, "they go to another cluster", &config.origin));
+        let what = Part::Objects.of(self.object.id());
+        self.unseen.push(Unseen::new(what, Obstacle::SentElsewhere, &config.origin));
         self.blind_spots.clear();
         true
     }
@@ -96,7 +96,12 @@ impl LoadedUnit {
     pub(super) fn record_unseen(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
         let namespace = self.target_namespace();
         let contents = Contents::Manifests { namespace, text: None, may_hold_units };
-        self.blind_spots.push(BlindSpot::new(&unseen.what, address, &unseen.origin, contents));
+        self.blind_spots.push(BlindSpot::new(
+            unseen.what.clone(),
+            address,
+            &unseen.origin,
+            contents,
+        ));
         self.unseen.push(unseen);
     }
 }
@@ -127,9 +132,11 @@ impl Loaded {
         let tags = sources
             .filter(|source| is_flux(url_of(source)))
             .filter_map(|source| Source::parse(source).tag().parse().ok());
-        let bases =
-            self.units.iter().flat_map(|unit| &unit.unseen).filter(|unseen| is_flux(&unseen.what));
-        let refs = bases.filter_map(|base| Some(base.what.split_once("ref=")?.1));
+        let unseen = self.units.iter().flat_map(|unit| &unit.unseen);
+        let refs = unseen.filter_map(|unseen| match &unseen.what {
+            Part::RemoteBase(url) if is_flux(url) => Some(url.split_once("ref=")?.1),
+            _ => None,
+        });
         let parse = |text: &str| text.parse().ok();
         let found = instances.filter_map(parse).chain(tags).chain(refs.filter_map(parse)).next();
         self.installation.version = self.installation.version.or(found);

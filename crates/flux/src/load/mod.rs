@@ -18,6 +18,7 @@ mod variables;
 
 use groundup_manifest::Object;
 use groundup_repo::Repository;
+use groundup_report::wording;
 
 pub(crate) use self::files::SourceError;
 use self::kustomization::{
@@ -70,7 +71,7 @@ fn expand(loader: &mut Loader) {
             || substitute_anyway(loader)
             || build_anyway(loader))
     {}
-    if let Some(excess) = loader.census.excess() {
+    if let Some(excess) = loader.census.excess().as_ref().map(wording::obstacle) {
         loader.refuse(excess);
     }
 }

@@ -3,7 +3,7 @@
 use groundup_kustomize::{Build, add_common_metadata};
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::symbol;
 use rayon::prelude::*;
 
@@ -75,9 +75,8 @@ fn as_applied(unit: &mut LoadedUnit, mut objects: Vec<Object>) -> Vec<Object> {
     let is_unknown =
         |object: &mut Object| symbol::is_in(object.kind()) || symbol::is_in(object.api_version());
     for unknown in objects.extract_if(.., is_unknown) {
-        let what = format!("an object of {}", unit.object.id());
-        let why = "its kind is encrypted or an unknown value";
-        unit.record_unseen(Unseen::new(what, why, &unknown.origin), "", true);
+        let what = Part::OneObject.of(unit.object.id());
+        unit.record_unseen(Unseen::new(what, Obstacle::UnknownKind, &unknown.origin), "", true);
     }
     if unit.spec.kustomization().is_some_and(|spec| spec.decryption.is_null()) {
         unit.faults.extend(objects.iter().filter_map(undecrypted));

@@ -3,7 +3,7 @@
 use groundup_kustomize::add_common_metadata;
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object};
-use groundup_model::Unseen;
+use groundup_model::{Part, Unseen};
 use groundup_needs::selects;
 use groundup_template::{Failure, render_resource, render_resources_template};
 use rustc_hash::FxHashSet;
@@ -69,11 +69,7 @@ pub(super) fn render_resource_set(loader: &mut Loader, index: usize) {
         sets.push(objects);
     }
     if let Some(gap) = gaps.into_iter().next() {
-        unit.record_unseen(
-            Unseen::new(format!("some objects of {}", set.id()), gap.message, &gap.origin),
-            "",
-            true,
-        );
+        unit.record_unseen(Unseen::failed(Part::SomeObjects.of(set.id()), gap), "", true);
     }
     loader.finish(index, sets);
 }

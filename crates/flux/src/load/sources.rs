@@ -115,7 +115,10 @@ impl<'a> Sources<'a> {
     }
 
     fn fetch(&self, source: &Source) -> Result<Arc<Tree>, SourceError> {
-        self.repository.remotes.get(&source.wanted()?).map_err(SourceError::NotFetched)
+        self.repository
+            .remotes
+            .get(&source.wanted()?)
+            .map_err(|why| SourceError::NotFetched(why.into()))
     }
 
     /// The folder of this repository that `source` holds, if it holds one.

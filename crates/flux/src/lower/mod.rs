@@ -11,9 +11,9 @@ mod release;
 mod resource_set;
 mod source;
 
-use groundup_engine::stages::{Sequence, settle, unit_term};
-use groundup_model::{Graph, Link, Relation, Unit, UnitId, Unseen};
-use groundup_needs::{BlindSpot, symbol};
+use groundup_engine::stages::{Sequence, unit_term};
+use groundup_model::{Graph, Link, Obstacle, Part, Relation, Unit, UnitId, Unseen};
+use groundup_needs::{BlindSpot, settle, symbol};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use rayon::prelude::*;
@@ -82,8 +82,8 @@ pub(crate) fn graph(
 fn add_unit(lowering: &mut Lowering, unit: &LoadedUnit, parent: Option<UnitId>) -> UnitId {
     let (object, suspend) = (&unit.object, suspend_of(&unit.object));
     if symbol::is_in(suspend.text()) {
-        let what = format!("whether {} is suspended", object.id());
-        lowering.unseen.push(Unseen::new(what, "that is an unknown value", &suspend.origin));
+        let what = Part::Suspension(object.id());
+        lowering.unseen.push(Unseen::new(what, Obstacle::UnknownValue, &suspend.origin));
     }
     lowering.unseen.extend_from_slice(&unit.unseen);
     let suspended = is_suspended(object)

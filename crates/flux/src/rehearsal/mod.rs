@@ -13,6 +13,7 @@ use groundup_needs::symbol;
 use groundup_plan::rehearsal::{Form, Routine, Rule, Scenario, StandIn, Work};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
+use groundup_report::wording;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -68,7 +69,9 @@ pub(crate) fn scenario(
 
 fn routine(writer: &mut Writer, unit: &LoadedUnit) -> Routine {
     let (object, name) = (&unit.object, unit.object.id());
-    writer.stand_ins.extend(unit.unseen.iter().map(|unseen| StandIn::new("unseen", &unseen.what)));
+    writer.stand_ins.extend(
+        unit.unseen.iter().map(|unseen| StandIn::new("unseen", wording::part(&unseen.what))),
+    );
     let lineage =
         || std::iter::successors(Some(unit), |unit| Some(&writer.loaded.units[unit.parent?]));
     let suspended = lineage().any(|unit| is_suspended(&unit.object));

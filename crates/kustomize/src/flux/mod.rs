@@ -3,7 +3,8 @@
 mod scan;
 mod spec;
 
-use groundup_manifest::{Error, Node, Object, Origin, Tree, secret};
+use groundup_manifest::{Error, Node, Object, Origin, SmolStr, Tree, secret};
+use groundup_model::{Obstacle, Part};
 
 use crate::context::{Context, Effort, Host};
 use crate::resource::Resource;
@@ -41,7 +42,7 @@ pub(crate) fn build(kustomize: &Kustomize, owner: &Object) -> Build {
     let folder = confined(&secret::expose(spec["path"].text()));
     let mut set = Set::default();
     if !kustomize.tree.is_folder(&folder) {
-        set.skip_objects(absent("path", &spec["path"]));
+        set.skip_objects(absent("path", Part::Path, &spec["path"]));
         return set.into_build();
     }
     let effort = Effort::default();
@@ -90,14 +91,12 @@ fn confined(path: &str) -> String {
 }
 
 /// A folder that a Kustomization's spec names is not there, unless its name is a symbol.
-fn absent(what: &str, entry: &Node) -> Gap {
+fn absent(what: &str, part: fn(SmolStr) -> Part, entry: &Node) -> Gap {
     let path = entry.text();
     if path.contains("${") {
-        return Gap::unseen(
-            format!("{what} {path}"),
-            "it holds a variable of unknown value",
-            entry,
-        );
+        return Gap::unseen(part(path.into()), Obstacle::UnknownVariable, entry);
     }
-    Error::new(&entry.origin, format!("kustomization {what} not found: `{path}`")).into()
+    Error::new(&entry.origin, format!("kustomization {what} not found: `{path}`"))
+        .with_missing("", path)
+        .into()
 }

@@ -1,6 +1,7 @@
 //! The fields of a Flux spec, which are written into the top kustomization and not laid over it.
 
 use groundup_manifest::{Node, path, secret};
+use groundup_model::Part;
 
 use crate::context::{Context, is_remote};
 use crate::set::Set;
@@ -28,7 +29,7 @@ pub(super) fn write(spec: &Node, context: &Context, kustomization: &mut Node, se
         } else if exists {
             edit::append(kustomization, "components", [entry.exposed()]);
         } else if !spec["ignoreMissingComponents"].is_true() || written.contains("${") {
-            set.skip_edits(super::absent("component", entry));
+            set.skip_edits(super::absent("component", Part::Component, entry));
         }
     }
     write_edits(spec, kustomization, set);

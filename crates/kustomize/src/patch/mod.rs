@@ -8,6 +8,7 @@ mod strategic;
 use std::sync::Arc;
 
 use groundup_manifest::{Dialect, Error, File, Node, Object, Scalar, parse};
+use groundup_model::{Obstacle, Part};
 
 pub(crate) use self::cache::Cache;
 pub(crate) use self::strategic::in_style_of;
@@ -191,7 +192,7 @@ fn merge_by_name(patch: &Object, options: &Node, set: &mut Set) {
     let error = |problem| Error::new(patch.place(), format!("the patch for {id} {problem}"));
     match set.positions(|other| other == id)[..] {
         [] if id.name.starts_with("ENC[") => {
-            set.skip_edits(Gap::unseen("patch".to_owned(), "its target is encrypted", patch));
+            set.skip_edits(Gap::unseen(Part::Patch, Obstacle::EncryptedTarget, patch));
         }
         [] => set.not_found(error("matches no object")),
         [index] => {

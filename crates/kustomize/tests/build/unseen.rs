@@ -13,7 +13,11 @@ const SECRET: &str = "
 ";
 
 fn unseen(build: &Build) -> Vec<String> {
-    build.unseen.iter().map(|part| format!("{}: {}", part.origin, part.what)).collect()
+    build
+        .unseen
+        .iter()
+        .map(|part| format!("{}: {}", part.origin, groundup_report::wording::part(&part.what)))
+        .collect()
 }
 
 fn names(build: &Build) -> Vec<&str> {

@@ -2,14 +2,16 @@
 
 use groundup_manifest::SmolStr;
 
+use crate::part::Part;
+
 /// Why a link is unproven. No finding that rests on such a link is an error.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Doubt {
     // What was not read.
     /// This unread part may supply the fact.
-    UnreadSupplier(SmolStr),
+    UnreadSupplier(Box<Part>),
     /// This unread part may hold the CRD.
-    UnreadCrd(SmolStr),
+    UnreadCrd(Box<Part>),
     /// Some unread manifest may supply it.
     UnreadManifests,
     /// An unrendered chart may set waves.

@@ -3,6 +3,7 @@
 use groundup_manifest::secret::{Name, same};
 use groundup_manifest::{ObjectId, SmolStr};
 
+use crate::part::Part;
 use crate::{Api, ChartVersion, Fact, Milestone, Provision};
 
 /// The subject or the object of a link, or what a finding wants.
@@ -35,7 +36,7 @@ pub enum Term {
     /// A host, kind, key, file or product, as the input spells it.
     Name(Name),
     /// A part that was not read, as it is listed under unseen, and the unit or release that it is of.
-    Unread(SmolStr, Option<Box<ObjectId>>),
+    Unread(Box<Part>, Option<Box<ObjectId>>),
 }
 
 impl Term {

@@ -3,7 +3,7 @@
 use groundup_catalogue::shares_a_word;
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{Fact, Milestone, Term, UnitId};
+use groundup_model::{Fact, Milestone, Part, Term, UnitId};
 
 use super::facts::object_of;
 use crate::storage;
@@ -11,8 +11,8 @@ use crate::storage;
 /// A part of the repository whose objects are not all known.
 #[derive(Clone, Debug)]
 pub struct BlindSpot {
-    /// What it is, as a noun phrase.
-    pub what: String,
+    /// What it is.
+    pub what: Part,
     /// The name or address that hints at what it holds.
     pub name: String,
     /// The line that names it.
@@ -50,14 +50,8 @@ pub enum Contents {
 
 impl BlindSpot {
     /// A part of the baseline, until [`Self::installer`] is set.
-    pub fn new(what: &str, name: &str, origin: &Origin, contents: Contents) -> Self {
-        Self {
-            what: what.into(),
-            name: name.into(),
-            origin: origin.clone(),
-            installer: None,
-            contents,
-        }
+    pub fn new(what: Part, name: &str, origin: &Origin, contents: Contents) -> Self {
+        Self { what, name: name.into(), origin: origin.clone(), installer: None, contents }
     }
 
     pub(super) fn unit(&self) -> Option<UnitId> {
@@ -71,7 +65,7 @@ impl BlindSpot {
             (_, Some((_, Fact::Stage(unit, _)))) => Some(unit),
             _ => None,
         };
-        Term::Unread(self.what.as_str().into(), holder.cloned().map(Box::new))
+        Term::Unread(self.what.clone().into(), holder.cloned().map(Box::new))
     }
 
     pub(super) fn begins_with(&self, fact: &Fact) -> bool {

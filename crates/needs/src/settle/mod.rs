@@ -7,7 +7,9 @@ mod guess;
 mod loose;
 
 use groundup_manifest::path;
-use groundup_model::{Absent, Basis, Doubt, Fact, Graph, Need, Step, Undecided, UnitId};
+use groundup_model::{
+    Absent, Basis, Doubt, Fact, Graph, Need, Obstacle, Part, Step, UnitId, Unseen,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -22,7 +24,7 @@ pub fn settle(
     graph: &mut Graph,
     inventory: &Inventory,
     mut blind_spots: Vec<BlindSpot>,
-) -> Vec<Undecided> {
+) -> Vec<Unseen> {
     let mut undecided = packages(graph, inventory, &mut blind_spots);
     storage::forget_unawaited_bindings(graph);
     graph.steps.par_iter_mut().for_each(drop_repeated_needs);
@@ -60,10 +62,10 @@ fn drop_repeated_needs(step: &mut Step) {
     step.needs.retain(|_| is_first.next() == Some(true));
 }
 
-fn leave_undecided(need: &mut Need) -> Option<Undecided> {
+fn leave_undecided(need: &mut Need) -> Option<Unseen> {
     let mattered = std::mem::replace(&mut need.absent, Absent::Assumed) >= Absent::Prerequisite;
     let link = need.link.as_ref().filter(|_| mattered)?;
-    Some(Undecided::Name(need.fact.clone(), link.origin.clone()))
+    Some(Unseen::new(Part::Fact(need.fact.clone()), Obstacle::UnknownName, &link.origin))
 }
 
 /// Marks a need of `unit` as uncertain, because `spot` may meet it.
@@ -73,24 +75,20 @@ fn doubt(need: &mut Need, spot: &BlindSpot, unit: Option<UnitId>) {
     {
         need.absent = Absent::Assumed;
     } else if let Some(link) = &mut need.link {
-        link.doubt = Some(Doubt::UnreadSupplier(spot.what.as_str().into()));
+        link.doubt = Some(Doubt::UnreadSupplier(spot.what.clone().into()));
     }
 }
 
 /// Adds the packages that operators install to the blind spots, and returns them as undecided.
-fn packages(
-    graph: &Graph,
-    inventory: &Inventory,
-    blind_spots: &mut Vec<BlindSpot>,
-) -> Vec<Undecided> {
+fn packages(graph: &Graph, inventory: &Inventory, blind_spots: &mut Vec<BlindSpot>) -> Vec<Unseen> {
     let mut undecided = Vec::new();
     for (id, package) in &inventory.packages {
-        let (what, ready) = (format!("package {}", package.text()), Fact::Ready(id.clone()));
+        let (what, ready) = (Part::Package(package.text().into()), Fact::Ready(id.clone()));
         let installer =
             graph.steps.iter().find(|step| step.yields.iter().any(|yielded| yielded.fact == ready));
-        undecided.push(Undecided::Package(package.text().into(), package.origin.clone()));
+        undecided.push(Unseen::new(what.clone(), Obstacle::InstalledByOperator, &package.origin));
         let spot = BlindSpot::new(
-            &what,
+            what,
             path::file_name(package.text()),
             &package.origin,
             Contents::Package,

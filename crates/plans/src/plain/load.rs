@@ -4,10 +4,11 @@ use std::collections::hash_map::Entry;
 
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::{Inventory, defaulted, symbol};
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Census, Failure, Repository};
+use groundup_report::wording;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +30,7 @@ pub(super) struct Manifests {
 
 /// What a folder holds.
 #[derive(PartialEq)]
-enum Part<'t> {
+enum Piece<'t> {
     File(&'t str),
     Kustomization(&'t str),
     Chart(&'t str),
@@ -100,11 +101,11 @@ impl Manifests {
         inventory(&self.objects)
     }
 
-    fn add(&mut self, repository: &Repository, tree: &Tree, parts: Vec<Part>) {
+    fn add(&mut self, repository: &Repository, tree: &Tree, parts: Vec<Piece>) {
         let remotes = |entry: &str| repository.remotes.base(entry);
         let kustomize = Kustomize::new(tree, &remotes);
-        let parsed = |part: &Part| match part {
-            Part::File(name) => tree.file(name).map(|file| documents(file)),
+        let parsed = |part: &Piece| match part {
+            Piece::File(name) => tree.file(name).map(|file| documents(file)),
             _ => None,
         };
         let parsed: Vec<_> = parts.par_iter().map(parsed).collect();
@@ -112,25 +113,25 @@ impl Manifests {
         for (part, documents) in parts.into_iter().zip(parsed) {
             let before = self.objects.len();
             match (part, documents) {
-                (Part::Kustomization(folder), _) => {
+                (Piece::Kustomization(folder), _) => {
                     let build = kustomize.build(folder);
                     build.objects.into_iter().for_each(|object| self.add_object(object));
                     self.errors.extend(build.errors);
-                    let unseen = build.unseen.into_iter();
-                    self.gaps
-                        .extend(unseen.map(|part| Unseen::new(part.what, part.why, &part.origin)));
+                    self.gaps.extend(build.unseen);
                 }
-                (Part::Chart(folder), _) => {
+                (Piece::Chart(folder), _) => {
                     let files = tree.below(folder).map(|(_, file)| file.origin()).take(1);
-                    let why = "it is a Helm chart, and is not applied";
+                    let part = || Part::File(path::file_name(folder).into());
                     self.left_out
-                        .extend(files.map(|at| Unseen::new(path::file_name(folder), why, at)));
+                        .extend(files.map(|at| Unseen::new(part(), Obstacle::UnappliedChart, at)));
                 }
-                (Part::File(name), Some(Ok(documents))) => self.add_documents(name, documents),
-                (Part::File(_), documents) => self.errors.extend(documents.and_then(Result::err)),
+                (Piece::File(name), Some(Ok(documents))) => self.add_documents(name, documents),
+                (Piece::File(_), documents) => self.errors.extend(documents.and_then(Result::err)),
             }
             census.add_objects(self.objects.len() - before);
-            if let Some((excess, last)) = census.excess().zip(self.objects.last()) {
+            if let Some((excess, last)) =
+                census.excess().as_ref().map(wording::obstacle).zip(self.objects.last())
+            {
                 self.errors.push(Error::new(last.place(), excess));
                 return self.objects.clear();
             }
@@ -143,8 +144,8 @@ impl Manifests {
         };
         let (meant, others): (Vec<Node>, Vec<Node>) = documents.into_iter().partition(is_meant);
         if let Some(other) = others.first().filter(|_| path::is_yaml(name)) {
-            let why = "it is no Kubernetes object, and is not applied";
-            self.left_out.push(Unseen::new(path::file_name(name), why, &other.origin));
+            let part = Part::File(path::file_name(name).into());
+            self.left_out.push(Unseen::new(part, Obstacle::NotAnObject, &other.origin));
         }
         for object in crate::documents::objects(&meant) {
             match object {
@@ -156,7 +157,7 @@ impl Manifests {
 
     fn add_object(&mut self, object: Object) {
         if symbol::is_encrypted(object.kind()) || symbol::is_encrypted(object.name()) {
-            self.gaps.push(Unseen::new("an object", "its name is encrypted", &object.origin));
+            self.gaps.push(Unseen::new(Part::OneObject, Obstacle::EncryptedName, &object.origin));
             return;
         }
         match groundup_repo::with_api_version(object) {
@@ -209,15 +210,15 @@ fn mount_with_bases(disk: &mut Disk, mut entry: String) -> Result<String, Failur
 
 /// A kustomization or a chart stands for all that its folder holds. Hidden files are left out, and
 /// so are those that `groundup.toml` names as its `own`.
-fn parts<'t>(tree: &'t Tree, entry: &'t str, own: &[String]) -> Vec<Part<'t>> {
+fn parts<'t>(tree: &'t Tree, entry: &'t str, own: &[String]) -> Vec<Piece<'t>> {
     if tree.file(entry).is_some() {
-        return vec![Part::File(entry)];
+        return vec![Piece::File(entry)];
     }
     let whole = |folder: &'t str| match kustomization_file(tree, folder) {
-        Some(_) => Some(Part::Kustomization(folder)),
+        Some(_) => Some(Piece::Kustomization(folder)),
         None => path::join(folder, "Chart.yaml")
             .and_then(|chart| tree.file(&chart))
-            .map(|_| Part::Chart(folder)),
+            .map(|_| Piece::Chart(folder)),
     };
     let part = |(name, _): (&'t str, _)| {
         let is_hidden = path::below(entry, name)?.split('/').any(|part| part.starts_with('.'));
@@ -228,9 +229,9 @@ fn parts<'t>(tree: &'t Tree, entry: &'t str, own: &[String]) -> Vec<Part<'t>> {
             .into_iter()
             .chain(path::folders(name).filter(|folder| folder.len() > entry.len()));
         let is_a_manifest = path::is_yaml(name) || name.ends_with(".json");
-        folders.find_map(whole).or(is_a_manifest.then_some(Part::File(name)))
+        folders.find_map(whole).or(is_a_manifest.then_some(Piece::File(name)))
     };
-    let mut parts: Vec<Part> = tree.below(entry).filter_map(part).collect();
+    let mut parts: Vec<Piece> = tree.below(entry).filter_map(part).collect();
     parts.dedup();
     parts
 }

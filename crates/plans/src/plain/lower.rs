@@ -1,11 +1,10 @@
 //! From objects to steps: each is written, and then the cluster acts on it.
 
-use groundup_engine::stages::settle;
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{
-    Doubt, Fact, Graph, Need, Relation, Step, Supply, Unit, UnitId, Unmet, Unseen,
+    Doubt, Fact, Graph, Need, Part, Relation, Step, Supply, Unit, UnitId, Unmet, Unseen,
 };
-use groundup_needs::{BlindSpot, Contents, Inventory, Judge, Owner};
+use groundup_needs::{BlindSpot, Contents, Inventory, Judge, Owner, settle};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 
@@ -47,12 +46,12 @@ pub(super) fn graph(
         }
         graph.steps.extend(aftermath);
     }
-    let unread = manifests.gaps.iter().map(|gap| (gap.what.as_str(), &gap.origin));
+    let unread = manifests.gaps.iter().map(|gap| (&gap.what, &gap.origin));
     let unread =
-        unread.chain(manifests.errors.iter().map(|error| ("a file with an error", &error.origin)));
+        unread.chain(manifests.errors.iter().map(|error| (&Part::BrokenFile, &error.origin)));
     let blind_spots = unread.map(|(what, origin)| {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
-        BlindSpot::new(what, what, origin, contents)
+        BlindSpot::new(what.clone(), what.name().unwrap_or_default(), origin, contents)
     });
     let blind_spots = blind_spots.chain(baseline.blind_spots.iter().cloned()).collect();
     let undecided = settle(&mut graph, inventory, blind_spots);

@@ -1,9 +1,8 @@
 //! The steps of a sequence, each with its workspace and its instruction.
 
-use groundup_engine::stages::settle;
 use groundup_manifest::SmolStr;
 use groundup_model::{Graph, Step, UnitId, Unseen};
-use groundup_needs::Inventory;
+use groundup_needs::{Inventory, settle};
 use groundup_plan::Target;
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;

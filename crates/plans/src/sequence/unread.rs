@@ -1,8 +1,7 @@
 //! What a file that could not be read, or a script that declares nothing, may supply.
 
-use groundup_model::{Absent, Fact, Step, Unseen};
+use groundup_model::{Absent, Fact, Obstacle, Part, Step, Unseen};
 use groundup_plan::{Action, Until};
-use groundup_report::wording;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lowered::Lowered;
@@ -55,16 +54,11 @@ pub(super) fn credit_the_unread(lowered: &mut Lowered, earlier: &Sequence) {
             }
         }
     }
-    if let Some(first) = credited.first().map(wording::fact) {
-        let more = if credited.len() > 1 {
-            format!(" and {} more", credited.len() - 1)
-        } else {
-            String::new()
-        };
-        let what = format!("whether the plan supplies {first}{more} in time");
+    if let Some(first) = credited.first() {
+        let what = Part::TimelySupply(first.clone(), credited.len());
         let why = match &unread.action {
-            Action::Run(script) => format!("{} has no `# provides:` line", script.name),
-            _ => "a file before that could not be read".into(),
+            Action::Run(script) => Obstacle::NoProvidesLine(script.name.as_str().into()),
+            _ => Obstacle::UnreadEarlierFile,
         };
         lowered.unseen.push(Unseen::new(what, why, &unread.origin));
     }

@@ -177,7 +177,7 @@ impl<'a> Renderer<'a> {
             needs.extend(self.note(stage, path, filled, at));
             let documents = documents.map_err(|error| vec![error])?;
             census.add_objects(documents.len());
-            if let Some(excess) = census.excess() {
+            if let Some(excess) = census.excess().as_ref().map(wording::obstacle) {
                 return Err(vec![Error::new(at, excess)]);
             }
             objects.extend(PlanFolder::objects(&documents)?);

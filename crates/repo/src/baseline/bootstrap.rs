@@ -3,7 +3,7 @@
 
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Object, path};
-use groundup_model::Unseen;
+use groundup_model::{Part, Unseen};
 use groundup_needs::defaulted;
 use rustc_hash::FxHashSet;
 
@@ -57,12 +57,9 @@ impl Reader<'_> {
         if kustomization_file(tree, listed).is_some() {
             let build = Kustomize::new(tree, &|entry| repository.remotes.base(entry)).build(listed);
             objects = build.objects;
-            build
-                .unseen
-                .into_iter()
-                .for_each(|unseen| self.miss(Unseen::new(unseen.what, unseen.why, &unseen.origin)));
+            build.unseen.into_iter().for_each(|unseen| self.miss(unseen));
             if let Some(error) = build.errors.first() {
-                self.miss(Unseen::new(format!("part of {listed}"), &error.message, &error.origin));
+                self.miss(Unseen::failed(Part::PartOfFolder(listed.into()), error.clone()));
             }
         } else {
             let below =
@@ -70,7 +67,7 @@ impl Reader<'_> {
             for file in tree.file(listed).into_iter().chain(below) {
                 match masked::documents(file) {
                     Ok(documents) => objects.extend(documents.into_iter().map(Object)),
-                    Err(error) => self.miss(Unseen::new(listed, error.message, &error.origin)),
+                    Err(error) => self.miss(Unseen::failed(Part::File(listed.into()), error)),
                 }
             }
         }

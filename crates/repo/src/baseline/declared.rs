@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use groundup_manifest::{Error, Object, ObjectId, Origin};
+use groundup_model::Obstacle;
 use groundup_needs::{default_class, provided};
 
 use super::{Reader, Release};
@@ -48,7 +49,8 @@ impl Reader<'_> {
         let chart = Chart::new(name, name, "", &config::origin());
         let request =
             Request { chart: &chart, name, namespace: name, values: &Values::none(&chart.origin) };
-        let install = Install::from_catalogue(&self.repository.catalogue, request, "");
+        let install =
+            Install::from_catalogue(&self.repository.catalogue, request, Obstacle::Skipped);
         if install.knowledge != Knowledge::Listed {
             return Err(config::error(format!("the catalogue has no chart named `{name}`")));
         }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use groundup_manifest::{Dialect, File, Node, Object, ObjectId, parse, path};
-use groundup_model::{Supply, Unseen};
+use groundup_model::{Obstacle, Part, Supply, Unseen};
 use groundup_needs::symbol;
 use groundup_template::render_text;
 use rayon::prelude::*;
@@ -35,11 +35,7 @@ impl Reader<'_> {
         let documents = match masked::documents(file) {
             Ok(documents) => documents,
             Err(error) => {
-                return self.miss(Unseen::new(
-                    format!("helmfile {name}"),
-                    error.message,
-                    &error.origin,
-                ));
+                return self.miss(Unseen::failed(Part::Helmfile(name.into()), error));
             }
         };
         let says =
@@ -88,7 +84,7 @@ impl Reader<'_> {
         let values = own.or_else(borrowed).unwrap_or_else(|| Values::none(&release.origin));
         let request =
             Request { chart: &chart, name: &id.name, namespace: &id.namespace, values: &values };
-        Install::from_catalogue(&self.repository.catalogue, request, "a helmfile installs it")
+        Install::from_catalogue(&self.repository.catalogue, request, Obstacle::InstalledByHelmfile)
     }
 
     /// The listed values, if all of them can be worked out.
@@ -154,8 +150,8 @@ impl Reader<'_> {
             match candidates.find(|place| tree.file(place).is_some() || tree.is_folder(place)) {
                 Some(found) => self.add_path(&found, namespace, helmfile),
                 None => self.miss(Unseen::new(
-                    format!("{target}, in a hook of {id}"),
-                    "it is not a path in the repository",
+                    Part::HookTarget(target.into(), id.clone()),
+                    Obstacle::NotInRepository,
                     &hook.origin,
                 )),
             }

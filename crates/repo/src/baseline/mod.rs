@@ -9,7 +9,7 @@ mod scripts;
 mod site;
 
 use groundup_manifest::{Error, Object, ObjectId};
-use groundup_model::{Fact, Provenance, Supply, Term, Unseen};
+use groundup_model::{Fact, Part, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
 
 pub use self::site::{Namesake, Site};
@@ -155,9 +155,13 @@ impl Reader<'_> {
     /// Records manifests of the bootstrap that were not read.
     fn miss(&mut self, unseen: Unseen) {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: false };
+        let name = match &unseen.what {
+            Part::HookTarget(target, release) => format!("{target} {release}"),
+            other => other.name().unwrap_or_default().into(),
+        };
         self.baseline.blind_spots.push(BlindSpot::new(
-            &unseen.what,
-            &unseen.what,
+            unseen.what.clone(),
+            &name,
             &unseen.origin,
             contents,
         ));

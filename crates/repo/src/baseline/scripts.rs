@@ -3,7 +3,7 @@
 
 use groundup_kustomize::Remote;
 use groundup_manifest::{File, Object, Origin, path};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 
 use super::Reader;
 
@@ -73,7 +73,7 @@ impl Reader<'_> {
                 self.add_manifests(source, documents.into_iter().map(Object).collect())
             }
             None => {
-                self.miss(Unseen::new(url, "the bootstrap applies it; --fetch gets it", origin))
+                self.miss(Unseen::new(Part::File(url.into()), Obstacle::AppliedByBootstrap, origin))
             }
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use groundup_manifest::{Origin, Tree, path};
-use groundup_model::ChartVersion;
+use groundup_model::{ChartVersion, Obstacle};
 
 use crate::Lookup;
 
@@ -49,7 +49,7 @@ pub struct Files {
 
 impl Files {
     /// The chart in `folder` of `tree`.
-    pub fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, String> {
+    pub fn within(tree: &Arc<Tree>, folder: &str) -> Result<Self, Obstacle> {
         let files = tree
             .below(folder)
             .filter_map(|(file, content)| Some((path::below(folder, file)?, content.clone())));
@@ -58,9 +58,9 @@ impl Files {
     }
 
     /// The chart that is all of `tree`.
-    pub fn whole(tree: Lookup) -> Result<Self, String> {
+    pub fn whole(tree: Lookup) -> Result<Self, Obstacle> {
         let tree = tree?;
-        tree.file("Chart.yaml").ok_or("there is no Chart.yaml at its path")?;
+        tree.file("Chart.yaml").ok_or(Obstacle::NoChartFile)?;
         Ok(Self { tree, surroundings: None, stand_in: false })
     }
 }

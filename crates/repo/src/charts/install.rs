@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
-use groundup_model::{Api, Doubt, Unseen};
+use groundup_model::{Api, Doubt, Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
 
 use super::{Chart, Values};
@@ -112,13 +112,13 @@ impl Install {
         let outlined = self.least_known() == Knowledge::Listed && outline.doubt.is_none();
         let contents =
             Contents::Chart { release: id.clone(), namespace: namespace.clone(), outlined };
-        let what = format!("chart {} of {id}", chart.name);
+        let what = Part::chart(&chart.name).of(id.clone());
         (!self.is_wholly_rendered())
-            .then(|| BlindSpot::new(&what, &chart.name, &chart.origin, contents))
+            .then(|| BlindSpot::new(what, &chart.name, &chart.origin, contents))
     }
 
     /// The release as the catalogue knows it. `why` says why the chart is not rendered.
-    pub fn from_catalogue(catalogue: &Catalogue, request: Request, why: &str) -> Self {
+    pub fn from_catalogue(catalogue: &Catalogue, request: Request, why: Obstacle) -> Self {
         let Request { chart, name, namespace, values } = request;
         let Chart { address, version, origin, .. } = chart;
         let release = ChartRelease {
@@ -134,8 +134,8 @@ impl Install {
         let (mut outline, knowledge) = match catalogue.outline(&release) {
             Some(listed) => (listed, Knowledge::Listed),
             None => {
-                let why = format!("not in the catalogue, and {why}");
-                unseen.push(Unseen::new(chart.to_string(), why, origin));
+                let why = Obstacle::NotInCatalogue(Box::new(why));
+                unseen.push(Unseen::new(Part::Chart(chart.into()), why, origin));
                 (catalogue.guess(&release), Knowledge::Guessed)
             }
         };

@@ -3,7 +3,7 @@
 use groundup_fetch::Wanted;
 use groundup_helm::{Dependency, Failure, Release, Rendered, default_values, metadata};
 use groundup_manifest::{Node, Object, Tree, path};
-use groundup_model::{Api, Unseen};
+use groundup_model::{Api, Obstacle, Part, Unseen};
 use groundup_needs::defaulted;
 
 use super::{Chart, Files, Install, Knowledge, Package, Request, Values};
@@ -26,7 +26,7 @@ pub fn render(
     }
     let request = Request { chart: &chart, ..request };
     let mut install =
-        Install::from_catalogue(&repository.catalogue, request, "it was not rendered");
+        Install::from_catalogue(&repository.catalogue, request, Obstacle::NotRendered);
     let release = Release { chart: &tree, name, namespace, values: &values.tree, available };
     match repository.helm().render_own_templates(&release) {
         Ok(rendered) => install = with_render(install, rendered, values),
@@ -35,9 +35,8 @@ pub fn render(
         }
         Err(failure) => {
             let listed = install.knowledge == Knowledge::Listed;
-            let fallback = if listed { "the catalogue stands in" } else { "not in the catalogue" };
-            let why = format!("not rendered: {failure}; {fallback}");
-            install.unseen = vec![Unseen::new(chart.to_string(), why, &chart.origin)];
+            let why = Obstacle::RenderFailed { message: failure.to_string(), listed };
+            install.unseen = vec![Unseen::new(Part::Chart((&chart).into()), why, &chart.origin)];
         }
     }
 
@@ -147,5 +146,5 @@ fn subchart(
     }
     let chart = Chart::new(name, address, version, &parent.chart.origin);
     let request = Request { chart: &chart, values: &own, ..parent };
-    Install::from_catalogue(&repository.catalogue, request, "not in the cache; --fetch gets it")
+    Install::from_catalogue(&repository.catalogue, request, Obstacle::NotCached)
 }

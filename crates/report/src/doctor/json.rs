@@ -6,6 +6,7 @@ use groundup_model::{Diagnosis, Prospect, RootCause};
 use serde::Serialize;
 
 use crate::json::{self, Link, Place, SCHEMA, Unit, Unseen, pretty, unit_id};
+use crate::wording;
 
 /// The diagnosis as one JSON document.
 pub fn json(diagnosis: &Diagnosis) -> String {
@@ -31,8 +32,8 @@ fn report(diagnosis: &Diagnosis) -> Report<'_> {
         })
     });
     let unseen = diagnosis.unseen.iter().map(|unseen| Unseen {
-        what: &unseen.what,
-        why: &unseen.why,
+        what: diagnosis.scrubber.scrub(&wording::part(&unseen.what)),
+        why: wording::obstacle(&unseen.why),
         cluster,
         place: None,
     });

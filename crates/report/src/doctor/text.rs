@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anstyle::{AnsiColor, Style};
 use groundup_manifest::ObjectId;
 use groundup_manifest::secret::Scrubber;
-use groundup_model::{ChainLink, Diagnosis, Link, Prospect, RootCause, UnitStatus};
+use groundup_model::{ChainLink, Diagnosis, Link, Prospect, RootCause, UnitStatus, Unseen};
 
 use crate::text::block::chain_worded_by;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, some_of};
@@ -137,11 +137,14 @@ fn lists(page: &mut Page, diagnosis: &Diagnosis) {
     if !diagnosis.unseen.is_empty() {
         page.line(&[(BOLD, "unseen, and so not checked:")]);
     }
-    let mut unseen: Vec<_> = diagnosis.unseen.iter().collect();
-    unseen.sort_by_key(|unseen| (&unseen.why, &unseen.what));
-    for alike in unseen.chunk_by(|a, b| a.why == b.why) {
-        let things: Vec<String> = alike.iter().map(|unseen| unseen.what.clone()).collect();
-        page.paragraph(&[(DIM, &format!("  {}:", alike[0].why))], &things);
+    let worded = |unseen: &Unseen| {
+        (wording::obstacle(&unseen.why), diagnosis.scrubber.scrub(&wording::part(&unseen.what)))
+    };
+    let mut unseen: Vec<_> = diagnosis.unseen.iter().map(worded).collect();
+    unseen.sort();
+    for alike in unseen.chunk_by(|(a, _), (b, _)| a == b) {
+        let things: Vec<String> = alike.iter().map(|(_, what)| what.clone()).collect();
+        page.paragraph(&[(DIM, &format!("  {}:", alike[0].0))], &things);
     }
 }
 

@@ -6,9 +6,8 @@ use groundup_model::{Class, Outcome, Severity};
 use groundup_plan::{Action, Plan, Task};
 
 use super::{Numbered, kept};
-use crate::Detail;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
-use crate::wording;
+use crate::{Detail, wording};
 
 /// Places line up in a column, unless a task's words are longer than this.
 const MAX_WIDTH: usize = 80;
@@ -101,7 +100,13 @@ fn remarks(page: &mut Page, plan: &Plan, outcome: &Outcome) {
         ("runs these scripts, with your rights:", scripts),
         (
             "not read:",
-            outcome.unseen.iter().map(|it| format!("{} ({})", it.what, it.why)).collect(),
+            outcome
+                .unseen
+                .iter()
+                .map(|unseen| {
+                    format!("{} ({})", wording::part(&unseen.what), wording::obstacle(&unseen.why))
+                })
+                .collect(),
         ),
         ("the cluster must have:", absent.iter().map(|finding| wording::wanted(finding)).collect()),
     ];

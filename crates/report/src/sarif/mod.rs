@@ -8,8 +8,7 @@ use groundup_model::{ChainLink, Class, Finding, NeedKind, Outcome};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::remarks::{anchor, remarks};
-use crate::wording;
-use crate::{Locate, printable};
+use crate::{Locate, printable, wording};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -36,7 +35,7 @@ pub fn sarif(outcomes: &[Outcome], compared: bool, locate: Locate) -> String {
         }
         unseen.extend(outcome.unseen.iter().map(|it| wire::Notification {
             level: "note",
-            message: message([format!("unseen in {}: {}: {}", outcome.cluster, it.what, it.why)]),
+            message: message([format!("unseen in {}: {}", outcome.cluster, wording::unseen(it))]),
         }));
     }
     let rules = rules.into_iter().map(|(class, need)| rule(class, need)).collect();

@@ -58,7 +58,8 @@ pub(super) fn unseen(page: &mut Page, unseen: &[Unseen]) {
     }
     page.each(unseen, MAX_LINES, |page, it| {
         let place = it.origin.file().map(|_| format!("  {}", it.origin)).unwrap_or_default();
-        page.line(&[(PLAIN, &format!("  {}: ", it.what)), (DIM, &it.why), (PLACE, &place)]);
+        let (what, why) = (wording::part(&it.what), wording::obstacle(&it.why));
+        page.line(&[(PLAIN, &format!("  {what}: ")), (DIM, &why), (PLACE, &place)]);
     });
 }
 

@@ -1,14 +1,14 @@
 //! Why something is not proven.
 
-use groundup_model::{Doubt, Undecided, Unseen};
+use groundup_model::Doubt;
 
-use super::fact;
+use super::facts::part;
 
 /// Completes "not proven: ...".
 pub fn doubt(doubt: &Doubt) -> String {
     match doubt {
-        Doubt::UnreadSupplier(what) => format!("{what}, which was not read, may supply it"),
-        Doubt::UnreadCrd(what) => format!("{what}, which was not read, may hold the CRD"),
+        Doubt::UnreadSupplier(what) => format!("{}, which was not read, may supply it", part(what)),
+        Doubt::UnreadCrd(what) => format!("{}, which was not read, may hold the CRD", part(what)),
         Doubt::UnreadManifests => "something that was not read may supply it".into(),
         Doubt::UnrenderedWaves => "the chart's values set waves, and it was not rendered".into(),
         Doubt::Plugin => "its plugin is not run".into(),
@@ -63,18 +63,6 @@ pub fn doubt(doubt: &Doubt) -> String {
         }
         Doubt::HealthyHalfApplied => {
             "from Argo CD 3.4 on, a half-applied Application can be healthy".into()
-        }
-    }
-}
-
-/// The entry under "unseen".
-pub fn undecided(undecided: &Undecided) -> Unseen {
-    match undecided {
-        Undecided::Name(wanted, origin) => {
-            Unseen::new(fact(wanted), "a name holds an unknown value", origin)
-        }
-        Undecided::Package(address, origin) => {
-            Unseen::new(format!("package {address}"), "an operator installs it", origin)
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Facts and terms, as noun phrases.
+//! Facts, terms and unread parts, as noun phrases.
 
 use groundup_manifest::{Error, ObjectId};
-use groundup_model::{ChartVersion, Fact, Milestone, Progress, Provision, Term};
+use groundup_model::{ChartVersion, Fact, Milestone, Part, Progress, Provision, Term};
 
 use super::faults::defect;
 
@@ -34,7 +34,7 @@ pub fn term(what: &Term) -> String {
         Term::Chart(chart) => chart_version(chart),
         Term::ReleaseRecord(release) => format!("the record of {}", short(release)),
         Term::Name(name) => name.to_string(),
-        Term::Unread(what, _) => what.to_string(),
+        Term::Unread(unread, _) => part(unread),
     }
 }
 
@@ -95,4 +95,71 @@ fn provision(provision: &Provision) -> String {
 
 fn chart_version(ChartVersion { name, version }: &ChartVersion) -> String {
     format!("chart {name} {version}").trim_end().into()
+}
+
+/// The subject of "... was not read".
+pub fn part(unread: &Part) -> String {
+    match unread {
+        Part::File(name) => name.to_string(),
+        Part::PartOfFolder(folder) => format!("part of {folder}"),
+        Part::Path(path) => format!("path {path}"),
+        Part::Repository(address) => format!("repository {address}"),
+        Part::Checkout(path) => format!("the repository at {}", path.display()),
+        Part::Package(address) => format!("package {address}"),
+        Part::Helmfile(name) => format!("helmfile {name}"),
+        Part::HookTarget(target, release) => format!("{target}, in a hook of {release}"),
+        Part::BrokenFile => "a file with an error".into(),
+        Part::RemoteBase(url) => format!("remote base {url}"),
+        Part::Component(path) => format!("component {path}"),
+        Part::Schema(path) => format!("schema {path}"),
+        Part::EnvFile(path) => format!("env file {path}"),
+        Part::Patch => "patch".into(),
+        Part::Plugin(kind) => format!("plugin {kind}"),
+        Part::PluginOutput(path) => format!("what a plugin makes of {path}"),
+        Part::Chart(chart) => format!("chart {} {}", chart.name, chart.version).trim_end().into(),
+        Part::ValuesFile(name) => format!("the values in {name}"),
+        Part::ValuesIn(id) => format!("the values in {id}"),
+        Part::PostRenderer => "a post-renderer".into(),
+        Part::Of(inner, unit) => format!("{} of {unit}", part(inner)),
+        Part::For(inner, unit) => format!("{}, for {unit}", part(inner)),
+        Part::Object(id) => id.to_string(),
+        Part::Duplicate(id) => format!("a second {id}"),
+        Part::Suspension(id) => format!("whether {id} is suspended"),
+        Part::Source => "the source".into(),
+        Part::Manifests => "the manifests".into(),
+        Part::HydratedManifests => "the hydrated manifests".into(),
+        Part::Objects => "the objects".into(),
+        Part::SomeObjects => "some objects".into(),
+        Part::OneObject => "an object".into(),
+        Part::Remainder => "a part".into(),
+        Part::Order => "the order".into(),
+        Part::Clusters => "the clusters".into(),
+        Part::SomeUnits(kind) => format!("some {kind}s"),
+        Part::Units(kind, count) => units(kind, *count),
+        Part::SetAside(kind, count) => format!("{} set aside", units(kind, *count)),
+        Part::Unreached(kind) => format!("{} that no root applies", units(kind, 1)),
+        Part::Fact(wanted) => fact(wanted),
+        Part::TimelySupply(first, count) => {
+            format!("whether the plan supplies {}{} in time", fact(first), and_more(*count))
+        }
+        Part::Api(version) => format!("API {version}"),
+        Part::Kind(kind) => format!("kind {kind}"),
+        Part::KindIn(kind, namespace) => format!("kind {kind} in namespace {namespace}"),
+        Part::KindOutside(kind, namespace) => format!("kind {kind} outside namespace {namespace}"),
+        Part::UnitsOf(engines) => format!("units of {}", engines.join(" or ")),
+        Part::Workloads => "workloads".into(),
+    }
+}
+
+fn units(kind: &str, count: usize) -> String {
+    match count {
+        1 if kind.starts_with(['A', 'E', 'I', 'O', 'U']) => format!("an {kind}"),
+        1 => format!("a {kind}"),
+        _ => format!("this {kind}{}", and_more(count)),
+    }
+}
+
+/// Follows the first of `count` things.
+fn and_more(count: usize) -> String {
+    if count > 1 { format!(" and {} more", count - 1) } else { String::new() }
 }

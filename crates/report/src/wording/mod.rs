@@ -11,11 +11,13 @@ mod faults;
 mod findings;
 mod links;
 mod symptoms;
+mod unseen;
 
 pub use self::causes::sort_causes;
 pub(crate) use self::causes::{cause_headline, why};
-pub use self::doubts::{doubt, undecided};
-pub use self::facts::{fact, term};
+pub use self::doubts::doubt;
+pub use self::facts::{fact, part, term};
 pub use self::findings::{headline, identity, sort, wanted};
 pub use self::links::{link, statement};
 pub use self::symptoms::symptom;
+pub use self::unseen::{obstacle, sort_unseen, unseen};

@@ -10,7 +10,7 @@ use crate::load::destinations::{OWN_NAME, OWN_SERVER, Registered};
 use crate::load::loaded::LoadedUnit;
 use crate::spec::ClusterGenerator;
 
-pub(super) const NO_CLUSTER: &str = "no cluster Secret in the repository has these labels";
+const NO_CLUSTER: &str = "no cluster Secret in the repository has these labels";
 
 pub(super) fn cluster_parameters(
     generation: &Generation,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use groundup_manifest::{Dialect, Node, parse, path};
 use groundup_repo::git_url::without_host;
+use groundup_report::wording;
 use groundup_template::{Failure, SetSyntax, dns_name};
 
 use super::generation::{Generation, Parameters, invalid, unsupported};
@@ -13,8 +14,12 @@ use crate::spec::{GitGenerator, PathPattern};
 
 pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -> Parameters {
     let url = &settings.repo.url;
-    let unread =
-        |why| unsupported(&url.origin, format!("repository {} is {why}", without_host(url.text())));
+    let unread = |why| {
+        unsupported(
+            &url.origin,
+            format!("repository {} is {}", without_host(url.text()), wording::obstacle(&why)),
+        )
+    };
     let tree = find_checkout(generation.loader, &settings.repo).map_err(unread)?.tree;
     if settings.patterns().any(|pattern| groundup_needs::symbol::is_in(pattern.path.text())) {
         return Err(unsupported(&settings.origin, "a path holds an unknown value".into()));

@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, Node};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_template::Failure;
 
 use self::generation::Generation;
@@ -43,20 +43,21 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
             Err(Failure::Invalid(error)) => {
                 unit.fail(Error::new(error.origin.or(set.place()), error.message))
             }
-            Err(Failure::Unsupported(error)) => {
-                unit.record_unread("some Applications", &error.message, &error.origin, "")
-            }
+            Err(Failure::Unsupported(error)) => unit.record_unread(
+                Part::SomeUnits("Application"),
+                Obstacle::Error(error.message),
+                &error.origin,
+                "",
+            ),
         }
     }
     if let Some(selector) = generation.unmatched_selector.take() {
-        let why = format!("{}, so one that is unknown stands in", clusters::NO_CLUSTER);
-        unit.record_unread("the clusters", &why, &selector, "");
+        unit.record_unread(Part::Clusters, Obstacle::NoMatchingCluster, &selector, "");
     }
     if loader.rollout(unit).is_some() && loader.settings.progressive_syncs().is_none() {
-        let why = "RollingSync is taken to be on, but Argo CD's settings are not in the repository";
         unit.unseen.push(Unseen::new(
-            format!("the order of {}", set.id()),
-            why,
+            Part::Order.of(set.id()),
+            Obstacle::UnknownSettings,
             &spec.strategy.origin,
         ));
     }

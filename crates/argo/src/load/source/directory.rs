@@ -5,6 +5,7 @@ use std::ptr;
 
 use groundup_fetch::Ignored;
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
+use groundup_model::{Obstacle, Part};
 use walkdir::{DirEntry, WalkDir};
 
 use super::reading::Reading;
@@ -32,7 +33,12 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
         let on_disk = reading.loader.repository.folder.join(folder);
         for link in linked_manifests(&on_disk, settings.recurse).filter(|link| is_wanted(link)) {
             let name = path::join(folder, &link).unwrap_or(link);
-            reading.unit.record_unread(&name, "it is a symbolic link", &source.origin, "");
+            reading.unit.record_unread(
+                Part::File(name.into()),
+                Obstacle::Symlink,
+                &source.origin,
+                "",
+            );
         }
     }
     for (name, file) in tree.below(folder) {
@@ -40,7 +46,12 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
             continue;
         }
         if name.ends_with(".jsonnet") {
-            reading.unit.record_unread(name, "Jsonnet is not evaluated", file.origin(), "");
+            reading.unit.record_unread(
+                Part::File(name.into()),
+                Obstacle::Jsonnet,
+                file.origin(),
+                "",
+            );
         } else if path::is_yaml(name) || name.ends_with(".json") {
             read_file(reading.unit, file);
         }

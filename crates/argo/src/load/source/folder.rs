@@ -2,9 +2,8 @@
 
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Error, Tree, path};
-use groundup_model::{Doubt, Unseen};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 use groundup_needs::symbol;
-use groundup_report::wording;
 
 use super::directory::read_directory;
 use super::helm::read_chart_in;
@@ -18,14 +17,14 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
     let at = source.path_origin();
     let Some(folder) = path::join("", written).filter(|folder| tree.is_folder(folder)) else {
         let why = match path::join("", written) {
-            _ if symbol::is_in(written) => Some("it holds an unknown value".into()),
+            _ if symbol::is_in(written) => Some(Obstacle::HoldsUnknownValue),
             Some(place) if checkout.own && hides(reading.loader, &place) => {
-                Some("it is a link or a submodule".into())
+                Some(Obstacle::LinkOrSubmodule)
             }
-            _ => checkout.doubt.as_ref().map(wording::doubt),
+            _ => checkout.doubt.clone().map(Obstacle::Doubt),
         };
         return match why {
-            Some(why) => reading.unit.record_unread(&format!("path {written}"), &why, at, ""),
+            Some(why) => reading.unit.record_unread(Part::Path(written.into()), why, at, ""),
             None => {
                 reading.unit.fail(Error::new(at, format!("{written}: app path does not exist")))
             }
@@ -56,14 +55,14 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
         reading.unit.faults.truncate(faults);
         match plugin {
             Some(_) => reading.unit.record_unread(
-                &format!("what a plugin makes of {written}"),
-                "plugins are not run",
+                Part::PluginOutput(written.into()),
+                Obstacle::Plugin,
                 at,
                 "",
             ),
             None => reading.unit.unseen.push(Unseen::new(
-                format!("the source of {}", reading.unit.object.id()),
-                wording::doubt(&why),
+                Part::Source.of(reading.unit.object.id()),
+                Obstacle::Doubt(why.clone()),
                 at,
             )),
         }

@@ -2,14 +2,15 @@
 
 use groundup_fetch::{OciReference, Wanted};
 use groundup_manifest::{Error, Object, ObjectId, path};
-use groundup_model::Doubt;
+use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Chart, Files, Install, Request};
+use groundup_report::wording;
 
 use super::directory::with_generated_name;
 use super::reading::Reading;
 use super::values::helm_values;
 use crate::load::loaded::{LoadedUnit, Release};
-use crate::load::remote::{Checkout, Unavailable, install_chart, published_chart, wanted_chart};
+use crate::load::remote::{Checkout, install_chart, published_chart, wanted_chart};
 use crate::load::tasks::Task;
 use crate::spec::{Phase, Source};
 
@@ -43,14 +44,15 @@ pub(super) fn read_chart_in(
             let chart = Chart::new(path::file_name(folder), source.repo.url.text(), "", at);
             read_chart(reading, source, &chart, Ok(&files), Some((checkout, folder)));
         }
-        Err(why) => {
-            reading.unit.fail(Error::new(at, format!("the source has `helm` settings, and {why}")))
-        }
+        Err(why) => reading.unit.fail(Error::new(
+            at,
+            format!("the source has `helm` settings, and {}", wording::obstacle(&why)),
+        )),
     }
 }
 
 /// Takes a path in a repository that is not at hand for a chart, if the catalogue lists it.
-pub(super) fn read_listed_chart(reading: &mut Reading, source: &Source, why: &Unavailable) -> bool {
+pub(super) fn read_listed_chart(reading: &mut Reading, source: &Source, why: &Obstacle) -> bool {
     let (url, folder) = (source.repo.url.text(), source.path.text().trim_end_matches(['/', '.']));
     let name = path::file_name(if folder.is_empty() { url } else { folder });
     let is_a_chart =
@@ -73,7 +75,7 @@ fn read_chart(
     reading: &mut Reading,
     source: &Source,
     chart: &Chart,
-    files: Result<&Files, &Unavailable>,
+    files: Result<&Files, &Obstacle>,
     place: Option<(&Checkout, &str)>,
 ) {
     let (settings, application) = (&source.helm, reading.unit.object.clone());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use groundup_kustomize::{Call, Extension, Generated, Kustomize};
 use groundup_manifest::{Error, Node, Object, Origin, Tree, path};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::symbol;
 use groundup_repo::charts::{Chart, Files, Install, Request, Values};
 use groundup_repo::git_url::without_host;
@@ -62,32 +62,32 @@ pub(super) fn read_kustomization(
         }
     }
     for error in build.errors {
-        let absent =
-            error.message.strip_prefix('`').and_then(|rest| rest.strip_suffix("` does not exist"));
-        let place = absent.and_then(|entry| path::join(path::parent(error.origin.file()?), entry));
-        match place.filter(|place| hides(loader, place)) {
-            Some(place) => {
-                reading.unit.record_unread(&place, "it is a link or a submodule", &error.origin, "")
-            }
+        match error.missing.as_deref().filter(|place| hides(loader, place)) {
+            Some(place) => reading.unit.record_unread(
+                Part::File(place.into()),
+                Obstacle::LinkOrSubmodule,
+                &error.origin,
+                "",
+            ),
             None => reading.unit.fail(Error::new(error.origin.or(at), error.message)),
         }
     }
     for part in build.unseen {
-        match part.what.strip_prefix("remote base ") {
-            Some(url) => read_remote_base(reading, url, &part),
-            None => reading.unit.record_unread(&part.what, &part.why, &part.origin, ""),
+        match &part.what {
+            Part::RemoteBase(url) => read_remote_base(reading, url, &part),
+            _ => reading.unit.record_unread(part.what, part.why, &part.origin, ""),
         }
     }
 }
 
 /// The catalogue lists some released manifests by their file's name.
-fn read_remote_base(reading: &mut Reading, url: &str, part: &groundup_kustomize::Unseen) {
+fn read_remote_base(reading: &mut Reading, url: &str, part: &Unseen) {
     let (name, catalogue) = (path::file_name(url), &reading.loader.repository.catalogue);
     if path::is_yaml(name) && catalogue.lists(name, url) {
         let (chart, values) = (Chart::new(name, url, "", &part.origin), Values::none(&part.origin));
         let request =
             Request { chart: &chart, name, namespace: reading.unit.namespace(), values: &values };
-        let install = Install::from_catalogue(catalogue, request, &part.why);
+        let install = Install::from_catalogue(catalogue, request, part.why.clone());
         let tasks = reading.unit.add_release(name, install);
         return reading.unit.tasks.extend(tasks);
     }
@@ -96,7 +96,7 @@ fn read_remote_base(reading: &mut Reading, url: &str, part: &groundup_kustomize:
         // The name of this repository's own owner says nothing of what the base holds.
         address = address.split_once('/').map_or(address.as_str(), |(_, rest)| rest).into();
     }
-    reading.unit.record_unread(&part.what, &part.why, &part.origin, &address);
+    reading.unit.record_unread(part.what.clone(), part.why.clone(), &part.origin, &address);
 }
 
 impl Extension for Build<'_, '_> {
@@ -160,8 +160,8 @@ impl Extension for Build<'_, '_> {
                     .any(|text| text.is_empty() || symbol::is_encrypted(text))
                 {
                     true => unit.record_unread(
-                        entry.text(),
-                        "even its names are encrypted",
+                        Part::File(entry.text().into()),
+                        Obstacle::EncryptedNames,
                         &entry.origin,
                         "",
                     ),
@@ -169,7 +169,7 @@ impl Extension for Build<'_, '_> {
                 }
             }
             if let Err(error) = file.documents() {
-                unit.unseen.push(Unseen::new(entry.text(), error.message, &error.origin));
+                unit.unseen.push(Unseen::failed(Part::File(entry.text().into()), error));
             }
         }
         for secret in config["secretFrom"].items() {
@@ -187,9 +187,8 @@ fn chart_values(tree: &Tree, folder: &str, config: &Node) -> Values {
     {
         Some(file) => add_file(values, file),
         None if entry.text().contains("://") => {
-            let what = format!("the values in {}", path::file_name(entry.text()));
-            values.unseen =
-                Some(Unseen::new(what, "they are not in the repository", &entry.origin));
+            let what = Part::ValuesFile(path::file_name(entry.text()).into());
+            values.unseen = Some(Unseen::new(what, Obstacle::ValuesElsewhere, &entry.origin));
         }
         None => {
             values.fault = Some(Error::new(

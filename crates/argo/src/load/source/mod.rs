@@ -11,6 +11,7 @@ mod values;
 use std::sync::Arc;
 
 use groundup_manifest::Error;
+use groundup_model::{Obstacle, Part};
 use groundup_repo::git_url::without_host;
 
 pub(super) use self::directory::read_file;
@@ -30,7 +31,7 @@ pub(super) fn read_sources(loader: &Loader, unit: &mut LoadedUnit) {
     unit.faults.extend(refusals::of_spec(unit, by_hand));
     match (spec.application.sources(), &spec.application.hydrator) {
         ([], Some(hydrator)) => {
-            unit.record_unread("the hydrated manifests", "the hydrator is not run", hydrator, "")
+            unit.record_unread(Part::HydratedManifests, Obstacle::Hydrator, hydrator, "")
         }
         ([], None) => unit.fail(Error::new(unit.object.place(), "it has no `source` or `sources`")),
         (sources, _) => {
@@ -73,8 +74,8 @@ fn read_source(reading: &mut Reading, source: &Source) {
                 false => format!("{repository} {folder} {name} {}", reading.unit.namespace()),
             };
             reading.unit.record_unread(
-                &format!("repository {repository}"),
-                &why.to_string(),
+                Part::Repository(repository.into()),
+                why,
                 &url.origin,
                 &address,
             );

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Dialect, Error, File, Node, Origin, parse, parse_embedded, path};
-use groundup_model::Unseen;
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::symbol;
 use groundup_repo::charts::{Files, Values};
 
 use super::reading::Reading;
 use crate::load::glob::glob;
-use crate::load::remote::{Checkout, Unavailable, find_checkout, hides};
+use crate::load::remote::{Checkout, find_checkout, hides};
 use crate::spec::{Helm, InlineValues};
 
 /// `place` is the chart's folder, unless it is published.
@@ -33,12 +33,9 @@ pub(super) fn helm_values(
             }
             Ok(found) => found.iter().for_each(|file| add_file(&mut values, file)),
             Err(why) => {
-                let what = format!(
-                    "the values in {}, for {}",
-                    path::file_name(&written),
-                    reading.unit.object.id()
-                );
-                values.unseen = Some(Unseen::new(what, why.to_string(), &entry.origin));
+                let what = Part::ValuesFile(path::file_name(&written).into())
+                    .wanted_by(reading.unit.object.id());
+                values.unseen = Some(Unseen::new(what, why, &entry.origin));
             }
         }
     }
@@ -71,9 +68,9 @@ fn value_files(
     written: &str,
     files: Option<&Files>,
     place: Option<(&Checkout, &str)>,
-) -> Result<Vec<Arc<File>>, Unavailable> {
+) -> Result<Vec<Arc<File>>, Obstacle> {
     if written.contains("://") || symbol::is_in(written) {
-        return Err(Unavailable::ValuesElsewhere);
+        return Err(Obstacle::ValuesElsewhere);
     }
     let application = &reading.unit.spec.application;
     let referenced = application.resolve_ref(written);
@@ -89,7 +86,7 @@ fn value_files(
         (None, None, None) if written == "values.yaml" => {
             return Ok(vec![File::new(written, "")]);
         }
-        (None, None, None) => return Err(Unavailable::ValuesInChart),
+        (None, None, None) => return Err(Obstacle::ValuesInChart),
     };
     let Some(name) = path::join(folder, referenced.map_or(written, |(_, rest)| rest)) else {
         return Ok(Vec::new());
@@ -103,9 +100,9 @@ fn value_files(
         None => tree.file(&name).into_iter().cloned().collect(),
     };
     match checkout.filter(|_| found.is_empty()) {
-        Some(Checkout { doubt: Some(why), .. }) => Err(Unavailable::OtherCheckout(why.clone())),
+        Some(Checkout { doubt: Some(why), .. }) => Err(Obstacle::Doubt(why.clone())),
         Some(Checkout { own: true, .. }) if hides(reading.loader, &name) => {
-            Err(Unavailable::Linked)
+            Err(Obstacle::ValuesLinked)
         }
         _ => Ok(found),
     }

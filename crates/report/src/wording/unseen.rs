@@ -1,0 +1,97 @@
+//! Why something was not read.
+
+use groundup_model::{Obstacle, Unseen};
+
+use super::doubts::doubt;
+use super::facts::part;
+
+/// What was not read, and why.
+pub fn unseen(entry: &Unseen) -> String {
+    format!("{}: {}", part(&entry.what), obstacle(&entry.why))
+}
+
+/// Puts `entries` in the order of their words, and keeps the first for each thing.
+pub fn sort_unseen(entries: &mut Vec<Unseen>) {
+    entries.sort_by_cached_key(|entry| {
+        (part(&entry.what), obstacle(&entry.why), entry.origin.clone())
+    });
+    entries.dedup_by_key(|entry| part(&entry.what));
+}
+
+/// Follows the name of what was not read.
+pub fn obstacle(why: &Obstacle) -> String {
+    match why {
+        Obstacle::Error(message) => message.clone(),
+        Obstacle::Doubt(cause) => doubt(cause),
+        Obstacle::Skipped => String::new(),
+        Obstacle::NotFetched => "not fetched".into(),
+        Obstacle::NotCached => "not in the cache; --fetch gets it".into(),
+        Obstacle::FetchFailed(message) => format!("could not be fetched: {message}"),
+        Obstacle::AppliedByBootstrap => "the bootstrap applies it; --fetch gets it".into(),
+        Obstacle::NotInRepository => "it is not a path in the repository".into(),
+        Obstacle::Symlink => "it is a symbolic link".into(),
+        Obstacle::LinkOrSubmodule => "it is a link or a submodule".into(),
+        Obstacle::InstalledByOperator => "an operator installs it".into(),
+        Obstacle::UnreadEarlierFile => "a file before that could not be read".into(),
+        Obstacle::NoProvidesLine(script) => format!("{script} has no `# provides:` line"),
+        Obstacle::NotInCatalogue(cause) => format!("not in the catalogue, and {}", obstacle(cause)),
+        Obstacle::NotRendered => "it was not rendered".into(),
+        Obstacle::NotWhollyRendered => {
+            "not rendered, in whole or in part; --fetch gets what is published".into()
+        }
+        Obstacle::RenderFailed { message, listed } => format!(
+            "not rendered: {message}; {}",
+            if *listed { "the catalogue stands in" } else { "not in the catalogue" }
+        ),
+        Obstacle::DefaultsFail(message) => {
+            format!("it does not render with its default values: {message}")
+        }
+        Obstacle::InstalledByHelmfile => "a helmfile installs it".into(),
+        Obstacle::NoChartFile => "there is no Chart.yaml at its path".into(),
+        Obstacle::UndeclaredSource => "its source is not declared".into(),
+        Obstacle::NoValuesFile(file) => format!("its values file {file} is absent"),
+        Obstacle::ValuesElsewhere => "they are not in the repository".into(),
+        Obstacle::ValuesInChart => "they are in the chart, which is not at hand".into(),
+        Obstacle::ValuesLinked => "the file is a link, or in a submodule".into(),
+        Obstacle::ValuesHidden => "they are encrypted, or not in the repository".into(),
+        Obstacle::UnknownValue => "that is an unknown value".into(),
+        Obstacle::HoldsUnknownValue => "it holds an unknown value".into(),
+        Obstacle::UnknownVariable => "it holds a variable of unknown value".into(),
+        Obstacle::UnknownAddress => "its address holds an unknown value".into(),
+        Obstacle::UnknownName => "a name holds an unknown value".into(),
+        Obstacle::UnknownKind => "its kind is encrypted or an unknown value".into(),
+        Obstacle::EncryptedName => "its name is encrypted".into(),
+        Obstacle::EncryptedNames => "even its names are encrypted".into(),
+        Obstacle::EncryptedKeys => "its keys are encrypted too".into(),
+        Obstacle::EncryptedTarget => "its target is encrypted".into(),
+        Obstacle::UnknownSettings => {
+            "RollingSync is taken to be on, but Argo CD's settings are not in the repository".into()
+        }
+        Obstacle::NoMatchingCluster => {
+            "no cluster Secret in the repository has these labels, so one that is unknown stands in"
+                .into()
+        }
+        Obstacle::Plugin => "plugins are not run".into(),
+        Obstacle::ChartGenerator => "helmCharts is not run".into(),
+        Obstacle::CustomSchema => "custom merge keys and references are not followed".into(),
+        Obstacle::Jsonnet => "Jsonnet is not evaluated".into(),
+        Obstacle::Hydrator => "the hydrator is not run".into(),
+        Obstacle::EndlessUnits(kind) => format!("{kind}s bring others without end"),
+        Obstacle::TooManyObjects(limit) => format!("the cluster has more than {limit} objects"),
+        Obstacle::TooManyUnits(limit) => format!("the cluster has more than {limit} units"),
+        Obstacle::UnappliedChart => "it is a Helm chart, and is not applied".into(),
+        Obstacle::NotAnObject => "it is no Kubernetes object, and is not applied".into(),
+        Obstacle::FolderForNoCluster => {
+            "its folder is named as if it were for no cluster; --entry checks it".into()
+        }
+        Obstacle::Unreached => "no root leads there; --entry checks it".into(),
+        Obstacle::Shadowed => {
+            "another of this name has other sources, and only that one is read".into()
+        }
+        Obstacle::SentElsewhere => "they go to another cluster".into(),
+        Obstacle::OnAnotherCluster => "on another cluster".into(),
+        Obstacle::AllUnitsRemote(units) => format!("its {units} all apply to other clusters"),
+        Obstacle::Forbidden => "this user may not list them".into(),
+        Obstacle::NotInSnapshot(source) => format!("not in {source}"),
+    }
+}
