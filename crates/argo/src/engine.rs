@@ -9,7 +9,7 @@ use groundup_engine::{
     Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved, cold_start,
 };
 use groundup_manifest::{Tree, path};
-use groundup_model::{Finding, Graph, Outcome};
+use groundup_model::{Advice, Finding, Graph, Outcome};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
@@ -110,7 +110,7 @@ impl Clusters for Destinations {
         edits::candidates(&self.tree, draft, &self.clusters[cluster].loaded, finding)
     }
 
-    fn advice(&self, _: &Draft, _: usize, finding: &Finding) -> Option<String> {
+    fn advice(&self, _: &Draft, _: usize, finding: &Finding) -> Option<Advice> {
         edits::advice(finding)
     }
 

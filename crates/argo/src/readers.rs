@@ -7,6 +7,7 @@ use groundup_engine::readers::{
 };
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Origin, path};
+use groundup_model::ReaderName;
 use groundup_repo::Repository;
 use groundup_repo::layout::is_a_manifest;
 
@@ -140,7 +141,7 @@ fn sources_in_values(survey: &Survey) -> Vec<Reader> {
                 !has_a_placeholder(written) && survey.surroundings.may_be_ours(url, written);
             let folders =
                 is_ours.then(|| Folders::of_path(written, down_to(path::parent(name))))?;
-            let name = format!("a source of Argo CD ({})", source.origin);
+            let name = ReaderName::Source("Argo CD", source.origin.clone());
             Some(Reader::new(name, folders, method_of(source)))
         };
         let nodes = survey.loose_nodes(file.documents().unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use groundup_model::{Finding, Graph, Outcome};
+use groundup_model::{Advice, Finding, Graph, Outcome};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::{Failure, Repository};
 
@@ -95,7 +95,7 @@ pub trait Clusters: Any + Send + Sync {
     fn edits(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Vec<Candidate>;
 
     /// What to do by hand about `finding`, where no edit could be proved.
-    fn advice(&self, _draft: &Draft, _cluster: usize, _finding: &Finding) -> Option<String> {
+    fn advice(&self, _draft: &Draft, _cluster: usize, _finding: &Finding) -> Option<Advice> {
         None
     }
 

@@ -3,7 +3,8 @@
 use std::cell::LazyCell;
 
 use groundup_engine::Scope;
-use groundup_model::{Class, Outcome, Severity};
+use groundup_engine::edit::Candidate;
+use groundup_model::{Class, Help, Outcome, Severity};
 
 use crate::search::{Budget, Found, Search};
 use crate::world::{Target, World};
@@ -15,7 +16,7 @@ pub(super) fn with_help(
     search: Search,
     world: &World,
     down_to: Severity,
-    known: impl Fn(Target) -> Option<String>,
+    known: impl Fn(Target) -> Option<Help>,
 ) -> Vec<Outcome> {
     // Only a move needs the other clusters, and `check` has not loaded them.
     let wider = LazyCell::new(|| world.with(world.draft.clone(), Scope::Folder));
@@ -34,21 +35,25 @@ pub(super) fn with_help(
     let mut outcomes = world.analysis.outcomes.clone();
     for target in world.targets().filter(|target| target.finding.severity <= down_to) {
         let help = known(target).or_else(|| searched(target));
-        outcomes[target.cluster].findings[target.position].help = help;
+        outcomes[target.cluster].findings[target.position].help = help.map(Box::new);
     }
     outcomes
 }
 
-fn line(search: Search, world: &World, target: Target, found: Found) -> Option<String> {
+fn line(search: Search, world: &World, target: Target, found: Found) -> Option<Help> {
     match (found.edit.map(|(edit, _)| edit), found.refused) {
-        (Some(edit), Some(refused)) if edit.danger.is_some() => {
-            Some(format!("{refused}; or {edit}"))
+        (Some(edit), Some(refused)) if edit.is_unsafe() => {
+            Some(Help::Either(refused.into(), proved(edit).into()))
         }
-        (Some(edit), _) => Some(edit.to_string()),
-        (None, Some(refused)) => Some(refused.to_string()),
+        (Some(edit), _) => Some(proved(edit)),
+        (None, Some(refused)) => Some(refused),
         (None, None) if search.budget.is_spent() && target.finding.class != Class::Invalid => {
-            Some("`groundup fix` searches for an edit".into())
+            Some(Help::NotSearched)
         }
-        (None, None) => advice::advice(world, target),
+        (None, None) => advice::advice(world, target).map(Help::Advice),
     }
+}
+
+fn proved(edit: Candidate) -> Help {
+    Help::Proved { summary: edit.summary, guarded: !edit.guarded.is_empty(), risks: edit.risks }
 }

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use groundup_engine::edit::Change;
 use groundup_engine::{Analysis, Engines, Scope};
-use groundup_model::{Finding, Outcome, Severity};
+use groundup_model::{Help, Outcome, Repair, Severity};
 use groundup_repo::{Failure, Repository};
 
 pub use self::write::{Refusal, WriteError, check_writable, write};
@@ -48,20 +48,6 @@ pub struct Mending {
     pub stays_blocked: bool,
 }
 
-/// One proved edit.
-pub struct Repair {
-    /// The finding that it removes.
-    pub finding: Finding,
-    /// What it does, as an order.
-    pub summary: String,
-    /// How it changes behaviour, if it does.
-    pub danger: Option<String>,
-    /// What to mind when it is merged.
-    pub notes: Vec<String>,
-    /// What must happen before it can be made.
-    pub waits: Vec<String>,
-}
-
 /// Mends the errors and warnings of `repository`, until none is left that a permitted edit removes.
 pub fn fix(
     engines: Engines,
@@ -78,8 +64,8 @@ pub fn fix(
         let Repair { summary, waits, .. } =
             &later.iter().find(|step| step.key == target.key())?.repair;
         Some(match waits.first() {
-            Some(wait) => format!("{summary}, which waits for {wait}"),
-            None => format!("{summary}, once the move that it rests on is made"),
+            Some(wait) => Help::AfterGuard(summary.clone(), wait.clone()),
+            None => Help::AfterMove(summary.clone()),
         })
     };
     let search = Search { allow_unsafe: true, ..search };

@@ -1,14 +1,13 @@
 //! Finding the best edit for one finding.
 
 use std::cell::Cell;
-use std::fmt;
 
 use groundup_engine::Scope;
 use groundup_engine::edit::{Candidate, Rank, Verdict};
-use groundup_model::Class;
+use groundup_model::{Class, Edit, Harm, Help, Risk};
 
 use crate::proof;
-use crate::readers::{Harm, Readers};
+use crate::readers::Readers;
 use crate::world::{Key, Target, World};
 
 /// An edit may cause this many new findings, if further edits mend them all.
@@ -46,19 +45,7 @@ pub(super) struct Found {
     /// The best edit, and the world after it.
     pub edit: Option<(Candidate, World)>,
     /// The first edit that failed only for a reader's sake.
-    pub refused: Option<Refused>,
-}
-
-/// An edit that would mend a finding, and harm something that is not loaded.
-pub(super) struct Refused {
-    summary: String,
-    harm: Harm,
-}
-
-impl fmt::Display for Refused {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, but only by hand: {}", self.summary, self.harm)
-    }
+    pub refused: Option<Help>,
 }
 
 impl Search<'_> {
@@ -74,7 +61,7 @@ impl Search<'_> {
         &self,
         world: &World,
         target: Target,
-        refused: &mut Option<Refused>,
+        refused: &mut Option<Help>,
     ) -> Option<(Candidate, World)> {
         let mut racy = None;
         for rank in self.permitted(world, target).chunk_by(|a, b| a.rank == b.rank) {
@@ -134,7 +121,7 @@ impl Search<'_> {
         };
         let others = world.targets().filter(is_alike).filter_map(same_edit);
         let more = others.filter(|other| all.draft.absorb(&other.draft, &world.draft)).count();
-        all.summary += &format!(", and likewise for {more} more");
+        all.summary = Edit::Repeated(all.summary.into(), more);
         let (all, after, new) =
             (more > 0).then(|| self.attempt(world, target, all, &mut None))??;
         // Each of them must have removed a finding.
@@ -156,7 +143,7 @@ impl Search<'_> {
         world: &World,
         target: Target,
         mut candidate: Candidate,
-        refused: &mut Option<Refused>,
+        refused: &mut Option<Help>,
     ) -> Option<(Candidate, World, Vec<Key>)> {
         self.budget.spend(world.units())?;
         let after = world.with(candidate.draft.clone(), world.analysis.scope).ok()?;
@@ -165,18 +152,16 @@ impl Search<'_> {
         match proof::judge(world, &after, &candidate) {
             _ if count(&after) >= count(world) => return None,
             Verdict::Harmful => return None,
-            Verdict::Loses(lost) => {
-                candidate = candidate.endangering(format!("{lost} would be lost"))
-            }
+            Verdict::Loses(lost) => candidate = candidate.endangering(Risk::Lost(lost)),
             Verdict::Harmless => {}
         }
         let new = proof::new_findings(world, &after);
-        if !self.allow_unsafe && candidate.danger.is_some() {
+        if !self.allow_unsafe && candidate.is_unsafe() {
             return None;
         }
         if let Some(harm) = harm_to_readers(world, &after, &candidate) {
             if new.is_empty() {
-                refused.get_or_insert(Refused { summary: candidate.summary, harm });
+                refused.get_or_insert(Help::Refused(candidate.summary, harm));
             }
             return None;
         }
@@ -190,7 +175,7 @@ impl Search<'_> {
         mut edit: Candidate,
         mut world: World,
     ) -> Option<(Candidate, World)> {
-        let search = Self { allow_unsafe: edit.danger.is_some(), ..*self };
+        let search = Self { allow_unsafe: edit.is_unsafe(), ..*self };
         // To point a `dependsOn` elsewhere and then drop it is only to drop it.
         let meant = edit.means.clone();
         for _ in 0..MAX_FOLLOW_UPS {
@@ -225,7 +210,7 @@ fn harm_to_readers(before: &World, after: &World, edit: &Candidate) -> Option<Ha
         }
         (_, true) => match readers() {
             Ok(readers) => readers.harm(before.moves()?, &after.analysis.repository.tree),
-            Err(cause) => Some(Harm::Unknown(cause.clone())),
+            Err(cause) => Some(Harm::Unknown(cause.to_string())),
         },
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_engine::edit::{Candidate, Reason, Wait};
+use groundup_engine::edit::{Candidate, Wait};
 use groundup_manifest::ObjectId;
-use groundup_model::Severity;
+use groundup_model::{Delay, PendingGuard, Repair, Severity};
 use groundup_repo::Failure;
 
+use crate::FINDING_BUDGET;
 use crate::search::{Budget, Search};
 use crate::world::{Key, Target, World};
-use crate::{FINDING_BUDGET, Repair};
 
 /// What one run does, and what it leaves for a later one.
 pub(super) struct Stage {
@@ -133,26 +133,23 @@ impl Step {
         let repair = Repair {
             finding: target.finding.clone(),
             summary: edit.summary,
-            danger: edit.danger,
+            risks: edit.risks,
             notes: edit.notes,
-            waits: describe(&waits),
+            waits: pending_guards(&waits),
         };
         Self { key: target.key(), repair, guarded: edit.guarded }
     }
 }
 
-/// One line for each reason among `waits`.
-fn describe(waits: &[Wait]) -> Vec<String> {
-    let mut by_reason: BTreeMap<&Reason, BTreeSet<&ObjectId>> = BTreeMap::new();
+/// One entry for each reason among `waits`.
+fn pending_guards(waits: &[Wait]) -> Vec<PendingGuard> {
+    let mut by_reason: BTreeMap<&Delay, BTreeSet<&ObjectId>> = BTreeMap::new();
     for wait in waits {
         by_reason.entry(&wait.reason).or_default().insert(&wait.object);
     }
-    let line = |(reason, objects): (&Reason, BTreeSet<&ObjectId>)| {
-        let first = objects.first()?;
-        Some(match objects.len() - 1 {
-            0 => format!("the guard on {first} {reason}"),
-            more => format!("the guard on {first} and {more} more {reason}"),
-        })
+    let pending = |(delay, objects): (&Delay, BTreeSet<&ObjectId>)| {
+        let object = (*objects.first()?).clone();
+        Some(PendingGuard { object, count: objects.len(), delay: delay.clone() })
     };
-    by_reason.into_iter().filter_map(line).collect()
+    by_reason.into_iter().filter_map(pending).collect()
 }

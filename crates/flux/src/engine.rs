@@ -4,7 +4,7 @@ use groundup_engine::edit::{Candidate, Draft, Moves};
 use groundup_engine::live::{Contents, Controllers};
 use groundup_engine::readers::{Reader, Survey};
 use groundup_engine::{Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved};
-use groundup_model::{Finding, Graph};
+use groundup_model::{Advice, Finding, Graph};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::{Failure, Repository};
 use rayon::prelude::*;
@@ -94,7 +94,7 @@ impl Clusters for Fleet {
         edits::candidates(self, draft, cluster, finding)
     }
 
-    fn advice(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Option<String> {
+    fn advice(&self, draft: &Draft, cluster: usize, finding: &Finding) -> Option<Advice> {
         edits::advice(self, draft, cluster, finding)
     }
 

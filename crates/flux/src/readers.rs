@@ -6,6 +6,7 @@ use groundup_engine::readers::{
     repository_name,
 };
 use groundup_manifest::{Object, path};
+use groundup_model::ReaderName;
 use groundup_needs::symbol;
 
 use crate::fleet::Fleet;
@@ -37,9 +38,10 @@ pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
         };
         read.extend(lookup.included(reference));
         let name = match declared.cluster {
-            Some(cluster) => {
-                format!("{} of {}", declared.name(), fleet.clusters[cluster].cluster.name)
-            }
+            Some(cluster) => ReaderName::OnCluster(
+                declared.name().into(),
+                fleet.clusters[cluster].cluster.name.clone(),
+            ),
             None => declared.name(),
         };
         readers.extend(read.into_iter().map(|(folders, method)| Reader {

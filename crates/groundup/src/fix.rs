@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use clap::Args;
-use groundup_fix::Repair;
 use groundup_model::Verdict;
 use groundup_report::Detail;
-use groundup_report::mending::{self, Edit, FileChange};
+use groundup_report::mending::{self, FileChange};
 
 use crate::cli::Input;
 use crate::engines::ENGINES;
@@ -42,8 +41,8 @@ pub(crate) fn fix(arguments: &Fix, cache: &Path) -> Status {
         after: it.after.as_deref(),
     });
     let report = mending::Report {
-        edits: mending.repairs.iter().map(edit).collect(),
-        held_back: mending.held_back.iter().map(edit).collect(),
+        edits: mending.repairs.iter().collect(),
+        held_back: mending.held_back.iter().collect(),
         files: files.collect(),
         written: *write,
         guards_only: *guards_only,
@@ -57,9 +56,4 @@ pub(crate) fn fix(arguments: &Fix, cache: &Path) -> Status {
         groundup_report::verdict(&mending.outcomes) == Verdict::Blocked
     };
     Ok(if is_blocked { FOUND_AN_ERROR } else { 0 })
-}
-
-fn edit(repair: &Repair) -> Edit<'_> {
-    let Repair { finding, summary, danger, notes, waits } = repair;
-    Edit { finding, summary, danger: danger.as_deref(), notes, waits }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use groundup_manifest::{ObjectId, SmolStr};
 
+use crate::repair::{Edit, Help, Note, PendingGuard, Risk};
 use crate::{Basis, Doubt, Graph, Link, NeedKind, Symptom, Term, Unit, Unmet, Unseen};
 
 /// All that is known of one cluster's cold start.
@@ -111,7 +112,22 @@ pub struct Finding {
     /// The other units that this cause alone holds back.
     pub blocks: Vec<ObjectId>,
     /// The best edit that mends it, or what to do if no edit does.
-    pub help: Option<String>,
+    pub help: Option<Box<Help>>,
+}
+
+/// One proved edit.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    /// The finding that it removes.
+    pub finding: Finding,
+    /// What it does.
+    pub summary: Edit,
+    /// How it changes behaviour.
+    pub risks: Vec<Risk>,
+    /// What to mind when it is merged.
+    pub notes: Vec<Note>,
+    /// What must happen before it can be made.
+    pub waits: Vec<PendingGuard>,
 }
 
 impl Finding {

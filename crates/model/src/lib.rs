@@ -12,6 +12,7 @@ mod identity;
 mod link;
 mod need;
 mod part;
+mod repair;
 mod retained;
 mod snapshot;
 mod solver;
@@ -23,7 +24,9 @@ pub use diagnosis::{
     CauseKind, Command, Diagnosis, Headline, Outlook, Prospect, Reason, RootCause, UnitStatus,
 };
 pub use fact::{Api, ChartVersion, Fact, Milestone, Progress, Provision};
-pub use finding::{ChainLink, Class, Finding, Outcome, Problem, Severity, UnitState, Verdict};
+pub use finding::{
+    ChainLink, Class, Finding, Outcome, Problem, Repair, Severity, UnitState, Verdict,
+};
 pub use graph::{Graph, Pace, Step, Unit, UnitId, Yield};
 pub use identity::{Identity, Root};
 pub use link::{
@@ -32,6 +35,10 @@ pub use link::{
 };
 pub use need::{Absent, Basis, Need, NeedKind, Unmet};
 pub use part::Part;
+pub use repair::{
+    Advice, Delay, Dependents, Edit, Effect, Followed, Harm, Help, Note, Objects, PendingGuard,
+    Placement, Precautions, ReaderName, Risk, Switch,
+};
 pub use snapshot::Snapshot;
 pub use solver::{Gate, schedule, solve};
 pub use symptom::Symptom;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use groundup_engine::edit::{Candidate, Draft};
 use groundup_manifest::edit::{Key, promote_lines};
 use groundup_manifest::{Node, Origin};
-use groundup_model::{Class, Finding, Link, Relation, Unit};
+use groundup_model::{Class, Edit, Finding, Link, Relation, Unit};
 
 use crate::plain::DEPENDS_ON;
 
@@ -22,7 +22,7 @@ pub(crate) fn candidates(draft: &Draft, units: &[Unit], finding: &Finding) -> Ve
         .flat_map(|(at, earlier)| named[at + 1..].iter().map(move |later| (*earlier, *later)));
     let reorders =
         pairs.filter(|(a, b)| a.id.namespace == b.id.namespace).filter_map(|(earlier, later)| {
-            Candidate::of(draft, format!("move {} before {}", later.id, earlier.id), |draft| {
+            Candidate::of(draft, Edit::MoveBefore(later.id.clone(), earlier.id.clone()), |draft| {
                 match later.id.kind.as_str() {
                     "phase" => promote_phase(draft, &later.origin, &earlier.origin),
                     "step" => promote_step(draft, &later.origin, &earlier.origin),
@@ -100,7 +100,7 @@ fn drop_dependency(draft: &Draft, link: &Link) -> Option<Candidate> {
         .map(str::trim)
         .filter(|reference| !reference.ends_with(&ending))
         .collect();
-    Candidate::of(draft, format!("remove the `depends-on` of {object} on {other}"), |draft| {
+    Candidate::of(draft, Edit::RemoveDependencyAnnotation(object.clone(), other.clone()), |draft| {
         match kept.as_slice() {
             [] => draft.remove(&spot),
             _ => draft.set(&spot, &Node::string(kept.join(","), origin)),

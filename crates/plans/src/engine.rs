@@ -6,7 +6,7 @@ use groundup_engine::{
     Claim, Clusters, Engine, Engines, Evidence, Input, Intent, Operation, Rendering, Scope, Solved,
 };
 use groundup_manifest::{Node, path};
-use groundup_model::{Finding, Graph, Unit};
+use groundup_model::{Finding, Graph, ReaderName, Unit};
 use groundup_plan::Plan;
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::{Failure, Repository};
@@ -61,7 +61,7 @@ impl Engine for Plans {
             let reader = |entry: &Node| {
                 let listed =
                     Folders::only(&path::join(path::parent(name), entry["path"].non_empty()?)?);
-                Some(Reader::new(format!("a plan ({})", entry.origin), listed, Method::Plain))
+                Some(Reader::new(ReaderName::Plan(entry.origin.clone()), listed, Method::Plain))
             };
             let nodes = survey.loose_nodes(file.documents().unwrap_or_default());
             readers.extend(nodes.into_iter().filter_map(reader));

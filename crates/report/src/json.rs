@@ -100,7 +100,7 @@ pub(crate) struct Finding<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub help: Option<&'a str>,
+    pub help: Option<String>,
 }
 
 impl<'a> Finding<'a> {
@@ -118,7 +118,7 @@ impl<'a> Finding<'a> {
             symptom: finding.symptom.as_ref().map(wording::symptom),
             unproven: finding.doubt().map(wording::doubt),
             reason,
-            help: finding.help.as_deref(),
+            help: finding.help.as_deref().map(wording::help),
         }
     }
 }

@@ -32,7 +32,11 @@ pub fn markdown(outcomes: &[Outcome], locate: Locate) -> String {
     comment.fold(
         "Notes",
         notes.map(|(it, cluster)| {
-            let help = it.help.as_ref().map(|help| format!("; help: {help}")).unwrap_or_default();
+            let help = it
+                .help
+                .as_ref()
+                .map(|help| format!("; help: {}", wording::help(help)))
+                .unwrap_or_default();
             format!("{}{cluster}{help}", wording::headline(it))
         }),
     );

@@ -4,26 +4,11 @@ use std::collections::BTreeSet;
 
 use anstyle::AnsiColor;
 use groundup_manifest::secret::{HIDDEN, lines_with_values};
-use groundup_model::{Finding, Severity};
+use groundup_model::{Repair, Severity};
 use similar::{ChangeTag, TextDiff};
 
-use crate::Detail;
 use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
-use crate::wording;
-
-/// One proved edit.
-pub struct Edit<'a> {
-    /// The finding that it removes.
-    pub finding: &'a Finding,
-    /// What it does.
-    pub summary: &'a str,
-    /// How it changes behaviour, if it does.
-    pub danger: Option<&'a str>,
-    /// What to mind when it is merged.
-    pub notes: &'a [String],
-    /// What must happen before it can be made.
-    pub waits: &'a [String],
-}
+use crate::{Detail, wording};
 
 /// One file, before and after. It is absent where that is `None`.
 pub struct FileChange<'a> {
@@ -38,9 +23,9 @@ pub struct FileChange<'a> {
 /// All that `fix` has to say, but for what is left.
 pub struct Report<'a> {
     /// The edits that can be merged now, in order.
-    pub edits: Vec<Edit<'a>>,
+    pub edits: Vec<&'a Repair>,
     /// The moves that wait for a guard against pruning, and the edits that rest on them.
-    pub held_back: Vec<Edit<'a>>,
+    pub held_back: Vec<&'a Repair>,
     /// What is changed, or would be.
     pub files: Vec<FileChange<'a>>,
     /// The files were written.
@@ -54,8 +39,8 @@ impl Report<'_> {
     pub fn text(&self) -> String {
         let mut page = Page::new(Detail::Full);
         let label = if self.guards_only { "later: " } else { "fix: " };
-        self.edits.iter().for_each(|edit| edit.write(&mut page, label));
-        self.held_back.iter().for_each(|edit| edit.write(&mut page, "later: "));
+        self.edits.iter().for_each(|edit| write_repair(&mut page, edit, label));
+        self.held_back.iter().for_each(|edit| write_repair(&mut page, edit, "later: "));
         self.files.iter().for_each(|file| diff(&mut page, file));
         page.gap();
         let files = counted(self.files.len(), "file");
@@ -87,22 +72,21 @@ impl Report<'_> {
     }
 }
 
-impl Edit<'_> {
-    fn write(&self, page: &mut Page, label: &str) {
-        let Self { finding, summary, danger, notes, waits } = self;
-        let class = format!("{}[{}]", finding.severity.name(), finding.class.name());
-        page.line(&[
-            (style(finding.severity), &class),
-            (BOLD, &format!(": {}", wording::headline(finding))),
-        ]);
-        let mut remark =
-            |colour, label, text| page.line(&[(DIM, "  = "), (colour, label), (PLAIN, text)]);
-        remark(AnsiColor::Green.on_default().bold(), label, summary);
-        danger.iter().for_each(|danger| remark(style(Severity::Warning), "unsafe: ", danger));
-        waits.iter().for_each(|wait| remark(style(Severity::Warning), "waits for: ", wait));
-        notes.iter().for_each(|note| remark(PLAIN, "", note));
-        page.gap();
-    }
+fn write_repair(page: &mut Page, repair: &Repair, label: &str) {
+    let Repair { finding, summary, risks, notes, waits } = repair;
+    let class = format!("{}[{}]", finding.severity.name(), finding.class.name());
+    page.line(&[
+        (style(finding.severity), &class),
+        (BOLD, &format!(": {}", wording::headline(finding))),
+    ]);
+    let mut remark =
+        |colour, label, text: String| page.line(&[(DIM, "  = "), (colour, label), (PLAIN, &text)]);
+    let warning = style(Severity::Warning);
+    remark(AnsiColor::Green.on_default().bold(), label, wording::edit(summary));
+    wording::risks(risks).into_iter().for_each(|risks| remark(warning, "unsafe: ", risks));
+    waits.iter().for_each(|wait| remark(warning, "waits for: ", wording::pending_guard(wait)));
+    notes.iter().for_each(|note| remark(PLAIN, "", wording::note(note)));
+    page.gap();
 }
 
 fn diff(page: &mut Page, FileChange { file, before, after }: &FileChange) {

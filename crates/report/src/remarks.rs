@@ -3,9 +3,8 @@
 use groundup_manifest::Origin;
 use groundup_model::{Finding, Link, Outcome, Severity, UnitState, Verdict};
 
-use crate::Locate;
 use crate::text::page::counted;
-use crate::wording;
+use crate::{Locate, wording};
 
 /// What follows the chain, but for the help.
 pub(crate) fn consequences(finding: &Finding) -> impl Iterator<Item = String> {
@@ -22,7 +21,7 @@ pub(crate) fn consequences(finding: &Finding) -> impl Iterator<Item = String> {
 }
 
 pub(crate) fn help(finding: &Finding) -> Option<String> {
-    finding.help.as_ref().map(|help| format!("help: {help}"))
+    finding.help.as_ref().map(|help| format!("help: {}", wording::help(help)))
 }
 
 /// All that follows the chain.

@@ -3,6 +3,7 @@
 use groundup_engine::edit::nodes::{map, text};
 use groundup_engine::edit::{Candidate, Draft, Spot};
 use groundup_manifest::{GroupKind, Node, Object, Origin, path, to_yaml};
+use groundup_model::{Edit, Note, Risk};
 
 use super::scene::Scene;
 use super::waves::move_to_wave;
@@ -18,8 +19,6 @@ if status.health ~= nil and status.sync ~= nil and status.sync.status == "Synced
 end
 return { status = "Progressing" }
 "#;
-const ALL_WAIT: &str = "every Application that holds others in waves then waits for them";
-const TAKEOVER: &str = "a live argocd-cm from a client-side `kubectl apply` loses the keys that are not copied into the new file";
 /// Where the chart of Argo CD takes the settings, by itself and as a dependency.
 const IN_VALUES: [&str; 2] = ["configs.cm", "argo-cd.configs.cm"];
 
@@ -62,17 +61,15 @@ fn siblings<'a>(scene: &Scene<'a>) -> Option<(&'a LoadedUnit, &'a Task, &'a Task
 }
 
 fn restore_health_check(scene: &Scene, draft: &Draft, parent: &LoadedUnit) -> Option<Candidate> {
-    let summary = format!(
-        "restore the health check of Applications in {SETTINGS_MAP}, so that waves wait for them"
-    );
+    let summary = Edit::RestoreUnitHealth;
     let candidate = match settings_spot(scene) {
         Some(spot) => {
             Candidate::of(draft, summary, |draft| draft.set(&spot.key(KEY), &text(SCRIPT)))?
         }
         None => Candidate::of(draft, summary, |draft| add_settings(scene, draft, parent))?
-            .endangering(TAKEOVER),
+            .endangering(Risk::SettingsReplaced),
     };
-    Some(Candidate { notes: vec![ALL_WAIT.into()], ..candidate })
+    Some(Candidate { notes: vec![Note::AllParentsWait], ..candidate })
 }
 
 /// The map in the repository that holds Argo CD's settings.

@@ -7,8 +7,7 @@ mod waves;
 
 use groundup_engine::edit::{Candidate, Draft};
 use groundup_manifest::Tree;
-use groundup_model::{Class, Finding, NeedKind, Relation, Supply};
-use groundup_report::wording;
+use groundup_model::{Advice, Class, Finding, NeedKind, Relation, Supply};
 
 use self::health::orderings;
 use self::options::{created_namespaces, skipped_dry_runs, unlimited_retries};
@@ -41,8 +40,8 @@ pub(crate) fn candidates(
     }
 }
 
-/// The edit in words, for where it cannot be made, as in a chart's values.
-pub(crate) fn advice(finding: &Finding) -> Option<String> {
+/// What to do by hand where the edit cannot be made, as in a chart's values.
+pub(crate) fn advice(finding: &Finding) -> Option<Advice> {
     let has = |wanted: fn(&Relation) -> bool| {
         finding.chain.iter().any(|step| wanted(&step.link.relation))
     };
@@ -50,19 +49,14 @@ pub(crate) fn advice(finding: &Finding) -> Option<String> {
     let in_a_wave =
         has(|relation| matches!(relation, Relation::Supplied(Supply::Applied(Some(_)))));
     let through_an_operator = has(|relation| *relation == Relation::Supplied(Supply::Produced));
-    let wanted = wording::wanted(finding);
+    let wanted = finding.wanted.clone();
     match finding.class {
-        Class::Deadlock if in_a_rollout => Some(format!(
-            "put what supplies {wanted} in an earlier step of the rollout than what needs it"
-        )),
+        Class::Deadlock if in_a_rollout => Some(Advice::EarlierStep(wanted)),
         // What an operator makes may lie on a cycle that no order breaks.
-        Class::Deadlock if in_a_wave && !through_an_operator => Some(format!(
-            "put what supplies {wanted} in an earlier wave or phase than what needs it"
-        )),
-        Class::Missing if finding.need == NeedKind::Namespace => Some(format!(
-            "declare {wanted}, or, if it is the destination, give the Application the sync option `{}`",
-            SyncOption::CreateNamespace
-        )),
+        Class::Deadlock if in_a_wave && !through_an_operator => Some(Advice::EarlierWave(wanted)),
+        Class::Missing if finding.need == NeedKind::Namespace => {
+            Some(Advice::CreateNamespace(wanted, SyncOption::CreateNamespace.as_str()))
+        }
         _ => None,
     }
 }

@@ -2,9 +2,8 @@
 
 use groundup_engine::edit::evidence::links;
 use groundup_engine::edit::nodes::{plain, text};
-use groundup_engine::edit::{Candidate, Rank};
-use groundup_engine::stages::short;
-use groundup_model::{NeedKind, Relation};
+use groundup_engine::edit::{Candidate, Pattern, Rank};
+use groundup_model::{Edit, NeedKind, Note, Objects, Relation, Term};
 
 use super::scene::{Annotation, Scene, listed};
 use crate::load::{LoadedUnit, Task};
@@ -31,11 +30,10 @@ pub(super) fn skipped_dry_runs<'a>(scene: &Scene<'a>) -> Vec<Candidate> {
             (*task, OPTIONS, others + SyncOption::SkipDryRun.as_str())
         };
         let mut annotations: Vec<Annotation> = tasks.iter().map(skip).collect();
-        let summary =
-            format!("give {} the sync option `{}`", listed(&tasks), SyncOption::SkipDryRun);
+        let summary = Edit::AddSyncOption(listed(&tasks), SyncOption::SkipDryRun.as_str());
         let own = scene.annotating(summary.clone(), &annotations);
         if own.is_none() && !tasks.is_empty() {
-            let notes = vec!["an Application takes this option from Argo CD 3.1 on".into()];
+            let notes = vec![Note::OptionNeedsNewEngine];
             candidates.extend(
                 add_option(scene, unit, SyncOption::SkipDryRun)
                     .map(|added| Candidate { notes, ..added }),
@@ -44,7 +42,7 @@ pub(super) fn skipped_dry_runs<'a>(scene: &Scene<'a>) -> Vec<Candidate> {
         candidates.extend(own);
         let wave = unit.tasks.iter().map(|task| task.wave).max().unwrap_or(0) + 1;
         annotations.extend(tasks.iter().map(|&task| (task, WAVE, wave.to_string())));
-        candidates.extend(scene.annotating(format!("{summary} and wave {wave}"), &annotations));
+        candidates.extend(scene.annotating(Edit::InWave(summary.into(), wave), &annotations));
     }
     candidates
 }
@@ -66,14 +64,14 @@ pub(super) fn created_namespaces(scene: &Scene) -> Vec<Candidate> {
 pub(super) fn unlimited_retries(scene: &Scene) -> Vec<Candidate> {
     let unlimited = |unit: &LoadedUnit| {
         let (spot, holder) = scene.written(unit)?;
-        let summary = format!("let {} retry a failed sync without limit", short(holder));
+        let summary = Edit::RetrySync(holder.id());
         let set = Candidate::of(scene.draft, summary, |draft| {
             draft.set(&spot.at("spec.syncPolicy.retry.limit"), &plain("-1"))
         })?;
-        let note = "a sync that keeps failing then holds back later commits, unless `retry.refresh` is set";
+
         Some(Candidate {
-            notes: vec![note.into()],
-            pattern: Some("retries".into()),
+            notes: vec![Note::EndlessRetries],
+            pattern: Some(Pattern::Retries),
             ..set.ranked(Rank::Workaround)
         })
     };
@@ -92,7 +90,7 @@ fn add_option<'a>(
     let (spot, holder) = scene.written(unit)?;
     Candidate::of(
         scene.draft,
-        format!("give {} the sync option `{option}`", short(holder)),
+        Edit::AddSyncOption(Objects::from_iter([Term::Short(holder.id())]), option.as_str()),
         |draft| draft.append(&spot.at("spec.syncPolicy.syncOptions"), &text(option.as_str())),
     )
 }

@@ -2,9 +2,8 @@
 
 use groundup_engine::edit::nodes::text;
 use groundup_engine::edit::{Candidate, Draft, Spot, evidence};
-use groundup_engine::stages::short;
 use groundup_manifest::{Object, ObjectId, Tree};
-use groundup_model::Finding;
+use groundup_model::{Edit, Finding, Objects, Term};
 
 use crate::load::{Loaded, LoadedUnit, Task};
 
@@ -53,7 +52,7 @@ impl<'a> Scene<'a> {
     /// The candidate that sets these annotations.
     pub(super) fn annotating(
         &self,
-        summary: String,
+        summary: Edit,
         annotations: &[Annotation],
     ) -> Option<Candidate> {
         let source = |task: &Task| self.draft.source(&task.object).filter(|_| !task.outlined);
@@ -87,12 +86,6 @@ fn rewrite_in_template(draft: &mut Draft, task: &Task, key: &str, value: &str) -
     Some(())
 }
 
-/// "Secret db", or "Secret db and 2 more".
-pub(super) fn listed(tasks: &[&Task]) -> String {
-    let mut names = tasks.iter().map(|task| short(&task.object));
-    match (names.next().unwrap_or_default(), names.len()) {
-        (first, 0) => first,
-        (first, 1) => format!("{first} and {}", names.collect::<String>()),
-        (first, more) => format!("{first} and {more} more"),
-    }
+pub(super) fn listed(tasks: &[&Task]) -> Objects {
+    tasks.iter().map(|task| Term::Short(task.object.id())).collect()
 }

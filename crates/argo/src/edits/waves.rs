@@ -1,7 +1,7 @@
 //! Edits of the order within one Application.
 
 use groundup_engine::edit::Candidate;
-use groundup_engine::stages::short;
+use groundup_model::{Edit, Risk};
 use groundup_needs::runs_pods;
 
 use super::scene::{Annotation, Scene, listed};
@@ -49,16 +49,16 @@ pub(super) fn move_to_wave<'a>(
 ) -> Option<Candidate> {
     let annotations: Vec<Annotation> =
         tasks.iter().map(|&task| (task, WAVE, wave.to_string())).collect();
-    let moved = scene.annotating(format!("put {} in wave {wave}", listed(tasks)), &annotations)?;
+    let moved = scene.annotating(Edit::SetWave(listed(tasks), wave), &annotations)?;
     Some(match tasks.iter().find_map(|task| overtaken(scene, task, tasks, wave)) {
-        Some(danger) => moved.endangering(danger),
+        Some(risk) => moved.endangering(risk),
         None => moved,
     })
 }
 
 /// Waves often stand for needs that no manifest shows, such as a client's of its database. So
 /// what runs must stay ahead of all that runs after it and is no part of the finding.
-fn overtaken(scene: &Scene, task: &Task, moved: &[&Task], wave: i64) -> Option<String> {
+fn overtaken(scene: &Scene, task: &Task, moved: &[&Task], wave: i64) -> Option<Risk> {
     let runs = |other: &Task| runs_pods(&other.object.id()) || is_unit(&other.object);
     let is_its_holder =
         |unit: &&LoadedUnit| unit.tasks.iter().any(|other| std::ptr::eq(other, task));
@@ -70,7 +70,7 @@ fn overtaken(scene: &Scene, task: &Task, moved: &[&Task], wave: i64) -> Option<S
             && runs(later)
             && !named.iter().chain(moved).any(|other| std::ptr::eq(*other, *later))
     })?;
-    Some(format!("{} no longer comes before {}", short(&task.object), short(&follower.object)))
+    Some(Risk::Overtaken(task.object.id(), follower.object.id()))
 }
 
 /// Moves all the waves above `low`, up to `high`, before `low`: the supplier may need them too.
@@ -83,12 +83,12 @@ fn shift_waves<'a>(
     let between = |task: &&Task| task.phase == Phase::Sync && (low + 1..=high).contains(&task.wave);
     let tasks: Vec<&Task> = unit.tasks.iter().filter(between).collect();
     let shifted = |task: &&'a Task| (*task, WAVE, (task.wave - (high - low) - 1).to_string());
-    let summary = format!("put {} before wave {low}, in their order", listed(&tasks));
+    let summary = Edit::ShiftBeforeWave(listed(&tasks), low);
     let moved = scene.annotating(summary, &tasks.iter().map(shifted).collect::<Vec<_>>())?;
     let mut waiting = scene.named_tasks(unit);
     waiting.retain(|task| task.wave == low);
     Some(match waiting.iter().find_map(|task| overtaken(scene, task, &[], high)) {
-        Some(danger) => moved.endangering(danger),
+        Some(risk) => moved.endangering(risk),
         None => moved,
     })
 }
@@ -119,9 +119,9 @@ fn as_sync_hooks<'a>(
     annotations.extend(
         hooks.iter().filter(|hook| hook.wave != wave).map(|&hook| (hook, WAVE, wave.to_string())),
     );
-    let mut summary = format!("make {} a Sync hook in wave {wave}", listed(&hooks));
+    let mut summary = Edit::MakeSyncHook(listed(&hooks), wave);
     if !late.is_empty() {
-        summary += &format!(", and put {} in wave {}", listed(&late), wave - 1);
+        summary = Edit::All(vec![summary, Edit::SetWave(listed(&late), wave - 1)]);
     }
     scene.annotating(summary, &annotations)
 }

@@ -1,24 +1,23 @@
 //! An edit that might mend a finding.
 
-use std::fmt;
-
 use groundup_manifest::ObjectId;
+use groundup_model::{Edit, Note, Risk};
 
 use super::Draft;
 
 /// An edit, and what the proof must know of it.
 #[derive(Clone)]
 pub struct Candidate {
-    /// What it does, as an order.
-    pub summary: String,
+    /// What it does.
+    pub summary: Edit,
     /// The files once it is made.
     pub draft: Draft,
     /// When it is tried.
     pub rank: Rank,
-    /// How it changes behaviour, if it does.
-    pub danger: Option<String>,
+    /// How it changes behaviour.
+    pub risks: Vec<Risk>,
     /// What to mind when it is merged.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The objects that change hands, and must come through unchanged.
     pub moved: Vec<ObjectId>,
     /// Those of them that their old unit would prune, each with its cluster.
@@ -28,13 +27,22 @@ pub struct Candidate {
     /// It may leave out objects that run nothing.
     pub may_lose: bool,
     /// What it shares with the same edit to another unit, if many may want it.
-    pub pattern: Option<String>,
+    pub pattern: Option<Pattern>,
     /// It is too large to be worth further edits that mend what it breaks.
     pub stands_alone: bool,
     /// The unit that it takes out of a `dependsOn`.
     pub drops: Option<ObjectId>,
     /// The unit that it reads a wrong name as.
     pub means: Option<ObjectId>,
+}
+
+/// An edit that many units may want.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Pattern {
+    /// A dependency on this unit.
+    After(ObjectId),
+    /// Retries without limit.
+    Retries,
 }
 
 /// Which to try first. Within a rank, the smallest edit is.
@@ -63,14 +71,14 @@ impl Rank {
 
 impl Candidate {
     /// An ordinary edit that results in `draft`.
-    pub fn new(summary: String, draft: Draft) -> Self {
-        let (danger, notes, moved, guarded, may_lose, pattern, stands_alone) = Default::default();
+    pub fn new(summary: Edit, draft: Draft) -> Self {
+        let (risks, notes, moved, guarded, may_lose, pattern, stands_alone) = Default::default();
         let rank = Rank::Ordinary;
         Self {
             summary,
             draft,
             rank,
-            danger,
+            risks,
             notes,
             moved,
             guarded,
@@ -86,7 +94,7 @@ impl Candidate {
     /// The candidate that `change` makes of `draft`, if that can be done.
     pub fn of(
         draft: &Draft,
-        summary: String,
+        summary: Edit,
         change: impl FnOnce(&mut Draft) -> Option<()>,
     ) -> Option<Self> {
         let mut draft = draft.clone();
@@ -96,6 +104,11 @@ impl Candidate {
     /// Whether objects go from one unit to another.
     pub fn hands_over(&self) -> bool {
         !(self.moved.is_empty() && self.twins.is_empty())
+    }
+
+    /// Whether it changes behaviour.
+    pub fn is_unsafe(&self) -> bool {
+        !self.risks.is_empty()
     }
 
     /// Sets [`Self::rank`].
@@ -109,18 +122,17 @@ impl Candidate {
     }
 
     /// Makes it unsafe, for this reason.
-    pub fn endangering(self, danger: impl Into<String>) -> Self {
-        Self { danger: Some(danger.into()), rank: self.rank.max(Rank::Unsafe), ..self }
+    pub fn endangering(self, risk: Risk) -> Self {
+        Self { risks: vec![risk], rank: self.rank.max(Rank::Unsafe), ..self }
     }
 
     /// This, followed by `next`, which was made from its draft.
     pub fn and(self, next: Self) -> Self {
-        let dangers: Vec<String> = self.danger.into_iter().chain(next.danger).collect();
         Self {
-            summary: format!("{}; and {}", self.summary, next.summary),
+            summary: Edit::Then(self.summary.into(), next.summary.into()),
             draft: next.draft,
             rank: self.rank.max(next.rank),
-            danger: (!dangers.is_empty()).then(|| dangers.join("; ")),
+            risks: [self.risks, next.risks].concat(),
             notes: [self.notes, next.notes].concat(),
             moved: [self.moved, next.moved].concat(),
             guarded: [self.guarded, next.guarded].concat(),
@@ -131,15 +143,5 @@ impl Candidate {
             drops: self.drops.or(next.drops),
             means: self.means.or(next.means),
         }
-    }
-}
-
-impl fmt::Display for Candidate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.summary)?;
-        if !self.guarded.is_empty() {
-            f.write_str(", with a guard against pruning merged first")?;
-        }
-        self.danger.iter().try_for_each(|danger| write!(f, " (unsafe: {danger})"))
     }
 }

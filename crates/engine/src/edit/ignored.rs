@@ -1,6 +1,7 @@
 //! Keeping new files out of the reach of `.sourceignore` and `.gitignore`.
 
 use groundup_manifest::path;
+use groundup_model::Note;
 use groundup_repo::ignore::is_ignored;
 
 use super::Draft;
@@ -32,7 +33,7 @@ impl Draft {
     }
 
     /// A note for the files that are new since `earlier`, and that a commit would leave out.
-    pub fn hidden_from_git(&self, earlier: &Self) -> Option<String> {
+    pub fn hidden_from_git(&self, earlier: &Self) -> Option<Note> {
         let is_hidden = |file: &&str| {
             let lists = self.lists(GIT, file);
             let lists: Vec<(&str, &str)> =
@@ -44,9 +45,12 @@ impl Draft {
             .iter()
             .filter(|(_, content)| content.is_some())
             .map(|(file, _)| file.as_str());
-        let new: Vec<&str> =
-            files.filter(|file| earlier.text(file).is_none()).filter(is_hidden).collect();
-        (!new.is_empty()).then(|| format!("{GIT} hides {}: use `git add --force`.", new.join(", ")))
+        let new: Vec<String> = files
+            .filter(|file| earlier.text(file).is_none())
+            .filter(is_hidden)
+            .map(String::from)
+            .collect();
+        (!new.is_empty()).then_some(Note::IgnoredByGit(new))
     }
 
     /// The folder, path and text of each list called `name` that has a say on `place`, from the top down.

@@ -9,6 +9,6 @@ mod new_file;
 pub mod nodes;
 pub mod spelling;
 
-pub use self::candidate::{Candidate, Rank};
+pub use self::candidate::{Candidate, Pattern, Rank};
 pub use self::draft::{Change, Draft, Spot};
-pub use self::moves::{Applied, Moves, Reason, Verdict, Wait};
+pub use self::moves::{Applied, Moves, Verdict, Wait};

@@ -2,10 +2,9 @@
 //! may delete it, unless a guard against pruning is on the live object first.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use groundup_fetch::GitReference;
 use groundup_manifest::{Object, ObjectId};
+use groundup_model::{Delay, Note};
 use groundup_repo::Repository;
 
 use super::{Candidate, Draft};
@@ -29,7 +28,7 @@ pub trait Moves: Sync {
     fn guards(&self, draft: &Draft, objects: &[(usize, ObjectId)]) -> Draft;
 
     /// What to mind when the move of `guarded` is merged, which `waits` for a guard or does not.
-    fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String>;
+    fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<Note>;
 
     /// Whether two builds of an object differ in nothing but a guard.
     fn is_same(&self, old: &Object, new: &Object) -> bool;
@@ -60,7 +59,7 @@ pub enum Verdict {
     /// Each is still applied, unchanged.
     Harmless,
     /// These objects, which run nothing and hold no data, are no longer applied.
-    Loses(String),
+    Loses(Vec<ObjectId>),
     /// One would be lost, changed, or applied twice.
     Harmful,
 }
@@ -72,59 +71,5 @@ pub struct Wait {
     /// The object.
     pub object: ObjectId,
     /// What is awaited.
-    pub reason: Reason,
-}
-
-/// Why a guard is not known to be on the cluster.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    /// Outside Git, it was not there when the run began.
-    Unwritten,
-    /// This ref lacks it.
-    Unmerged(String),
-    /// The checkout lacks what the cluster follows.
-    Unfetched(GitReference),
-    /// Git failed, or the revision does not load.
-    Unreadable(String),
-    /// This is suspended, and so applies no new commit.
-    Suspended(ObjectId),
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unwritten => f.write_str("to be merged and reconciled"),
-            Self::Unmerged(name) => {
-                match name.strip_prefix("refs/").and_then(|rest| rest.split_once('/')) {
-                    Some(("heads", branch)) => write!(f, "to be committed on branch {branch}"),
-                    Some(("remotes", branch)) => {
-                        write!(f, "to be on {branch}: push or merge it, and fetch")
-                    }
-                    Some(("tags", tag)) => {
-                        write!(f, "to be in the tag that the cluster follows, now {tag}")
-                    }
-                    _ => write!(f, "to be in the revision that the cluster follows, now {name}"),
-                }
-            }
-            Self::Unfetched(reference) => {
-                let followed = match reference {
-                    GitReference::Default => "the default branch".into(),
-                    GitReference::Branch(name) => format!("branch {name}"),
-                    GitReference::Tag(name) => format!("tag {name}"),
-                    GitReference::Semver(range) => format!("a tag in the range {range}"),
-                    GitReference::Name(name) | GitReference::Commit(name) => name.clone(),
-                };
-                write!(f, "to be on {followed}, which this checkout lacks: commit or fetch it")
-            }
-            Self::Unreadable(cause) => {
-                write!(
-                    f,
-                    "to be in the revision that the cluster follows, which cannot be read: {cause}"
-                )
-            }
-            Self::Suspended(id) => {
-                write!(f, "to be applied, which it is not while {id} is suspended")
-            }
-        }
-    }
+    pub reason: Delay,
 }

@@ -6,6 +6,7 @@ mod method;
 mod surroundings;
 
 use groundup_manifest::{Node, Object, Tree};
+use groundup_model::ReaderName;
 
 pub use self::folders::{Folders, all_folders, as_glob, down_to, has_a_placeholder};
 pub use self::method::{Method, read_files};
@@ -15,7 +16,7 @@ use crate::Analysis;
 /// Something that reads folders of the checkout.
 pub struct Reader {
     /// What it is, and where it is declared.
-    pub name: String,
+    pub name: ReaderName,
     /// What it may read.
     pub folders: Folders,
     /// How it comes from a folder to objects.
@@ -53,15 +54,15 @@ pub struct Survey<'a> {
 
 impl Reader {
     /// A reader on no loaded cluster.
-    pub fn new(name: String, folders: Folders, method: Method) -> Self {
+    pub fn new(name: ReaderName, folders: Folders, method: Method) -> Self {
         Self { name, folders, method, cluster: None, dependencies: None }
     }
 }
 
 impl Declaration {
-    /// The object and its place, for a message.
-    pub fn name(&self) -> String {
-        format!("{} ({})", self.object.id(), self.object.place())
+    /// The object and its place.
+    pub fn name(&self) -> ReaderName {
+        ReaderName::Declared(self.object.id(), self.object.place().clone())
     }
 }
 

@@ -3,9 +3,10 @@
 use groundup_engine::readers::all_folders;
 use groundup_kustomize::Kustomize;
 use groundup_manifest::Tree;
+use groundup_model::{Effect, Harm};
 use groundup_needs::symbol;
 
-use super::{Effect, Harm, Readers};
+use super::Readers;
 
 impl Readers {
     /// The first reader that the files `after` give a dependency which only other clusters declare.
@@ -35,7 +36,7 @@ impl Readers {
             let (_, name) = (new.iter().flat_map(dependencies))
                 .find(|it @ (kind, name)| !known.contains(it) && !is_declared(kind, name))?;
             let effect = Effect::Waits(name.into());
-            Some(Harm::Known { reader: reader.name.clone(), folder: folder.clone(), effect })
+            Some(Harm::Known { reader: reader.name.clone().into(), folder: folder.clone(), effect })
         })
     }
 }

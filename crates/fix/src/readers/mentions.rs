@@ -6,6 +6,7 @@ use groundup_engine::readers::{
 use groundup_fetch::{GitReference, Wanted};
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Tree, path};
+use groundup_model::ReaderName;
 use groundup_repo::layout::{is_a_manifest, kustomization_folders};
 
 pub(super) fn readers(Survey { analysis, surroundings, tree, .. }: &Survey) -> Vec<Reader> {
@@ -33,7 +34,7 @@ fn remote_bases(surroundings: &Surroundings, tree: &Tree) -> Vec<Reader> {
         let follows = !matches!(reference, GitReference::Commit(_));
         (follows && surroundings.may_be_ours(&url, &folder)).then(|| {
             Reader::new(
-                format!("a remote base ({})", entry.origin),
+                ReaderName::RemoteBase(entry.origin.clone()),
                 Folders::only(&folder),
                 Method::Plain,
             )
@@ -51,7 +52,7 @@ fn paths_in_text(name: &str, text: &str) -> Vec<Reader> {
     let paths = words.windows(2).filter(|pair| pair[0] == "path:").map(|pair| pair[1]);
     let reader = |written| {
         Reader::new(
-            format!("{name}, which cannot be parsed,"),
+            ReaderName::UnparsedFile(name.into()),
             Folders::of_path(written, down_to(path::parent(name))),
             Method::Plain,
         )

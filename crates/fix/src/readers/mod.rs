@@ -16,11 +16,10 @@ use groundup_engine::readers::{
 use groundup_fetch::FetchError;
 use groundup_kustomize::Kustomize;
 use groundup_manifest::Tree;
+use groundup_model::{Effect, Harm, ReaderName};
 use groundup_repo::layout::kustomization_folders;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-
-pub(crate) use self::harm::{Effect, Harm};
 
 /// All the readers of one draft.
 pub(super) struct Readers {
@@ -51,11 +50,9 @@ impl Readers {
         let mut all: Vec<Reader> = engines.flat_map(|engine| engine.readers(&survey)).collect();
         all.extend(mentions::readers(&survey));
         let plain = |name, folder: &str| Reader::new(name, Folders::only(folder), Method::Plain);
-        all.extend(
-            overlays.iter().map(|folder| plain("an overlay that no cluster builds".into(), folder)),
-        );
+        all.extend(overlays.iter().map(|folder| plain(ReaderName::IdleOverlay, folder)));
         let links = surroundings.links.iter();
-        all.extend(links.map(|(link, target)| plain(format!("the link {link}"), target)));
+        all.extend(links.map(|(link, target)| plain(ReaderName::Symlink(link.clone()), target)));
         Ok(Self { surroundings, tree, all, declarations })
     }
 
@@ -68,10 +65,8 @@ impl Readers {
             let [old, new] = [0, 1].map(|side| folders.among(trees[side], &listings[side]));
             let (folder, effect) = match method {
                 Method::Generator => {
-                    let gained =
-                        new.difference(&old).map(|folder| (folder, Effect::GainsAnApplication));
-                    let lost =
-                        old.difference(&new).map(|folder| (folder, Effect::LosesAnApplication));
+                    let gained = new.difference(&old).map(|folder| (folder, Effect::GainsUnit));
+                    let lost = old.difference(&new).map(|folder| (folder, Effect::LosesUnit));
                     gained.chain(lost).next()?
                 }
                 _ => old.iter().find_map(|folder| {
@@ -80,7 +75,7 @@ impl Readers {
                     Some((folder, harm::effect(moves, method, &old, &new)?))
                 })?,
             };
-            Some(Harm::Known { reader: name.clone(), folder: folder.clone(), effect })
+            Some(Harm::Known { reader: name.clone().into(), folder: folder.clone(), effect })
         })
     }
 }

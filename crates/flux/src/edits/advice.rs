@@ -1,38 +1,34 @@
 //! Advice on which objects to move by hand, when no automatic move could be verified.
 
-use groundup_engine::stages::short;
 use groundup_manifest::Object;
-use groundup_model::Class;
-use groundup_report::wording;
+use groundup_model::{Advice, Class, Precautions, Term};
 
 use super::batch::{describe, lacks_its_crd};
 use super::context::EditContext;
 use crate::fleet::LoadedCluster;
 
-pub(super) fn manual_move(context: &EditContext) -> Option<String> {
+pub(super) fn manual_move(context: &EditContext) -> Option<Advice> {
     let waiter = context.waiters().next().filter(|_| context.finding.class == Class::Deadlock)?;
     let supplier = context.supplier()?;
     let (home, source) = (context.kustomization(waiter)?, context.kustomization(supplier)?);
     let applied = home.sets.iter().flatten();
     let lacking: Vec<_> = applied.filter(|object| lacks_its_crd(context, object)).collect();
     if !lacking.is_empty() {
-        let (what, earlier) = (describe(&lacking), source.object.name());
-        let caveats = precautions(context, &lacking);
-        return Some(format!("move {what} to a Kustomization that depends on {earlier}{caveats}"));
+        let (what, earlier) = (describe(&lacking), source.object.name().into());
+        return Some(Advice::MoveLater(what, earlier, precautions(context, &lacking)));
     }
     let what = match supplier.object == source.object {
-        true => wording::wanted(context.finding),
-        false => short(&supplier.object),
+        true => context.finding.wanted.clone(),
+        false => vec![Term::Short(supplier.object.id())],
     };
     // Nothing can come before the root, or before itself.
     let caveats = precautions(context, &[&supplier.object]);
-    (home.parent.is_some() && waiter.object != supplier.object).then(|| {
-        format!("move {what} to a Kustomization that {} depends on{caveats}", home.object.name())
-    })
+    (home.parent.is_some() && waiter.object != supplier.object)
+        .then(|| Advice::MoveEarlier(what, home.object.name().into(), caveats))
 }
 
-/// Names the other clusters that apply `objects`, and the guard if any would prune them.
-fn precautions(context: &EditContext, objects: &[&Object]) -> String {
+/// The other clusters that apply `objects`, and whether any unit would prune them.
+fn precautions(context: &EditContext, objects: &[&Object]) -> Precautions {
     let is_moved =
         |object: &Object| objects.iter().any(|moved| moved["kind"].origin == object["kind"].origin);
     let (mut others, mut is_pruned) = (Vec::new(), false);
@@ -40,12 +36,9 @@ fn precautions(context: &EditContext, objects: &[&Object]) -> String {
         for unit in loaded.units.iter().filter(|unit| unit.objects().any(is_moved)) {
             is_pruned |= unit.spec.prunes();
             if !std::ptr::eq(loaded, context.loaded) {
-                others.push(format!("{} of {}", short(&unit.object), cluster.name));
+                others.push((unit.object.id(), cluster.name.clone()));
             }
         }
     }
-    let shared = (!others.is_empty()).then(|| format!(", and likewise for {}", others.join(", ")));
-    let guard =
-        is_pruned.then(|| ", once a guard against pruning is on the live object".to_owned());
-    shared.into_iter().chain(guard).collect()
+    Precautions { shared_with: others, pruned: is_pruned }
 }

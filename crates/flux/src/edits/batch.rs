@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use groundup_engine::edit::Spot;
 use groundup_manifest::Object;
-use groundup_model::{NeedKind, Relation, Term};
+use groundup_model::{NeedKind, Objects, Relation, Term};
 use groundup_repo::layout::kustomization_folders;
 
 use super::context::EditContext;
@@ -20,7 +20,7 @@ pub(super) struct Batch<'a> {
     /// The Kustomization that applies them in the cluster of the finding.
     pub from: &'a LoadedUnit,
     /// A description of the objects that they build to there.
-    pub what: String,
+    pub what: Objects,
     pub documents: Vec<(Spot, Object)>,
     pub owners: Vec<BatchOwner<'a>>,
     /// The folders that build them too, and that no cluster applies.
@@ -57,12 +57,8 @@ impl Batch<'_> {
     }
 }
 
-pub(super) fn describe(objects: &[&Object]) -> String {
-    match objects {
-        [first, second] => format!("{} and {}", first.id(), second.id()),
-        [first, rest @ ..] if !rest.is_empty() => format!("{} and {} more", first.id(), rest.len()),
-        all => all.iter().map(|object| object.id().to_string()).collect(),
-    }
+pub(super) fn describe(objects: &[&Object]) -> Objects {
+    objects.iter().map(|object| Term::Object(object.id())).collect()
 }
 
 /// The objects of `unit` that the chain names: one batch for all that lack a CRD, and one for each

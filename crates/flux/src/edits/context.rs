@@ -2,7 +2,7 @@
 
 use groundup_engine::edit::{Candidate, Draft, evidence};
 use groundup_manifest::{Node, Object, ObjectId, Origin, path};
-use groundup_model::{Finding, Link};
+use groundup_model::{Edit, Finding, Link};
 
 use crate::fleet::{Fleet, LoadedCluster};
 use crate::kinds::KUSTOMIZE;
@@ -74,7 +74,7 @@ impl<'a> EditContext<'a> {
 
     pub(super) fn candidate(
         &self,
-        summary: String,
+        summary: Edit,
         change: impl FnOnce(&mut Draft) -> Option<()>,
     ) -> Option<Candidate> {
         Candidate::of(self.draft, summary, change)
@@ -83,7 +83,7 @@ impl<'a> EditContext<'a> {
     /// The candidate that sets one field of `object`.
     pub(super) fn setting(
         &self,
-        summary: String,
+        summary: Edit,
         object: &Object,
         field: &str,
         value: &Node,

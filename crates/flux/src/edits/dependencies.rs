@@ -1,11 +1,10 @@
 //! Adding and dropping `dependsOn`, waits and retries.
 
 use groundup_engine::edit::nodes::{map, plain, text};
-use groundup_engine::edit::{Candidate, Draft, Rank, Spot};
-use groundup_engine::stages::short;
+use groundup_engine::edit::{Candidate, Draft, Pattern, Rank, Spot};
 use groundup_manifest::edit::Key;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::{Link, Relation};
+use groundup_model::{Dependents, Edit, Link, Relation, Risk};
 
 use super::context::EditContext;
 use crate::kinds::{HELM, KUSTOMIZE};
@@ -35,12 +34,12 @@ fn spot_of(draft: &Draft, key: &str, name: &Node) -> Option<Spot> {
 pub(super) fn dropped_dependencies(context: &EditContext) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for unit in context.named_units() {
-        let name = short(&unit.object);
         let is_on_the_chain = |entry: &&Dependency| {
             context.rests_on(&entry.target.name.origin) && context.names(&entry.id)
         };
         for entry in unit.spec.depends_on.iter().filter(is_on_the_chain) {
-            let summary = format!("remove `dependsOn: {}` from {name}", entry.id.name);
+            let summary =
+                Edit::RemoveDependency(entry.id.name.clone(), Dependents::One(unit.object.id()));
             let removal = context.candidate(summary, |draft| remove_dependency(draft, entry));
             candidates.extend(removal.map(|candidate| candidate.dropping(entry.id.clone())));
 
@@ -49,11 +48,11 @@ pub(super) fn dropped_dependencies(context: &EditContext) -> Vec<Candidate> {
             let [Dependency { id: inherited, .. }] = other.spec.depends_on.as_slice() else {
                 continue;
             };
-            let summary = format!(
-                "make {name} depend on {} in place of {}",
-                inherited.name,
-                other.object.name()
-            );
+            let summary = Edit::ReplaceDependency {
+                unit: unit.object.id(),
+                old: other.object.name().into(),
+                new: inherited.name.clone(),
+            };
             let is_new = unit.spec.dependency_on(inherited).is_none();
             let candidate = context
                 .candidate(summary, |draft| retarget(draft, entry, inherited).filter(|()| is_new));
@@ -98,35 +97,31 @@ fn ordering(
     let opposite = earlier.spec.dependency_on(&later.id());
     let is_new = later.spec.dependency_on(&earlier.id()).is_none();
     let (later, earlier) = (&later.object, &earlier.object);
-    let (mut draft, mut orders) = (context.draft.clone(), Vec::new());
+    let (mut draft, mut parts) = (context.draft.clone(), Vec::new());
     let (later_at, earlier_at) = (draft.source(later), draft.source(earlier));
     if let Some(opposite) = opposite {
         remove_dependency(&mut draft, opposite)?;
-        orders.push(format!("remove `dependsOn: {}` from {}", later.name(), short(earlier)));
+        parts.push(Edit::RemoveDependency(later.name().into(), Dependents::One(earlier.id())));
     }
     if is_new {
         draft.append(&later_at?.at("spec.dependsOn"), &reference(later, &earlier.id()))?;
-        orders.push(format!("add `dependsOn: {}` to {}", earlier.name(), short(later)));
+        parts.push(Edit::AddDependency(earlier.name().into(), later.id()));
     }
     if with_a_wait {
         draft.set(&earlier_at?.at("spec.wait"), &plain("true"))?;
-        orders.push(format!("set `wait: true` on {}", short(earlier)));
+        parts.push(Edit::SetFlag("wait", true, earlier.id()));
     }
-    let only_adds = orders.len() == 1 && is_new;
-    let pattern = only_adds.then(|| format!("after {}", earlier.id()));
-    (!orders.is_empty())
-        .then(|| Candidate { pattern, ..Candidate::new(orders.join(", and "), draft) })
+    let only_adds = parts.len() == 1 && is_new;
+    let pattern = only_adds.then(|| Pattern::After(earlier.id()));
+    (!parts.is_empty()).then(|| Candidate { pattern, ..Candidate::new(Edit::All(parts), draft) })
 }
 
 pub(super) fn retry_edits(context: &EditContext) -> Vec<Candidate> {
     let retrying = |release: &Object| {
-        let summary = format!(
-            "give {} retries without end, by `install.remediation.retries: -1`",
-            short(release)
-        );
+        let summary = Edit::RetryInstall(release.id());
         let candidate =
             context.setting(summary, release, "spec.install.remediation.retries", &plain("-1"))?;
-        Some(Candidate { pattern: Some("retries".into()), ..candidate.ranked(Rank::Workaround) })
+        Some(Candidate { pattern: Some(Pattern::Retries), ..candidate.ranked(Rank::Workaround) })
     };
     context
         .waiters()
@@ -138,7 +133,7 @@ pub(super) fn retry_edits(context: &EditContext) -> Vec<Candidate> {
 pub(super) fn dropped_waits(context: &EditContext) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for LoadedUnit { object: unit, spec, .. } in context.named_units() {
-        let (name, wait) = (short(unit), &spec.wait);
+        let wait = &spec.wait;
         let mut own = Vec::new();
         let waits = |link: &Link| {
             matches!(
@@ -148,7 +143,7 @@ pub(super) fn dropped_waits(context: &EditContext) -> Vec<Candidate> {
         };
         if unit.group() == HELM && context.links().any(waits) {
             own.push(context.setting(
-                format!("set `install.disableWait: true` on {name}"),
+                Edit::SetFlag("install.disableWait", true, unit.id()),
                 unit,
                 "spec.install.disableWait",
                 &plain("true"),
@@ -156,7 +151,7 @@ pub(super) fn dropped_waits(context: &EditContext) -> Vec<Candidate> {
         }
         if wait.is_true() && context.rests_on(&wait.origin) {
             own.push(context.setting(
-                format!("set `wait: false` on {name}"),
+                Edit::SetFlag("wait", false, unit.id()),
                 unit,
                 "spec.wait",
                 &plain("false"),
@@ -164,20 +159,17 @@ pub(super) fn dropped_waits(context: &EditContext) -> Vec<Candidate> {
         }
         for check in spec.health_checks.iter().filter(|check| context.rests_on(&check.entry.origin))
         {
-            let summary = format!(
-                "remove the health check of {} {} from {name}",
-                check.kind.text(),
-                check.name.text()
-            );
+            let checked = ObjectId::new("", check.kind.text(), "", check.name.text());
+            let summary = Edit::RemoveHealthCheck(checked, unit.id());
             own.push(context.candidate(summary, |draft| {
                 draft.remove(&spot_of(draft, "healthChecks", &check.name)?)
             }));
         }
-        let danger = format!("{name} is then Ready before what it applies is");
+        let risk = || Risk::NoWait(unit.id());
         candidates.extend(
             own.into_iter()
                 .flatten()
-                .map(|candidate| candidate.ranked(Rank::LastResort).endangering(&danger)),
+                .map(|candidate| candidate.ranked(Rank::LastResort).endangering(risk())),
         );
     }
     candidates

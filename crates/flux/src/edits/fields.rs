@@ -3,9 +3,8 @@
 
 use groundup_engine::edit::nodes::{list, map, text};
 use groundup_engine::edit::{Candidate, Rank};
-use groundup_engine::stages::short;
 use groundup_manifest::Object;
-use groundup_model::NeedKind;
+use groundup_model::{Edit, NeedKind, Risk};
 
 use super::context::EditContext;
 use crate::load::LoadedUnit;
@@ -30,13 +29,12 @@ pub(super) fn field_edits(context: &EditContext) -> Vec<Candidate> {
 }
 
 fn security_levels(context: &EditContext, namespace: &Object) -> Vec<Candidate> {
-    let relax = |level: &str| {
-        let summary =
-            format!("let Namespace {} enforce the Pod Security level `{level}`", namespace.name());
+    let relax = |level: &'static str| {
+        let summary = Edit::RelaxPodSecurity(namespace.name().into(), level);
         let candidate = context.candidate(summary, |draft| {
             draft.set(&draft.source(namespace)?.at("metadata.labels").key(ENFORCE), &text(level))
         });
-        Some(candidate?.endangering("every pod there may then do more"))
+        Some(candidate?.endangering(Risk::LaxerPodSecurity))
     };
     let applies = namespace.is("", "Namespace") && context.finding.need == NeedKind::Admission;
     ["baseline", "privileged"].into_iter().filter(|_| applies).filter_map(relax).collect()
@@ -50,37 +48,33 @@ fn exemptions(context: &EditContext, configuration: &Object) -> Vec<Candidate> {
             Some((at, webhook.at("clientConfig.service.namespace").non_empty()?))
         })
         .collect();
-    let Some((_, home)) = homes.first().filter(|_| context.finding.need == NeedKind::Webhook)
+    let Some(&(_, home)) = homes.first().filter(|_| context.finding.need == NeedKind::Webhook)
     else {
         return Vec::new();
     };
-    let candidate = context.candidate(
-        format!("make {} leave out namespace {home}", short(configuration)),
-        |draft| {
-            let source = draft.source(configuration)?;
-            homes.iter().try_for_each(|&(at, home)| {
-                let webhook = source.at("webhooks").item(at);
-                let rule = map([
-                    ("key", text("kubernetes.io/metadata.name")),
-                    ("operator", text("NotIn")),
-                    ("values", list([text(home)])),
-                ]);
-                draft.append(&webhook.at("namespaceSelector.matchExpressions"), &rule)
-            })
-        },
-    );
-    Vec::from_iter(
-        candidate.map(|candidate| {
-            candidate.endangering(format!("nothing in {home} is then checked by it"))
-        }),
-    )
+    let candidate = context.candidate(Edit::Exempt(configuration.id(), home.into()), |draft| {
+        let source = draft.source(configuration)?;
+        homes.iter().try_for_each(|&(at, home)| {
+            let webhook = source.at("webhooks").item(at);
+            let rule = map([
+                ("key", text("kubernetes.io/metadata.name")),
+                ("operator", text("NotIn")),
+                ("values", list([text(home)])),
+            ]);
+            draft.append(&webhook.at("namespaceSelector.matchExpressions"), &rule)
+        })
+    });
+    Vec::from_iter(candidate.map(|candidate| candidate.endangering(Risk::Unchecked(home.into()))))
 }
 
 fn remedies(context: &EditContext, object: &Object) -> Vec<Candidate> {
     let remedies = context.fleet.catalogue.remedies(object).filter_map(|remedy| {
-        let summary = format!("set `{}` of {} to {}", remedy.field, object.id(), remedy.to);
+        let summary =
+            Edit::SetField(remedy.field.as_str().into(), remedy.to.as_str().into(), object.id());
         let candidate = context.setting(summary, object, &remedy.field, &text(&remedy.to))?;
-        Some(remedy.danger.iter().fold(candidate, Candidate::endangering))
+        Some(
+            remedy.danger.iter().cloned().map(Risk::Listed).fold(candidate, Candidate::endangering),
+        )
     });
     remedies.collect()
 }
@@ -96,8 +90,7 @@ fn needless_decryption(context: &EditContext, unit: &LoadedUnit) -> Option<Candi
     };
     (context.rests_on(&key.origin) && unit.unseen.is_empty() && !unit.objects().any(may_be))
         .then_some(())?;
-    let summary =
-        format!("remove `decryption` from {}, which holds nothing encrypted", short(&unit.object));
+    let summary = Edit::RemoveDecryption(unit.object.id());
     Some(
         context
             .candidate(summary, |draft| {

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use groundup_engine::edit::{Reason, Wait};
-use groundup_engine::stages::short;
+use groundup_engine::edit::Wait;
 use groundup_fetch::{Checkout, GitReference, Revision, Wanted};
 use groundup_manifest::{Object, ObjectId};
+use groundup_model::{Delay, Followed, Note};
 use groundup_needs::symbol;
 use groundup_repo::Repository;
 use groundup_repo::git_url::normalized;
@@ -23,7 +23,7 @@ use crate::load::{Loaded, LoadedUnit};
 use crate::spec::{Dependency, Source, SourceRef, UnitSpec, is_suspended};
 
 /// What a cluster is assumed to run, and the reason to report if a guard is missing from it.
-type Deployed = Result<(Loaded, Reason), Reason>;
+type Deployed = Result<(Loaded, Delay), Delay>;
 
 /// What was loaded so far, by cluster and source.
 type Deployments = Mutex<BTreeMap<(usize, ObjectId), Option<Deployed>>>;
@@ -58,13 +58,13 @@ impl<'a> GuardRollout<'a> {
         current: &Loaded,
         unit: &LoadedUnit,
         object: &ObjectId,
-    ) -> Option<Reason> {
+    ) -> Option<Delay> {
         let source = &unit.spec.source()?.id;
         let mut cache = self.deployed.lock().expect("no thread panics while it holds the lock");
         let deployed = cache.entry((cluster, source.clone()));
         let deployed = deployed.or_insert_with(|| self.load(cluster, current.get(source)));
         let (deployed, lacking) = match &*deployed {
-            None => (&self.start.clusters[cluster].loaded, &Reason::Unwritten),
+            None => (&self.start.clusters[cluster].loaded, &Delay::Unwritten),
             Some(Ok((loaded, lacking))) => (loaded, lacking),
             Some(Err(reason)) => return unit.spec.prunes().then(|| reason.clone()),
         };
@@ -83,7 +83,7 @@ impl<'a> GuardRollout<'a> {
                 || current.get(&old.id()).is_some_and(|now| UnitSpec::parse(now).prunes())
         });
         at_risk.find_map(|(old, copy)| match is_guarded(copy) {
-            true => suspension(deployed, &old.object).map(Reason::Suspended),
+            true => suspension(deployed, &old.object).map(Delay::Suspended),
             false => Some(lacking.clone()),
         })
     }
@@ -102,8 +102,8 @@ impl<'a> GuardRollout<'a> {
         let (url, reference) = followed(source);
         let resolved =
             checkout.resolve(&reference, |remote| normalized(remote) == normalized(&url));
-        let name = resolved.map_err(unreadable)?.ok_or(Reason::Unfetched(reference))?;
-        let lacking = Reason::Unmerged(name.clone());
+        let name = resolved.map_err(unreadable)?.ok_or(Delay::Unfetched(revision_of(reference)))?;
+        let lacking = Delay::Unmerged(name.clone());
         let revision = Revision::check_out(&self.repository.folder, &name).map_err(unreadable)?;
 
         let folder =
@@ -128,20 +128,25 @@ pub(super) fn leaving(before: &Fleet, after: &Fleet) -> Vec<(usize, ObjectId)> {
 
 /// A warning for when the move of `guarded` is merged. An object that neither waits nor has a guard
 /// yet was never on the cluster.
-pub(super) fn caution(fleet: &Fleet, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
+pub(super) fn caution(fleet: &Fleet, guarded: &[(usize, ObjectId)], waits: bool) -> Option<Note> {
     let mut held =
         guarded.iter().flat_map(|(cluster, id)| owners_of(&fleet.clusters[*cluster].loaded, id));
     let (unit, object) = held.find(|(_, object)| waits || is_guarded(object))?;
-    Some(format!(
-        "{} would delete {} as it moves, but for its guard against pruning. Merge the move only once {} has reconciled that guard.",
-        short(&unit.object),
-        object.id(),
-        unit.object.name()
-    ))
+    Some(Note::GuardFirst(unit.object.id(), object.id()))
 }
 
-fn unreadable(cause: impl fmt::Display) -> Reason {
-    Reason::Unreadable(cause.to_string())
+fn revision_of(reference: GitReference) -> Followed {
+    match reference {
+        GitReference::Default => Followed::DefaultBranch,
+        GitReference::Branch(name) => Followed::Branch(name),
+        GitReference::Tag(name) => Followed::Tag(name),
+        GitReference::Semver(range) => Followed::Range(range),
+        GitReference::Name(name) | GitReference::Commit(name) => Followed::Name(name),
+    }
+}
+
+fn unreadable(cause: impl fmt::Display) -> Delay {
+    Delay::Unreadable(cause.to_string())
 }
 
 /// The URL of `source`, and what it follows. An artifact is taken to be made of the default branch.

@@ -1,8 +1,8 @@
 //! The health checks that move together with a batch.
 
 use groundup_engine::edit::{Candidate, Rank};
-use groundup_engine::stages::short;
 use groundup_manifest::{Node, Object};
+use groundup_model::Risk;
 use groundup_needs::runs_pods;
 
 use super::batch::{Batch, BatchOwner};
@@ -17,11 +17,11 @@ impl Batch<'_> {
             let checks = owner.unit.spec.health_checks.iter();
             let mut checked = checks.filter_map(|check| owner.checked_by(check)).map(Object::id);
             let id = checked.find(|id| runs_pods(id) || is_unit(id))?;
-            Some(format!("{} is then Ready before {id} is", short(&owner.unit.object)))
+            Some(Risk::NoWaitFor(owner.unit.object.id(), id))
         });
         awaited
             .into_iter()
-            .fold(moved, |candidate, danger| candidate.ranked(Rank::LastResort).endangering(danger))
+            .fold(moved, |candidate, risk| candidate.ranked(Rank::LastResort).endangering(risk))
     }
 }
 

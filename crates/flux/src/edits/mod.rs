@@ -23,7 +23,7 @@ mod split;
 mod toggles;
 
 use groundup_engine::edit::{Candidate, Draft};
-use groundup_model::{Class, Finding, Link, NeedKind};
+use groundup_model::{Advice, Class, Finding, Link, NeedKind};
 
 use self::advice::manual_move;
 use self::context::EditContext;
@@ -34,8 +34,6 @@ use self::namespaces::namespace_declarations;
 use self::references::{reference_edits, resume_edits};
 use self::toggles::toggle_edits;
 use crate::fleet::Fleet;
-
-const USE_A_MIRROR: &str = "boot from a mirror outside this cluster, and name it as `mirror` under [baseline] in groundup.toml";
 
 pub(crate) fn candidates(
     fleet: &Fleet,
@@ -70,11 +68,11 @@ pub(crate) fn advice(
     draft: &Draft,
     cluster: usize,
     finding: &Finding,
-) -> Option<String> {
+) -> Option<Advice> {
     let is_of_git = |link: &Link| link.subject.id().is_some_and(|id| id.kind == "GitRepository");
     match finding.class {
         Class::Deadlock if finding.chain.iter().any(|step| is_of_git(&step.link)) => {
-            Some(USE_A_MIRROR.into())
+            Some(Advice::OutsideSource)
         }
         // No reordering can supply a Secret that comes from outside the repository.
         _ if finding.chain.iter().any(|step| step.need == NeedKind::Secret) => None,

@@ -3,7 +3,7 @@
 
 use groundup_engine::edit::Candidate;
 use groundup_manifest::{Node, Object, to_yaml};
-use groundup_model::Link;
+use groundup_model::{Edit, Link, Note, Risk};
 use groundup_needs::{is_built_in, symbol};
 
 use super::context::EditContext;
@@ -44,7 +44,7 @@ pub(super) fn redeclare_after_crd<'a>(
         return None;
     }
     if let Some(object) = at_risk.first() {
-        off = off.endangering(format!("Helm deletes {}, with whatever it holds", object.id()));
+        off = off.endangering(Risk::DeletedByHelm(object.id()));
     }
     let (unit, supplier) =
         (context.kustomization(release)?, context.kustomization(context.supplier()?)?);
@@ -62,9 +62,9 @@ pub(super) fn redeclare_after_crd<'a>(
     off.draft.add_file(&folder, &format!("{}.yaml", release.object.name()), &yaml.join("---\n"))?;
 
     let (first, id) = (objects.first()?.id(), new_unit_id(&unit.object, &suffix));
-    let name = &id.name;
-    off.summary += &format!(", and declare {first} in a new Kustomization {name}");
-    off.notes.push(format!("The release deletes its {first} as it upgrades; {name} brings it back when it next reconciles."));
+    off.summary =
+        Edit::All(vec![off.summary, Edit::DeclareInNewUnit(first.clone(), id.name.clone())]);
+    off.notes.push(Note::BrieflyDeleted(first, id.name.clone()));
     let cluster = context
         .fleet
         .clusters

@@ -1,7 +1,8 @@
 //! Moving objects to an earlier or a later Kustomization that already exists.
 
 use groundup_engine::edit::{Candidate, Spot};
-use groundup_engine::stages::short;
+use groundup_manifest::ObjectId;
+use groundup_model::{Edit, Risk};
 
 use super::batch::{Batch, batches_of};
 use super::context::EditContext;
@@ -39,12 +40,12 @@ pub(super) fn move_edits(context: &EditContext) -> Vec<Candidate> {
 
 /// In each cluster, the batch goes to the Kustomization with the same name as `to`.
 fn moving_to(context: &EditContext, batch: &Batch, to: &LoadedUnit) -> Option<Candidate> {
-    let (mut draft, mut homes, mut danger) = (context.draft.clone(), Vec::new(), None);
+    let (mut draft, mut homes, mut risk) = (context.draft.clone(), Vec::new(), None);
     let mut edited: Vec<&Spot> = Vec::new();
     for owner in &batch.owners {
         let receiver = owner.context.unit(&to.id())?;
         homes.push(owner.context.folder(&receiver.object)?);
-        danger = danger.or(change_of_rights(owner.unit, receiver));
+        risk = risk.or(change_of_rights(owner.unit, receiver));
         let Some(template) = &owner.template else { continue };
         let checks = owner.health_checks(&template.written)?;
         if !edited.contains(&&template.source) {
@@ -58,19 +59,18 @@ fn moving_to(context: &EditContext, batch: &Batch, to: &LoadedUnit) -> Option<Ca
         }
     }
     let folder = layout::common_base(&context.fleet.tree, &homes)?;
-    let summary =
-        format!("move {} from {} to {}", batch.what, short(&batch.from.object), short(&to.object));
+    let summary = Edit::Move(batch.what.clone(), batch.from.object.id(), to.object.id());
     let moved =
         move_documents(context, batch, |_| Some(folder.clone()), Candidate::new(summary, draft))?;
     let is_earlier = batch.from.spec.dependency_on(&to.id()).is_some();
     let moved = if is_earlier { moved } else { batch.flag_dropped_wait(moved) };
-    Some(danger.into_iter().fold(moved, Candidate::endangering))
+    Some(risk.into_iter().fold(moved, Candidate::endangering))
 }
 
-fn change_of_rights(from: &LoadedUnit, receiver: &LoadedUnit) -> Option<String> {
+fn change_of_rights(from: &LoadedUnit, receiver: &LoadedUnit) -> Option<Risk> {
     let [old, new] = [from, receiver].map(|unit| match unit.spec.service_account.text() {
-        "" => "Flux's default account".into(),
-        name => format!("ServiceAccount {}/{name}", unit.object.namespace()),
+        "" => None,
+        name => Some(ObjectId::new("", "ServiceAccount", unit.object.namespace(), name)),
     });
-    (old != new).then(|| format!("it is then applied as {new}, and not as {old}"))
+    (old != new).then_some(Risk::OtherAccount { old, new })
 }

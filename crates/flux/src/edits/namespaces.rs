@@ -3,9 +3,8 @@
 use groundup_engine::edit::nodes::text;
 use groundup_engine::edit::spelling::is_near_miss;
 use groundup_engine::edit::{Candidate, Rank};
-use groundup_engine::stages::short;
 use groundup_manifest::{Object, Origin, secret, to_yaml};
-use groundup_model::NeedKind;
+use groundup_model::{Edit, NeedKind, Risk};
 
 use super::context::EditContext;
 use super::guard::{APPLY_POLICY, guard};
@@ -34,7 +33,7 @@ pub(super) fn namespace_declarations(context: &EditContext) -> Vec<Candidate> {
         false => format!("namespace-{name}.yaml"),
     };
     let declare = |unit: &LoadedUnit| {
-        let summary = format!("declare Namespace {name} in {}", short(&unit.object));
+        let summary = Edit::DeclareNamespace(name.into(), unit.object.id());
         context.candidate(summary, |draft| {
             draft.add_file(&context.folder(&unit.object)?, &file, &to_yaml(&namespace))
         })
@@ -49,9 +48,9 @@ pub(super) fn namespace_declarations(context: &EditContext) -> Vec<Candidate> {
     let Some(meant) = known.find(|known| *known != name && is_near_miss(name, known)) else {
         return candidates;
     };
-    let danger = format!("`{name}` may be a slip for Namespace {meant}");
-    let outermost = candidates.pop().map(|candidate| candidate.endangering(&danger));
+    let risk = || Risk::MisspeltNamespace(name.into(), meant.into());
+    let outermost = candidates.pop().map(|candidate| candidate.endangering(risk()));
     let others =
-        candidates.into_iter().map(|candidate| candidate.ranked(Rank::Guess).endangering(&danger));
+        candidates.into_iter().map(|candidate| candidate.ranked(Rank::Guess).endangering(risk()));
     others.chain(outermost).collect()
 }

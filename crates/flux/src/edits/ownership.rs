@@ -24,7 +24,7 @@ pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Ver
     if !new_units_match_templates(before, after, candidate) {
         return Verdict::Harmful;
     }
-    let (mut lost, catalogue) = (Vec::<String>::new(), &*before.catalogue);
+    let (mut lost, catalogue) = (Vec::new(), &*before.catalogue);
     for (cluster, (before, after)) in before.clusters.iter().zip(&after.clusters).enumerate() {
         let (before, after) = (&before.loaded, &after.loaded);
         let (old, new) = (copies(before), copies(after));
@@ -42,7 +42,7 @@ pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Ver
                     && is_expendable
                     && own_data(catalogue, object).is_none() =>
                 {
-                    lost.push(id.to_string())
+                    lost.push(id)
                 }
                 // A second unit that applies it would fight the first.
                 _ if new.is_empty() || new.len() > old.len() => return Verdict::Harmful,
@@ -53,9 +53,8 @@ pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Ver
             }
         }
     }
-    lost.sort();
-    lost.dedup();
-    if lost.is_empty() { Verdict::Harmless } else { Verdict::Loses(lost.join(", ")) }
+
+    if lost.is_empty() { Verdict::Harmless } else { Verdict::Loses(lost) }
 }
 
 fn copies(loaded: &Loaded) -> FxHashMap<ObjectId, Vec<OwnedObject<'_>>> {

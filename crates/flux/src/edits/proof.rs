@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use groundup_engine::Clusters;
 use groundup_engine::edit::{Applied, Candidate, Draft, Moves, Verdict, Wait};
 use groundup_manifest::{Object, ObjectId};
+use groundup_model::Note;
 use groundup_repo::Repository;
 
 use super::guard_rollout::{self, GuardRollout};
@@ -34,7 +35,7 @@ impl Moves for Fleet {
         guard::guards(self, draft, objects)
     }
 
-    fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<String> {
+    fn caution(&self, guarded: &[(usize, ObjectId)], waits: bool) -> Option<Note> {
         guard_rollout::caution(self, guarded, waits)
     }
 

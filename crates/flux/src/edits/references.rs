@@ -3,10 +3,9 @@
 use groundup_engine::edit::nodes::text;
 use groundup_engine::edit::spelling::{is_near_miss, resembles};
 use groundup_engine::edit::{Candidate, Draft, Rank};
-use groundup_engine::stages::short;
 use groundup_manifest::edit::Key;
 use groundup_manifest::{Node, Object, ObjectId};
-use groundup_model::NeedKind;
+use groundup_model::{Dependents, Edit, NeedKind, Risk, Switch, Term};
 use groundup_needs::Contents;
 
 use super::context::EditContext;
@@ -33,26 +32,28 @@ fn missing_dependency_edits(context: &EditContext) -> Vec<Candidate> {
     let Some(&(first, entry)) = entries.first() else { return Vec::new() };
     // As the first entry spells it.
     let wanted = &entry.id;
-    let who =
-        if entries.len() == 1 { short(&first.object) } else { format!("{} units", entries.len()) };
+    let who = match entries.len() {
+        1 => Dependents::One(first.object.id()),
+        count => Dependents::Many(count),
+    };
     let for_all = |summary, change: &dyn Fn(&mut Draft, &Dependency) -> Option<()>| {
         context.candidate(summary, |draft| {
             entries.iter().try_for_each(|(_, entry)| change(draft, entry))
         })
     };
     let dropped =
-        for_all(format!("remove `dependsOn: {}` from {who}", wanted.name), &remove_dependency);
+        for_all(Edit::RemoveDependency(wanted.name.clone(), who.clone()), &remove_dependency);
     if context.unit(wanted).is_some() {
-        let danger = format!("it then starts without {wanted}, which is suspended");
+        let risk = Risk::StartsWithout(wanted.clone());
         return Vec::from_iter(
-            dropped.map(|removal| removal.ranked(Rank::LastResort).endangering(danger)),
+            dropped.map(|removal| removal.ranked(Rank::LastResort).endangering(risk)),
         );
     }
 
     let dropped = dropped.filter(|_| !may_be_unseen(context, wanted));
-    let danger = format!("the order that `{}` stood for is lost", wanted.name);
+    let risk = Risk::OrderLost(wanted.name.clone());
     let mut candidates =
-        Vec::from_iter(dropped.map(|removal| removal.ranked(Rank::LastResort).endangering(danger)));
+        Vec::from_iter(dropped.map(|removal| removal.ranked(Rank::LastResort).endangering(risk)));
     for other in
         context.loaded.units.iter().filter(|unit| resembles(&wanted.name, unit.object.name()))
     {
@@ -65,7 +66,7 @@ fn missing_dependency_edits(context: &EditContext) -> Vec<Candidate> {
             Some(meant) if context.finding.waiters.contains(&meant.object.id()) => None,
             Some(meant) => {
                 let id = meant.object.id();
-                for_all(format!("make {who} depend on {id}"), &|draft, entry| {
+                for_all(Edit::DependOn(who.clone(), id.clone()), &|draft, entry| {
                     retarget(draft, entry, &id)
                 })
                 .map(|candidate| Candidate { means: Some(id), ..candidate })
@@ -75,11 +76,8 @@ fn missing_dependency_edits(context: &EditContext) -> Vec<Candidate> {
                 .kustomization(first)
                 .filter(|_| entries.len() == 1 && other.object.name() == wanted.name)
                 .and_then(|parent| {
-                    let summary = format!(
-                        "move `dependsOn: {}` from {who} to {}",
-                        wanted.name,
-                        short(&parent.object)
-                    );
+                    let summary =
+                        Edit::MoveDependency(wanted.name.clone(), who.clone(), parent.object.id());
                     context.candidate(summary, |draft| {
                         let list = draft.source(&parent.object)?.at("spec.dependsOn");
                         remove_dependency(draft, entry)?;
@@ -93,7 +91,7 @@ fn missing_dependency_edits(context: &EditContext) -> Vec<Candidate> {
                 true => candidate.ranked(Rank::Correction),
                 false => candidate
                     .ranked(Rank::Guess)
-                    .endangering(format!("it is a guess that `{}` means {name}", wanted.name)),
+                    .endangering(Risk::GuessedName(wanted.name.clone(), name.into())),
             }
         }));
     }
@@ -132,7 +130,7 @@ fn source_elsewhere(context: &EditContext) -> Option<Candidate> {
         .waiters()
         .map(|unit| context.draft.find(&unit.spec.source()?.name.origin, is_the_name))
         .collect();
-    let summary = format!("make {} read from {}", short(&first.object), found.id());
+    let summary = Edit::ReadFrom(first.object.id(), found.id());
     let change = |draft: &mut Draft| {
         spots?.into_iter().try_for_each(|spot| {
             draft.set(&spot.parent().at("namespace"), &text(found.namespace()))
@@ -143,7 +141,7 @@ fn source_elsewhere(context: &EditContext) -> Option<Candidate> {
 
 pub(super) fn resume_edits(context: &EditContext) -> Vec<Candidate> {
     let resume = |unit: &LoadedUnit| {
-        let (object, name) = (&unit.object, short(&unit.object));
+        let object = &unit.object;
         let spot = context
             .draft
             .source(object)
@@ -154,10 +152,11 @@ pub(super) fn resume_edits(context: &EditContext) -> Vec<Candidate> {
             written.text().strip_prefix("${").and_then(|rest| rest.split([':', '=', '}']).next());
         let candidate = match variable {
             None => context
-                .candidate(format!("remove `suspend` from {name}"), |draft| draft.remove(&spot)),
+                .candidate(Edit::RemoveField("suspend", object.id()), |draft| draft.remove(&spot)),
             Some(variable) => {
                 let parent = &context.loaded.units[unit.parent?].object;
-                let summary = format!("set the variable {variable} to false in {}", short(parent));
+                let summary =
+                    Edit::TurnOff(Switch::Variable(variable.into()), Term::Short(parent.id()));
                 context.setting(
                     summary,
                     parent,
@@ -166,7 +165,7 @@ pub(super) fn resume_edits(context: &EditContext) -> Vec<Candidate> {
                 )
             }
         };
-        Some(candidate?.endangering(format!("{name} is then reconciled")))
+        Some(candidate?.endangering(Risk::Resumed(object.id())))
     };
     context.named_units().filter_map(resume).collect()
 }

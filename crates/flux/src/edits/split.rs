@@ -2,6 +2,7 @@
 
 use groundup_engine::edit::{Candidate, Draft, Spot};
 use groundup_manifest::Object;
+use groundup_model::{Edit, Note, Placement};
 
 use super::batch::{Batch, BatchOwner};
 use super::context::EditContext;
@@ -38,8 +39,8 @@ pub(super) fn split_edits(
 ) -> Vec<Candidate> {
     let Some(mirror) = Mirror::new(&context.fleet.tree, batch) else { return Vec::new() };
     let (word, order) = match position {
-        Position::Before(other) => ("first", format!("before {}", other.object.name())),
-        Position::After(other) => (LATER, format!("after {}", other.object.name())),
+        Position::Before(other) => ("first", Placement::Before(other.object.name().into())),
+        Position::After(other) => (LATER, Placement::After(other.object.name().into())),
     };
     let is_free = |suffix: &String| {
         let is_new = |owner: &BatchOwner| {
@@ -68,13 +69,8 @@ pub(super) fn split_edits(
             new_units.push((owner.cluster, new_unit_id(unit, suffix), unit.id()));
         }
         let folders = mirror.build(&mut draft, suffix)?;
-        let summary = format!("move {} to a new Kustomization {name}, {order}", batch.what);
-        let kept = |folder| {
-            format!(
-                "{folder}, which no cluster builds, lists the new folder, and so keeps {}.",
-                batch.what
-            )
-        };
+        let summary = Edit::MoveToNewUnit(batch.what.clone(), name.as_str().into(), order.clone());
+        let kept = |folder: &String| Note::KeptByOverlay(folder.into(), batch.what.clone());
         let notes = batch.idle_overlays.iter().map(kept).collect();
         let candidate = Candidate { twins: new_units, notes, ..Candidate::new(summary, draft) };
         let moved = move_documents(context, batch, |file| folders.get(file).cloned(), candidate)?;

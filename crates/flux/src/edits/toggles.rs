@@ -2,10 +2,9 @@
 
 use groundup_engine::edit::nodes::plain;
 use groundup_engine::edit::{Candidate, Rank};
-use groundup_engine::stages::short;
 use groundup_manifest::Object;
 use groundup_manifest::edit::Key;
-use groundup_model::{Link, NeedKind};
+use groundup_model::{Edit, Link, NeedKind, Risk, Switch, Term};
 
 use super::context::EditContext;
 use super::monitors::redeclare_after_crd;
@@ -43,14 +42,19 @@ fn toggle_at(context: &EditContext, cause: &Link) -> Option<Candidate> {
         .read(&spot.file, |editor| Some(Object(editor.documents[spot.document].clone())))?;
     let (field, whose) = (
         names.collect::<Vec<_>>().join("."),
-        if owner.name().is_empty() { spot.file.clone() } else { short(&owner) },
+        if owner.name().is_empty() {
+            Term::Name(spot.file.as_str().into())
+        } else {
+            Term::Short(owner.id())
+        },
     );
     // The same line may be what brings a chart's CRDs.
     (!field.to_lowercase().contains("crd")).then_some(())?;
-    let candidate = context.candidate(format!("set `{field}` to false in {whose}"), |draft| {
-        draft.set(&spot, &plain("false"))
-    })?;
-    Some(losing(candidate).endangering("what it turns on is lost"))
+    let candidate = context
+        .candidate(Edit::TurnOff(Switch::Field(field.into()), whose), |draft| {
+            draft.set(&spot, &plain("false"))
+        })?;
+    Some(losing(candidate).endangering(Risk::FeatureLost))
 }
 
 /// The values that a template tests before it comes to the line of a link.
@@ -74,7 +78,7 @@ fn toggles_above<'a>(
     });
     let mut candidates = Vec::new();
     for field in fields {
-        let summary = format!("set the value `{field}` to false in {}", short(&release.object));
+        let summary = Edit::TurnOff(Switch::Value(field.into()), Term::Short(release.object.id()));
         let Some(off) = context.setting(
             summary,
             &release.object,

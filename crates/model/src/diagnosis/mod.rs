@@ -10,6 +10,7 @@ use groundup_manifest::{ObjectId, Origin};
 pub use self::command::Command;
 pub use self::headline::Headline;
 pub use self::reason::{Outlook, Reason};
+use crate::repair::Help;
 use crate::{ChainLink, Class, NeedKind, Unseen};
 
 /// All that is concluded from one [`Snapshot`](crate::Snapshot).
@@ -69,7 +70,7 @@ pub struct RootCause {
     /// Whether only the repository shows it, as the cluster has not come so far.
     pub ahead: bool,
     /// The edit that mends it.
-    pub help: Option<String>,
+    pub help: Option<Box<Help>>,
     /// The command to run next.
     pub next: Command,
 }

@@ -98,7 +98,7 @@ impl<'a> Finding<'a> {
             symptom: cause.cluster_message.clone(),
             unproven: None,
             reason: None,
-            help: cause.help.as_deref(),
+            help: cause.help.as_deref().map(wording::help),
         };
         Self {
             as_in_check,

@@ -62,7 +62,7 @@ fn in_full(page: &mut Page, cause: &RootCause, scrubber: &Scrubber) {
         victims(cause),
         cause.ahead.then(|| "the cluster has not come to it yet".into()),
         Some(format!("{prospect}: {}", super::why(cause, scrubber))),
-        cause.help.as_ref().map(|help| format!("help: {help}")),
+        cause.help.as_ref().map(|help| format!("help: {}", wording::help(help))),
         Some(format!("next: {}", super::command_line(&cause.next))),
     ];
     remarks.iter().flatten().for_each(|remark| page.line(&[(DIM, "  = "), (PLAIN, remark)]));

@@ -160,6 +160,6 @@ fn units(kind: &str, count: usize) -> String {
 }
 
 /// Follows the first of `count` things.
-fn and_more(count: usize) -> String {
+pub(super) fn and_more(count: usize) -> String {
     if count > 1 { format!(" and {} more", count - 1) } else { String::new() }
 }

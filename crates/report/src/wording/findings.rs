@@ -1,7 +1,7 @@
 //! The headlines of findings, and the spelling of their identities.
 
 use groundup_manifest::ObjectId;
-use groundup_model::{Basis, Finding, Identity, Problem, Root, Unmet};
+use groundup_model::{Basis, Finding, Identity, Problem, Root, Term, Unmet};
 
 use super::facts::short;
 use super::{link, statement, symptom, term};
@@ -40,7 +40,11 @@ pub fn headline(finding: &Finding) -> String {
 
 /// What the waiters need, as a noun phrase.
 pub fn wanted(finding: &Finding) -> String {
-    listed(finding.wanted.iter().map(term))
+    terms(&finding.wanted)
+}
+
+pub(super) fn terms(all: &[Term]) -> String {
+    listed(all.iter().map(term))
 }
 
 /// Puts findings in the order of a report: by severity, class and headline.
