@@ -56,13 +56,13 @@ fn compiled(json: &str) -> Entry {
 
 impl Catalogue {
     /// The entries that groundup ships.
-    pub fn built_in() -> Result<Self, Error> {
+    pub fn built_in() -> Self {
         let listing = |(index, json): &(&str, &'static str)| Listing::BuiltIn {
             index: compiled(index),
             json,
             whole: OnceLock::new(),
         };
-        Ok(Self::of(BUILT_IN.iter().map(listing).collect()))
+        Self::of(BUILT_IN.iter().map(listing).collect())
     }
 
     /// Adds the entry in `text`, ahead of all others.

@@ -12,8 +12,7 @@ use serde_json::{Value as Json, json};
 
 /// The built-in entries take a while to load, so tests share them. Each adds its own on top.
 fn with_entry<T>(text: &str, then: impl FnOnce(&Catalogue) -> T) -> Result<T, Error> {
-    static SHARED: LazyLock<Mutex<Catalogue>> =
-        LazyLock::new(|| Mutex::new(Catalogue::built_in().unwrap()));
+    static SHARED: LazyLock<Mutex<Catalogue>> = LazyLock::new(|| Mutex::new(Catalogue::built_in()));
     let mut catalogue = SHARED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     catalogue.add(text, &Origin::new("entry.yaml", 1))?;
     Ok(then(&catalogue))
@@ -296,7 +295,7 @@ fn only_the_releases_own_names_are_filled_into_values() {
 
 #[test]
 fn the_last_entry_added_wins_where_its_address_matches() {
-    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in().unwrap());
+    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in());
     let provides = |catalogue: &Catalogue, chart, address| {
         let outline = catalogue.outline(&ChartRelease { chart, address, ..release(&values) });
         outline.map(|outline| outline.provides.join(" "))
@@ -316,7 +315,7 @@ fn an_unlisted_chart_is_guessed_from_the_names_of_its_values() {
         "metrics: {serviceMonitor: {enabled: true}, prometheusRule: {enabled: false}}
 extra: {enabled: false, podMonitor: {enabled: true}}",
     );
-    let (catalogue, release) = (Catalogue::built_in().unwrap(), release(&values));
+    let (catalogue, release) = (Catalogue::built_in(), release(&values));
     assert!(catalogue.outline(&release).is_none());
     let guess = catalogue.guess(&release);
     assert_eq!(kinds(&guess.objects), ["ServiceMonitor"]);
@@ -332,7 +331,7 @@ fn every_description_that_applies_adds_its_products() {
         secret("", "$(metadata.name)-root"),
         secret("each: spec.users", "$(Item), namespace: '*'"),
     );
-    let mut catalogue = Catalogue::built_in().unwrap();
+    let mut catalogue = Catalogue::built_in();
     catalogue.add(&text, &Origin::default()).unwrap();
     let products = |group: &str, spec: &str| {
         let head = "kind: Db\nmetadata: {name: db, namespace: data}";
@@ -349,7 +348,7 @@ fn every_description_that_applies_adds_its_products() {
 
 /// What the built-in entries make of `manifest`, and of that in turn.
 fn descendants(manifest: &str) -> Vec<Object> {
-    static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::built_in().unwrap());
+    static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(Catalogue::built_in);
     let mut all = BUILT_IN.products(&Object(yaml(manifest)));
     all.extend(Vec::from_iter(all.iter().flat_map(|object| BUILT_IN.products(object))));
     all
@@ -431,7 +430,7 @@ spec: {{acme: {{solvers: [{{dns01: {{}}}}]}}}}"
 
 #[test]
 fn the_entry_for_every_chart_lies_on_top_of_any_other() {
-    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in().unwrap());
+    let (values, mut catalogue) = (yaml("{}"), Catalogue::built_in());
     let every = entry("provides: [every]").replace("[demo]", "['**']");
     catalogue.add(&every, &Origin::default()).unwrap();
     assert!(catalogue.outline(&release(&values)).is_none());

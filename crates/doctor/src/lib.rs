@@ -17,12 +17,12 @@ mod workloads;
 
 use std::sync::Arc;
 
-use groundup_engine::live::Live;
+use groundup_engine::live::{Controllers, Live};
 use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
 use groundup_model::{Diagnosis, Obstacle, Part, Prospect, Snapshot, UnitStatus, Unseen};
 use groundup_needs::Catalogue;
-use groundup_repo::{Failure, Repository};
+use groundup_repo::Repository;
 use rustc_hash::FxHashSet;
 
 use crate::context::Context;
@@ -41,9 +41,9 @@ pub struct Doctor {
 
 impl Doctor {
     /// A doctor that reads the cluster alone.
-    pub fn new(engines: Engines) -> Result<Self, DoctorError> {
-        let catalogue = Catalogue::built_in().map_err(Failure::from)?.into();
-        Ok(Self { engines, catalogue, clusters: Vec::new(), unseen: Vec::new() })
+    pub fn new(engines: Engines) -> Self {
+        let catalogue = Catalogue::built_in().into();
+        Self { engines, catalogue, clusters: Vec::new(), unseen: Vec::new() }
     }
 
     /// A doctor that compares the cluster with `repository`. `add_help` gives findings their help lines.
@@ -100,6 +100,7 @@ impl Doctor {
         let unseen = unseen::unseen(&context, !candidates.is_empty());
         let mut diagnosis = Diagnosis {
             cluster: snapshot.source.clone(),
+            engines: self.engines.controllers().map(Controllers::name).collect(),
             entry: declared.map(|declared| declared.name.clone()),
             causes: causes::decide_prospects(candidates),
             unapplied: declared.map(|declared| declared.unapplied(&live)).unwrap_or_default(),

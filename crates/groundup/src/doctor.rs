@@ -71,7 +71,7 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
             Repository::open(path, options)?,
             groundup_fix::with_help_for_errors,
         )?,
-        None => Doctor::new(ENGINES)?,
+        None => Doctor::new(ENGINES),
     };
     if let Some(file) = &arguments.from {
         return print_report(arguments, &doctor.diagnose(&live::saved(file)?)?);

@@ -22,7 +22,7 @@ fn installed_by(controller: &str, name: &str) -> String {
 }
 
 fn loses_data(root: &Object, others: &[&Object]) -> bool {
-    let catalogue = Catalogue::built_in().expect("it loads");
+    let catalogue = Catalogue::built_in();
     let cascade = Cascade::new(&catalogue, others.iter().copied().cloned().collect());
     matches!(cascade.loss(root, &|_| false), Some(Loss::Object(id)) if id.name == "data")
 }
@@ -72,7 +72,7 @@ fn a_release_takes_the_resources_of_its_crds_and_whatever_is_on_another_cluster(
     assert!(loses_data(&release, &[&crd, &database]) && !loses_data(&release, &[&crd]));
 
     let remote = object(RELEASE, "far", "", "spec: {kubeConfig: {secretRef: {name: far}}}");
-    let catalogue = Catalogue::built_in().unwrap();
+    let catalogue = Catalogue::built_in();
     let loss = Cascade::new(&catalogue, Vec::new()).loss(&remote, &|_| false);
     assert_eq!(loss, Some(Loss::Elsewhere(remote.id())));
 }

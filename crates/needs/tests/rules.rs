@@ -10,7 +10,7 @@ use groundup_needs::{Inventory, Owner, Platform, answers, default_class, namespa
 
 /// The needs that have evidence, of writing the first object of `yaml` and of all that follows.
 fn needs(yaml: &str) -> Vec<Fact> {
-    static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::built_in().unwrap());
+    static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::built_in);
     let nodes = parse(yaml, &Origin::new("app.yaml", 1), Dialect::Kustomize).unwrap();
     let inventory =
         Inventory::new(&CATALOGUE, Platform::default(), nodes.into_iter().map(Object).collect());

@@ -103,7 +103,7 @@ pub(crate) async fn play(
         timeout: TIMEOUT,
         ..Settings::default()
     };
-    let catalogue = Catalogue::built_in().map_err(io::Error::other)?;
+    let catalogue = Catalogue::built_in();
     groundup_cluster::run(&connection, plan, &settings, &catalogue, &emit, nothing_moves)
         .await
         .map_err(io::Error::other)?;

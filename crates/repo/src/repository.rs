@@ -58,8 +58,8 @@ impl Repository {
             true => Ok(Tree::default()),
             false => read_tree(&folder, entry.as_slice()),
         };
-        let (tree, catalogue) = rayon::join(read, Catalogue::built_in);
-        let (mut tree, mut catalogue) = (tree?, catalogue?);
+        let (tree, mut catalogue) = rayon::join(read, Catalogue::built_in);
+        let mut tree = tree?;
         if tree.file(config::FILE_NAME).is_none()
             && folder.join(config::FILE_NAME).symlink_metadata().is_ok()
         {

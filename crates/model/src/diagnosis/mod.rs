@@ -22,6 +22,8 @@ pub struct Diagnosis {
     pub cluster: String,
     /// The cluster of the repository that it was compared with.
     pub entry: Option<String>,
+    /// The engines whose units were looked for.
+    pub engines: Vec<&'static str>,
     /// Every unit, with its place in the repository.
     pub units: Vec<(ObjectId, Origin, UnitStatus)>,
     /// The gravest first.
@@ -30,8 +32,8 @@ pub struct Diagnosis {
     pub unapplied: Vec<(ObjectId, Vec<(ObjectId, Origin)>)>,
     /// What was not read.
     pub unseen: Vec<Unseen>,
-    /// Hides the values of Secrets. Headlines and links hold names as the cluster has them, so each
-    /// must go through this once it is worded.
+    /// Hides the values of Secrets. Headlines, links and unseen parts hold names as the cluster has
+    /// them, so each must go through this once it is worded.
     pub scrubber: Scrubber,
 }
 

@@ -160,7 +160,7 @@ fn verdict(page: &mut Page, diagnosis: &Diagnosis) {
         None => "has nothing that waits or fails, as far as could be seen",
     };
     let mut counts = vec![match diagnosis.units.len() {
-        0 => "no unit of Flux or Argo CD".into(),
+        0 => format!("no unit of {}", diagnosis.engines.join(" or ")),
         all => format!("{ready} of {} ready", counted(all, "unit")),
     }];
     let unapplied = diagnosis.unapplied.iter().map(|(_, objects)| objects.len()).sum();
