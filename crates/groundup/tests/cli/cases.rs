@@ -9,7 +9,9 @@ use std::path::Path;
 use groundup_testkit::folder;
 use serde_json::Value;
 
-use crate::common::{Report, Run, command, describe};
+use groundup_testkit::describe;
+
+use crate::common::{Report, Run, command};
 
 fn check(tree: &Path, case: &Value) -> Report {
     let entry = case["entry"].as_str().map(|entry| format!("--entry={entry}"));

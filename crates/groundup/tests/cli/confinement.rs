@@ -5,9 +5,16 @@ use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
 use crate::common::*;
+use crate::limits::Capped;
 
-impl Repository {
-    pub(crate) fn link(&self, name: &str, target: &str) -> &Self {
+/// Files that a fixture cannot hold.
+pub(crate) trait SpecialFiles {
+    fn link(&self, name: &str, target: &str) -> &Self;
+    fn fifo(&self, name: &str) -> &Self;
+}
+
+impl SpecialFiles for Repository {
+    fn link(&self, name: &str, target: &str) -> &Self {
         let path = self.files.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         symlink(target, path).unwrap();

@@ -6,10 +6,16 @@ use std::process::Command;
 
 use crate::common::*;
 
-impl Repository {
+/// Runs under caps on memory and time.
+pub(crate) trait Capped {
     /// Runs groundup with 4 GiB of addresses and five minutes, so that a limit which fails
     /// ends the test and not the machine.
-    pub(crate) fn capped(&self, arguments: &[&str]) -> Run {
+    fn capped(&self, arguments: &[&str]) -> Run;
+    fn check_capped(&self) -> Report;
+}
+
+impl Capped for Repository {
+    fn capped(&self, arguments: &[&str]) -> Run {
         let groundup = self.command(arguments);
         let mut shell = Command::new("sh");
         shell.args(["-c", r#"ulimit -v 4194304 && exec timeout 300 "$@""#, "sh"]);
@@ -20,7 +26,7 @@ impl Repository {
         Run::of(shell)
     }
 
-    pub(crate) fn check_capped(&self) -> Report {
+    fn check_capped(&self) -> Report {
         self.capped(&["check", "--format=json"]).report()
     }
 }

@@ -3,14 +3,11 @@
 
 mod argo;
 mod base;
-mod baseline;
 mod cases;
 mod charts;
 #[path = "../common/mod.rs"]
 mod common;
-mod configuration;
 mod confinement;
-mod discovery;
 mod docs;
 mod doctor;
 mod fetching;
@@ -21,19 +18,14 @@ mod graph;
 mod ignored;
 mod integrations;
 mod kits;
-mod kustomizations;
 mod limits;
 mod manifests;
 mod messy;
-mod needs;
 mod nickel;
+mod options;
 mod output;
 mod page;
 mod readers;
-mod releases;
-mod resource_sets;
 mod secrets;
 mod sets;
-mod sources;
-mod substitution;
 mod why;

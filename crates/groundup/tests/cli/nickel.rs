@@ -1,7 +1,7 @@
 //! `check` and `plan` for Nickel manifest plans.
 
 use crate::common::*;
-use crate::manifests::Plan;
+use crate::manifests::planned;
 
 const PLAN: &str = "manifest_plan.ncl";
 
@@ -54,8 +54,8 @@ fn steps_run_as_hooks_pre_delay_action_post() {
         "delete Namespace a",
         "wait until Deployment default/web is ready",
     ];
-    assert_eq!(Plan::of(&repository, &[]).texts(), expected);
-    assert_eq!(Plan::of(&repository, &["--operation=delete"]).texts(), expected[7..9]);
+    assert_eq!(planned(&repository, &[]).texts(), expected);
+    assert_eq!(planned(&repository, &["--operation=delete"]).texts(), expected[7..9]);
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn a_plan_is_named_by_its_place_and_its_namespace_and_not_by_its_steps() {
     let plan = |init: &[&str]| plan_of(&format!("init = {}", steps(init)));
     let repository =
         Repository::of(&[&plan(&["seed"]), "#- actions/seed.sh\n#- a.yaml", &config_map("a", "")]);
-    let name = |flags: &[&str]| Plan::of(&repository, flags).0["plan"].take();
+    let name = |flags: &[&str]| planned(&repository, flags).0["plan"].take();
     let first = name(&[]);
     repository.add(&plan(&["apply a", "seed"]));
     assert_eq!([name(&[]), name(&["manifest_plan.ncl"])], [first.clone(), first.clone()]);

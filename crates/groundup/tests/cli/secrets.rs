@@ -204,3 +204,20 @@ fn a_slip_of_the_pen_shows_no_value() {
         assert!(!output.contains("canary"), "{output}");
     }
 }
+
+#[test]
+fn the_values_of_secrets_are_never_printed() {
+    let settings = [
+        "#- cluster/settings.yaml\n".into(),
+        config_map("flux-system/settings", ""),
+        secret("flux-system/settings", "TEAM: hunter2"),
+    ]
+    .concat();
+    let spec = "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: settings}]}";
+    let user = layer("user", spec, &[&config_map("${TEAM}/c", "")]);
+    let repository = Repository::with(&[&settings, &user]);
+    for arguments in [&["check", "--verbose"][..], &["check", "--format=json"], &["render"]] {
+        let run = repository.run(arguments);
+        assert!(run.stdout.contains("${TEAM}") && !(run.stdout + &run.stderr).contains("hunter2"));
+    }
+}

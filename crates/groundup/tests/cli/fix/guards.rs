@@ -8,13 +8,24 @@ use crate::common::*;
 const SYNC_FILE: &str = "cluster/flux-system/gotk-sync.yaml";
 const URL: &str = "https://git.example.com/team/fleet.git";
 
-impl Repository {
+/// The steps of a move that waits for its guard.
+trait Guarding {
+    fn commit(&self);
+    /// Records HEAD as a branch of a remote, as a push does.
+    fn push(&self, remote_branch: &str);
+    fn replace(&self, file: &str, old: &str, new: &str);
+    /// Asserts that `fix --write` adds the guard to the Widget, and changes nothing else.
+    fn is_guarded(&self);
+    fn waits_for(&self, words: &str);
+    fn moves(&self) -> Run;
+}
+
+impl Guarding for Repository {
     fn commit(&self) {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--message=more"]);
     }
 
-    /// Records HEAD as a branch of a remote, as a push does.
     fn push(&self, remote_branch: &str) {
         self.git(&["update-ref", &format!("refs/remotes/{remote_branch}"), "HEAD"]);
     }
@@ -23,7 +34,6 @@ impl Repository {
         self.write(file, &self.read(file).replace(old, new));
     }
 
-    /// Asserts that `fix --write` adds the guard to the Widget, and changes nothing else.
     #[track_caller]
     fn is_guarded(&self) {
         let mut before = files_of(self.files.path());

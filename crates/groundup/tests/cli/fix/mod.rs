@@ -2,10 +2,8 @@
 
 mod guards;
 mod layouts;
-mod monitors;
 mod moves;
 mod readers;
-mod references;
 mod writing;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,72 @@
+//! Applications that Argo CD refuses or ignores.
+
+use crate::*;
+
+#[test]
+fn a_destination_names_one_cluster_and_a_namespace_for_what_lacks_one() {
+    let to = |destination: &str, id: &str| {
+        check(&[&app("shop", &format!("destination: {{{destination}}}"), &[&config_map(id, "")])])
+    };
+    to("name: in-cluster", "default/a").converges();
+    to("name: in-cluster", "a").snapshot(expect![[""]]);
+    to("namespace: default", "a").snapshot(expect![[""]]);
+    to("name: in-cluster, server: 'https://kubernetes.default.svc'", "default/a")
+        .snapshot(expect![[""]]);
+}
+
+#[test]
+fn only_a_root_may_have_a_placeholder_for_a_name() {
+    let files = format!("#- shop/all.yaml\n{}", config_map("a", ""));
+    let unfilled = application("__NAME__", &source("shop", ""));
+    Repository::of(&[&format!("#- start.yaml\n{unfilled}"), &files]).check().converges();
+    check(&[&format!("#- root/shop.yaml\n{unfilled}"), &files])
+        .has(&["error invalid other: a name may hold"]);
+}
+
+#[test]
+fn a_path_is_relative() {
+    check(&[&app("shop", &source("/shop", ""), &[&config_map("a", "")])])
+        .has(&["error invalid other: app path is absolute"]);
+}
+
+#[test]
+fn values_come_from_a_source_that_has_the_ref() {
+    let chart = "{repoURL: 'https://charts.example.com', chart: shop, helm: {valueFiles: [$values/shop.yaml]}}";
+    check(&[&app("shop", &format!("sources: [{chart}]"), &[])])
+        .has(&["error invalid other: $values/shop.yaml does not exist"]);
+}
+
+#[test]
+fn a_child_outside_the_namespace_of_argo_cd_needs_a_setting() {
+    let child = app("shop", "", &[&config_map("a", "")]).replace("'argocd'", "'default'");
+    check(&[&child])
+        .has(&["warning missing dependency: `default` in Argo CD's `application.namespaces`"]);
+    check(&[&child, "#- bootstrap/values.yaml\napplication.namespaces: '*'\n"]).converges();
+}
+
+#[test]
+fn a_second_application_of_one_name_is_unseen() {
+    let (web, other) = (application("web", ""), application("web", &source("other", "")));
+    let files = format!("#- web/all.yaml\n{0}#- other/all.yaml\n{0}", config_map("a", ""));
+    check(&[&app("a", "", &[&web]), &app("b", "", &[&other]), &files])
+        .misses(&["a second Application"]);
+    check(&[&app("a", "", &[&web]), &app("b", "", &[&web]), &files]).misses(&[]);
+}
+
+#[test]
+fn the_project_is_needed_whatever_the_destination() {
+    let away = "project: team, destination: {name: prod, namespace: default}";
+    let shop = app("shop", away, &[&config_map("a", "")]);
+    let project = object("argoproj.io/v1alpha1", "AppProject", "argocd/team", "");
+    check(&[&shop]).has(&["error missing dependency: AppProject argocd/team"]);
+    check(&[&shop, &app("projects", "", &[&project])]).has(&["note race dependency"]);
+    let late = format!("#- root/team.yaml\n{}", wave(1, &project));
+    check(&[&shop, &late, &application_health()]).has(&["error deadlock dependency"]);
+}
+
+#[test]
+fn a_crd_in_the_same_application_must_serve_the_version() {
+    let beta = widget().replace("example.com/v1", "example.com/v1beta1");
+    check(&[&app("shop", "", &[&crd("Widget"), &beta])]).has(&["warning missing crd: v1beta1"]);
+    check(&[&app("shop", "", &[&crd("Widget"), &widget()])]).converges();
+}

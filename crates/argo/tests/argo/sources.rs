@@ -1,0 +1,150 @@
+//! Directories, kustomizations and charts, as sources.
+
+use crate::*;
+
+fn shop(more: &str) -> String {
+    format!("#- root/shop.yaml\n{}", application("shop", more))
+}
+
+fn file(path: &str, name: &str) -> String {
+    format!("#- {path}\n{}", config_map(name, ""))
+}
+
+const GREETING: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}\ndata:\n  said: {{ .Values.a }}-{{ .Values.b }}-{{ .Values.c }}\n";
+
+#[test]
+fn a_directory_is_flat_unless_it_recurses_and_is_filtered() {
+    let files = [
+        file("shop/top.yaml", "at-top"),
+        file("shop/deep/in.yaml", "is-deep"),
+        file("shop/deep/out.yml", "is-out"),
+        file("shop/marked.yaml", "is-marked") + "# +argocd:skip-file-rendering\n",
+        "#- shop/notes.yaml\nnot: a manifest\n".into(),
+    ]
+    .concat();
+    let render = |more: &str| rooted(&[&shop(&source("shop", more)), &files]).input().render();
+    render("").passes(&["at-top", "namespace: default"]).never_says(&["is-deep", "is-marked"]);
+    render("directory: {recurse: true, exclude: '*.yml'}")
+        .passes(&["at-top", "is-deep"])
+        .never_says(&["is-out"]);
+    render("directory: {recurse: true, include: '{deep/*,none}'}")
+        .passes(&["is-deep", "is-out"])
+        .never_says(&["at-top"]);
+}
+
+#[test]
+fn what_does_not_build_is_named_with_its_place() {
+    check(&[&shop("")]).snapshot(expect![[""]]);
+    check(&[&shop(""), "#- shop/bad.yaml\napiVersion: v1\nkind: [\nmetadata: {}\n"])
+        .snapshot(expect![[""]]);
+    let values = source("charts/shop", "helm: {valueFiles: [absent.yaml]}");
+    check(&[&shop(&values), &chart("shop", GREETING)]).snapshot(expect![[""]]);
+    let ignored = values.replace("helm: {", "helm: {ignoreMissingValueFiles: true, ");
+    check(&[&shop(&ignored), &chart("shop", GREETING)]).converges();
+}
+
+#[test]
+fn what_cannot_be_read_is_unseen() {
+    let foreign = shop("source: {repoURL: 'https://git.example.org/other/thing', path: deploy}");
+    check(&[&foreign]).has(&[]).misses(&["repository other/thing"]);
+    check(&[&shop(""), "#- shop/main.jsonnet\n{}\n"]).has(&[]).misses(&["Jsonnet"]);
+    check(&[&shop(&source("shop", "plugin: {name: mine}")), &file("shop/a.yaml", "nowhere/a")])
+        .has(&["warning missing namespace"])
+        .misses(&["plugins are not run"]);
+    check(&[&shop(&source("gone", "targetRevision: v1.0.0"))])
+        .has(&[])
+        .misses(&["revision v1.0.0"]);
+}
+
+#[test]
+fn values_come_from_files_then_the_spec_then_parameters() {
+    let helm = "helm: {releaseName: greeting, valueFiles: [$mine/env/values.yaml], values: 'b: spec', parameters: [{name: c, value: $ARGOCD_APP_NAME}]}";
+    let sources = format!(
+        "sources: [{{repoURL: '{URL}', path: charts/shop, {helm}}}, {{repoURL: '{URL}', ref: mine}}, {{repoURL: '{URL}', path: extra}}]"
+    );
+    rooted(&[
+        &shop(&sources),
+        &chart("shop", GREETING),
+        "#- env/values.yaml\n{a: file, b: file, c: file}\n",
+        &file("extra/a.yaml", "is-extra"),
+    ])
+    .input()
+    .render()
+    .passes(&["name: greeting", "said: file-spec-shop", "is-extra"]);
+}
+
+#[test]
+fn overrides_are_written_into_the_kustomization() {
+    let overrides = "kustomize: {namePrefix: my-, namespace: kube-system, images: ['app=mirror/app:2'], replicas: [{name: api, count: 3}], commonLabels: {team: a}}";
+    let files = format!(
+        "#- shop/kustomization.yaml\nresources: [api.yaml]\n#- shop/api.yaml\n{}",
+        deployment("api", "", "")
+    );
+    rooted(&[&shop(&source("shop", overrides)), &files]).input().render().passes(&[
+        "name: my-api",
+        "namespace: kube-system",
+        "image: mirror/app:2",
+        "replicas: 3",
+        "team: a",
+    ]);
+}
+
+#[test]
+fn helm_charts_in_a_kustomization_are_rendered_or_outlined() {
+    let held = chart("greeter", GREETING).replace("#- charts", "#- shop/charts");
+    let index = "#- shop/kustomization.yaml\nnamePrefix: my-\nhelmCharts: [{name: greeter, releaseName: hello, valuesInline: {a: x, b: y2, c: z}}]\n";
+    rooted(&[&shop(""), &held, index])
+        .input()
+        .render()
+        .passes(&["name: my-hello", "said: x-y2-z"])
+        .never_says(&["groundupTask"]);
+
+    let listed = |crds: bool| {
+        let index = format!(
+            "#- shop/kustomization.yaml\nhelmCharts: [{{name: sealed-secrets, repo: 'https://charts.example.com', includeCRDs: {crds}}}]\nresources: [s.yaml]\n"
+        );
+        check(&[
+            &shop(""),
+            &index,
+            &format!("#- shop/s.yaml\n{}", object("bitnami.com/v1alpha1", "SealedSecret", "s", "")),
+        ])
+    };
+    listed(true).converges();
+    listed(false).has(&["warning missing crd: SealedSecret"]);
+}
+
+#[test]
+fn a_ksops_file_supplies_its_secret() {
+    let files = |number| {
+        let login = wave(
+            number,
+            &object(
+                "v1",
+                "Secret",
+                "login",
+                "stringData: {key: 'ENC[AES256_GCM,data:x]'}, sops: {mac: x}",
+            ),
+        );
+        format!(
+            "#- shop/kustomization.yaml\nresources: [api.yaml]\ngenerators: [ksops.yaml]\n#- shop/api.yaml\n{}#- shop/ksops.yaml\n{}#- shop/login.yaml\n{login}",
+            deployment("api", "", &reads("login")),
+            object("viaduct.ai/v1", "ksops", "secrets", "files: [login.yaml]"),
+        )
+    };
+    check(&[&shop(""), &files(0)]).converges();
+    check(&[&shop(""), &files(1)]).has(&["error deadlock secret"]);
+}
+
+#[test]
+fn an_object_that_a_chart_leaves_out_comes_later_only_with_self_heal() {
+    let template = format!("{{{{- if .Capabilities.APIVersions.Has \"example.com/v1\" }}}}\napiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: w\n{{{{- end }}}}\n{GREETING}").replace("{{- end }}\n", "---\n{{- end }}\n");
+    let healing = |heals: bool| {
+        let more = format!(
+            "{}, syncPolicy: {{automated: {{selfHeal: {heals}}}}}",
+            source("charts/shop", "")
+        );
+        check(&[&shop(&more), &chart("shop", &template), &app("operator", "", &[&crd("Widget")])])
+    };
+    healing(true).converges();
+    healing(false).has(&["warning silent crd: without selfHeal"]);
+}

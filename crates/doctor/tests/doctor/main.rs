@@ -1,0 +1,32 @@
+//! `doctor`'s rules, on saved clusters of a few objects.
+#![cfg(test)]
+
+mod argo;
+mod flux;
+mod objects;
+mod progress;
+mod repository;
+
+use groundup_harness::*;
+use groundup_testkit::flux::*;
+use groundup_testkit::objects::*;
+use groundup_testkit::statuses::*;
+
+use groundup_doctor::Doctor;
+
+/// The report on a cluster of these objects.
+fn diagnose(objects: &[&str]) -> Report {
+    report(&Doctor::new(ENGINES).unwrap(), objects)
+}
+
+/// The same, with what `repository` adds.
+fn compare(repository: &Repository, objects: &[&str]) -> Report {
+    let repository = repository.input().open().unwrap();
+    report(&Doctor::comparing(ENGINES, repository, with_help_for_errors).unwrap(), objects)
+}
+
+fn report(doctor: &Doctor, objects: &[&str]) -> Report {
+    let folder = saved_cluster(objects);
+    let snapshot = groundup_cluster::live::saved(&folder.path().join("saved.yaml")).unwrap();
+    Report::parse(&groundup_report::doctor::json(&doctor.diagnose(&snapshot).unwrap()))
+}

@@ -1,0 +1,144 @@
+//! Finding the clusters of a repository.
+
+use crate::*;
+
+const APP: &str = "#- app/all.yaml\n";
+
+fn clusters(fixtures: &[&str]) -> Vec<String> {
+    let report = Repository::of(fixtures).check();
+    assert_eq!(report.errors(), 0, "{}", report.0);
+    report.column("clusters", "name").into_iter().map(String::from).collect()
+}
+
+#[test]
+fn each_gotk_sync_is_a_cluster() {
+    assert_eq!(clusters(&[SYNC, &SYNC.replace("cluster", "edge")]), ["cluster", "edge"]);
+}
+
+#[test]
+fn a_placeholder_gotk_sync_marks_its_cluster() {
+    let placeholder = "#- clusters/a/flux-system/gotk-sync.yaml\n# made by flux bootstrap\n#- clusters/a/app.yaml";
+    assert_eq!(clusters(&[placeholder, &kustomization("app", ""), APP]), ["clusters/a"]);
+}
+
+#[test]
+fn an_instance_or_the_values_of_its_chart_name_the_entry() {
+    let sync = "sync: {kind: GitRepository, url: 'https://git.example.com/a/b', path: live}";
+    let instance = object(
+        "fluxcd.controlplane.io/v1",
+        "FluxInstance",
+        "flux-system/flux",
+        &format!("spec: {{{sync}}}"),
+    );
+    for declaration in [instance, format!("instance: {{{sync}}}")] {
+        assert_eq!(
+            clusters(&[
+                "#- setup/flux.yaml",
+                &declaration,
+                "#- live/app.yaml",
+                &kustomization("app", ""),
+                APP
+            ]),
+            ["live"]
+        );
+    }
+}
+
+#[test]
+fn an_instance_may_sync_an_artifact_of_a_subfolder() {
+    let values = "#- k8s/setup/values.yaml\ninstance: {sync: {kind: OCIRepository, url: 'oci://r.example.com/fleet', path: ./live}}";
+    let app = kustomization("app", "sourceRef: {kind: OCIRepository, name: flux-system}");
+    assert_eq!(
+        clusters(&[values, "#- k8s/live/app.yaml", &app, "#- k8s/app/all.yaml"]),
+        ["k8s/live"]
+    );
+}
+
+#[test]
+fn an_instance_patches_its_root() {
+    let patch = "{target: {kind: Kustomization}, patch: '- {op: add, path: /spec/decryption, value: {secretRef: {name: age}}}'}";
+    let values = format!(
+        "#- values.yaml\ninstance: {{sync: {{url: 'https://a/b/c', path: live}}, kustomize: {{patches: [{patch}]}}}}"
+    );
+    Repository::of(&[&values, "#- live/all.yaml"]).check().snapshot(expect![[""]]);
+}
+
+#[test]
+fn with_no_root_declared_the_folders_under_clusters_are_the_entries() {
+    let app = kustomization("app", "sourceRef: {kind: GitRepository, name: fleet}");
+    assert_eq!(
+        clusters(&["#- clusters/a/deep/app.yaml", &app, "#- clusters/b/app.yaml", &app, APP]),
+        ["clusters/a", "clusters/b"]
+    );
+}
+
+#[test]
+fn a_root_applied_by_hand_is_given_what_it_reads() {
+    let root =
+        kustomization("flux", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}");
+    let repository = Repository::of(&[
+        "#- flux/config/root.yaml",
+        &root,
+        &config_map("flux-system/settings", "A: b"),
+    ]);
+    repository
+        .check()
+        .has(&["note missing configmap: a first copy of ConfigMap flux-system/settings"]);
+}
+
+#[test]
+fn a_kustomization_of_another_repository_is_no_root_though_its_path_is_here() {
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "flux-system/other",
+        "spec: {url: 'https://git.example.com/team/other'}",
+    );
+    let other =
+        kustomization("other", "path: ./k8s, sourceRef: {kind: GitRepository, name: other}");
+    let sync = SYNC.replace("cluster", "k8s/cluster");
+    let report = Repository::of(&[&sync, "#- k8s/cluster/other.yaml", &source, &other]).check();
+    report.has(&[]).misses(&["GitRepository flux-system/other"]);
+}
+
+#[test]
+fn a_folder_with_nothing_to_check_says_what_was_looked_for() {
+    let repository = Repository::of(&["#- notes.yaml\na: b"]);
+    repository.input().is_refused("Looked for a gotk-sync.yaml, a FluxInstance");
+    repository.input().path("absent").is_refused("cannot read absent");
+}
+
+#[test]
+fn a_root_that_shows_only_once_its_folder_is_built_is_found() {
+    let base = [
+        "#- base/kustomization.yaml\nresources: [root.yaml]\n#- base/root.yaml\n",
+        &kustomization("fleet", "path: unset"),
+    ]
+    .concat();
+    let patch = "{target: {kind: Kustomization}, patch: '- {op: replace, path: /spec/path, value: ./clusters/prod/00}'}";
+    let overlay = format!(
+        "#- clusters/prod/00/kustomization.yaml\nresources: [../../../base]\npatches: [{patch}]"
+    );
+    assert_eq!(clusters(&[SYNC, &base, &overlay]), ["cluster", "clusters/prod/00"]);
+}
+
+#[test]
+fn the_paths_in_an_entry_show_that_its_source_is_a_subfolder() {
+    let repository = Repository::of(&[
+        "#- k8s/clusters/a/app.yaml",
+        &kustomization("app", ""),
+        "#- k8s/app/all.yaml",
+        &widget(),
+    ]);
+    repository.check().has(&["warning missing crd: k8s/app/all.yaml"]);
+}
+
+#[test]
+fn what_is_applied_by_hand_with_the_root_exists_from_the_start() {
+    let listed =
+        "#- flux/config/kustomization.yaml\nresources: [all.yaml]\n#- flux/config/all.yaml";
+    assert_eq!(
+        clusters(&[listed, &kustomization("flux", &after("app")), &kustomization("app", ""), APP]),
+        ["flux"]
+    );
+}

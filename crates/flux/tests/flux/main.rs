@@ -1,0 +1,23 @@
+//! Flux's rules, on repositories of a few lines.
+#![cfg(test)]
+
+mod baseline;
+mod charts;
+mod configuration;
+mod discovery;
+mod kits;
+mod kustomizations;
+mod needs;
+mod releases;
+mod resource_sets;
+mod sources;
+mod substitution;
+
+use groundup_harness::*;
+use groundup_testkit::flux::*;
+use groundup_testkit::objects::*;
+
+/// The report on a cluster of these files.
+fn check(fixtures: &[&str]) -> Report {
+    Repository::with(fixtures).check()
+}

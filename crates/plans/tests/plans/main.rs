@@ -1,0 +1,9 @@
+//! The rules of `sets.yaml` and of plain manifests.
+#![cfg(test)]
+
+mod manifests;
+mod sets;
+
+use groundup_harness::*;
+use groundup_testkit::objects::*;
+use groundup_testkit::plans::*;

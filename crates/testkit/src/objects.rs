@@ -1,0 +1,127 @@
+//! Short ways to write Kubernetes objects and charts.
+
+/// One document. `id` is `namespace/name` or `name`, and `rest` is more keys in flow style.
+pub fn object(api_version: &str, kind: &str, id: &str, rest: &str) -> String {
+    let metadata = id.split_once('/').map_or(format!("name: '{id}'"), |(space, name)| {
+        format!("name: '{name}', namespace: '{space}'")
+    });
+    format!("---\n{{apiVersion: {api_version}, kind: {kind}, metadata: {{{metadata}}}, {rest}}}\n")
+}
+
+/// A Namespace.
+pub fn namespace(name: &str) -> String {
+    object("v1", "Namespace", name, "")
+}
+
+/// A ConfigMap, with `data` in flow style.
+pub fn config_map(id: &str, data: &str) -> String {
+    object("v1", "ConfigMap", id, &format!("data: {{{data}}}"))
+}
+
+/// A Secret, with `data` in flow style and in plain text.
+pub fn secret(id: &str, data: &str) -> String {
+    object("v1", "Secret", id, &format!("stringData: {{{data}}}"))
+}
+
+/// A Deployment in `default`, labelled `app: name`, with more of its pod and of its container.
+pub fn deployment(name: &str, pod: &str, container: &str) -> String {
+    let image = if container.contains("image:") { "" } else { "image: app," };
+    workload("Deployment", &format!("default/{name}"), pod, &format!("{image} {container}"))
+}
+
+/// A workload of `apps/v1` whose pods are labelled `app: name`.
+pub fn workload(kind: &str, id: &str, pod: &str, container: &str) -> String {
+    let labels = format!("{{app: {}}}", id.rsplit('/').next().expect("a well-formed fixture"));
+    let template = format!(
+        "metadata: {{labels: {labels}}}, spec: {{containers: [{{name: app, {container}}}], {pod}}}"
+    );
+    object(
+        "apps/v1",
+        kind,
+        id,
+        &format!("spec: {{selector: {{matchLabels: {labels}}}, template: {{{template}}}}}"),
+    )
+}
+
+/// The Service of a [`deployment`].
+pub fn service(name: &str) -> String {
+    object(
+        "v1",
+        "Service",
+        &format!("default/{name}"),
+        &format!("spec: {{selector: {{app: {name}}}}}"),
+    )
+}
+
+/// The CRD of a namespaced kind of `example.com`, at `v1`.
+pub fn crd(kind: &str) -> String {
+    crd_of("example.com", kind, ANY_FIELDS)
+}
+
+/// A schema that allows every field.
+pub const ANY_FIELDS: &str = "type: object, x-kubernetes-preserve-unknown-fields: true";
+
+/// The CRD of a namespaced kind of `group`, at `v1`.
+pub fn crd_of(group: &str, kind: &str, schema: &str) -> String {
+    let plural = format!("{}s", kind.to_lowercase());
+    let spec = format!(
+        "spec: {{group: {group}, scope: Namespaced, names: {{kind: {kind}, plural: {plural}}}, versions: [{{name: v1, served: true, storage: true, schema: {{openAPIV3Schema: {{{schema}}}}}}}]}}"
+    );
+    object(
+        "apiextensions.k8s.io/v1",
+        "CustomResourceDefinition",
+        &format!("{plural}.{group}"),
+        &spec,
+    )
+}
+
+/// `object`, with the annotation that makes it depend on `other`.
+pub fn depending_on(other: &str, object: &str) -> String {
+    let annotation =
+        format!("metadata: {{annotations: {{config.kubernetes.io/depends-on: '{other}'}}, ");
+    object.replacen("metadata: {", &annotation, 1)
+}
+
+/// A webhook that fails closed, calls the Service `id`, and covers `resources`.
+pub fn guard(id: &str, resources: &str, more: &str) -> String {
+    let (namespace, name) = id.split_once('/').expect("a well-formed fixture");
+    let webhook = format!(
+        "name: guard.example.com, sideEffects: None, admissionReviewVersions: [v1],
+         clientConfig: {{service: {{namespace: {namespace}, name: {name}}}}},
+         rules: [{{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: [{resources}]}}], {more}"
+    );
+    let name = format!("{namespace}-{name}");
+    object(
+        "admissionregistration.k8s.io/v1",
+        "ValidatingWebhookConfiguration",
+        &name,
+        &format!("webhooks: [{{{webhook}}}]"),
+    )
+}
+
+/// A resource of the kind that `crd("Widget")` defines.
+pub fn widget() -> String {
+    object("example.com/v1", "Widget", "default/w", "")
+}
+
+/// The chart `charts/name`, with one template.
+pub fn chart(name: &str, template: &str) -> String {
+    format!(
+        "#- charts/{name}/Chart.yaml\napiVersion: v2\nname: {name}\nversion: 1.0.0\n#- charts/{name}/templates/all.yaml\n{template}"
+    )
+}
+
+/// A container's need of a Secret.
+pub fn reads(secret: &str) -> String {
+    format!("envFrom: [{{secretRef: {{name: {secret}}}}}]")
+}
+
+/// A Role in `default`, and its binding to a ServiceAccount.
+pub fn role_binding(account: &str) -> String {
+    let rbac = "rbac.authorization.k8s.io/v1";
+    let grant = format!(
+        "roleRef: {{kind: Role, name: reader}}, subjects: [{{kind: ServiceAccount, name: {account}}}]"
+    );
+    object(rbac, "RoleBinding", "default/grant", &grant)
+        + &object(rbac, "Role", "default/reader", "")
+}
