@@ -4,30 +4,11 @@ use groundup_manifest::secret::same;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Link, Need, NeedKind, Relation, Step, Term, Unmet, Yield};
 
-use crate::owner::Subject;
-use crate::{Inventory, Owner, provided, service};
-
-pub(crate) const GATEWAY_API: &str = "gateway.networking.k8s.io";
-/// The name under which catalogue entries provide addresses.
-pub(crate) const LOAD_BALANCER: &str = "load-balancer";
-
-/// The host names that an Ingress, a route or a Gateway's listeners are for.
-pub(crate) fn declared_hosts(object: &Object) -> Vec<&Node> {
-    if object.is("networking.k8s.io", "Ingress") {
-        object.at("spec.rules").items().iter().filter_map(|rule| rule.get("host")).collect()
-    } else if object.group() == GATEWAY_API {
-        let listeners =
-            object.at("spec.listeners").items().iter().filter_map(|it| it.get("hostname"));
-        object
-            .at("spec.hostnames")
-            .items()
-            .iter()
-            .chain(listeners.filter(|it| !it.text().starts_with('*')))
-            .collect()
-    } else {
-        Vec::new()
-    }
-}
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::provided::{LOAD_BALANCER, provided};
+use crate::routes::{GATEWAY_API, declared_hosts};
+use crate::service;
 
 pub(crate) fn wants_an_address(object: &Object) -> bool {
     object.is("", "Service")
@@ -116,7 +97,8 @@ fn only_backend(id: &ObjectId, object: &Object) -> Option<Need> {
         let paths = rule.at("http.paths").items().iter().map(|path| path.at("backend.service"));
         paths.chain(rule["backendRefs"].items())
     });
-    let backend = backends.next().filter(|first| backends.all(|it| it["name"] == first["name"]))?;
+    let backend =
+        backends.next().filter(|first| backends.all(|other| other["name"] == first["name"]))?;
     let namespace = backend["namespace"].non_empty().unwrap_or(&id.namespace);
     let service = ObjectId::new("", "Service", namespace, backend["name"].non_empty()?);
     let (answers, origin) = (service::answers(service), &backend["name"].origin);

@@ -1,40 +1,12 @@
-//! Pods: everything that stands between a workload and its readiness.
+//! What the pods of a workload need before it is ready.
 
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Need, Step, Unmet};
 
-use crate::owner::Subject;
-use crate::{
-    Inventory, Owner, admission, config, init_wait, pod_security, registry, storage, webhook,
-};
-
-/// The kinds that run pods for as long as they exist, and so can stand behind a Service.
-pub(crate) const SERVERS: [(&str, &str); 5] = [
-    ("apps", "Deployment"),
-    ("apps", "StatefulSet"),
-    ("apps", "DaemonSet"),
-    ("apps", "ReplicaSet"),
-    ("", "Pod"),
-];
-
-/// Whether objects of this kind are ready only once their pods are.
-pub fn runs_pods(id: &ObjectId) -> bool {
-    id.is("batch", "Job") || SERVERS.iter().any(|(group, kind)| id.is(group, kind))
-}
-
-/// The metadata and spec of a workload's pods.
-pub fn template(object: &Object) -> &Node {
-    match object.kind() {
-        "Pod" => object,
-        "CronJob" => object.at("spec.jobTemplate.spec.template"),
-        _ => object.at("spec.template"),
-    }
-}
-
-/// The containers of a pod spec, the init containers first.
-pub fn containers(pod: &Node) -> impl Iterator<Item = &Node> {
-    pod["initContainers"].items().iter().chain(pod["containers"].items())
-}
+use crate::inventory::Inventory;
+use crate::owner::{Owner, Subject};
+use crate::pods::{containers, runs_pods, template};
+use crate::{admission, config, init_wait, pod_security, registry, storage, webhook};
 
 pub(crate) fn steps(
     inventory: &Inventory,
@@ -60,7 +32,9 @@ pub(crate) fn steps(
     }
     if id.kind == "Job" {
         let containers = template.at("spec.containers").items().iter();
-        needs.extend(containers.flat_map(|it| init_wait::needs(inventory, subject, it)));
+        needs.extend(
+            containers.flat_map(|container| init_wait::needs(inventory, subject, container)),
+        );
     }
     needs.extend(webhook::pod_needs(inventory, subject, template, beside));
     let consumption = storage::consumption(&needs, exists, owner);
@@ -90,7 +64,7 @@ pub(crate) fn of_pod(
         if let Some(claim) = volume["ephemeral"].get("volumeClaimTemplate") {
             needs.extend(storage::of_claim(inventory, subject, claim));
         }
-        let mut mounts = containers(pod).flat_map(|it| it["volumeMounts"].items());
+        let mut mounts = containers(pod).flat_map(|container| container["volumeMounts"].items());
         if !whole || mounts.any(|mount| mount["name"] == volume["name"]) {
             needs.extend(config::of_volume(subject, volume));
         }

@@ -1,11 +1,11 @@
 //! What the parts that were not read may supply.
 
+use groundup_catalogue::shares_a_word;
 use groundup_manifest::secret::{expose, same};
 use groundup_manifest::{ObjectId, Origin};
 use groundup_model::{Fact, Milestone, Term, UnitId};
 
-use super::names::shares_a_word;
-use super::object_of;
+use super::facts::object_of;
 use crate::storage;
 
 /// A part of the repository whose objects are not all known.
@@ -96,7 +96,7 @@ impl BlindSpot {
             }
             Contents::Manifests { namespace, text, may_hold_units } => id.map_or(anywhere, |id| {
                 let home = if id.kind == "Namespace" { &id.name } else { &id.namespace };
-                (anywhere || namespace.as_ref().is_none_or(|it| same(it, home)))
+                (anywhere || namespace.as_ref().is_none_or(|forced| same(forced, home)))
                     && text.as_ref().is_none_or(|text| text.contains(&*expose(&id.name)))
                     && (*may_hold_units || !is_unit(id))
                     && (*may_hold_units
