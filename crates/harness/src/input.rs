@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use groundup_engine::{Analysis, Engines, Intent, Operation, Scope};
+use groundup_engine::{Analysis, Engines, Intent, Scope};
 use groundup_fix::{Repair, with_help_for_errors};
 use groundup_manifest::to_yaml;
 use groundup_model::{Outcome, Verdict};
@@ -96,12 +96,6 @@ impl Input<'_> {
         self
     }
 
-    /// Plans this operation only.
-    pub fn operation(mut self, operation: Operation) -> Self {
-        self.intent.operation = Some(operation);
-        self
-    }
-
     /// Plans only the waits that a later write needs.
     pub fn no_wait(mut self) -> Self {
         self.intent.no_wait = true;
@@ -139,7 +133,7 @@ impl Input<'_> {
     /// The default report of `check`.
     #[track_caller]
     pub fn check_as_text(self) -> Printed {
-        findings(&self.analyse().expect("an analysis").outcomes)
+        with_findings(String::new(), &self.analyse().expect("an analysis").outcomes)
     }
 
     /// Asserts that the analysis fails, with an error that holds `words`.
@@ -183,14 +177,16 @@ impl Input<'_> {
         let (mut lines, mut has_errors) = (Vec::new(), false);
         for rendering in input.render(&repository).expect("a rendering") {
             for (unit, objects) in &rendering.units {
-                lines.extend(objects.iter().map(|object| format!("# {unit}\n{}", to_yaml(object))));
+                lines.extend(
+                    objects.iter().map(|object| format!("---\n# {unit}\n{}", to_yaml(object))),
+                );
             }
             let unseen = rendering.unseen.iter();
             lines.extend(unseen.map(|unseen| format!("unseen: {}: {}", unseen.what, unseen.why)));
             lines.extend(rendering.errors.iter().map(|error| format!("error: {error}")));
             has_errors |= !rendering.errors.is_empty();
         }
-        Printed { text: lines.join("\n"), has_errors }
+        Printed::new(&lines.join("\n"), has_errors)
     }
 
     /// The edits of `fix`, their diff, and the findings that are left.
@@ -214,16 +210,13 @@ impl Input<'_> {
             written: write,
             guards_only: false,
         };
-        let left = findings(&mending.outcomes);
-        Printed { text: edits.text() + &left.text, ..left }
+        with_findings(edits.text(), &mending.outcomes)
     }
 }
 
-fn findings(outcomes: &[Outcome]) -> Printed {
-    Printed {
-        text: groundup_report::text(outcomes, Detail::Folded),
-        has_errors: groundup_report::verdict(outcomes) == Verdict::Blocked,
-    }
+fn with_findings(head: String, outcomes: &[Outcome]) -> Printed {
+    let text = head + &groundup_report::text(outcomes, Detail::Folded);
+    Printed::new(&text, groundup_report::verdict(outcomes) == Verdict::Blocked)
 }
 
 fn edit(repair: &Repair) -> Edit<'_> {

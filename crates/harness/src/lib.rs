@@ -6,9 +6,8 @@ mod input;
 mod printed;
 
 pub use expect_test::expect;
-pub use groundup_engine::Operation;
 pub use groundup_fix::with_help_for_errors;
-pub use groundup_testkit::{Report, Repository, describe};
+pub use groundup_testkit::{Report, Repository};
 
 pub use crate::input::{ENGINES, InProcess, Input};
 pub use crate::printed::Printed;

@@ -2,12 +2,16 @@
 
 /// A report in text.
 pub struct Printed {
-    /// All of it.
+    /// All of it, without colours.
     pub text: String,
-    pub(crate) has_errors: bool,
+    has_errors: bool,
 }
 
 impl Printed {
+    pub(crate) fn new(styled: &str, has_errors: bool) -> Self {
+        Self { text: anstream::adapter::strip_str(styled).to_string(), has_errors }
+    }
+
     /// Asserts that no error is left, and that the text holds all of `words`.
     #[track_caller]
     pub fn passes(self, words: &[&str]) -> Self {

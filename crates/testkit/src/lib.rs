@@ -1,12 +1,14 @@
 //! What groundup's tests share: fixtures and their builders, assertions on reports, and the real tools.
 
 pub mod argo;
+pub mod cases;
 mod checkout;
 pub mod checkpoint;
 mod fixture;
 pub mod flux;
 pub mod fuzz;
 pub mod kcp_stand_in;
+pub mod moves;
 pub mod objects;
 pub mod plans;
 pub mod proxy;

@@ -74,7 +74,11 @@ fn an_application_that_no_root_applies_is_unseen() {
 #[test]
 fn a_root_that_does_not_parse_is_an_error_at_its_line() {
     let root = "#- start.yaml\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: [root}\n";
-    Repository::of(&[root, &shop()]).check().snapshot(expect![[""]]);
+    Repository::of(&[root, &shop()]).check().snapshot(expect![[r#"
+        blocked
+        error invalid other: Application ./start.yaml does not build: bad YAML: mismatched bracket '[' closed by '}'
+          Application ./start.yaml does not build: bad YAML: mismatched bracket '[' closed by '}' (start.yaml:3)
+    "#]]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 mod discovery;
-mod limits;
+mod edits;
 mod refusals;
 mod sets;
 mod settings;

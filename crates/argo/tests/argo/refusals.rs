@@ -8,10 +8,22 @@ fn a_destination_names_one_cluster_and_a_namespace_for_what_lacks_one() {
         check(&[&app("shop", &format!("destination: {{{destination}}}"), &[&config_map(id, "")])])
     };
     to("name: in-cluster", "default/a").converges();
-    to("name: in-cluster", "a").snapshot(expect![[""]]);
-    to("namespace: default", "a").snapshot(expect![[""]]);
+    to("name: in-cluster", "a").snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: ConfigMap a names no namespace, and nor does the destination
+          Application shop does not build: ConfigMap a names no namespace, and nor does the destination (shop/all.yaml:2)
+    "#]]);
+    to("namespace: default", "a").snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: its destination has no `name` or `server`
+          Application shop does not build: its destination has no `name` or `server` (root/shop.yaml:2)
+    "#]]);
     to("name: in-cluster, server: 'https://kubernetes.default.svc'", "default/a")
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            blocked
+            error invalid other: Application shop does not build: its destination has both a `name` and a `server`
+              Application shop does not build: its destination has both a `name` and a `server` (root/shop.yaml:2)
+        "#]]);
 }
 
 #[test]

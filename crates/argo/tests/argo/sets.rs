@@ -133,7 +133,11 @@ fn other_generators_are_unseen_and_a_bad_template_is_an_error() {
         .misses(&["a pullRequest generator"]);
     let strict = "goTemplate: true, goTemplateOptions: [missingkey=error]";
     check(&[&set(&directories(), "{{.typo}}", "apps/a", strict), &folders()])
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            blocked
+            error invalid other: ApplicationSet set generates nothing: map has no entry for key "typo"
+              ApplicationSet set generates nothing: map has no entry for key "typo" (root/set.yaml:2)
+        "#]]);
 }
 
 #[test]

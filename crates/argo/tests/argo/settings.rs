@@ -27,6 +27,11 @@ fn settings_that_are_not_in_use_do_not_count() {
 #[test]
 fn settings_that_a_later_child_applies_come_too_late() {
     let child = |number| wave(number, &format!("#- root/argo.yaml\n{}", application("argo", "")));
-    in_waves(&[&child(5), &settings_in("argo/settings.yaml")]).has(RACE);
+    in_waves(&[&child(5), &settings_in("argo/settings.yaml")]).snapshot(expect![[r#"
+        at-risk
+        warning race crd: Application shop may start before kind Widget (example.com/v1) from Application operator, and may give up
+          Application shop applies nothing until the kind of Widget default/w is known (shop/all.yaml:2)
+          the CRD of Widget is applied by Application operator (operator/all.yaml:2)
+    "#]]);
     in_waves(&[&child(-1), &settings_in("argo/settings.yaml")]).converges();
 }

@@ -34,11 +34,24 @@ fn a_directory_is_flat_unless_it_recurses_and_is_filtered() {
 
 #[test]
 fn what_does_not_build_is_named_with_its_place() {
-    check(&[&shop("")]).snapshot(expect![[""]]);
-    check(&[&shop(""), "#- shop/bad.yaml\napiVersion: v1\nkind: [\nmetadata: {}\n"])
-        .snapshot(expect![[""]]);
+    check(&[&shop("")]).snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: shop: app path does not exist
+          Application shop does not build: shop: app path does not exist (root/shop.yaml:2)
+    "#]]);
+    check(&[&shop(""), "#- shop/bad.yaml\napiVersion: v1\nkind: [\nmetadata: {}\n"]).snapshot(
+        expect![[r#"
+            blocked
+            error invalid other: Application shop does not build: bad YAML: unclosed bracket '['
+              Application shop does not build: bad YAML: unclosed bracket '[' (shop/bad.yaml:2)
+        "#]],
+    );
     let values = source("charts/shop", "helm: {valueFiles: [absent.yaml]}");
-    check(&[&shop(&values), &chart("shop", GREETING)]).snapshot(expect![[""]]);
+    check(&[&shop(&values), &chart("shop", GREETING)]).snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: its values file absent.yaml does not exist
+          Application shop does not build: its values file absent.yaml does not exist (root/shop.yaml:2)
+    "#]]);
     let ignored = values.replace("helm: {", "helm: {ignoreMissingValueFiles: true, ");
     check(&[&shop(&ignored), &chart("shop", GREETING)]).converges();
 }

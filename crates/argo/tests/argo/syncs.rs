@@ -14,7 +14,13 @@ fn login() -> String {
 fn a_wave_waits_for_the_one_before_it_and_not_for_itself() {
     check(&[&app("shop", "", &[&reader(), &login()])]).converges();
     check(&[&app("shop", "", &[&wave(1, &reader()), &login()])]).converges();
-    check(&[&app("shop", "", &[&reader(), &wave(1, &login())])]).snapshot(expect![[""]]);
+    check(&[&app("shop", "", &[&reader(), &wave(1, &login())])]).snapshot(expect![[r#"
+        blocked
+        error deadlock secret: Application shop needs Secret default/login before it can itself supply that
+          Deployment default/api reads Secret default/login (shop/all.yaml:2)
+          Secret default/login is applied by Application shop in wave 1 (shop/all.yaml:4)
+          Application shop waits for Deployment default/api in wave 0 (shop/all.yaml:2)
+    "#]]);
 }
 
 #[test]

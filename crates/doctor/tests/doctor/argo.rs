@@ -50,7 +50,14 @@ fn an_application_is_traced_to_its_resources_and_its_project() {
         )
     };
     diagnose(&[&app("Healthy")]).has(&[]);
-    diagnose(&[&app("Degraded"), &lacking_a_login("db")]).snapshot(expect![[""]]);
+    diagnose(&[&app("Degraded"), &lacking_a_login("db")]).snapshot(expect![[r#"
+        stuck
+        error missing secret: Deployment default/db needs Secret default/login, which does not exist
+          Application shop waits for Deployment default/db
+          Deployment default/db reads Secret default/login
+          Secret default/login does not exist
+        unseen kind Secret: not in saved.yaml
+    "#]]);
     let error = |sort: &str, message: &str| {
         application("shop", &format!("conditions: [{{type: {sort}, message: {message:?}}}]"))
     };
@@ -58,8 +65,18 @@ fn an_application_is_traced_to_its_resources_and_its_project() {
         "InvalidSpecError",
         "Application referencing project shop which does not exist",
     )])
-    .snapshot(expect![[""]]);
-    diagnose(&[&error("ComparisonError", "app path does not exist")]).snapshot(expect![[""]]);
+    .snapshot(expect![[r#"
+        stuck
+        error missing other: Application shop needs AppProject argocd/shop, which does not exist
+          Application shop belongs to AppProject argocd/shop
+          AppProject argocd/shop does not exist
+        unseen kind AppProject: not in saved.yaml
+    "#]]);
+    diagnose(&[&error("ComparisonError", "app path does not exist")]).snapshot(expect![[r#"
+        stuck
+        error invalid other: Application argocd/shop cannot be compared with its source
+          Application argocd/shop cannot be compared with its source
+    "#]]);
     let by_hand = application("shop", "sync: {status: OutOfSync}").replace("automated: {}", "");
     assert_eq!(diagnose(&[&by_hand]).has(&[]).column("units", "state")[0], "suspended");
 }

@@ -7,7 +7,14 @@ fn a_cycle_of_waits_is_found_without_the_repository() {
     let parent =
         checking("parent", &["flux-system_child_kustomize.toolkit.fluxcd.io_Kustomization"]);
     diagnose(&[&parent, &behind("child", "parent"), &behind("late", "child"), &starting("web")])
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            stuck
+            error deadlock dependency: Kustomization parent and Kustomization child wait for each other
+              Kustomization parent waits for Kustomization flux-system/child
+              Kustomization child depends on Kustomization flux-system/parent
+            note pending other: Deployment default/web is starting
+              Deployment default/web is starting
+        "#]]);
 }
 
 #[test]

@@ -27,6 +27,8 @@ fn compare(repository: &Repository, objects: &[&str]) -> Report {
 
 fn report(doctor: &Doctor, objects: &[&str]) -> Report {
     let folder = saved_cluster(objects);
-    let snapshot = groundup_cluster::live::saved(&folder.path().join("saved.yaml")).unwrap();
+    let mut snapshot = groundup_cluster::live::saved(&folder.path().join("saved.yaml")).unwrap();
+    // Reports name the file, and the temporary folder differs on each run.
+    snapshot.source = "saved.yaml".into();
     Report::parse(&groundup_report::doctor::json(&doctor.diagnose(&snapshot).unwrap()))
 }

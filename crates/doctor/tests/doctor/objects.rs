@@ -13,7 +13,13 @@ fn a_refused_write_is_traced_to_the_pod_behind_the_webhook() {
         &down("guard", "", ""),
         &crashing,
     ]);
-    report.snapshot(expect![[""]]);
+    report.snapshot(expect![[r#"
+        stuck
+        error failing other: Deployment default/guard keeps crashing in container app
+          Kustomization apps must pass a webhook that is served by Service default/guard
+          Service default/guard is served by Deployment default/guard
+          Deployment default/guard keeps crashing in container app
+    "#]]);
     assert_eq!(
         report.column("findings", "next"),
         ["kubectl logs pod/guard-x1 -c app -n default --previous"]

@@ -5,7 +5,15 @@ use crate::*;
 #[test]
 fn what_is_absent_may_still_come_while_something_is_under_way() {
     let report = diagnose(&[&lacking_a_login("db"), &starting("operator")]);
-    report.snapshot(expect![[""]]);
+    report.snapshot(expect![[r#"
+        working
+        note missing secret: Deployment default/db needs Secret default/login, which does not exist
+          Deployment default/db reads Secret default/login
+          Secret default/login does not exist
+        note pending other: Deployment default/operator is starting
+          Deployment default/operator is starting
+        unseen kind Secret: not in saved.yaml
+    "#]]);
     assert_eq!(report.0["verdict"], "working");
 }
 

@@ -45,8 +45,20 @@ fn a_deadlock_lies_ahead_until_someone_breaks_it_by_hand() {
         + &behind("keys", "base")
         + &unit("slow", "", READY);
     let report = compare(&repository, &[&objects]);
-    report.snapshot(expect![[""]]);
-    compare(&repository, &[&objects, &secret("default/login", "")]).snapshot(expect![[""]]);
+    report.snapshot(expect![[r#"
+        stuck
+        error deadlock secret: Kustomization base needs Secret default/login from Kustomization keys, which comes after it
+          Kustomization base waits for Deployment default/db (cluster/base.yaml:2)
+          Deployment default/db reads Secret default/login (base/all.yaml:2)
+          Secret default/login is applied by Kustomization keys (keys/all.yaml:2)
+          Kustomization keys depends on Kustomization flux-system/base (cluster/keys.yaml:2)
+    "#]]);
+    compare(&repository, &[&objects, &secret("default/login", "")]).snapshot(expect![[r#"
+        working
+        note pending other: Kustomization flux-system/base has not been seen by its controller
+          Kustomization keys depends on Kustomization flux-system/base (cluster/keys.yaml:2)
+          Kustomization flux-system/base has not been seen by its controller (cluster/base.yaml:2)
+    "#]]);
 }
 
 #[test]

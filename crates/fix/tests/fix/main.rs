@@ -2,9 +2,14 @@
 #![cfg(test)]
 
 mod fuzz;
+mod layouts;
 mod monitors;
+mod moves;
+mod readers;
 mod references;
 
 use groundup_harness::*;
+use groundup_testkit::cases::*;
 use groundup_testkit::flux::*;
+use groundup_testkit::moves::*;
 use groundup_testkit::objects::*;

@@ -26,7 +26,13 @@ fn a_helmfile_installs_its_releases_with_their_own_values() {
     report.converges();
     assert_eq!(report.0["clusters"][0]["baseline"][1], "setup/helmfile.yaml");
     check(&[&beside_its_chart(), &helmfile("setup/helmfile.yaml", "chart: jetstack/cert-manager")])
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            blocked
+            error deadlock crd: Kustomization a needs kind Issuer (cert-manager.io/v1) from HelmRelease cert-manager, which comes after it
+              Issuer default/i needs the CRD of Issuer in cert-manager.io/v1 (a/all.yaml:6)
+              the CRD of Issuer comes with HelmRelease cert-manager (a/all.yaml:4)
+              HelmRelease default/cert-manager is applied by Kustomization a (a/all.yaml:4)
+        "#]]);
 }
 
 #[test]

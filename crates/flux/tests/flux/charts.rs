@@ -17,10 +17,20 @@ fn hook(manifest: &str, event: &str) -> String {
 
 #[test]
 fn a_chart_cannot_install_a_templated_crd_with_its_resource_unless_that_is_a_hook() {
-    installed(&(crd("Widget") + &widget()), "", &[]).check().snapshot(expect![[""]]);
+    installed(&(crd("Widget") + &widget()), "", &[]).check().snapshot(expect![[r#"
+        blocked
+        error deadlock crd: HelmRelease app needs kind Widget (example.com/v1) before it can itself supply that
+          HelmRelease app renders w, which needs the CRD of Widget (charts/app/templates/all.yaml:1)
+          the CRD of Widget comes with HelmRelease app (charts/app/templates/all.yaml:1)
+    "#]]);
     let hooked = crd("Widget") + &hook(&widget(), "post-install");
     installed(&hooked, "persistentClient: false", &[]).check().converges();
-    installed(&hooked, "", &[]).check().snapshot(expect![[""]]);
+    installed(&hooked, "", &[]).check().snapshot(expect![[r#"
+        unproven
+        warning invalid other: HelmRelease app does not install: its hook Widget default/w has its CRD among the templates, which takes `persistentClient: false`
+          HelmRelease app does not install: its hook Widget default/w has its CRD among the templates, which takes `persistentClient: false` (charts/app/templates/all.yaml:1)
+          unproven: it passes if the kind is served before the install begins
+    "#]]);
 }
 
 #[test]

@@ -116,9 +116,29 @@ fn self_hosted(toml: &str, policy: &str) -> Report {
 #[test]
 fn with_a_mirror_the_own_source_and_its_login_need_only_come_later() {
     let mirror = "baseline.mirror = 'https://mirror.example.com/fleet.git'";
-    self_hosted("", "Orphan").snapshot(expect![[""]]);
+    self_hosted("", "Orphan").snapshot(expect![[r#"
+        blocked
+        error deadlock source: Kustomization flux-system needs Service default/forge from Kustomization forge, which comes after it
+          GitRepository flux-system/flux-system pulls from forge.default.svc (cluster/flux-system/gotk-sync.yaml:2)
+          Service default/forge is served by Deployment default/forge (forge/all.yaml:4)
+          Deployment default/forge is applied by Kustomization forge (forge/all.yaml:2)
+          Kustomization forge reads from GitRepository flux-system/flux-system (cluster/forge.yaml:2)
+    "#]]);
     self_hosted(mirror, "Orphan").converges();
     self_hosted("baseline.mirror = 'http://forge.default.svc/copy.git'", "Orphan")
-        .snapshot(expect![[""]]);
-    self_hosted(mirror, "Merge").snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            blocked
+            error deadlock source: Kustomization flux-system needs Service default/forge from Kustomization forge, which comes after it
+              GitRepository flux-system/flux-system pulls from forge.default.svc (groundup.toml:1)
+              Service default/forge is served by Deployment default/forge (forge/all.yaml:4)
+              Deployment default/forge is applied by Kustomization forge (forge/all.yaml:2)
+              Kustomization forge reads from GitRepository flux-system/flux-system (cluster/forge.yaml:2)
+        "#]]);
+    self_hosted(mirror, "Merge").snapshot(expect![[r#"
+        blocked
+        error missing secret: Kustomization flux-system needs Secret flux-system/login, which nothing supplies
+          GitRepository flux-system/flux-system reads Secret flux-system/login (cluster/flux-system/gotk-sync.yaml:2)
+        warning silent secret: Kustomization login carries on without Secret flux-system/login: creationPolicy Merge writes only into a Secret that exists, so the ExternalSecret reports Ready and writes nothing
+          ExternalSecret flux-system/login reads Secret flux-system/login (login/all.yaml:2)
+    "#]]);
 }

@@ -60,7 +60,11 @@ fn an_instance_patches_its_root() {
     let values = format!(
         "#- values.yaml\ninstance: {{sync: {{url: 'https://a/b/c', path: live}}, kustomize: {{patches: [{patch}]}}}}"
     );
-    Repository::of(&[&values, "#- live/all.yaml"]).check().snapshot(expect![[""]]);
+    Repository::of(&[&values, "#- live/all.yaml"]).check().snapshot(expect![[r#"
+        converges
+        note missing secret: Kustomization flux-system needs Secret flux-system/age, which nothing supplies
+          Kustomization flux-system/flux-system decrypts with Secret flux-system/age (values.yaml:1)
+    "#]]);
 }
 
 #[test]
@@ -105,7 +109,8 @@ fn a_kustomization_of_another_repository_is_no_root_though_its_path_is_here() {
 fn a_folder_with_nothing_to_check_says_what_was_looked_for() {
     let repository = Repository::of(&["#- notes.yaml\na: b"]);
     repository.input().is_refused("Looked for a gotk-sync.yaml, a FluxInstance");
-    repository.input().path("absent").is_refused("cannot read absent");
+    let absent = repository.files.path().join("absent");
+    repository.input().path("absent").is_refused(&format!("cannot read {}", absent.display()));
 }
 
 #[test]

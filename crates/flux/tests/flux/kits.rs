@@ -13,7 +13,11 @@ fn a_kit_is_found_and_its_charts_are_those_of_the_repository() {
 fn a_chart_at_another_version_than_the_pinned_one_is_a_warning() {
     kit("", "#- charts/mesh/Chart.yaml\n{apiVersion: v2, name: mesh, version: 1.1.0}")
         .check()
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            unproven
+            warning missing source: HelmRelease mesh needs chart mesh 1.0.0, which nothing supplies
+              HelmRelease mesh pins chart mesh 1.0.0, and the repository holds 1.1.0 (kit/01-mesh.yaml:4)
+        "#]]);
 }
 
 #[test]

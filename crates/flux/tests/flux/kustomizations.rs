@@ -10,7 +10,13 @@ fn a_unit_that_does_not_build_is_invalid_and_the_others_are_still_checked() {
         &layer("other", &after("absent"), &[]),
         &layer("behind", &after("broken"), &[]),
     ]);
-    report.snapshot(expect![[""]]);
+    report.snapshot(expect![[r#"
+        blocked
+        error invalid other: Kustomization broken does not build: bad YAML: mapping values are not allowed in this context
+          Kustomization broken does not build: bad YAML: mapping values are not allowed in this context (broken/all.yaml:2)
+        error missing dependency: Kustomization other needs Kustomization flux-system/absent, which nothing supplies
+          Kustomization other depends on Kustomization flux-system/absent (cluster/other.yaml:2)
+    "#]]);
     assert_eq!(
         report.0["findings"][0]["blocks"],
         serde_json::json!(["Kustomization/flux-system/behind"])

@@ -23,7 +23,14 @@ fn claim(spec: &str) -> String {
 #[test]
 fn a_pod_needs_the_secrets_that_are_not_optional() {
     let login = secret("default/login", "");
-    two_layers(&[&deployment("web", "", &reads("login"))], &[&login]).snapshot(expect![[""]]);
+    two_layers(&[&deployment("web", "", &reads("login"))], &[&login]).snapshot(expect![[r#"
+        blocked
+        error deadlock secret: Kustomization first needs Secret default/login from Kustomization second, which comes after it
+          Kustomization first waits for Deployment default/web (cluster/first.yaml:2)
+          Deployment default/web reads Secret default/login (first/all.yaml:2)
+          Secret default/login is applied by Kustomization second (second/all.yaml:2)
+          Kustomization second depends on Kustomization flux-system/first (cluster/second.yaml:2)
+    "#]]);
     two_layers(&[&deployment("web", "", &reads("login, optional: true"))], &[&login]).converges();
     two_layers(
         &[&deployment("web", "", &reads("login"))

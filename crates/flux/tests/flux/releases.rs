@@ -34,9 +34,19 @@ fn create_namespace_makes_only_the_target_and_only_at_install() {
     let creating =
         release("app-template", "targetNamespace: media, install: {createNamespace: true}");
     check(&[&layer("a", "", &[&creating])]).converges();
-    check(&[&layer("a", "", &[&creating, &config_map("media/c", "")])]).snapshot(expect![[""]]);
+    check(&[&layer("a", "", &[&creating, &config_map("media/c", "")])]).snapshot(expect![[r#"
+        blocked
+        error deadlock namespace: Kustomization a needs Namespace media from HelmRelease app-template, which comes after it
+          ConfigMap c goes into namespace media (a/all.yaml:6)
+          Namespace media comes with HelmRelease app-template (a/all.yaml:4)
+          HelmRelease default/app-template is applied by Kustomization a (a/all.yaml:4)
+    "#]]);
     check(&[&layer("a", "", &[&release("app-template", "targetNamespace: media")])])
-        .snapshot(expect![[""]]);
+        .snapshot(expect![[r#"
+            blocked
+            error missing namespace: HelmRelease app-template needs Namespace media, which nothing supplies
+              HelmRelease app-template goes into namespace media (a/all.yaml:4)
+        "#]]);
 }
 
 #[test]

@@ -16,7 +16,11 @@ const CONFIG: &str =
 fn resources_are_rendered_for_each_input() {
     let spec =
         format!("\n  inputs: [{{team: default}}, {{team: games}}]\n  resources:\n    - {CONFIG}");
-    check_set(&spec, "").snapshot(expect![[""]]);
+    check_set(&spec, "").snapshot(expect![[r#"
+        blocked
+        error missing namespace: ResourceSet set needs Namespace games, which nothing supplies
+          ConfigMap c goes into namespace games (cluster/set.yaml:7)
+    "#]]);
 }
 
 #[test]

@@ -30,9 +30,17 @@ fn ignored_files_are_not_in_the_artifact() {
         "#- a/values.yaml\nreplicas: 1\n#- a/.sops.yaml\ncreation_rules: []".into(),
     ]
     .concat();
-    check(&[&stray]).snapshot(expect![[""]]);
+    check(&[&stray]).snapshot(expect![[r#"
+        blocked
+        error invalid other: Kustomization a does not build: not a Kubernetes object: it has no `kind`
+          Kustomization a does not build: not a Kubernetes object: it has no `kind` (a/values.yaml:1)
+    "#]]);
     // One pattern of the user's turns the default ones off.
-    check(&[&stray, "#- a/.sourceignore\nvalues.yaml"]).snapshot(expect![[""]]);
+    check(&[&stray, "#- a/.sourceignore\nvalues.yaml"]).snapshot(expect![[r#"
+        blocked
+        error invalid other: Kustomization a does not build: not a Kubernetes object: it has no `kind`
+          Kustomization a does not build: not a Kubernetes object: it has no `kind` (a/.sops.yaml:1)
+    "#]]);
     check(&[&stray, "#- .sourceignore\n/*\n!/cluster\n!/a/all.yaml"]).converges();
 }
 

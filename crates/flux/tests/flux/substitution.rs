@@ -16,13 +16,21 @@ fn later_sources_win_then_inline_values_then_the_command_line() {
         secret("flux-system/settings", "TEAM: two"),
     ]
     .concat();
-    check(&[&settings, &user(FROM_SETTINGS)]).snapshot(expect![[""]]);
+    check(&[&settings, &user(FROM_SETTINGS)]).snapshot(expect![[r#"
+        blocked
+        error missing namespace: Kustomization user needs Namespace ${TEAM}, which nothing supplies
+          ConfigMap c goes into namespace ${TEAM} (user/all.yaml:2)
+    "#]]);
     check(&[&settings, &namespace("two"), &user(FROM_SETTINGS)]).converges();
     let inline = Repository::with(&[
         &settings,
         &user(&FROM_SETTINGS.replace("{subs", "{substitute: {TEAM: three}, subs")),
     ]);
-    inline.check().snapshot(expect![[""]]);
+    inline.check().snapshot(expect![[r#"
+        blocked
+        error missing namespace: Kustomization user needs Namespace three, which nothing supplies
+          ConfigMap c goes into namespace three (user/all.yaml:2)
+    "#]]);
     inline.input().var("TEAM", "default").check().converges();
 }
 

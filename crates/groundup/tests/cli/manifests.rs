@@ -1,5 +1,7 @@
 //! The flags, listings and exit statuses of `plan`, for manifests that no engine applies.
 
+use groundup_testkit::describe;
+
 use crate::common::*;
 
 /// What `plan` lists with these flags, which nothing may block.
@@ -186,22 +188,6 @@ fn the_listing_of_a_deletion_shows_what_would_take_data() {
         planned(&repository, &["all.yaml", "--operation=delete", "--purge=volumes"]).texts().len(),
         6
     );
-}
-
-#[test]
-fn typed_lists_and_generated_names_are_read_as_kubectl_reads_them() {
-    let list = |kind: &str| {
-        manifests(&[&format!(
-            "{{apiVersion: v1, kind: {kind}, items: [{{metadata: {{name: a}}}}]}}"
-        )])
-    };
-    assert_eq!(planned(&list("ConfigMapList"), &[]).texts(), ["apply ConfigMap default/a"]);
-    list("List").check(&[]).has(&["error invalid: no `kind`"]);
-    let job = "{apiVersion: batch/v1, kind: Job, metadata: {generateName: migrate-}}";
-    manifests(&[job])
-        .check(&[])
-        .has(&["error invalid: Job migrate- has `generateName` and no `name`"]);
-    manifests(&[&job.replace("{generateName", "{name: a, generateName")]).check(&[]).has(&[]);
 }
 
 #[test]

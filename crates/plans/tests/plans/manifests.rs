@@ -130,7 +130,11 @@ fn a_folder_is_read_whole_and_what_is_left_out_is_listed() {
 #[test]
 fn a_kind_that_kubernetes_lacks_is_an_error_only_if_no_release_has_it() {
     let check = |version: &str, kind: &str| manifests(&[&object(version, kind, "a", "")]).check();
-    check("apps/v1", "Deploymnet").has(&["error missing crd: did you mean `Deployment`?"]);
+    check("apps/v1", "Deploymnet").snapshot(expect![[r#"
+        blocked
+        error missing crd: Deploymnet a needs kind Deploymnet (apps/v1), which nothing supplies
+          Deploymnet default/a is a Deploymnet of apps/v1, which does not exist; did you mean `Deployment`? (all.yaml:2)
+    "#]]);
     check("v1", "Configmap").has(&["error missing crd: did you mean `ConfigMap`?"]);
     check("v1", "Deployment").has(&["error missing crd: that kind is in the group `apps`"]);
     let removed = check("policy/v1beta1", "PodDisruptionBudget");
@@ -144,4 +148,20 @@ fn a_kind_that_kubernetes_lacks_is_an_error_only_if_no_release_has_it() {
     check("networking.k8s.io/v1beta1", "ServiceCIDR").converges();
     let own = crd_of("networking.k8s.io", "Widget", ANY_FIELDS);
     manifests(&[&own, &object("networking.k8s.io/v1", "Widget", "a", "")]).check().converges();
+}
+
+#[test]
+fn typed_lists_and_generated_names_are_read_as_kubectl_reads_them() {
+    let list = |kind: &str| {
+        manifests(&[&format!(
+            "{{apiVersion: v1, kind: {kind}, items: [{{metadata: {{name: a}}}}]}}"
+        )])
+    };
+    assert_eq!(list("ConfigMapList").input().plan().texts(), ["apply ConfigMap default/a"]);
+    list("List").check().has(&["error invalid: no `kind`"]);
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {generateName: migrate-}}";
+    manifests(&[job])
+        .check()
+        .has(&["error invalid: Job migrate- has `generateName` and no `name`"]);
+    manifests(&[&job.replace("{generateName", "{name: a, generateName")]).check().has(&[]);
 }

@@ -157,8 +157,19 @@ fn a_kind_cannot_come_in_the_phase_that_uses_it_nor_a_namespace_after_its_conten
     let check = |objects: &[&str]| {
         one_set("{name: p, files: [{path: all.yaml}]}", &["#- all.yaml", &objects.concat()]).check()
     };
-    check(&[&crd("Widget"), &widget()]).snapshot(expect![[""]]);
-    check(&[&config_map("a/x", ""), &namespace("a")]).snapshot(expect![[""]]);
+    check(&[&crd("Widget"), &widget()]).snapshot(expect![[r#"
+        blocked
+        error deadlock crd: phase s/p needs kind Widget (example.com/v1) before it can itself supply that
+          phase s/p writes nothing until kind Widget (example.com/v1) is served (sets.yaml:4)
+          the CRD of Widget is applied by phase s/p (all.yaml:2)
+    "#]]);
+    check(&[&config_map("a/x", ""), &namespace("a")]).snapshot(expect![[r#"
+        blocked
+        error deadlock namespace: phase s/p needs Namespace a before it can itself supply that
+          the plan comes to phase s/p (sets.yaml:4)
+          ConfigMap x goes into namespace a (all.yaml:2)
+          Namespace a is applied by phase s/p (all.yaml:4)
+    "#]]);
     check(&[&namespace("a"), &config_map("a/x", "")]).converges();
 }
 

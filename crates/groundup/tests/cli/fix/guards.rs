@@ -2,7 +2,9 @@
 
 use groundup_testkit::folder;
 
-use super::{GUARD, PRUNES, database, files_of, operator, second_cluster};
+use groundup_testkit::cases::files_of;
+use groundup_testkit::moves::*;
+
 use crate::common::*;
 
 const SYNC_FILE: &str = "cluster/flux-system/gotk-sync.yaml";

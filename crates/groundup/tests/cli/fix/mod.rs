@@ -1,16 +1,14 @@
 //! `fix`, and the help line that `check` takes from it.
 
 mod guards;
-mod layouts;
 mod moves;
 mod readers;
 mod writing;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use groundup_testkit::tool;
+use groundup_testkit::cases::*;
 use serde_json::Value;
 
 use crate::common::*;
@@ -21,68 +19,10 @@ const NEED_THE_OUTSIDE: [(&str, &str); 2] = [
     ("flux-secret-store-behind-its-vault", "must come from outside"),
 ];
 
-const GUARD: &str = "kustomize.toolkit.fluxcd.io/prune: disabled";
-const PRUNES: &str = "prune: true";
-
-fn files_of(root: &Path) -> BTreeMap<String, String> {
-    let entries =
-        walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let files = entries.flatten().filter(|it| it.path().is_file());
-    let name = |path: &Path| path.strip_prefix(root).unwrap().display().to_string();
-    files.map(|it| (name(it.path()), fs::read_to_string(it.path()).unwrap())).collect()
-}
-
-/// A copy of `tests/{tree}`, each file of which has gone through `save`.
-pub(crate) fn copy_of(tree: &str, save: impl Fn(&str) -> String) -> Repository {
-    let copy = Repository::of(&[]);
-    for (name, content) in files_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(tree))
-    {
-        let path = copy.files.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, save(&content)).unwrap();
-    }
-    copy
-}
-
-fn broken(case: &str) -> Repository {
-    copy_of(&format!("cases/{case}/broken"), str::to_owned)
-}
-
 fn workloads(repository: &Repository, flags: &[&str]) -> Vec<usize> {
     let rendered = repository.run(&[&["render"], flags].concat()).stdout;
     let kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "HelmRelease"];
     kinds.map(|kind| rendered.lines().filter(|it| *it == format!("kind: {kind}")).count()).into()
-}
-
-fn kustomize_builds_all(root: &Path) {
-    for index in files_of(root).keys().filter(|it| it.ends_with("kustomization.yaml")) {
-        let mut build = tool("kustomize");
-        build
-            .args(["build", "--load-restrictor=LoadRestrictionsNone"])
-            .arg(root.join(index).with_file_name(""));
-        Run::of(build).ends(0, &[]);
-    }
-}
-
-/// A second cluster, which starts at `second/`.
-fn second_cluster() -> String {
-    SYNC.replace("#- cluster/", "#- second/").replace("./cluster", "./second")
-}
-
-/// The chart of an operator, and its release in the file `file`.
-fn operator(file: &str) -> String {
-    format!("{}#- {file}\n{}", chart("op", &crd("Widget")), local_release("op", ""))
-}
-
-/// The Kustomization `db` with `spec`, which holds an operator and a Widget of it, and `more`. Only a
-/// move of `db/w.yaml` mends that.
-fn database(spec: &str, more: &[&str]) -> Repository {
-    Repository::with(&[
-        &format!("#- cluster/db.yaml\n{}", kustomization("db", spec)),
-        &operator("db/op.yaml"),
-        &format!("#- db/w.yaml\n{}", widget()),
-        &more.join("\n"),
-    ])
 }
 
 /// `fix --write`, and outside Git once more if the first run held a move back.

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use groundup_testkit::folder;
 
-use super::{database, files_of};
+use groundup_testkit::cases::files_of;
+use groundup_testkit::moves::database;
+
 use crate::common::*;
 
 fn set_mode(path: &Path, mode: u32) {

@@ -1,7 +1,6 @@
 //! An operator's release and its resource in one Kustomization, in each ordinary layout.
 
-use super::{kustomize_builds_all, operator, second_cluster};
-use crate::common::*;
+use crate::*;
 
 const BASE: &str = "#- infra/base/kustomization.yaml\nresources: [op.yaml, w.yaml]";
 const PATCH: &str = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w, namespace: default}, spec: {size: 3}}";
@@ -18,21 +17,21 @@ fn laid_out(folder: &str, spec: &str, more: &[&str]) -> Repository {
 
 /// Asserts that one safe move mends it, and leaves each Widget as it was built.
 #[track_caller]
-fn is_split(repository: &Repository) -> Run {
+fn is_split(repository: &Repository) -> Printed {
     let widgets = || {
-        let built = repository.run(&["render"]).stdout;
+        let built = repository.input().render().text;
         let documents = built.split("---\n").filter(|it| it.contains("\nkind: Widget\n"));
         let lines =
             documents.flat_map(str::lines).filter(|it| !it.is_empty() && !it.starts_with('#'));
         lines.map(String::from).collect::<Vec<_>>()
     };
     let before = widgets();
-    let run = repository.run(&["fix", "--write"]).ends(0, &["move Widget", "-later, after "]);
-    assert_eq!(run.stdout.matches("= fix: ").count(), 1);
+    let run = repository.input().write().fix().passes(&["move Widget", "-later, after "]);
+    assert_eq!(run.text.matches("= fix: ").count(), 1);
     assert!(!before.is_empty());
     assert_eq!(widgets(), before);
     kustomize_builds_all(repository.files.path());
-    repository.run(&["fix"]).ends(0, &["nothing to change"]);
+    repository.input().fix().passes(&["nothing to change"]);
     run
 }
 
@@ -105,11 +104,14 @@ fn an_overlay_that_no_cluster_builds_keeps_its_objects() {
         let built = || {
             let mut build = groundup_testkit::tool("kustomize");
             build.arg("build").arg(repository.files.path().join("infra/idle"));
-            Run::of(build).ends(0, &["kind: Widget"]).stdout
+            let output = build.output().unwrap();
+            let built = String::from_utf8(output.stdout).unwrap();
+            assert!(output.status.success() && built.contains("kind: Widget"), "{built}");
+            built
         };
         let before = built();
         is_split(&repository)
-            .ends(0, &["infra/idle, which no cluster builds, lists the new folder"]);
+            .passes(&["infra/idle, which no cluster builds, lists the new folder"]);
         assert_eq!(built(), before);
     }
 }
@@ -127,5 +129,5 @@ fn a_list_of_what_is_not_ignored_gets_the_new_folder() {
 #[test]
 fn a_new_file_that_git_ignores_is_named() {
     let repository = laid_out("infra", "", &["#- .gitignore\n*-later"]);
-    is_split(&repository).ends(0, &[".gitignore hides infra-later/kustomization.yaml"]);
+    is_split(&repository).passes(&[".gitignore hides infra-later/kustomization.yaml"]);
 }

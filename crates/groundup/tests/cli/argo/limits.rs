@@ -1,6 +1,8 @@
 //! What is too large to read, or lies behind a link, is never called fine.
 
-use crate::*;
+use super::*;
+use crate::confinement::SpecialFiles;
+use crate::limits::Capped;
 
 #[test]
 fn sources_that_multiply_their_objects_are_unseen() {
@@ -18,7 +20,7 @@ fn sources_that_multiply_their_objects_are_unseen() {
 #[test]
 fn a_linked_manifest_is_unseen() {
     let repository = rooted(&[&app("a", "", &[&namespace("a")]), "#- b.yaml", &namespace("b")]);
-    repository.check().converges();
+    repository.check(&[]).converges();
     repository.link("a/b.yaml", "../b.yaml").link("a/notes.txt", "../b.yaml");
-    repository.check().has(&[]).misses(&["a/b.yaml"]);
+    repository.check(&[]).has(&[]).misses(&["a/b.yaml"]);
 }
