@@ -100,6 +100,6 @@ pub fn names(report: &Report) -> Vec<&str> {
     report
         .column("units", "id")
         .into_iter()
-        .map(|it| it.split_once("/argocd/").expect("a well-formed fixture").1)
+        .map(|it| it.split_once("/argocd/").expect("a unit in `argocd`").1)
         .collect()
 }

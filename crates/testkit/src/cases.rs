@@ -13,9 +13,9 @@ pub fn files_of(root: &Path) -> BTreeMap<String, String> {
         walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
     let files = entries.flatten().filter(|it| it.path().is_file());
     let name =
-        |path: &Path| path.strip_prefix(root).expect("a well-formed fixture").display().to_string();
+        |path: &Path| path.strip_prefix(root).expect("a path below the root").display().to_string();
     files
-        .map(|it| (name(it.path()), fs::read_to_string(it.path()).expect("a well-formed fixture")))
+        .map(|it| (name(it.path()), fs::read_to_string(it.path()).expect("a file of text")))
         .collect()
 }
 

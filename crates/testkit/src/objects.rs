@@ -31,7 +31,7 @@ pub fn deployment(name: &str, pod: &str, container: &str) -> String {
 
 /// A workload of `apps/v1` whose pods are labelled `app: name`.
 pub fn workload(kind: &str, id: &str, pod: &str, container: &str) -> String {
-    let labels = format!("{{app: {}}}", id.rsplit('/').next().expect("a well-formed fixture"));
+    let labels = format!("{{app: {}}}", id.rsplit('/').next().expect("a name"));
     let template = format!(
         "metadata: {{labels: {labels}}}, spec: {{containers: [{{name: app, {container}}}], {pod}}}"
     );
@@ -84,7 +84,7 @@ pub fn depending_on(other: &str, object: &str) -> String {
 
 /// A webhook that fails closed, calls the Service `id`, and covers `resources`.
 pub fn guard(id: &str, resources: &str, more: &str) -> String {
-    let (namespace, name) = id.split_once('/').expect("a well-formed fixture");
+    let (namespace, name) = id.split_once('/').expect("`namespace/name`");
     let webhook = format!(
         "name: guard.example.com, sideEffects: None, admissionReviewVersions: [v1],
          clientConfig: {{service: {{namespace: {namespace}, name: {name}}}}},

@@ -16,7 +16,7 @@ pub fn example(name: &str) -> Repository {
         let text = fs::read_to_string(entry.path()).ok()?;
         Some(format!(
             "#- {}\n{text}",
-            entry.path().strip_prefix(&folder).expect("a well-formed fixture").display()
+            entry.path().strip_prefix(&folder).expect("a path in the plan").display()
         ))
     };
     let files = walkdir::WalkDir::new(&folder).into_iter().flatten();

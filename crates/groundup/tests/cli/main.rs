@@ -29,3 +29,4 @@ mod readers;
 mod secrets;
 mod sets;
 mod why;
+mod workspace;

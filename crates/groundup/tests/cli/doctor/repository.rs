@@ -1,4 +1,4 @@
-//! What the repository adds.
+//! `doctor --entry`.
 
 use super::*;
 
