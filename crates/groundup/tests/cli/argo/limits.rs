@@ -1,6 +1,8 @@
 //! What is too large to read, or lies behind a link, is never called fine.
 
 use super::*;
+use crate::confinement::SpecialFiles;
+use crate::limits::Capped;
 
 #[test]
 fn sources_that_multiply_their_objects_are_unseen() {
