@@ -43,7 +43,7 @@ struct Destination {
 impl Engine for ArgoCd {
     fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
         // A file that is named as the whole input is applied by hand.
-        if repository.path.is_file() {
+        if repository.is_one_file() {
             return Ok(None);
         }
         let scan = Scan::find(repository);

@@ -1,6 +1,8 @@
 //! Argo CD: from the root Applications to all the others, and from those to steps, edits, root causes
 //! and a rehearsal.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod discover;
 mod edits;
 mod engine;

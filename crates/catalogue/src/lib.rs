@@ -5,6 +5,8 @@
 //!
 //! This crate does no I/O.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod catalogue;
 mod chart;
 mod entry;

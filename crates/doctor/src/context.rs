@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
+use groundup_catalogue::Catalogue;
 use groundup_engine::live::{Examiner, Live};
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_needs::Catalogue;
 use rustc_hash::FxHashMap;
 
 use crate::declared::Declared;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_engine::Analysis;
 use groundup_engine::live::{Contents, Live};
 use groundup_manifest::secret::{Scrubber, expose};
 use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{Fact, Finding, Graph, Outcome, Step, Unit, Yield};
-use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
 use crate::error::DoctorError;

@@ -1,6 +1,8 @@
 //! Why a running cluster is not ready. Each thing that is not is asked what it waits for, which gives
 //! a graph of the model. Its dead ends and its cycles are the root causes.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod absent;
 mod causes;
 mod claims;
@@ -17,11 +19,11 @@ mod workloads;
 
 use std::sync::Arc;
 
+use groundup_catalogue::Catalogue;
 use groundup_engine::live::{Controllers, Live};
 use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
 use groundup_model::{Diagnosis, Obstacle, Part, Prospect, Snapshot, UnitStatus, Unseen};
-use groundup_needs::Catalogue;
 use groundup_repo::Repository;
 use rustc_hash::FxHashSet;
 

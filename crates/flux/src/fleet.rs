@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::Catalogue;
 use groundup_engine::cold_start;
 use groundup_engine::edit::nodes::plain;
 use groundup_manifest::Tree;
 use groundup_model::Outcome;
-use groundup_needs::Catalogue;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
 

@@ -1,6 +1,8 @@
 //! Flux: from the root of each cluster to its units, and from those to steps, edits, root causes
 //! and a rehearsal.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod baseline;
 mod charts;
 mod cluster;

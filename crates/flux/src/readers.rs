@@ -1,5 +1,6 @@
 //! The Flux Kustomizations that may read this repository, and were not built from the checkout.
 
+use groundup_catalogue::symbol;
 use groundup_engine::edit::nodes::text;
 use groundup_engine::readers::{
     Declaration, Folders, Method, Reader, Surroundings, Survey, down_to, is_the_top,
@@ -7,7 +8,6 @@ use groundup_engine::readers::{
 };
 use groundup_manifest::{Object, path};
 use groundup_model::ReaderName;
-use groundup_needs::symbol;
 
 use crate::fleet::Fleet;
 use crate::kinds::{EXTENSIONS, KUSTOMIZE, SOURCE};

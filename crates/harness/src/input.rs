@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use groundup_engine::{Analysis, Engines, Intent, Scope};
-use groundup_fix::{Repair, with_help_for_errors};
+use groundup_fix::with_help_for_errors;
 use groundup_manifest::to_yaml;
 use groundup_model::{Outcome, Verdict};
 use groundup_repo::{Failure, Options};
-use groundup_report::Detail;
-use groundup_report::mending::{self, Edit, FileChange};
+use groundup_report::mending::{self, FileChange};
+use groundup_report::{Detail, wording};
 use groundup_testkit::plans::Plan;
 use groundup_testkit::{Report, Repository, tool_path};
 
@@ -182,7 +182,7 @@ impl Input<'_> {
                 );
             }
             let unseen = rendering.unseen.iter();
-            lines.extend(unseen.map(|unseen| format!("unseen: {}: {}", unseen.what, unseen.why)));
+            lines.extend(unseen.map(|unseen| format!("unseen: {}", wording::unseen(unseen))));
             lines.extend(rendering.errors.iter().map(|error| format!("error: {error}")));
             has_errors |= !rendering.errors.is_empty();
         }
@@ -204,8 +204,8 @@ impl Input<'_> {
             after: change.after.as_deref(),
         });
         let edits = mending::Report {
-            edits: mending.repairs.iter().map(edit).collect(),
-            held_back: mending.held_back.iter().map(edit).collect(),
+            edits: mending.repairs.iter().collect(),
+            held_back: mending.held_back.iter().collect(),
             files: files.collect(),
             written: write,
             guards_only: false,
@@ -217,9 +217,4 @@ impl Input<'_> {
 fn with_findings(head: String, outcomes: &[Outcome]) -> Printed {
     let text = head + &groundup_report::text(outcomes, Detail::Folded);
     Printed::new(&text, groundup_report::verdict(outcomes) == Verdict::Blocked)
-}
-
-fn edit(repair: &Repair) -> Edit<'_> {
-    let Repair { finding, summary, danger, notes, waits } = repair;
-    Edit { finding, summary, danger: danger.as_deref(), notes, waits }
 }

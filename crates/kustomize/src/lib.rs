@@ -5,6 +5,8 @@
 //!
 //! This crate does no I/O. Files come from a [`Tree`], and remote bases from the caller.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod accumulate;
 mod config;
 mod context;

@@ -5,6 +5,8 @@
 //!
 //! This crate does no I/O. A [`Tree`] is handed the functions that load its files.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 pub mod edit;
 mod emit;
 mod intern;

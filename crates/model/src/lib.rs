@@ -3,6 +3,8 @@
 //! Every input is lowered to one [`Graph`]. This crate knows no engine, words nothing and does no
 //! I/O.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod boot_order;
 mod diagnosis;
 mod fact;

@@ -9,7 +9,9 @@
 //! The inventory is only an index. Each sort of need is a module of plain functions that read it.
 //!
 //! This crate does no I/O. What it knows of particular charts and operators is in the
-//! [`Catalogue`].
+//! [`Catalogue`](groundup_catalogue::Catalogue).
+
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod admission;
 mod aftermath;
@@ -48,10 +50,6 @@ mod webhook;
 mod webhook_configuration;
 mod workload;
 mod write;
-
-pub use groundup_catalogue::{
-    Catalogue, ChartRelease, Homes, Outline, PRODUCT_MARK, Remedy, defaulted, symbol,
-};
 
 pub use admission::rights;
 pub use cascade::{

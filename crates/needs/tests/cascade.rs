@@ -1,7 +1,8 @@
 //! What the deletion of an engine's unit takes with it.
 
+use groundup_catalogue::Catalogue;
 use groundup_manifest::{Dialect, Object, Origin, parse};
-use groundup_needs::{Cascade, Catalogue, Loss};
+use groundup_needs::{Cascade, Loss};
 
 const KUSTOMIZATION: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization";
 const RELEASE: &str = "apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease";

@@ -2,6 +2,8 @@
 //!
 //! Every input that groundup applies is lowered to one [`Plan`]. This crate does no I/O.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod builder;
 mod event;
 mod identity;

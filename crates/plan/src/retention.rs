@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use groundup_catalogue::Catalogue;
 use groundup_manifest::{Object, ObjectId};
 use groundup_needs::{
-    Cascade, Catalogue, Engine, Guard, Inventory, Loss, Platform, contains, is_built_in,
+    Cascade, Engine, Guard, Inventory, Loss, Platform, contains, is_built_in,
     is_built_in_namespace, is_container, is_volume, runs_pods, uninstaller,
 };
 use rustc_hash::FxHashMap;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::Catalogue;
 use groundup_engine::Rendering;
 use groundup_manifest::{Error, Object};
 use groundup_model::{Class, Finding, Outcome, Severity, Unseen};
-use groundup_needs::Catalogue;
 use groundup_plan::{Action, Plan, Task};
 use groundup_report::wording;
 

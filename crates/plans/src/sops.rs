@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Error, Node, Object, Origin, parse};
-use groundup_needs::symbol;
 
 /// What each value that SOPS has encrypted starts with.
 const CIPHERTEXT: &str = "ENC[AES256_GCM,";

@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::time::Duration;
 
+use groundup_catalogue::Catalogue;
 use groundup_cluster::{Choice, Connection, Settings};
 use groundup_manifest::{ObjectId, Origin};
-use groundup_needs::Catalogue;
 use groundup_plan::rehearsal::{Ending, Hold};
 use groundup_plan::{Action, Event, Plan, Task, TaskId};
 use rustc_hash::FxHashMap;

@@ -11,6 +11,7 @@ mod failure;
 pub mod git_url;
 pub mod ignore;
 pub mod layout;
+pub mod left_out;
 mod options;
 pub mod plan_name;
 mod remote;

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use groundup_catalogue::symbol;
 use groundup_fetch::{Cache, Wanted};
 use groundup_kustomize::Remote;
 use groundup_manifest::Tree;
 use groundup_model::Obstacle;
-use groundup_needs::symbol;
 use rustc_hash::FxHashMap;
 
 use crate::{Options, Progress};

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use groundup_catalogue::Catalogue;
 use groundup_fetch::{Checkout, Remote};
 use groundup_helm::Helm;
 use groundup_manifest::{Error, File, Object, Origin, Tree, path};
-use groundup_needs::Catalogue;
 use rustc_hash::FxHashMap;
 
 use crate::charts::Renders;
@@ -128,6 +128,11 @@ impl Repository {
         let without_entry = self.entry.is_some().then(|| Self { entry: None, ..self.clone() });
         let unlisted = (!self.config.clusters.is_empty()).then(|| self.unlisted());
         without_entry.into_iter().chain(unlisted)
+    }
+
+    /// Whether the whole input is one file.
+    pub fn is_one_file(&self) -> bool {
+        self.path != self.folder
     }
 
     /// Whether the start that was named is one file.

@@ -1,5 +1,7 @@
 //! groundup's findings, boot orders, plans and runs, in every format. This crate does no I/O.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 pub mod doctor;
 mod github;
 pub mod graph;

@@ -5,6 +5,8 @@
 //! Nothing is read or run, the same input gives the same output, and every
 //! render has a budget. Messages never quote an input's value.
 
+#![warn(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod application_set;
 mod budget;
 mod engine;

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object};
-use groundup_needs::{Contents, symbol};
+use groundup_needs::Contents;
 use groundup_repo::config_data;
 
 use super::health::Health;

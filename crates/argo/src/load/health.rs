@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::Catalogue;
 use groundup_manifest::GroupKind;
-use groundup_needs::Catalogue;
 
 use super::glob::glob;
 use crate::settings::HealthScript;

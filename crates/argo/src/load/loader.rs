@@ -2,9 +2,10 @@
 
 use std::sync::Mutex;
 
+use groundup_catalogue::defaulted;
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::Unseen;
-use groundup_needs::{BlindSpot, Inventory, Platform, defaulted};
+use groundup_needs::{BlindSpot, Inventory, Platform};
 use groundup_repo::charts::{Files, Install, Request};
 use groundup_repo::{Census, Repository};
 use rustc_hash::FxHashMap;

@@ -1,8 +1,9 @@
 //! The Applications that Argo CD refuses, whatever else is on the cluster.
 
+use groundup_catalogue::symbol;
 use groundup_engine::stages::short;
 use groundup_manifest::{Error, Object};
-use groundup_needs::{Inventory, symbol};
+use groundup_needs::Inventory;
 
 use super::loaded::LoadedUnit;
 use super::tasks::Task;

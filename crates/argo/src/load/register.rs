@@ -1,8 +1,8 @@
 //! Which of the objects that are applied become units.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::Object;
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::symbol;
 
 use super::loaded::LoadedUnit;
 use super::loader::Loader;

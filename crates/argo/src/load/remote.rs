@@ -7,6 +7,7 @@ use groundup_helm::default_values;
 use groundup_manifest::{Node, Tree, path};
 use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Files, Install, Request};
+use groundup_repo::left_out::{self, LeftOut};
 
 use super::loader::Loader;
 use crate::spec::{HOOK, Repo, WAVE};
@@ -53,9 +54,8 @@ pub(super) fn hides(loader: &Loader, place: &str) -> bool {
     let modules = loader.repository.tree.file(".gitmodules").and_then(|file| file.text().ok());
     let mut modules =
         modules.unwrap_or_default().lines().filter_map(|line| line.trim().strip_prefix("path = "));
-    let is_a_link = |folder: &str| loader.repository.folder.join(folder).is_symlink();
     modules.any(|module| path::below(module, place).is_some())
-        || path::folders(place).chain([place]).any(is_a_link)
+        || matches!(left_out::cause(loader.repository, place), Some(LeftOut::Link(_)))
 }
 
 pub(super) fn published_chart(loader: &Loader, wanted: &Wanted) -> Result<Files, Obstacle> {

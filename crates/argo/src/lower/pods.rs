@@ -1,8 +1,9 @@
 //! What controllers and pods do once the objects of a wave exist.
 
+use groundup_catalogue::Outline;
 use groundup_manifest::Object;
 use groundup_model::{Fact, Milestone, Supply, Unmet};
-use groundup_needs::{Outline, Owner, ReleasePods, runs_pods};
+use groundup_needs::{Owner, ReleasePods, runs_pods};
 
 use super::syncing::Syncing;
 use crate::load::{Release, Task};

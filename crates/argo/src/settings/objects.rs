@@ -1,8 +1,9 @@
 //! Reads settings from parsed YAML. A chart's values may lie at any depth, in a values file, a
 //! HelmRelease, a helmfile or an Application, so a setting is known by its key and not by its path.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Node, Object, Origin, path};
-use groundup_needs::{runs_pods, symbol};
+use groundup_needs::runs_pods;
 
 use super::embedded::{self, Piece};
 use super::keys::{HEALTH_PREFIX, PARAMETERS_MAP, SETTINGS_MAP, Settings, may_hold_settings};

@@ -3,8 +3,9 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::time::{Duration, Instant};
 
+use groundup_catalogue::Catalogue;
 use groundup_manifest::ObjectId;
-use groundup_needs::{Catalogue, namespace_id};
+use groundup_needs::namespace_id;
 use groundup_plan::{Event, Plan, Summary, Target, TaskId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;

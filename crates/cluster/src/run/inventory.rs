@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::ObjectId;
 use groundup_manifest::secret::{expose, labelled};
-use groundup_needs::symbol;
 use groundup_plan::{Plan, Target};
 use serde::{Deserialize, Serialize};
 

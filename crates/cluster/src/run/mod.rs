@@ -38,7 +38,7 @@ mod write;
 
 use std::time::Instant;
 
-use groundup_needs::Catalogue;
+use groundup_catalogue::Catalogue;
 use groundup_plan::{Event, Plan, Summary};
 
 use self::context::{Run, connect};

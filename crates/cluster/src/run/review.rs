@@ -2,9 +2,10 @@
 //! manifests, and which of its deletions must not happen. Nothing is written.
 
 use futures::future::{join_all, try_join_all};
+use groundup_catalogue::Catalogue;
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Object, ObjectId};
-use groundup_needs::{Catalogue, contains, is_built_in, is_container, own_data};
+use groundup_needs::{contains, is_built_in, is_container, own_data};
 use groundup_plan::{
     Action, Caution, Deletion, Kept, Plan, Policy, Purge, Retention, Target, TaskId,
 };

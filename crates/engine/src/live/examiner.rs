@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use groundup_catalogue::Catalogue;
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{Condition, Fact, Milestone, Need, Reason, Supply, Unmet};
-use groundup_needs::{Catalogue, Inventory, Owner, Platform};
+use groundup_needs::{Inventory, Owner, Platform};
 
 use super::index::{Live, is_claim};
 use super::issue::Issue;

@@ -1,9 +1,9 @@
 //! What is written where a value is not known, or an outline says too little for a server.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, ObjectId};
 use groundup_model::{Fact, Progress};
-use groundup_needs::symbol;
 use groundup_plan::rehearsal::{Form, KEYS_UNKNOWN};
 use serde_json::{Value, json};
 
@@ -72,7 +72,7 @@ pub fn object(object: &Object, form: Form) -> Object {
     };
     if let Some(fields) = known.as_mapping_mut() {
         fields.remove("sops");
-        fields.remove(groundup_needs::PRODUCT_MARK);
+        fields.remove(groundup_catalogue::PRODUCT_MARK);
     }
     let mut keys =
         ["data", "stringData", "binaryData"].into_iter().flat_map(|field| object[field].entries());

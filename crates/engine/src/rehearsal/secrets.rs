@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
+use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Node, Object, Scalar, ScalarKind};
-use groundup_needs::symbol;
 use groundup_plan::rehearsal::Form;
 
 /// Every type of Secret takes it.

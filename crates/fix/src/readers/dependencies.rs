@@ -1,10 +1,10 @@
 //! Whether a new `dependsOn` can be met wherever its file is applied.
 
+use groundup_catalogue::symbol;
 use groundup_engine::readers::all_folders;
 use groundup_kustomize::Kustomize;
 use groundup_manifest::Tree;
 use groundup_model::{Effect, Harm};
-use groundup_needs::symbol;
 
 use super::Readers;
 

@@ -1,7 +1,7 @@
 //! Roots that the repository declares.
 
+use groundup_catalogue::defaulted;
 use groundup_manifest::{Node, Object, Tree, path};
-use groundup_needs::defaulted;
 use groundup_repo::Repository;
 
 use super::candidates::{Document, prefix_for};

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
+use groundup_catalogue::symbol;
 use groundup_engine::edit::Wait;
 use groundup_fetch::{Checkout, GitReference, Revision, Wanted};
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{Delay, Followed, Note};
-use groundup_needs::symbol;
 use groundup_repo::Repository;
 use groundup_repo::git_url::normalized;
 

@@ -1,10 +1,11 @@
 //! Turning off a chart's monitor, and declaring it again in a Kustomization that comes after its
 //! CRD.
 
+use groundup_catalogue::symbol;
 use groundup_engine::edit::Candidate;
 use groundup_manifest::{Node, Object, to_yaml};
 use groundup_model::{Edit, Link, Note, Risk};
-use groundup_needs::{is_built_in, symbol};
+use groundup_needs::is_built_in;
 
 use super::context::EditContext;
 use super::new_unit::{

@@ -1,8 +1,9 @@
 //! Verifying that an edit neither loses nor changes the objects that move between units.
 
+use groundup_catalogue::symbol;
 use groundup_engine::edit::{Candidate, Verdict};
 use groundup_manifest::{Object, ObjectId};
-use groundup_needs::{is_built_in, own_data, runs_pods, symbol};
+use groundup_needs::{is_built_in, own_data, runs_pods};
 use rustc_hash::FxHashMap;
 
 use super::guard::{is_ever_updated, is_guarded, unguarded};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
+use groundup_catalogue::symbol;
 use groundup_manifest::secret::same;
 use groundup_manifest::{File, Node, Object, ObjectId, Tree, path, to_yaml};
-use groundup_needs::symbol;
 
 use super::files::{SourceError, SourceFiles, Unavailable};
 use super::loaded::Loaded;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_kustomize::{Build, Kustomize};
 use groundup_manifest::{Error, Object, Tree};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::{BlindSpot, Contents, symbol};
+use groundup_needs::{BlindSpot, Contents};
 use groundup_repo::git_url::without_host;
 use rayon::prelude::*;
 
@@ -81,7 +82,7 @@ pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, Sou
 fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
     let unit = &mut loader.loaded.units[index];
     for mut error in build.errors.drain(..) {
-        absent_files::explain_absence(&loader.repository.folder, &mut error);
+        absent_files::explain_absence(loader.repository, &mut error);
         let file = error.origin.file().and_then(|file| loader.repository.tree.file(file));
         // A file that does not parse may hold what it names. After any other error, nothing is
         // known of what is missing.

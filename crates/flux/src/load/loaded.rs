@@ -2,10 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
+use groundup_catalogue::PRODUCT_MARK;
 use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::{BlindSpot, Contents, Inventory, PRODUCT_MARK};
+use groundup_needs::{BlindSpot, Contents, Inventory};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::charts::Install;

@@ -1,10 +1,10 @@
 //! What happens to a Kustomization's objects between its build and its apply.
 
+use groundup_catalogue::symbol;
 use groundup_kustomize::{Build, add_common_metadata};
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::symbol;
 use rayon::prelude::*;
 
 use super::loaded::LoadedUnit;

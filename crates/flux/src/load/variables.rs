@@ -1,8 +1,8 @@
 //! The variables of a Kustomization's `postBuild`.
 
+use groundup_catalogue::symbol;
 use groundup_kustomize::{Variables, substitute};
 use groundup_manifest::{Error, Node, Object, secret};
-use groundup_needs::symbol;
 use groundup_repo::config_data;
 
 use super::loader::Loader;

@@ -1,9 +1,10 @@
 //! What lowering reads, and the graph that it writes.
 
+use groundup_catalogue::Catalogue;
 use groundup_engine::stages::Sequence;
 use groundup_manifest::ObjectId;
 use groundup_model::{Graph, Step, UnitId, Unseen};
-use groundup_needs::{BlindSpot, Catalogue, Inventory};
+use groundup_needs::{BlindSpot, Inventory};
 use groundup_repo::charts::Install;
 
 use crate::discover::Cluster;

@@ -1,13 +1,14 @@
 //! Helm's install. Until the release record is stored, failures are retried for ever; after that
 //! they count.
 
+use groundup_catalogue::Outline;
 use groundup_engine::stages::{Sequence, invalid, unit_term};
 use groundup_manifest::{Object, ObjectId, Origin};
 use groundup_model::{
     Absent, Api, Attempt, Defect, Doubt, Fact, Need, NeedKind, Relation, Step, Supply, Symptom,
     Term, Unmet, Yield,
 };
-use groundup_needs::{Judge, Outline, Owner, ReleasePods, namespace_id, release_pods};
+use groundup_needs::{Judge, Owner, ReleasePods, namespace_id, release_pods};
 use groundup_repo::charts::{HOOK, Install};
 
 use super::apply::{health_need, with_typed_data};

@@ -1,12 +1,13 @@
 //! One reconcile of a Kustomization: source and dependencies, build, stages, health.
 
+use groundup_catalogue::symbol;
 use groundup_engine::stages::{Sequence, unit_term};
 use groundup_manifest::{Object, ObjectId};
 use groundup_model::{
     Absent, Attempt, Defect, Doubt, Fact, Need, NeedKind, Provision, Relation, Symptom, UnitId,
     Unmet,
 };
-use groundup_needs::{Judge, config_need, symbol};
+use groundup_needs::{Judge, config_need};
 
 use super::apply::{apply_in_stages, health_need, retrying_owner, wait_for_all};
 use super::baseline::require_beforehand;

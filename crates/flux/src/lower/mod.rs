@@ -11,9 +11,10 @@ mod release;
 mod resource_set;
 mod source;
 
+use groundup_catalogue::symbol;
 use groundup_engine::stages::{Sequence, unit_term};
 use groundup_model::{Graph, Link, Obstacle, Part, Relation, Unit, UnitId, Unseen};
-use groundup_needs::{BlindSpot, settle, symbol};
+use groundup_needs::{BlindSpot, settle};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use rayon::prelude::*;

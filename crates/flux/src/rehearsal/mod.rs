@@ -6,10 +6,10 @@ mod preconditions;
 mod status;
 mod writer;
 
+use groundup_catalogue::symbol;
 use groundup_engine::rehearsal::{OwnKinds, Payloads, placeholders, stand_ins};
 use groundup_manifest::Object;
 use groundup_model::Graph;
-use groundup_needs::symbol;
 use groundup_plan::rehearsal::{Form, Routine, Rule, Scenario, StandIn, Work};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;

@@ -2,10 +2,11 @@
 
 use std::collections::hash_map::Entry;
 
+use groundup_catalogue::{defaulted, symbol};
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::{Inventory, defaulted, symbol};
+use groundup_needs::Inventory;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Census, Failure, Repository};
 use groundup_report::wording;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use groundup_catalogue::defaulted;
 use groundup_manifest::{Object, SmolStr};
-use groundup_needs::{Inventory, built_in_group, defaulted};
+use groundup_needs::{Inventory, built_in_group};
 use groundup_plan::{Action, Deletion, Manifest, Target, Wait};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;

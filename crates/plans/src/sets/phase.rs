@@ -1,8 +1,9 @@
 //! From a phase to instructions: the waits before it, for its kinds, its writes, and the waits after.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
 use groundup_model::{Absent, Need, Provision, Relation, Symptom, Term, Unmet};
-use groundup_needs::{is_built_in, symbol};
+use groundup_needs::is_built_in;
 use groundup_plan::{Action, Capture, Manifest, Policy, Target, Until};
 use groundup_repo::Census;
 use groundup_repo::config::did_you_mean;

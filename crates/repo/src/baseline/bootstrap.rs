@@ -1,10 +1,10 @@
 //! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before the
 //! engine runs.
 
+use groundup_catalogue::defaulted;
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Object, path};
 use groundup_model::{Part, Unseen};
-use groundup_needs::defaulted;
 use rustc_hash::FxHashSet;
 
 use super::{Reader, masked};

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, File, Node, Object, ObjectId, parse, path};
 use groundup_model::{Obstacle, Part, Supply, Unseen};
-use groundup_needs::symbol;
 use groundup_template::render_text;
 use rayon::prelude::*;
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::{Catalogue, ChartRelease, Outline};
 use groundup_manifest::secret::same;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin, Tree};
 use groundup_model::{Api, Doubt, Obstacle, Part, Unseen};
-use groundup_needs::{BlindSpot, Catalogue, ChartRelease, Contents, Outline};
+use groundup_needs::{BlindSpot, Contents};
 
 use super::{Chart, Values};
 

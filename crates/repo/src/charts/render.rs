@@ -1,10 +1,10 @@
 //! Charts that are at hand.
 
+use groundup_catalogue::defaulted;
 use groundup_fetch::Wanted;
 use groundup_helm::{Dependency, Failure, Release, Rendered, default_values, metadata};
 use groundup_manifest::{Node, Object, Tree, path};
 use groundup_model::{Api, Obstacle, Part, Unseen};
-use groundup_needs::defaulted;
 
 use super::{Chart, Files, Install, Knowledge, Package, Request, Values};
 use crate::Repository;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Node, Origin, parse_embedded};
-use groundup_needs::{selects, symbol};
+use groundup_needs::selects;
 use groundup_template::{Failure, SetSyntax};
 
 use super::clusters::cluster_parameters;

@@ -21,7 +21,7 @@ pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -
         )
     };
     let tree = find_checkout(generation.loader, &settings.repo).map_err(unread)?.tree;
-    if settings.patterns().any(|pattern| groundup_needs::symbol::is_in(pattern.path.text())) {
+    if settings.patterns().any(|pattern| groundup_catalogue::symbol::is_in(pattern.path.text())) {
         return Err(unsupported(&settings.origin, "a path holds an unknown value".into()));
     }
     if let Some(patterns) = &settings.directories {

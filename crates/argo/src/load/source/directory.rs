@@ -1,12 +1,10 @@
 //! A source that is a folder of plain manifests.
 
-use std::path::Path;
 use std::ptr;
 
-use groundup_fetch::Ignored;
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
 use groundup_model::{Obstacle, Part};
-use walkdir::{DirEntry, WalkDir};
+use groundup_repo::left_out;
 
 use super::reading::Reading;
 use crate::load::glob::glob;
@@ -30,8 +28,8 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
     };
     // Argo CD follows links to files, and the tree has none.
     if ptr::eq(tree, &*reading.loader.repository.tree) {
-        let on_disk = reading.loader.repository.folder.join(folder);
-        for link in linked_manifests(&on_disk, settings.recurse).filter(|link| is_wanted(link)) {
+        let links = left_out::links(reading.loader.repository, folder, settings.recurse);
+        for link in links.into_iter().filter(|link| is_manifest(link) && is_wanted(link)) {
             let name = path::join(folder, &link).unwrap_or(link);
             reading.unit.record_unread(
                 Part::File(name.into()),
@@ -52,24 +50,14 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
                 file.origin(),
                 "",
             );
-        } else if path::is_yaml(name) || name.ends_with(".json") {
+        } else if is_manifest(name) {
             read_file(reading.unit, file);
         }
     }
 }
 
-/// The symbolic links in `folder` that are named like manifests.
-fn linked_manifests(folder: &Path, recurse: bool) -> impl Iterator<Item = String> {
-    let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
-    let entries = walk.max_depth(if recurse { usize::MAX } else { 1 }).into_iter();
-    let mut ignored = Ignored::below(folder);
-    let is_read = move |entry: &DirEntry| {
-        entry.file_name() != ".git" && !(entry.file_type().is_dir() && ignored.skips(entry.path()))
-    };
-    let links = entries.filter_entry(is_read).flatten().filter(|entry| entry.path_is_symlink());
-    let names = links
-        .filter_map(move |link| Some(link.path().strip_prefix(folder).ok()?.to_str()?.to_owned()));
-    names.filter(|name| path::is_yaml(name) || name.ends_with(".json"))
+fn is_manifest(name: &str) -> bool {
+    path::is_yaml(name) || name.ends_with(".json")
 }
 
 /// Adds the objects in `file`. One that does not look like a manifest is passed over.

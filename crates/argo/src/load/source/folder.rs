@@ -1,9 +1,9 @@
 //! A source that is a path in a repository, and which tool reads it.
 
+use groundup_catalogue::symbol;
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Error, Tree, path};
 use groundup_model::{Doubt, Obstacle, Part, Unseen};
-use groundup_needs::symbol;
 
 use super::directory::read_directory;
 use super::helm::read_chart_in;

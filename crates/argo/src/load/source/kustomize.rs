@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_kustomize::{Call, Extension, Generated, Kustomize};
 use groundup_manifest::{Error, Node, Object, Origin, Tree, path};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::symbol;
 use groundup_repo::charts::{Chart, Files, Install, Request, Values};
 use groundup_repo::git_url::without_host;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_helm::{set_literal_value, set_value};
 use groundup_manifest::{Dialect, Error, File, Node, Origin, parse, parse_embedded, path};
 use groundup_model::{Obstacle, Part, Unseen};
-use groundup_needs::symbol;
 use groundup_repo::charts::{Files, Values};
 
 use super::reading::Reading;

@@ -1,11 +1,12 @@
 //! Schemas, exports and bindings. A kind is served only where it is bound.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Error, Node, Object, ObjectId, Origin};
 use groundup_model::{
     Absent, Addendum, Api, Fact, Need, NeedKind, Provision, Relation, Statement, Step, Supply,
     Symptom, Term, Unmet, Yield,
 };
-use groundup_needs::{Owner, config_need, symbol};
+use groundup_needs::{Owner, config_need};
 
 use super::objects::{APIS, Kcp, ROOT, path_or, split};
 use super::types::default_bindings;

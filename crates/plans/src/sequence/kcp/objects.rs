@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Node, Object, ObjectId, Origin, SmolStr};
 use groundup_model::{
     Absent, Fact, Need, NeedKind, Relation, Statement, Step, Symptom, Term, Unmet,
 };
-use groundup_needs::symbol;
 
 pub(crate) const ROOT: &str = "root";
 
