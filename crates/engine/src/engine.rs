@@ -4,6 +4,7 @@ use std::any::Any;
 
 use groundup_model::{Advice, Finding, Graph, Outcome};
 use groundup_plan::rehearsal::Scenario;
+use groundup_repo::config::ClusterConfig;
 use groundup_repo::{Failure, Repository};
 
 use crate::edit::{Candidate, Draft, Moves};
@@ -77,6 +78,11 @@ pub trait Input {
 
     /// The objects that the engine would apply to each cluster.
     fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure>;
+
+    /// Each cluster as a `[[cluster]]` would say it, so that listing these changes no report.
+    fn describe(self: Box<Self>, _repository: &Repository) -> Result<Vec<ClusterConfig>, Failure> {
+        Ok(Vec::new())
+    }
 }
 
 /// The clusters of one input, and the cold start of each.

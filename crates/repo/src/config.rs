@@ -10,8 +10,8 @@ use groundup_model::{Finding, Outcome};
 use groundup_needs::Level;
 use groundup_plan::{Expressions, Until};
 use groundup_report::wording;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::PlanName;
@@ -35,6 +35,8 @@ pub struct Config {
     pub(crate) catalogue: Vec<String>,
     /// Values for substitution.
     pub vars: BTreeMap<String, String>,
+    /// The folder that holds the files of a source, by the source's name or URL.
+    pub sources: BTreeMap<String, String>,
     /// What exists before the engine starts.
     pub baseline: Declared,
     /// The clusters to check, in place of those that discovery finds.
@@ -50,26 +52,43 @@ pub struct Config {
 
 /// One start, with what is particular to it. One entry may be listed with several sets of
 /// variables.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ClusterConfig {
-    /// The folder or file that it starts from.
-    pub entry: String,
     /// Its name in reports.
     pub name: Option<String>,
+    /// The engine that starts from `entry`, where the files would suit several.
+    pub engine: Option<String>,
+    /// The folder, file or chart that it starts from, or the bootstrap file that declares its roots.
+    pub entry: String,
+    /// More roots, each like `entry`.
+    #[serde(default)]
+    pub roots: Vec<String>,
+    /// The values files of a root that is a chart, from the top of the repository.
+    #[serde(default)]
+    pub values: Vec<String>,
     /// The version of the engine, which the engine parses.
     #[serde(rename = "flux-version")]
     pub engine_version: Option<Spanned<String>>,
     /// Values for substitution.
     #[serde(default)]
     pub vars: BTreeMap<String, String>,
+    /// The labels that the cluster is registered with.
+    #[serde(default)]
+    pub labels: BTreeMap<String, String>,
+    /// The annotations that the cluster is registered with.
+    #[serde(default)]
+    pub annotations: BTreeMap<String, String>,
+    /// The folder that holds the files of a source, by the source's name or URL.
+    #[serde(default)]
+    pub sources: BTreeMap<String, String>,
     /// What exists before the engine starts.
     #[serde(default)]
     pub baseline: Declared,
 }
 
 /// What the user says exists before the engine starts. Presets are written in the same terms.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Declared {
     /// The distribution whose usual objects exist.
@@ -79,6 +98,7 @@ pub struct Declared {
     pub(crate) namespaces: Vec<String>,
     pub(crate) secrets: Vec<String>,
     pub(crate) config_maps: Vec<String>,
+    pub(crate) service_accounts: Vec<String>,
     pub(crate) storage_classes: Vec<String>,
     pub(crate) default_storage_class: Option<String>,
     pub(crate) priority_classes: Vec<String>,
@@ -86,6 +106,7 @@ pub struct Declared {
     pub(crate) api_groups: Vec<String>,
     pub(crate) charts: Vec<String>,
     pub(crate) provides: Vec<String>,
+    #[serde(skip_serializing)]
     pub(crate) pod_security: Option<Level>,
     pub(crate) manifests: Vec<String>,
     pub(crate) helmfiles: Vec<String>,
@@ -191,6 +212,7 @@ impl Config {
         Self {
             engine_version: self.engine_version.clone(),
             vars: self.vars.clone(),
+            sources: self.sources.clone(),
             baseline: self.baseline.clone(),
             text: self.text.clone(),
             ..Self::default()

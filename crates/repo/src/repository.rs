@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use groundup_bootstrap::Program;
 use groundup_catalogue::Catalogue;
 use groundup_fetch::{Checkout, Remote};
 use groundup_helm::Helm;
@@ -42,6 +43,7 @@ pub struct Repository {
     /// The charts that were rendered so far.
     pub renders: Arc<Renders>,
     memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
+    programs: Arc<OnceLock<Vec<Program>>>,
     helm: Arc<OnceLock<Helm>>,
     git_remotes: Arc<OnceLock<Vec<Remote>>>,
 }
@@ -93,6 +95,7 @@ impl Repository {
             overlay: Overlay::new(),
             memos: Arc::default(),
             renders: Arc::default(),
+            programs: Arc::default(),
             helm: Arc::default(),
             git_remotes: Arc::default(),
         })
@@ -115,7 +118,7 @@ impl Repository {
     /// The same repository, with the files of `folder`, which holds another revision.
     pub fn at_revision(&self, folder: PathBuf) -> Result<Self, Failure> {
         let tree = Arc::new(read_tree(&folder, &[])?);
-        Ok(Self { folder, tree, memos: Arc::default(), ..self.clone() })
+        Ok(Self { folder, tree, memos: Arc::default(), programs: Arc::default(), ..self.clone() })
     }
 
     /// The same repository, with neither `--entry` nor the clusters of `groundup.toml`.
@@ -146,6 +149,15 @@ impl Repository {
         let mut memos = self.memos.lock().expect("no thread panics while it holds the lock");
         let memo = memos.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
         Arc::clone(memo).downcast().expect("each memo is stored under its own type")
+    }
+
+    /// The scripts, Terraform modules and the like that do something to a cluster. No edit changes them.
+    pub fn programs(&self) -> &[Program] {
+        // Not `get_or_init`: a thread that waits for parallel work takes other work, which may ask too.
+        if self.programs.get().is_none() {
+            _ = self.programs.set(groundup_bootstrap::read(&self.tree));
+        }
+        self.programs.get().expect("it was just set")
     }
 
     /// The `helm` program.

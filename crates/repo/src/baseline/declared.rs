@@ -91,7 +91,12 @@ fn objects(declared: &Declared) -> Result<Vec<Object>, Error> {
     for (api_version, kind, names) in cluster_scoped {
         objects.extend(names.iter().map(|name| Object::new(api_version, kind, "", name, &origin)));
     }
-    for (kind, names) in [("Secret", &declared.secrets), ("ConfigMap", &declared.config_maps)] {
+    let namespaced = [
+        ("Secret", &declared.secrets),
+        ("ConfigMap", &declared.config_maps),
+        ("ServiceAccount", &declared.service_accounts),
+    ];
+    for (kind, names) in namespaced {
         for listed in names {
             let malformed =
                 || config::error(format!("{kind} `{listed}` must be written as namespace/name"));

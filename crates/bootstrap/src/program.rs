@@ -1,0 +1,81 @@
+//! What a program does, whichever language it is written in.
+
+use groundup_manifest::{Node, Object, Origin};
+
+/// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Its file, or the folder of a Terraform module.
+    pub name: String,
+    /// What it does, in order.
+    pub actions: Vec<Action>,
+    /// It writes to the cluster in ways that could not be followed, and so may do more.
+    pub is_partial: bool,
+}
+
+/// One thing that a program does.
+#[derive(Clone, Debug)]
+pub struct Action {
+    /// The thing.
+    pub effect: Effect,
+    /// The command or resource that does it.
+    pub origin: Origin,
+}
+
+/// What an action does. Paths are from the top of the repository, and may hold symbols.
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// It writes these objects, which hold no Secret's value. A tool that starts an engine, such as
+    /// `flux bootstrap` or `argocd app create`, is given as the objects that it makes.
+    Create(Vec<Object>),
+    /// It applies a file, a folder or a kustomization of the repository.
+    Apply {
+        /// What it applies.
+        path: String,
+        /// The namespace of objects that name none, if it gives one.
+        namespace: Option<String>,
+    },
+    /// It applies the manifests at this URL, or this remote base.
+    ApplyUrl(String),
+    /// It installs a chart, or applies its render.
+    Install(Box<Release>),
+    /// It pushes a folder as an OCI artifact.
+    Publish {
+        /// The artifact's address, without a tag.
+        url: String,
+        /// The folder, which becomes the top of the artifact.
+        folder: String,
+    },
+    /// It makes a cluster of this distribution, named as the presets are, such as `k3s`.
+    Distribution {
+        /// The distribution.
+        name: String,
+        /// The bundled components that it turns off, such as `traefik`.
+        disabled: Vec<String>,
+    },
+    /// It gives the API server this feature gate, as `NAME=true`.
+    FeatureGate(String),
+}
+
+/// A Helm release that a program installs.
+#[derive(Clone, Debug)]
+pub struct Release {
+    /// The release's name.
+    pub name: String,
+    /// Its namespace.
+    pub namespace: String,
+    /// Whether helm creates that namespace.
+    pub creates_namespace: bool,
+    /// The chart's name, without a registry or path.
+    pub chart: String,
+    /// The repository or registry that serves the chart, if it is known.
+    pub address: String,
+    /// The chart's folder, if it lies in the repository.
+    pub folder: Option<String>,
+    /// The version or range that is asked for, if any.
+    pub version: String,
+    /// The files of the repository that it takes values from, in order.
+    pub values_files: Vec<String>,
+    /// The values that it gives inline, which win over those files.
+    pub values: Node,
+}
