@@ -11,14 +11,14 @@ mod scripts;
 
 use groundup_manifest::Tree;
 
-pub use crate::program::{Action, Effect, Program, Release};
+pub use crate::program::{Action, Effect, Program, ProgramKind, Release};
 
 /// Every program in `tree` that does something to a cluster, sorted by name.
 pub fn read(tree: &Tree) -> Vec<Program> {
     let (mut programs, scripts) =
         rayon::join(|| infrastructure::read(tree), || scripts::read(tree));
     programs.extend(scripts);
-    programs.retain(|program| !program.actions.is_empty());
+    programs.retain(|program| program.is_partial || !program.actions.is_empty());
     programs.sort_by(|a, b| a.name.cmp(&b.name));
     programs
 }

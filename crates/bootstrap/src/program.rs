@@ -3,7 +3,7 @@
 use groundup_manifest::{Node, Object, Origin};
 
 /// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     /// Its file, or the folder of a Terraform module.
     pub name: String,
@@ -11,6 +11,26 @@ pub struct Program {
     pub actions: Vec<Action>,
     /// It writes to the cluster in ways that could not be followed, and so may do more.
     pub is_partial: bool,
+    /// What sort of file it is.
+    pub kind: ProgramKind,
+    /// The values that were taken for settings which whoever runs it may override, as in `${1:-dev}`.
+    pub defaults: Vec<String>,
+}
+
+/// The sorts of program, which differ in how surely they are run on a new cluster.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum ProgramKind {
+    /// Terraform, Ansible or the configuration of a node.
+    #[default]
+    Provisioning,
+    /// A shell script.
+    Script,
+    /// This task of a Taskfile, Makefile or justfile, with those that it calls.
+    Task(String),
+    /// A job of a CI pipeline.
+    Job,
+    /// The commands of a Markdown page.
+    Instructions,
 }
 
 /// One thing that a program does.
@@ -78,4 +98,6 @@ pub struct Release {
     pub values_files: Vec<String>,
     /// The values that it gives inline, which win over those files.
     pub values: Node,
+    /// Only its CRDs are applied.
+    pub crds_only: bool,
 }
