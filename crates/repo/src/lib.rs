@@ -14,6 +14,7 @@ pub mod layout;
 pub mod left_out;
 mod options;
 pub mod plan_name;
+mod pushed;
 mod remote;
 mod repository;
 
@@ -22,5 +23,6 @@ pub use crate::config_data::config_data;
 pub use crate::failure::Failure;
 pub use crate::options::{Choices, Options, Progress};
 pub use crate::plan_name::PlanName;
+pub use crate::pushed::Artifact;
 pub use crate::remote::{Lookup, Remotes};
 pub use crate::repository::{Overlay, Repository, read_tree, with_api_version};
