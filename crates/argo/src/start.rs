@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use groundup_manifest::Origin;
 use groundup_repo::baseline::Site;
-use groundup_repo::config::Declared;
+use groundup_repo::config::{ClusterConfig, Declared};
 
 use crate::kinds::HOME;
 use crate::scan::Scan;
@@ -25,6 +25,8 @@ pub(crate) struct Start {
     pub set_aside: Vec<Origin>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
+    /// Its `[[cluster]]`, which is empty if it has none.
+    pub config: ClusterConfig,
     pub scan: Arc<Scan>,
 }
 

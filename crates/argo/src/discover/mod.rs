@@ -21,6 +21,7 @@ pub(crate) fn discover(repository: &Repository, scan: Scan) -> Result<Vec<Start>
             name: own.and_then(|cluster| cluster.name.clone()).unwrap_or(start.name),
             named: true,
             declared: Vec::from_iter(own.map(|cluster| cluster.baseline.clone())),
+            config: own.cloned().unwrap_or_default(),
             ..start
         }
     };
