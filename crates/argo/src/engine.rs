@@ -6,22 +6,22 @@ use groundup_engine::edit::{Candidate, Draft};
 use groundup_engine::live::{Contents, Controllers};
 use groundup_engine::readers::{Reader, Survey};
 use groundup_engine::{
-    Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved, cold_start,
+    Claim, Clusters, Engine, Input, Intent, Rendering, Scope, Solved, cold_start,
 };
-use groundup_manifest::{Tree, path};
+use groundup_manifest::Tree;
 use groundup_model::{Advice, Finding, Graph, Outcome};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::baseline::Baseline;
+use groundup_repo::config::ClusterConfig;
 use groundup_repo::{Failure, Repository};
 use rayon::prelude::*;
 
-use crate::discover::{discover, left_out};
+use crate::discover::{Discovery, describe, left_out};
 use crate::error::ArgoError;
 use crate::kinds::GROUP;
 use crate::live::{self, ApplicationController};
 use crate::load::{Loaded, load};
 use crate::render::render;
-use crate::scan::Scan;
 use crate::start::Start;
 use crate::{edits, lower, rehearsal};
 
@@ -46,19 +46,9 @@ impl Engine for ArgoCd {
         if repository.is_one_file() {
             return Ok(None);
         }
-        let scan = Scan::find(repository);
-        let entry = repository.entry.as_deref().unwrap_or_default().trim_end_matches('/');
-        let evidence = if repository.starts_at_a_file() {
-            let holds_one = path::join("", entry).is_some_and(|file| scan.files.contains(&file));
-            holds_one.then_some(Evidence::ObjectsAtEntry)
-        } else if !entry.is_empty()
-            && scan.files.iter().any(|file| path::below(entry, file).is_some())
-        {
-            Some(Evidence::ObjectsAtEntry)
-        } else {
-            (!scan.files.is_empty()).then_some(Evidence::Objects)
-        };
-        Ok(evidence.map(|evidence| Claim { evidence, input: Box::new(scan) }))
+        let discovery = Discovery::new(repository);
+        let evidence = discovery.evidence(repository);
+        Ok(evidence.map(|evidence| Claim { evidence, input: Box::new(discovery) }))
     }
 
     fn api_groups(&self) -> &'static [&'static str] {
@@ -79,14 +69,14 @@ impl Engine for ArgoCd {
     }
 }
 
-impl Input for Scan {
+impl Input for Discovery {
     fn load(
         self: Box<Self>,
         repository: &Repository,
         scope: Scope,
         _: &Intent,
     ) -> Result<Solved, Failure> {
-        let asked = starts(repository, *self)?;
+        let asked = self.starts(repository)?;
         let others = if scope == Scope::Asked { Vec::new() } else { left_out(repository, &asked) };
         let study = |start| study(repository, start);
         let own = asked.par_iter().map(study).collect::<Result<Vec<_>, _>>()?;
@@ -99,9 +89,13 @@ impl Input for Scan {
     }
 
     fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
-        let starts = starts(repository, *self)?;
+        let starts = self.starts(repository)?;
         let all = starts.par_iter().map(|start| render(repository, start));
         Ok(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    fn describe(self: Box<Self>, repository: &Repository) -> Result<Vec<ClusterConfig>, Failure> {
+        Ok(self.starts(repository)?.iter().map(describe).collect())
     }
 }
 
@@ -128,11 +122,6 @@ impl Clusters for Destinations {
         let Destination { loaded, baseline } = &self.clusters[cluster];
         Ok(rehearsal::scenario(repository, loaded, baseline, graph))
     }
-}
-
-fn starts(repository: &Repository, scan: Scan) -> Result<Vec<Start>, Failure> {
-    let starts = discover(repository, scan)?;
-    if starts.is_empty() { Err(ArgoError::NoRoot.into()) } else { Ok(starts) }
 }
 
 /// The cold start of each cluster that the Argo CD of `start` syncs to.

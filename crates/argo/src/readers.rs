@@ -11,10 +11,9 @@ use groundup_model::ReaderName;
 use groundup_repo::Repository;
 use groundup_repo::layout::is_a_manifest;
 
-use crate::discover::discover;
+use crate::discover::Discovery;
 use crate::kinds::is_unit;
 use crate::load::{LoadedUnit, load};
-use crate::scan::Scan;
 use crate::spec::{GeneratorKind, SetSpec, Source, UnitSpec};
 
 pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
@@ -78,11 +77,7 @@ fn applications(survey: &Survey) -> Vec<Reader> {
 /// What Argo CD's own loader finds, which includes the Applications of charts and of sets.
 fn loaded_units(repository: &Repository) -> Vec<LoadedUnit> {
     let repository = repository.unlisted();
-    let scan = Scan::find(&repository);
-    if scan.files.is_empty() {
-        return Vec::new();
-    }
-    let starts = discover(&repository, scan).unwrap_or_default();
+    let starts = Discovery::new(&repository).starts(&repository).unwrap_or_default();
     let clusters =
         starts.iter().flat_map(|start| load(&repository, start)).flat_map(|(clusters, _)| clusters);
     clusters.flat_map(|cluster| cluster.units).collect()

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use groundup_manifest::Origin;
+use groundup_manifest::path;
+use groundup_model::Unseen;
 use groundup_repo::baseline::Site;
 use groundup_repo::config::{ClusterConfig, Declared};
 
@@ -13,16 +14,15 @@ use crate::scan::Scan;
 #[derive(Clone, Default)]
 pub(crate) struct Start {
     pub name: String,
-    /// Files, folders and charts. The first stands for the cluster's place in the repository.
-    pub entries: Vec<String>,
-    /// The user named the entry, and so says that it is the root.
+    pub roots: Vec<Root>,
+    /// The place of the first root, which stands for the cluster's own.
+    pub place: String,
+    /// The user named the roots, so they are no guess.
     pub named: bool,
-    /// The entries of the repository's other clusters.
+    /// The places of the repository's other clusters.
     pub neighbours: Vec<String>,
-    /// Applications that no root applies.
-    pub unreached: Vec<Origin>,
-    /// Applications in folders such as `examples`, which are taken to be for no cluster.
-    pub set_aside: Vec<Origin>,
+    /// The Applications that may be this cluster's, and that no root is known to apply.
+    pub unreached: Vec<Unseen>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
     /// Its `[[cluster]]`, which is empty if it has none.
@@ -30,18 +30,75 @@ pub(crate) struct Start {
     pub scan: Arc<Scan>,
 }
 
+/// One thing that brings Applications, and that no Application applies.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Root {
+    /// A file, a folder, or a chart with these values files.
+    Path { path: String, values: Vec<String> },
+    /// What the bootstrap of this name creates.
+    Bootstrap(String),
+}
+
 impl Start {
-    pub(crate) fn at(entry: &str, scan: &Arc<Scan>) -> Self {
-        let name = if entry.is_empty() { "." } else { entry }.into();
-        Self { name, entries: vec![entry.into()], scan: scan.clone(), ..Self::default() }
+    /// `roots` must not be empty.
+    pub(crate) fn of(roots: Vec<Root>, scan: &Arc<Scan>) -> Self {
+        let (name, place) = (roots[0].name(), roots[0].place());
+        Self { name, place, roots, scan: scan.clone(), ..Self::default() }
     }
 
     pub(crate) fn site(&self) -> Site<'_> {
         Site {
-            entry: &self.entries[0],
+            entry: &self.place,
             neighbours: &self.neighbours,
             namespace: HOME,
             ..Site::default()
         }
+    }
+}
+
+impl Root {
+    pub(crate) fn at(path: &str) -> Self {
+        Self::Path { path: path.into(), values: Vec::new() }
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        match self {
+            Self::Path { path, .. } | Self::Bootstrap(path) => path,
+        }
+    }
+
+    pub(crate) fn values(&self) -> &[String] {
+        match self {
+            Self::Path { values, .. } => values,
+            Self::Bootstrap(_) => &[],
+        }
+    }
+
+    /// Its path as a user would type it.
+    pub(crate) fn entry(&self) -> &str {
+        if self.path().is_empty() { "." } else { self.path() }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.environment().unwrap_or(self.entry()).into()
+    }
+
+    /// Its path, with its environment as if that were a folder.
+    pub(crate) fn place(&self) -> String {
+        let within = self.environment().and_then(|name| path::join(self.path(), name));
+        within.unwrap_or_else(|| self.path().into())
+    }
+
+    /// `prod`, if its last values file is `values-prod.yaml`, `prod.yaml` or `prod/values.yaml`.
+    pub(crate) fn environment(&self) -> Option<&str> {
+        let file = self.values().last()?;
+        let name = path::file_name(file);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let bare = stem.trim_start_matches("values").trim_end_matches("values");
+        let folder = Some(path::parent(file)).filter(|folder| *folder != self.path());
+        let mut names = [bare.trim_matches(['-', '_', '.'])].into_iter();
+        names
+            .find(|name| !name.is_empty())
+            .or(folder.map(path::file_name).filter(|it| !it.is_empty()))
     }
 }

@@ -1,17 +1,55 @@
 //! What the names of files and folders tell.
 
+use std::sync::LazyLock;
+
 use groundup_kustomize::FILE_NAMES;
 use groundup_manifest::{Tree, path};
+use serde::Deserialize;
 
-/// Folders whose manifests are not meant for a cluster.
-const ASIDE: &str = "archive archived deprecated disabled doc docs example examples fixtures old \
-    sample samples template templates test testdata tests";
+/// What `layout.toml` says.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Names {
+    for_no_cluster: Vec<String>,
+    environments: Vec<String>,
+    holders_of_environments: Vec<String>,
+}
 
-/// Whether `entry` lies in a folder, such as `examples`, that is meant for no cluster.
-pub fn is_aside(entry: &str) -> bool {
-    entry
-        .split('/')
-        .any(|part| part.starts_with('.') || ASIDE.split_whitespace().any(|name| name == part))
+static NAMES: LazyLock<Names> = LazyLock::new(|| {
+    toml::from_str(include_str!("layout.toml")).expect("every test of discovery reads it")
+});
+
+/// Whether `place` is hidden, or lies in a folder that is meant for no cluster.
+pub fn is_aside(place: &str) -> bool {
+    place.split('/').any(|name| name.starts_with('.')) || is_for_no_cluster(place)
+}
+
+/// Whether `place` lies in a folder, such as `examples`, that is meant for no cluster.
+pub fn is_for_no_cluster(place: &str) -> bool {
+    let parents = [""].into_iter().chain(place.split('/'));
+    place.split('/').zip(parents).any(|(name, parent)| {
+        is_among(&NAMES.for_no_cluster, name)
+            && !(is_among(&NAMES.environments, name)
+                && is_among(&NAMES.holders_of_environments, parent))
+    })
+}
+
+/// As [`is_aside`], but a folder such as `test` is an environment if one of the `others` that is in
+/// use is laid out alike.
+pub fn is_aside_among<'a>(place: &str, mut others: impl Iterator<Item = &'a str>) -> bool {
+    let differs_only_there = |other: &str| {
+        let (own, others) = (place.split('/'), other.split('/'));
+        own.clone().count() == others.clone().count()
+            && own
+                .zip(others)
+                .all(|(own, other)| own == other || is_among(&NAMES.environments, own))
+    };
+    is_aside(place) && !others.any(|other| differs_only_there(other) && !is_aside(other))
+}
+
+fn is_among(names: &[String], name: &str) -> bool {
+    let name = name.trim_start_matches(['.', '_']);
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Every folder that has a kustomization.

@@ -1,7 +1,7 @@
 //! What exists before Argo CD syncs anything.
 
 use groundup_manifest::{Error, GroupKind, Object, Origin};
-use groundup_model::{Api, Fact, Obstacle, Part, Supply, Term, Unseen};
+use groundup_model::{Api, Fact, Part, Supply, Term};
 use groundup_needs::{BlindSpot, Contents};
 use groundup_repo::baseline::{Baseline, Release, Site};
 use groundup_repo::config::Declared;
@@ -32,26 +32,11 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
         let (id, install) = (release.id.clone(), release.install.clone());
         baseline.releases.push(Release { id, install, crds_only: false });
     }
-    if let all @ [first, ..] = loader.start.set_aside.as_slice() {
-        baseline.unseen.push(Unseen::new(
-            Part::SetAside("Application", all.len()),
-            Obstacle::FolderForNoCluster,
-            first,
-        ));
-    }
-    if let all @ [first, ..] = loader.start.unreached.as_slice() {
+    if let Some(first) = loader.start.unreached.first() {
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
-        baseline.blind_spots.push(BlindSpot::new(
-            Part::Unreached("Application"),
-            "",
-            first,
-            contents,
-        ));
-        baseline.unseen.push(Unseen::new(
-            Part::Units("Application", all.len()),
-            Obstacle::Unreached,
-            first,
-        ));
+        let what = Part::Unreached("Application");
+        baseline.blind_spots.push(BlindSpot::new(what, "", &first.origin, contents));
+        baseline.unseen.extend_from_slice(&loader.start.unreached);
     }
 
     let mut declared = loader.start.declared.clone();
@@ -89,8 +74,10 @@ fn homes(loader: &Loader) -> Vec<Object> {
 fn loose_projects(loader: &Loader) -> Vec<Object> {
     let applied: Vec<&str> =
         applied(loader).filter(|object| object.is(GROUP, "AppProject")).map(Object::name).collect();
-    let loose =
-        loader.start.scan.projects.iter().filter(|project| !applied.contains(&project.name()));
+    let scan = &loader.start.scan;
+    let created = scan.bootstraps.iter().flat_map(|bootstrap| &bootstrap.objects);
+    let projects = scan.projects.iter().chain(created.filter(|it| it.is(GROUP, "AppProject")));
+    let loose = projects.filter(|project| !applied.contains(&project.name()));
     loose.map(|project| loader.placed(project.clone(), HOME)).collect()
 }
 

@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 
 /// A pattern in which `*` stops at a slash only if it is `strict`.
-pub(super) fn glob(pattern: &str, strict: bool) -> Option<GlobMatcher> {
+pub(crate) fn glob(pattern: &str, strict: bool) -> Option<GlobMatcher> {
     let pattern = if strict { pattern.into() } else { pattern.replace("**", "*") };
     let built = GlobBuilder::new(&pattern).literal_separator(strict).empty_alternates(true).build();
     built.ok().map(|glob| glob.compile_matcher())

@@ -17,10 +17,11 @@ mod source;
 mod tasks;
 
 use groundup_manifest::Error;
-use groundup_model::Api;
+use groundup_model::{Api, Unseen};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 
+pub(crate) use self::glob::glob;
 pub(crate) use self::health::Health;
 pub(crate) use self::loaded::{Loaded, LoadedUnit, Release, inventory};
 use self::loader::Loader;
@@ -57,19 +58,26 @@ pub(crate) fn load(
     Ok((destinations::split(&start.name, &loader.by_hand, &loader.units, &health), baseline))
 }
 
-/// The units below `start`, as far as the folders that `only` accepts show them.
+/// The units below `start`, as far as the folders that `only` accepts show them, and what could not be
+/// read of its roots.
 pub(crate) fn survey(
     repository: &Repository,
     start: &Start,
     only: &(dyn Fn(&str) -> bool + Sync),
-) -> Vec<LoadedUnit> {
-    run(Loader { only: Some(only), ..Loader::new(repository, start, &Settings::default()) }).units
+) -> (Vec<LoadedUnit>, Vec<Unseen>) {
+    let settings = Settings::default();
+    let mut loader = Loader::new(repository, start, &settings);
+    entry::enter(&mut loader);
+    let loader = read_all(Loader { only: Some(only), ..loader });
+    (loader.units, loader.unseen)
 }
 
 fn run(mut loader: Loader) -> Loader {
-    for entry in &loader.start.entries {
-        entry::enter(&mut loader, entry);
-    }
+    entry::enter(&mut loader);
+    read_all(loader)
+}
+
+fn read_all(mut loader: Loader) -> Loader {
     while !loader.unread.is_empty() {
         queue::read_more(&mut loader);
     }

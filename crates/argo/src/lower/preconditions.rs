@@ -92,8 +92,10 @@ pub(super) fn source_hosts(sync: &Syncing) -> Vec<Need> {
 
 /// Until its manifests can be generated no sync starts, and no retry is spent.
 pub(super) fn rendering(sync: &Syncing) -> Vec<Need> {
-    let faults =
-        sync.unit.faults.iter().map(|error| invalid(&sync.unit.object, Attempt::Build, error));
+    // The fault of a root that is a guess may be the fault of the guess.
+    let guess = sync.unit.doubt.as_ref().filter(|_| sync.unit.assumed);
+    let fault = |error| invalid(&sync.unit.object, Attempt::Build, error).doubted(guess.cloned());
+    let faults = sync.unit.faults.iter().map(fault);
     let required = sync.unit.releases.iter().flat_map(|release| {
         let outline = &release.install.outline;
         outline.requires.iter().filter_map(|(api, origin)| {
