@@ -2,16 +2,6 @@
 
 use crate::*;
 
-fn clusters(report: &Report) -> Vec<&str> {
-    let mut clusters = report.column("units", "cluster");
-    clusters.dedup();
-    clusters
-}
-
-fn shop() -> String {
-    app("shop", "", &[&config_map("settings", "")])
-}
-
 #[test]
 fn the_root_is_what_nothing_else_applies_even_if_it_applies_itself() {
     assert_eq!(names(&check(&[&shop()])), ["root", "shop"]);
@@ -103,12 +93,12 @@ fn another_destination_is_another_cluster() {
 }
 
 #[test]
-fn test_is_an_environment_beside_others_and_what_is_set_aside_is_listed() {
+fn test_is_an_environment_beside_others_and_examples_are_none() {
     let root = |folder: &str| format!("#- {folder}/root.yaml\n{}", application("root", ""));
-    let (prod, test) = (root("clusters/prod"), root("clusters/test"));
+    let (prod, test) = (root("sites/prod"), root("sites/test"));
     let report = Repository::of(&[&prod, &test, &root("examples"), &shop()]).check();
-    assert_eq!(clusters(&report), ["clusters/prod/root.yaml", "clusters/test/root.yaml"]);
-    report.misses(&["set aside", "set aside"]);
+    assert_eq!(clusters(&report), ["sites/prod/root.yaml", "sites/test/root.yaml"]);
+    report.converges();
 }
 
 #[test]

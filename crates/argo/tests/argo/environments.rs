@@ -1,0 +1,68 @@
+//! Root charts, and the values that each cluster gives them.
+
+use crate::*;
+
+/// A chart with one Application, which syncs the folder of its `stage`.
+pub(crate) fn staged(defaults: &str, more: &str) -> Repository {
+    let template = application("shop", &source("'stages/shop-{{ .Values.stage }}'", ""));
+    let stages = ["dev", "prod"]
+        .map(|name| format!("#- stages/shop-{name}/all.yaml\n{}", config_map(name, "")));
+    let defaults = format!("#- charts/roots/values.yaml\nstage: '{defaults}'\n");
+    Repository::of(&[&chart("roots", &template), &defaults, &stages.concat(), more])
+}
+
+#[test]
+fn each_values_file_is_a_cluster_and_blank_defaults_are_none() {
+    for pattern in ["values-@.yaml", "@.values.yaml", "values/@.yaml", "envs/@/values.yaml"] {
+        let file =
+            |name| format!("#- charts/roots/{}\nstage: {name}\n", pattern.replace('@', name));
+        let repository = staged("", &(file("dev") + &file("prod")));
+        let report = repository.check();
+        assert_eq!(clusters(&report), ["dev", "prod"]);
+        report.converges();
+        is_described_in_full(&repository);
+    }
+}
+
+#[test]
+fn defaults_that_are_whole_are_a_cluster_and_a_charts_test_values_are_none() {
+    let tests = "#- charts/roots/ci/all-values.yaml\nstage: none\n";
+    assert_eq!(clusters(&staged("prod", tests).check()), ["charts/roots"]);
+    let dev = "#- charts/roots/values-dev.yaml\nstage: dev\n";
+    assert_eq!(clusters(&staged("prod", dev).check()), ["charts/roots", "dev"]);
+}
+
+#[test]
+fn an_entry_is_the_chart_or_one_of_its_values_files() {
+    let files = "#- charts/roots/values-dev.yaml\nstage: dev\n#- charts/roots/values-prod.yaml\nstage: prod\n";
+    let repository = staged("", files);
+    assert_eq!(clusters(&repository.input().entry("charts/roots").check()), ["dev", "prod"]);
+    assert_eq!(
+        clusters(&repository.input().entry("charts/roots/values-dev.yaml").check()),
+        ["dev"]
+    );
+}
+
+#[test]
+fn a_chart_with_nothing_but_blanks_is_refused_until_it_is_given_values() {
+    let repository = staged("", "#- sites/live.yaml\nstage: prod\n");
+    repository.input().is_refused("charts/roots: its values leave a blank in `stages/shop-`");
+    let listed =
+        |entry: &str| format!("[[cluster]]\nentry = '{entry}'\nvalues = ['sites/live.yaml']\n");
+    let report = repository.write("groundup.toml", &listed("charts/roots")).check();
+    assert_eq!(clusters(&report), ["live"]);
+    report.converges();
+    repository
+        .write("groundup.toml", &listed("stages"))
+        .input()
+        .is_refused("no root that is a chart");
+}
+
+#[test]
+fn a_root_chart_that_is_not_at_hand_is_named() {
+    let remote = format!(
+        "#- boot/kustomization.yaml\nhelmCharts:\n- {{name: lister, repo: 'https://charts.example.com', \
+         valuesInline: {{all: {{repoURL: '{URL}', targetRevision: HEAD}}}}}}\n"
+    );
+    check(&[&shop(), &remote]).has(&[]).misses(&["no root leads there", "chart lister"]);
+}
