@@ -16,7 +16,7 @@ use groundup_doctor::Doctor;
 
 /// The report on a cluster of these objects.
 fn diagnose(objects: &[&str]) -> Report {
-    report(&Doctor::new(ENGINES).unwrap(), objects)
+    report(&Doctor::new(ENGINES), objects)
 }
 
 /// The same, with what `repository` adds.
