@@ -69,7 +69,7 @@ fn what_is_laid_out_like_a_root_is_one() {
     let root = format!("#- apps/root/app.yaml\n{}", application("root", ""));
     let with_one_in = |file| Repository::of(&[&root, &shop(), &lone(file, "wiki")]);
     let alike = with_one_in("apps/wiki/app.yaml");
-    assert_eq!(names(&alike.check()), ["root", "shop", "wiki"]);
+    assert_eq!(names(&alike.check()), ["root", "wiki", "shop"]);
     is_described_in_full(&alike);
 
     let apart = with_one_in("spare/wiki.yaml");
