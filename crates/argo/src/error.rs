@@ -7,20 +7,20 @@ use groundup_report::wording;
 use crate::discover::{Flaw, Rejected};
 
 /// More candidates than this are only counted.
-const MAX_LISTED: usize = 8;
+const MAX_LISTED: usize = 5;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ArgoError {
     #[error(
-        "found Argo CD Applications, and no root to start from{}\n\
-         Name the root Application's file, or the folder or chart that it syncs, with --entry. A \
-         [[cluster]] in groundup.toml can also give a chart its `values`",
-        list(.0.iter().map(|Rejected { entry, flaw }| format!("{entry}: {}", reason(flaw))))
+        "found Argo CD Applications, and no root to start from. Name the root Application's file, or \
+         the folder or chart that it syncs, with --entry; a [[cluster]] in groundup.toml can also give \
+         a chart its `values`{}",
+        list(". Tried ", .0.iter().map(|it| format!("{}: {}", it.entry, reason(&it.flaw))))
     )]
     NoRoot(Vec<Rejected>),
     #[error(
-        "{bootstrap} chooses its root when it is run{}\nName one with --entry",
-        list(choices.iter().cloned())
+        "{bootstrap} chooses its root when it is run. Name one with --entry{}",
+        list(": ", choices.iter().cloned())
     )]
     SeveralRoots { bootstrap: String, choices: Vec<String> },
     #[error("{0} yields no Application")]
@@ -35,10 +35,11 @@ impl From<ArgoError> for Failure {
     }
 }
 
-fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+fn list(lead: &str, items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().saturating_sub(MAX_LISTED);
     let rest = (more > 0).then(|| format!("and {more} more"));
-    items.take(MAX_LISTED).chain(rest).map(|item| format!("\n  {item}")).collect()
+    let items: Vec<String> = items.take(MAX_LISTED).chain(rest).collect();
+    if items.is_empty() { String::new() } else { format!("{lead}{}", items.join("; ")) }
 }
 
 fn reason(flaw: &Flaw) -> String {

@@ -87,13 +87,14 @@ impl<'c> Cluster<'c> {
         self.own += usize::from(is_own);
     }
 
-    /// That of the root which brings most of it, or else of the folder that its roots share.
+    /// That of its one root or its one parent, or else of the folder that its roots share.
     fn name(&self) -> String {
         let (first, own) = (self.roots[0], &self.roots[..self.own]);
-        let all: usize = own.iter().map(|root| root.ids.len()).sum();
+
         let is_shared =
             |folder: &&str| own.iter().all(|it| path::below(folder, it.path()).is_some());
-        let is_chief = own.len() == 1 || first.ids.len() * 2 > all;
+        let is_chief = own.len() == 1
+            || (first.is_a_parent() && !own[1..].iter().any(|root| root.is_a_parent()));
         match path::folders(first.path()).filter(is_shared).last() {
             _ if is_chief || first.root.environment().is_some() => first.root.name(),
             Some(folder) => folder.into(),

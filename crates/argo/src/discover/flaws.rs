@@ -21,7 +21,7 @@ pub(crate) enum Flaw {
     Blank(String),
     /// It has this placeholder, which a person or a tool must fill in first.
     Template(String),
-    /// Most of the repository's Applications have one.
+    /// Most Applications around it have one.
     AmongTemplates,
     /// It yields no Application.
     Empty,
@@ -77,13 +77,20 @@ pub(super) fn find(
     blanks.into_iter().next().filter(|_| is_nonsense).map(Flaw::Blank)
 }
 
-/// A name or path such as `clusters/<NAME>`. An address may be one in a repository that is in use.
+/// A name or path such as `clusters/<NAME>`. An address may be one in a repository that is in use, so
+/// it counts only if nothing was found at it.
 fn placeholder(unit: &LoadedUnit) -> Option<&str> {
-    let paths = unit.spec.own_or_template().sources().iter().map(|source| source.path.text());
+    let sources = unit.spec.own_or_template().sources().iter();
+    let is_lost = !unit.is_a_set() && unit.folders.is_empty() && unit.faults.is_empty();
+    let addresses = sources.clone().filter(|_| is_lost).map(|source| source.repo.url.text());
     let is_one = |text: &&str| {
         (text.contains('<') && text.contains('>')) || (text.contains("{{") && !unit.is_a_set())
     };
-    paths.chain([unit.object.name()]).find(is_one)
+    sources
+        .map(|source| source.path.text())
+        .chain([unit.object.name()])
+        .chain(addresses)
+        .find(is_one)
 }
 
 /// The first name, address or path of `unit` that a chart has left a hole in.

@@ -4,6 +4,7 @@ use globset::GlobMatcher;
 use groundup_manifest::path;
 
 use super::candidate::Candidate;
+use super::flaws::Flaw;
 use super::holders::Holders;
 use crate::load::{LoadedUnit, glob};
 use crate::spec::{SetSpec, Source};
@@ -68,10 +69,9 @@ pub(super) fn is_left_out(candidate: &Candidate, others: &[Candidate], holders: 
     };
     // Two roots side by side may each pick their own part of the repository.
     let has_excluded_it = |other: &Candidate| {
-        let is_beside = other.has_children
-            && candidate.has_children
-            && path::parent(other.path()) == path::parent(place);
-        other.root != candidate.root
+        let is_beside = candidate.has_children && path::parent(other.path()) == path::parent(place);
+        other.has_children
+            && other.root != candidate.root
             && passes_over(other, candidate)
             && !passes_over(candidate, other)
             && !is_beside
@@ -80,4 +80,22 @@ pub(super) fn is_left_out(candidate: &Candidate, others: &[Candidate], holders: 
         && candidate.declared.is_none()
         && (holders.commenters(place).iter().any(has_disabled_it)
             || others.iter().any(has_excluded_it))
+}
+
+/// Whether `candidate` lies in or below a folder where most candidates are templates. Whatever fills
+/// those in copies it too, to where it is synced.
+pub(super) fn is_among_templates(
+    candidate: &Candidate,
+    sound: &[Candidate],
+    flawed: &[Candidate],
+) -> bool {
+    let is_of_templates = |folder: &str| {
+        let is_in = |other: &&Candidate| path::parent(other.path()) == folder;
+        let templates = flawed.iter().filter(|it| matches!(it.flaw, Some(Flaw::Template(_))));
+        let templates = templates.filter(is_in).count();
+        templates > 1 && templates > sound.iter().filter(is_in).count()
+    };
+    !candidate.has_children
+        && candidate.declared.is_none()
+        && path::folders(candidate.path()).any(is_of_templates)
 }

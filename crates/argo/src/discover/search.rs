@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::candidate::Candidate;
 use super::flaws::Flaw;
 use super::holders::Holders;
-use super::omissions::is_left_out;
+use super::omissions::{is_among_templates, is_left_out};
 use super::{clusters, environments, strays};
 use crate::bootstraps::{Bootstrap, Weight, may_name};
 use crate::scan::{Scan, is_chart};
@@ -47,16 +47,13 @@ impl<'r> Search<'r> {
     pub(super) fn run(&self) -> Found {
         let (places, aside) = self.places();
         let (mut candidates, mut flawed) = uppermost(self.candidates(&places));
-        let left_out: Vec<bool> =
-            candidates.iter().map(|it| is_left_out(it, &candidates, &self.holders)).collect();
-        let is_a_template = |it: &&Candidate| matches!(it.flaw, Some(Flaw::Template(_)));
-        let has_a_root = candidates.iter().any(|it| it.has_children || it.declared.is_some());
-        let is_a_kit =
-            !has_a_root && flawed.iter().filter(is_a_template).count() > candidates.len();
-        for (candidate, is_left_out) in candidates.iter_mut().zip(left_out) {
-            candidate.flaw =
-                is_left_out.then_some(Flaw::LeftOut).or(is_a_kit.then_some(Flaw::AmongTemplates));
-        }
+        let omission = |candidate: &Candidate| match candidate {
+            it if is_left_out(it, &candidates, &self.holders) => Some(Flaw::LeftOut),
+            it if is_among_templates(it, &candidates, &flawed) => Some(Flaw::AmongTemplates),
+            _ => None,
+        };
+        let omissions: Vec<_> = candidates.iter().map(omission).collect();
+        candidates.iter_mut().zip(omissions).for_each(|(candidate, flaw)| candidate.flaw = flaw);
         flawed.retain(|it| !is_left_out(it, &candidates, &self.holders));
         flawed.extend(candidates.extract_if(.., |candidate| candidate.flaw.is_some()));
 

@@ -11,6 +11,7 @@ use groundup_repo::config_data;
 
 use super::health::Health;
 use super::loaded::{Loaded, LoadedUnit};
+use super::tasks::Task;
 use crate::kinds::GROUP;
 use crate::spec::Destination;
 
@@ -135,7 +136,7 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
                 .tasks
                 .iter()
                 .filter(|task| children.contains(&task.object.id()) || is_a_project(&task.object))
-                .cloned()
+                .map(|task| Task { release: None, ..task.clone() })
                 .collect(),
             ..LoadedUnit::with_spec(whole.object.clone(), Arc::clone(&whole.spec), parent)
         }

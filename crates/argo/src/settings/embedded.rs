@@ -1,4 +1,4 @@
-//! Finds the YAML in texts that are not YAML: templates, Terraform, Nix and shell commands.
+//! Finds the YAML in texts that are not YAML: templates, Nix and shell commands.
 
 use groundup_manifest::{Dialect, Node, Origin, parse};
 

@@ -1,10 +1,11 @@
 //! Which files hold the settings of one Argo CD.
 
+use groundup_bootstrap::{Effect, Program};
 use groundup_kustomize::{FILE_NAMES, Kustomize, kustomization_file};
 use groundup_manifest::{File, Node, Tree, path};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Site;
-use groundup_repo::layout::is_aside;
+use groundup_repo::layout::{is_aside, is_for_no_cluster};
 
 use super::embedded;
 use super::keys::{PARAMETERS_MAP, SETTINGS_MAP, Settings, may_hold_settings};
@@ -12,7 +13,7 @@ use super::objects::{of_built, read_document, read_pieces};
 
 /// The endings of YAML files, and of templates that may make some.
 const YAML: [&str; 6] = [".yaml", ".yml", ".gotmpl", ".j2", ".tftpl", ".tpl"];
-const OTHER_LANGUAGES: [&str; 3] = [".tf", ".env", ".nix"];
+const OTHER_LANGUAGES: [&str; 2] = [".env", ".nix"];
 
 /// The settings that are written in the repository for the Argo CD of `site`.
 pub(crate) fn find(repository: &Repository, site: &Site) -> Settings {
@@ -30,9 +31,35 @@ pub(crate) fn find(repository: &Repository, site: &Site) -> Settings {
             settings.add(of_generators(repository, name, file));
             settings.add(written);
         } else {
-            // These only keep findings quiet, so any cluster's file may show them.
-            settings.installed |= written.installed;
-            settings.any_namespace |= written.any_namespace;
+            settings.add_of_a_neighbour(&written);
+        }
+    }
+    for program in repository.programs() {
+        let written = of_program(program);
+        let is_in_use = !is_for_no_cluster(&program.name) || is_aside(site.entry);
+        match site.owns(&program.name) {
+            true if is_in_use => settings.add(written),
+            false if is_in_use => settings.add_of_a_neighbour(&written),
+            _ => {}
+        }
+    }
+    settings
+}
+
+/// The settings in the objects that `program` creates, and in the values that it gives inline.
+fn of_program(program: &Program) -> Settings {
+    let mut settings = Settings::default();
+    for action in &program.actions {
+        match &action.effect {
+            Effect::Create(objects) => {
+                objects.iter().for_each(|object| read_document(&mut settings, object));
+            }
+            Effect::Install(release) => {
+                settings.note_name(&release.address);
+                read_document(&mut settings, &release.values);
+            }
+            Effect::ApplyUrl(url) => settings.note_name(url),
+            _ => {}
         }
     }
     settings

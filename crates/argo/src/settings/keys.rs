@@ -101,6 +101,12 @@ impl Settings {
         self.installed |= other.installed;
     }
 
+    /// Adds those of another cluster's settings that only keep findings quiet.
+    pub(super) fn add_of_a_neighbour(&mut self, other: &Self) {
+        self.installed |= other.installed;
+        self.any_namespace |= other.any_namespace;
+    }
+
     /// Takes in a key of a ConfigMap or of a chart's values, a flag, or an environment variable.
     pub(super) fn set(&mut self, key: &str, value: &str, origin: &Origin) {
         if !may_hold_settings(key) {

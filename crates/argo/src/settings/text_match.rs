@@ -1,5 +1,5 @@
-//! The last resort, for a setting in a language that no parser here reads: `set { name = "key" }`
-//! in Terraform, `"key" = value;` in Nix, or `--set key=value` in a command.
+//! The last resort, for a setting in a language that no parser here reads: `"key" = value;` in Nix,
+//! or `--set key=value` in a command within YAML.
 
 use groundup_manifest::Origin;
 
