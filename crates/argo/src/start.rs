@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use groundup_manifest::path;
+use groundup_manifest::{Origin, path};
 use groundup_model::Unseen;
 use groundup_repo::baseline::Site;
 use groundup_repo::config::{ClusterConfig, Declared};
@@ -22,7 +22,7 @@ pub(crate) struct Start {
     /// The places of the repository's other clusters.
     pub neighbours: Vec<String>,
     /// The Applications that may be this cluster's, and that no root is known to apply.
-    pub unreached: Vec<Unseen>,
+    pub unreached: Vec<Unreached>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
     /// Its `[[cluster]]`, which is empty if it has none.
@@ -37,6 +37,17 @@ pub(crate) enum Root {
     Path { path: String, values: Vec<String> },
     /// What the bootstrap of this name creates.
     Bootstrap(String),
+}
+
+/// A file, a kustomization or a chart whose Applications no root is known to apply.
+#[derive(Clone)]
+pub(crate) struct Unreached {
+    /// Where the first is written.
+    pub origin: Origin,
+    /// How many there are, at least.
+    pub count: usize,
+    /// What kept them from being read, if anything did.
+    pub cause: Option<Unseen>,
 }
 
 impl Start {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{ObjectId, Origin, path};
+use groundup_model::Unseen;
 
 use super::flaws::{self, Flaw};
 use super::holders::is_malformed;
@@ -12,7 +13,7 @@ use crate::bootstraps::Weight;
 use crate::kinds::is_unit;
 use crate::load::{LoadedUnit, survey};
 use crate::spec::{ApplicationSpec, Source};
-use crate::start::{Root, Start};
+use crate::start::{Root, Start, Unreached};
 
 pub(super) struct Candidate {
     pub root: Root,
@@ -108,6 +109,14 @@ impl Candidate {
 
     pub(super) fn encloses(&self, place: &str) -> bool {
         self.folders.iter().any(|folder| path::below(folder, place).is_some())
+    }
+
+    pub(super) fn unreached(&self) -> Unreached {
+        let cause = match &self.flaw {
+            Some(Flaw::Unread(unseen)) => Some(Unseen::clone(unseen)),
+            _ => None,
+        };
+        Unreached { origin: self.origin.clone(), count: self.ids.len().max(1), cause }
     }
 
     /// Whether checking it checks `other` too.

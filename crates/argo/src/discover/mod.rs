@@ -127,7 +127,7 @@ fn inherit_unreached(listed: &mut [Start], found: &[Start]) {
             roots.iter().filter(is_added).any(|root| path::below(root.path(), file).is_some())
         };
         start.unreached = same.unreached.clone();
-        start.unreached.retain(|unseen| !unseen.origin.file().is_some_and(is_held));
+        start.unreached.retain(|unreached| !unreached.origin.file().is_some_and(is_held));
     }
 }
 

@@ -1,11 +1,11 @@
 //! The search for roots: what could be one, and what is left once each has been tested.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::path;
-use groundup_model::{Obstacle, Part, Unseen};
+
 use groundup_repo::Repository;
 use groundup_repo::layout::{is_aside_among, is_for_no_cluster};
 use rayon::prelude::*;
@@ -144,7 +144,11 @@ impl<'r> Search<'r> {
             let roots = clusters[index].roots.iter().map(|it| it.root.clone()).collect();
             let near =
                 unreached.iter().filter(|it| clusters::nearest(&clusters, it).contains(&index));
-            Start { name, unreached: unseen(near.copied()), ..Start::of(roots, self.scan) }
+            Start {
+                name,
+                unreached: near.map(|it| it.unreached()).collect(),
+                ..Start::of(roots, self.scan)
+            }
         };
         let mut starts: Vec<Start> =
             clusters::names(&clusters).into_iter().enumerate().map(start).collect();
@@ -178,25 +182,4 @@ fn uppermost(mut all: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {
     }
     flawed.retain(|candidate| !kept.iter().any(|root| root.covers(candidate)));
     (kept, flawed)
-}
-
-/// One entry for the Applications of each top folder, and what kept any from being read.
-fn unseen<'c>(unreached: impl Iterator<Item = &'c Candidate>) -> Vec<Unseen> {
-    let mut folders: BTreeMap<&str, Vec<&Candidate>> = BTreeMap::new();
-    let mut all = Vec::new();
-    for candidate in unreached {
-        let top = path::folders(candidate.path()).next().unwrap_or_default();
-        folders.entry(top).or_default().push(candidate);
-        if let Some(Flaw::Unread(unseen)) = &candidate.flaw {
-            all.push(Unseen::clone(unseen));
-        }
-    }
-    for members in folders.values() {
-        let count = members.iter().map(|candidate| candidate.ids.len().max(1)).sum();
-        let first = members.iter().map(|candidate| &candidate.origin).min();
-        all.extend(
-            first.map(|at| Unseen::new(Part::Units("Application", count), Obstacle::Unreached, at)),
-        );
-    }
-    all
 }

@@ -1,7 +1,9 @@
 //! What exists before Argo CD syncs anything.
 
-use groundup_manifest::{Error, GroupKind, Object, Origin};
-use groundup_model::{Api, Fact, Part, Supply, Term};
+use std::collections::{BTreeMap, BTreeSet};
+
+use groundup_manifest::{Error, GroupKind, Object, Origin, path};
+use groundup_model::{Api, Fact, Obstacle, Part, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents};
 use groundup_repo::baseline::{Baseline, Release, Site};
 use groundup_repo::config::Declared;
@@ -9,6 +11,7 @@ use groundup_repo::config::Declared;
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use crate::kinds::{GROUP, HOME, is_unit};
+use crate::start::Unreached;
 
 const KINDS: [&str; 3] = ["Application", "ApplicationSet", "AppProject"];
 
@@ -32,12 +35,7 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
         let (id, install) = (release.id.clone(), release.install.clone());
         baseline.releases.push(Release { id, install, crds_only: false });
     }
-    if let Some(first) = loader.start.unreached.first() {
-        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
-        let what = Part::Unreached("Application");
-        baseline.blind_spots.push(BlindSpot::new(what, "", &first.origin, contents));
-        baseline.unseen.extend_from_slice(&loader.start.unreached);
-    }
+    add_unreached(&mut baseline, loader);
 
     let mut declared = loader.start.declared.clone();
     if declared.iter().all(|layer| layer.preset.is_none()) && is_on_openshift(loader) {
@@ -46,6 +44,26 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
     let site = Site { applied: applied(loader).collect(), ..loader.start.site() };
     baseline.complete(loader.repository, &site, &declared)?;
     Ok(baseline)
+}
+
+/// Names the Applications that no root applies, with one entry for each top folder.
+fn add_unreached(baseline: &mut Baseline, loader: &Loader) {
+    let loaded: BTreeSet<&Origin> = loader.units.iter().map(|unit| unit.object.place()).collect();
+    let mut folders: BTreeMap<&str, (&Origin, usize)> = BTreeMap::new();
+    for Unreached { origin, count, cause } in &loader.start.unreached {
+        if !loaded.contains(origin) {
+            let top = origin.file().and_then(|file| path::folders(file).next());
+            let (first, all) = folders.entry(top.unwrap_or_default()).or_insert((origin, 0));
+            (*first, *all) = (origin.min(first), *all + count);
+            baseline.unseen.extend(cause.clone());
+        }
+    }
+    for (first, count) in folders.into_values() {
+        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
+        let (one, all) = (Part::Unreached("Application"), Part::Units("Application", count));
+        baseline.blind_spots.push(BlindSpot::new(one, "", first, contents));
+        baseline.unseen.push(Unseen::new(all, Obstacle::Unreached, first));
+    }
 }
 
 fn applied<'l>(loader: &'l Loader) -> impl Iterator<Item = &'l Object> {
