@@ -1,0 +1,101 @@
+//! k3s and RKE2: their configuration, k3d's, and the manifests that a server applies by itself.
+
+use groundup_helm::set_value;
+use groundup_manifest::{Node, Object, Origin, path};
+
+use super::one_or_many;
+use crate::Release;
+use crate::infrastructure::recorder::Recorder;
+use crate::infrastructure::run::Run;
+
+/// The keys of a server's `config.yaml` that little else has.
+const SERVER_KEYS: [&str; 5] =
+    ["cluster-init", "flannel-backend", "kube-apiserver-arg", "tls-san", "write-kubeconfig-mode"];
+
+/// Reads a document of the repository's file `name`, if it configures a server.
+pub(super) fn read(recorder: &mut Recorder, name: &str, document: &Node) {
+    if Object(document.clone()).is("k3d.io", "Simple") {
+        return read_k3d(recorder, document);
+    }
+    let named = ["rke2", "k3s"].into_iter().find(|it| name.contains(it));
+    let is_server = SERVER_KEYS.iter().any(|key| setting(document, key).next().is_some())
+        || (named.is_some() && setting(document, "disable").next().is_some());
+    let is_rke2 = document.get("cni").is_some()
+        || setting(document, "disable").any(|it| it.text().starts_with("rke2-"));
+    if is_server {
+        read_config(recorder, named.unwrap_or(if is_rke2 { "rke2" } else { "k3s" }), document);
+    }
+}
+
+/// Reads the file at `path` of a node, if a server would.
+pub(super) fn read_file(recorder: &mut Recorder, path: &str, content: &Node) {
+    for name in ["k3s", "rke2"] {
+        let is_manifest = path.starts_with(&format!("/var/lib/rancher/{name}/server/manifests/"));
+        if is_manifest && (path::is_yaml(path) || path.ends_with(".json")) {
+            recorder.distribution(name, Vec::new(), &content.origin);
+            recorder.apply_text(content, None, &content.origin);
+        } else if path.starts_with(&format!("/etc/rancher/{name}/config.yaml")) {
+            recorder.include(content);
+            recorder.run.documents(content).iter().flatten().for_each(|it| read_config(recorder, name, it));
+        }
+    }
+}
+
+fn read_config(recorder: &mut Recorder, name: &str, config: &Node) {
+    let disabled = setting(config, "disable").flat_map(|it| components(it.text()));
+    recorder.distribution(name, disabled.collect(), &config.origin);
+    for argument in setting(config, "kube-apiserver-arg") {
+        read_api_server_argument(recorder, argument.text(), &argument.origin);
+    }
+}
+
+fn read_k3d(recorder: &mut Recorder, config: &Node) {
+    let mut disabled = Vec::new();
+    for argument in config.at("options.k3s.extraArgs").items() {
+        match argument["arg"].text().split_once(['=', ' ']) {
+            Some(("--disable", names)) => disabled.extend(components(names)),
+            Some(("--kube-apiserver-arg", it)) => read_api_server_argument(recorder, it, &argument.origin),
+            _ => {}
+        }
+    }
+    recorder.distribution("k3s", disabled, &config.origin);
+}
+
+fn read_api_server_argument(recorder: &mut Recorder, argument: &str, origin: &Origin) {
+    if let Some(gates) = argument.trim_start_matches('-').strip_prefix("feature-gates=") {
+        recorder.feature_gates(gates, origin);
+    }
+}
+
+/// The values of `key`. With a `+` after it, a file adds to those of earlier files.
+fn setting<'a>(config: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
+    one_or_many(&config[key]).chain(one_or_many(&config[&format!("{key}+")]))
+}
+
+fn components(list: &str) -> impl Iterator<Item = String> {
+    list.split(',').map(|name| name.trim().into())
+}
+
+/// The release that the bundled Helm controller installs, if `object` is one of its HelmCharts.
+pub(in crate::infrastructure) fn release(run: &Run, object: &Object) -> Option<Release> {
+    let spec = &object["spec"];
+    let chart = spec["chart"].non_empty().filter(|_| object.is("helm.cattle.io", "HelmChart"))?;
+    let mut values = Node::empty_mapping(&object.origin);
+    let content = run.documents(&spec["valuesContent"]).unwrap_or_default();
+    let layers = content.iter().chain([&spec["values"]]);
+    layers.filter(|it| it.as_mapping().is_some()).for_each(|it| values.overlay(it));
+    spec["set"].entries().for_each(|(name, value)| _ = set_value(&mut values, name, value));
+    let namespace = spec["targetNamespace"].non_empty().or(object.at("metadata.namespace").non_empty());
+    let registry = if chart.contains("://") { path::parent(chart) } else { "" };
+    Some(Release {
+        name: object.name().into(),
+        namespace: namespace.unwrap_or("default").into(),
+        creates_namespace: spec["createNamespace"].is_true(),
+        chart: path::file_name(chart).into(),
+        address: spec["repo"].non_empty().unwrap_or(registry).into(),
+        folder: None,
+        version: spec["version"].text().into(),
+        values_files: Vec::new(),
+        values,
+    })
+}
