@@ -43,7 +43,7 @@ pub struct Action {
 }
 
 /// What an action does. Paths are from the top of the repository, and may hold symbols.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// It writes these objects, which hold no Secret's value. A tool that starts an engine, such as
     /// `flux bootstrap` or `argocd app create`, is given as the objects that it makes.
@@ -78,7 +78,7 @@ pub enum Effect {
 }
 
 /// A Helm release that a program installs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Release {
     /// The release's name.
     pub name: String,

@@ -27,9 +27,8 @@ impl Lines {
         if let (Some(first), Some(promised), Value::Scalar(scalar)) =
             (first, promised, &mut node.value)
         {
-            let follows = |(_, below)| {
-                self.real(&below_by(&first, below)) == below_by(&promised, below)
-            };
+            let follows =
+                |(_, below)| self.real(&below_by(&first, below)) == below_by(&promised, below);
             if !scalar.text.lines().zip(0..).all(follows) {
                 scalar.style = Style::Quoted;
             }

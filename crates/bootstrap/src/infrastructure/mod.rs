@@ -19,7 +19,9 @@ pub(crate) fn read(tree: &Tree) -> Vec<Program> {
     readings.extend(files);
     // A file that another program takes in was read there, with its inputs.
     let is_included = |Reading { program, .. }: &Reading| {
-        readings.iter().any(|it| it.program.name != program.name && it.files.contains(&program.name))
+        readings
+            .iter()
+            .any(|it| it.program.name != program.name && it.files.contains(&program.name))
     };
     readings.iter().filter(|it| !is_included(it)).map(|it| it.program.clone()).collect()
 }

@@ -28,7 +28,7 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(run: &'a Run<'a>, name: &str) -> Self {
-        let program = Program { name: name.into(), actions: Vec::new(), is_partial: false };
+        let program = Program { name: name.into(), ..Program::default() };
         Self { run, program, files: BTreeSet::new() }
     }
 
@@ -43,7 +43,8 @@ impl<'a> Recorder<'a> {
     /// Records each `NAME=true` of a list with commas.
     pub(super) fn feature_gates(&mut self, gates: &str, origin: &Origin) {
         for (name, value) in gates.split(',').filter_map(|gate| gate.trim().split_once('=')) {
-            if name.chars().all(|c| c.is_ascii_alphanumeric()) && matches!(value, "true" | "false") {
+            if name.chars().all(|c| c.is_ascii_alphanumeric()) && matches!(value, "true" | "false")
+            {
                 self.push(Effect::FeatureGate(format!("{name}={value}")), origin);
             }
         }

@@ -101,7 +101,8 @@ impl<'a> Run<'a> {
         self.spend_bytes(string.text().len())?;
         let documents = parse_embedded(string, Dialect::Kubectl).ok().or_else(|| {
             let lines = string.text().lines();
-            let known = lines.map(|line| if unknown::whole(line.trim()).is_some() { "" } else { line });
+            let known =
+                lines.map(|line| if unknown::whole(line.trim()).is_some() { "" } else { line });
             let known = lines::rewritten(string, &known.collect::<Vec<_>>().join("\n"));
             parse_embedded(&known, Dialect::Kubectl).ok()
         })?;

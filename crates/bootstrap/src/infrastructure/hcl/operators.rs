@@ -22,8 +22,10 @@ impl Scope<'_> {
         let (left, right) = (self.value(&operation.lhs_expr), self.value(&operation.rhs_expr));
         let numbers = as_number(&left).zip(as_number(&right));
         let truth = |truth: Option<bool>| truth.map(|it| boolean(it, origin));
-        let compare = |compare: fn(&f64, &f64) -> bool| truth(numbers.map(|(a, b)| compare(&a, &b)));
-        let compute = |compute: fn(f64, f64) -> f64| numbers.map(|(a, b)| number(compute(a, b), origin));
+        let compare =
+            |compare: fn(&f64, &f64) -> bool| truth(numbers.map(|(a, b)| compare(&a, &b)));
+        let compute =
+            |compute: fn(f64, f64) -> f64| numbers.map(|(a, b)| number(compute(a, b), origin));
         // One side that is `decisive` settles it, whatever the other is.
         let logic = |decisive: bool| match [as_bool(&left), as_bool(&right)] {
             sides if sides.contains(&Some(decisive)) => truth(Some(decisive)),

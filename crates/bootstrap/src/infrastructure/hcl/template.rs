@@ -14,7 +14,11 @@ use crate::infrastructure::lines::Text;
 use crate::infrastructure::run::Run;
 
 /// Renders `template`. A name that `variables` lacks is unknown.
-pub(in crate::infrastructure) fn render(run: &Run, template: &Node, variables: &Node) -> Option<Node> {
+pub(in crate::infrastructure) fn render(
+    run: &Run,
+    template: &Node,
+    variables: &Node,
+) -> Option<Node> {
     run.spend_bytes(template.text().len())?;
     let source = Source::new(template.text(), &template.origin);
     let parsed = parse_template(&source.text).ok()?;
@@ -41,7 +45,8 @@ impl Scope<'_> {
         let span = heredoc.template.span().unwrap_or_default();
         let before = self.source.text[..span.start].trim_end();
         let is_indented = before.trim_end_matches(heredoc.delimiter.as_str()).ends_with("<<-");
-        let lines = self.source.text[span].lines().filter(|it| is_indented && !it.trim().is_empty());
+        let lines =
+            self.source.text[span].lines().filter(|it| is_indented && !it.trim().is_empty());
         let indent = lines.map(blanks).min().unwrap_or(0);
         self.rendered(&heredoc.template, Form::Lines(indent), origin)
     }
@@ -128,7 +133,9 @@ impl Writer {
         let text = &scope.source.text[second.template.span().unwrap_or_default()];
         match holds {
             Some(false) => self.template(scope, &second.template, second.strip, end.strip),
-            None if regex!(r"kubectl |helm |flux |kind:").is_match(text) => scope.run.is_partial.set(true),
+            None if regex!(r"kubectl |helm |flux |kind:").is_match(text) => {
+                scope.run.is_partial.set(true)
+            }
             _ => {}
         }
     }

@@ -49,12 +49,16 @@ impl Scope<'_> {
             let key = match &**operator {
                 TraversalOperator::GetAttr(name) => Node::string(name.as_str(), origin),
                 TraversalOperator::Index(index) => self.value(index),
-                TraversalOperator::LegacyIndex(index) => Node::string(index.value().to_string(), origin),
+                TraversalOperator::LegacyIndex(index) => {
+                    Node::string(index.value().to_string(), origin)
+                }
                 TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
                     let rest = &operators[position + 1..];
                     // The older `.*` takes in only the attributes that follow it.
                     let is_full = matches!(**operator, TraversalOperator::FullSplat(_));
-                    let is_taken = |it: &&Decorated<_>| is_full || !matches!(***it, TraversalOperator::Index(_));
+                    let is_taken = |it: &&Decorated<_>| {
+                        is_full || !matches!(***it, TraversalOperator::Index(_))
+                    };
                     let (inner, outer) = rest.split_at(rest.iter().take_while(is_taken).count());
                     let all = self.run.nested(|| {
                         Some(self.descend(self.splat(&value, inner, origin), outer, origin))

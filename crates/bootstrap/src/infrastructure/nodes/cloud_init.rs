@@ -34,7 +34,8 @@ fn written_files(run: &Run, config: &Node) -> Written {
     let mut written = Written::new();
     for file in config["write_files"].items() {
         let is_encoded = ["b64", "base64"].iter().any(|it| file["encoding"].text().ends_with(it));
-        let content = if is_encoded { run.decode(&file["content"]) } else { file.get("content").cloned() };
+        let content =
+            if is_encoded { run.decode(&file["content"]) } else { file.get("content").cloned() };
         let Some((path, content)) = file["path"].as_str().zip(content) else { continue };
         let mut text = Text::default();
         written.get(path).filter(|_| file["append"].is_true()).inspect(|it| text.push_string(it));

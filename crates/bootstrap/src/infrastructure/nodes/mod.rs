@@ -15,7 +15,17 @@ use super::run::Run;
 use super::{hcl, unknown};
 
 const ENDINGS: [&str; 11] = [
-    ".yaml", ".yml", ".tftpl", ".tpl", ".tmpl", ".j2", ".jinja", ".cfg", ".init", "user-data", "cloud-config",
+    ".yaml",
+    ".yml",
+    ".tftpl",
+    ".tpl",
+    ".tmpl",
+    ".j2",
+    ".jinja",
+    ".cfg",
+    ".init",
+    "user-data",
+    "cloud-config",
 ];
 
 pub(super) fn read(tree: &Tree) -> Vec<Reading> {
@@ -47,7 +57,9 @@ fn read_file(tree: &Tree, name: &str, file: &File) -> Option<Reading> {
 
 /// `text` as it would be rendered, if it is a template, with each of its inputs unknown.
 fn without_inputs(run: &Run, name: &str, text: &Node) -> Node {
-    let is_jinja = name.ends_with(".j2") || name.ends_with(".jinja") || text.text().starts_with("## template:");
+    let is_jinja = name.ends_with(".j2")
+        || name.ends_with(".jinja")
+        || text.text().starts_with("## template:");
     let is_terraform = !is_jinja && (!path::is_yaml(name) || text.text().contains("%{"));
     match is_terraform.then(|| hcl::render(run, text, &Node::null(&text.origin))).flatten() {
         Some(rendered) => rendered,

@@ -36,7 +36,12 @@ pub(super) fn read_file(recorder: &mut Recorder, path: &str, content: &Node) {
             recorder.apply_text(content, None, &content.origin);
         } else if path.starts_with(&format!("/etc/rancher/{name}/config.yaml")) {
             recorder.include(content);
-            recorder.run.documents(content).iter().flatten().for_each(|it| read_config(recorder, name, it));
+            recorder
+                .run
+                .documents(content)
+                .iter()
+                .flatten()
+                .for_each(|it| read_config(recorder, name, it));
         }
     }
 }
@@ -54,7 +59,9 @@ fn read_k3d(recorder: &mut Recorder, config: &Node) {
     for argument in config.at("options.k3s.extraArgs").items() {
         match argument["arg"].text().split_once(['=', ' ']) {
             Some(("--disable", names)) => disabled.extend(components(names)),
-            Some(("--kube-apiserver-arg", it)) => read_api_server_argument(recorder, it, &argument.origin),
+            Some(("--kube-apiserver-arg", it)) => {
+                read_api_server_argument(recorder, it, &argument.origin)
+            }
             _ => {}
         }
     }
@@ -85,7 +92,8 @@ pub(in crate::infrastructure) fn release(run: &Run, object: &Object) -> Option<R
     let layers = content.iter().chain([&spec["values"]]);
     layers.filter(|it| it.as_mapping().is_some()).for_each(|it| values.overlay(it));
     spec["set"].entries().for_each(|(name, value)| _ = set_value(&mut values, name, value));
-    let namespace = spec["targetNamespace"].non_empty().or(object.at("metadata.namespace").non_empty());
+    let namespace =
+        spec["targetNamespace"].non_empty().or(object.at("metadata.namespace").non_empty());
     let registry = if chart.contains("://") { path::parent(chart) } else { "" };
     Some(Release {
         name: object.name().into(),
@@ -97,5 +105,6 @@ pub(in crate::infrastructure) fn release(run: &Run, object: &Object) -> Option<R
         version: spec["version"].text().into(),
         values_files: Vec::new(),
         values,
+        crds_only: false,
     })
 }

@@ -27,20 +27,27 @@ const ADMISSION: &str = "cluster.apiServer.admissionControl";
 
 /// Reads a document of the repository, if it is Talos's.
 pub(super) fn read(recorder: &mut Recorder, document: &Node) {
-    if document.get("clusterName").is_some() && document["nodes"].items().iter().any(|it| it.get("ipAddress").is_some()) {
+    if document.get("clusterName").is_some()
+        && document["nodes"].items().iter().any(|it| it.get("ipAddress").is_some())
+    {
         return read_talconfig(recorder, document);
     }
     let config = as_merge_patch(document);
     if OWN_FIELDS.iter().any(|field| !config.at(field).is_null()) {
         // A patch alone does not show what the others do to admission, and a worker has no say in it.
-        let is_default = config.at("machine.type").text() == "worker" || is_default_admission(config.at(ADMISSION));
+        let is_default = config.at("machine.type").text() == "worker"
+            || is_default_admission(config.at(ADMISSION));
         distribution(recorder, is_default, &document.origin);
         read_cluster(recorder, &config["cluster"]);
     }
 }
 
 /// Reads a configuration that is generated with the defaults and these lists of patches.
-pub(in crate::infrastructure) fn generate(recorder: &mut Recorder, lists: &[&Node], origin: &Origin) {
+pub(in crate::infrastructure) fn generate(
+    recorder: &mut Recorder,
+    lists: &[&Node],
+    origin: &Origin,
+) {
     let mut is_default = true;
     for patch in lists.iter().flat_map(|list| one_or_many(list)) {
         let documents = match patch.as_str() {
@@ -125,8 +132,12 @@ fn as_merge_patch(patch: &Node) -> Node {
     let Some(operations) = patch.as_sequence() else { return patch.clone() };
     let mut config = Node::empty_mapping(&patch.origin);
     for operation in operations {
-        let mut keys: Vec<&str> = operation["path"].text().split('/').skip(1).take(MAX_STEPS).collect();
-        let mut value = operation.get("value").cloned().unwrap_or_else(|| Node::empty_mapping(&operation.origin));
+        let mut keys: Vec<&str> =
+            operation["path"].text().split('/').skip(1).take(MAX_STEPS).collect();
+        let mut value = operation
+            .get("value")
+            .cloned()
+            .unwrap_or_else(|| Node::empty_mapping(&operation.origin));
         if keys.pop_if(|last| *last == "-" || last.parse::<usize>().is_ok()).is_some() {
             let earlier = config.at(&keys.join(".")).items().iter().cloned();
             value = Node::sequence(earlier.chain([value]), &operation.origin);

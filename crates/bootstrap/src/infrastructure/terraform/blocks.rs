@@ -94,13 +94,15 @@ pub(super) fn body(scope: &Scope, syntax: &Body, skipped: &[&str], origin: &Orig
 
 fn dynamic(scope: &Scope, block: &Block, label: &str) -> Vec<Node> {
     let argument = |name| block.body.get_attribute(name).map(|it| &it.value);
-    let (Some(collection), Some(content)) = (argument("for_each"), block.body.get_blocks("content").next())
+    let (Some(collection), Some(content)) =
+        (argument("for_each"), block.body.get_blocks("content").next())
     else {
         return Vec::new();
     };
     let name = argument("iterator").and_then(|it| it.as_variable()).map_or(label, |it| it.as_str());
     let origin = scope.source.origin(content);
-    let each = |(key, value)| body(&scope.with(name, iterator(key, value)), &content.body, &[], &origin);
+    let each =
+        |(key, value)| body(&scope.with(name, iterator(key, value)), &content.body, &[], &origin);
     pairs(scope.run, &scope.value(collection)).into_iter().map(each).collect()
 }
 

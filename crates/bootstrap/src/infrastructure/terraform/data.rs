@@ -30,7 +30,9 @@ pub(super) fn compute(run: &Run, declaration: &Declaration, body: &mut Node) {
 
 fn effects_if_applied(run: &Run, kind: &str, body: &Node) -> Option<Vec<Effect>> {
     let apply = |path: &Node| match path.as_str()? {
-        url if url.contains("://") || url.starts_with("github.com/") => Some(Effect::ApplyUrl(url.into())),
+        url if url.contains("://") || url.starts_with("github.com/") => {
+            Some(Effect::ApplyUrl(url.into()))
+        }
         path => Some(Effect::Apply {
             path: run.path(path)?,
             namespace: body["namespace"].non_empty().map(String::from),
@@ -68,7 +70,8 @@ fn attributes(run: &Run, kind: (&str, &str), body: &Node) -> Option<Vec<(&'stati
             documents(run, body, &matches()?.into_iter().map(text).collect::<Option<Vec<_>>>()?)?
         }
         ("data", "kubectl_filename_list") => {
-            let files = matches()?.into_iter().map(|it| Node::string(format!("/{it}"), &body.origin));
+            let files =
+                matches()?.into_iter().map(|it| Node::string(format!("/{it}"), &body.origin));
             vec![("matches", Node::sequence(files, &body.origin))]
         }
         _ => return None,

@@ -47,7 +47,10 @@ pub(super) fn of_block(block: &Node, parent: &str) -> Node {
             _ => LISTS.iter().find(|(name, _)| *name == key).map(|(_, list)| *list),
         };
         Some(match list {
-            Some(list) => (list.into(), Node::sequence(blocks.iter().map(|it| of_block(it, key)), &first.origin)),
+            Some(list) => (
+                list.into(),
+                Node::sequence(blocks.iter().map(|it| of_block(it, key)), &first.origin),
+            ),
             None => (camel_case(key), of_block(first, key)),
         })
     });
@@ -61,7 +64,9 @@ fn camel_case(name: &str) -> String {
         let mut letters = word.chars();
         match word {
             "url" | "ip" => camel.push_str(&word.to_uppercase()),
-            _ => camel.extend(letters.next().map(|it| it.to_ascii_uppercase()).into_iter().chain(letters)),
+            _ => camel.extend(
+                letters.next().map(|it| it.to_ascii_uppercase()).into_iter().chain(letters),
+            ),
         }
     }
     camel

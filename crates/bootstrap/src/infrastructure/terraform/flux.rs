@@ -53,16 +53,22 @@ pub(super) fn azure_configuration(body: &Node) -> Vec<Object> {
         let flag = |name, default| boolean(as_bool(&block[name]).unwrap_or(default), origin);
         unit.set(&["spec", "prune"], flag("garbage_collection_enabled", false));
         unit.set(&["spec", "wait"], flag("wait", true));
-        for (field, argument) in [("timeout", "timeout_in_seconds"), ("retryInterval", "retry_interval_in_seconds")] {
+        for (field, argument) in
+            [("timeout", "timeout_in_seconds"), ("retryInterval", "retry_interval_in_seconds")]
+        {
             let seconds = block[argument].as_int().unwrap_or(600);
             unit.set(&["spec", field], Node::string(format!("{seconds}s"), origin));
         }
         if let Some(names) = block["depends_on"].as_sequence() {
-            let entry = |it: &Node| Node::mapping([("name", Node::string(full(it), &it.origin))], &it.origin);
+            let entry = |it: &Node| {
+                Node::mapping([("name", Node::string(full(it), &it.origin))], &it.origin)
+            };
             unit.set(&["spec", "dependsOn"], Node::sequence(names.iter().map(entry), origin));
         }
         let post_build = blocks::first(block, "post_build");
-        for (field, argument) in [("substitute", "substitute"), ("substituteFrom", "substitute_from")] {
+        for (field, argument) in
+            [("substitute", "substitute"), ("substituteFrom", "substitute_from")]
+        {
             if let Some(value) = post_build.get(argument) {
                 unit.set(&["spec", "postBuild", field], value.clone());
             }

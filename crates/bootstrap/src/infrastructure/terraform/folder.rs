@@ -55,7 +55,9 @@ impl<'a> Folders<'a> {
 
 /// Finds the providers that write to a cluster, and their resources.
 fn writers() -> &'static Regex {
-    regex!(r#"(resource|provider)\s+"?(kubernetes|kubectl|kustomization|helm|flux|argocd|azurerm_\w+_flux)"#)
+    regex!(
+        r#"(resource|provider)\s+"?(kubernetes|kubectl|kustomization|helm|flux|argocd|azurerm_\w+_flux)"#
+    )
 }
 
 /// A block at the top of a file.

@@ -29,6 +29,7 @@ pub(super) fn release(run: &Run, body: &Node) -> Release {
         version: body["version"].text().into(),
         values_files: Vec::new(),
         values: Node::empty_mapping(&body.origin),
+        crds_only: false,
     };
     add_values(run, &mut release, &body["values"]);
     set_values(&mut release.values, body);
@@ -37,12 +38,17 @@ pub(super) fn release(run: &Run, body: &Node) -> Release {
 
 fn add_values(run: &Run, release: &mut Release, texts: &Node) {
     for text in texts.items().iter().chain(unknown::is(texts).then_some(texts)) {
-        let file = text.origin.file().filter(|it| run.file(&format!("/{it}")).as_ref() == Some(text));
+        let file =
+            text.origin.file().filter(|it| run.file(&format!("/{it}")).as_ref() == Some(text));
         match (file, run.documents(text).as_deref()) {
             // Inline values win over files, so a file that follows them is inline too.
-            (Some(file), _) if release.values.entries().next().is_none() => release.values_files.push(file.into()),
+            (Some(file), _) if release.values.entries().next().is_none() => {
+                release.values_files.push(file.into())
+            }
             (_, Some([])) => {}
-            (_, Some([values, ..])) if values.as_mapping().is_some() => release.values.overlay(values),
+            (_, Some([values, ..])) if values.as_mapping().is_some() => {
+                release.values.overlay(values)
+            }
             _ => run.is_partial.set(true),
         }
     }
@@ -52,7 +58,9 @@ fn add_values(run: &Run, release: &mut Release, texts: &Node) {
 fn set_values(values: &mut Node, body: &Node) {
     for argument in ["set", "set_list", "set_sensitive", "set_wo"] {
         for entry in body[argument].items() {
-            let Some(name) = entry["name"].non_empty().filter(|it| !unknown::is_in(it)) else { continue };
+            let Some(name) = entry["name"].non_empty().filter(|it| !unknown::is_in(it)) else {
+                continue;
+            };
             let mut value = entry["value"].clone();
             if let Some(items) = value.as_sequence() {
                 let items: Vec<&str> = items.iter().map(Node::text).collect();
@@ -66,7 +74,11 @@ fn set_values(values: &mut Node, body: &Node) {
             }
             let is_text = matches!(entry["type"].text(), "string" | "literal");
             // A name that does not parse costs only its own value.
-            _ = if is_text { set_literal_value(values, name, &value) } else { set_value(values, name, &value) };
+            _ = if is_text {
+                set_literal_value(values, name, &value)
+            } else {
+                set_value(values, name, &value)
+            };
         }
     }
 }

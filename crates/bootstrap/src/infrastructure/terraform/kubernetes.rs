@@ -16,7 +16,12 @@ const KINDS: [(&str, &str, &str, Option<&str>); 29] = [
     ("argocd_application_set", "argoproj.io/v1alpha1", "ApplicationSet", ARGO),
     ("argocd_project", "argoproj.io/v1alpha1", "AppProject", ARGO),
     ("kubernetes_cluster_role", "rbac.authorization.k8s.io/v1", "ClusterRole", CLUSTER),
-    ("kubernetes_cluster_role_binding", "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", CLUSTER),
+    (
+        "kubernetes_cluster_role_binding",
+        "rbac.authorization.k8s.io/v1",
+        "ClusterRoleBinding",
+        CLUSTER,
+    ),
     ("kubernetes_config_map", "v1", "ConfigMap", DEFAULT),
     ("kubernetes_cron_job", "batch/v1", "CronJob", DEFAULT),
     ("kubernetes_csi_driver", "storage.k8s.io/v1", "CSIDriver", CLUSTER),

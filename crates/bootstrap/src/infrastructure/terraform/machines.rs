@@ -15,8 +15,11 @@ pub(super) fn start(recorder: &mut Recorder, body: &Node) {
         let text = recorder.run.before_encoding(value.text()).unwrap_or_else(|| value.clone());
         let is_a_part = key == "content" && body.get("content_type").is_some();
         let words = key.replace(['-', '_'], "");
-        let is_start_up = ["userdata", "customdata", "startupscript"].iter().any(|it| words.contains(it));
-        if cloud_init::is(text.text()) || (is_a_part && body["content_type"].text() == "text/cloud-config") {
+        let is_start_up =
+            ["userdata", "customdata", "startupscript"].iter().any(|it| words.contains(it));
+        if cloud_init::is(text.text())
+            || (is_a_part && body["content_type"].text() == "text/cloud-config")
+        {
             cloud_init::read(recorder, &text);
         } else if (is_start_up || is_a_part) && text.text().trim_start().starts_with("#!") {
             recorder.follow(&text, &Written::new());
@@ -29,12 +32,15 @@ pub(super) fn start(recorder: &mut Recorder, body: &Node) {
 /// Follows the provisioners in `body`. `local_files` are those that Terraform writes beside itself.
 pub(super) fn provision(recorder: &mut Recorder, body: &Node, local_files: &Written) {
     let run = recorder.run;
-    let at_creation = |name| body[name].items().iter().filter(|it| unknown::name(&it["when"]) != Some("destroy"));
+    let at_creation =
+        |name| body[name].items().iter().filter(|it| unknown::name(&it["when"]) != Some("destroy"));
     let mut uploaded = Written::new();
     for upload in at_creation("file") {
         let source = upload["source"].text();
         let content = upload.get("content").or(local_files.get(source)).cloned();
-        if let Some((path, content)) = upload["destination"].as_str().zip(content.or_else(|| run.file(source))) {
+        if let Some((path, content)) =
+            upload["destination"].as_str().zip(content.or_else(|| run.file(source)))
+        {
             uploaded.insert(path.into(), content);
         }
     }
@@ -42,7 +48,12 @@ pub(super) fn provision(recorder: &mut Recorder, body: &Node, local_files: &Writ
     for remote in at_creation("remote-exec") {
         let files = remote["scripts"].items().iter().chain(remote.get("script"));
         let mut script = Text::default();
-        for command in remote["inline"].items().iter().cloned().chain(files.filter_map(|it| run.file(it.text()))) {
+        for command in remote["inline"]
+            .items()
+            .iter()
+            .cloned()
+            .chain(files.filter_map(|it| run.file(it.text())))
+        {
             script.push_string(&command);
             script.push("\n", &command.origin);
         }

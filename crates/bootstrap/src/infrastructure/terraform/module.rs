@@ -27,7 +27,12 @@ pub(super) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn root(run: &'a Run<'a>, folders: &'a Folders<'a>, folder: &'a Folder, inputs: Node) -> Self {
+    pub(super) fn root(
+        run: &'a Run<'a>,
+        folders: &'a Folders<'a>,
+        folder: &'a Folder,
+        inputs: Node,
+    ) -> Self {
         let (values, instances, children) = (Memo::new(), Memo::new(), Memo::new());
         Self { run, folders, folder, inputs, nesting: 0, values, instances, children }
     }
@@ -100,7 +105,8 @@ impl<'a> Module<'a> {
     fn call(&self, name: &str, origin: &Origin) -> Option<Node> {
         let position = self.folder.find(&["module", name])?;
         let (instances, children) = (self.instances(position)?, self.children(position)?);
-        let values = instances.iter().zip(&*children).map(|(it, child)| (&it.key, child.outputs(origin)));
+        let values =
+            instances.iter().zip(&*children).map(|(it, child)| (&it.key, child.outputs(origin)));
         blocks::collect(&self.folder.declarations[position].block, values, origin)
     }
 

@@ -36,7 +36,8 @@ pub(super) fn record<'a>(recorder: &mut Recorder, module: &Module<'a>, callers: 
             continue;
         }
         if let Some(children) = (sort == "module").then(|| module.children(position)).flatten() {
-            let is_guessed = module.instances(position).is_some_and(|all| all.iter().any(|it| it.is_guessed));
+            let is_guessed =
+                module.instances(position).is_some_and(|all| all.iter().any(|it| it.is_guessed));
             if is_guessed && has_provider {
                 recorder.miss();
             }
@@ -49,8 +50,14 @@ pub(super) fn record<'a>(recorder: &mut Recorder, module: &Module<'a>, callers: 
                 "resource" => resource(recorder, modules, declaration, instance),
                 _ => {}
             }
-            if let "talos_machine_configuration" | "talos_machine_configuration_apply" = declaration.label() {
-                talos::generate(recorder, &[&instance.body["config_patches"]], &instance.body.origin);
+            if let "talos_machine_configuration" | "talos_machine_configuration_apply" =
+                declaration.label()
+            {
+                talos::generate(
+                    recorder,
+                    &[&instance.body["config_patches"]],
+                    &instance.body.origin,
+                );
             }
             machines::start(recorder, &instance.body);
             machines::provision(recorder, &instance.body, &written);
@@ -58,7 +65,12 @@ pub(super) fn record<'a>(recorder: &mut Recorder, module: &Module<'a>, callers: 
     }
 }
 
-fn resource(recorder: &mut Recorder, modules: &[&Module], declaration: &Declaration, instance: &Instance) {
+fn resource(
+    recorder: &mut Recorder,
+    modules: &[&Module],
+    declaration: &Declaration,
+    instance: &Instance,
+) {
     let (kind, body) = (declaration.label(), &instance.body);
     let origin = &body.origin;
     let effect = match kind {
@@ -111,7 +123,9 @@ fn local_files(module: &Module) -> Written {
         if declaration.block.has_ident("resource")
             && matches!(declaration.label(), "local_file" | "local_sensitive_file")
         {
-            for Instance { body, .. } in module.instances(position).iter().flat_map(|all| all.iter()) {
+            for Instance { body, .. } in
+                module.instances(position).iter().flat_map(|all| all.iter())
+            {
                 written.insert(body["filename"].text().into(), body["content"].clone());
             }
         }

@@ -19,7 +19,8 @@ pub(super) fn optional_files<'a>(tree: &'a Tree, folders: &Folders, root: &str) 
     let is_optional = |file: &&str| {
         let name = path::file_name(file);
         // A sample is there to be copied, and the file of a backend sets no variables.
-        let is_other = ["example", "sample", "template", "backend"].iter().any(|it| name.contains(it));
+        let is_other =
+            ["example", "sample", "template", "backend"].iter().any(|it| name.contains(it));
         stem(file).is_some() && !is_automatic(root, file) && !is_other && is_its_own(file)
     };
     tree.below(root).map(|(file, _)| file).filter(is_optional).take(MAX_OPTIONAL_FILES).collect()
@@ -54,7 +55,8 @@ fn stem(file: &str) -> Option<&str> {
 }
 
 fn is_automatic(root: &str, file: &str) -> bool {
-    path::parent(file) == root && stem(file).is_some_and(|it| it == "terraform" || it.ends_with(".auto"))
+    path::parent(file) == root
+        && stem(file).is_some_and(|it| it == "terraform" || it.ends_with(".auto"))
 }
 
 /// The value of `variable`. One that is marked `sensitive` is never looked at.
@@ -87,10 +89,16 @@ fn conform(scope: &Scope, value: &mut Node, shape: &Expression) {
         }
         "object" => {
             let origin = value.origin.clone();
-            let (Some(fields), Some(shapes)) = (value.as_mapping_mut(), inner.as_object()) else { return };
+            let (Some(fields), Some(shapes)) = (value.as_mapping_mut(), inner.as_object()) else {
+                return;
+            };
             for (key, shape) in shapes {
                 if let ObjectKey::Ident(key) = key {
-                    conform(scope, fields.get_or_insert_with(key, || Node::null(&origin)), shape.expr());
+                    conform(
+                        scope,
+                        fields.get_or_insert_with(key, || Node::null(&origin)),
+                        shape.expr(),
+                    );
                 }
             }
         }

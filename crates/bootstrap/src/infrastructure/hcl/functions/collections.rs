@@ -80,7 +80,8 @@ pub(super) fn call(call: &Call) -> Option<Node> {
 }
 
 fn concatenated(lists: &[Node]) -> Vec<Node> {
-    let items = lists.iter().flat_map(|list| list.items().iter().chain(unknown::is(list).then_some(list)));
+    let items =
+        lists.iter().flat_map(|list| list.items().iter().chain(unknown::is(list).then_some(list)));
     items.cloned().collect()
 }
 
@@ -106,7 +107,10 @@ fn product(call: &Call, sets: &[Node]) -> Option<Node> {
         let items = set.as_sequence()?;
         call.run.spend(rows.len() * items.len() * sets.len())?;
         let extended = |row: &Vec<Node>| {
-            items.iter().map(|item| [&row[..], std::slice::from_ref(item)].concat()).collect::<Vec<_>>()
+            items
+                .iter()
+                .map(|item| [&row[..], std::slice::from_ref(item)].concat())
+                .collect::<Vec<_>>()
         };
         rows = rows.iter().flat_map(extended).collect();
     }

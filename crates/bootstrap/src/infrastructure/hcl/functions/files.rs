@@ -56,6 +56,7 @@ pub(in crate::infrastructure) fn matching_files<'a>(
     let glob = GlobBuilder::new(&pattern).literal_separator(true).build().ok()?;
     let matcher = globset::GlobSet::builder().add(glob).build().ok()?;
     run.spend(GLOB_FUEL + run.tree.below(fixed).count())?;
-    Some(run.tree.below(fixed).map(|(file, _)| file).filter(|file| matcher.is_match(file)).collect())
+    Some(
+        run.tree.below(fixed).map(|(file, _)| file).filter(|file| matcher.is_match(file)).collect(),
+    )
 }
-

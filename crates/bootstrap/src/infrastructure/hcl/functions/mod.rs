@@ -39,7 +39,8 @@ impl Scope<'_> {
             _ => {}
         }
         let mut arguments: Vec<Node> = call.args.iter().map(|it| self.value(it)).collect();
-        if let Some(last) = arguments.pop_if(|last| call.args.expand_final() && !unknown::is(last)) {
+        if let Some(last) = arguments.pop_if(|last| call.args.expand_final() && !unknown::is(last))
+        {
             arguments.extend_from_slice(last.items());
         }
         let call = Call { run: self.run, name, arguments: &arguments, origin };

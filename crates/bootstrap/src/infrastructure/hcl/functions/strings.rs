@@ -110,7 +110,9 @@ fn formatted(call: &Call, format: &Node, values: &[Node]) -> Option<Node> {
         match (&verb[2], verb.get(1).and_then(|it| it.as_str().parse::<usize>().ok())) {
             ("s" | "v" | "d" | "t", None) => text.push_string(value),
             ("d", Some(width)) => text.push(&format!("{:0>width$}", value.text()), call.origin),
-            ("q", None) => text.push(&serde_json::Value::from(value.text()).to_string(), call.origin),
+            ("q", None) => {
+                text.push(&serde_json::Value::from(value.text()).to_string(), call.origin)
+            }
             _ => return None,
         }
         Some(())
