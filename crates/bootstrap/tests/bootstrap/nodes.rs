@@ -50,7 +50,12 @@ resource "cloud_server" "node" {
   user_data = base64gzip(replace(templatefile("node.tftpl", { teams = ["a", "b"], debug = false }), "/(?m)^ *# .*\n/", ""))
 }
 "#;
-    expect![[""]].assert_eq(&outline(&[CLOUD_INIT, call].concat()));
+    expect![[r#"
+        infra
+          infra/node.tftpl:16: Distribution { name: "k3s", disabled: ["traefik"] }
+          infra/mesh.yaml:1: Distribution { name: "k3s", disabled: [] }
+          infra/mesh.yaml:1: release mesh in mesh of mesh@ from https://charts.example.com [] {"a":1,"b":{"c":2}}
+    "#]].assert_eq(&outline(&[CLOUD_INIT, call].concat()));
 }
 
 #[test]
@@ -65,7 +70,12 @@ runcmd:
 runcmd:
   - kubectl create namespace never
 "#;
-    expect![[""]].assert_eq(&outline(&[CLOUD_INIT, others].concat()));
+    expect![[r#"
+        infra/node.tftpl
+          infra/node.tftpl:16: Distribution { name: "k3s", disabled: ["traefik"] }
+          infra/mesh.yaml:1: Distribution { name: "k3s", disabled: [] }
+          infra/mesh.yaml:1: release mesh in mesh of mesh@ from https://charts.example.com [] {"a":1,"b":{"c":2}}
+    "#]].assert_eq(&outline(&[CLOUD_INIT, others].concat()));
 }
 
 pub(crate) const TALOS: &str = r#"
@@ -116,7 +126,19 @@ cluster:
 
 #[test]
 fn talos_is_read_in_each_of_its_forms() {
-    expect![[""]].assert_eq(&outline(TALOS));
+    expect![[r#"
+        plain/controlplane.yaml
+          plain/controlplane.yaml:1: Distribution { name: "talos", disabled: ["pod-security"] }
+          plain/controlplane.yaml:5: Namespace team at plain/controlplane.yaml:10 {}
+        talhelper/talconfig.yaml
+          talhelper/gates.yaml:4: FeatureGate("One=true")
+          talhelper/gates.yaml:4: FeatureGate("Two=false")
+          talhelper/talconfig.yaml:11: ApplyUrl("https://example.com/crds.yaml")
+          talhelper/talconfig.yaml:1: Distribution { name: "talos", disabled: [] }
+        terraform
+          terraform/main.tf:8: release network in default of network@ from https://charts.example.com [] {}
+          terraform/main.tf:6: Distribution { name: "talos", disabled: ["pod-security"] }
+    "#]].assert_eq(&outline(TALOS));
 }
 
 pub(crate) const SMALL_DISTRIBUTIONS: &str = r#"
@@ -142,5 +164,16 @@ disable: [line-length]
 
 #[test]
 fn a_distribution_is_known_by_its_configuration() {
-    expect![[""]].assert_eq(&outline(SMALL_DISTRIBUTIONS));
+    expect![[r#"
+        k3d.yaml
+          k3d.yaml:1: Distribution { name: "k3s", disabled: ["traefik", "servicelb"] }
+        kind.yaml
+          kind.yaml:1: Distribution { name: "kind", disabled: [] }
+          kind.yaml:3: FeatureGate("Two=true")
+          kind.yaml:5: FeatureGate("Three=true")
+        nodes/config.yaml
+          nodes/config.yaml:1: Distribution { name: "rke2", disabled: ["rke2-ingress-nginx"] }
+          nodes/config.yaml:2: FeatureGate("One=true")
+    "#]]
+    .assert_eq(&outline(SMALL_DISTRIBUTIONS));
 }

@@ -42,7 +42,13 @@ output "namespace" { value = kubernetes_namespace_v1.own.id }
 
 #[test]
 fn a_root_module_takes_in_its_variables_and_its_children() {
-    expect![[""]].assert_eq(&outline(MODULES));
+    expect![[r#"
+        infra
+          modules/team/main.tofu:2: Namespace jobs-prod-c at modules/team/main.tofu:3 {}
+          modules/team/main.tofu:2: Namespace web-prod-c at modules/team/main.tofu:3 {}
+          infra/main.tf:8: ServiceAccount web-prod-c/deployer at infra/main.tf:10 {}
+    "#]]
+    .assert_eq(&outline(MODULES));
 }
 
 #[test]
@@ -66,7 +72,13 @@ stage = "prod"
 #- example.tfvars
 stage = "yours"
 "#;
-    expect![[""]].assert_eq(&outline(fixture));
+    expect![[r#"
+        stages/dev.tfvars
+          main.tf:2: Namespace dev at main.tf:3 {}
+        stages/prod.tfvars
+          main.tf:2: Namespace prod at main.tf:3 {}
+    "#]]
+    .assert_eq(&outline(fixture));
 }
 
 #[test]
@@ -97,7 +109,12 @@ resource "kubectl_manifest" "repository" {
   YAML
 }
 "#;
-    expect![[""]].assert_eq(&outline(fixture));
+    expect![[r#"
+        .
+          main.tf:1: Secret default/login at main.tf:2 {"stringData":{"url":"${url}"}}
+          main.tf:5: Secret default/spoke at main.tf:7 {"stringData":{"config":"${config}","name":"spoke","server":"https://spoke.example.com"}}
+          main.tf:12: Secret repository at main.tf:17 {"stringData":{"password":"${password}","url":"https://git.example.com/a"}}
+    "#]].assert_eq(&outline(fixture));
     assert_eq!(objects(fixture)[1].at("metadata.labels.mesh").to_json(), "true");
 }
 
@@ -139,7 +156,15 @@ metadata:
 
 #[test]
 fn manifests_are_followed_through_data_sources() {
-    expect![[""]].assert_eq(&outline(MANIFESTS));
+    expect![[r#"
+        infra
+          infra/main.tf:5: Namespace web at infra/manifests/team.yaml:4 {}
+          infra/main.tf:5: ServiceAccount a at infra/manifests/team.yaml:10 {}
+          infra/main.tf:5: ServiceAccount b at infra/manifests/team.yaml:10 {}
+          infra/main.tf:11: ApplyUrl("https://example.com/crds.yaml")
+          infra/main.tf:17: Apply { path: "base", namespace: None }
+    "#]]
+    .assert_eq(&outline(MANIFESTS));
 }
 
 pub(crate) const RELEASES: &str = r#"
@@ -174,7 +199,11 @@ name: root
 
 #[test]
 fn a_release_has_its_chart_and_its_values() {
-    expect![[""]].assert_eq(&outline(RELEASES));
+    expect![[r#"
+        infra
+          infra/main.tf:1: release mesh in mesh (created) of mesh@1.2.3 from oci://registry.example.com/charts ["infra/mesh.yaml"] {"a":{"b":1,"c":2},"d":[true]}
+          infra/main.tf:16: release root in default of root@ from charts/root [] {"count":"1","token":"(hidden)","zones":["a","b"]}
+    "#]].assert_eq(&outline(RELEASES));
 }
 
 pub(crate) const ENGINES: &str = r#"
@@ -236,7 +265,20 @@ resource "argocd_application_set" "apps" {
 
 #[test]
 fn what_starts_an_engine_is_given_as_its_objects() {
-    expect![[""]].assert_eq(&outline(ENGINES));
+    expect![[r#"
+        argo
+          argo/main.tf:1: AppProject argocd/own at argo/main.tf:2 {"spec":{"destinations":[{"namespace":"*"}],"sourceRepos":["*"]}}
+          argo/main.tf:8: ApplicationSet argocd/apps at argo/main.tf:9 {"spec":{"generators":[{"git":{"directories":[{"path":"apps/*"}],"repoURL":"https://git.example.com/fleet"}},{"list":{"elements":[{"app_name":"a"}]}}],"template":{"spec":{"destination":{"name":"in-cluster"},"project":"own","source":{"directory":{"recurse":true}},"syncPolicy":{"automated":{}}}}}}
+        azure
+          azure/main.tf:1: Namespace config at azure/main.tf:1 {}
+          azure/main.tf:1: GitRepository config/fleet at azure/main.tf:1 {"spec":{"interval":"10m0s","ref":{"tag":"v1"},"url":"https://git.example.com/fleet"}}
+          azure/main.tf:1: Kustomization config/fleet-apps at azure/main.tf:9 {"spec":{"dependsOn":[{"name":"fleet-infra"}],"interval":"10m0s","path":"./apps","prune":false,"retryInterval":"600s","sourceRef":{"kind":"GitRepository","name":"fleet"},"timeout":"600s","wait":true}}
+        flux
+          flux/main.tf:4: Namespace flux-system at flux/main.tf:4 {}
+          flux/main.tf:4: Secret flux-system/flux-system at flux/main.tf:4 {"stringData":{}}
+          flux/main.tf:4: GitRepository flux-system/flux-system at flux/main.tf:4 {"spec":{"interval":"1m0s","ref":{"branch":"live"},"secretRef":{"name":"flux-system"},"url":"https://git.example.com/fleet"}}
+          flux/main.tf:4: Kustomization flux-system/flux-system at flux/main.tf:4 {"spec":{"interval":"10m0s","path":"./clusters/prod","prune":true,"sourceRef":{"kind":"GitRepository","name":"flux-system"}}}
+    "#]].assert_eq(&outline(ENGINES));
 }
 
 #[test]
@@ -267,7 +309,13 @@ resource "google_container_cluster" "own" {}
 #- c/main.tf
 data "azurerm_kubernetes_cluster" "other" {}
 "#;
-    expect![[""]].assert_eq(&outline(fixture));
+    expect![[r#"
+        a
+          a/main.tf:1: Distribution { name: "eks", disabled: [] }
+        b
+          b/main.tf:1: Distribution { name: "gke", disabled: [] }
+    "#]]
+    .assert_eq(&outline(fixture));
 }
 
 #[test]
