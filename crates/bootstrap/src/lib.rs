@@ -6,11 +6,13 @@
 #![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod infrastructure;
+mod pattern;
 mod program;
 mod scripts;
 
 use groundup_manifest::Tree;
 
+pub use crate::pattern::fitting;
 pub use crate::program::{Action, Effect, Program, ProgramKind, Release};
 
 /// Every program in `tree` that does something to a cluster, sorted by name.

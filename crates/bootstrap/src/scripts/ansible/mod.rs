@@ -1,0 +1,197 @@
+//! Ansible's playbooks and roles. Every task is taken to run, whatever its condition.
+
+mod jinja;
+mod modules;
+mod variables;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use groundup_manifest::{Node, Tree, path};
+use rayon::prelude::*;
+
+use super::program;
+use super::shell::{Shell, unknown};
+use crate::pattern::fitting;
+use crate::{Program, ProgramKind};
+
+/// One playbook or role, as far as it has been followed.
+struct Play<'p, 's> {
+    shell: &'p mut Shell<'s>,
+    /// The playbook's folder.
+    folder: String,
+    /// The folder of the role that is running.
+    role: Option<String>,
+    /// A later one hides an earlier one. The first hold the defaults of roles.
+    variables: Vec<Node>,
+    facts: Node,
+    /// The variables that are being worked out.
+    resolving: Vec<String>,
+    /// The roles that have run.
+    roles: BTreeSet<String>,
+}
+
+pub(super) fn read(tree: &Tree) -> Vec<Program> {
+    let lists: Vec<_> = tree.files().filter(|(name, _)| path::is_yaml(name)).collect();
+    let is_playbook = |name: &&str| {
+        let text = tree.file(name).and_then(|file| file.text().ok()).unwrap_or_default();
+        let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("---"));
+        let is_play = |play: &Node| play.get("hosts").is_some() || action(play, "import_playbook").is_some();
+        first.is_some_and(|line| line.trim_start().starts_with("- "))
+            && (text.contains("hosts:") || text.contains("import_playbook:"))
+            && document(tree, name).is_some_and(|plays| plays.items().iter().any(is_play))
+    };
+    let reached = Mutex::new(BTreeSet::new());
+    let follow = |name: &str, work: &(dyn Fn(&mut Play) + Sync)| {
+        program(tree, name, ProgramKind::Provisioning, |shell| {
+            let mut play = Play::new(shell, name);
+            work(&mut play);
+            reached.lock().into_iter().for_each(|mut all| all.append(&mut play.roles));
+        })
+    };
+    let playbooks = lists.par_iter().map(|(name, _)| *name).filter(is_playbook);
+    let mut programs: Vec<Program> =
+        playbooks.map(|name| follow(name, &|play| play.playbook(name))).collect();
+
+    // A role that no playbook here runs is run by one elsewhere.
+    let known = reached.lock().map(|all| all.clone()).unwrap_or_default();
+    let roles = lists.iter().filter_map(|(name, _)| {
+        let role = name.strip_suffix("/tasks/main.yml").or(name.strip_suffix("/tasks/main.yaml"))?;
+        (!known.contains(role)).then_some((*name, role))
+    });
+    let roles: Vec<_> = roles.collect();
+    programs.par_extend(roles.par_iter().map(|(name, role)| follow(name, &|play| play.role_at(role, "main"))));
+    programs
+}
+
+fn document<'t>(tree: &'t Tree, name: &str) -> Option<&'t Node> {
+    let spellings = [name.into(), format!("{name}.yml"), format!("{name}.yaml")];
+    spellings.iter().find_map(|name: &String| tree.file(name))?.documents().ok()?.first()
+}
+
+/// The arguments of the module `name` in `task`, with or without its collection.
+fn action<'t>(task: &'t Node, name: &str) -> Option<&'t Node> {
+    task.entries().find(|(key, _)| key.rsplit('.').next() == Some(name)).map(|(_, value)| value)
+}
+
+impl<'p, 's> Play<'p, 's> {
+    fn new(shell: &'p mut Shell<'s>, file: &str) -> Self {
+        let folder = file.split_once("roles/").map_or(path::parent(file), |(top, _)| top.trim_end_matches('/'));
+        let (facts, (variables, resolving, roles)) = (Node::empty_mapping(&shell.at), Default::default());
+        let mut play = Self { shell, folder: folder.into(), role: None, variables, facts, resolving, roles };
+        play.variables = play.inventory_variables();
+        play
+    }
+
+    fn playbook(&mut self, file: &str) {
+        let tree = self.shell.tree;
+        let outer = std::mem::replace(&mut self.folder, path::parent(file).into());
+        for play in document(tree, file).map(Node::items).unwrap_or_default() {
+            let files = play["vars_files"].leaves().filter_map(|name| self.find(name, "vars"));
+            let mut layers: Vec<Node> = files.filter_map(|file| document(tree, &file).cloned()).collect();
+            layers.insert(0, play["vars"].clone());
+            self.with(layers, |this| {
+                if let Some(other) = action(play, "import_playbook").and_then(|name| this.find(name, "")) {
+                    this.playbook(&other);
+                }
+                this.tasks(&play["pre_tasks"]);
+                play["roles"].items().iter().for_each(|entry| this.listed_role(entry));
+                this.tasks(&play["tasks"]);
+                this.tasks(&play["post_tasks"]);
+            });
+        }
+        self.folder = outer;
+    }
+
+    /// Does `work` with more variables, unless that nests too deep.
+    fn with(&mut self, layers: Vec<Node>, work: impl FnOnce(&mut Self)) {
+        if !self.shell.descend() {
+            return self.shell.lose_track();
+        }
+        let count = layers.len();
+        self.variables.extend(layers);
+        work(self);
+        self.variables.truncate(self.variables.len() - count);
+        self.shell.ascend();
+    }
+
+    fn listed_role(&mut self, entry: &Node) {
+        let name = entry.get("role").or(entry.get("name")).unwrap_or(entry);
+        self.with(vec![entry.clone(), entry["vars"].clone()], |this| this.role(name, "main"));
+    }
+
+    fn role(&mut self, name: &Node, tasks_from: &str) {
+        let (tree, name) = (self.shell.tree, self.render(name));
+        let end = format!("/roles/{}/tasks/", name.text());
+        let above: Vec<&str> = [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
+        let nearby = above.iter().rev().flat_map(|folder| [format!("{folder}/roles"), format!("{folder}/")]);
+        let mut nearby = nearby.filter_map(|folder| path::join(&folder, name.text()));
+        let found = nearby.find(|role| tree.is_folder(&format!("{role}/tasks"))).or_else(|| {
+            let file = tree.files().find_map(|(file, _)| Some(&file[..file.find(&end)? + end.len()]))?;
+            Some(file.strip_suffix("/tasks/")?.into())
+        });
+        match found {
+            Some(role) => self.role_at(&role, tasks_from),
+            None => _ = self.shell.spend(50),
+        }
+    }
+
+    fn role_at(&mut self, role: &str, tasks_from: &str) {
+        let tree = self.shell.tree;
+        let part = |name: &str| document(tree, &format!("{role}/{name}"));
+        if self.roles.insert(role.into()) {
+            // A role's defaults lose to all else, and stay for the roles after it.
+            self.variables.splice(0..0, part("defaults/main").cloned());
+            let dependencies = part("meta/main").map(|meta| meta["dependencies"].items());
+            dependencies.unwrap_or_default().iter().for_each(|entry| self.listed_role(entry));
+        }
+        let outer = self.role.replace(role.into());
+        if let Some(tasks) = part(&format!("tasks/{tasks_from}")) {
+            self.with(Vec::from_iter(part("vars/main").cloned()), |this| this.tasks(tasks));
+        }
+        self.role = outer;
+    }
+
+    fn tasks(&mut self, list: &Node) {
+        for task in list.items() {
+            self.shell.at = task.origin.clone();
+            self.variables.push(task["vars"].clone());
+            let name = task.at("loop_control.loop_var").non_empty().unwrap_or("item");
+            for item in self.items(task) {
+                if self.shell.spend(2) {
+                    self.variables.push(Node::mapping(item.map(|item| (name, item)), &task.origin));
+                    self.task(task);
+                    self.variables.pop();
+                }
+            }
+            self.variables.pop();
+        }
+    }
+
+    /// What a task loops over. One that does not loop has one item, which is none.
+    fn items(&mut self, task: &Node) -> Vec<Option<Node>> {
+        let is_loop = |(key, _): &(&str, &Node)| *key == "loop" || key.starts_with("with_");
+        let Some((sort, list)) = task.entries().find(is_loop) else { return vec![None] };
+        let list = self.render(list);
+        let items: Option<Vec<Node>> = match sort {
+            "loop" | "with_list" => list.as_sequence().map(Vec::from),
+            "with_items" => list.as_sequence().map(|items| {
+                items.iter().flat_map(|it| it.as_sequence().unwrap_or(std::slice::from_ref(it))).cloned().collect()
+            }),
+            "with_dict" => list.as_mapping().map(|_| {
+                let pair = |(key, value): (&str, &Node)| {
+                    Node::mapping([("key", Node::string(key, &value.origin)), ("value", value.clone())], &value.origin)
+                };
+                list.entries().map(pair).collect()
+            }),
+            "with_fileglob" => {
+                let patterns: Vec<String> = list.leaves().filter_map(|it| self.find(it, "files")).collect();
+                let files = patterns.iter().flat_map(|pattern| fitting(self.shell.tree, pattern));
+                Some(files.map(|file| Node::string(super::files::in_checkout(&file), &list.origin)).collect())
+            }
+            _ => None,
+        };
+        let items = items.unwrap_or_else(|| vec![Node::string(unknown("item"), &list.origin)]);
+        items.into_iter().map(Some).collect()
+    }
+}
