@@ -34,6 +34,7 @@ pub(crate) fn read(
         neighbours: &cluster.neighbours,
         namespace: cluster.root.kustomization.namespace(),
         applied: loaded.units.iter().flat_map(LoadedUnit::objects).collect(),
+        unit_test: Some(|it| it.is(KUSTOMIZE, "Kustomization") || it.is(OPERATOR, "FluxInstance")),
         namesake: Some(&|release| adopting_release(loaded, release)),
     };
     baseline.complete(repository, &site, &cluster.declared)?;

@@ -47,6 +47,8 @@ pub enum Obstacle {
     FetchFailed(String),
     /// The bootstrap applies it from a URL.
     AppliedByBootstrap,
+    /// The bootstrap writes to the cluster in ways that only a run would tell.
+    NotFollowed,
     /// The repository has no such path.
     NotInRepository,
     /// It is a symbolic link.

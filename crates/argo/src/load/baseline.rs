@@ -58,7 +58,11 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
     if declared.iter().all(|layer| layer.preset.is_none()) && is_on_openshift(loader) {
         declared.insert(0, Declared::of_preset("openshift"));
     }
-    let site = Site { applied: applied(loader).collect(), ..loader.start.site() };
+    let site = Site {
+        applied: applied(loader).collect(),
+        unit_test: Some(is_unit),
+        ..loader.start.site()
+    };
     baseline.complete(loader.repository, &site, &declared)?;
     Ok(baseline)
 }

@@ -1,10 +1,8 @@
 //! Kustomizations and loose manifests in a `bootstrap` folder, which someone applies before the
 //! engine runs.
 
-use groundup_catalogue::defaulted;
-use groundup_kustomize::{Kustomize, kustomization_file};
+use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Object, path};
-use groundup_model::{Part, Unseen};
 use rustc_hash::FxHashSet;
 
 use super::{Reader, masked};
@@ -47,34 +45,6 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-    }
-
-    /// Adds a file, a kustomization or a folder of manifests, as `kubectl apply --namespace` would.
-    pub(super) fn add_path(&mut self, listed: &str, namespace: &str, source: &str) {
-        let Self { repository, .. } = *self;
-        let tree = &repository.tree;
-        let mut objects = Vec::new();
-        if kustomization_file(tree, listed).is_some() {
-            let build = Kustomize::new(tree, &|entry| repository.remotes.base(entry)).build(listed);
-            objects = build.objects;
-            build.unseen.into_iter().for_each(|unseen| self.miss(unseen));
-            if let Some(error) = build.errors.first() {
-                self.miss(Unseen::failed(Part::PartOfFolder(listed.into()), error.clone()));
-            }
-        } else {
-            let below =
-                tree.below(listed).filter(|(file, _)| path::is_yaml(file)).map(|(_, file)| file);
-            for file in tree.file(listed).into_iter().chain(below) {
-                match masked::documents(file) {
-                    Ok(documents) => objects.extend(documents.into_iter().map(Object)),
-                    Err(error) => self.miss(Unseen::failed(Part::File(listed.into()), error)),
-                }
-            }
-        }
-        self.add_manifests(
-            source,
-            objects.into_iter().map(|object| defaulted(object, namespace)).collect(),
-        );
     }
 }
 

@@ -2,15 +2,20 @@
 
 mod bootstrap;
 mod declared;
+mod evidence;
 mod helmfile;
 mod installed;
+mod manifests;
 mod masked;
-mod scripts;
+mod programs;
+mod releases;
 mod site;
+mod steps;
 
 use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Fact, Part, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
+use rustc_hash::FxHashSet;
 
 pub use self::site::{Namesake, Site};
 use crate::Repository;
@@ -68,13 +73,13 @@ impl Baseline {
         site: &Site,
         declared: &[Declared],
     ) -> Result<(), Error> {
-        Reader { repository, site, baseline: self }.read(declared)
+        Reader::new(repository, site, self).read(declared)
     }
 
     /// What `groundup.toml` declares, for an input that has no engine and no bootstrap.
     pub fn declared(repository: &Repository) -> Result<Self, Error> {
         let mut baseline = Self { sources: vec!["an empty cluster".into()], ..Self::default() };
-        Reader { repository, site: &Site::default(), baseline: &mut baseline }
+        Reader::new(repository, &Site::default(), &mut baseline)
             .add_declared(&repository.config.baseline, "groundup.toml")?;
         Ok(baseline)
     }
@@ -125,14 +130,20 @@ struct Reader<'a> {
     repository: &'a Repository,
     site: &'a Site<'a>,
     baseline: &'a mut Baseline,
+    /// What programs have written. One may call another, and both are read.
+    written: FxHashSet<ObjectId>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(repository: &'a Repository, site: &'a Site<'a>, baseline: &'a mut Baseline) -> Self {
+        Self { repository, site, baseline, written: FxHashSet::default() }
+    }
+
     fn read(&mut self, declared: &[Declared]) -> Result<(), Error> {
         if declared.iter().rev().find_map(|baseline| baseline.discover) != Some(false) {
             self.discover_helmfiles();
             self.discover_manifests();
-            self.discover_scripts();
+            self.discover_programs();
         }
         declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }
@@ -154,6 +165,9 @@ impl Reader<'_> {
 
     /// Records manifests of the bootstrap that were not read.
     fn miss(&mut self, unseen: Unseen) {
+        if self.baseline.unseen.contains(&unseen) {
+            return;
+        }
         let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: false };
         let name = match &unseen.what {
             Part::HookTarget(target, release) => format!("{target} {release}"),

@@ -15,6 +15,8 @@ pub struct Site<'a> {
     pub namespace: &'a str,
     /// What the engine applies, and so is no part of the bootstrap.
     pub applied: Vec<&'a Object>,
+    /// Whether an object tells the engine to apply a path, as a root does.
+    pub unit_test: Option<fn(&Object) -> bool>,
     /// What a release of a helmfile borrows from, where its own fields cannot be worked out.
     pub namesake: Option<&'a Namesake<'a>>,
 }
@@ -23,6 +25,19 @@ pub struct Site<'a> {
 pub type Namesake<'a> = dyn Fn(&ObjectId) -> Option<(Chart, Values)> + Sync + 'a;
 
 impl Site<'_> {
+    pub(super) fn is_unit(&self, object: &Object) -> bool {
+        self.unit_test.is_some_and(|is_unit| is_unit(object))
+    }
+
+    /// Whether the engine applies `object`, be it into another namespace.
+    pub(super) fn applies(&self, object: &Object) -> bool {
+        let mut alike = self
+            .applied
+            .iter()
+            .filter(|it| it.name() == object.name() && it.kind() == object.kind());
+        alike.any(|it| it.namespace() == object.namespace() || it.place() == object.place())
+    }
+
     /// Whether `path` is this cluster's, in that no other cluster's entry shares more of its
     /// folders.
     pub fn owns(&self, path: &str) -> bool {

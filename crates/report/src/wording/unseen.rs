@@ -28,6 +28,9 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::NotCached => "not in the cache; --fetch gets it".into(),
         Obstacle::FetchFailed(message) => format!("could not be fetched: {message}"),
         Obstacle::AppliedByBootstrap => "the bootstrap applies it; --fetch gets it".into(),
+        Obstacle::NotFollowed => {
+            "some of what it writes to the cluster could not be followed".into()
+        }
         Obstacle::NotInRepository => "it is not a path in the repository".into(),
         Obstacle::Symlink => "it is a symbolic link".into(),
         Obstacle::LinkOrSubmodule => "it is a link or a submodule".into(),

@@ -1,0 +1,66 @@
+//! What a program's name and sort say about whether it sets a cluster up.
+
+use groundup_bootstrap::{Program, ProgramKind};
+use groundup_manifest::path;
+
+use super::Site;
+
+/// A program with one of these in its path or task is for a cluster that runs, or for a test's.
+const OTHER_PURPOSES: &str = "test tests testing testdata e2e fixtures example examples archive \
+    devcontainer backup restore migrate migration upgrade rollback debug clean cleanup delete \
+    destroy nuke reset teardown uninstall";
+
+/// A program with one of these in its own name prepares something, be it the cluster or not.
+const PREPARATIONS: &str = "install setup init provision prepare prerequisites prereqs";
+
+/// How sure it is that a program is run on a new cluster.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Evidence {
+    /// It is not, whatever it does.
+    Against,
+    /// Only what it does can tell.
+    None,
+    /// It may as well be run later, so it supplies nothing that the engine applies too.
+    Weak,
+    Strong,
+}
+
+impl Site<'_> {
+    pub(super) fn evidence_of_name(&self, program: &Program) -> Evidence {
+        let task = task_of(program);
+        let is_listed = |list: &str, word: &String| list.split(' ').any(|listed| listed == word);
+        // A cluster may well be called `test`.
+        let own: Vec<String> = words(self.entry).collect();
+        let all = || words(&program.name).chain(words(task));
+        if all().any(|word| is_listed(OTHER_PURPOSES, &word) && !own.contains(&word)) {
+            return Evidence::Against;
+        }
+        let mut last = words(path::file_name(&program.name)).chain(words(task));
+        match program.kind {
+            ProgramKind::Provisioning => Evidence::Strong,
+            ProgramKind::Job | ProgramKind::Instructions => Evidence::None,
+            _ if all().any(|word| word.starts_with("bootstrap")) => Evidence::Strong,
+            _ if last.any(|word| is_listed(PREPARATIONS, &word)) => Evidence::Weak,
+            _ => Evidence::None,
+        }
+    }
+
+    /// Whether no other cluster is closer to the program's folders, or to the words of its name.
+    pub(super) fn owns_program(&self, program: &Program) -> bool {
+        let name = [path::file_name(&program.name), task_of(program)].join("/");
+        let parts = [program.name.clone()].into_iter().chain(words(&name));
+        self.owns(&parts.collect::<Vec<_>>().join("/"))
+    }
+}
+
+fn task_of(program: &Program) -> &str {
+    match &program.kind {
+        ProgramKind::Task(task) => task,
+        _ => "",
+    }
+}
+
+fn words(name: &str) -> impl Iterator<Item = String> {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase)
+}

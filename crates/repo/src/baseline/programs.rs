@@ -1,0 +1,127 @@
+//! What the scripts, playbooks and Terraform of the repository put on this cluster.
+
+use groundup_bootstrap::{Effect, Program};
+use groundup_catalogue::symbol;
+use groundup_manifest::{Object, path};
+use groundup_model::{Obstacle, Part, Unseen};
+
+use super::Reader;
+use super::evidence::Evidence;
+use super::manifests::Manifests;
+use super::steps::{Root, Step};
+
+/// When a step is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    BeforeRoot,
+    Root,
+    AfterRoot,
+}
+
+impl Reader<'_> {
+    pub(super) fn discover_programs(&mut self) {
+        self.baseline.scripted |= self.has_a_script_named_bootstrap();
+        for program in self.repository.programs() {
+            let by_name = self.site.evidence_of_name(program);
+            if by_name != Evidence::Against {
+                self.add_program(program, by_name);
+            }
+        }
+    }
+
+    fn has_a_script_named_bootstrap(&self) -> bool {
+        self.repository.tree.files().any(|(name, file)| {
+            let is_script = |name: &str| {
+                [".sh", ".just", "justfile", "makefile"].iter().any(|ending| name.ends_with(ending))
+                    || (path::is_yaml(name) && name.contains("task"))
+            };
+            name.contains("ootstrap")
+                && is_script(&name.to_lowercase())
+                && self.site.owns(name)
+                && file.text().is_ok_and(|text| text.contains("kubectl"))
+        })
+    }
+
+    fn add_program(&mut self, program: &Program, by_name: Evidence) {
+        let steps = self.steps(program);
+        let roots: Vec<_> = steps.iter().map(|step| self.root(step, &program.defaults)).collect();
+        let starts = |root| roots.contains(&Some(root));
+        if !starts(Root::Ours) && (starts(Root::Anothers) || !self.site.owns_program(program)) {
+            return;
+        }
+        let is_sure = by_name == Evidence::Strong
+            || roots.iter().any(Option::is_some)
+            || steps.iter().any(|step| self.installs_engine(step));
+        if !is_sure && by_name != Evidence::Weak {
+            return;
+        }
+
+        let is_for_us_alone = starts(Root::Ours) && !starts(Root::Anothers);
+        let mut phase = if is_sure { Phase::BeforeRoot } else { Phase::AfterRoot };
+        for (step, root) in steps.iter().zip(&roots) {
+            let is_ours = is_for_us_alone || step.places.iter().all(|place| self.site.owns(place));
+            match root {
+                Some(Root::Ours | Root::Anyones) => {
+                    self.add_step(program, step, Phase::Root, is_sure);
+                    phase = Phase::AfterRoot;
+                }
+                None if is_ours => self.add_step(program, step, phase, is_sure),
+                _ => {}
+            }
+        }
+        if program.is_partial && is_sure {
+            self.baseline.scripted = true;
+            let tree = &self.repository.tree;
+            let file = tree.file(&program.name).map(|file| file.origin().clone());
+            let origin = file.unwrap_or_else(|| self.repository.place_of(&program.name));
+            let unseen = Unseen::new(
+                Part::File(program.name.as_str().into()),
+                Obstacle::NotFollowed,
+                &origin,
+            );
+            if !self.baseline.unseen.contains(&unseen) {
+                self.baseline.unseen.push(unseen);
+            }
+        }
+    }
+
+    /// From the root on, what the engine applies is the engine's: the program's copy may come too
+    /// late, or be refused for the same reason.
+    fn add_step(&mut self, program: &Program, step: &Step, phase: Phase, is_sure: bool) {
+        let site = self.site;
+        let Manifests { mut objects, mut releases, mut unseen } = self.manifests(step).clone();
+        if let Effect::Install(release) = &step.action.effect {
+            let mut release = groundup_bootstrap::Release::clone(release);
+            release.folder = step.places.first().cloned();
+            let found = |file: &String| self.places(file, &program.defaults).into_iter().next();
+            release.values_files.iter_mut().for_each(|it| *it = found(it).unwrap_or(it.clone()));
+            releases.push((release, step.action.origin.clone()));
+        }
+        let is_seed = |object: &Object| {
+            phase == Phase::AfterRoot
+                && ["Namespace", "Secret", "ConfigMap"].iter().any(|kind| object.is("", kind))
+        };
+        objects.retain(|object| {
+            !site.is_unit(object)
+                && (phase == Phase::BeforeRoot || is_seed(object) || !site.applies(object))
+        });
+        let is_the_engines = |folder: &str| {
+            let files = site.applied.iter().filter_map(|object| object.origin.file());
+            files.into_iter().any(|file| path::below(folder, file).is_some())
+        };
+        match phase {
+            Phase::BeforeRoot => {}
+            Phase::Root => (releases, unseen) = Default::default(),
+            Phase::AfterRoot if step.places.iter().any(|place| is_the_engines(place)) => {
+                (releases, unseen) = Default::default();
+            }
+            Phase::AfterRoot => releases.retain(|(release, _)| !self.is_adopted(release)),
+        }
+        let is_nameless =
+            |object: &Object| symbol::is_in(object.name()) || symbol::is_in(object.namespace());
+        self.baseline.scripted |= is_sure && objects.iter().any(is_nameless);
+        objects
+            .retain(|object| !symbol::is_whole(object.name()) && self.written.insert(object.id()));
+        self.add(&program.name, Manifests { objects, releases, unseen });
+    }
+}
