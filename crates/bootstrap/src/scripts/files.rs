@@ -52,7 +52,8 @@ impl Shell<'_> {
         }
         let rest = parts[unknown..].join("/");
         if !absolute.starts_with(['/', '~']) {
-            let nearby = self.starts(&rest).filter_map(|start| path::join(start, &rest)).find(exists);
+            let nearby =
+                self.starts(&rest).filter_map(|start| path::join(start, &rest)).find(exists);
             if nearby.is_some() || unknown == 0 {
                 return nearby;
             }

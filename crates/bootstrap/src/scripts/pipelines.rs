@@ -16,14 +16,16 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
     for (name, file) in tree.files().filter(|(name, _)| path::is_yaml(name)) {
         let is_github = name.starts_with('.') && path::parent(name).ends_with("/workflows");
         let is_gitlab = name.contains(".gitlab-ci") || name.starts_with(".gitlab/");
-        let Some(pipeline) = (is_github || is_gitlab).then(|| file.documents().ok()?.last()).flatten()
+        let Some(pipeline) =
+            (is_github || is_gitlab).then(|| file.documents().ok()?.last()).flatten()
         else {
             continue;
         };
         let all = if is_github { &pipeline["jobs"] } else { pipeline };
         let may_write = |node: &Node| {
             let text = node.text();
-            super::tools::may_be_used_in(text) || [".sh", "make ", "task ", "just "].iter().any(|it| text.contains(it))
+            super::tools::may_be_used_in(text)
+                || [".sh", "make ", "task ", "just "].iter().any(|it| text.contains(it))
         };
         let writing = all.entries().filter(|(_, job)| job.find(&may_write).is_some());
         jobs.extend(writing.map(|(_, job)| (name, pipeline, job)));
@@ -43,7 +45,9 @@ fn read_job(tree: &Tree, name: &str, pipeline: &Node, job: &Node) -> Program {
                 set_variables(shell, step);
                 let defaults = [job, pipeline].map(|level| level.at("defaults.run"));
                 let mut levels = [step].into_iter().chain(defaults);
-                if let Some(folder) = levels.find_map(|level| level["working-directory"].non_empty()) {
+                if let Some(folder) =
+                    levels.find_map(|level| level["working-directory"].non_empty())
+                {
                     shell.scope.folder = shell.absolute(&filled(shell, folder));
                 }
                 run(shell, &step["run"]);
@@ -53,10 +57,14 @@ fn read_job(tree: &Tree, name: &str, pipeline: &Node, job: &Node) -> Program {
             job[key].leaves().for_each(|line| run(shell, line));
         }
     });
-    let tools = job["steps"].items().iter().map(|step| &step["uses"]).chain(job["services"].leaves());
+    let tools =
+        job["steps"].items().iter().map(|step| &step["uses"]).chain(job["services"].leaves());
     let mut words = tools.flat_map(|tool| tool.text().split(['/', '-', '@', ':']));
     let is_throwaway = words.any(|word| THROWAWAY.contains(&word))
-        || program.actions.iter().any(|action| matches!(action.effect, Effect::Distribution { .. }));
+        || program
+            .actions
+            .iter()
+            .any(|action| matches!(action.effect, Effect::Distribution { .. }));
     if is_throwaway {
         program.actions.retain(|action| matches!(action.effect, Effect::Publish { .. }));
         program.is_partial = false;

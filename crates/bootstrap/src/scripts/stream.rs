@@ -17,7 +17,11 @@ pub(super) type Stream = Vec<Piece>;
 #[derive(Clone)]
 pub(super) enum Piece {
     /// Text, and where it starts. Unless it `keeps_lines`, all of it is placed there.
-    Text { text: Rc<str>, origin: Origin, keeps_lines: bool },
+    Text {
+        text: Rc<str>,
+        origin: Origin,
+        keeps_lines: bool,
+    },
     /// A file of the repository, or the manifests of a folder or a kustomization.
     Path(String),
     Url(String),

@@ -66,7 +66,8 @@ pub(super) fn expression_names(expression: &str) -> Vec<String> {
 /// The variables that `template` uses, sorted.
 pub(super) fn template_names(template: &str) -> Vec<String> {
     let compiled = tame(template).and_then(|it| ENVIRONMENT.template_from_str(it).ok());
-    let mut names = Vec::from_iter(compiled.map(|it| it.undeclared_variables(false)).unwrap_or_default());
+    let mut names =
+        Vec::from_iter(compiled.map(|it| it.undeclared_variables(false)).unwrap_or_default());
     names.sort();
     names
 }
@@ -85,8 +86,9 @@ pub(super) fn render(template: &str, inputs: &Node) -> Option<String> {
 fn tame(source: &str) -> Option<&str> {
     let mut tags = source.split("{%").skip(1).map(|tag| tag.trim_start_matches(['-', '+', ' ']));
     let assigns = tags.any(|tag| ["set", "with", "macro"].iter().any(|word| tag.starts_with(word)));
-    let multiplies = minijinja::machinery::tokenize(source, !source.contains("{{"), Default::default())
-        .map_while(Result::ok)
-        .any(|(token, _)| matches!(token, minijinja::machinery::Token::Mul));
+    let multiplies =
+        minijinja::machinery::tokenize(source, !source.contains("{{"), Default::default())
+            .map_while(Result::ok)
+            .any(|(token, _)| matches!(token, minijinja::machinery::Token::Mul));
     (source.len() <= MAX_BYTES && !assigns && !multiplies).then_some(source)
 }

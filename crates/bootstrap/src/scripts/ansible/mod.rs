@@ -35,8 +35,11 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
     let lists: Vec<_> = tree.files().filter(|(name, _)| path::is_yaml(name)).collect();
     let is_playbook = |name: &&str| {
         let text = tree.file(name).and_then(|file| file.text().ok()).unwrap_or_default();
-        let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("---"));
-        let is_play = |play: &Node| play.get("hosts").is_some() || action(play, "import_playbook").is_some();
+        let first = text.lines().find(|line| {
+            !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("---")
+        });
+        let is_play =
+            |play: &Node| play.get("hosts").is_some() || action(play, "import_playbook").is_some();
         first.is_some_and(|line| line.trim_start().starts_with("- "))
             && (text.contains("hosts:") || text.contains("import_playbook:"))
             && document(tree, name).is_some_and(|plays| plays.items().iter().any(is_play))
@@ -60,7 +63,9 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
         (!known.contains(role)).then_some((*name, role))
     });
     let roles: Vec<_> = roles.collect();
-    programs.par_extend(roles.par_iter().map(|(name, role)| follow(name, &|play| play.role_at(role, "main"))));
+    programs.par_extend(
+        roles.par_iter().map(|(name, role)| follow(name, &|play| play.role_at(role, "main"))),
+    );
     programs
 }
 
@@ -76,9 +81,13 @@ fn action<'t>(task: &'t Node, name: &str) -> Option<&'t Node> {
 
 impl<'p, 's> Play<'p, 's> {
     fn new(shell: &'p mut Shell<'s>, file: &str) -> Self {
-        let folder = file.split_once("roles/").map_or(path::parent(file), |(top, _)| top.trim_end_matches('/'));
-        let (facts, (variables, resolving, roles)) = (Node::empty_mapping(&shell.at), Default::default());
-        let mut play = Self { shell, folder: folder.into(), role: None, variables, facts, resolving, roles };
+        let folder = file
+            .split_once("roles/")
+            .map_or(path::parent(file), |(top, _)| top.trim_end_matches('/'));
+        let (facts, (variables, resolving, roles)) =
+            (Node::empty_mapping(&shell.at), Default::default());
+        let mut play =
+            Self { shell, folder: folder.into(), role: None, variables, facts, resolving, roles };
         play.variables = play.inventory_variables();
         play
     }
@@ -88,10 +97,13 @@ impl<'p, 's> Play<'p, 's> {
         let outer = std::mem::replace(&mut self.folder, path::parent(file).into());
         for play in document(tree, file).map(Node::items).unwrap_or_default() {
             let files = play["vars_files"].leaves().filter_map(|name| self.find(name, "vars"));
-            let mut layers: Vec<Node> = files.filter_map(|file| document(tree, &file).cloned()).collect();
+            let mut layers: Vec<Node> =
+                files.filter_map(|file| document(tree, &file).cloned()).collect();
             layers.insert(0, play["vars"].clone());
             self.with(layers, |this| {
-                if let Some(other) = action(play, "import_playbook").and_then(|name| this.find(name, "")) {
+                if let Some(other) =
+                    action(play, "import_playbook").and_then(|name| this.find(name, ""))
+                {
                     this.playbook(&other);
                 }
                 this.tasks(&play["pre_tasks"]);
@@ -123,11 +135,14 @@ impl<'p, 's> Play<'p, 's> {
     fn role(&mut self, name: &Node, tasks_from: &str) {
         let (tree, name) = (self.shell.tree, self.render(name));
         let end = format!("/roles/{}/tasks/", name.text());
-        let above: Vec<&str> = [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
-        let nearby = above.iter().rev().flat_map(|folder| [format!("{folder}/roles"), format!("{folder}/")]);
+        let above: Vec<&str> =
+            [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
+        let nearby =
+            above.iter().rev().flat_map(|folder| [format!("{folder}/roles"), format!("{folder}/")]);
         let mut nearby = nearby.filter_map(|folder| path::join(&folder, name.text()));
         let found = nearby.find(|role| tree.is_folder(&format!("{role}/tasks"))).or_else(|| {
-            let file = tree.files().find_map(|(file, _)| Some(&file[..file.find(&end)? + end.len()]))?;
+            let file =
+                tree.files().find_map(|(file, _)| Some(&file[..file.find(&end)? + end.len()]))?;
             Some(file.strip_suffix("/tasks/")?.into())
         });
         match found {
@@ -176,18 +191,30 @@ impl<'p, 's> Play<'p, 's> {
         let items: Option<Vec<Node>> = match sort {
             "loop" | "with_list" => list.as_sequence().map(Vec::from),
             "with_items" => list.as_sequence().map(|items| {
-                items.iter().flat_map(|it| it.as_sequence().unwrap_or(std::slice::from_ref(it))).cloned().collect()
+                items
+                    .iter()
+                    .flat_map(|it| it.as_sequence().unwrap_or(std::slice::from_ref(it)))
+                    .cloned()
+                    .collect()
             }),
             "with_dict" => list.as_mapping().map(|_| {
                 let pair = |(key, value): (&str, &Node)| {
-                    Node::mapping([("key", Node::string(key, &value.origin)), ("value", value.clone())], &value.origin)
+                    Node::mapping(
+                        [("key", Node::string(key, &value.origin)), ("value", value.clone())],
+                        &value.origin,
+                    )
                 };
                 list.entries().map(pair).collect()
             }),
             "with_fileglob" => {
-                let patterns: Vec<String> = list.leaves().filter_map(|it| self.find(it, "files")).collect();
+                let patterns: Vec<String> =
+                    list.leaves().filter_map(|it| self.find(it, "files")).collect();
                 let files = patterns.iter().flat_map(|pattern| fitting(self.shell.tree, pattern));
-                Some(files.map(|file| Node::string(super::files::in_checkout(&file), &list.origin)).collect())
+                Some(
+                    files
+                        .map(|file| Node::string(super::files::in_checkout(&file), &list.origin))
+                        .collect(),
+                )
             }
             _ => None,
         };

@@ -21,7 +21,9 @@ impl Play<'_, '_> {
                     let file = self.find(given.get("file").unwrap_or(given), "tasks");
                     for file in file.iter().flat_map(|it| crate::fitting(tree, it)) {
                         let tasks = document(tree, &file);
-                        self.with(Vec::new(), |this| tasks.into_iter().for_each(|it| this.tasks(it)));
+                        self.with(Vec::new(), |this| {
+                            tasks.into_iter().for_each(|it| this.tasks(it))
+                        });
                     }
                 }
                 "include_role" | "import_role" => {
@@ -61,20 +63,24 @@ impl Play<'_, '_> {
         let written = given.get("cmd").or(given.get("argv")).unwrap_or(given);
         let setting = |key| given.get(key).unwrap_or(&task["args"][key]);
         let [command, folder, input, environment] =
-            [written, setting("chdir"), setting("stdin"), &task["environment"]].map(|it| self.render(it));
+            [written, setting("chdir"), setting("stdin"), &task["environment"]]
+                .map(|it| self.render(it));
         let input = if input.is_null() { Stream::new() } else { self.content(&input) };
         let start = written.first_line().unwrap_or_else(|| written.origin.clone());
         let script = match action(task, "script") {
             Some(_) => self.found_script(&command),
             // `command` has no shell, and takes a line break for a blank.
-            None if action(task, "command").is_some() => command.text().replace("\\\n", " ").replace('\n', " "),
+            None if action(task, "command").is_some() => {
+                command.text().replace("\\\n", " ").replace('\n', " ")
+            }
             None => command.text().into(),
         };
         self.shell.in_subshell(|shell| {
             environment.entries().for_each(|(name, value)| shell.scope.set(name, value.text()));
             shell.scope.folder = shell.absolute(folder.text());
             match command.as_sequence() {
-                Some(words) => shell.execute(&words.iter().map(|it| it.text().into()).collect::<Vec<_>>(), &input),
+                Some(words) => shell
+                    .execute(&words.iter().map(|it| it.text().into()).collect::<Vec<_>>(), &input),
                 None => shell.run(&script, &start, &input),
             }
         });
@@ -89,7 +95,9 @@ impl Play<'_, '_> {
 
     fn module(&mut self, module: &str, arguments: &Node) {
         let get = |keys: &[&str]| keys.iter().find_map(|key| arguments.get(key));
-        if get(&["state", "release_state", "repo_state"]).is_some_and(|it| matches!(it.text(), "absent" | "patched")) {
+        if get(&["state", "release_state", "repo_state"])
+            .is_some_and(|it| matches!(it.text(), "absent" | "patched"))
+        {
             return;
         }
         let (source, target) = (&arguments["src"], arguments["dest"].text());
@@ -97,8 +105,10 @@ impl Play<'_, '_> {
             ("k8s", _) => return self.kubernetes(arguments),
             ("helm", _) => return self.helm(arguments),
             ("helm_repository", _) => {
-                let [name, url] = [["name", "repo_name"], ["url", "repo_url"]].map(|keys| get(&keys).map_or("", Node::text));
-                return _ = self.shell.repositories.insert(name.into(), url.into());
+                let [name, url] = [["name", "repo_name"], ["url", "repo_url"]]
+                    .map(|keys| get(&keys).map_or("", Node::text));
+                self.shell.repositories.insert(name.into(), url.into());
+                return;
             }
             ("get_url", _) => vec![Piece::Url(arguments["url"].text().into())],
             ("template", _) => self.template(source),
@@ -114,7 +124,9 @@ impl Play<'_, '_> {
 
     fn kubernetes(&mut self, arguments: &Node) {
         let namespace = arguments["namespace"].non_empty();
-        let definition = ["definition", "resource_definition", "inline"].iter().find_map(|key| arguments.get(key));
+        let definition = ["definition", "resource_definition", "inline"]
+            .iter()
+            .find_map(|key| arguments.get(key));
         let mut manifests = Stream::new();
         if let Some(source) = arguments.get("src") {
             manifests = self.file(source);
@@ -142,10 +154,13 @@ impl Play<'_, '_> {
         let text = |keys: &[&str]| get(keys).and_then(Node::non_empty);
         let (name, chart) = (text(&["name", "release_name"]), text(&["chart_ref"]));
         let repository = text(&["chart_repo_url"]);
-        let release = name.zip(chart).and_then(|(name, chart)| tools::release(self.shell, name, chart, repository));
+        let release = name
+            .zip(chart)
+            .and_then(|(name, chart)| tools::release(self.shell, name, chart, repository));
         let Some(mut release) = release else { return self.shell.lose_track() };
         release.namespace = text(&["release_namespace", "namespace"]).unwrap_or("default").into();
-        release.creates_namespace = matches!(text(&["create_namespace"]), Some("true" | "True" | "yes"));
+        release.creates_namespace =
+            matches!(text(&["create_namespace"]), Some("true" | "True" | "yes"));
         release.version = text(&["chart_version"]).map_or(release.version, String::from);
         for file in arguments["values_files"].items() {
             let content = self.file(file);

@@ -3,8 +3,8 @@
 use groundup_catalogue::symbol;
 use groundup_manifest::{Node, Origin, Value, path};
 
-use super::jinja::{self, Lookup};
 use super::Play;
+use super::jinja::{self, Lookup};
 use crate::pattern::fitting;
 use crate::scripts::files::in_checkout;
 use crate::scripts::shell::unknown;
@@ -18,7 +18,8 @@ impl Play<'_, '_> {
     /// known which others a host is in.
     pub(super) fn inventory_variables(&self) -> Vec<Node> {
         let tree = self.shell.tree;
-        let above: Vec<&str> = [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
+        let above: Vec<&str> =
+            [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
         let within = |folder: &&str| {
             let files = tree.below(folder).filter(|(name, _)| name.contains("group_vars/"));
             Some(files.collect::<Vec<_>>()).filter(|files| !files.is_empty())
@@ -37,12 +38,14 @@ impl Play<'_, '_> {
             _ if self.resolving.iter().any(|other| other == name) => return None,
             _ => {}
         }
-        let mut layers = [&self.facts].into_iter().chain(self.variables.iter().rev());
-        let value = layers.find_map(|layer| layer.get(name))?.clone();
+        let declared = || self.variables.iter().rev().find_map(|layer| layer.get(name));
+        let value = self.facts.get(name).or_else(declared)?.clone();
         self.resolving.push(name.into());
         let value = self.render(&value);
         self.resolving.pop();
-        Some(value).filter(|value| !symbol::is_encrypted(value.text()) && !value.text().starts_with("$ANSIBLE_VAULT"))
+        Some(value).filter(|value| {
+            !symbol::is_encrypted(value.text()) && !value.text().starts_with("$ANSIBLE_VAULT")
+        })
     }
 
     /// `node`, with its templates filled in.
@@ -52,8 +55,12 @@ impl Play<'_, '_> {
             return Node::null(origin);
         }
         match &node.value {
-            Value::Sequence(_) => Node::sequence(node.items().iter().map(|it| self.render(it)), origin),
-            Value::Mapping(_) => Node::mapping(node.entries().map(|(key, it)| (key, self.render(it))), origin),
+            Value::Sequence(_) => {
+                Node::sequence(node.items().iter().map(|it| self.render(it)), origin)
+            }
+            Value::Mapping(_) => {
+                Node::mapping(node.entries().map(|(key, it)| (key, self.render(it))), origin)
+            }
             _ if !text.contains("{{") && !text.contains("{%") => node.clone(),
             _ => {
                 let whole = text.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
@@ -69,7 +76,9 @@ impl Play<'_, '_> {
     pub(super) fn fill(&mut self, template: &str, origin: &Origin) -> String {
         if template.contains("{%") {
             let inputs = self.inputs(jinja::template_names(template), origin);
-            if let Some(text) = jinja::render(template, &inputs).filter(|it| self.shell.spend(500) && self.shell.spend_on(it)) {
+            if let Some(text) = jinja::render(template, &inputs)
+                .filter(|it| self.shell.spend(500) && self.shell.spend_on(it))
+            {
                 return text;
             }
         }
@@ -103,12 +112,18 @@ impl Play<'_, '_> {
         let value = self.shell.spend(5).then(|| jinja::evaluate(expression, &inputs)).flatten();
         match value.filter(|value| self.shell.spend_on(&value.to_string())) {
             Some(value) => Node::from_json(&value, origin),
-            None => Node::string(unknown(expression.split(['|', '(']).next().unwrap_or_default()), origin),
+            None => Node::string(
+                unknown(expression.split(['|', '(']).next().unwrap_or_default()),
+                origin,
+            ),
         }
     }
 
     fn inputs(&mut self, names: Vec<String>, origin: &Origin) -> Node {
-        Node::mapping(names.iter().filter_map(|name| Some((name.as_str(), self.variable(name)?))), origin)
+        Node::mapping(
+            names.iter().filter_map(|name| Some((name.as_str(), self.variable(name)?))),
+            origin,
+        )
     }
 
     /// The path that `name` means, where a role or a playbook keeps such files in `subfolder`.
@@ -118,7 +133,8 @@ impl Play<'_, '_> {
         let owners = self.role.iter().map(String::as_str).chain([beside, &self.folder]);
         let folders = owners.flat_map(|owner| [format!("{owner}/{subfolder}"), owner.into()]);
         let is_relative = !name.text().starts_with(['/', '$']) && !name.text().is_empty();
-        let mut nearby = folders.filter(|_| is_relative).filter_map(|it| path::join(&it, name.text()));
+        let mut nearby =
+            folders.filter(|_| is_relative).filter_map(|it| path::join(&it, name.text()));
         let found = nearby.find(|place| !fitting(self.shell.tree, place).is_empty());
         found.or_else(|| self.shell.locate(name.text()))
     }

@@ -29,7 +29,8 @@ pub(super) fn parse(tree: &Tree, file: &str, book: &mut Book) {
 }
 
 fn add_module(tree: &Tree, file: &str, prefix: String, book: &mut Book) {
-    let mut module = Module { prefix, folder: in_checkout(path::parent(file)), ..Module::default() };
+    let mut module =
+        Module { prefix, folder: in_checkout(path::parent(file)), ..Module::default() };
     module.import(tree, file, book);
     let Module { mut variables, tasks, exports_all, folder, .. } = module;
     variables.iter_mut().for_each(|variable| variable.is_exported |= exports_all);
@@ -45,10 +46,12 @@ impl Module {
     fn import(&mut self, tree: &Tree, name: &str, book: &mut Book) {
         let Some(file) = tree.file(name).filter(|_| book.include(name)) else { return };
         let mut lines = logical_lines(file.text().unwrap_or_default()).into_iter().peekable();
-        let beside = |quoted: &str| path::join(path::parent(name), quoted.trim_matches(['"', '\'']));
+        let beside =
+            |quoted: &str| path::join(path::parent(name), quoted.trim_matches(['"', '\'']));
         let mut attributes = String::new();
         while let Some((number, line)) = lines.next() {
-            let is_inside = |(_, line): &(u32, String)| line.is_empty() || line.starts_with([' ', '\t']);
+            let is_inside =
+                |(_, line): &(u32, String)| line.is_empty() || line.starts_with([' ', '\t']);
             let body: Vec<_> = std::iter::from_fn(|| lines.next_if(is_inside)).collect();
             let words = tokens(&line);
             match words[..] {
@@ -69,7 +72,8 @@ impl Module {
                 ["mod", "?", module, ref given @ ..] | ["mod", module, ref given @ ..] => {
                     let Some(place) = beside(given.first().unwrap_or(&module)) else { continue };
                     let files = [format!("{place}.just"), place.clone()];
-                    let found = files.iter().map(String::as_str).find(|file| tree.file(file).is_some());
+                    let found =
+                        files.iter().map(String::as_str).find(|file| tree.file(file).is_some());
                     if let Some(found) = found.or(Runner::Just.file_in(tree, &place)) {
                         add_module(tree, found, format!("{}{module}::", self.prefix), book);
                     }
@@ -89,7 +93,13 @@ impl Module {
         }
     }
 
-    fn recipe(&self, header: &[&str], attributes: &str, body: &[(u32, String)], origin: &Origin) -> Option<Task> {
+    fn recipe(
+        &self,
+        header: &[&str],
+        attributes: &str,
+        body: &[(u32, String)],
+        origin: &Origin,
+    ) -> Option<Task> {
         let header = header.strip_prefix(&["@"]).unwrap_or(header);
         let (signature, dependencies) = header.split_at(header.iter().position(|it| *it == ":")?);
         let (name, signature) = signature.split_first()?;
@@ -147,7 +157,8 @@ fn template(expression: &[&str]) -> String {
 fn commands(body: &[(u32, String)], is_a_script: bool, origin: &Origin) -> Vec<Step> {
     let Some((start, first)) = body.first() else { return Vec::new() };
     let indent = &first[..first.len() - first.trim_start().len()];
-    let lines = body.iter().map(|(number, line)| (*number, line.strip_prefix(indent).unwrap_or(line)));
+    let lines =
+        body.iter().map(|(number, line)| (*number, line.strip_prefix(indent).unwrap_or(line)));
     match first.trim_start() {
         line if line.starts_with("#!") && !has_shell_shebang(line) => Vec::new(),
         line if line.starts_with("#!") || is_a_script => {

@@ -59,8 +59,14 @@ impl Run<'_, '_> {
         Some(match (name, &arguments[1..]) {
             ("info" | "warning" | "error" | "eval", _) => String::new(),
             ("strip" | "sort", []) => first.into(),
-            ("abspath" | "realpath", []) => joined(words.map(|it| self.shell.absolute(it)).collect()),
-            ("dir", []) => joined(words.map(|it| format!("{}/", it.rsplit_once('/').map_or(".", |it| it.0))).collect()),
+            ("abspath" | "realpath", []) => {
+                joined(words.map(|it| self.shell.absolute(it)).collect())
+            }
+            ("dir", []) => joined(
+                words
+                    .map(|it| format!("{}/", it.rsplit_once('/').map_or(".", |it| it.0)))
+                    .collect(),
+            ),
             ("notdir", []) => joined(words.map(|it| path::file_name(it).into()).collect()),
             ("firstword", []) => first.split_whitespace().next()?.into(),
             ("lastword", []) => words.last()?.into(),

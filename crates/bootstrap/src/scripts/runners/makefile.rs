@@ -52,7 +52,8 @@ impl Parser<'_> {
             match word {
                 "define" => {
                     let body = lines.by_ref().take_while(|(_, line)| line.trim() != "endef");
-                    let body: Vec<String> = body.map(|(_, line)| unprefixed(&line).into()).collect();
+                    let body: Vec<String> =
+                        body.map(|(_, line)| unprefixed(&line).into()).collect();
                     let name = rest.trim_matches([' ', '=', ':']);
                     self.variables.push(Variable::new(name, Definition::Template(body.join("\n"))));
                 }
@@ -92,14 +93,21 @@ impl Parser<'_> {
             let known = self.book.tasks.iter().position(|task| task.name == name);
             let index = known.unwrap_or_else(|| {
                 let is_private = name.starts_with('.');
-                let task = Task { name: name.into(), origin: origin.clone(), is_private, ..Task::default() };
+                let task = Task {
+                    name: name.into(),
+                    origin: origin.clone(),
+                    is_private,
+                    ..Task::default()
+                };
                 self.book.tasks.push(task);
                 self.book.tasks.len() - 1
             });
             let task = &mut self.book.tasks[index];
             match assignment(rest.trim(), &self.variables) {
                 Some(variable) => task.own.extend(variable),
-                None => task.steps.insert(0, Step::Call(prerequisites.into(), Vec::new(), Vec::new())),
+                None => {
+                    task.steps.insert(0, Step::Call(prerequisites.into(), Vec::new(), Vec::new()))
+                }
             }
             if !command.is_empty() {
                 self.add_command(index, command, origin);
@@ -132,13 +140,18 @@ fn assignment(line: &str, known: &[Variable]) -> Option<Option<Variable>> {
         "!" => Definition::Command(value.into()),
         _ => Definition::Template(value.into()),
     };
-    Some(Some(Variable { is_exported: line.starts_with("export "), ..Variable::new(name, definition) }))
+    Some(Some(Variable {
+        is_exported: line.starts_with("export "),
+        ..Variable::new(name, definition)
+    }))
 }
 
 /// A command, without the signs that tell make how to run it.
 fn unprefixed(command: &str) -> &str {
     let bare = command.trim_start();
-    if bare.starts_with('@') || !bare.starts_with("- ") && !bare.starts_with("--") && command == bare {
+    if bare.starts_with('@')
+        || !bare.starts_with("- ") && !bare.starts_with("--") && command == bare
+    {
         return bare.trim_start_matches(['@', '-', '+']);
     }
     command

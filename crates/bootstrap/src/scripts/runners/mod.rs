@@ -134,26 +134,38 @@ impl Book {
 }
 
 pub(super) fn read(tree: &Tree) -> Vec<Program> {
-    let files: Vec<_> = tree.files().filter_map(|(file, _)| Some((Runner::of(file)?, file))).collect();
-    let books: Vec<Book> = files.into_par_iter().map(|(runner, file)| runner.parse(tree, file)).collect();
-    let included: BTreeSet<&String> = books.iter().flat_map(|book| book.files.iter().skip(1)).collect();
+    let files: Vec<_> =
+        tree.files().filter_map(|(file, _)| Some((Runner::of(file)?, file))).collect();
+    let books: Vec<Book> =
+        files.into_par_iter().map(|(runner, file)| runner.parse(tree, file)).collect();
+    let included: BTreeSet<&String> =
+        books.iter().flat_map(|book| book.files.iter().skip(1)).collect();
     let may_write = |file: &String| {
         let text = tree.file(file).and_then(|file| file.text().ok()).unwrap_or_default();
         super::tools::may_be_used_in(text) || text.contains(".sh")
     };
-    let whole = books.iter().filter(|book| book.files.first().is_some_and(|it| !included.contains(it)));
+    let whole =
+        books.iter().filter(|book| book.files.first().is_some_and(|it| !included.contains(it)));
     let writing = whole.filter(|book| book.files.iter().any(may_write));
     let tasks = writing.flat_map(|book| book.tasks.iter().map(move |task| (book, task)));
     let tasks: Vec<_> = tasks.filter(|(_, task)| !task.is_private).collect();
     let read = |(book, task): (&Book, &Task)| {
-        let (name, kind) = (task.origin.file().unwrap_or_default(), ProgramKind::Task(task.name.clone()));
-        program(tree, name, kind, |shell| _ = Run::new(shell, book).task(task, &[], Vec::new(), &[]))
+        let (name, kind) =
+            (task.origin.file().unwrap_or_default(), ProgramKind::Task(task.name.clone()));
+        program(tree, name, kind, |shell| {
+            _ = Run::new(shell, book).task(task, &[], Vec::new(), &[])
+        })
     };
     tasks.into_par_iter().map(read).collect()
 }
 
 /// Follows `make`, `task` or `just`.
-pub(super) fn call(shell: &mut Shell, command: &str, arguments: &[String], input: &[Piece]) -> Stream {
+pub(super) fn call(
+    shell: &mut Shell,
+    command: &str,
+    arguments: &[String],
+    input: &[Piece],
+) -> Stream {
     let runner = match command {
         "make" => Runner::Make,
         "task" => Runner::Task,
@@ -168,16 +180,23 @@ pub(super) fn call(shell: &mut Shell, command: &str, arguments: &[String], input
             }
             ("-l" | "--list" | "-n" | "--dry-run", _) => return Stream::new(),
             _ if word.starts_with('-') && word != "-" => {}
-            (_, Some((name, value))) => given.push(Variable::new(name, Definition::Value(value.into()))),
+            (_, Some((name, value))) => {
+                given.push(Variable::new(name, Definition::Value(value.into())))
+            }
             (_, None) => operands.push(word.clone()),
         }
     }
-    let Some(book) = book_at(shell, runner, &place) else { return shell.filter(command, arguments, input) };
+    let Some(book) = book_at(shell, runner, &place) else {
+        return shell.filter(command, arguments, input);
+    };
     let mut run = Run::new(shell, &book);
     if runner == Runner::Just {
         // The first words may name modules.
-        let named = |count: usize| Some((book.task(&operands[..count].join("::"))?, &operands[count..]));
-        let Some((task, rest)) = (1..=operands.len().min(4)).find_map(named) else { return input.to_vec() };
+        let named =
+            |count: usize| Some((book.task(&operands[..count].join("::"))?, &operands[count..]));
+        let Some((task, rest)) = (1..=operands.len().min(4)).find_map(named) else {
+            return input.to_vec();
+        };
         return run.task(task, rest, given, input);
     }
     let tasks = operands.iter().filter_map(|name| book.task(name));
@@ -190,7 +209,8 @@ fn book_at(shell: &mut Shell, runner: Runner, place: &str) -> Option<Arc<Book>> 
         shell.scope.folder.clear();
         shell.locate(place)
     })?;
-    let above: Vec<&str> = [""].into_iter().chain(path::folders(&folder)).chain([&*folder]).collect();
+    let above: Vec<&str> =
+        [""].into_iter().chain(path::folders(&folder)).chain([&*folder]).collect();
     let tree = shell.tree;
     let mut files = above.into_iter().rev().filter_map(|folder| runner.file_in(tree, folder));
     let file = files.find(|file| !file.ends_with("mod.just"))?;

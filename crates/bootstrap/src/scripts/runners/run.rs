@@ -127,7 +127,8 @@ impl<'r, 's> Run<'r, 's> {
 
     /// The value of a variable of the file or of the environment, if it has one.
     pub(super) fn value(&mut self, name: &str) -> Option<String> {
-        let is_it = |index: &usize| self.variables[*index].name == name && !self.resolving.contains(index);
+        let is_it =
+            |index: &usize| self.variables[*index].name == name && !self.resolving.contains(index);
         let Some(index) = (0..self.variables.len()).rev().find(is_it) else {
             return self.shell.scope.text(name).map(String::from);
         };

@@ -51,7 +51,9 @@ impl Run<'_, '_> {
                 ("dir", [Some(value)]) => Some(path::parent(value).into()),
                 ("base", [Some(value)]) => Some(path::file_name(value).into()),
                 ("splitList", [Some(by), Some(value)]) => Some(value.replace(by, " ")),
-                ("joinPath", parts) => parts.iter().cloned().collect::<Option<Vec<_>>>().map(|it| it.join("/")),
+                ("joinPath", parts) => {
+                    parts.iter().cloned().collect::<Option<Vec<_>>>().map(|it| it.join("/"))
+                }
                 _ => None,
             });
         }

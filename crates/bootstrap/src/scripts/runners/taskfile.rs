@@ -61,7 +61,8 @@ fn include(tree: &Tree, file: &str, inclusion: &Inclusion, book: &mut Book) {
     };
     for (name, entry) in document["includes"].entries() {
         let Some(named) = place(entry.get("taskfile").unwrap_or(entry).text()) else { continue };
-        let own_prefix = if entry["flatten"].is_true() { String::new() } else { format!("{name}:") };
+        let own_prefix =
+            if entry["flatten"].is_true() { String::new() } else { format!("{name}:") };
         let folder = entry["dir"].non_empty().and_then(place).map(|folder| in_checkout(&folder));
         let inner = Inclusion {
             prefix: format!("{}{own_prefix}", inclusion.prefix),

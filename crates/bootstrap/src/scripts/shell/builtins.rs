@@ -13,8 +13,8 @@ use crate::scripts::{runners, script_text, tools};
 
 /// They print nothing, and change nothing that is followed.
 const SILENT: [&str; 20] = [
-    ":", "[", "test", "true", "false", "set", "shopt", "trap", "exit", "return", "break", "continue",
-    "unset", "wait", "sleep", "mkdir", "rm", "chmod", "chown", "touch",
+    ":", "[", "test", "true", "false", "set", "shopt", "trap", "exit", "return", "break",
+    "continue", "unset", "wait", "sleep", "mkdir", "rm", "chmod", "chown", "touch",
 ];
 
 /// They run the command that follows their own arguments.
@@ -53,7 +53,9 @@ impl Shell<'_> {
             }
             "command" => return self.wrapped(arguments, input),
             "ssh" => return self.remote(arguments, input),
-            name @ ("make" | "task" | "just") => return runners::call(self, name, arguments, input),
+            name @ ("make" | "task" | "just") => {
+                return runners::call(self, name, arguments, input);
+            }
             name if is_a_shell(name) => return self.child(arguments, input),
             name => return self.other(name, words, input),
         }
@@ -99,7 +101,10 @@ impl Shell<'_> {
         self.functions.contains_key(word)
             || tools::is_tool(word)
             || is_a_shell(name)
-            || matches!(name, "make" | "task" | "just" | "cat" | "cp" | "mv" | "tee" | "curl" | "wget")
+            || matches!(
+                name,
+                "make" | "task" | "just" | "cat" | "cp" | "mv" | "tee" | "curl" | "wget"
+            )
             || self.is_script(word)
     }
 
@@ -117,7 +122,9 @@ impl Shell<'_> {
                 let text = script_text(place, file).or(file.text().ok().filter(|_| is_settings))?;
                 Some((text.into(), file.origin().clone()))
             }
-            pieces @ [Piece::Text { origin, .. }, ..] => Some((self.text_of(pieces)?, origin.clone())),
+            pieces @ [Piece::Text { origin, .. }, ..] => {
+                Some((self.text_of(pieces)?, origin.clone()))
+            }
             _ => None,
         }
     }
@@ -143,8 +150,11 @@ impl Shell<'_> {
     /// `sh -c TEXT`, `sh FILE`, or `sh` with its script as input.
     fn child(&mut self, arguments: &[String], input: &[Piece]) -> Stream {
         let is_option = |word: &&String| word.starts_with('-') || *word == "pipefail";
-        let (options, operands) = arguments.split_at(arguments.iter().take_while(is_option).count());
-        let has = |letter| options.iter().any(|it| it.contains(letter) && it.len() < 6 && !it.starts_with("--"));
+        let (options, operands) =
+            arguments.split_at(arguments.iter().take_while(is_option).count());
+        let has = |letter| {
+            options.iter().any(|it| it.contains(letter) && it.len() < 6 && !it.starts_with("--"))
+        };
         let at = self.at.clone();
         match operands {
             [text, rest @ ..] if has('c') => self.in_subshell(|shell| {
@@ -174,7 +184,8 @@ impl Shell<'_> {
     }
 
     fn read(&mut self, arguments: &[String], input: &[Piece]) {
-        let is_name = |word: &&String| word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        let is_name =
+            |word: &&String| word.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
         let names: Vec<&String> = arguments.iter().filter(is_name).collect();
         let line = input.first().and_then(Piece::text).and_then(|text| text.lines().next());
         let separators = self.scope.text("IFS").unwrap_or(" \t").to_owned();

@@ -56,7 +56,12 @@ impl Shell<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, name: &str, arguments: Option<&[String]>, input: &[Piece]) -> Stream {
+    pub(super) fn call(
+        &mut self,
+        name: &str,
+        arguments: Option<&[String]>,
+        input: &[Piece],
+    ) -> Stream {
         // Taking it out ends recursion, whose condition is not known.
         let Some(function) = Rc::make_mut(&mut self.functions).remove(name) else {
             return Stream::new();
@@ -64,7 +69,8 @@ impl Shell<'_> {
         let outer = mem::replace(&mut self.scope.arguments, arguments.map(Rc::from));
         self.hidden.push(Vec::new());
         let ast::FunctionBody(body, redirects) = &function.body;
-        let output = self.in_text(&function.start, |shell| shell.redirected(body, redirects, input));
+        let output =
+            self.in_text(&function.start, |shell| shell.redirected(body, redirects, input));
         for (name, value) in self.hidden.pop().into_iter().flatten().rev() {
             self.scope.replace(&name, value);
         }
@@ -127,7 +133,8 @@ impl Shell<'_> {
         let subject = self.text(&clause.value.value);
         let mut is_decided = !symbol::is_in(&subject) && !self.is_default(&subject);
         for item in &clause.cases {
-            let patterns: Vec<_> = item.patterns.iter().map(|word| self.text(&word.value)).collect();
+            let patterns: Vec<_> =
+                item.patterns.iter().map(|word| self.text(&word.value)).collect();
             is_decided &= !patterns.iter().any(|pattern| pattern.contains(['?', '[', '(', '$']));
             if is_decided && patterns.iter().any(|pattern| matches(pattern, &subject)) {
                 return item.cmd.iter().flat_map(|arm| self.list(arm, input)).collect();

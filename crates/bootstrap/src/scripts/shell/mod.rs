@@ -150,8 +150,10 @@ impl<'a> Shell<'a> {
         if !self.descend() {
             return None;
         }
-        let outer =
-            (mem::replace(&mut self.start, start.clone()), mem::replace(&mut self.at, start.clone()));
+        let outer = (
+            mem::replace(&mut self.start, start.clone()),
+            mem::replace(&mut self.at, start.clone()),
+        );
         let result = work(self);
         self.ascend();
         (self.start, self.at) = outer;

@@ -71,19 +71,20 @@ impl Shell<'_> {
                 }]
             }
             E::LowercasePattern { parameter, .. } => {
-                let lower = |item: String| if symbol::is_in(&item) { item } else { item.to_lowercase() };
+                let lower =
+                    |item: String| if symbol::is_in(&item) { item } else { item.to_lowercase() };
                 self.items(parameter).into_iter().map(lower).collect()
             }
             E::MemberKeys { variable_name, .. } => match self.scope.get(variable_name) {
                 Some(items) => items.iter().map(|(key, _)| key.clone()).collect(),
                 None => vec![unknown(variable_name)],
             },
-            E::Substring { parameter: list @ Parameter::Special(_), offset, length: None, .. } => {
-                match (self.known(list), offset.value.trim().parse::<usize>()) {
-                    (Some(items), Ok(first @ 1..)) => items.into_iter().skip(first - 1).collect(),
-                    _ => vec![OUTPUT.into()],
-                }
-            }
+            E::Substring {
+                parameter: list @ Parameter::Special(_), offset, length: None, ..
+            } => match (self.known(list), offset.value.trim().parse::<usize>()) {
+                (Some(items), Ok(first @ 1..)) => items.into_iter().skip(first - 1).collect(),
+                _ => vec![OUTPUT.into()],
+            },
             _ => vec![OUTPUT.into()],
         }
     }
@@ -94,9 +95,12 @@ impl Shell<'_> {
 
     fn known(&mut self, parameter: &Parameter) -> Option<Vec<String>> {
         let one = |text: &str| Some(vec![text.to_owned()]);
-        let all = |items: Vec<String>, joins: bool| if joins { vec![items.join(" ")] } else { items };
+        let all =
+            |items: Vec<String>, joins: bool| if joins { vec![items.join(" ")] } else { items };
         match parameter {
-            Parameter::Named(name) | Parameter::NamedWithIndex { name, .. } if name == "BASH_SOURCE" => {
+            Parameter::Named(name) | Parameter::NamedWithIndex { name, .. }
+                if name == "BASH_SOURCE" =>
+            {
                 one(&in_checkout(self.start.file()?))
             }
             Parameter::Named(name) if name == "PWD" => one(&self.absolute(".")),

@@ -69,7 +69,8 @@ impl Shell<'_> {
             if end.arguments != before.arguments {
                 self.scope.arguments.clone_from(&end.arguments);
             }
-            if !Rc::ptr_eq(&end.variables, &before.variables) && self.spend(end.variables.len() / 16)
+            if !Rc::ptr_eq(&end.variables, &before.variables)
+                && self.spend(end.variables.len() / 16)
             {
                 for (name, value) in end.variables.iter() {
                     if before.get(name) != Some(value) {
@@ -87,7 +88,8 @@ impl Shell<'_> {
     /// Decides on a variable that the arms of a condition give these `values`.
     fn settle(&mut self, name: &str, values: &[&Value]) {
         let joined = |value: &Value| value.iter().map(|(_, item)| format!("{item} ")).collect();
-        let says_something = |text: &String| !text.trim().is_empty() && !symbol::is_whole(text.trim());
+        let says_something =
+            |text: &String| !text.trim().is_empty() && !symbol::is_whole(text.trim());
         let before: Option<String> = self.scope.get(name).map(joined).filter(says_something);
         let mut known = values.iter().filter(|value| says_something(&joined(value)));
         match (before, known.next()) {

@@ -121,7 +121,10 @@ impl Shell<'_> {
         let (mut own_input, mut target) = (None, None);
         for redirect in redirects {
             match redirect {
-                IoRedirect::HereDocument(_, ast::IoHereDocument { requires_expansion, doc, .. }) => {
+                IoRedirect::HereDocument(
+                    _,
+                    ast::IoHereDocument { requires_expansion, doc, .. },
+                ) => {
                     let text = match requires_expansion {
                         true => self.heredoc(&doc.value),
                         false => doc.value.clone(),

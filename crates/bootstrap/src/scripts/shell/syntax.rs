@@ -78,8 +78,21 @@ fn is_tame(tokens: &[Token]) -> bool {
         }
         let is_keyword = matches!(
             text,
-            "{" | "}" | "!" | "if" | "then" | "elif" | "else" | "fi" | "while" | "until" | "do"
-                | "done" | "esac" | "time" | "coproc" | "]]"
+            "{" | "}"
+                | "!"
+                | "if"
+                | "then"
+                | "elif"
+                | "else"
+                | "fi"
+                | "while"
+                | "until"
+                | "do"
+                | "done"
+                | "esac"
+                | "time"
+                | "coproc"
+                | "]]"
         );
         starts_a_command = is_operator || is_keyword;
         let costly = closers.iter().filter(|closer| matches!(**closer, ")" | "esac")).count();

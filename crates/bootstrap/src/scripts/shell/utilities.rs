@@ -13,19 +13,38 @@ use crate::scripts::stream::{Piece, Stream};
 
 /// They print the files that they are given, with values filled in, decrypted or selected.
 const FILTERS: [&str; 14] = [
-    "envsubst", "sops", "op", "vals", "age", "gpg", "sed", "awk", "grep", "yq", "gomplate", "j2",
-    "jinja2", "minijinja-cli",
+    "envsubst",
+    "sops",
+    "op",
+    "vals",
+    "age",
+    "gpg",
+    "sed",
+    "awk",
+    "grep",
+    "yq",
+    "gomplate",
+    "j2",
+    "jinja2",
+    "minijinja-cli",
 ];
 
 impl Shell<'_> {
     /// The output of the program `name`, if it is one of these.
-    pub(super) fn utility(&mut self, name: &str, arguments: &[String], input: &[Piece]) -> Option<Stream> {
+    pub(super) fn utility(
+        &mut self,
+        name: &str,
+        arguments: &[String],
+        input: &[Piece],
+    ) -> Option<Stream> {
         let words = arguments.iter().map(String::as_str);
-        let operands: Vec<&str> = words.filter(|word| *word == "-" || !word.starts_with('-')).collect();
+        let operands: Vec<&str> =
+            words.filter(|word| *word == "-" || !word.starts_with('-')).collect();
         let has = |flag: &str| arguments.iter().any(|word| word == flag);
         Some(match (name, &operands[..]) {
             ("echo", _) => {
-                let is_option = |word: &&String| matches!(word.as_str(), "-e" | "-n" | "-ne" | "-en");
+                let is_option =
+                    |word: &&String| matches!(word.as_str(), "-e" | "-n" | "-ne" | "-en");
                 let line = arguments[arguments.iter().take_while(is_option).count()..].join(" ");
                 self.print(&if has("-e") { line.replace("\\n", "\n") } else { line })
             }
@@ -75,7 +94,12 @@ impl Shell<'_> {
     }
 
     /// Any other program is taken to pass on the manifests that it is given.
-    pub(in crate::scripts) fn filter(&mut self, name: &str, arguments: &[String], input: &[Piece]) -> Stream {
+    pub(in crate::scripts) fn filter(
+        &mut self,
+        name: &str,
+        arguments: &[String],
+        input: &[Piece],
+    ) -> Stream {
         let target = after(arguments, |flag| matches!(flag, "-o" | "--output" | "--out-file"))
             .filter(|target| target.contains(['.', '/']));
         let mut output = input.to_vec();
@@ -94,12 +118,15 @@ impl Shell<'_> {
             other => other.text().is_none_or(|text| text.contains("kind")),
         };
         // `yq .spec.version` gives a field, and no manifest.
-        let picks = |word: &String| word.starts_with('.') && !word.contains(['=', '/']) && word != ".";
+        let picks =
+            |word: &String| word.starts_with('.') && !word.contains(['=', '/']) && word != ".";
         if !output.iter().any(is_manifest) || (name.ends_with('q') && arguments.iter().any(picks)) {
             output = vec![Piece::Unknown];
         }
         let selects_crds = |word: &String| {
-            word.contains("CustomResourceDefinition") && !word.contains("!=") && !word.contains("del(")
+            word.contains("CustomResourceDefinition")
+                && !word.contains("!=")
+                && !word.contains("del(")
         };
         if arguments.iter().any(selects_crds) {
             for piece in &mut output {

@@ -118,7 +118,12 @@ impl Shell<'_> {
         fields
     }
 
-    fn expand_pieces(&mut self, pieces: &[WordPieceWithSource], is_quoted: bool, fields: &mut Fields) {
+    fn expand_pieces(
+        &mut self,
+        pieces: &[WordPieceWithSource],
+        is_quoted: bool,
+        fields: &mut Fields,
+    ) {
         for WordPieceWithSource { piece, .. } in pieces {
             match piece {
                 WordPiece::Text(text) => {

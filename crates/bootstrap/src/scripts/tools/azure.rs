@@ -32,10 +32,13 @@ pub(super) fn run(shell: &mut Shell, flags: &Flags, arguments: &[String]) -> Opt
     for list in lists {
         let settings = list.iter().take_while(|word| !word.starts_with('-'));
         let settings: Vec<_> = settings.filter_map(|word| word.split_once('=')).collect();
-        let get = |keys: &[&str]| settings.iter().find(|(key, _)| keys.contains(key)).map(|it| it.1);
+        let get =
+            |keys: &[&str]| settings.iter().find(|(key, _)| keys.contains(key)).map(|it| it.1);
         let is_on = |key| get(&[key]).is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        let listed = get(&["dependsOn", "depends_on", "dependencies", "depends"]).unwrap_or_default();
-        let dependencies = listed.split(['[', ']', ',', '"', '\'', '\\', ' ']).filter(|it| !it.is_empty());
+        let listed =
+            get(&["dependsOn", "depends_on", "dependencies", "depends"]).unwrap_or_default();
+        let dependencies =
+            listed.split(['[', ']', ',', '"', '\'', '\\', ' ']).filter(|it| !it.is_empty());
         let spec = json!({
             "interval": "10m",
             "path": source_path(get(&["path"])),

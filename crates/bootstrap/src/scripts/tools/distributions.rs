@@ -42,7 +42,8 @@ pub(super) fn run(
 /// Follows a `script` that was downloaded, if it is the installer of a distribution.
 pub(in crate::scripts) fn run_installer(shell: &mut Shell, script: &[Piece], arguments: &[String]) {
     let [Piece::Url(url)] = script else { return };
-    let Some(name) = ["k3s", "rke2"].into_iter().find(|name| url.contains(&format!("get.{name}.io")))
+    let Some(name) =
+        ["k3s", "rke2"].into_iter().find(|name| url.contains(&format!("get.{name}.io")))
     else {
         return;
     };

@@ -34,7 +34,9 @@ impl<'w> Flags<'w> {
             let word = if word == "-Rf" { "-f" } else { word };
             let attached = match word.split_at_checked(2) {
                 Some(("--", _)) => word.split_once('='),
-                Some((flag, value)) if !value.is_empty() => Some((flag, value.trim_start_matches('='))),
+                Some((flag, value)) if !value.is_empty() => {
+                    Some((flag, value.trim_start_matches('=')))
+                }
                 _ => None,
             };
             flags.named.push(attached.unwrap_or_else(|| {

@@ -53,7 +53,10 @@ pub(super) fn run(shell: &mut Shell, flags: &Flags, input: &[Piece]) -> Option<S
         ["create", "tenant", name, ..] => {
             let account = flags.get(&["--with-service-account"]).unwrap_or(name);
             let of = |home| {
-                [namespace(shell, home), object(shell, "v1", "ServiceAccount", (home, account), Json::Null)]
+                [
+                    namespace(shell, home),
+                    object(shell, "v1", "ServiceAccount", (home, account), Json::Null),
+                ]
             };
             flags.items(&["--with-namespace"]).into_iter().flat_map(of).collect()
         }

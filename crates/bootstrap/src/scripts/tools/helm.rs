@@ -24,14 +24,16 @@ pub(super) fn run(shell: &mut Shell, flags: &Flags, input: &[Piece]) -> Option<S
     };
     let only_prints = matches!(verb, "show" | "template") || flags.is_on("--dry-run");
     // Beside a name and a chart, an unknown word is more flags.
-    let known: Vec<&str> = operands.iter().copied().filter(|word| !symbol::is_whole(word)).collect();
+    let known: Vec<&str> =
+        operands.iter().copied().filter(|word| !symbol::is_whole(word)).collect();
     let (name, chart) = match (&known[..], operands) {
         ([name, chart, ..], _) | (_, [name, chart, ..]) => (*name, *chart),
         (_, [chart]) => ("release-name", *chart),
         _ => return None,
     };
     let is_whole = flags.get(&["-s", "--show-only"]).is_none();
-    let Some(mut release) = release(shell, name, chart, flags.get(&["--repo"])).filter(|_| is_whole)
+    let Some(mut release) =
+        release(shell, name, chart, flags.get(&["--repo"])).filter(|_| is_whole)
     else {
         shell.program.is_partial |= !only_prints;
         return None;

@@ -74,7 +74,13 @@ fn made(shell: &mut Shell, what: &[&str], home: &str, flags: &Flags) -> Option<O
         ["namespace" | "ns", name, ..] => return Some(namespace(shell, name)),
         ["serviceaccount" | "sa", name, ..] => ("v1", "ServiceAccount", name, Json::Null),
         ["priorityclass" | "pc", name, ..] => {
-            return Some(object(shell, "scheduling.k8s.io/v1", "PriorityClass", ("", name), Json::Null));
+            return Some(object(
+                shell,
+                "scheduling.k8s.io/v1",
+                "PriorityClass",
+                ("", name),
+                Json::Null,
+            ));
         }
         ["configmap" | "cm", name, ..] => ("v1", "ConfigMap", name, json!({"data": data(flags)})),
         ["secret", sort, name, ..] => {

@@ -20,8 +20,21 @@ use super::stream::{Piece, Stream};
 use crate::ProgramKind;
 
 const TOOLS: [&str; 15] = [
-    "kubectl", "oc", "kustomize", "helmfile", "helm", "flux", "argocd", "az", "k3sup", "k3s", "k3d",
-    "rke2", "kind", "talosctl", "microk8s",
+    "kubectl",
+    "oc",
+    "kustomize",
+    "helmfile",
+    "helm",
+    "flux",
+    "argocd",
+    "az",
+    "k3sup",
+    "k3s",
+    "k3d",
+    "rke2",
+    "kind",
+    "talosctl",
+    "microk8s",
 ];
 
 /// They write to a cluster, from input that is not read.
@@ -79,7 +92,9 @@ pub(super) fn run(
         ("k3s" | "microk8s", Some("kubectl")) => {
             kubectl::run(shell, &Flags::parse(&arguments[1..]), input)
         }
-        ("microk8s", Some("helm" | "helm3")) => helm::run(shell, &Flags::parse(&arguments[1..]), input),
+        ("microk8s", Some("helm" | "helm3")) => {
+            helm::run(shell, &Flags::parse(&arguments[1..]), input)
+        }
         ("kubectl" | "oc", _) => kubectl::run(shell, &flags, input),
         ("kustomize", Some("build")) => Some(kubectl::build(shell, &flags)),
         ("helm", _) => helm::run(shell, &flags, input),
