@@ -6,7 +6,7 @@ use clap::Args;
 use groundup_engine::{Analysis, Intent, Operation, Scope};
 use groundup_plan::rehearsal::Moment;
 use groundup_rehearse::Rehearser;
-use groundup_rehearse::throwaway::{ControlPlane, Extent};
+use groundup_rehearse::throwaway::{ControlPlane, Extent, StartError, known_gates};
 use groundup_report::rehearsal as report;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -24,7 +24,7 @@ pub(crate) struct Rehearse {
     /// Vary the order by this number, and let races be lost
     #[arg(long, value_name = "NUMBER")]
     seed: Option<u64>,
-    /// The feature gates that the real cluster sets, as NAME=true
+    /// The feature gates that the real cluster sets, as NAME=true, over those in the repository
     #[arg(long, value_name = "GATES", value_delimiter = ',')]
     feature_gates: Vec<String>,
     /// Run the plan's action scripts, which are otherwise stood in for
@@ -57,7 +57,7 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
     let narrate = |text: String| if is_text { print(&text) } else { Ok(()) };
     let mut rehearsals = Vec::new();
     for (scenario, outcome) in scenarios.iter().zip(&analysis.outcomes) {
-        let plane = ControlPlane::start_with(Extent::Controllers, None, feature_gates)?;
+        let plane = start(&scenario.feature_gates, feature_gates)?;
         narrate(report::opening(&outcome.cluster, plane.start_up()))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
@@ -90,4 +90,24 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
         print(&report::json(&rehearsals, None))?;
     }
     Ok(if rehearsals.iter().all(|(rehearsal, _)| rehearsal.came_up()) { 0 } else { FOUND_AN_ERROR })
+}
+
+/// Starts the servers with the gates that were `found` in the repository, which are for another
+/// version perhaps, and then those that were `asked` for.
+fn start(found: &[String], asked: &[String]) -> Result<ControlPlane, StartError> {
+    let name = |gate: &str| gate.split('=').next().map(String::from);
+    let found = found.iter().filter(|gate| asked.iter().all(|other| name(other) != name(gate)));
+    let (known, unknown) = known_gates(found.cloned().collect())?;
+    let leave_out = |gates: &[String]| say(&report::gates_left_out(gates));
+    if !unknown.is_empty() {
+        leave_out(&unknown);
+    }
+    match ControlPlane::start_with(Extent::Controllers, None, &[&known, asked].concat()) {
+        // One may depend on another that is off in this version.
+        Err(StartError::Failed { .. }) if !known.is_empty() => {
+            leave_out(&known);
+            ControlPlane::start_with(Extent::Controllers, None, asked)
+        }
+        started => started,
+    }
 }

@@ -41,6 +41,7 @@ pub(crate) fn scenario(
     let routines =
         graph.unit_ids().zip(&loaded.units).map(|(id, unit)| writer.routine(id, unit)).collect();
     let mut scenario = stand_ins::scenario(Work::Engine(routines), graph, &payloads, &writer.pods);
+    scenario.feature_gates.clone_from(&baseline.feature_gates);
     let projects = by_hand
         .iter()
         .filter(|object| object.group() == GROUP)

@@ -10,6 +10,8 @@ use super::{manifests, unknown};
 use crate::{Action, Effect, Program, scripts};
 
 const MAX_ACTIONS: usize = 5_000;
+/// What following a script costs, in values. The shell has limits of its own.
+const SHELL_FUEL: usize = 4_000;
 
 /// Files that are not the repository's, by their paths.
 pub(super) type Written = BTreeMap<String, Node>;
@@ -24,12 +26,14 @@ pub(super) struct Recorder<'a> {
     pub(super) run: &'a Run<'a>,
     program: Program,
     files: BTreeSet<String>,
+    /// Each script with its files. The nodes of a pool all have the same.
+    followed: BTreeSet<String>,
 }
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(run: &'a Run<'a>, name: &str) -> Self {
         let program = Program { name: name.into(), ..Program::default() };
-        Self { run, program, files: BTreeSet::new() }
+        Self { run, program, files: BTreeSet::new(), followed: BTreeSet::new() }
     }
 
     pub(super) fn push(&mut self, effect: Effect, origin: &Origin) {
@@ -62,8 +66,11 @@ impl<'a> Recorder<'a> {
 
     /// Follows a shell script.
     pub(super) fn follow(&mut self, script: &Node, written: &Written) {
-        let size = written.values().chain([script]).map(|it| it.text().len()).sum();
-        if self.run.spend_bytes(size).is_none() {
+        let texts = || written.values().chain([script]).map(Node::text);
+        let is_new = !script.text().is_empty()
+            && self.run.spend_bytes(texts().map(str::len).sum()).is_some()
+            && self.followed.insert(texts().collect());
+        if !is_new || self.run.spend(SHELL_FUEL).is_none() {
             return;
         }
         let placed = |string: &Node| {
@@ -79,7 +86,7 @@ impl<'a> Recorder<'a> {
 
     /// The program, with real places, with symbols, and with each action once.
     pub(super) fn finish(self) -> Reading {
-        let Self { run, mut program, files } = self;
+        let Self { run, mut program, files, .. } = self;
         _ = run.within_limit(program.actions.len() <= MAX_ACTIONS);
         let all = std::mem::take(&mut program.actions);
         for Action { mut effect, origin } in all.into_iter().take(MAX_ACTIONS) {

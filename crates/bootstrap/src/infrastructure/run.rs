@@ -10,9 +10,10 @@ use groundup_manifest::{Dialect, Node, Tree, parse_embedded, path};
 use super::lines::{self, Lines};
 use super::unknown;
 use crate::Effect;
+use crate::scripts::{from_top, in_checkout};
 
 /// The work that one program may take, in values that are computed or copied.
-const FUEL: usize = 2_000_000;
+const FUEL: usize = 1_000_000;
 const BYTES_PER_VALUE: usize = 16;
 /// How deep a value may be, and how deep expressions may call on each other.
 const MAX_DEPTH: usize = 80;
@@ -85,7 +86,16 @@ impl<'a> Run<'a> {
 
     /// The path from the top of the repository.
     pub(super) fn path(&self, written: &str) -> Option<String> {
-        path::join(self.folder, written)
+        match from_top(written) {
+            inside if inside != written => path::join("", inside),
+            _ => path::join(self.folder, written),
+        }
+    }
+
+    /// The path as a shell is given it, whichever folder that is in.
+    pub(super) fn absolute(&self, written: &str) -> String {
+        let is_elsewhere = written.starts_with(['/', '~']) || unknown::starts(written);
+        self.path(written).filter(|_| !is_elsewhere).map_or(written.into(), |it| in_checkout(&it))
     }
 
     /// The text of a file of the repository.

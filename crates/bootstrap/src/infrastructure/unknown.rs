@@ -36,6 +36,10 @@ pub(super) fn is_in(text: &str) -> bool {
     text.contains(OPEN)
 }
 
+pub(super) fn starts(text: &str) -> bool {
+    text.starts_with(OPEN)
+}
+
 /// The names of the unknown values in `text`.
 pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(OPEN).skip(1).filter_map(|rest| Some(rest.split_once(CLOSE)?.0))

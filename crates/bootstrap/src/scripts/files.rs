@@ -14,12 +14,12 @@ use crate::pattern::{fitting, with_stars};
 pub(super) const CHECKOUT: &str = "/groundup-checkout";
 
 /// The absolute path of a file or folder of the repository.
-pub(super) fn in_checkout(name: &str) -> String {
+pub(crate) fn in_checkout(name: &str) -> String {
     format!("{CHECKOUT}/{name}").trim_end_matches('/').into()
 }
 
 /// `name` from the top of the repository, if it starts at the checkout, and else as it is.
-pub(super) fn from_top(name: &str) -> &str {
+pub(crate) fn from_top(name: &str) -> &str {
     path::below(CHECKOUT, name).unwrap_or(name)
 }
 

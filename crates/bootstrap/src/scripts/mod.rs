@@ -15,6 +15,7 @@ use std::thread;
 use groundup_manifest::{File, Origin, Tree, path};
 use rayon::prelude::*;
 
+pub(crate) use self::files::{from_top, in_checkout};
 use self::shell::Shell;
 use self::stream::Piece;
 use crate::{Program, ProgramKind};

@@ -54,7 +54,14 @@ pub fn scenario(
         });
     }
     rules.extend(from_outside(&steps, graph.strict, payloads));
-    Scenario { work, rules, gates, stand_ins, scrubber: Scrubber::default() }
+    Scenario {
+        work,
+        rules,
+        gates,
+        feature_gates: Vec::new(),
+        stand_ins,
+        scrubber: Scrubber::default(),
+    }
 }
 
 /// What the API server, the controller manager and the stand-in node cannot tell of a pod.

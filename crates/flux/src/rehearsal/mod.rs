@@ -54,6 +54,7 @@ pub(crate) fn scenario(
         Writer { loaded, payloads: &payloads, pods: FxHashMap::default(), stand_ins: Vec::new() };
     let routines = loaded.units.iter().map(|unit| routine(&mut writer, unit)).collect();
     let mut scenario = stand_ins::scenario(Work::Engine(routines), graph, &payloads, &writer.pods);
+    scenario.feature_gates.clone_from(&baseline.feature_gates);
     scenario.rules.push(Rule {
         makes: by_hand.iter().filter_map(|object| payloads.of(object, Form::Sketch)).collect(),
         ..Rule::default()

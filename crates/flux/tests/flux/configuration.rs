@@ -25,6 +25,8 @@ fn every_preset_loads_and_brings_what_its_distribution_has() {
         ("k3s", true),
         ("gke", true),
         ("aks", true),
+        ("kind", true),
+        ("rke2", false),
         ("eks", false),
         ("talos", false),
         ("openshift", false),

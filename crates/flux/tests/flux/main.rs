@@ -5,6 +5,7 @@ mod baseline;
 mod charts;
 mod configuration;
 mod discovery;
+mod distributions;
 mod kits;
 mod kustomizations;
 mod needs;

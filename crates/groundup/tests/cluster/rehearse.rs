@@ -102,19 +102,33 @@ fn a_seed_lets_a_race_be_lost_for_good() {
     assert_eq!(rehearse(&repository, &[])["result"], "ready");
 }
 
-#[test]
-fn the_servers_take_the_clusters_feature_gates() {
+/// An autoscaler that only a server with `HPAScaleToZero` takes.
+fn scaling_to_zero() -> String {
     let metric =
         "{type: External, external: {metric: {name: queue}, target: {type: Value, value: 1}}}";
     let spec = format!(
         "spec: {{minReplicas: 0, maxReplicas: 1, scaleTargetRef: {{apiVersion: apps/v1, kind: Deployment, name: web}}, metrics: [{metric}]}}"
     );
-    let repository = Repository::of(&[
-        "#- all.yaml",
-        &object("autoscaling/v2", "HorizontalPodAutoscaler", "default/web", &spec),
-    ]);
+    object("autoscaling/v2", "HorizontalPodAutoscaler", "default/web", &spec)
+}
+
+#[test]
+fn the_servers_take_the_clusters_feature_gates() {
+    let repository = Repository::of(&["#- all.yaml", &scaling_to_zero()]);
     repository.run(&["rehearse"]).ends(1, &["spec.minReplicas"]);
     repository.run(&["rehearse", "--feature-gates=HPAScaleToZero=true"]).ends(0, &[]);
+}
+
+#[test]
+fn the_repositorys_feature_gates_are_taken_where_the_servers_know_them() {
+    let repository = Repository::with(&[
+        &layer("a", "", &[&scaling_to_zero()]),
+        "#- k3s.yaml\nkube-apiserver-arg: ['feature-gates=HPAScaleToZero=true,Unheard=true']",
+    ]);
+    repository.run(&["rehearse"]).ends(0, &["does not take Unheard=true"]);
+    repository
+        .run(&["rehearse", "--feature-gates=HPAScaleToZero=false"])
+        .ends(1, &["spec.minReplicas"]);
 }
 
 #[test]

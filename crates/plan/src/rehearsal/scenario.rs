@@ -21,6 +21,8 @@ pub struct Scenario {
     pub rules: Vec<Rule>,
     /// What the containers of each workload wait for.
     pub gates: FxHashMap<ObjectId, Vec<Need>>,
+    /// The feature gates that the repository gives the real API server, each as `NAME=true`.
+    pub feature_gates: Vec<String>,
     /// The stand-ins that are in use whatever happens.
     pub stand_ins: Vec<StandIn>,
     /// What hides the values of Secrets in the messages of the server and of helm.

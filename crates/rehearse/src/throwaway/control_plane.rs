@@ -16,7 +16,7 @@ use super::stand_ins::StandIns;
 use super::{credentials, flags, node};
 
 const ETCD: &str = "etcd";
-const API_SERVER: &str = "kube-apiserver";
+pub(super) const API_SERVER: &str = "kube-apiserver";
 const CONTROLLER_MANAGER: &str = "kube-controller-manager";
 /// Starting takes seconds; this allows for a machine that is very busy.
 const START_LIMIT: Duration = Duration::from_secs(120);
@@ -189,7 +189,7 @@ fn command(program: &Path, flags: Vec<OsString>) -> Command {
     command
 }
 
-fn find(name: &'static str, assets: Option<&Path>) -> Result<PathBuf, StartError> {
+pub(super) fn find(name: &'static str, assets: Option<&Path>) -> Result<PathBuf, StartError> {
     let assets = assets
         .map(PathBuf::from)
         .or_else(|| std::env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from));

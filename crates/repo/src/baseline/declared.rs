@@ -1,20 +1,17 @@
 //! What `groundup.toml` and its presets say exists.
 
-use std::collections::BTreeMap;
-
-use groundup_manifest::{Error, Object, ObjectId, Origin};
+use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::Obstacle;
 use groundup_needs::{default_class, provided};
 
-use super::{Reader, Release};
+use super::{Reader, Release, distribution};
 use crate::charts::{Chart, Install, Knowledge, Request, Values};
 use crate::config::{self, Declared};
 
 impl Reader<'_> {
     pub(super) fn add_declared(&mut self, declared: &Declared, source: &str) -> Result<(), Error> {
         if let Some(name) = &declared.preset {
-            self.add_declared(&preset(name)?, &format!("the {name} preset"))?;
-            self.credit(&format!("the {name} preset"));
+            self.add_preset(name, distribution::preset(name)?.into_values())?;
         }
         let tree = &self.repository.tree;
         for listed in &declared.manifests {
@@ -62,19 +59,6 @@ impl Reader<'_> {
         self.credit(source);
         Ok(())
     }
-}
-
-fn preset(name: &str) -> Result<Declared, Error> {
-    let mut presets: BTreeMap<String, Declared> =
-        config::parse(include_str!("presets.toml"), &Origin::default())?;
-    presets.remove(&name.to_lowercase()).ok_or_else(|| {
-        let known = || presets.keys().map(String::as_str);
-        let listed = || format!("there are {}", known().collect::<Vec<_>>().join(", "));
-        config::error(format!(
-            "unknown preset `{name}`; {}",
-            config::did_you_mean(name, known()).unwrap_or_else(listed)
-        ))
-    })
 }
 
 fn objects(declared: &Declared) -> Result<Vec<Object>, Error> {

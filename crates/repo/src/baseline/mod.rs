@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod declared;
+mod distribution;
 mod evidence;
 mod helmfile;
 mod installed;
@@ -27,6 +28,8 @@ use crate::config::Declared;
 pub struct Baseline {
     /// What the API server serves and enforces.
     pub platform: Platform,
+    /// The feature gates of the API server, each as `NAME=true`.
+    pub feature_gates: Vec<String>,
     /// Objects that exist and are ready, each group with the phrase that says whence.
     pub manifests: Vec<(Provenance, Vec<Object>)>,
     /// Releases that are installed and ready.
@@ -144,6 +147,7 @@ impl<'a> Reader<'a> {
             self.discover_helmfiles();
             self.discover_manifests();
             self.discover_programs();
+            self.discover_distribution(declared.iter().any(|it| it.preset.is_some()))?;
         }
         declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }

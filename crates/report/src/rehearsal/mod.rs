@@ -6,7 +6,7 @@ mod text;
 use crate::wording;
 use groundup_plan::rehearsal::{Disagreement, Rehearsal};
 pub use json::json;
-pub use text::{moment, opening, text};
+pub use text::{gates_left_out, moment, opening, text};
 
 fn result(rehearsal: &Rehearsal) -> &'static str {
     if rehearsal.came_up() { "ready" } else { "stuck" }

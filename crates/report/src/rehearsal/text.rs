@@ -12,6 +12,11 @@ use crate::text::page::{BOLD, DIM, PLACE, PLAIN, Page, counted, style};
 /// How many stand-ins of one sort a folded report names.
 const NAMED: usize = 12;
 
+/// The notice that the servers at hand run without these feature gates of the repository.
+pub fn gates_left_out(gates: &[String]) -> String {
+    format!("this kube-apiserver does not take {}, and runs without", gates.join(", "))
+}
+
 /// The line before the timeline.
 pub fn opening(cluster: &str, start_up: Duration) -> String {
     let mut page = Page::new(Detail::Full);

@@ -37,7 +37,7 @@ pub(super) fn provision(recorder: &mut Recorder, body: &Node, local_files: &Writ
     let mut uploaded = Written::new();
     for upload in at_creation("file") {
         let source = upload["source"].text();
-        let content = upload.get("content").or(local_files.get(source)).cloned();
+        let content = upload.get("content").or(local_files.get(&run.absolute(source))).cloned();
         if let Some((path, content)) =
             upload["destination"].as_str().zip(content.or_else(|| run.file(source)))
         {
@@ -64,9 +64,8 @@ pub(super) fn provision(recorder: &mut Recorder, body: &Node, local_files: &Writ
         for (name, value) in local["environment"].entries() {
             script.push(&format!("export {name}={}\n", nodes::quoted(value.text())), &value.origin);
         }
-        if let Some(folder) = local["working_dir"].non_empty() {
-            script.push(&format!("cd {}\n", nodes::quoted(folder)), &local["working_dir"].origin);
-        }
+        let folder = nodes::quoted(&run.absolute(local["working_dir"].text()));
+        script.push(&format!("cd {folder}\n"), &local.origin);
         script.push_string(&local["command"]);
         recorder.follow(&run.lines.string(script, &local["command"].origin), local_files);
     }

@@ -9,6 +9,7 @@ use super::{flux, helm, kubernetes, machines};
 use crate::Effect;
 use crate::infrastructure::nodes::talos;
 use crate::infrastructure::recorder::{Recorder, Written};
+use crate::infrastructure::run::Run;
 
 /// The resources that make a managed cluster, and the registry's modules that do.
 const MANAGED_CLUSTERS: [(&str, &str); 7] = [
@@ -29,7 +30,7 @@ pub(super) fn record<'a>(recorder: &mut Recorder, module: &Module<'a>, callers: 
     if folder.is_partial {
         recorder.miss();
     }
-    let written = local_files(module);
+    let written = local_files(recorder.run, module);
     for (position, declaration) in folder.declarations.iter().enumerate() {
         let sort = declaration.block.ident.as_str();
         if !matches!(sort, "resource" | "data" | "module") {
@@ -117,7 +118,7 @@ fn managed_cluster(maker: &str) -> Option<&'static str> {
 }
 
 /// The files that the module writes, for its provisioners to read.
-fn local_files(module: &Module) -> Written {
+fn local_files(run: &Run, module: &Module) -> Written {
     let mut written = Written::new();
     for (position, declaration) in module.folder.declarations.iter().enumerate() {
         if declaration.block.has_ident("resource")
@@ -126,7 +127,7 @@ fn local_files(module: &Module) -> Written {
             for Instance { body, .. } in
                 module.instances(position).iter().flat_map(|all| all.iter())
             {
-                written.insert(body["filename"].text().into(), body["content"].clone());
+                written.insert(run.absolute(body["filename"].text()), body["content"].clone());
             }
         }
     }

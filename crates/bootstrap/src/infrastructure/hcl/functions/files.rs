@@ -25,7 +25,7 @@ pub(super) fn call(call: &Call) -> Option<Node> {
             let files = matching_files(run, &folder, known_text(pattern)?)?;
             call.list(files.into_iter().map(|file| call.string(&relative(&folder, file))))
         }
-        ("abspath", []) => call.string(&format!("/{}", run.path(first.as_str()?)?)),
+        ("abspath", []) => call.string(&run.absolute(first.as_str()?)),
         ("pathexpand", []) => first.clone(),
         ("templatefile", [variables]) => render(run, &run.file(first.text())?, variables)?,
         ("templatestring", [variables]) => render(run, first, variables)?,
