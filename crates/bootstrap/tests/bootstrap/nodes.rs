@@ -55,6 +55,8 @@ resource "cloud_server" "node" {
           infra/node.tftpl:16: Distribution { name: "k3s", disabled: ["traefik"] }
           infra/mesh.yaml:1: Distribution { name: "k3s", disabled: [] }
           infra/mesh.yaml:1: release mesh in mesh of mesh@ from https://charts.example.com [] {"a":1,"b":{"c":2}}
+          infra/node.tftpl:24: Namespace a at infra/node.tftpl:10 {}
+          infra/node.tftpl:24: Namespace b at infra/node.tftpl:10 {}
     "#]].assert_eq(&outline(&[CLOUD_INIT, call].concat()));
 }
 
@@ -75,6 +77,10 @@ runcmd:
           infra/node.tftpl:16: Distribution { name: "k3s", disabled: ["traefik"] }
           infra/mesh.yaml:1: Distribution { name: "k3s", disabled: [] }
           infra/mesh.yaml:1: release mesh in mesh of mesh@ from https://charts.example.com [] {"a":1,"b":{"c":2}}
+          infra/node.tftpl:22: Namespace debug at infra/node.tftpl:22 {}
+          infra/node.tftpl:24: Namespace ${teams_value} at infra/node.tftpl:10 {}
+        node.yaml.j2
+          node.yaml.j2:4: Namespace ${team}-apps at node.yaml.j2:4 {}
     "#]].assert_eq(&outline(&[CLOUD_INIT, others].concat()));
 }
 

@@ -342,5 +342,11 @@ resource "null_resource" "start" {
 }
 #- start/root.yaml
 "#;
-    expect![[""]].assert_eq(&outline(fixture));
+    expect![[r#"
+        infra
+          infra/main.tf:16: Namespace remote at infra/main.tf:16 {}
+          infra/main.tf:7: Namespace web-prod at infra/main.tf:7 {}
+          infra/main.tf:8: Apply { path: "start/root.yaml", namespace: None }
+    "#]]
+    .assert_eq(&outline(fixture));
 }
