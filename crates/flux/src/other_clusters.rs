@@ -13,12 +13,12 @@ use crate::kinds::KUSTOMIZE;
 use crate::load::LoadedUnit;
 
 /// The Flux clusters that `--entry` or `groundup.toml` leaves out.
-pub(crate) fn left_out(repository: &Repository, asked: &[Cluster]) -> Vec<Cluster> {
+pub(crate) fn left_out(repository: &Repository, asked: &[&Cluster]) -> Vec<Cluster> {
     let mut others: Vec<Cluster> = Vec::new();
     for wider in repository.widenings() {
         let mut found = discover(&wider).unwrap_or_default();
         found.retain(|new| {
-            asked.iter().chain(&others).all(|known| known.root.entry != new.root.entry)
+            asked.iter().copied().chain(&others).all(|known| known.root.entry != new.root.entry)
         });
         others.extend(found);
     }

@@ -1,12 +1,13 @@
 //! The Kustomization and source that a cluster starts from.
 
+use groundup_catalogue::defaulted;
 use groundup_manifest::{Node, Object, Origin, path};
 use groundup_repo::git_url::normalized;
 
 use crate::kinds::{KUSTOMIZE, SOURCE};
 use crate::spec::{SourceRef, path_of, url_of};
 
-const FLUX_SYSTEM: &str = "flux-system";
+pub(crate) const FLUX_SYSTEM: &str = "flux-system";
 
 #[derive(Clone)]
 pub(crate) struct Root {
@@ -17,6 +18,8 @@ pub(crate) struct Root {
     pub kustomization: Object,
     pub source: Object,
     pub kind: RootKind,
+    /// The file or folder through which it is first applied, with whatever else that holds.
+    pub applied_with: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -27,6 +30,8 @@ pub(crate) enum RootKind {
     Instance(Node),
     /// It applies itself, so someone applied it first.
     ByHand,
+    /// Terraform, a script or the like creates it.
+    Program,
     /// Nothing declares it: a folder is applied as if one did.
     Bare,
     /// Like `Bare`, for a bootstrap kit, whose root substitutes variables and waits.
@@ -35,7 +40,7 @@ pub(crate) enum RootKind {
 
 impl Root {
     /// The objects that flux-operator makes from `instance`, a FluxInstance's `spec`.
-    pub(crate) fn of_instance(instance: &Node, namespace: &str, prefix: &str) -> Option<Self> {
+    pub(crate) fn of_instance(instance: &Node, namespace: &str) -> Option<Self> {
         let sync = &instance["sync"];
         let name = sync["name"].non_empty().unwrap_or(namespace);
         let kind = sync["kind"].non_empty().unwrap_or("GitRepository");
@@ -56,13 +61,8 @@ impl Root {
                 objects = patched.objects;
             }
         }
-        let of_group = |group| objects.iter().find(|object| object.group() == group).cloned();
-        Self::new(
-            of_group(KUSTOMIZE)?,
-            of_group(SOURCE),
-            prefix,
-            RootKind::Instance(instance.clone()),
-        )
+        let kustomization = objects.iter().find(|object| object.group() == KUSTOMIZE)?;
+        Self::among(kustomization, &objects, RootKind::Instance(instance.clone()))
     }
 
     /// A root for a folder that none declares.
@@ -73,34 +73,33 @@ impl Root {
         if kind == RootKind::Kit {
             kustomization.set(&["spec", "wait"], Node::from_json(&true.into(), origin));
         }
-        Self { entry: entry.into(), prefix: prefix.into(), kustomization, source, kind }
+        Self { entry: entry.into(), prefix: prefix.into(), kustomization, source, kind, applied_with: None }
     }
 
-    /// A root whose source is `source`, or undeclared.
-    pub(crate) fn new(
-        kustomization: Object,
-        source: Option<Object>,
-        prefix: &str,
-        kind: RootKind,
-    ) -> Option<Self> {
-        let entry = path::join(prefix, path_of(&kustomization).text().trim_start_matches('/'))?;
+    /// The root `kustomization`, as if its source were the whole repository. That source is the first
+    /// of its name among `objects`, or else undeclared.
+    pub(crate) fn among(kustomization: &Object, objects: &[Object], kind: RootKind) -> Option<Self> {
+        let entry = path::join("", path_of(kustomization).text())?;
+        let kustomization = defaulted(kustomization.clone(), FLUX_SYSTEM);
         let id = SourceRef::of(&kustomization).id;
-        let undeclared = || {
-            Object::new(
-                &format!("{SOURCE}/v1"),
-                &id.kind,
-                &id.namespace,
-                &id.name,
-                kustomization.place(),
-            )
-        };
-        Some(Self {
-            entry,
-            prefix: prefix.into(),
-            source: source.unwrap_or_else(undeclared),
-            kustomization,
-            kind,
-        })
+        let namesakes = objects.iter().filter(|object| object.name() == id.name);
+        let mut sources = namesakes.map(|it| defaulted(it.clone(), kustomization.namespace()));
+        let source = sources.find(|source| source.id() == id).unwrap_or_else(|| {
+            let place = kustomization.place();
+            Object::new(&format!("{SOURCE}/v1"), &id.kind, &id.namespace, &id.name, place)
+        });
+        Some(Self { entry, prefix: String::new(), kustomization, source, kind, applied_with: None })
+    }
+
+    /// The same root, whose source turns out to be the folder `prefix`.
+    pub(crate) fn within(self, prefix: &str) -> Self {
+        let entry = path::join(prefix, &self.entry).unwrap_or(self.entry);
+        Self { entry, prefix: prefix.into(), ..self }
+    }
+
+    /// Whether it is named as `flux bootstrap` names a root.
+    pub(crate) fn has_the_usual_name(&self) -> bool {
+        [self.kustomization.name(), self.kustomization.namespace()] == [FLUX_SYSTEM; 2]
     }
 
     pub(crate) fn encloses(&self, other: &Self) -> bool {

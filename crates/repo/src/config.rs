@@ -64,6 +64,9 @@ pub struct ClusterConfig {
     /// More roots, each like `entry`.
     #[serde(default)]
     pub roots: Vec<String>,
+    /// The root is only a guess of discovery's, so that no error rests on it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guessed: bool,
     /// The values files of a root that is a chart, from the top of the repository.
     #[serde(default)]
     pub values: Vec<String>,

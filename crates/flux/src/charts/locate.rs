@@ -11,7 +11,6 @@ use groundup_repo::Repository;
 use groundup_repo::charts::{Chart, Files};
 
 use crate::load::{Loaded, Loader, SourceError};
-use crate::root::RootKind;
 use crate::spec::{ChartSpec, HelmRelease, Source};
 
 /// Where to look for a chart's files.
@@ -107,7 +106,7 @@ impl LocalCharts {
         let named = folders.filter_map(|folder| {
             Some((metadata(&Files::within(tree, folder).ok()?.tree).ok()?.name, folder.into()))
         });
-        Self { folders: named.collect(), in_a_kit: loader.cluster.root.kind == RootKind::Kit }
+        Self { folders: named.collect(), in_a_kit: loader.cluster.starts_a_kit(tree) }
     }
 
     /// Outside a kit, a folder that shares its name with a well-known chart is only a wrapper or a

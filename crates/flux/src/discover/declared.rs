@@ -1,89 +1,174 @@
-//! Roots that the repository declares.
+//! Roots that the manifests declare.
 
 use groundup_catalogue::defaulted;
-use groundup_manifest::{Node, Object, Tree, path};
-use groundup_repo::Repository;
+use groundup_kustomize::Kustomize;
+use groundup_manifest::{Node, Object, path};
 
-use super::candidates::{Document, prefix_for};
-use super::undeclared::root_of_folder;
+use super::locate::{locate, pushed_folders};
+use super::search::{Search, holds};
+use super::start::{Start, Trust, folder_name};
 use crate::kinds::{KUSTOMIZE, OPERATOR};
+use crate::kit;
 use crate::root::{Root, RootKind, default_namespace};
 use crate::spec::{SourceRef, path_of, url_of};
 
-/// The roots of clusters, and all the Kustomizations that apply themselves.
-pub(super) fn roots(repository: &Repository, documents: &[Document]) -> (Vec<Root>, Vec<Root>) {
-    let tree = &repository.tree;
-    let (mut roots, by_hand): (Vec<Root>, Vec<Root>) = documents
-        .iter()
-        .filter_map(|(file, object)| self_applying(tree, documents, file, object))
-        .partition(|root| root.kind == RootKind::Bootstrap);
-    roots.extend(documents.iter().filter_map(|(file, object)| {
-        let instance = instance_spec(object)?;
-        let prefix = prefix_for(tree, file, instance["sync"].get("path")?)?;
-        Root::of_instance(instance, default_namespace(object), prefix)
-    }));
+/// The file in which `flux bootstrap` commits the root.
+pub(super) const SYNC_FILE: &str = "gotk-sync.yaml";
+
+/// The starts of each gotk-sync.yaml and FluxInstance, and those of `by_hand` that stand alone.
+pub(super) fn starts(search: &Search, by_hand: &[Root]) -> Vec<Start> {
+    let syncs = search.kustomizations().filter(|(file, _)| path::file_name(file) == SYNC_FILE);
+    let mut starts: Vec<Start> =
+        syncs.flat_map(|(file, object)| bootstrapped(search, file, object)).collect();
+    // A copy of the file in another folder may still name the folder that it came from.
+    starts.sort_by_key(|start| !holds(start.entry(), start.file.as_deref().unwrap_or_default()));
+    for (file, object) in &search.documents {
+        let root = instance_spec(object).and_then(|it| Root::of_instance(it, default_namespace(object)));
+        let written = root.map(|root| Start::new(root, Some(file), Trust::Declared));
+        starts.extend(written.into_iter().flat_map(|start| locate(search, start)));
+    }
     // Until `flux bootstrap` has run, gotk-sync.yaml is a placeholder.
-    let syncs = tree.files().filter(|(file, _)| path::file_name(file) == "gotk-sync.yaml");
-    let placeholders = syncs.filter(|(_, file)| file.documents().is_ok_and(<[Node]>::is_empty));
-    roots.extend(
-        placeholders.map(|(file, _)| root_of_folder(repository, path::parent(path::parent(file)))),
-    );
+    for (name, file) in search.tree.files().filter(|(name, _)| path::file_name(name) == SYNC_FILE) {
+        if file.documents().is_ok_and(<[Node]>::is_empty) {
+            let root = root_of_folder(search, path::parent(path::parent(name)));
+            starts.push(Start::new(root, None, Trust::Declared));
+        }
+    }
 
     let stands_alone = |root: &&Root| {
-        let has_a_source = !url_of(&root.source).is_empty();
-        (has_a_source || root.entry.contains("flux") || root.entry.contains("cluster"))
-            && !roots.iter().any(|other| other.encloses(root) || root.encloses(other))
+        let mut others = starts.iter().map(|start| &start.roots[0]);
+        !others.any(|other| other.encloses(root) || root.encloses(other))
             && !by_hand.iter().any(|outer| outer.encloses(root))
-            && !is_applied_by_another(documents, root)
+            && !is_applied_by_another(search, root)
     };
-    let alone: Vec<Root> = by_hand.iter().filter(stands_alone).cloned().collect();
-    roots.extend(alone);
-    (roots, by_hand)
+    let alone = by_hand.iter().filter(stands_alone).map(|root| {
+        let has_children = search.kustomizations_in(&root.entry).nth(1).is_some();
+        let trust = match url_of(&root.source) {
+            "" if has_children => Trust::Stated,
+            "" => Trust::Mentioned,
+            _ => Trust::Declared,
+        };
+        Start::new(root.clone(), root.kustomization.place().file(), trust)
+    });
+    let alone: Vec<Start> = alone.collect();
+    starts.extend(alone);
+    starts
+}
+
+/// The starts of the Kustomization `object` in the gotk-sync.yaml `file`.
+fn bootstrapped(search: &Search, file: &str, object: &Object) -> Vec<Start> {
+    let root = |kustomization: &Object, beside: &[Object], folder: &str| {
+        let root = Root::among(kustomization, beside, RootKind::Bootstrap)?;
+        let root = Root { applied_with: Some(folder.into()), ..root };
+        Some(locate(search, Start::new(root, Some(file), Trust::Declared)))
+    };
+    let folder = path::parent(file);
+    let beside = search.documents.iter().filter(|(other, _)| holds(path::parent(folder), other));
+    let (own, near): (Vec<_>, Vec<_>) = beside.partition(|(other, _)| *other == file);
+    let beside: Vec<Object> = own.into_iter().chain(near).map(|it| it.1.clone()).collect();
+    let mut as_written = root(object, &beside, folder).unwrap_or_default();
+    if as_written.iter().any(|start| start.trust == Trust::Declared && holds(start.entry(), file)) {
+        return as_written;
+    }
+
+    let kustomize = Kustomize::new(search.tree, &|_| None);
+    let overlaid = search.overlays().above(file).into_iter().flat_map(|overlay| {
+        let objects = kustomize.build(overlay).objects;
+        let patched = objects.iter().find(|built| {
+            built.is(KUSTOMIZE, "Kustomization")
+                && built.name() == object.name()
+                && path_of(built).text() != path_of(object).text()
+        });
+        let starts = patched.and_then(|patched| root(patched, &objects, overlay));
+        starts.into_iter().flatten().map(move |start| at_home(search, start, overlay))
+    });
+    let overlaid: Vec<Start> = overlaid.collect();
+    if overlaid.is_empty() {
+        as_written = as_written.into_iter().map(|start| at_home(search, start, folder)).collect();
+        return as_written;
+    }
+    overlaid
+}
+
+/// A cluster whose root has a wrong path is still known by the folder above its `folder`.
+fn at_home(search: &Search, mut start: Start, folder: &str) -> Start {
+    if !search.tree.is_folder(start.entry()) {
+        start.name = folder_name(path::parent(folder));
+    }
+    start
 }
 
 /// The `spec` of a FluxInstance that syncs, or the same in the values of its chart.
-fn instance_spec(object: &Object) -> Option<&Node> {
+pub(super) fn instance_spec(object: &Object) -> Option<&Node> {
     let spec = match object.kind() {
         "FluxInstance" if object.group() == OPERATOR => &object["spec"],
         "HelmRelease" => object.at("spec.values.instance"),
         "" => &object["instance"],
         _ => return None,
     };
-    spec.at("sync.url").non_empty().map(|_| spec)
+    spec.at("sync.url").non_empty().and(spec["sync"].get("path")).map(|_| spec)
 }
 
-/// The root that `object` is, if it is a Kustomization that applies its own file.
-fn self_applying(tree: &Tree, documents: &[Document], file: &str, object: &Object) -> Option<Root> {
-    if !object.is(KUSTOMIZE, "Kustomization") || !SourceRef::of(object).is_set {
-        return None;
-    }
-    let bootstrapped = path::file_name(file) == "gotk-sync.yaml";
-    let kind = if bootstrapped { RootKind::Bootstrap } else { RootKind::ByHand };
-    let kustomization = defaulted(object.clone(), default_namespace(object));
-    let wanted = SourceRef::of(&kustomization).id;
-    let prefix = prefix_for(tree, file, path_of(object))?;
-    let root = Root::new(kustomization.clone(), None, prefix, kind.clone())?;
-    // A path such as `./` or `./kubernetes` holds most files, and may as well be one of another
-    // repository.
-    let near_the_top =
-        path::below(&root.entry, file).is_some_and(|relative| relative.matches('/').count() <= 1);
-    if !bootstrapped && (root.entry == prefix || !near_the_top) {
-        return None;
-    }
-    let near = documents
-        .iter()
-        .filter(|(other, _)| *other == file || path::below(&root.entry, other).is_some());
-    let mut sources = near.map(|(_, source)| defaulted(source.clone(), kustomization.namespace()));
-    Root::new(kustomization.clone(), sources.find(|source| source.id() == wanted), prefix, kind)
+/// The Kustomizations, outside any gotk-sync.yaml, that apply their own files.
+pub(super) fn applied_by_hand(search: &Search) -> Vec<Root> {
+    let others = search.kustomizations().filter(|(file, _)| path::file_name(file) != SYNC_FILE);
+    others.filter_map(|(file, object)| self_applying(search, file, object)).collect()
+}
+
+fn self_applying(search: &Search, file: &str, object: &Object) -> Option<Root> {
+    let written = Root::among(object, &[], RootKind::ByHand)?;
+    let source_in = |folder: &str| {
+        let near = search.documents.iter().filter(|(other, _)| holds(folder, other));
+        let mut sources = near.map(|(_, it)| it).filter(|it| it.name() == written.source.name());
+        let source = sources.find(|it| it.kind() == written.source.kind())?;
+        Some(defaulted(source.clone(), written.kustomization.namespace()))
+            .filter(|source| source.id() == written.source.id())
+    };
+    let applies_itself = |root: &Root| {
+        path::below(&root.entry, file).is_some_and(|relative| relative.matches('/').count() <= 1)
+    };
+    // A path such as `./` holds every file, and may as well be one of another repository.
+    let in_git = search.prefix_for(file, &written.entry).filter(|_| !written.entry.is_empty());
+    let artifact = (written.source.kind() == "OCIRepository").then(|| source_in(path::parent(file)));
+    let pushed = artifact.flatten().map(|source| pushed_folders(search, &source));
+    let prefixes = pushed.iter().flatten().map(String::as_str).chain(in_git);
+    let mut root = prefixes.map(|prefix| written.clone().within(prefix)).find(applies_itself)?;
+    root.source = source_in(&root.entry).unwrap_or(root.source);
+    root.applied_with = Some(path::parent(file)).filter(|it| *it != root.entry).map(String::from);
+    Some(root)
 }
 
 /// An application's Kustomization may lie in its own folder, and be listed by a parent all the
 /// same.
-fn is_applied_by_another(documents: &[Document], root: &Root) -> bool {
-    let others = documents.iter().filter(|(file, other)| {
-        other.is(KUSTOMIZE, "Kustomization") && path::below(&root.entry, file).is_none()
-    });
+fn is_applied_by_another(search: &Search, root: &Root) -> bool {
+    let others = search.kustomizations().filter(|(file, _)| !holds(&root.entry, file));
     let mut folders =
         others.filter_map(|(_, other)| path::join(&root.prefix, path_of(other).text()));
-    folders.any(|folder| folder != root.prefix && path::below(&folder, &root.entry).is_some())
+    folders.any(|folder| folder != root.prefix && holds(&folder, &root.entry))
+}
+
+/// The root that applies `entry`: the one that its own build holds, or else an assumed one. The
+/// paths of the Kustomizations in it show which folder is the top of the source.
+pub(super) fn root_of_folder(search: &Search, entry: &str) -> Root {
+    let origin = search.repository.place_of(entry);
+    if kit::is_kit(search.tree, entry) {
+        return Root::assumed(entry, "", &origin, RootKind::Kit);
+    }
+    let (objects, inside) = (search.build(entry), format!("{entry}/"));
+    // The paths of a generated artifact say nothing of the repository.
+    let direct = |object: &&Object| {
+        object.is(KUSTOMIZE, "Kustomization") && !SourceRef::of(object).is_generated()
+    };
+    let located = objects.iter().filter(direct).filter_map(|kustomization| {
+        let root = Root::among(kustomization, &objects, RootKind::ByHand)?;
+        let prefix = search.prefix_for(&inside, &root.entry).filter(|_| !root.entry.is_empty())?;
+        Some(root.within(prefix))
+    });
+    let located: Vec<Root> = located.collect();
+    let own = located.iter().find(|root| root.entry == entry).map(|root| {
+        let folder = root.kustomization.origin.file().map(path::parent);
+        Root { applied_with: folder.filter(|it| *it != entry).map(String::from), ..root.clone() }
+    });
+    let prefix = located.iter().map(|root| root.prefix.as_str()).min().unwrap_or_default();
+    own.unwrap_or_else(|| Root::assumed(entry, prefix, &origin, RootKind::Bare))
 }

@@ -1,27 +1,52 @@
 //! Finding the clusters of a repository.
+//!
+//! Each source of roots gives [`Start`]s: the manifests, the programs, and last the layout. Those that
+//! are not certain are loaded, and kept if they make sense and are no part of another.
 
-mod candidates;
+mod aside;
 mod declared;
-
-mod undeclared;
+mod guesses;
+mod listed;
+mod locate;
+mod overlays;
+mod patterns;
+mod programs;
+mod reach;
+mod root_charts;
+mod search;
+mod start;
+mod trial;
+mod unreached;
 
 use std::collections::BTreeMap;
 
 use groundup_manifest::{Object, Tree, path};
-use groundup_repo::config::{self, ClusterConfig, Declared};
+use groundup_repo::config::{ClusterConfig, Declared};
 use groundup_repo::{Failure, Repository};
 
-use self::candidates::flux_documents;
+use self::search::Search;
+use self::start::{Start, Trust};
+pub(crate) use self::unreached::unreached;
 use crate::installation::FluxVersion;
 use crate::kinds::{KUSTOMIZE, OPERATOR};
-use crate::root::Root;
+use crate::kit::is_kit;
+use crate::root::{Root, RootKind};
 
-/// One root with one set of variables.
+/// How many candidates an error lists.
+const MAX_CANDIDATES: usize = 5;
+
+/// The roots of one cluster, with one set of variables.
 pub(crate) struct Cluster {
     pub name: String,
     pub root: Root,
-    /// Roots that were applied by hand as well, and whose folder holds this cluster's entry.
-    pub outer_roots: Vec<Root>,
+    /// The other roots that apply folders of the same source.
+    pub other_roots: Vec<Root>,
+    /// The other sources and Kustomizations that exist from the start.
+    pub given: Vec<Object>,
+    /// Nothing declares the root, and the user has not named it.
+    pub is_guess: bool,
+    /// The `[[cluster]]` that stands for it.
+    pub listing: ClusterConfig,
     /// The entries of the repository's other clusters.
     pub neighbours: Vec<String>,
     pub flux_version: Option<FluxVersion>,
@@ -30,76 +55,124 @@ pub(crate) struct Cluster {
     pub declared: Vec<Declared>,
 }
 
+impl Cluster {
+    /// Whether a bootstrap kit is assumed to be the root, or a program makes it one.
+    pub(crate) fn starts_a_kit(&self, tree: &Tree) -> bool {
+        [&self.root].into_iter().chain(&self.other_roots).any(|root| {
+            root.kind == RootKind::Kit || (root.kind == RootKind::Program && is_kit(tree, &root.entry))
+        })
+    }
+
+    /// The cluster of `start`, with the settings that hold for any.
+    fn bare(Repository { config, options, .. }: &Repository, start: &Start) -> Self {
+        Self {
+            name: start.name.clone(),
+            root: start.roots[0].clone(),
+            other_roots: start.roots[1..].to_vec(),
+            given: start.given.clone(),
+            is_guess: start.trust == Trust::Guessed,
+            listing: ClusterConfig::default(),
+            neighbours: Vec::new(),
+            flux_version: None,
+            vars: config.vars.clone().into_iter().chain(options.vars.clone()).collect(),
+            declared: vec![config.baseline.clone()],
+        }
+    }
+}
+
 /// The clusters of the repository. There are none if it does not use Flux.
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
-    let Repository { tree, options, config, entry, .. } = repository;
-    let documents = flux_documents(tree);
-    let (mut roots, by_hand) = declared::roots(repository, &documents);
-    if entry.is_none() {
-        roots.extend(undeclared::roots(repository, &documents, &roots));
-    }
-    roots.sort_by(|a, b| a.entry.cmp(&b.entry));
-    roots.dedup_by(|a, b| a.entry == b.entry);
-    let root_at = |entry: &str| {
-        let found = roots.iter().find(|root| root.entry == entry).cloned();
-        found.unwrap_or_else(|| undeclared::root_of_folder(repository, entry))
-    };
+    let Repository { options, config, entry, .. } = repository;
+    let search = Search::new(repository);
+    let by_hand = declared::applied_by_hand(&search);
+    let (found, candidates) = find(&search, &by_hand);
 
-    let mut starts: Vec<(Root, Option<&ClusterConfig>)> = Vec::new();
-    for listed in &config.clusters {
-        starts.push((root_at(&config::existing(tree, &listed.entry)?), Some(listed)));
+    let mut starts: Vec<(Start, Option<&ClusterConfig>)> = Vec::new();
+    for own in &config.clusters {
+        starts.extend(listed::starts(&search, &found, own)?.into_iter().map(|it| (it, Some(own))));
     }
-    let uses_flux = !(roots.is_empty() && starts.is_empty())
+    let uses_flux = !(found.is_empty() && starts.is_empty())
         || options.engine_version.is_some()
         || config.engine_version.is_some()
-        || documents.iter().any(|(_, object)| object.group().contains("fluxcd."));
+        || search.documents.iter().any(|(_, object)| object.group().contains("fluxcd."));
     if let Some(asked) = entry.as_ref().filter(|_| uses_flux) {
-        let entry = entry_folder(tree, asked)?;
-        starts.retain(|(root, _)| root.entry == entry);
+        let place = asked_place(repository, asked)?;
+        starts.retain(|(start, own)| {
+            start.entry() == place || own.and_then(|it| path::join("", &it.entry)).as_ref() == Some(&place)
+        });
         if starts.is_empty() {
-            starts.push((root_at(&entry), None));
+            let named = listed::starts_at(&search, &found, &place).into_iter();
+            starts.extend(named.map(|start| (Start { trust: Trust::Declared, ..start }, None)));
         }
     } else if starts.is_empty() {
-        starts = roots.iter().map(|root| (root.clone(), None)).collect();
+        starts = found.iter().map(|start| (start.clone(), None)).collect();
     }
-    if starts.is_empty()
-        && documents.iter().any(|(_, object)| object.is(KUSTOMIZE, "Kustomization"))
-    {
+    if starts.is_empty() && !candidates.is_empty() {
+        return Err(DiscoveryError::OnlyCandidates(candidates).into());
+    }
+    if starts.is_empty() && search.documents.iter().any(|it| it.1.is(KUSTOMIZE, "Kustomization")) {
         return Err(DiscoveryError::NoRoot.into());
     }
-    let cluster = |(root, own): (Root, Option<&ClusterConfig>)| {
-        let vars = [Some(&config.vars), own.map(|own| &own.vars), Some(&options.vars)];
-        let folder = if root.entry.is_empty() { "." } else { &root.entry };
-        Ok(Cluster {
-            name: own.and_then(|own| own.name.clone()).unwrap_or_else(|| folder.into()),
-            outer_roots: by_hand
-                .iter()
-                .filter(|outer| outer.encloses(&root) && outer.shares_the_source_of(&root))
-                .cloned()
-                .collect(),
-            neighbours: roots
-                .iter()
-                .map(|other| other.entry.clone())
-                .filter(|entry| *entry != root.entry)
-                .collect(),
-            flux_version: version(repository, own)?,
-            vars: vars.into_iter().flatten().flat_map(BTreeMap::clone).collect(),
-            declared: [&config.baseline]
-                .into_iter()
-                .chain(own.map(|own| &own.baseline))
-                .cloned()
-                .collect(),
-            root,
-        })
+    let cluster = |(start, own): (Start, Option<&ClusterConfig>)| {
+        let mut cluster = Cluster::bare(repository, &start);
+        let root = &start.roots[0];
+        // Where the folder is only assumed to be a root, the user has asked for that folder alone.
+        let outer = by_hand.iter().filter(|outer| {
+            !root.is_assumed() && outer.encloses(root) && outer.shares_the_source_of(root)
+        });
+        cluster.other_roots.extend(outer.cloned());
+        let others = found.iter().map(Start::entry).filter(|it| !start.entries().contains(it));
+        cluster.neighbours = others.map(String::from).collect();
+        cluster.flux_version = version(repository, own)?;
+        cluster.vars.extend(own.into_iter().flat_map(|own| own.vars.clone()));
+        cluster.vars.extend(options.vars.clone());
+        cluster.declared.extend(own.map(|own| own.baseline.clone()));
+        cluster.listing = own.cloned().unwrap_or_else(|| {
+            let entry = listed::entry_of(&search, &start);
+            let name = (start.name != entry).then_some(start.name);
+            ClusterConfig { name, entry, guessed: cluster.is_guess, ..ClusterConfig::default() }
+        });
+        Ok(cluster)
     };
     starts.into_iter().map(cluster).collect()
 }
 
-fn entry_folder(tree: &Tree, asked: &str) -> Result<String, Failure> {
-    let holds_yaml = |folder: &String| tree.below(folder).any(|(file, _)| path::is_yaml(file));
+/// The starts of the repository, and the names of those that were passed over. Beside `--entry`
+/// nothing is guessed.
+fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
+    let mut starts = declared::starts(search, by_hand);
+    start::rank(&mut starts);
+    let of_programs = programs::starts(search, starts.is_empty());
+    let of_programs = programs::merge(search, &mut starts, of_programs);
+    starts.extend(of_programs);
+    start::rank(&mut starts);
+    let mut passed_over = Vec::new();
+    if search.repository.entry.is_none() {
+        passed_over.extend(aside::take_fixtures(&mut starts).into_iter().map(|start| start.name));
+        starts.extend(guesses::starts(search, &starts));
+        start::rank(&mut starts);
+        let (kept, rejected) = trial::sift(search, starts);
+        starts = kept;
+        passed_over.extend(rejected);
+    }
+    start::name(&mut starts);
+    starts.sort_by(|a, b| a.name.cmp(&b.name));
+    (starts, passed_over)
+}
+
+/// What `--entry` names: a folder with YAML in it, or a program.
+fn asked_place(repository: &Repository, asked: &str) -> Result<String, Failure> {
+    let holds_yaml = |folder: &str| repository.tree.below(folder).any(|(file, _)| path::is_yaml(file));
     path::join("", asked)
-        .filter(holds_yaml)
+        .filter(|place| holds_yaml(place) || is_a_program(repository, place))
         .ok_or_else(|| DiscoveryError::NoManifests(asked.into()).into())
+}
+
+/// Whether `place` is a program, or one of the files of one.
+pub(crate) fn is_a_program(repository: &Repository, place: &str) -> bool {
+    repository.programs().iter().any(|program| {
+        program.name == place || program.actions.iter().any(|it| it.origin.file() == Some(place))
+    })
 }
 
 /// The version that the command line gives, or else the cluster's `own` table, or else the file.
@@ -134,11 +207,18 @@ pub(crate) fn shows_flux(tree: &Tree) -> bool {
 enum DiscoveryError {
     #[error(
         "found Flux Kustomizations, and nothing that starts them. Looked for a gotk-sync.yaml, a \
-         FluxInstance, values of the flux-instance chart, a Flux Kustomization whose path is here, and a \
-         bootstrap kit. Run groundup at the top of the repository, or name the folder that Flux starts \
+         FluxInstance, a script or Terraform module that creates a root, a Flux Kustomization whose path is \
+         here, and a bootstrap kit. Run groundup at the top of the repository, or name the folder that Flux starts \
          from with --entry"
     )]
     NoRoot,
+    #[error(
+        "found no root of Flux that can be trusted. These are named like examples, or hold files that \
+         no one root could apply together: {}. Name the folder that Flux starts from with --entry, or \
+         with a [[cluster]] in groundup.toml",
+        Vec::from_iter(.0.iter().take(MAX_CANDIDATES).map(String::as_str)).join(", ")
+    )]
+    OnlyCandidates(Vec<String>),
     #[error("--entry {0} is no folder of this repository with YAML in it")]
     NoManifests(String),
 }

@@ -54,6 +54,8 @@ pub enum Doubt {
     ReadinessRule,
 
     // Guesses.
+    /// Nothing declares the root.
+    GuessedRoot,
     /// It rests on what names usually mean.
     Convention,
     /// A workload is taken for the controller by its name.
@@ -84,6 +86,10 @@ pub enum Doubt {
     BroughtWithKey,
     /// Whoever applies the root may apply its project.
     BroughtWithRoot,
+    /// The folder may be a part of a cluster whose root is in another repository.
+    RestOfCluster,
+    /// The repository leaves this many namespaces undeclared, as if something else made them.
+    UndeclaredNamespaces(usize),
     /// The root may start from another address.
     OtherRootAddress,
     /// No unit syncs the folder.

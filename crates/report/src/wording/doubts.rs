@@ -46,6 +46,13 @@ pub fn doubt(doubt: &Doubt) -> String {
         }
         Doubt::BroughtWithKey => "whoever adds the decryption key may add this too".into(),
         Doubt::BroughtWithRoot => "whoever applies the root may apply its project too".into(),
+        Doubt::GuessedRoot => "that Flux starts from this folder is only a guess".into(),
+        Doubt::RestOfCluster => {
+            "the root is not in this repository, and may bring it from another".into()
+        }
+        Doubt::UndeclaredNamespaces(count) => {
+            format!("the repository leaves {count} namespaces undeclared, as if they came from outside")
+        }
         Doubt::OtherRootAddress => "the root may be given another address at first".into(),
         Doubt::UnsyncedFolder => {
             "no Application syncs this folder, so it may be applied by hand".into()
