@@ -6,12 +6,15 @@ use groundup_engine::readers::{Reader, Survey};
 use groundup_engine::{Claim, Clusters, Engine, Evidence, Input, Intent, Rendering, Scope, Solved};
 use groundup_model::{Advice, Finding, Graph};
 use groundup_plan::rehearsal::Scenario;
+use groundup_repo::config::ClusterConfig;
 use groundup_repo::{Failure, Repository};
+use groundup_report::wording;
 use rayon::prelude::*;
 
 use crate::cluster::render;
-use crate::discover::{Cluster, discover, shows_flux, version};
+use crate::discover::{Cluster, discover, is_a_program, shows_flux, unreached, version};
 use crate::fleet::{Fleet, LoadedCluster};
+use crate::habit::allow_for_outside_namespaces;
 use crate::live::{self, FluxControllers};
 use crate::{edits, other_clusters, rehearsal};
 
@@ -27,18 +30,17 @@ impl Engine for Flux {
         for own in listed.chain([None]) {
             version(repository, own)?;
         }
-        if repository.starts_at_a_file() {
+        let entry = repository.entry.as_deref().unwrap_or_default();
+        let starts_at_a_file = repository.starts_at_a_file();
+        if starts_at_a_file && (repository.is_one_file() || !is_a_program(repository, entry)) {
             return Ok(None);
         }
         let discovered = discover(repository);
+        let is_declared = |cluster: &Cluster| !cluster.is_guess && !cluster.root.is_assumed();
         let evidence = match &discovered {
             Ok(clusters) if clusters.is_empty() => return Ok(None),
-            Ok(clusters) if shows_flux(&repository.tree) => {
-                match clusters.iter().all(|cluster| cluster.root.is_assumed()) {
-                    true => Evidence::AssumedRoot,
-                    false => Evidence::Root,
-                }
-            }
+            Ok(clusters) if clusters.iter().any(is_declared) => Evidence::Root,
+            Ok(_) if shows_flux(&repository.tree) => Evidence::AssumedRoot,
             _ => Evidence::Hint,
         };
         Ok(Some(Claim { evidence, input: Box::new(Discovered(discovered)) }))
@@ -70,11 +72,17 @@ impl Input for Discovered {
         let solve_others = |others: Vec<Cluster>| -> Vec<_> {
             others.into_par_iter().filter_map(|other| solve(other).ok()).collect()
         };
-        let left_out =
-            (scope != Scope::Asked).then(|| other_clusters::left_out(repository, &asked));
+        let left_out = (scope != Scope::Asked)
+            .then(|| other_clusters::left_out(repository, &Vec::from_iter(&asked)));
         let solved = asked.into_par_iter().map(solve).collect::<Result<Vec<_>, _>>()?;
         let (mut fleet, mut other_outcomes) = (Fleet::new(repository), Vec::new());
-        let outcomes = fleet.add(solved);
+        let mut outcomes = fleet.add(solved);
+        // They are of no cluster, and so are told once.
+        if let Some(first) = outcomes.first_mut().filter(|_| repository.entry.is_none()) {
+            first.unseen.extend(unreached(repository, &fleet.clusters));
+            wording::sort_unseen(&mut first.unseen);
+        }
+        allow_for_outside_namespaces(&repository.tree, &mut outcomes);
         if let Some(left_out) = left_out {
             other_outcomes.extend(fleet.add(solve_others(left_out)));
             other_outcomes.extend(
@@ -86,6 +94,10 @@ impl Input for Discovered {
 
     fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
         Ok(self.0?.par_iter().map(|cluster| render(repository, cluster)).collect())
+    }
+
+    fn describe(self: Box<Self>, _: &Repository) -> Result<Vec<ClusterConfig>, Failure> {
+        Ok(self.0?.into_iter().map(|cluster| cluster.listing).collect())
     }
 }
 

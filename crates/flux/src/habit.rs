@@ -15,8 +15,8 @@ const SHARE: usize = 4;
 
 /// Where the clusters together show that habit, solves again with those lacks in doubt. A namespace
 /// that is misspelt, or that some file declares, is still an error.
-pub(crate) fn allow_for_outside_namespaces(tree: &Tree, outcomes: &mut [&mut Outcome]) {
-    let mut undeclared: BTreeSet<String> = outcomes.iter().flat_map(|it| lacking(it)).collect();
+pub(crate) fn allow_for_outside_namespaces(tree: &Tree, outcomes: &mut [Outcome]) {
+    let mut undeclared: BTreeSet<String> = outcomes.iter().flat_map(lacking).collect();
     if undeclared.len() < MANY {
         return;
     }

@@ -73,12 +73,23 @@ impl Root {
         if kind == RootKind::Kit {
             kustomization.set(&["spec", "wait"], Node::from_json(&true.into(), origin));
         }
-        Self { entry: entry.into(), prefix: prefix.into(), kustomization, source, kind, applied_with: None }
+        Self {
+            entry: entry.into(),
+            prefix: prefix.into(),
+            kustomization,
+            source,
+            kind,
+            applied_with: None,
+        }
     }
 
     /// The root `kustomization`, as if its source were the whole repository. That source is the first
     /// of its name among `objects`, or else undeclared.
-    pub(crate) fn among(kustomization: &Object, objects: &[Object], kind: RootKind) -> Option<Self> {
+    pub(crate) fn among(
+        kustomization: &Object,
+        objects: &[Object],
+        kind: RootKind,
+    ) -> Option<Self> {
         let entry = path::join("", path_of(kustomization).text())?;
         let kustomization = defaulted(kustomization.clone(), FLUX_SYSTEM);
         let id = SourceRef::of(&kustomization).id;

@@ -29,7 +29,8 @@ pub(super) fn take_fixtures(starts: &mut Vec<Start>) -> Vec<Start> {
         let root = &start.roots[0];
         let is_flux_own = matches!(root.kind, RootKind::Bootstrap | RootKind::Instance(_));
         let mirrors = |other: &String| {
-            are_cousins(&root.entry, other) && root.entry.split('/').next() == other.split('/').next()
+            are_cousins(&root.entry, other)
+                && root.entry.split('/').next() == other.split('/').next()
         };
         is_for_no_cluster(&root.entry)
             && (!is_flux_own || is_for_no_cluster(&root.prefix))

@@ -23,7 +23,8 @@ pub(super) fn starts(search: &Search, by_hand: &[Root]) -> Vec<Start> {
     // A copy of the file in another folder may still name the folder that it came from.
     starts.sort_by_key(|start| !holds(start.entry(), start.file.as_deref().unwrap_or_default()));
     for (file, object) in &search.documents {
-        let root = instance_spec(object).and_then(|it| Root::of_instance(it, default_namespace(object)));
+        let root =
+            instance_spec(object).and_then(|it| Root::of_instance(it, default_namespace(object)));
         let written = root.map(|root| Start::new(root, Some(file), Trust::Declared));
         starts.extend(written.into_iter().flat_map(|start| locate(search, start)));
     }
@@ -129,7 +130,8 @@ fn self_applying(search: &Search, file: &str, object: &Object) -> Option<Root> {
     };
     // A path such as `./` holds every file, and may as well be one of another repository.
     let in_git = search.prefix_for(file, &written.entry).filter(|_| !written.entry.is_empty());
-    let artifact = (written.source.kind() == "OCIRepository").then(|| source_in(path::parent(file)));
+    let artifact =
+        (written.source.kind() == "OCIRepository").then(|| source_in(path::parent(file)));
     let pushed = artifact.flatten().map(|source| pushed_folders(search, &source));
     let prefixes = pushed.iter().flatten().map(String::as_str).chain(in_git);
     let mut root = prefixes.map(|prefix| written.clone().within(prefix)).find(applies_itself)?;

@@ -117,7 +117,9 @@ impl<'a> Layout<'_, 'a> {
         let search = self.search;
         let taken = || starts.iter().map(Start::entry).chain(guesses.iter().copied());
         let free = self.folders().into_par_iter().filter(|folder| {
-            is_cluster_folder(folder) && !taken().any(|it| holds(folder, it)) && self.is_free(folder)
+            is_cluster_folder(folder)
+                && !taken().any(|it| holds(folder, it))
+                && self.is_free(folder)
         });
         let entries = |folder: &'a str| {
             let mut kits = kit::folders(search.tree);
@@ -158,7 +160,8 @@ impl<'a> Layout<'_, 'a> {
         let tops: Vec<&str> = tops.iter().copied().filter(is_topmost).collect();
         let waits_for_another = |top: &&str| {
             let declares = |top, name| search.kustomizations_in(top).any(|it| it.1.name() == name);
-            let awaited = search.kustomizations_in(top).flat_map(|it| Dependency::kinds_and_names(&it.1));
+            let awaited =
+                search.kustomizations_in(top).flat_map(|it| Dependency::kinds_and_names(&it.1));
             let mut elsewhere = awaited.filter(|(_, name)| !declares(top, *name));
             elsewhere.any(|(_, name)| tops.iter().any(|other| declares(other, name)))
         };

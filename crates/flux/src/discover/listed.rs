@@ -1,8 +1,8 @@
 //! The starts that `--entry` and `[[cluster]]` name, and how a `[[cluster]]` names a start.
 
 use groundup_manifest::Node;
-use groundup_repo::config::{self, ClusterConfig};
 use groundup_repo::Failure;
+use groundup_repo::config::{self, ClusterConfig};
 
 use super::declared::root_of_folder;
 use super::guesses;
@@ -55,7 +55,9 @@ pub(super) fn starts_at(search: &Search, found: &[Start], place: &str) -> Vec<St
     let actions: Vec<_> = module.flat_map(|program| &program.actions).collect();
     those(&|start| start.entry() == place && is_known_by_its_folder(search, start))
         .or_else(|| those(&|start| start.name == folder_name(place) && start.entry() != place))
-        .or_else(|| those(&|start| actions.iter().any(|it| it.origin.file() == start.file.as_deref())))
+        .or_else(|| {
+            those(&|start| actions.iter().any(|it| it.origin.file() == start.file.as_deref()))
+        })
         .or_else(|| those(&|start| start.entry() == place && !kit::is_kit(search.tree, place)))
         .unwrap_or_else(|| vec![Start::new(root_of_folder(search, place), None, Trust::Declared)])
 }
@@ -82,10 +84,16 @@ fn add(start: &mut Start, more: Start) {
     for mut root in more.roots {
         if root.is_assumed() {
             let origin = root.kustomization.place().clone();
-            let prefix = if holds(&first.prefix, &root.entry) { &first.prefix } else { &root.prefix };
-            root = Root { source: first.source.clone(), ..Root::assumed(&root.entry, prefix, &origin, root.kind) };
+            let prefix =
+                if holds(&first.prefix, &root.entry) { &first.prefix } else { &root.prefix };
+            root = Root {
+                source: first.source.clone(),
+                ..Root::assumed(&root.entry, prefix, &origin, root.kind)
+            };
             let name = root.entry.replace('/', "-");
-            let mut set = |keys: &[&str], text: &str| root.kustomization.set(keys, Node::string(text, &origin));
+            let mut set = |keys: &[&str], text: &str| {
+                root.kustomization.set(keys, Node::string(text, &origin))
+            };
             set(&["metadata", "name"], &name);
             set(&["metadata", "namespace"], first.source.namespace());
             set(&["spec", "sourceRef", "kind"], first.source.kind());

@@ -145,7 +145,8 @@ fn is_misspelt(search: &Search, start: &Start, root: &Root) -> bool {
                 && search.tree.is_folder(path::parent(&root.entry))
         })
     };
-    let is_ours = is_checkout == Some(true) || (root.kind == RootKind::Bootstrap && has_paths_here());
+    let is_ours =
+        is_checkout == Some(true) || (root.kind == RootKind::Bootstrap && has_paths_here());
     is_ours && is_plain && !may_be_made && !is_aside(path::parent(file))
 }
 

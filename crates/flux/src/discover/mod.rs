@@ -59,7 +59,8 @@ impl Cluster {
     /// Whether a bootstrap kit is assumed to be the root, or a program makes it one.
     pub(crate) fn starts_a_kit(&self, tree: &Tree) -> bool {
         [&self.root].into_iter().chain(&self.other_roots).any(|root| {
-            root.kind == RootKind::Kit || (root.kind == RootKind::Program && is_kit(tree, &root.entry))
+            root.kind == RootKind::Kit
+                || (root.kind == RootKind::Program && is_kit(tree, &root.entry))
         })
     }
 
@@ -98,7 +99,8 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     if let Some(asked) = entry.as_ref().filter(|_| uses_flux) {
         let place = asked_place(repository, asked)?;
         starts.retain(|(start, own)| {
-            start.entry() == place || own.and_then(|it| path::join("", &it.entry)).as_ref() == Some(&place)
+            start.entry() == place
+                || own.and_then(|it| path::join("", &it.entry)).as_ref() == Some(&place)
         });
         if starts.is_empty() {
             let named = listed::starts_at(&search, &found, &place).into_iter();
@@ -162,7 +164,8 @@ fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
 
 /// What `--entry` names: a folder with YAML in it, or a program.
 fn asked_place(repository: &Repository, asked: &str) -> Result<String, Failure> {
-    let holds_yaml = |folder: &str| repository.tree.below(folder).any(|(file, _)| path::is_yaml(file));
+    let holds_yaml =
+        |folder: &str| repository.tree.below(folder).any(|(file, _)| path::is_yaml(file));
     path::join("", asked)
         .filter(|place| holds_yaml(place) || is_a_program(repository, place))
         .ok_or_else(|| DiscoveryError::NoManifests(asked.into()).into())

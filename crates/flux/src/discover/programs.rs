@@ -161,7 +161,8 @@ pub(super) fn merge(search: &Search, declared: &mut [Start], starts: Vec<Start>)
     for start in starts {
         match declared.iter_mut().find(|known| start.entries().contains(known.entry())) {
             Some(known) if start.trust == Trust::Stated => {
-                let is_new = |root: &Root| root.entry != known.entry() && !is_a_file(&root.kustomization);
+                let is_new =
+                    |root: &Root| root.entry != known.entry() && !is_a_file(&root.kustomization);
                 let roots: Vec<Root> = start.roots.into_iter().filter(is_new).collect();
                 let given = roots.into_iter().flat_map(|root| [root.source, root.kustomization]);
                 known.given.extend(given.chain(start.given).filter(|object| !is_a_file(object)));

@@ -13,7 +13,8 @@ pub(super) fn objects(tree: &Tree, release: &Release, origin: &Origin) -> Vec<Ob
     let layers = files.flatten().chain([&release.values]);
     layers.filter(|layer| !layer.is_null()).for_each(|layer| values.overlay(layer));
     let object = |group: &str, kind: &str, name: &str, spec: &Node| {
-        let mut object = Object::new(&format!("{group}/v1"), kind, &release.namespace, name, origin);
+        let mut object =
+            Object::new(&format!("{group}/v1"), kind, &release.namespace, name, origin);
         object.set(&["spec"], spec.clone());
         object
     };
@@ -24,7 +25,8 @@ pub(super) fn objects(tree: &Tree, release: &Release, origin: &Origin) -> Vec<Ob
         return Vec::new();
     }
     let name_of = |key: &str| values[key]["name"].non_empty().unwrap_or(&release.name);
-    let source = object(SOURCE, "GitRepository", name_of("gitRepository"), values.at("gitRepository.spec"));
+    let source =
+        object(SOURCE, "GitRepository", name_of("gitRepository"), values.at("gitRepository.spec"));
     let kustomization = |name: &str, spec: &Node| {
         let mut kustomization = object(KUSTOMIZE, "Kustomization", name, spec);
         for (key, value) in [("kind", source.kind()), ("name", source.name())] {

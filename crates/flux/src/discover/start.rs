@@ -59,7 +59,8 @@ impl Start {
 pub(super) fn rank(starts: &mut Vec<Start>) {
     starts.sort_by_key(|start| std::cmp::Reverse((start.trust, start.roots.len())));
     let mut seen = BTreeSet::new();
-    starts.retain(|start| seen.insert(Vec::from_iter(start.entries().into_iter().map(String::from))));
+    starts
+        .retain(|start| seen.insert(Vec::from_iter(start.entries().into_iter().map(String::from))));
 }
 
 /// Names each start of several roots, and puts first a root that tells it from the others.
@@ -72,7 +73,9 @@ pub(super) fn name(starts: &mut [Start]) {
             continue;
         }
         let mut own = starts[index].roots.clone();
-        own.retain(|root| starts.iter().filter(|it| it.entries().contains(&*root.entry)).count() == 1);
+        own.retain(|root| {
+            starts.iter().filter(|it| it.entries().contains(&*root.entry)).count() == 1
+        });
         let start = &starts[index];
         let names = [
             start.roots[0].applied_with.as_deref(),

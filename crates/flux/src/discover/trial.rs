@@ -90,7 +90,8 @@ fn is_a_part(search: &Search, trial: &Trial, others: &[&Reach]) -> bool {
         _ if own_files.is_empty() => {
             let mut applied = others.iter().flat_map(|other| &other.folders);
             let lies_within = |folder: &String| {
-                path::below(start.entry(), folder).is_some() && !trial.reach.folders.contains(folder)
+                path::below(start.entry(), folder).is_some()
+                    && !trial.reach.folders.contains(folder)
             };
             applied.any(lies_within) || search.overlays().is_listed(start.entry())
         }

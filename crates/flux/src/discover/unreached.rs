@@ -55,11 +55,13 @@ fn strays<'s>(
         return BTreeMap::new();
     }
     let in_use: BTreeSet<&str> = reach.files.iter().flat_map(|file| path::folders(file)).collect();
-    let branch = |file: &'s str| path::folders(file).find(|it| !in_use.contains(it)).unwrap_or(file);
+    let branch =
+        |file: &'s str| path::folders(file).find(|it| !in_use.contains(it)).unwrap_or(file);
     let is_on_purpose = |(file, _): &Document<'s>| {
         // Roots choose among the applications and bases of a folder. A folder of clusters is no such choice.
         let fork = path::parent(branch(file));
-        let is_a_choice = !clusters.iter().any(|it| holds(fork, &it.root.entry) && fork != it.root.entry);
+        let is_a_choice =
+            !clusters.iter().any(|it| holds(fork, &it.root.entry) && fork != it.root.entry);
         let is_omitted = || {
             kustomization_file(search.tree, path::parent(file)).is_some()
                 && !search.overlays().is_listed(file)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use groundup_catalogue::symbol;
 use groundup_kustomize::{Build, Kustomize};
-use groundup_manifest::{Error, Object, Tree};
+use groundup_manifest::{Error, Object, Tree, path};
 use groundup_model::{Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Contents};
 use groundup_repo::git_url::without_host;
@@ -17,23 +17,19 @@ use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use crate::kinds::SOURCE;
 use crate::root::RootKind;
-use crate::spec::KindSpec;
+use crate::spec::{KindSpec, path_of};
 use crate::third_party::is_third_party;
 
 /// The root's two objects. They are first applied through the kustomization beside them, whose
 /// patches and other objects therefore count from the start.
 pub(super) fn root_as_patched(loader: &mut Loader) -> (Object, Object) {
     let root = &loader.cluster.root;
-    let folder = root.kustomization.origin.file().map(groundup_manifest::path::parent);
-    let is_applied_whole = |folder: &&str| {
-        root.kind == RootKind::Bootstrap || (root.kind == RootKind::ByHand && *folder != root.entry)
-    };
-    let Some(folder) = folder.filter(is_applied_whole) else {
+    let Some(folder) = &root.applied_with else {
         return (root.kustomization.clone(), root.source.clone());
     };
     let objects = Kustomize::new(&loader.repository.tree, &|_| None).build(folder).objects;
     loader.loaded.installation.read_components(&objects);
-    if root.kind == RootKind::ByHand {
+    if root.kind != RootKind::Bootstrap {
         loader.loaded.beside_the_root = objects.iter().map(Object::id).collect();
         return (root.kustomization.clone(), root.source.clone());
     }
@@ -80,6 +76,13 @@ pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, Sou
 
 /// Moves what went wrong, and what was out of reach, from `build` to its unit.
 fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
+    // `flux bootstrap` commits its own folder, which a new cluster's kustomization may list already.
+    let root = &loader.cluster.root;
+    if index == 0 && matches!(root.kind, RootKind::Bare | RootKind::Program) {
+        let own = path::join("", path_of(&root.kustomization).text());
+        let own = own.and_then(|own| path::join(&own, root.kustomization.namespace()));
+        build.errors.retain(|error| own.is_none() || error.missing.as_deref() != own.as_deref());
+    }
     let unit = &mut loader.loaded.units[index];
     for mut error in build.errors.drain(..) {
         absent_files::explain_absence(loader.repository, &mut error);

@@ -24,6 +24,8 @@ pub(crate) struct Loaded {
     pub installation: Installation,
     /// The sources that exist before Flux starts.
     pub root_sources: Vec<ObjectId>,
+    /// Those of them that are not known to be this repository.
+    pub given_sources: Vec<ObjectId>,
     /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
     pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
     /// What is applied by hand together with the root.
@@ -154,6 +156,11 @@ impl Loaded {
                 .for_each(|name| scrubber.keep_name(name));
         }
         scrubber
+    }
+
+    /// Whether a root reads this repository as the source `id`.
+    pub(super) fn is_the_roots_own(&self, id: &ObjectId) -> bool {
+        self.root_sources.contains(id) && !self.given_sources.contains(id)
     }
 
     pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {

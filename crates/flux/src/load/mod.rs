@@ -43,15 +43,32 @@ pub(crate) fn start<'a>(repository: &'a Repository, cluster: &'a Cluster) -> Loa
     }
     let (kustomization, source) = root_as_patched(&mut loader);
     loader.register(None, &[source, kustomization]);
-    // Where the folder is only assumed to be a root, the user has asked for that folder alone.
-    for outer in cluster.outer_roots.iter().filter(|_| !root.is_assumed()) {
-        loader.loaded.root_sources.push(outer.source.id());
-        loader.register(None, &[outer.source.clone(), outer.kustomization.clone()]);
+    for other in &cluster.other_roots {
+        add_root_source(&mut loader, &other.source);
+        loader.register(None, std::slice::from_ref(&other.kustomization));
     }
-    loader.loaded.root_sources.dedup();
+    for object in &cluster.given {
+        match object.group() {
+            KUSTOMIZE => loader.register(None, std::slice::from_ref(object)),
+            _ if add_root_source(&mut loader, object) => {
+                loader.loaded.given_sources.push(object.id())
+            }
+            _ => {}
+        }
+    }
     expand(&mut loader);
     loader.loaded.read_version();
     loader
+}
+
+/// Returns whether `source` is new.
+fn add_root_source(loader: &mut Loader, source: &Object) -> bool {
+    let is_new = !loader.loaded.root_sources.contains(&source.id());
+    if is_new {
+        loader.loaded.root_sources.push(source.id());
+        loader.register(None, std::slice::from_ref(source));
+    }
+    is_new
 }
 
 /// Records what the charts of `releases` install, and loads the units among it.

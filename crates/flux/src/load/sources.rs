@@ -130,7 +130,7 @@ impl<'a> Sources<'a> {
         let (own_revision, revision) = (root_source.revision(), source.revision());
         let same_revision = secret::same(own_revision, revision)
             || (own_revision.is_empty() && source.is_on_a_branch());
-        if loaded.root_sources.contains(&source.id) || (own == url && same_revision) {
+        if loaded.is_the_roots_own(&source.id) || (own == url && same_revision) {
             return Some(root.prefix.clone());
         }
         match source.id.kind.as_str() {

@@ -3,6 +3,7 @@
 mod apply;
 mod baseline;
 mod context;
+mod guess;
 mod install;
 mod kustomization;
 mod pace;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 use self::baseline::lower_baseline;
 use self::context::Lowering;
+use self::guess::allow_for_a_guess;
 use self::kustomization::lower_kustomization;
 use self::release::lower_release;
 use self::resource_set::lower_resource_set;
@@ -77,6 +79,9 @@ pub(crate) fn graph(
     baseline.allow_for_a_script(&mut lowering.graph, &inventory);
     let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
+    if cluster.is_guess {
+        allow_for_a_guess(&mut graph, ids[0], repository, cluster, loaded);
+    }
     (graph, unseen)
 }
 

@@ -51,7 +51,9 @@ pub fn doubt(doubt: &Doubt) -> String {
             "the root is not in this repository, and may bring it from another".into()
         }
         Doubt::UndeclaredNamespaces(count) => {
-            format!("the repository leaves {count} namespaces undeclared, as if they came from outside")
+            format!(
+                "the repository leaves {count} namespaces undeclared, as if they came from outside"
+            )
         }
         Doubt::OtherRootAddress => "the root may be given another address at first".into(),
         Doubt::UnsyncedFolder => {
