@@ -12,6 +12,8 @@ inputs:
   fail-on:
     description: The least severity that fails the step (error, warning, note or never).
     default: error
+  min-coverage:
+    description: Fail if a smaller percentage of some cluster's units is read.
   fetch:
     description: Fetch charts and remote bases.
     default: "false"
@@ -34,6 +36,7 @@ runs:
         INPUT_ENTRY: ${{ inputs.entry }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MIN_COVERAGE: ${{ inputs.min-coverage }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: '"$GITHUB_ACTION_PATH/scripts/action"'

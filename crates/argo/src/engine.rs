@@ -41,6 +41,10 @@ struct Destination {
 }
 
 impl Engine for ArgoCd {
+    fn key(&self) -> &'static str {
+        "argo-cd"
+    }
+
     fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
         // A file that is named as the whole input is applied by hand.
         if repository.is_one_file() {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use groundup_catalogue::Catalogue;
 use groundup_engine::live::{Controllers, Live};
-use groundup_engine::{Analysis, Detected, Engines, Intent, Scope};
+use groundup_engine::{Analysis, Engines, Scope};
 use groundup_manifest::{GroupKind, Object, ObjectId, Origin};
 use groundup_model::{Diagnosis, Obstacle, Part, Prospect, Snapshot, UnitStatus, Unseen};
 use groundup_repo::Repository;
@@ -54,14 +54,12 @@ impl Doctor {
         repository: Repository,
         add_help: impl FnOnce(Analysis) -> Analysis,
     ) -> Result<Self, DoctorError> {
-        let Detected { engine, input } = engines.detect(&repository)?;
-        let Some(controllers) = engine.controllers() else {
+        let Some(controllers) = engines.detect(&repository)?.engine.controllers() else {
             return Err(DoctorError::NoEngine { path: repository.path, engines: engines.names() });
         };
         let what = Part::Checkout(repository.path.clone());
         let catalogue = Arc::clone(&repository.catalogue);
-        let analysis =
-            Analysis::of_input(engines, repository, input, Scope::Asked, &Intent::default())?;
+        let analysis = Analysis::new(engines, repository, Scope::Asked)?;
         let clusters = Declared::all(add_help(analysis));
         let why = Obstacle::AllUnitsRemote(controllers.units_name());
         let unseen =

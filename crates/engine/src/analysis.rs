@@ -1,13 +1,16 @@
 //! A repository, loaded and solved once.
 
-use groundup_model::{Graph, Outcome, Unseen};
+use groundup_manifest::Origin;
+use groundup_model::{Graph, Obstacle, Outcome, Part, Unseen};
 use groundup_plan::rehearsal::Scenario;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
 use groundup_report::wording;
 
+use crate::combined::Combined;
+use crate::registry::is_of_a_guess;
 use crate::stages::solve;
-use crate::{Clusters, Engines, Input, Intent, Solved};
+use crate::{Clusters, Detected, Engine, Engines, Intent, Solved, hosts};
 
 /// The clusters of a repository, with the graph and the findings of each.
 pub struct Analysis {
@@ -21,7 +24,7 @@ pub struct Analysis {
     pub outcomes: Vec<Outcome>,
     /// Of the others within the scope, which may share their files.
     pub other_outcomes: Vec<Outcome>,
-    /// What their engine has loaded, in the order of [`Self::all_outcomes`].
+    /// What their engines have loaded, in the order of [`Self::all_outcomes`].
     pub clusters: Box<dyn Clusters>,
 }
 
@@ -37,22 +40,20 @@ pub enum Scope {
 }
 
 impl Analysis {
-    /// Analyses `repository` with the engine that it is for.
+    /// Analyses `repository` with each engine that has clusters in it.
     pub fn new(engines: Engines, repository: Repository, scope: Scope) -> Result<Self, Failure> {
-        let input = engines.detect(&repository)?.input;
-        Self::of_input(engines, repository, input, scope, &Intent::default())
+        Self::with_intent(engines, repository, scope, &Intent::default())
     }
 
-    /// Analyses an `input` that one of `engines` has detected in `repository`.
-    pub fn of_input(
+    /// The same, for what groundup is about to apply itself.
+    pub fn with_intent(
         engines: Engines,
         repository: Repository,
-        input: Box<dyn Input>,
         scope: Scope,
         intent: &Intent,
     ) -> Result<Self, Failure> {
         let Solved { mut outcomes, mut other_outcomes, clusters } =
-            input.load(&repository, scope, intent)?;
+            solve_all(engines, &repository, scope, intent)?;
         for outcome in outcomes.iter_mut().chain(&mut other_outcomes) {
             repository.config.accept(outcome);
         }
@@ -79,6 +80,59 @@ impl Analysis {
         };
         self.outcomes.iter().enumerate().map(scenario).collect()
     }
+}
+
+/// The clusters of every engine. One whose discovery fails is unseen, if another's does not.
+fn solve_all(
+    engines: Engines,
+    repository: &Repository,
+    scope: Scope,
+    intent: &Intent,
+) -> Result<Solved, Failure> {
+    let (mut parts, mut failures) = (Vec::new(), Vec::new());
+    for Detected { engine, input, repository, .. } in engines.all_in(repository)? {
+        match input.load(&repository, scope, intent) {
+            Ok(solved) => parts.push(EnginePart { engine, repository, solved }),
+            Err(failure) if is_of_a_guess(&repository, &failure) => {
+                failures.push((engine, failure))
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    if parts.is_empty() {
+        return Err(failures.swap_remove(0).1);
+    }
+    hosts::load_guests_again(&mut parts, scope, intent)?;
+    tell_namesakes_apart(&mut parts);
+    let mut solved = Combined::join(parts.into_iter().map(|part| part.solved).collect());
+    for (engine, failure) in failures {
+        let why = Obstacle::Error(failure.to_string());
+        let unseen = Unseen::new(Part::ClustersOf(name_of(engine)), why, &Origin::default());
+        solved.outcomes.iter_mut().for_each(|outcome| outcome.unseen.push(unseen.clone()));
+    }
+    Ok(solved)
+}
+
+/// The clusters of one engine.
+pub(crate) struct EnginePart {
+    pub engine: &'static dyn Engine,
+    pub repository: Repository,
+    pub solved: Solved,
+}
+
+/// Two engines may start from one folder, and a report knows a cluster by its name.
+fn tell_namesakes_apart(parts: &mut [EnginePart]) {
+    let mut taken: Vec<String> = Vec::new();
+    for EnginePart { engine, solved, .. } in parts {
+        let namesakes =
+            solved.outcomes.iter_mut().filter(|outcome| taken.contains(&outcome.cluster));
+        namesakes.for_each(|outcome| outcome.cluster += &format!(" ({})", name_of(*engine)));
+        taken.extend(solved.outcomes.iter().map(|outcome| outcome.cluster.clone()));
+    }
+}
+
+fn name_of(engine: &dyn Engine) -> &'static str {
+    engine.controllers().map_or(engine.key(), |controllers| controllers.name())
 }
 
 /// Solves the `graph` of one cluster, which was built without what is `unseen`.

@@ -7,6 +7,7 @@ use groundup_plan::rehearsal::Scenario;
 use groundup_repo::config::ClusterConfig;
 use groundup_repo::{Failure, Repository};
 
+use crate::combined::Combined;
 use crate::edit::{Candidate, Draft, Moves};
 use crate::live::{Contents, Controllers};
 use crate::readers::{Reader, Survey};
@@ -14,6 +15,9 @@ use crate::{Intent, Rendering, Scope};
 
 /// A way to bring up a cluster from files.
 pub trait Engine: Sync {
+    /// Its name as the `engine` of a `[[cluster]]`.
+    fn key(&self) -> &'static str;
+
     /// What it would start from in `repository`, if anything.
     ///
     /// Every engine is asked about every repository. So an error here is the user's whichever engine
@@ -47,7 +51,7 @@ pub struct Claim {
     pub input: Box<dyn Input>,
 }
 
-/// How clearly a repository is one engine's, from the weakest. The strongest evidence wins.
+/// How clearly a repository is one engine's, from the weakest. See [`crate::Engines::all_in`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     /// None: the engine takes whatever no other does.
@@ -64,6 +68,13 @@ pub enum Evidence {
     Root,
     /// The file that was asked for, or that heads the folder, is in its own format.
     Format,
+}
+
+impl Evidence {
+    /// Whether an engine has clusters of its own, whatever other engines have.
+    pub(crate) fn is_of_a_root(self) -> bool {
+        matches!(self, Self::AssumedRoot | Self::Root)
+    }
 }
 
 /// What an engine has found to start from.
@@ -127,8 +138,12 @@ pub trait Clusters: Any + Send + Sync {
 }
 
 impl dyn Clusters {
-    /// The clusters as their engine's own type, if they are that engine's.
+    /// The clusters as their engine's own type, if some are that engine's.
     pub fn downcast<T: Clusters>(&self) -> Option<&T> {
-        (self as &dyn Any).downcast_ref()
+        let any = self as &dyn Any;
+        match any.downcast_ref::<Combined>() {
+            Some(combined) => combined.parts().find_map(Self::downcast),
+            None => any.downcast_ref(),
+        }
     }
 }

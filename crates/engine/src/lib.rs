@@ -4,10 +4,13 @@
 //! cluster and rehearse them. This crate knows no engine.
 
 mod analysis;
+mod combined;
 pub mod edit;
 mod engine;
+mod hosts;
 mod intent;
 pub mod live;
+mod open;
 pub mod readers;
 mod registry;
 pub mod rehearsal;

@@ -22,6 +22,10 @@ pub struct Flux;
 struct Discovered(Result<Vec<Cluster>, Failure>);
 
 impl Engine for Flux {
+    fn key(&self) -> &'static str {
+        "flux"
+    }
+
     fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
         let listed = repository.config.clusters.iter().map(Some);
         for own in listed.chain([None]) {

@@ -8,10 +8,10 @@ use groundup_model::Severity;
 use groundup_repo::{Failure, Options};
 use groundup_report::{printable, wording};
 
-use crate::checkout;
 use crate::cli::{Check, CheckFormat, FailOn, Input, detail};
 use crate::engines::{self, ENGINES};
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
+use crate::{checkout, coverage};
 
 /// The two statuses that only `--expect-deps` gives, as the kits' own audit does.
 const EXPECTED_CYCLE: u8 = 2;
@@ -30,23 +30,27 @@ pub(crate) fn check(arguments: &Check, cache: &Path) -> Status {
             AuditStatus::Unusable => return Ok(NOTHING_TO_AUDIT),
         };
     }
-    let mut outcomes = engines::outcomes(input.open(cache)?)?;
+    let repository = input.open(cache)?;
+    let (top, names) = (repository.path.clone(), checkout::names_from(&source.path, &repository));
+    let mut outcomes = engines::outcomes(repository)?;
     if let Some(base) = &arguments.base {
         checkout::compare(&mut outcomes, base, input, cache)?;
     }
-    let locate = &checkout::locator(&source.path);
+    let locate = &checkout::locator(&top);
     print(&match arguments.format {
         CheckFormat::Text => groundup_report::text(&outcomes, detail(arguments.verbose)),
-        CheckFormat::Json => groundup_report::json(&outcomes),
+        CheckFormat::Json => groundup_report::json_with_paths(&outcomes, &names),
         CheckFormat::Sarif => groundup_report::sarif(&outcomes, arguments.base.is_some(), locate),
         CheckFormat::Github => groundup_report::github(&outcomes, locate),
         CheckFormat::Markdown => groundup_report::markdown(&outcomes, locate),
     })?;
     let mut findings = outcomes.iter().flat_map(|it| &it.findings);
     let failed = findings.any(|it| fails(it.severity, arguments.fail_on));
+    let own =
+        if failed { FOUND_AN_ERROR } else { coverage::status(&outcomes, arguments.min_coverage)? };
     // The process ends now, and freeing a large graph piece by piece would delay that.
     std::mem::forget(outcomes);
-    Ok(if failed { status.max(FOUND_AN_ERROR) } else { status })
+    Ok(status.max(own))
 }
 
 fn fails(severity: Severity, threshold: FailOn) -> bool {
@@ -61,7 +65,7 @@ fn fails(severity: Severity, threshold: FailOn) -> bool {
 pub(crate) fn render(input: &Input, cache: &Path) -> Status {
     let mut status = 0;
     let repository = input.open(cache)?;
-    for rendering in ENGINES.detect(&repository)?.input.render(&repository)? {
+    for rendering in ENGINES.render(&repository)? {
         let mut yaml = String::new();
         for (unit, objects) in &rendering.units {
             let heading = printable(&format!("# {}: {unit}", rendering.cluster));

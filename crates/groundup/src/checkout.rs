@@ -1,16 +1,17 @@
 //! What a check takes from the Git checkout around its input.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use groundup_fetch::Revision;
 use groundup_model::Outcome;
 use groundup_repo::Repository;
 
 use crate::cli::Input;
-use crate::engines;
+use crate::engines::{self, ENGINES};
 use crate::output::say;
 
-/// Sets apart the findings that the revision `base` has too.
+/// Sets apart the findings that the revision `base` has too, and lists the units that only it checks.
 pub(crate) fn compare(
     outcomes: &mut [Outcome],
     base: &str,
@@ -23,9 +24,9 @@ pub(crate) fn compare(
     let mut options = input.options(cache);
     options.plan.values = options.plan.values.map(|it| revision.counterpart(&it).unwrap_or(it));
     let before = match revision.counterpart(path) {
-        Some(path) => Repository::open(&path, options)
-            .and_then(engines::outcomes)
-            .map_err(|it| it.to_string()),
+        Some(path) => {
+            ENGINES.open(&path, options).and_then(engines::outcomes).map_err(|it| it.to_string())
+        }
         None => Err(format!("it has no {}", path.display())),
     };
     // The change may be the one that adds the cluster, or mends what kept it from being read.
@@ -33,8 +34,13 @@ pub(crate) fn compare(
         say(&format!("note: every finding is new, since {base} cannot be checked: {why}"));
         Vec::new()
     });
-    for outcome in outcomes {
-        if let Some(before) = before.iter().find(|it| it.cluster == outcome.cluster) {
+    for before in &before {
+        let position = outcomes.iter().position(|outcome| outcome.cluster == before.cluster);
+        let lost = before.units_lost_in(position.map(|position| &outcomes[position]));
+        // The units of a cluster that is gone are listed under the first that is left.
+        let Some(outcome) = outcomes.get_mut(position.unwrap_or(0)) else { break };
+        outcome.lost.extend(lost);
+        if position.is_some() {
             outcome.inherit_from(before);
         }
     }
@@ -50,6 +56,16 @@ pub(crate) fn locator(path: &Path) -> impl Fn(&str) -> Option<String> + use<> {
         let top = folder.ancestors().find(|it| it.join(".git").exists()).unwrap_or(&folder);
         let file = folder.join(file).canonicalize().ok()?;
         Some(file.strip_prefix(top).ok()?.to_string_lossy().into())
+    }
+}
+
+/// Names the files of `repository` from `path`, which may be a subfolder of it.
+pub(crate) fn names_from(path: &Path, repository: &Repository) -> impl Fn(&str) -> String + use<> {
+    let way_up = repository.path.strip_prefix(path).map(Path::to_owned).unwrap_or_default();
+    let tree = Arc::clone(&repository.tree);
+    move |file| match tree.file(file) {
+        Some(_) => way_up.join(file).to_string_lossy().into(),
+        None => file.into(),
     }
 }
 

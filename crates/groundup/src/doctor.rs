@@ -10,7 +10,7 @@ use groundup_cluster::{Choice, Connection};
 use groundup_doctor::Doctor;
 use groundup_flux::FluxVersion;
 use groundup_model::{Diagnosis, Headline, Prospect, RootCause};
-use groundup_repo::{Options, Repository};
+use groundup_repo::Options;
 use groundup_report::doctor as report;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -68,7 +68,7 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
     let doctor = match &arguments.path {
         Some(path) => Doctor::comparing(
             ENGINES,
-            Repository::open(path, options)?,
+            ENGINES.open(path, options)?,
             groundup_fix::with_help_for_errors,
         )?,
         None => Doctor::new(ENGINES),

@@ -3,10 +3,12 @@
 mod check;
 mod checkout;
 mod cli;
+mod coverage;
 mod doctor;
 mod engines;
 mod execute;
 mod fix;
+mod init;
 mod output;
 mod progress;
 mod rehearse;
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
     let cache = cache.unwrap_or_else(|| PathBuf::from(".groundup-cache"));
     let status = match cli.command {
         Command::Check(arguments) => check::check(&arguments, &cache),
+        Command::Init(input) => init::init(&input, &cache),
         Command::Render(input) => check::render(&input, &cache),
         Command::Fix(arguments) => fix::fix(&arguments, &cache),
         Command::Why(arguments) => show::why(&arguments, &cache),

@@ -47,8 +47,7 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
         default_namespace: Some("default".into()),
         ..Intent::default()
     };
-    let input = ENGINES.detect(&repository)?.input;
-    let analysis = Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent)?;
+    let analysis = Analysis::with_intent(ENGINES, repository, Scope::Asked, &intent)?;
     let scenarios = analysis.scenarios(*run_scripts)?;
     if *keep && scenarios.len() > 1 {
         return Err("--keep keeps one cluster, and there are several; pick one with --entry".into());

@@ -121,7 +121,9 @@ impl Input<'_> {
 
     /// The cold start of each cluster, with help for each error.
     pub fn analyse(self) -> Result<Analysis, Failure> {
-        Analysis::new(ENGINES, self.open()?, Scope::Asked).map(with_help_for_errors)
+        let path = self.repository.files.path().join(self.path);
+        Analysis::new(ENGINES, ENGINES.open(&path, self.options)?, Scope::Asked)
+            .map(with_help_for_errors)
     }
 
     /// The JSON report of `check`.
@@ -173,9 +175,8 @@ impl Input<'_> {
     #[track_caller]
     pub fn render(self) -> Printed {
         let repository = self.open().expect("a repository");
-        let input = ENGINES.detect(&repository).expect("an engine").input;
         let (mut lines, mut has_errors) = (Vec::new(), false);
-        for rendering in input.render(&repository).expect("a rendering") {
+        for rendering in ENGINES.render(&repository).expect("a rendering") {
             for (unit, objects) in &rendering.units {
                 lines.extend(
                     objects.iter().map(|object| format!("---\n# {unit}\n{}", to_yaml(object))),

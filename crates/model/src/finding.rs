@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use groundup_manifest::{ObjectId, SmolStr};
 
+use crate::coverage::LostUnit;
 use crate::repair::{Edit, Help, Note, PendingGuard, Risk};
 use crate::{Basis, Doubt, Graph, Link, NeedKind, Symptom, Term, Unit, Unmet, Unseen};
 
@@ -22,6 +23,8 @@ pub struct Outcome {
     pub accepted: Vec<(Finding, String)>,
     /// Findings that an earlier revision has too. They count for the verdict.
     pub inherited: Vec<Finding>,
+    /// The units that an earlier revision checked, and this one does not.
+    pub lost: Vec<LostUnit>,
     /// What was not read.
     pub unseen: Vec<Unseen>,
     /// What [`Self::boot_order`] and [`Self::explain`] are worked out from.

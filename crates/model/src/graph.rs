@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use groundup_manifest::{ObjectId, Origin};
 
+use crate::coverage::Reading;
 use crate::{Fact, Link, Need};
 
 /// The cold start of one cluster.
@@ -22,6 +23,8 @@ pub struct Graph {
     pub strict: bool,
     /// The timers of the units whose engine has any.
     pub paces: BTreeMap<UnitId, Pace>,
+    /// How much of each unit was read. One that is not listed was read whole.
+    pub readings: BTreeMap<ObjectId, Reading>,
 }
 
 impl Graph {

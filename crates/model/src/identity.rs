@@ -126,7 +126,7 @@ fn stable_fact(fact: &Fact) -> Fact {
 
 /// The name of a plan's step starts with its position, which shifts when a step is added before it.
 /// What is left is its operation and its title.
-fn stable_id(id: &ObjectId) -> ObjectId {
+pub(crate) fn stable_id(id: &ObjectId) -> ObjectId {
     let (namespace, name) = (hide(&id.namespace), hide(&id.name));
     if !id.is("", "step") || namespace.is_empty() {
         return id.group_kind().named(&namespace, &name);

@@ -6,6 +6,7 @@
 #![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod boot_order;
+mod coverage;
 mod diagnosis;
 mod fact;
 mod finding;
@@ -22,6 +23,7 @@ mod symptom;
 mod unseen;
 
 pub use boot_order::{BootOrder, Chain, Costs, Edge, Explanation, Idle, Placed, Wait};
+pub use coverage::{Coverage, Loss, LostUnit, Reading};
 pub use diagnosis::{
     CauseKind, Command, Diagnosis, Headline, Outlook, Prospect, Reason, RootCause, UnitStatus,
 };

@@ -92,6 +92,8 @@ pub enum Part {
     Units(&'static str, usize),
     /// As many, which discovery left out.
     SetAside(&'static str, usize),
+    /// All the clusters of this engine.
+    ClustersOf(&'static str),
     /// A unit of this kind that no root applies.
     Unreached(&'static str),
 

@@ -13,7 +13,7 @@ use groundup_repo::{Failure, Repository};
 
 use crate::error::PlanError;
 use crate::format::Format;
-use crate::{Planned, edits, plan_name, rehearsal, sets};
+use crate::{Planned, edits, plain, plan_name, rehearsal, sets};
 
 /// The engine for manifests and plans that neither Flux nor Argo CD applies.
 pub struct Plans;
@@ -43,6 +43,10 @@ pub fn plan(
 }
 
 impl Engine for Plans {
+    fn key(&self) -> &'static str {
+        "groundup"
+    }
+
     fn detect(&self, repository: &Repository) -> Result<Option<Claim>, Failure> {
         let format = Format::of(repository)?;
         let evidence =
@@ -78,6 +82,9 @@ impl Input for Format {
         intent: &Intent,
     ) -> Result<Solved, Failure> {
         let Planned { plan, outcome, .. } = self.plan(repository, intent)?;
+        if *self == Self::Manifests {
+            plain::guess::test(repository, &outcome)?;
+        }
         let units = outcome.units.iter().map(|(unit, _)| unit.clone()).collect();
         let clusters = Box::new(Target { plan, units });
         Ok(Solved { outcomes: vec![outcome], other_outcomes: Vec::new(), clusters })

@@ -8,11 +8,20 @@ use groundup_repo::Failure;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlanError {
     #[error(
-        "found nothing to check in {}. Looked for a gotk-sync.yaml, a FluxInstance, a Flux \
-         Kustomization, a bootstrap kit, a plan, and manifests",
+        "found nothing to check in {}. Looked for the roots of Flux and Argo CD, in manifests, \
+         Terraform and scripts; for a bootstrap kit; for a plan; and for manifests. Run groundup at \
+         the top of the repository, or name where the cluster starts with --entry",
         .0.display()
     )]
     Empty(PathBuf),
+    #[error(
+        "found no cluster in {}: no root of Flux or Argo CD, and manifests that are examples, \
+         fixtures or alternatives to one another. Name those that are applied together with --entry, \
+         which may be `.`. They are in {}",
+        folder.display(),
+        candidates.join(", ")
+    )]
+    NoCluster { folder: PathBuf, candidates: Vec<String> },
     #[error("there are two plans; name {0} or {1}")]
     TwoPlans(String, String),
     #[error(

@@ -18,10 +18,10 @@ use crate::PlanName;
 
 /// The name of the configuration file.
 pub const FILE_NAME: &str = "groundup.toml";
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// What `groundup.toml` says.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     format: Option<u32>,
@@ -120,7 +120,7 @@ impl Declared {
 }
 
 /// How the user wants objects of a kind judged.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ReadyRule {
     kind: String,
@@ -156,7 +156,7 @@ impl ReadyRule {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Acceptance {
     reason: String,
@@ -217,6 +217,13 @@ impl Config {
             text: self.text.clone(),
             ..Self::default()
         }
+    }
+
+    /// The settings that hold for the plan or manifests in a subfolder. A plan's name says which objects
+    /// it may delete, and so is never passed down.
+    pub(crate) fn for_a_subfolder(&self) -> Self {
+        let (clusters, catalogue, sources) = Default::default();
+        Self { plan_name: None, clusters, catalogue, sources, ..self.clone() }
     }
 
     /// Sets apart the findings that the user accepts.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use groundup_helm::Helm;
 
 /// What the command line can say. It wins over `groundup.toml`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// The one folder to start from, relative to the repository.
     pub entry: Option<String>,

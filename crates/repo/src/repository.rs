@@ -12,8 +12,10 @@ use groundup_helm::Helm;
 use groundup_manifest::{Error, File, Object, Origin, Tree, path};
 use rustc_hash::FxHashMap;
 
+use crate::baseline::Host;
 use crate::charts::Renders;
-use crate::config::{self, Config};
+use crate::config::{self, ClusterConfig, Config};
+use crate::outer::Outer;
 use crate::{Failure, Options, Remotes};
 
 /// What stands in for files, by their names from the folder. `None` is a file that is deleted.
@@ -40,6 +42,10 @@ pub struct Repository {
     pub remotes: Arc<Remotes>,
     /// How the files differ from those on disk.
     pub overlay: Overlay,
+    /// The clusters of other engines that apply this one's roots.
+    pub hosts: Arc<[Host]>,
+    /// The repository around this folder, if that has the `groundup.toml`.
+    pub outer: Option<Arc<Outer>>,
     /// The charts that were rendered so far.
     pub renders: Arc<Renders>,
     memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
@@ -49,8 +55,18 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// Reads the folder or file at `path`, and the configuration beside it.
+    /// Reads the folder or file at `path`, and the nearest configuration beside or above it.
     pub fn open(path: &Path, options: Options) -> Result<Self, Failure> {
+        let mut repository = Self::open_alone(path, options.into())?;
+        if let Some(outer) = Outer::of(&repository)? {
+            repository.config = outer.repository.config.for_a_subfolder().into();
+            repository.catalogue = Arc::clone(&outer.repository.catalogue);
+            repository.outer = Some(outer.into());
+        }
+        Ok(repository)
+    }
+
+    pub(crate) fn open_alone(path: &Path, options: Arc<Options>) -> Result<Self, Failure> {
         let file = path.file_name().filter(|_| path.is_file());
         let folder = if file.is_some() { path.with_file_name(".") } else { path.to_owned() };
         // A lone file may lie in a folder that is huge, and has nothing to do with it.
@@ -88,11 +104,13 @@ impl Repository {
             folder,
             entry: file.map(|name| name.to_string_lossy().into()).or_else(|| options.entry.clone()),
             tree: Arc::new(tree),
-            options: options.into(),
+            options,
             config: config.into(),
             catalogue: catalogue.into(),
             remotes: remotes.into(),
             overlay: Overlay::new(),
+            hosts: Arc::default(),
+            outer: None,
             memos: Arc::default(),
             renders: Arc::default(),
             programs: Arc::default(),
@@ -124,6 +142,13 @@ impl Repository {
     /// The same repository, with neither `--entry` nor the clusters of `groundup.toml`.
     pub fn unlisted(&self) -> Self {
         Self { entry: None, config: self.config.for_any_cluster().into(), ..self.clone() }
+    }
+
+    /// The same repository, as if `groundup.toml` listed these clusters.
+    pub fn listing(&self, clusters: Vec<ClusterConfig>) -> Self {
+        let mut config = Config::clone(&self.config);
+        config.clusters = clusters;
+        Self { config: config.into(), ..self.clone() }
     }
 
     /// The repository without its entry, and then without its listed clusters too, where it has those.

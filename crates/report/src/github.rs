@@ -2,7 +2,7 @@
 
 use groundup_model::{Finding, Outcome, Severity};
 
-use crate::remarks::{anchor, located, remarks, summary};
+use crate::remarks::{anchor, located, lost, remarks, summary};
 use crate::wording;
 use crate::{Locate, printable};
 
@@ -11,6 +11,10 @@ pub fn github(outcomes: &[Outcome], locate: Locate) -> String {
     let mut lines = Vec::new();
     for outcome in outcomes {
         lines.extend(outcome.findings.iter().map(|it| annotation(outcome, it, locate)));
+        let notice = |unit| {
+            format!("::notice title=no longer checked::{}\n", data(&lost(unit, &outcome.cluster)))
+        };
+        lines.extend(outcome.lost.iter().map(notice));
     }
     for outcome in outcomes {
         let summary = printable(&summary(outcome));

@@ -1,7 +1,9 @@
 //! The JSON report. These types are the wire format: fields may be added, and never changed.
 
+use std::borrow::Cow;
+
 use groundup_manifest::{ObjectId, Origin};
-use groundup_model::{ChainLink, Outcome};
+use groundup_model::{ChainLink, Outcome, Reading};
 use serde::Serialize;
 
 use crate::wording;
@@ -13,25 +15,48 @@ pub fn json(outcomes: &[Outcome]) -> String {
     pretty(&report(outcomes))
 }
 
+/// The same, with each file named as `rename` says.
+pub fn json_with_paths(outcomes: &[Outcome], rename: &dyn Fn(&str) -> String) -> String {
+    let mut report = report(outcomes);
+    let Report { units, findings, accepted, inherited, lost, unseen, .. } = &mut report;
+    let findings = findings.iter_mut().chain(accepted).chain(inherited);
+    let links = findings.flat_map(|finding| finding.chain.iter_mut().chain(&mut finding.also));
+    let places = (links.map(|link| &mut link.place))
+        .chain(units.iter_mut().chain(lost).map(|unit| &mut unit.place))
+        .chain(unseen.iter_mut().map(|unseen| &mut unseen.place));
+    places.flatten().for_each(|place| place.file = rename(&place.file).into());
+    pretty(&report)
+}
+
 pub(crate) fn pretty(document: &impl Serialize) -> String {
     crate::printable::json_document(document)
 }
 
 pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
-    let mut report =
-        Report { schema: SCHEMA, verdict: crate::verdict(outcomes).name(), ..Report::default() };
+    let mut report = Report {
+        schema: SCHEMA,
+        verdict: crate::verdict(outcomes).name(),
+        coverage: groundup_model::Coverage::of(outcomes).into(),
+        ..Report::default()
+    };
     for outcome in outcomes {
         let cluster = outcome.cluster.as_str();
         report.clusters.push(Cluster {
             name: cluster,
             verdict: outcome.verdict().name(),
+            coverage: outcome.coverage().into(),
             baseline: &outcome.baseline,
         });
-        report.units.extend(
+        let states = outcome.units.iter().map(|(_, state)| state.name());
+        report.units.extend(outcome.readings().zip(states).map(|((unit, reading), state)| Unit {
+            read: Some(reading == Reading::Whole),
+            ..Unit::new(&unit.id, cluster, state, &unit.origin)
+        }));
+        report.lost.extend(
             outcome
-                .units
+                .lost
                 .iter()
-                .map(|(unit, state)| Unit::new(&unit.id, cluster, state.name(), &unit.origin)),
+                .map(|unit| Unit::new(&unit.id, &unit.cluster, unit.loss.name(), &unit.origin)),
         );
         report.findings.extend(outcome.findings.iter().map(|it| Finding::of(it, cluster, None)));
         report.inherited.extend(outcome.inherited.iter().map(|it| Finding::of(it, cluster, None)));
@@ -52,18 +77,36 @@ pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
 pub(crate) struct Report<'a> {
     schema: u32,
     verdict: &'a str,
+    coverage: Coverage,
     clusters: Vec<Cluster<'a>>,
     units: Vec<Unit<'a>>,
     findings: Vec<Finding<'a>>,
     accepted: Vec<Finding<'a>>,
     inherited: Vec<Finding<'a>>,
+    lost: Vec<Unit<'a>>,
     unseen: Vec<Unseen<'a>>,
+}
+
+#[derive(Default, Serialize)]
+struct Coverage {
+    read: usize,
+    partly_read: usize,
+    total: usize,
+}
+
+impl From<groundup_model::Coverage> for Coverage {
+    fn from(
+        groundup_model::Coverage { read, partly_read, total }: groundup_model::Coverage,
+    ) -> Self {
+        Self { read, partly_read, total }
+    }
 }
 
 #[derive(Serialize)]
 struct Cluster<'a> {
     name: &'a str,
     verdict: &'a str,
+    coverage: Coverage,
     baseline: &'a [String],
 }
 
@@ -72,13 +115,15 @@ pub(crate) struct Unit<'a> {
     id: String,
     cluster: &'a str,
     state: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    read: Option<bool>,
     #[serde(flatten)]
     place: Option<Place<'a>>,
 }
 
 impl<'a> Unit<'a> {
     pub(crate) fn new(id: &ObjectId, cluster: &'a str, state: &'a str, origin: &'a Origin) -> Self {
-        Self { id: unit_id(id), cluster, state, place: Place::of(origin) }
+        Self { id: unit_id(id), cluster, state, read: None, place: Place::of(origin) }
     }
 }
 
@@ -152,13 +197,13 @@ pub(crate) struct Unseen<'a> {
 
 #[derive(Serialize)]
 pub(crate) struct Place<'a> {
-    file: &'a str,
+    file: Cow<'a, str>,
     line: u32,
 }
 
 impl<'a> Place<'a> {
     pub(crate) fn of(origin: &'a Origin) -> Option<Self> {
-        Some(Self { file: origin.file()?, line: origin.line() })
+        Some(Self { file: origin.file()?.into(), line: origin.line() })
     }
 }
 

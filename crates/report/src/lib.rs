@@ -21,9 +21,10 @@ pub mod wording;
 use groundup_model::{Outcome, Verdict};
 
 pub use github::github;
-pub use json::{json, unit_id};
+pub use json::{json, json_with_paths, unit_id};
 pub use markdown::markdown;
 pub use printable::{printable, printable_line};
+pub use remarks::coverage;
 pub use sarif::sarif;
 pub use text::{Detail, text};
 pub use why::why;

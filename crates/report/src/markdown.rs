@@ -2,7 +2,7 @@
 
 use groundup_model::{Finding, Outcome, Severity};
 
-use crate::remarks::{located, remarks, summary};
+use crate::remarks::{located, lost, remarks, summary};
 use crate::text::page::counted;
 use crate::{Locate, printable, wording};
 
@@ -44,6 +44,10 @@ pub fn markdown(outcomes: &[Outcome], locate: Locate) -> String {
     let inherited = inherited
         .map(|finding| format!("{}: {}", finding.severity.name(), wording::headline(finding)));
     comment.fold("Already in the base", inherited);
+    let lost_units = outcomes
+        .iter()
+        .flat_map(|outcome| outcome.lost.iter().map(|unit| lost(unit, &outcome.cluster)));
+    comment.fold("Checked in the base, and no longer", lost_units);
     let accepted = outcomes.iter().flat_map(|it| &it.accepted);
     comment.fold(
         "Accepted",

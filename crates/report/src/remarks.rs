@@ -1,7 +1,9 @@
 //! What every format says of a finding and of a cluster, in the same words.
 
 use groundup_manifest::Origin;
-use groundup_model::{Finding, Link, Outcome, Severity, UnitState, Verdict};
+use groundup_model::{
+    Coverage, Finding, Link, Loss, LostUnit, Outcome, Severity, UnitState, Verdict,
+};
 
 use crate::text::page::counted;
 use crate::{Locate, wording};
@@ -65,9 +67,8 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     };
     let of = |severity| outcome.findings.iter().filter(|it| it.severity == severity).count();
     let blocked = outcome.units.iter().filter(|(_, state)| *state == UnitState::Blocked).count();
-    let units = counted(outcome.units.len(), "unit");
-    let mut counts =
-        vec![if blocked == 0 { units } else { format!("{blocked} of {units} blocked") }];
+    let mut counts = vec![coverage(outcome.coverage())];
+    counts.extend((blocked > 0).then(|| format!("{blocked} blocked")));
     let severities = [Severity::Error, Severity::Warning, Severity::Note];
     counts.extend(
         severities.into_iter().filter(|it| of(*it) > 0).map(|it| counted(of(it), it.name())),
@@ -77,4 +78,19 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     counts
         .extend(others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")));
     format!("{} {meaning} ({})", outcome.cluster, counts.join(", "))
+}
+
+/// "212 of 220 units read".
+pub fn coverage(Coverage { read, total, .. }: Coverage) -> String {
+    format!("{read} of {} read", counted(total, "unit"))
+}
+
+/// What became of a unit, which is listed under the cluster `under`.
+pub(crate) fn lost(unit: &LostUnit, under: &str) -> String {
+    let LostUnit { cluster, id, loss, .. } = unit;
+    match loss {
+        Loss::Vanished if cluster != under => format!("{id} is gone, with the cluster {cluster}"),
+        Loss::Vanished => format!("{id} is gone"),
+        Loss::Unread => format!("{id} is no longer read whole"),
+    }
 }

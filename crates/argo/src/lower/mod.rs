@@ -12,7 +12,7 @@ mod syncing;
 mod wave;
 
 use groundup_engine::stages::Sequence;
-use groundup_model::{Fact, Graph, Unit, UnitId, Unseen};
+use groundup_model::{Fact, Graph, Reading, Unit, UnitId, Unseen};
 use groundup_needs::{BlindSpot, settle};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
@@ -61,6 +61,10 @@ pub(crate) fn graph(
             suspended: None,
         });
         ids.push(id);
+        lowering
+            .graph
+            .readings
+            .insert(object.id(), Reading::of(&unit.unseen, !unit.tasks.is_empty()));
         let installer = Some((id, Sequence::begun(object.id())));
         blind_spots.extend(
             unit.blind_spots

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use clap::Args;
 use groundup_flux::FluxVersion;
+use groundup_repo::config::FILE_NAME;
 use groundup_repo::{Choices, Failure, Options, Progress, Repository};
 
+use crate::engines::ENGINES;
 use crate::output::say;
 
 /// Anything that groundup reads, a repository for Flux or Argo CD included.
@@ -24,7 +26,14 @@ pub(crate) struct Input {
 
 impl Input {
     pub(crate) fn open(&self, cache: &Path) -> Result<Repository, Failure> {
-        Repository::open(&self.source.path, self.options(cache))
+        let repository = ENGINES.open(&self.source.path, self.options(cache))?;
+        if repository.path != self.source.path {
+            say(&format!(
+                "note: reading the repository of {}",
+                repository.path.join(FILE_NAME).display()
+            ));
+        }
+        Ok(repository)
     }
 
     pub(crate) fn options(&self, cache: &Path) -> Options {

@@ -29,6 +29,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Say whether an empty cluster would come up, and every reason why not
     Check(Check),
+    /// Write a groundup.toml that lists the clusters found
+    Init(Input),
     /// Print the objects that would be applied, with the values of Secrets masked
     Render(Input),
     /// Show the smallest edits that mend the findings, each proved by solving again
@@ -81,6 +83,9 @@ pub(crate) struct Check {
     /// The least severity that gives exit status 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Error)]
     pub fail_on: FailOn,
+    /// Fail if a smaller share of some cluster's units is read; 0 also accepts reading next to nothing
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub min_coverage: Option<u8>,
     /// Show every finding in full, and fold nothing
     #[arg(short, long)]
     pub verbose: bool,
@@ -145,4 +150,9 @@ pub(crate) enum Format {
 
 pub(crate) fn detail(verbose: bool) -> Detail {
     if verbose { Detail::Full } else { Detail::Folded }
+}
+
+fn percent(text: &str) -> Result<u8, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|percent| *percent <= 100).ok_or("expected a whole number from 0 to 100")
 }

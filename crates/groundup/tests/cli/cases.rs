@@ -13,11 +13,15 @@ use groundup_testkit::describe;
 
 use crate::common::{Report, Run, command};
 
-fn check(tree: &Path, case: &Value) -> Report {
+fn run(tree: &Path, case: &Value) -> Run {
     let entry = case["entry"].as_str().map(|entry| format!("--entry={entry}"));
     let arguments: Vec<&str> =
         ["check", "--format=json"].into_iter().chain(entry.as_deref()).collect();
-    Run::of(command(tree, folder("").path(), &arguments)).report()
+    Run::of(command(tree, folder("").path(), &arguments))
+}
+
+fn check(tree: &Path, case: &Value) -> Report {
+    run(tree, case).report()
 }
 
 fn matches(finding: &Value, wanted: &Value) -> bool {
@@ -27,7 +31,7 @@ fn matches(finding: &Value, wanted: &Value) -> bool {
     let mut needs =
         finding["chain"].as_array().unwrap().iter().chain([finding]).map(|it| &it["need"]);
     let text = describe(finding).to_lowercase();
-    either("class", &finding["class"])
+    (wanted["class"] == "any" || either("class", &finding["class"]))
         && either("severity", &finding["severity"])
         && (wanted["need"] == "other" || needs.any(|need| either("need", need)))
         && wanted["mentions"]
@@ -42,12 +46,21 @@ fn holds(case_folder: &Path) {
     let case: Value =
         serde_json::from_slice(&fs::read(case_folder.join("case.json")).unwrap()).unwrap();
     let expected = case["expect"].as_array().unwrap();
-    let fixed = check(&case_folder.join("fixed"), &case);
-    assert_eq!(fixed.errors(), 0, "{name}");
-    assert!(
-        !fixed.list("findings").iter().any(|it| expected.iter().any(|wanted| matches(it, wanted))),
-        "{name}"
-    );
+    let fixed = run(&case_folder.join("fixed"), &case);
+    if case["may_refuse"] == true && fixed.status == 2 {
+        fixed.ends(2, &["--entry"]);
+        return;
+    }
+    let fixed = fixed.report();
+    let count = |key: &str, default| case[key].as_u64().map_or(default, |count| count as usize);
+    assert!(fixed.errors() <= count("max_errors", 0), "{name}");
+    assert!(fixed.list("units").len() >= count("min_units", 1), "{name}");
+    for forbidden in expected.iter().chain(case["forbid"].as_array().into_iter().flatten()) {
+        assert!(
+            !fixed.list("findings").iter().any(|finding| matches(finding, forbidden)),
+            "{name}"
+        );
+    }
     if expected.is_empty() {
         return;
     }
@@ -86,6 +99,11 @@ fn the_flux_cases_hold() {
 #[test]
 fn the_argo_cases_hold() {
     all_hold("argo", 6);
+}
+
+#[test]
+fn the_discovery_cases_hold() {
+    all_hold("discovery", 24);
 }
 
 #[test]

@@ -35,9 +35,7 @@ impl ReusedPlane {
             default_namespace: Some("default".into()),
             ..Intent::default()
         };
-        let input = ENGINES.detect(&repository).unwrap().input;
-        let analysis =
-            Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent).unwrap();
+        let analysis = Analysis::with_intent(ENGINES, repository, Scope::Asked, &intent).unwrap();
         let scenarios = analysis.scenarios(false).unwrap();
         let runtime =
             || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();

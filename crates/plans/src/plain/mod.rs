@@ -2,6 +2,7 @@
 
 mod bring_up;
 mod depends_on;
+pub(crate) mod guess;
 mod load;
 mod lower;
 mod take_down;

@@ -16,13 +16,17 @@ impl Reader<'_> {
             self.add_declared(&preset(name)?, &format!("the {name} preset"))?;
             self.credit(&format!("the {name} preset"));
         }
-        let tree = &self.repository.tree;
+        // Its paths start at the folder of `groundup.toml`.
+        let repository =
+            self.repository.outer.as_ref().map_or(self.repository, |outer| &outer.repository);
+        let mut reader = Reader { repository, site: self.site, baseline: self.baseline };
+        let tree = &repository.tree;
         for listed in &declared.manifests {
-            self.add_path(&config::existing(tree, listed)?, "", listed);
+            reader.add_path(&config::existing(tree, listed)?, "", listed);
         }
         for listed in &declared.helmfiles {
             for file in config::yaml_files(tree, listed)? {
-                self.add_helmfile(file.origin().file().unwrap_or(listed), file);
+                reader.add_helmfile(file.origin().file().unwrap_or(listed), file);
             }
         }
         declared.charts.iter().try_for_each(|chart| self.add_chart(chart, source))?;

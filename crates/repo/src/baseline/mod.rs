@@ -3,6 +3,7 @@
 mod bootstrap;
 mod declared;
 mod helmfile;
+mod host;
 mod installed;
 mod masked;
 mod scripts;
@@ -12,6 +13,7 @@ use groundup_manifest::{Error, Object, ObjectId};
 use groundup_model::{Fact, Part, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
 
+pub use self::host::Host;
 pub use self::site::{Namesake, Site};
 use crate::Repository;
 use crate::charts::{Install, Knowledge};
@@ -134,6 +136,7 @@ impl Reader<'_> {
             self.discover_manifests();
             self.discover_scripts();
         }
+        self.add_hosts();
         declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }
 

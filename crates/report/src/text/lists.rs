@@ -1,6 +1,6 @@
 //! What is worth a line, and not a block.
 
-use groundup_model::{Finding, Severity, Unseen};
+use groundup_model::{Finding, Outcome, Severity, Unseen};
 
 use super::page::{BOLD, DIM, PLACE, PLAIN, Page, some_of, style};
 use crate::wording;
@@ -40,6 +40,17 @@ pub(super) fn inherited(page: &mut Page, inherited: &[Finding]) {
             (DIM, &format!("  {}: ", finding.severity.name())),
             (PLAIN, &wording::headline(finding)),
         ]);
+    });
+}
+
+pub(super) fn lost(page: &mut Page, outcome: &Outcome) {
+    if !outcome.lost.is_empty() {
+        page.line(&[(BOLD, "checked in the base, and no longer:")]);
+    }
+    page.each(&outcome.lost, MAX_LINES, |page, unit| {
+        let place = unit.origin.file().map(|_| format!("  {}", unit.origin)).unwrap_or_default();
+        let text = format!("  {}", crate::remarks::lost(unit, &outcome.cluster));
+        page.line(&[(PLAIN, &text), (PLACE, &place)]);
     });
 }
 

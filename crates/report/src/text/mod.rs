@@ -60,6 +60,7 @@ fn findings(page: &mut Page, outcome: &Outcome) {
     lists::races(page, Severity::Warning, "more races that can be lost for good", in_brief);
     lists::races(page, Severity::Note, "races that retries heal", &by_supplier(&healing));
     lists::inherited(page, &outcome.inherited);
+    lists::lost(page, outcome);
     lists::accepted(page, &outcome.accepted);
     lists::unseen(page, &outcome.unseen);
     page.gap();

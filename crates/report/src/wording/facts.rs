@@ -137,6 +137,7 @@ pub fn part(unread: &Part) -> String {
         Part::SomeUnits(kind) => format!("some {kind}s"),
         Part::Units(kind, count) => units(kind, *count),
         Part::SetAside(kind, count) => format!("{} set aside", units(kind, *count)),
+        Part::ClustersOf(engine) => format!("the clusters of {engine}"),
         Part::Unreached(kind) => format!("{} that no root applies", units(kind, 1)),
         Part::Fact(wanted) => fact(wanted),
         Part::TimelySupply(first, count) => {
