@@ -16,6 +16,7 @@ pub mod left_out;
 mod options;
 mod outer;
 pub mod plan_name;
+mod pushed;
 mod remote;
 mod repository;
 
@@ -26,5 +27,6 @@ pub use crate::first_config::first_config;
 pub use crate::options::{Choices, Options, Progress};
 pub use crate::outer::Outer;
 pub use crate::plan_name::PlanName;
+pub use crate::pushed::Artifact;
 pub use crate::remote::{Lookup, Remotes};
 pub use crate::repository::{Overlay, Repository, read_tree, with_api_version};
