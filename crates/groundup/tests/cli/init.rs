@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use groundup_testkit::{copy_of, workspace};
+use groundup_testkit::cases::copy_of;
+use groundup_testkit::workspace;
 
 use crate::common::*;
 
