@@ -19,12 +19,12 @@ pub enum Reading {
 }
 
 impl Reading {
-    /// The reading of a unit of which `unseen` was not read.
-    pub fn of(unseen: &[Unseen], has_objects: bool) -> Self {
-        match (unseen.is_empty(), has_objects) {
-            (true, _) => Self::Whole,
-            (false, true) => Self::Partial,
-            (false, false) => Self::Nothing,
+    /// The reading of a unit of which something is unseen if it `has_gaps`.
+    pub fn of(has_gaps: bool, has_objects: bool) -> Self {
+        match (has_gaps, has_objects) {
+            (false, _) => Self::Whole,
+            (true, true) => Self::Partial,
+            (true, false) => Self::Nothing,
         }
     }
 }

@@ -64,7 +64,7 @@ pub(crate) fn graph(
         lowering
             .graph
             .readings
-            .insert(object.id(), Reading::of(&unit.unseen, !unit.tasks.is_empty()));
+            .insert(object.id(), Reading::of(!unit.unseen.is_empty(), !unit.tasks.is_empty()));
         let installer = Some((id, Sequence::begun(object.id())));
         blind_spots.extend(
             unit.blind_spots

@@ -5,11 +5,11 @@ use std::collections::hash_map::Entry;
 use groundup_catalogue::PRODUCT_MARK;
 use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
-use groundup_model::{Obstacle, Part, Unseen};
+use groundup_model::{Obstacle, Part, Reading, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
-use groundup_repo::charts::Install;
+use groundup_repo::charts::{Install, Knowledge};
 use rustc_hash::FxHashMap;
 
 use crate::installation::Installation;
@@ -91,6 +91,15 @@ impl LoadedUnit {
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
         let installed = self.install.iter().flat_map(Install::objects);
         self.sets.iter().flatten().chain(installed)
+    }
+
+    /// How much is known of what it applies.
+    pub(crate) fn reading(&self) -> Reading {
+        let of_its_chart = self.install.iter().flat_map(|install| &install.unseen);
+        let has_gaps = self.unseen.iter().chain(of_its_chart).next().is_some();
+        let knows_its_chart =
+            self.install.as_ref().is_some_and(|install| install.knowledge != Knowledge::Guessed);
+        Reading::of(has_gaps, knows_its_chart || self.sets.iter().any(|set| !set.is_empty()))
     }
 
     /// Records manifests that were not read, and lie at `address` if they have one.

@@ -13,7 +13,7 @@ mod source;
 
 use groundup_catalogue::symbol;
 use groundup_engine::stages::{Sequence, unit_term};
-use groundup_model::{Graph, Link, Obstacle, Part, Reading, Relation, Unit, UnitId, Unseen};
+use groundup_model::{Graph, Link, Obstacle, Part, Relation, Unit, UnitId, Unseen};
 use groundup_needs::{BlindSpot, settle};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
@@ -95,8 +95,7 @@ fn add_unit(lowering: &mut Lowering, unit: &LoadedUnit, parent: Option<UnitId>) 
         parent,
         suspended,
     });
-    let reading = Reading::of(&unit.unseen, unit.objects().next().is_some());
-    lowering.graph.readings.insert(object.id(), reading);
+    lowering.graph.readings.insert(object.id(), unit.reading());
     lowering.graph.paces.insert(id, pace::of(&unit.spec, &lowering.loaded.installation));
     id
 }

@@ -108,7 +108,7 @@ fn a_kustomization_of_another_repository_is_no_root_though_its_path_is_here() {
 #[test]
 fn a_folder_with_nothing_to_check_says_what_was_looked_for() {
     let repository = Repository::of(&["#- notes.yaml\na: b"]);
-    repository.input().is_refused("Looked for a gotk-sync.yaml, a FluxInstance");
+    repository.input().is_refused("Looked for the roots of Flux and Argo CD");
     let absent = repository.files.path().join("absent");
     repository.input().path("absent").is_refused(&format!("cannot read {}", absent.display()));
 }

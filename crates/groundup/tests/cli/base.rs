@@ -117,7 +117,7 @@ fn the_base_has_the_remotes_of_the_checkout() {
     let own =
         application("shop", "repoURL: 'https://git.example.com/team/fleet.git', path: absent");
     let repository = Repository::of(&["#- root.yaml", &own]).committed();
-    repository.check(&[]).has(&[]);
+    repository.check(&["--min-coverage=0"]).has(&[]);
     repository.git(&["remote", "add", "origin", "git@git.example.com:team/fleet.git"]);
     has_nothing_new(&repository, ".");
 }

@@ -15,13 +15,14 @@ fn what_init_lists_gives_the_report_that_discovery_gave() {
         let name = case.unwrap().file_name().into_string().unwrap();
         let repository = copy_of(&format!("cases/discovery/{name}/fixed"), str::to_owned);
         let before = repository.run(&["check", "--format=json"]);
-        if before.status == 2 {
+        if before.stdout.is_empty() {
             repository.run(&["init"]).ends(2, &["--entry"]);
             assert!(!repository.files.path().join("groundup.toml").exists(), "{name}");
             continue;
         }
         repository.run(&["init"]).ends(0, &["wrote ./groundup.toml"]);
-        let (before, after) = (before.report(), repository.check(&[]));
+        let (before, after) =
+            (Report::parse(&before.stdout), repository.check(&["--min-coverage=0"]));
         for key in ["units", "findings"] {
             assert_eq!(before.0[key], after.0[key], "{name}: {}", repository.read("groundup.toml"));
         }

@@ -27,7 +27,7 @@ impl Capped for Repository {
     }
 
     fn check_capped(&self) -> Report {
-        self.capped(&["check", "--format=json"]).report()
+        self.capped(&["check", "--format=json", "--min-coverage=0"]).report()
     }
 }
 

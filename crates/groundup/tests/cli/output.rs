@@ -31,7 +31,7 @@ fn json_keeps_its_contract() {
     );
     assert_eq!(
         report["units"][1],
-        json!({"id": "Kustomization/flux-system/platform", "cluster": "clusters/prod", "state": "blocked", "file": "clusters/prod/layers.yaml", "line": 4})
+        json!({"id": "Kustomization/flux-system/platform", "cluster": "clusters/prod", "state": "blocked", "read": true, "file": "clusters/prod/layers.yaml", "line": 4})
     );
     let finding = &report["findings"][0];
     assert_eq!(
