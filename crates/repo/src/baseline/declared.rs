@@ -19,7 +19,7 @@ impl Reader<'_> {
         // Its paths start at the folder of `groundup.toml`.
         let repository =
             self.repository.outer.as_ref().map_or(self.repository, |outer| &outer.repository);
-        let mut reader = Reader { repository, site: self.site, baseline: self.baseline };
+        let mut reader = Reader::new(repository, self.site, self.baseline);
         let tree = &repository.tree;
         for listed in &declared.manifests {
             reader.add_path(&config::existing(tree, listed)?, "", listed);
