@@ -6,7 +6,9 @@ use crate::common::*;
 
 /// A cluster of Flux and one of Argo CD, each with an object whose namespace nothing makes.
 fn two_clusters() -> Repository {
-    let repository = argo::rooted(&[&argo::app("shop", "", &[&config_map("shop/settings", "")])]);
+    let destination = "destination: {name: in-cluster, namespace: shop}";
+    let repository =
+        argo::rooted(&[&argo::app("shop", destination, &[&config_map("shop/settings", "")])]);
     repository.add(SYNC).add(&layer("wiki", "", &[&config_map("wiki/settings", "")]));
     repository
 }
@@ -15,10 +17,10 @@ fn two_clusters() -> Repository {
 fn the_clusters_of_each_engine_are_checked_and_rendered() {
     let repository = two_clusters();
     let report = repository.check(&[]);
-    report.has(&["error missing namespace wiki", "error missing namespace shop"]);
+    report.has(&["error missing namespace: wiki", "error missing namespace: shop"]);
     assert_eq!(report.list("clusters").len(), 2);
-    repository.run(&["render"]).ends(0, &["namespace: wiki", "namespace: shop"]);
-    repository.check(&["--entry=cluster"]).has(&["error missing namespace wiki"]);
+    repository.run(&["render"]).ends(0, &["# cluster: ", "# start.yaml: "]);
+    repository.check(&["--entry=cluster"]).has(&["error missing namespace: wiki"]);
 }
 
 #[test]
@@ -33,10 +35,10 @@ fn each_listed_cluster_goes_to_its_own_engine() {
     let repository = two_clusters();
     let both = "[[cluster]]\nentry = 'cluster'\n[[cluster]]\nentry = 'start.yaml'\n";
     let report = repository.write("groundup.toml", both).check(&[]);
-    report.has(&["error missing namespace wiki", "error missing namespace shop"]);
+    report.has(&["error missing namespace: wiki", "error missing namespace: shop"]);
 
     repository.write("groundup.toml", "[[cluster]]\nentry = 'root'\nengine = 'argo-cd'\n");
-    repository.check(&[]).has(&["error missing namespace shop"]);
+    repository.check(&[]).has(&["error missing namespace: shop"]);
     repository.edit("groundup.toml", "argo-cd", "argo");
     repository.run(&["check"]).refused("unknown engine `argo`; there are flux, argo-cd");
 }
@@ -51,6 +53,6 @@ fn applications_that_flux_applies_start_from_all_that_flux_brings() {
     let repository = Repository::with(&[&platform, &roots, &shop]);
     assert_eq!(repository.check(&[]).has(&[]).list("clusters").len(), 2);
 
-    repository.edit("shop/all.yaml", "namespace: shop", "namespace: mail");
-    repository.check(&[]).has(&["error missing namespace mail"]);
+    repository.edit("shop/all.yaml", "'shop'", "'mail'");
+    repository.check(&[]).has(&["error missing namespace: mail"]);
 }

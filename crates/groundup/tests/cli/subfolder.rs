@@ -14,9 +14,9 @@ fn the_whole_repository_is_checked_from_a_subfolder_with_files_named_from_there(
     repository.write("groundup.toml", "[baseline]\nnamespaces = ['shop']\n");
     for folder in ["cluster", "apps"] {
         let report = within(&repository, folder, &["check", "--format=json"]).report();
-        report.has(&["error missing namespace wiki ../apps/all.yaml"]);
+        report.has(&["error missing namespace: wiki ../apps/all.yaml"]);
     }
-    repository.check(&["cluster"]).has(&["error missing namespace wiki ../apps/all.yaml"]);
+    repository.check(&["cluster"]).has(&["error missing namespace: wiki ../apps/all.yaml"]);
 }
 
 #[test]
