@@ -5,6 +5,7 @@ mod declared;
 mod distribution;
 mod evidence;
 mod helmfile;
+mod host;
 mod installed;
 mod manifests;
 mod masked;
@@ -18,6 +19,7 @@ use groundup_model::{Fact, Part, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
 use rustc_hash::FxHashSet;
 
+pub use self::host::Host;
 pub use self::site::{Namesake, Site};
 use crate::Repository;
 use crate::charts::{Install, Knowledge};
@@ -149,6 +151,7 @@ impl<'a> Reader<'a> {
             self.discover_programs();
             self.discover_distribution(declared.iter().any(|it| it.preset.is_some()))?;
         }
+        self.add_hosts();
         declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }
 
