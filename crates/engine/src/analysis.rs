@@ -56,6 +56,9 @@ impl Analysis {
         for outcome in outcomes.iter_mut().chain(&mut other_outcomes) {
             repository.config.accept(outcome);
         }
+        if let Some(first) = outcomes.first_mut() {
+            first.unseen.splice(..0, repository.unmatched_sources());
+        }
         Ok(Self { engines, repository, scope, outcomes, other_outcomes, clusters })
     }
 

@@ -26,6 +26,12 @@ pub fn read_checkout(root: &Path, named: &[&str]) -> io::Result<Tree> {
     walk(root, |path| path.into(), |folder| ignored.skips(folder))
 }
 
+/// As [`read_folder`], without the folders that Git ignores.
+pub fn read_checkout_as(root: &Path, name_prefix: &str) -> io::Result<Tree> {
+    let mut ignored = Ignored::below(root);
+    walk(root, |path| join(name_prefix, path), |folder| ignored.skips(folder))
+}
+
 pub(crate) fn read_named(root: &Path, name: impl Fn(&str) -> String) -> io::Result<Tree> {
     walk(root, name, |_| false)
 }

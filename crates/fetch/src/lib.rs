@@ -25,7 +25,7 @@ mod wanted;
 pub use cache::Cache;
 pub use checkout::{Checkout, Remote};
 pub use error::FetchError;
-pub use folder::{MAX_FILE_BYTES, read_checkout, read_file, read_folder};
+pub use folder::{MAX_FILE_BYTES, read_checkout, read_checkout_as, read_file, read_folder};
 pub use ignored::Ignored;
 pub use job::Limits;
 pub use lineage::Lineage;

@@ -34,6 +34,11 @@ impl Revision {
         Ok(Self { top, files, _scratch: scratch })
     }
 
+    /// The top of the checkout that it was taken from.
+    pub fn working_tree(&self) -> &Path {
+        &self.top
+    }
+
     /// What `path`, of the working tree, was at this commit. Unset if it was not there.
     pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
         let path = self.files.join(path.canonicalize().ok()?.strip_prefix(&self.top).ok()?);

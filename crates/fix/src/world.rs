@@ -119,6 +119,7 @@ impl World {
     pub(super) fn candidates(&self, target: Target) -> Vec<Candidate> {
         let mut candidates =
             self.analysis.clusters.edits(&self.draft, target.cluster, target.finding);
+        candidates.retain(|candidate| candidate.draft.stays_at_home());
         candidates.sort_by_cached_key(|candidate| {
             let workloads = candidate.moved.iter().filter(|id| runs_pods(id)).count();
             (candidate.rank, candidate.draft.distance(&self.draft) + workloads * WORKLOAD_WEIGHT)

@@ -85,7 +85,7 @@ impl Input for Discovered {
     }
 
     fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
-        Ok(self.0?.par_iter().map(|cluster| render(repository, cluster)).collect())
+        Ok(self.0?.par_iter().flat_map_iter(|cluster| render(repository, cluster)).collect())
     }
 }
 

@@ -9,13 +9,15 @@ use groundup_manifest::Tree;
 use groundup_model::Outcome;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::{Failure, Repository};
+use rayon::prelude::*;
 
-use crate::cluster::load_cluster;
+use crate::cluster::load_with_spokes;
 use crate::discover::Cluster;
 use crate::load::{Loaded, LoadedUnit};
 use crate::lower::graph;
 use crate::root::RootKind;
 use crate::spec::UnitSpec;
+use crate::spokes::{Spoke, allow_for_provisioning, leave_to_the_hub};
 
 pub(crate) struct Fleet {
     pub clusters: Vec<LoadedCluster>,
@@ -28,17 +30,35 @@ pub(crate) struct LoadedCluster {
     pub cluster: Cluster,
     pub loaded: Loaded,
     pub baseline: Baseline,
+    /// Set if a hub reaches it by `kubeConfig`. Its `cluster` is then the hub's, but for the name.
+    pub spoke: Option<Spoke>,
 }
 
 impl LoadedCluster {
+    /// The cluster, and then its spokes.
     pub(crate) fn solve(
         repository: &Repository,
         cluster: Cluster,
-    ) -> Result<(Outcome, Self), Failure> {
-        let (loaded, baseline) = load_cluster(repository, &cluster)?;
-        let (graph, unseen) = graph(repository, &cluster, &loaded, &baseline);
-        let outcome = cold_start(&cluster.name, &baseline, graph, unseen);
-        Ok((outcome, Self { loaded: with_a_pruning_root(loaded, &cluster), cluster, baseline }))
+    ) -> Result<Vec<(Outcome, Self)>, Failure> {
+        let (hub, spokes) = load_with_spokes(repository, &cluster)?;
+        let outcome = hub.cold_start(repository, &hub);
+        let solve_spoke = |spoke: Self| {
+            let mut own = spoke.cold_start(repository, &hub);
+            leave_to_the_hub(&mut own, &outcome);
+            (own, spoke)
+        };
+        let spokes: Vec<_> = spokes.into_par_iter().map(solve_spoke).collect();
+        let hub = Self { loaded: with_a_pruning_root(hub.loaded, &cluster), ..hub };
+        Ok([(outcome, hub)].into_iter().chain(spokes).collect())
+    }
+
+    fn cold_start(&self, repository: &Repository, hub: &Self) -> Outcome {
+        let Self { cluster, loaded, baseline, spoke } = self;
+        let (mut graph, unseen) = graph(repository, cluster, loaded, baseline);
+        if let Some(spoke) = spoke {
+            allow_for_provisioning(&mut graph, spoke, loaded, hub);
+        }
+        cold_start(&cluster.name, baseline, graph, unseen)
     }
 }
 
@@ -49,14 +69,18 @@ impl Fleet {
     }
 
     /// Adds the clusters, and returns their outcomes.
-    pub(crate) fn add(&mut self, solved: Vec<(Outcome, LoadedCluster)>) -> Vec<Outcome> {
-        let (outcomes, clusters): (_, Vec<_>) = solved.into_iter().unzip();
+    pub(crate) fn add(&mut self, solved: Vec<Vec<(Outcome, LoadedCluster)>>) -> Vec<Outcome> {
+        let (outcomes, clusters): (_, Vec<_>) = solved.into_iter().flatten().unzip();
         self.clusters.extend(clusters);
         outcomes
     }
 
-    /// Whether the objects of the Kustomization `unit` are known, and come from these files.
+    /// Whether the objects of the Kustomization `unit` are known, come from these files, and stay on
+    /// its cluster.
     pub(crate) fn builds_from_the_checkout(&self, unit: &LoadedUnit) -> bool {
+        if unit.spec.kube_config.is_some() || unit.doubt.is_some() {
+            return false;
+        }
         let mut files = unit.objects().filter_map(|object| object["kind"].origin.file()).peekable();
         match files.peek() {
             Some(_) => files.any(|file| self.tree.file(file).is_some()),

@@ -43,7 +43,7 @@ impl fmt::Display for FluxVersion {
 }
 
 /// How the controllers of one cluster behave. An unknown version is taken to be the newest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Installation {
     pub version: Option<FluxVersion>,
     /// The controllers' arguments, and the text of patches to them.
@@ -77,6 +77,13 @@ impl Installation {
             let arguments = containers.flat_map(|container| container["args"].items());
             self.arguments.extend(arguments.flat_map(|argument| [argument.text(), " "]));
         }
+    }
+
+    /// For a spoke. The hub's controllers apply to it, and their lockdown binds none that run there.
+    pub(crate) fn without_lockdown(&self) -> Self {
+        let arguments =
+            self.arguments.clone() + "--no-cross-namespace-refs=false --no-remote-bases=false ";
+        Self { arguments, ..self.clone() }
     }
 
     /// Whether an undefined variable fails the build: `None` if that turns on an unknown version.

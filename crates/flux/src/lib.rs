@@ -23,6 +23,7 @@ mod rehearsal;
 mod root;
 mod rules;
 mod spec;
+mod spokes;
 mod third_party;
 
 pub use crate::engine::Flux;

@@ -56,7 +56,8 @@ pub(crate) fn readers(survey: &Survey) -> Vec<Reader> {
 
 /// Whether a loaded cluster builds this very Kustomization from the checkout.
 fn is_proved(fleet: &Fleet, declared: &Declaration) -> bool {
-    let clusters = fleet.clusters.iter().enumerate();
+    // Nothing shows whether a guard has reached a spoke, so its units stay readers.
+    let clusters = fleet.clusters.iter().enumerate().filter(|(_, member)| member.spoke.is_none());
     let clusters = clusters.filter(|(index, _)| declared.cluster.is_none_or(|own| own == *index));
     let units = clusters.flat_map(|(_, member)| &member.loaded.units);
     let is_declared_unit = |unit: &Object| match declared.cluster {

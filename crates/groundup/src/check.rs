@@ -78,6 +78,9 @@ pub(crate) fn render(input: &Input, cache: &Path) -> Status {
             status = FOUND_AN_ERROR;
         }
     }
+    for unmatched in repository.unmatched_sources() {
+        say(&format!("unseen: {}", wording::unseen(&unmatched)));
+    }
     Ok(status)
 }
 

@@ -21,6 +21,7 @@ pub(crate) fn compare(
     let revision = Revision::check_out(&folder(path), base)
         .map_err(|error| format!("cannot read --base {base}: {error}"))?;
     let mut options = input.options(cache);
+    options.working_tree = Some(revision.working_tree().into());
     options.plan.values = options.plan.values.map(|it| revision.counterpart(&it).unwrap_or(it));
     let before = match revision.counterpart(path) {
         Some(path) => Repository::open(&path, options)

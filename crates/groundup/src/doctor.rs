@@ -14,7 +14,7 @@ use groundup_repo::{Options, Repository};
 use groundup_report::doctor as report;
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::cli::{Cluster, Format, detail, variable};
+use crate::cli::{Cluster, Format, detail, source_folder, variable};
 use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
@@ -36,6 +36,9 @@ pub(crate) struct Arguments {
     /// Set a variable for substitution; may be repeated
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable, requires = "path")]
     vars: Vec<(String, String)>,
+    /// Read the source of this name or URL from a folder; may be repeated
+    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder, requires = "path")]
+    sources: Vec<(String, PathBuf)>,
     /// Report each change, until all is ready
     #[arg(short, long)]
     watch: bool,
@@ -61,6 +64,7 @@ pub(crate) async fn doctor(arguments: &Arguments, cache: &Path) -> Status {
         entry: arguments.entry.clone(),
         engine_version: arguments.flux_version.map(|version| version.to_string()),
         vars: arguments.vars.iter().cloned().collect(),
+        sources: arguments.sources.iter().cloned().collect(),
         program: std::env::current_exe().unwrap_or_default(),
         cache: cache.into(),
         ..Options::default()

@@ -84,6 +84,12 @@ impl Input<'_> {
         self
     }
 
+    /// Reads the source `name` from this folder of the test's files.
+    pub fn source(mut self, name: &str, folder: &str) -> Self {
+        self.options.sources.insert(name.into(), self.repository.files.path().join(folder));
+        self
+    }
+
     /// Gives a namespace to the manifests that name none.
     pub fn namespace(mut self, namespace: &str) -> Self {
         self.options.namespace = Some(namespace.into());

@@ -1,14 +1,14 @@
 //! The folder being built, and how its entries are found.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::{iter, ptr};
 
 use groundup_manifest::{Error, File, Node, Tree, path};
-use groundup_model::{Obstacle, Part};
+use groundup_model::{Obstacle, Part, Unseen};
 
 use crate::set::Gap;
-use crate::{Extension, Kustomize, Remote, fault};
+use crate::{Build, Extension, Kustomize, Remote, fault};
 
 /// How deep kustomizations may include one another. Each level takes stack.
 const MAX_DEPTH: usize = 64;
@@ -22,6 +22,8 @@ const MAX_OBJECTS: usize = 100_000;
 pub(crate) struct Effort {
     visits: Cell<usize>,
     objects: Cell<usize>,
+    /// The remote bases that other files stood in for.
+    stand_ins: RefCell<Vec<Unseen>>,
 }
 
 /// The program that runs kustomize.
@@ -112,6 +114,17 @@ impl<'a> Context<'a> {
         self.effort.visits.get() > MAX_VISITS || self.effort.objects.get() > MAX_OBJECTS
     }
 
+    /// `build`, with the stand-ins that it read. Any of its errors may be theirs.
+    pub(crate) fn with_stand_ins(&self, mut build: Build) -> Build {
+        let stand_ins = self.effort.stand_ins.take();
+        if !stand_ins.is_empty() {
+            let errors = build.errors.drain(..);
+            build.unseen.extend(errors.map(|error| Unseen::failed(Part::BrokenFile, error)));
+        }
+        build.unseen.extend(stand_ins);
+        build
+    }
+
     /// Finds the file or folder `written`, which is all or part of the text of `entry`.
     pub(crate) fn resolve(&self, written: &str, entry: &Node) -> Result<Entry, Gap> {
         let local = path::join(self.folder, written).filter(|_| !written.starts_with('/'));
@@ -150,9 +163,12 @@ impl<'a> Context<'a> {
     }
 
     fn resolve_remote(&self, address: &str, entry: &Node) -> Result<Entry, Gap> {
-        let Some(Remote { tree, path }) = (self.kustomize.remotes)(address) else {
+        let Some(Remote { tree, path, doubt }) = (self.kustomize.remotes)(address) else {
             return Err(Gap::unseen(Part::RemoteBase(address.into()), Obstacle::NotFetched, entry));
         };
+        self.effort.stand_ins.borrow_mut().extend(doubt.map(|doubt| {
+            Unseen::new(Part::RemoteBase(address.into()), Obstacle::Doubt(doubt), &entry.origin)
+        }));
         match tree.file(&path) {
             Some(file) => Ok(Entry::File(file.clone())),
             None => Ok(Entry::Folder { remote: Some(tree), path }),

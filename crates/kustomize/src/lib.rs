@@ -33,7 +33,7 @@ mod transform;
 use std::sync::Arc;
 
 use groundup_manifest::{Error, File, Node, Object, Origin, Tree, path};
-use groundup_model::Unseen;
+use groundup_model::{Doubt, Obstacle, Unseen};
 
 use crate::context::{Context, Effort, Host};
 pub use crate::extension::{Call, Extension, Generated};
@@ -63,13 +63,25 @@ pub struct Build {
     pub unseen: Vec<Unseen>,
 }
 
-/// A remote base that has been fetched.
+impl Build {
+    /// Why its objects may not be the real ones, if other files stood in for a remote base.
+    pub fn doubt(&self) -> Option<&Doubt> {
+        self.unseen.iter().find_map(|unseen| match &unseen.why {
+            Obstacle::Doubt(doubt) => Some(doubt),
+            _ => None,
+        })
+    }
+}
+
+/// A remote base that is at hand.
 #[derive(Clone, Debug)]
 pub struct Remote {
     /// The repository, or a tree of the one file.
     pub tree: Arc<Tree>,
     /// The file or folder in `tree` that the address names.
     pub path: String,
+    /// Why `tree` may not be what the address holds. The build then lists it as unseen.
+    pub doubt: Option<Doubt>,
 }
 
 impl<'a> Kustomize<'a> {

@@ -20,6 +20,8 @@ pub enum Part {
     Repository(SmolStr),
     /// The checkout in this folder.
     Checkout(PathBuf),
+    /// The folder that the user gives for the source of this name.
+    GivenFolder(SmolStr),
     /// The package at this address.
     Package(SmolStr),
     /// A helmfile.

@@ -45,6 +45,12 @@ pub enum Obstacle {
     NotCached,
     /// Fetching failed with this message.
     FetchFailed(String),
+    /// The user gives no folder for the source, which was not fetched for this reason.
+    NoFolderGiven(Box<Obstacle>),
+    /// No source that is read has the name or the address.
+    NoSuchSource,
+    /// Its unit does not build, which the report of the hub says.
+    FailsOnTheHub,
     /// The bootstrap applies it from a URL.
     AppliedByBootstrap,
     /// The repository has no such path.
@@ -148,7 +154,7 @@ pub enum Obstacle {
     Unreached,
     /// A unit of the same name was read in its place.
     Shadowed,
-    /// The objects are applied to another cluster.
+    /// A spoke applies the objects to yet another cluster.
     SentElsewhere,
     /// The live objects are on another cluster.
     OnAnotherCluster,

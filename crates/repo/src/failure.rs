@@ -16,6 +16,16 @@ pub enum Failure {
         /// What the system said.
         cause: io::Error,
     },
+    /// The folder of a `--source` is not readable.
+    #[error("cannot read --source {name}={}: {cause}", folder.display())]
+    NoSourceFolder {
+        /// The source.
+        name: String,
+        /// The folder.
+        folder: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
     /// `groundup.toml`, or a file that it names, is wrong.
     #[error(transparent)]
     Config(#[from] Error),

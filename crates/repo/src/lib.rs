@@ -3,6 +3,7 @@
 //! This crate knows no engine.
 
 pub mod baseline;
+mod bases;
 mod census;
 pub mod charts;
 pub mod config;
@@ -17,7 +18,10 @@ pub mod plan_name;
 mod pushed;
 mod remote;
 mod repository;
+mod source_folders;
+mod sources;
 
+pub use crate::bases::Bases;
 pub use crate::census::Census;
 pub use crate::config_data::config_data;
 pub use crate::failure::Failure;
@@ -26,3 +30,4 @@ pub use crate::plan_name::PlanName;
 pub use crate::pushed::Artifact;
 pub use crate::remote::{Lookup, Remotes};
 pub use crate::repository::{Overlay, Repository, read_tree, with_api_version};
+pub use crate::sources::{ClusterSources, SourceFolder, SourceName};

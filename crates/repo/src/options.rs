@@ -15,6 +15,10 @@ pub struct Options {
     pub engine_version: Option<String>,
     /// Values for substitution.
     pub vars: BTreeMap<String, String>,
+    /// The folder that holds the files of a source, by the source's name or URL.
+    pub sources: BTreeMap<String, PathBuf>,
+    /// The top of the user's checkout, if what is read is another revision of it.
+    pub working_tree: Option<PathBuf>,
     /// The namespace of manifests that name none. One that names another is at fault.
     pub namespace: Option<String>,
     /// What is chosen of a plan.

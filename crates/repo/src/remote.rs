@@ -39,7 +39,7 @@ impl Remotes {
     /// A remote base, as a kustomization spells it.
     pub fn base(&self, entry: &str) -> Option<Remote> {
         let (wanted, path) = Wanted::remote_base(entry)?;
-        Some(Remote { tree: self.get(&wanted).ok()?, path })
+        Some(Remote { tree: self.get(&wanted).ok()?, path, doubt: None })
     }
 
     fn look_up(&self, wanted: &Wanted) -> Result<Tree, Obstacle> {

@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 
 use crate::charts::Renders;
 use crate::config::{self, Config};
+use crate::source_folders::Reader;
+use crate::sources::Sources;
 use crate::{Failure, Options, Remotes};
 
 /// What stands in for files, by their names from the folder. `None` is a file that is deleted.
@@ -42,6 +44,7 @@ pub struct Repository {
     pub overlay: Overlay,
     /// The charts that were rendered so far.
     pub renders: Arc<Renders>,
+    pub(crate) sources: Arc<Sources>,
     memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
     programs: Arc<OnceLock<Vec<Program>>>,
     helm: Arc<OnceLock<Helm>>,
@@ -82,6 +85,8 @@ impl Repository {
                 catalogue.add(file.text()?, file.origin())?;
             }
         }
+        let reader = Reader::new(&folder, options.working_tree.as_deref());
+        let sources = Sources::open(reader, &options, &config)?;
         let remotes = Remotes::new(&options);
         Ok(Self {
             path: path.into(),
@@ -92,6 +97,7 @@ impl Repository {
             config: config.into(),
             catalogue: catalogue.into(),
             remotes: remotes.into(),
+            sources: sources.into(),
             overlay: Overlay::new(),
             memos: Arc::default(),
             renders: Arc::default(),

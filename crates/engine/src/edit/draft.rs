@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use groundup_manifest::edit::{Editor, Key, with_endings_of};
-use groundup_manifest::{Node, Object, Origin, secret};
+use groundup_manifest::{Node, Object, Origin, path, secret};
 use groundup_repo::{Overlay, Repository};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,8 @@ const FILE_WEIGHT: usize = 2;
 #[derive(Clone)]
 pub struct Draft {
     folder: Arc<PathBuf>,
+    /// The folders of other repositories, which are never edited.
+    other_checkouts: Arc<[String]>,
     /// How they differ from those on disk.
     pub overlay: Overlay,
     /// For each new file whose content was taken from one on disk, that file.
@@ -64,12 +66,23 @@ impl Draft {
     pub fn new(repository: &Repository) -> Self {
         Self {
             folder: Arc::new(repository.folder.clone()),
+            other_checkouts: repository.other_checkouts().into(),
             overlay: repository.overlay.clone(),
             moved_from: BTreeMap::new(),
         }
     }
 
+    /// Whether it changes only the repository's own files.
+    pub fn stays_at_home(&self) -> bool {
+        self.overlay.keys().all(|file| self.is_own(file))
+    }
+
+    fn is_own(&self, file: &str) -> bool {
+        self.other_checkouts.iter().all(|other| path::below(other, file).is_none())
+    }
+
     fn on_disk(&self, file: &str) -> Option<String> {
+        let file = self.is_own(file).then_some(file)?;
         String::from_utf8(groundup_fetch::read_file(&self.folder.join(file)).ok()?).ok()
     }
 
@@ -87,7 +100,7 @@ impl Draft {
     /// Whether there is a file, a folder or a link of this name.
     pub fn is_taken(&self, name: &str) -> bool {
         self.folder.join(name).symlink_metadata().is_ok()
-            || self.overlay.keys().any(|file| groundup_manifest::path::below(name, file).is_some())
+            || self.overlay.keys().any(|file| path::below(name, file).is_some())
     }
 
     /// A name that comes from a Secret is written as its variable, and the proof shows if that will do.

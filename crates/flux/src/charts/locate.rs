@@ -56,10 +56,17 @@ pub(super) fn locate(loader: &mut Loader, release: &HelmRelease) -> (Chart, Plac
             version: chart.version.clone(),
             insecure: Source::parse(source).insecure,
         }),
-        ("OCIRepository", Some(source)) => match Source::parse(source).wanted() {
-            Ok(wanted) => Place::Published(wanted),
-            Err(error) => Place::Nowhere(SourceError::from(error).into()),
-        },
+        ("OCIRepository", Some(source)) => {
+            let source = Source::parse(source);
+            let given = loader.sources.given(&loader.loaded, &source);
+            let given = given.map(|folder| loader.repository.files_in(&folder));
+            // A chart is often named like the source of the manifests that install it.
+            match (given.filter(|tree| tree.file("Chart.yaml").is_some()), source.wanted()) {
+                (Some(tree), _) => Place::Folder(tree, String::new()),
+                (None, Ok(wanted)) => Place::Published(wanted),
+                (None, Err(error)) => Place::Nowhere(SourceError::from(error).into()),
+            }
+        }
         _ => match loader.sources.files_of(&loader.loaded, &id, &path) {
             Some(Ok(tree)) => {
                 Place::Folder(tree, path::join("", &expose(&path)).unwrap_or_default())

@@ -22,9 +22,32 @@ use crate::spec::{HelmRelease, KindSpec};
 pub(crate) fn open_all(loader: &mut Loader, baseline: &Baseline) {
     while !loader.unopened.is_empty() {
         let releases = std::mem::take(&mut loader.unopened);
-        open(loader, baseline, &releases);
+        let is_for_here = |unit: &usize| loader.loaded.units[*unit].spec.kube_config.is_none();
+        let releases: Vec<usize> = releases.into_iter().filter(is_for_here).collect();
+        let jobs: Vec<Job> = releases.iter().filter_map(|&unit| Job::new(loader, unit)).collect();
+        open(loader, baseline, &jobs);
         load::add_installed(loader, &releases);
     }
+}
+
+/// Opens the charts of a spoke. The `hub` has the sources and values of the `releases` that it
+/// installs there, each by its position on the hub and on the spoke.
+pub(crate) fn open_on_spoke(
+    hub: &mut Loader,
+    spoke: &mut Loader,
+    baseline: &Baseline,
+    releases: &[(usize, usize)],
+) {
+    // A spoke that is too large has lost its units.
+    if spoke.census.excess().is_some() {
+        return;
+    }
+    let job = |&(on_hub, unit): &(usize, usize)| Some(Job { unit, ..Job::new(hub, on_hub)? });
+    let jobs: Vec<Job> = releases.iter().filter_map(job).collect();
+    spoke.loaded.secret_values.extend_from_slice(&hub.loaded.secret_values);
+    open(spoke, baseline, &jobs);
+    load::add_installed(spoke, &Vec::from_iter(jobs.iter().map(|job| job.unit)));
+    open_all(spoke, baseline);
 }
 
 /// A HelmRelease whose chart is to be opened.
@@ -39,11 +62,8 @@ struct Job {
 
 impl Job {
     fn new(loader: &mut Loader, index: usize) -> Option<Self> {
-        let unit = &mut loader.loaded.units[index];
+        let unit = &loader.loaded.units[index];
         let KindSpec::HelmRelease(spec) = unit.spec.kind.clone() else { return None };
-        if unit.targets_another_cluster() {
-            return None;
-        }
         let (chart, place) = locate::locate(loader, &spec);
         let release = &loader.loaded.units[index].object;
         let (id, values) = (release.id(), values_of(&loader.loaded, release, &spec));
@@ -60,8 +80,7 @@ impl Job {
 }
 
 /// Fills in the `install` of each of these units.
-fn open(loader: &mut Loader, baseline: &Baseline, releases: &[usize]) {
-    let jobs: Vec<Job> = releases.iter().filter_map(|&unit| Job::new(loader, unit)).collect();
+fn open(loader: &mut Loader, baseline: &Baseline, jobs: &[Job]) {
     let (repository, local) = (loader.repository, LocalCharts::new(loader));
     let open = |job: &Job| {
         let files = job.place.open(&job.chart, &local, repository);

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use groundup_manifest::{Object, Tree, path};
 use groundup_repo::config::{self, ClusterConfig, Declared};
-use groundup_repo::{Failure, Repository};
+use groundup_repo::{ClusterSources, Failure, Repository};
 
 use self::candidates::flux_documents;
 use crate::installation::FluxVersion;
@@ -17,6 +17,7 @@ use crate::kinds::{KUSTOMIZE, OPERATOR};
 use crate::root::Root;
 
 /// One root with one set of variables.
+#[derive(Clone)]
 pub(crate) struct Cluster {
     pub name: String,
     pub root: Root,
@@ -26,6 +27,7 @@ pub(crate) struct Cluster {
     pub neighbours: Vec<String>,
     pub flux_version: Option<FluxVersion>,
     pub vars: BTreeMap<String, String>,
+    pub sources: ClusterSources,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
 }
@@ -84,6 +86,7 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
                 .collect(),
             flux_version: version(repository, own)?,
             vars: vars.into_iter().flatten().flat_map(BTreeMap::clone).collect(),
+            sources: own.map(|own| own.sources.clone()).unwrap_or_default(),
             declared: [&config.baseline]
                 .into_iter()
                 .chain(own.map(|own| &own.baseline))

@@ -68,7 +68,8 @@ impl<'a> EditContext<'a> {
 
     /// The folder that a Kustomization builds, if it is of this repository.
     pub(super) fn folder(&self, unit: &Object) -> Option<String> {
-        path::join(self.prefix, path_of(unit).exposed_text().trim_start_matches('/'))
+        let top = self.unit(&unit.id()).and_then(|unit| unit.top.as_deref());
+        path::join(top.unwrap_or(self.prefix), path_of(unit).exposed_text().trim_start_matches('/'))
             .filter(|folder| self.fleet.tree.is_folder(folder))
     }
 

@@ -15,10 +15,13 @@ pub(super) fn index<'t>(tree: &'t Tree, folder: &str) -> Option<&'t Node> {
 /// Every folder that a loaded Kustomization builds from the checkout.
 pub(crate) fn in_use(fleet: &Fleet) -> BTreeSet<String> {
     let mut unvisited = Vec::new();
-    for LoadedCluster { loaded, cluster, .. } in &fleet.clusters {
+    for LoadedCluster { loaded, cluster, .. } in
+        fleet.clusters.iter().filter(|it| it.spoke.is_none())
+    {
         for unit in &loaded.units {
             let Some(spec) = unit.spec.kustomization() else { continue };
-            let home = path::join(&cluster.root.prefix, spec.path.text().trim_start_matches('/'));
+            let top = unit.top.as_ref().unwrap_or(&cluster.root.prefix);
+            let home = path::join(top, spec.path.text().trim_start_matches('/'));
             // The top of a generated artifact is not that of the repository.
             let is_generated = spec.source.is_generated();
             let home = home.filter(|home| !is_generated || *home != cluster.root.prefix);

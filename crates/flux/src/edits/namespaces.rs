@@ -8,8 +8,7 @@ use groundup_model::{Edit, NeedKind, Risk};
 
 use super::context::EditContext;
 use super::guard::{APPLY_POLICY, guard};
-use crate::kinds::HELM;
-use crate::load::LoadedUnit;
+use crate::load::{LoadedUnit, Role};
 
 /// In the waiter's Kustomization or in one above it.
 pub(super) fn namespace_declarations(context: &EditContext) -> Vec<Candidate> {
@@ -38,8 +37,9 @@ pub(super) fn namespace_declarations(context: &EditContext) -> Vec<Candidate> {
             draft.add_file(&context.folder(&unit.object)?, &file, &to_yaml(&namespace))
         })
     };
-    let mut candidates: Vec<_> =
-        lineage.filter(|unit| unit.object.group() != HELM).filter_map(declare).collect();
+    let applies_here =
+        |unit: &&LoadedUnit| !unit.is_a_release() && !matches!(unit.role, Role::Ordering(_));
+    let mut candidates: Vec<_> = lineage.filter(applies_here).filter_map(declare).collect();
     // The outermost comes before every unit that may need it.
     candidates.last_mut().into_iter().for_each(|candidate| candidate.rank = Rank::Correction);
     let declared = context.loaded.of_kind("", "Namespace").map(Object::name);

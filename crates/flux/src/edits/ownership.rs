@@ -27,8 +27,19 @@ pub(super) fn judge(before: &Fleet, after: &Fleet, candidate: &Candidate) -> Ver
     }
     let (mut lost, catalogue) = (Vec::new(), &*before.catalogue);
     for (cluster, (before, after)) in before.clusters.iter().zip(&after.clusters).enumerate() {
+        let is_a_spoke = before.spoke.is_some();
         let (before, after) = (&before.loaded, &after.loaded);
         let (old, new) = (copies(before), copies(after));
+        // Nothing shows whether a guard has reached a spoke, so there each object keeps its unit.
+        let stays = |was: &OwnedObject| {
+            new.get(&was.object.id())
+                .into_iter()
+                .flatten()
+                .any(|now| now.unit.id() == was.unit.id())
+        };
+        if is_a_spoke && !old.values().flatten().all(stays) {
+            return Verdict::Harmful;
+        }
         // The destination folder may be built by a cluster that never had these objects.
         let is_gained = |id: &ObjectId| id.group != KUSTOMIZE && !old.contains_key(id);
         if candidate.hands_over() && new.keys().any(is_gained) {

@@ -117,10 +117,11 @@ impl Controllers for FluxControllers {
     }
 }
 
-pub(crate) fn contents(LoadedCluster { cluster, loaded, .. }: &LoadedCluster) -> Contents {
+pub(crate) fn contents(LoadedCluster { cluster, loaded, spoke, .. }: &LoadedCluster) -> Contents {
     let root = &cluster.root;
     let mut contents = Contents {
         assumed: root.is_assumed().then(|| root.kustomization.id()),
+        remote: spoke.is_some(),
         scrubber: loaded.scrubber(),
         ..Contents::default()
     };

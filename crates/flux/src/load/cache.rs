@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use groundup_kustomize::Build;
 use groundup_manifest::{Node, Object, Tree};
+use groundup_repo::{Bases, SourceFolder};
 use rustc_hash::FxHashMap;
 
 use super::files::SourceError;
@@ -27,19 +28,21 @@ pub(crate) struct BuildCache {
 struct Built {
     _tree: Arc<Tree>,
     unit: Object,
+    bases: Arc<Bases>,
     build: Slot<Build>,
 }
 
 impl BuildCache {
-    /// The artifact that `source` cuts from the folder `prefix` of the repository.
+    /// The artifact that `source` cuts from `folder`.
     pub(super) fn artifact(
         &self,
-        prefix: &str,
+        folder: &SourceFolder,
         source: &Source,
         cut: impl FnOnce() -> Result<Tree, SourceError>,
     ) -> CachedArtifact {
+        let place = (Arc::as_ptr(&folder.checkout), &folder.path);
         let key =
-            format!("{prefix:?} {:?} {}", source.ignore.text(), source.sparse_checkout.to_json());
+            format!("{place:?} {:?} {}", source.ignore.text(), source.sparse_checkout.to_json());
         let slot = Arc::clone(
             self.artifacts.lock().expect("nothing panics under the lock").entry(key).or_default(),
         );
@@ -50,6 +53,7 @@ impl BuildCache {
         &self,
         tree: &Arc<Tree>,
         unit: &Object,
+        bases: &Arc<Bases>,
         build: impl FnOnce() -> Build,
     ) -> Build {
         let slot = {
@@ -58,11 +62,12 @@ impl BuildCache {
                 builds.entry((Arc::as_ptr(tree).addr(), path_of(unit).text().into())).or_default();
             let known = alike
                 .iter()
-                .position(|built| builds_alike(&built.unit, unit))
+                .position(|built| built.bases == *bases && builds_alike(&built.unit, unit))
                 .unwrap_or_else(|| {
                     alike.push(Built {
                         _tree: Arc::clone(tree),
                         unit: unit.clone(),
+                        bases: Arc::clone(bases),
                         build: Slot::default(),
                     });
                     alike.len() - 1

@@ -64,6 +64,18 @@ impl From<SourceError> for Obstacle {
     }
 }
 
+impl SourceError {
+    /// Why the manifests of a source were not read.
+    pub(super) fn for_manifests(self) -> Obstacle {
+        match self {
+            Self::NotFetched(_) | Self::Unsupported(_) => {
+                Obstacle::NoFolderGiven(Box::new(self.into()))
+            }
+            other => other.into(),
+        }
+    }
+}
+
 impl Unavailable {
     pub(super) fn new(source: &ObjectId, why: SourceError) -> Self {
         Self { what: source.clone().into(), why, address: String::new(), foreign: false }

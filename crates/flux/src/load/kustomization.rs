@@ -44,15 +44,16 @@ pub(super) fn root_as_patched(loader: &mut Loader) -> (Object, Object) {
 }
 
 pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, SourceFiles)>) {
-    let units = &mut loader.loaded.units;
+    let (units, sources) = (&mut loader.loaded.units, &loader.sources);
     let readable = |(index, files): (usize, SourceFiles)| {
+        units[index].top = sources.top_of(&units[index].spec.source()?.id);
         Some((index, files_to_build(&mut units[index], files)?))
     };
     let mut available_files: Vec<(usize, Arc<Tree>)> =
         sourced.into_iter().filter_map(readable).collect();
     let forbidden = loader.loaded.installation.forbids_remote_bases();
-    let remotes =
-        |entry: &str| if forbidden { None } else { loader.repository.remotes.base(entry) };
+    let (repository, bases) = (loader.repository, Arc::new(loader.sources.bases()));
+    let remotes = |entry: &str| if forbidden { None } else { bases.get(repository, entry) };
     let mut built = Vec::new();
     available_files.sort_by_key(|(_, tree)| Arc::as_ptr(tree));
     for same_tree in available_files.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
@@ -65,7 +66,7 @@ pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, Sou
             let build = if forbidden {
                 build()
             } else {
-                loader.repository.memo::<BuildCache>().build(tree, unit, build)
+                repository.memo::<BuildCache>().build(tree, unit, &bases, build)
             };
             census.add_objects(build.objects.len());
             (*index, build)
@@ -81,9 +82,10 @@ pub(super) fn build_kustomizations(loader: &mut Loader, sourced: Vec<(usize, Sou
 /// Moves what went wrong, and what was out of reach, from `build` to its unit.
 fn record_gaps(loader: &mut Loader, index: usize, build: &mut Build) {
     let unit = &mut loader.loaded.units[index];
+    unit.doubt = build.doubt().cloned();
     for mut error in build.errors.drain(..) {
         absent_files::explain_absence(loader.repository, &mut error);
-        let file = error.origin.file().and_then(|file| loader.repository.tree.file(file));
+        let file = error.origin.file().and_then(|file| loader.repository.file_named(file));
         // A file that does not parse may hold what it names. After any other error, nothing is
         // known of what is missing.
         let text = file
@@ -136,8 +138,11 @@ fn files_to_build(unit: &mut LoadedUnit, files: SourceFiles) -> Option<Arc<Tree>
             if !address.is_empty() {
                 address.extend([" ", &id.name, " ", path.text()]);
             }
-            let unseen =
-                Unseen::new(Part::Object(*what).wanted_by(id), why.into(), &spec.source.origin);
+            let unseen = Unseen::new(
+                Part::Object(*what).wanted_by(id),
+                why.for_manifests(),
+                &spec.source.origin,
+            );
             unit.record_unseen(unseen, &address, !foreign);
         }
     }

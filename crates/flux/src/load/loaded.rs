@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use groundup_catalogue::PRODUCT_MARK;
 use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
-use groundup_model::{Obstacle, Part, Unseen};
+use groundup_model::{Doubt, Need, Obstacle, Part, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
@@ -13,7 +13,7 @@ use groundup_repo::charts::Install;
 use rustc_hash::FxHashMap;
 
 use crate::installation::Installation;
-use crate::kinds::{OPERATOR, SOURCE};
+use crate::kinds::{HELM, OPERATOR, SOURCE};
 use crate::spec::{ConfigRef, Source, UnitSpec, url_of};
 
 /// Everything that Flux would apply to one cluster.
@@ -42,6 +42,13 @@ pub(crate) struct LoadedUnit {
     pub parent: Option<usize>,
     /// Applied one after another. Only a ResourceSet with steps has more than one.
     pub sets: Vec<Vec<Object>>,
+    /// What it applies by `kubeConfig`, until its spoke takes that.
+    pub sent: Vec<Vec<Object>>,
+    pub role: Role,
+    /// The folder of this repository that is the top of its source, if one is.
+    pub top: Option<String>,
+    /// Why what it applies may differ from what was read.
+    pub doubt: Option<Doubt>,
     pub install: Option<Install>,
     /// Why it does not build.
     pub faults: Vec<Error>,
@@ -53,14 +60,34 @@ pub(crate) struct LoadedUnit {
     pub blind_spots: Vec<BlindSpot>,
 }
 
+/// What a unit is to the cluster that holds it.
+pub(crate) enum Role {
+    /// It runs here.
+    Local,
+    /// It runs on the hub, and applies here.
+    Remote,
+    /// It runs on the hub, and only brings about or holds back the hub's other units.
+    Ordering(Vec<Turn>),
+}
+
+/// The units that an ordering unit declares in one go, and what it then waits for.
+pub(crate) struct Turn {
+    pub declares: Vec<Object>,
+    pub awaits: Vec<Need>,
+}
+
 impl LoadedUnit {
-    pub(super) fn new(object: Object, parent: Option<usize>) -> Self {
+    pub(crate) fn new(object: Object, parent: Option<usize>) -> Self {
         let (sets, faults, indispensable, unseen, blind_spots) = Default::default();
         Self {
             spec: UnitSpec::parse(&object),
             object,
             parent,
             sets,
+            sent: Vec::new(),
+            role: Role::Local,
+            top: None,
+            doubt: None,
             install: None,
             faults,
             undefined: None,
@@ -79,13 +106,13 @@ impl LoadedUnit {
         self.spec.kustomization()?.target_namespace.non_empty().map(String::from)
     }
 
-    /// Whether it has a `kubeConfig`. If so, its objects are recorded as unseen.
-    pub(crate) fn targets_another_cluster(&mut self) -> bool {
-        let Some(config) = &self.spec.kube_config else { return false };
-        let what = Part::Objects.of(self.object.id());
-        self.unseen.push(Unseen::new(what, Obstacle::SentElsewhere, &config.origin));
-        self.blind_spots.clear();
-        true
+    pub(crate) fn is_a_release(&self) -> bool {
+        self.object.group() == HELM
+    }
+
+    /// Whether its controller runs on this cluster, and so reads its source and settings here.
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(self.role, Role::Local)
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
@@ -141,6 +168,16 @@ impl Loaded {
         let parse = |text: &str| text.parse().ok();
         let found = instances.filter_map(parse).chain(tags).chain(refs.filter_map(parse)).next();
         self.installation.version = self.installation.version.or(found);
+    }
+
+    /// Records what a spoke's own units send on as unseen. Following those might never end.
+    pub(crate) fn leave_further_spokes_unseen(&mut self) {
+        for unit in &mut self.units {
+            let Some(config) = &unit.spec.kube_config else { continue };
+            let what = Part::Objects.of(unit.object.id());
+            unit.unseen.push(Unseen::new(what, Obstacle::SentElsewhere, &config.origin));
+            unit.blind_spots.clear();
+        }
     }
 
     /// A scrubber that hides the values from the repository's Secrets in a cluster's messages.

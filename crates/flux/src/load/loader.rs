@@ -1,11 +1,14 @@
 //! The state of loading one cluster: what is declared so far, and which units wait for what.
 
+use std::sync::Arc;
+
 use groundup_kustomize::Build;
 use groundup_manifest::{Error, Object, ObjectId};
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::{Census, Repository};
 use rustc_hash::FxHashSet;
 
-use super::loaded::{Loaded, LoadedUnit};
+use super::loaded::{Loaded, LoadedUnit, Role};
 use super::sources::Sources;
 use crate::discover::Cluster;
 use crate::kinds::{EXTENSIONS, HELM, is_unit};
@@ -19,6 +22,8 @@ pub(crate) struct Loader<'a> {
     pub cluster: &'a Cluster,
     pub loaded: Loaded,
     known_units: FxHashSet<ObjectId>,
+    /// Those of them that run on the hub, if this is a spoke.
+    hub_units: FxHashSet<ObjectId>,
     /// Units that wait for a source or an input provider to be declared.
     pub unbuilt: Vec<usize>,
     /// Kustomizations that are built, and wait for their variables.
@@ -26,7 +31,8 @@ pub(crate) struct Loader<'a> {
     /// HelmReleases whose chart has not been looked at.
     pub unopened: Vec<usize>,
     pub sources: Sources<'a>,
-    pub census: Census,
+    /// A hub shares it with its spokes.
+    pub census: Arc<Census>,
 }
 
 impl<'a> Loader<'a> {
@@ -36,18 +42,34 @@ impl<'a> Loader<'a> {
             cluster,
             loaded: Loaded::default(),
             known_units: FxHashSet::default(),
+            hub_units: FxHashSet::default(),
             unbuilt: Vec::new(),
             unsubstituted: Vec::new(),
             unopened: Vec::new(),
-            sources: Sources::new(repository, &cluster.root),
-            census: Census::default(),
+            sources: Sources::new(repository, cluster),
+            census: Arc::default(),
         }
+    }
+
+    /// For a spoke of `hub`, with the `units` of the hub that it sees.
+    pub(super) fn of_spoke(hub: &Self, units: Vec<LoadedUnit>) -> Self {
+        let mut loader = Self::new(hub.repository, hub.cluster);
+        loader.census = Arc::clone(&hub.census);
+        loader.loaded.installation = hub.loaded.installation.without_lockdown();
+        loader.known_units = units.iter().map(LoadedUnit::id).collect();
+        loader.hub_units = loader.known_units.clone();
+        loader.loaded.units = units;
+        loader
     }
 
     /// Keeps only the root, with `why` as its error. Findings about a part of the cluster would
     /// mislead.
     pub(super) fn refuse(&mut self, why: String) {
         let mut root = LoadedUnit::new(self.loaded.units[0].object.clone(), None);
+        if !self.loaded.units[0].is_local() {
+            root.role = Role::Ordering(Vec::new());
+            root.spec.depends_on.clear();
+        }
         root.faults.push(Error::new(root.object.place(), why));
         self.loaded.units = vec![root];
         (self.unbuilt, self.unsubstituted, self.unopened) = Default::default();
@@ -69,6 +91,11 @@ impl<'a> Loader<'a> {
                 .into_iter()
                 .for_each(|made| self.loaded.declare(made));
             let id = object.id();
+            if let Some(parent) = parent.filter(|_| self.hub_units.contains(&id)) {
+                let what = Part::Duplicate(id.clone());
+                let unseen = Unseen::new(what, Obstacle::Shadowed, object.place());
+                self.loaded.units[parent].record_unseen(unseen, "", true);
+            }
             if !is_unit(&id) || !self.known_units.insert(id) {
                 continue;
             }
@@ -86,7 +113,8 @@ impl<'a> Loader<'a> {
 
     /// Ends the loading of `unit`. What goes to another cluster is no part of this one.
     pub(super) fn finish(&mut self, unit: usize, sets: Vec<Vec<Object>>) {
-        if self.loaded.units[unit].targets_another_cluster() {
+        if self.loaded.units[unit].spec.kube_config.is_some() {
+            self.loaded.units[unit].sent = sets;
             return;
         }
         sets.iter().for_each(|objects| self.register(Some(unit), objects));

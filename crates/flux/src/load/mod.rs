@@ -24,7 +24,7 @@ pub(crate) use self::files::SourceError;
 use self::kustomization::{
     adopt_undeclared_root_source, build_kustomizations, fallback_files, root_as_patched,
 };
-pub(crate) use self::loaded::{Loaded, LoadedUnit};
+pub(crate) use self::loaded::{Loaded, LoadedUnit, Role, Turn};
 pub(crate) use self::loader::Loader;
 use self::post_build::{substitute_anyway, substitute_declared};
 use self::resource_set::render_resource_set;
@@ -51,6 +51,17 @@ pub(crate) fn start<'a>(repository: &'a Repository, cluster: &'a Cluster) -> Loa
     loader.loaded.root_sources.dedup();
     expand(&mut loader);
     loader.loaded.read_version();
+    loader
+}
+
+/// Loads a spoke of `hub` from the hub's `units` that it sees, and the units that those apply to it.
+pub(crate) fn start_spoke<'a>(hub: &Loader<'a>, units: Vec<LoadedUnit>) -> Loader<'a> {
+    let mut loader = Loader::of_spoke(hub, units);
+    for unit in 0..loader.loaded.units.len() {
+        let sets = std::mem::take(&mut loader.loaded.units[unit].sets);
+        loader.finish(unit, sets);
+    }
+    expand(&mut loader);
     loader
 }
 

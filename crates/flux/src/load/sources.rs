@@ -1,33 +1,70 @@
-//! The files behind a source: this repository, a part of it, or something fetched.
+//! The files behind a source: this repository, a part of it, another checkout, or something fetched.
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::secret::{self, expose};
 use groundup_manifest::{Object, ObjectId, Tree, path};
-use groundup_repo::Repository;
 use groundup_repo::git_url::{normalized, without_host};
+use groundup_repo::{Artifact, Bases, Repository, SourceFolder, SourceName};
 use rustc_hash::FxHashMap;
 
 use super::cache::BuildCache;
 use super::files::{MAX_SOURCE_DEPTH, SourceError, SourceFiles, Unavailable};
 use super::loaded::Loaded;
 use super::{artifact, ignore};
-use crate::root::Root;
+use crate::discover::Cluster;
 use crate::spec::{Source, url_of};
 use crate::third_party::is_third_party;
 
 /// Resolves the sources of one cluster to files, each once.
 pub(crate) struct Sources<'a> {
     repository: &'a Repository,
-    root: &'a Root,
+    cluster: &'a Cluster,
     resolved: FxHashMap<ObjectId, SourceFiles>,
+    /// The folder of this repository that is the top of each source that has one.
+    tops: FxHashMap<ObjectId, String>,
     /// How many sources are being resolved, each for the one before it.
     depth: usize,
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(repository: &'a Repository, root: &'a Root) -> Self {
-        Self { repository, root, resolved: FxHashMap::default(), depth: 0 }
+    pub(super) fn new(repository: &'a Repository, cluster: &'a Cluster) -> Self {
+        let (resolved, tops) = Default::default();
+        Self { repository, cluster, resolved, tops, depth: 0 }
+    }
+
+    /// How the cluster's kustomizations find their remote bases.
+    pub(super) fn bases(&self) -> Bases {
+        let (root, sources) = (&self.cluster.root, self.cluster.sources.clone());
+        let source = Source::parse(&root.source);
+        if source.id.kind != "GitRepository" {
+            return Bases { sources, ..Bases::default() };
+        }
+        let revision = Some(source.revision()).filter(|it| !it.is_empty() && !symbol::is_in(it));
+        Bases {
+            urls: vec![source.url.text().into()],
+            top: root.prefix.clone(),
+            revisions: Vec::from_iter(revision.map(String::from)),
+            sources,
+        }
+    }
+
+    /// The folder of this repository that is the top of the source `id`, once that is resolved.
+    pub(super) fn top_of(&self, id: &ObjectId) -> Option<String> {
+        self.tops.get(id).cloned()
+    }
+
+    /// The folder that the user gives for `source`. A tenant may follow another branch at the root's
+    /// own address, so it takes a name to move the root to another checkout.
+    pub(crate) fn given(&self, loaded: &Loaded, source: &Source) -> Option<SourceFolder> {
+        let given = |name| self.repository.given_folder(&self.cluster.sources, name);
+        match given(source.names())? {
+            other if !other.is_own && loaded.root_sources.contains(&source.id) => {
+                given(SourceName { url: "", ..source.names() })
+            }
+            folder => Some(folder),
+        }
     }
 
     /// Which ExternalArtifacts `generator` makes.
@@ -67,10 +104,12 @@ impl<'a> Sources<'a> {
     }
 
     fn checkout(&mut self, loaded: &Loaded, source: &Source, path: &str) -> Option<SourceFiles> {
-        let kept = match self.local_prefix(loaded, source, path) {
-            Some(prefix) => {
-                let cut = || ignore::artifact(&self.repository.tree, &prefix, source);
-                self.repository.memo::<BuildCache>().artifact(&prefix, source, cut)
+        let local = || Some(self.repository.own_folder(&self.local_prefix(loaded, source, path)?));
+        let kept = match self.given(loaded, source).or_else(local) {
+            Some(folder) => {
+                self.tops.extend(folder.is_own.then(|| (source.id.clone(), folder.path.clone())));
+                let cut = || ignore::artifact(&folder.checkout, &folder.path, source);
+                self.repository.memo::<BuildCache>().artifact(&folder, source, cut)
             }
             None => match self.fetch(source) {
                 Ok(fetched) => ignore::artifact(&fetched, "", source).map(Arc::new),
@@ -83,7 +122,8 @@ impl<'a> Sources<'a> {
                             source.id.name,
                             source.ignore.text()
                         ),
-                        foreign: !source.has_secret_ref && is_third_party(&self.root.source, url),
+                        foreign: !source.has_secret_ref
+                            && is_third_party(&self.cluster.root.source, url),
                         ..Unavailable::new(&source.id, why)
                     }));
                 }
@@ -123,7 +163,7 @@ impl<'a> Sources<'a> {
 
     /// The folder of this repository that `source` holds, if it holds one.
     fn local_prefix(&self, loaded: &Loaded, source: &Source, path: &str) -> Option<String> {
-        let root = self.root;
+        let root = &self.cluster.root;
         let (own, url) =
             (normalized(&expose(url_of(&root.source))), normalized(&expose(source.url.text())));
         let root_source = Source::parse(&root.source);
@@ -133,12 +173,15 @@ impl<'a> Sources<'a> {
         if loaded.root_sources.contains(&source.id) || (own == url && same_revision) {
             return Some(root.prefix.clone());
         }
+        if let Some(folder) = self.pushed_folder(source, path) {
+            return Some(folder);
+        }
         match source.id.kind.as_str() {
             "GitRepository" if own.is_empty() => {
                 (source.is_on_a_branch() && self.has_folder("", path)).then(String::new)
             }
-            // `flux push artifact` publishes a folder, usually under the names of repository and
-            // folder.
+            // A push that was not found usually publishes a folder under the names of repository
+            // and folder.
             "OCIRepository" => {
                 let (_, published) = url
                     .split_once(&format!("/{}", path::file_name(&own)))
@@ -158,6 +201,21 @@ impl<'a> Sources<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The folder that a script or workflow pushes as `source`. Of several, it is the one with `path`.
+    fn pushed_folder(&self, source: &Source, path: &str) -> Option<String> {
+        let url = (source.id.kind == "OCIRepository").then(|| source.url.text())?;
+        let own = url_of(&self.cluster.root.source);
+        let mut folders = self.repository.pushed_folders(Artifact { url, tag: source.tag() }, own);
+        if folders.len() > 1 {
+            folders.retain(|folder| self.has_folder(folder, path));
+        }
+        // A script may first fill the folder, such as with what it renders.
+        let is_filled = |folder: &String| {
+            self.repository.tree.below(folder).any(|(file, _)| path::is_yaml(file))
+        };
+        folders.pop().filter(|folder| folders.is_empty() && is_filled(folder))
     }
 
     /// Whether `path`, other than `.`, leads from `prefix` to a folder of this repository.

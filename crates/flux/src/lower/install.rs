@@ -3,7 +3,7 @@
 
 use groundup_catalogue::Outline;
 use groundup_engine::stages::{Sequence, invalid, unit_term};
-use groundup_manifest::{Object, ObjectId, Origin};
+use groundup_manifest::{Node, Object, ObjectId, Origin};
 use groundup_model::{
     Absent, Api, Attempt, Defect, Doubt, Fact, Need, NeedKind, Relation, Step, Supply, Symptom,
     Term, Unmet, Yield,
@@ -26,7 +26,7 @@ pub(super) struct HelmInstall<'a, 'l> {
     pub owner: Owner,
 }
 
-impl HelmInstall<'_, '_> {
+impl<'a> HelmInstall<'a, '_> {
     pub(super) fn lower(mut self) {
         let mut ordinary = self.install.outline.clone();
         ordinary.objects.retain(|object| object.annotation(HOOK).is_none());
@@ -67,7 +67,8 @@ impl HelmInstall<'_, '_> {
         let failure = self.install.failure.as_ref();
         needs.extend(failure.map(|error| invalid(&self.unit.object, Attempt::Render, error)));
 
-        let HelmRelease { target_namespace: target, storage_namespace: storage, .. } = self.spec;
+        let (target, storage) = (&self.spec.target_namespace, &self.spec.storage_namespace);
+        let (target, storage) = (self.or_own(target), self.or_own(storage));
         let creates = &self.spec.install.create_namespace;
         let created = self.spec.created_namespace().map(namespace_id);
         if created.is_none() || storage != target {
@@ -78,6 +79,14 @@ impl HelmInstall<'_, '_> {
             Yield::shown(Fact::Exists(id), link)
         };
         self.then(needs, created.map(shown));
+    }
+
+    /// A namespace that is not set is the HelmRelease's own, which only its own cluster is sure to have.
+    fn or_own(&self, namespace: &'a Node) -> &'a Node {
+        match namespace.non_empty() {
+            None if !self.unit.is_local() => self.unit.object.at("metadata.namespace"),
+            _ => namespace,
+        }
     }
 
     /// An API without which the chart renders all the same, less the objects that are `lost`.
@@ -137,7 +146,7 @@ impl HelmInstall<'_, '_> {
         self.create(&namespaces, &owner);
         if !self.install.is_wholly_rendered() {
             // Whatever else is unknown of a chart, it puts something into its namespace.
-            let target = &self.spec.target_namespace;
+            let target = self.or_own(&self.spec.target_namespace);
             let home = inventory.namespace_need(unit_term(&self.unit.object), target);
             self.then(home.map(|need| need.if_unmet(owner.on_failure)), []);
         }

@@ -30,12 +30,15 @@ pub(super) fn lower_kustomization(
     let mut sequence = Sequence::new(id, object.id());
     let (mut inputs, key) =
         (build_inputs(&object.id(), spec), spec.decryption_key(object.namespace()));
-    if unit.parent.is_none() {
+    if !unit.is_local() {
+        inputs.clear();
+    } else if unit.parent.is_none() {
         require_root_inputs(lowering, id, key.as_ref(), &mut inputs);
     }
+    let source = unit.is_local().then(|| source_needs(lowering, object, &spec.source));
     let build = sequence
         .step()
-        .needing(source_needs(lowering, object, &spec.source))
+        .needing(source.into_iter().flatten())
         .needing(dependency_needs(lowering, unit))
         .needing(inputs.into_iter().chain(access_need(lowering, unit)))
         .needing(build_failures(lowering, unit))
@@ -46,7 +49,7 @@ pub(super) fn lower_kustomization(
     let objects: Vec<Object> = unit.objects().cloned().collect();
     let first_step = lowering.graph.steps.len();
     apply_in_stages(lowering, &mut sequence, unit, &objects, &retrying_owner(id, object));
-    if let Some(key) = key {
+    if let Some(key) = key.filter(|_| unit.is_local()) {
         // A key that is encrypted with itself cannot be created by this Kustomization.
         let encrypted =
             objects.iter().any(|object| object.id() == key && object.get("sops").is_some());

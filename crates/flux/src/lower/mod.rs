@@ -3,6 +3,7 @@
 mod apply;
 mod baseline;
 mod context;
+mod hub;
 mod install;
 mod kustomization;
 mod pace;
@@ -21,12 +22,13 @@ use rayon::prelude::*;
 
 use self::baseline::lower_baseline;
 use self::context::Lowering;
+use self::hub::lower_order;
 use self::kustomization::lower_kustomization;
 use self::release::lower_release;
 use self::resource_set::lower_resource_set;
 use self::source::lower_root_sources;
 use crate::discover::Cluster;
-use crate::load::{Loaded, LoadedUnit};
+use crate::load::{Loaded, LoadedUnit, Role};
 use crate::spec::{KindSpec, is_suspended, suspend_of};
 
 /// The graph of one cluster, and all that it was built without.
@@ -106,9 +108,27 @@ fn lower_unit(lowering: &mut Lowering, id: UnitId, unit: &LoadedUnit) {
             .iter()
             .map(|spot| BlindSpot { installer: installer.clone(), ..spot.clone() }),
     );
-    match &unit.spec.kind {
-        KindSpec::Kustomization(spec) => lower_kustomization(lowering, id, unit, spec),
-        KindSpec::HelmRelease(spec) => lower_release(lowering, id, unit, spec),
-        KindSpec::ResourceSet(spec) => lower_resource_set(lowering, id, unit, spec),
+    let first_step = lowering.graph.steps.len();
+    match (&unit.role, &unit.spec.kind) {
+        (Role::Ordering(turns), _) => lower_order(lowering, id, unit, turns),
+        (_, KindSpec::Kustomization(spec)) => lower_kustomization(lowering, id, unit, spec),
+        (_, KindSpec::HelmRelease(spec)) => lower_release(lowering, id, unit, spec),
+        (_, KindSpec::ResourceSet(spec)) => lower_resource_set(lowering, id, unit, spec),
+    }
+    doubt_stand_ins(lowering, unit, first_step);
+}
+
+/// Doubts the steps of `unit` that rest on files which only stand in for the real ones. Its first
+/// step rests on its own spec alone.
+fn doubt_stand_ins(lowering: &mut Lowering, unit: &LoadedUnit, first_step: usize) {
+    let units = &lowering.loaded.units;
+    let lineage = std::iter::successors(Some(unit), |unit| Some(&units[unit.parent?]));
+    let doubts = lineage.enumerate().filter_map(|(depth, it)| Some((depth, it.doubt.as_ref()?)));
+    let Some((depth, doubt)) = doubts.last() else { return };
+    for step in lowering.graph.steps[first_step..].iter_mut().skip(usize::from(depth == 0)) {
+        let needs = step.needs.iter_mut().map(|need| &mut need.link);
+        for link in needs.chain(step.yields.iter_mut().map(|yielded| &mut yielded.link)).flatten() {
+            link.doubt.get_or_insert_with(|| doubt.clone());
+        }
     }
 }

@@ -36,15 +36,17 @@ pub(super) fn access_need(lowering: &Lowering, unit: &LoadedUnit) -> Option<Need
         return config_need(
             &object.id(),
             Relation::ReachesClusterWith,
-            "Secret",
+            &config.id.kind,
             object.namespace(),
-            &config.secret_name,
+            &config.name,
         );
     }
     // The controllers' own accounts are bound when Flux is installed.
     let home = lowering.cluster.root.kustomization.namespace();
     let own = |name: &str| {
-        object.namespace() == home && (name.ends_with("-controller") || name == "flux-operator")
+        unit.is_local()
+            && object.namespace() == home
+            && (name.ends_with("-controller") || name == "flux-operator")
     };
     let account =
         Some(&unit.spec.service_account).filter(|name| !name.is_null() && !own(name.text()))?;

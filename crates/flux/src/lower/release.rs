@@ -22,11 +22,13 @@ pub(super) fn lower_release(
 ) {
     let release = &unit.object;
     let mut sequence = Sequence::new(id, release.id());
+    let inputs = unit.is_local().then(|| {
+        [source_needs(lowering, release, &spec.source), values_inputs(&release.id(), spec)]
+    });
     let prepare = sequence
         .step()
         .needing(dependency_needs(lowering, unit))
-        .needing(source_needs(lowering, release, &spec.source))
-        .needing(values_inputs(&release.id(), spec))
+        .needing(inputs.into_iter().flatten().flatten())
         .needing(access_need(lowering, unit));
     let Some(install) = &unit.install else {
         return lowering.graph.steps.extend([prepare, sequence.end()]);

@@ -22,12 +22,14 @@ pub(super) fn release_moves(
     let no_artifact =
         Hold::new("SourceNotReady", format!("{source} is not ready")).awaiting([source.clone()]);
     let mut moves = require_dependencies(&unit.spec);
-    moves.push(Move::Require(Fact::Ready(source), no_artifact));
-    moves.extend(require_config(
-        &spec.values_from,
-        "ValuesError",
-        "could not resolve chart values reference",
-    ));
+    if unit.is_local() {
+        moves.push(Move::Require(Fact::Ready(source), no_artifact));
+        moves.extend(require_config(
+            &spec.values_from,
+            "ValuesError",
+            "could not resolve chart values reference",
+        ));
+    }
     moves.push(Move::Reach(placeholders::begun(&release.id())));
     let Some(install) = &unit.install else { return moves };
 

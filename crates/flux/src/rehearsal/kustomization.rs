@@ -18,22 +18,10 @@ pub(super) fn kustomization_moves(
     spec: &Kustomization,
 ) -> Vec<Move> {
     let object = &unit.object;
-    let source = placeholders::id(&spec.source.id);
-    let no_artifact =
-        Hold::new("ArtifactFailed", "Source artifact not found").awaiting([source.clone()]);
-    let mut moves = vec![Move::Require(Fact::Ready(source), no_artifact)];
-    moves.extend(require_dependencies(&unit.spec));
-    let key = spec.decryption_key(object.namespace());
-    moves.extend(key.map(|key| require_object("BuildFailed", "decryption", &key)));
-    moves.extend(require_config(&spec.substitute_from, "BuildFailed", "post build failed"));
-    let is_strict = writer.loaded.installation.substitutes_strictly() == Some(true);
-    moves.extend(unit.indispensable.iter().filter(|_| is_strict).map(|(source, variable)| {
-        require_object(
-            "BuildFailed",
-            &format!("variable not set (strict mode): \"{variable}\""),
-            &source.id,
-        )
-    }));
+    let mut moves = match unit.is_local() {
+        true => require_inputs(writer, unit, spec),
+        false => require_dependencies(&unit.spec),
+    };
     moves.extend(build(writer, unit));
 
     let objects: Vec<Object> = unit.objects().cloned().collect();
@@ -48,6 +36,26 @@ pub(super) fn kustomization_moves(
         Health::Listed(checks) => checks.iter().map(HealthCheck::id).collect(),
     };
     moves.push(Move::Await(writer.tests(unit, awaited, Judge::Kstatus)));
+    moves
+}
+
+fn require_inputs(writer: &Writer, unit: &LoadedUnit, spec: &Kustomization) -> Vec<Move> {
+    let source = placeholders::id(&spec.source.id);
+    let no_artifact =
+        Hold::new("ArtifactFailed", "Source artifact not found").awaiting([source.clone()]);
+    let mut moves = vec![Move::Require(Fact::Ready(source), no_artifact)];
+    moves.extend(require_dependencies(&unit.spec));
+    let key = spec.decryption_key(unit.object.namespace());
+    moves.extend(key.map(|key| require_object("BuildFailed", "decryption", &key)));
+    moves.extend(require_config(&spec.substitute_from, "BuildFailed", "post build failed"));
+    let is_strict = writer.loaded.installation.substitutes_strictly() == Some(true);
+    moves.extend(unit.indispensable.iter().filter(|_| is_strict).map(|(source, variable)| {
+        require_object(
+            "BuildFailed",
+            &format!("variable not set (strict mode): \"{variable}\""),
+            &source.id,
+        )
+    }));
     moves
 }
 

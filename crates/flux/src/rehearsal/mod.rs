@@ -1,6 +1,7 @@
 //! The scenario of a rehearsal: a routine for each unit, which does what its controller would.
 
 mod helm;
+mod hub;
 mod kustomization;
 mod preconditions;
 mod status;
@@ -18,10 +19,11 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use self::helm::release_moves;
+use self::hub::order_moves;
 use self::kustomization::{kustomization_moves, resource_set_moves};
 use self::writer::Writer;
 use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, SOURCE};
-use crate::load::{Loaded, LoadedUnit};
+use crate::load::{Loaded, LoadedUnit, Role};
 use crate::spec::{KindSpec, is_suspended};
 
 /// Served even if the repository has none of a kind, so that a kept cluster can be asked for them.
@@ -42,7 +44,11 @@ pub(crate) fn scenario(
 ) -> Scenario {
     let inventory = loaded.inventory(repository, baseline);
     let sources = loaded.root_sources.iter().filter_map(|id| loaded.get(id));
-    let roots = loaded.units.iter().filter(|unit| unit.parent.is_none()).map(|unit| &unit.object);
+    let roots = loaded
+        .units
+        .iter()
+        .filter(|unit| unit.parent.is_none() && unit.is_local())
+        .map(|unit| &unit.object);
     let by_hand: Vec<Object> = roots.chain(sources).cloned().collect();
     let payloads = Payloads::new(&inventory, graph, by_hand.clone()).serving(OwnKinds {
         usual: &USUAL_KINDS,
@@ -76,12 +82,13 @@ fn routine(writer: &mut Writer, unit: &LoadedUnit) -> Routine {
         || std::iter::successors(Some(unit), |unit| Some(&writer.loaded.units[unit.parent?]));
     let suspended = lineage().any(|unit| is_suspended(&unit.object));
     let reads_secrets = lineage().any(|unit| reads_a_secret(unit, writer.loaded));
-    let (moves, attempts) = match &unit.spec.kind {
-        KindSpec::Kustomization(spec) => (kustomization_moves(writer, unit, spec), None),
-        KindSpec::HelmRelease(spec) => {
+    let (moves, attempts) = match (&unit.role, &unit.spec.kind) {
+        (Role::Ordering(turns), _) => (order_moves(writer, unit, turns), None),
+        (_, KindSpec::Kustomization(spec)) => (kustomization_moves(writer, unit, spec), None),
+        (_, KindSpec::HelmRelease(spec)) => {
             (release_moves(writer, unit, spec), writer.loaded.installation.attempts(spec))
         }
-        KindSpec::ResourceSet(_) => (resource_set_moves(writer, unit), None),
+        (_, KindSpec::ResourceSet(_)) => (resource_set_moves(writer, unit), None),
     };
     Routine {
         id: placeholders::id(&object.id()),
@@ -96,9 +103,13 @@ fn routine(writer: &mut Writer, unit: &LoadedUnit) -> Routine {
     }
 }
 
-/// Whether `unit` takes variables or values from a Secret of which some value can be read.
+/// Whether `unit` takes variables or values from a Secret of which some value can be read. One on the
+/// hub may be such a Secret.
 fn reads_a_secret(unit: &LoadedUnit, loaded: &Loaded) -> bool {
-    let secrets = unit.spec.config_refs().iter().filter(|from| from.id.kind == "Secret");
+    let mut secrets = unit.spec.config_refs().iter().filter(|from| from.id.kind == "Secret");
+    if !unit.is_local() {
+        return secrets.next().is_some();
+    }
     let mut values = secrets
         .filter_map(|from| loaded.get(&from.id))
         .flat_map(|secret| secret["data"].leaves().chain(secret["stringData"].leaves()));

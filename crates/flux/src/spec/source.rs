@@ -2,6 +2,7 @@
 
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_manifest::{Node, Object, ObjectId};
+use groundup_repo::SourceName;
 
 use super::references::SourceRef;
 
@@ -102,6 +103,12 @@ impl Source {
             }
             kind => Err(UnsupportedSource(kind.into())),
         }
+    }
+
+    /// All that `--source` may call it.
+    pub(crate) fn names(&self) -> SourceName<'_> {
+        let ObjectId { namespace, name, .. } = &self.id;
+        SourceName { namespace, name, url: self.url.text(), tag: self.tag() }
     }
 
     pub(crate) fn tag(&self) -> &str {

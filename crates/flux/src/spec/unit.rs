@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use groundup_manifest::{Node, Object, ObjectId, Origin, split_api_version};
+use groundup_manifest::{Node, Object, ObjectId, Origin, SmolStr, split_api_version};
 
 use super::helm_release::HelmRelease;
 use super::kustomization::Kustomization;
@@ -32,7 +32,11 @@ pub(crate) enum KindSpec {
 
 /// `kubeConfig`, which sends a unit's objects to another cluster.
 pub(crate) struct KubeConfig {
-    pub secret_name: Node,
+    /// The Secret, or else the ConfigMap, that says how to reach it.
+    pub id: ObjectId,
+    pub name: Node,
+    /// The key in the Secret, unless it is a default one.
+    pub key: SmolStr,
     pub origin: Origin,
 }
 
@@ -55,10 +59,7 @@ pub(crate) enum Health<'a> {
 impl UnitSpec {
     pub(crate) fn parse(unit: &Object) -> Self {
         let spec = &unit["spec"];
-        let kube_config = spec.get("kubeConfig").map(|config| KubeConfig {
-            secret_name: config["secretRef"]["name"].clone(),
-            origin: config.origin.clone(),
-        });
+        let kube_config = KubeConfig::parse(unit);
         Self {
             depends_on: Dependency::list(unit),
             kube_config,
@@ -127,6 +128,24 @@ impl UnitSpec {
     pub(crate) fn prunes(&self) -> bool {
         let prune = self.kustomization().map(|spec| &spec.prune);
         prune.is_some_and(|prune| !prune.is_null() && prune.as_bool() != Some(false))
+    }
+}
+
+impl KubeConfig {
+    fn parse(unit: &Object) -> Option<Self> {
+        let config = unit["spec"].get("kubeConfig").filter(|config| !config.is_null())?;
+        let (kind, reference) = match config.get("configMapRef") {
+            Some(reference) if config["secretRef"].is_null() => ("ConfigMap", reference),
+            _ => ("Secret", &config["secretRef"]),
+        };
+        let key =
+            Some(reference["key"].text()).filter(|key| !["value", "value.yaml"].contains(key));
+        Some(Self {
+            id: ObjectId::new("", kind, unit.namespace(), reference["name"].text()),
+            name: reference["name"].clone(),
+            key: key.unwrap_or_default().into(),
+            origin: config.origin.clone(),
+        })
     }
 }
 

@@ -20,6 +20,9 @@ pub(crate) struct Input {
     /// Set a variable for substitution; may be repeated
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
     pub vars: Vec<(String, String)>,
+    /// Read the source of this name or URL from a folder; may be repeated
+    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder)]
+    pub sources: Vec<(String, PathBuf)>,
 }
 
 impl Input {
@@ -32,6 +35,7 @@ impl Input {
         Options {
             engine_version: self.flux_version.map(|version| version.to_string()),
             vars,
+            sources: self.sources.iter().cloned().collect(),
             ..self.source.options(cache)
         }
     }
@@ -92,6 +96,11 @@ impl Source {
             ..Options::default()
         }
     }
+}
+
+pub(crate) fn source_folder(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let parts = variable(text).ok().filter(|(_, folder)| !folder.is_empty());
+    parts.map(|(name, folder)| (name, folder.into())).ok_or("expected NAME=FOLDER")
 }
 
 pub(crate) fn variable(text: &str) -> Result<(String, String), &'static str> {

@@ -53,7 +53,7 @@ pub(crate) fn build(context: &Context, kustomization: &Node, mut set: Set) -> Bu
             annotate_origin(resource, context.folder, &option.origin);
         }
     }
-    set.into_build()
+    context.with_stand_ins(set.into_build())
 }
 
 fn clean(object: &mut Node) {

@@ -117,7 +117,7 @@ resources: [../pod.yaml]
     ));
     let remotes = |address: &str| {
         let path = address.strip_prefix("https://example.test/")?.to_owned();
-        Some(Remote { tree: fetched.clone(), path })
+        Some(Remote { tree: fetched.clone(), path, doubt: None })
     };
     let local = tree(
         "#- app/kustomization.yaml

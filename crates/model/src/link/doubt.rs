@@ -1,6 +1,6 @@
 //! Why a link may not hold.
 
-use groundup_manifest::SmolStr;
+use groundup_manifest::{ObjectId, SmolStr};
 
 use crate::part::Part;
 
@@ -76,6 +76,8 @@ pub enum Doubt {
     BootstrapScript,
     /// This file, of another tool or for a person, may create it.
     OtherTool(SmolStr),
+    /// Whoever makes a spoke may bring it. This object of the hub does, if one is known to.
+    Provisioner(Option<Box<ObjectId>>),
     /// A controller may create it.
     MadeByController,
     /// It is part of the cluster's network.

@@ -66,8 +66,9 @@ impl Reader<'_> {
 
     fn add_url(&mut self, url: &str, origin: &Origin, source: &str) {
         let fetched = self.repository.remotes.base(url);
-        let documents = fetched
-            .and_then(|Remote { tree, path }| Some(tree.file(&path)?.documents().ok()?.to_vec()));
+        let documents = fetched.and_then(|Remote { tree, path, .. }| {
+            Some(tree.file(&path)?.documents().ok()?.to_vec())
+        });
         match documents {
             Some(documents) => {
                 self.add_manifests(source, documents.into_iter().map(Object).collect())

@@ -39,6 +39,10 @@ pub fn doubt(doubt: &Doubt) -> String {
         Doubt::EarlyRollout => "it may count as healthy before its rollout has begun".into(),
         Doubt::BootstrapScript => "a bootstrap script may create it first".into(),
         Doubt::OtherTool(file) => format!("{file} may have it created first"),
+        Doubt::Provisioner(Some(id)) => {
+            format!("{id} seems to make this cluster, and may bring it")
+        }
+        Doubt::Provisioner(None) => "whoever sets up this cluster may bring it".into(),
         Doubt::MadeByController => "a controller may create it".into(),
         Doubt::PreinstalledNetwork => {
             "a cluster has its network before its engine runs, so this may be installed already"

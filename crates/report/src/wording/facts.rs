@@ -105,6 +105,7 @@ pub fn part(unread: &Part) -> String {
         Part::Path(path) => format!("path {path}"),
         Part::Repository(address) => format!("repository {address}"),
         Part::Checkout(path) => format!("the repository at {}", path.display()),
+        Part::GivenFolder(name) => format!("the folder given for source {name}"),
         Part::Package(address) => format!("package {address}"),
         Part::Helmfile(name) => format!("helmfile {name}"),
         Part::HookTarget(target, release) => format!("{target}, in a hook of {release}"),

@@ -27,6 +27,11 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::NotFetched => "not fetched".into(),
         Obstacle::NotCached => "not in the cache; --fetch gets it".into(),
         Obstacle::FetchFailed(message) => format!("could not be fetched: {message}"),
+        Obstacle::NoFolderGiven(cause) => {
+            format!("{}; --source names a checkout of it", obstacle(cause))
+        }
+        Obstacle::NoSuchSource => "no source that is read has this name or address".into(),
+        Obstacle::FailsOnTheHub => "it does not build on the hub".into(),
         Obstacle::AppliedByBootstrap => "the bootstrap applies it; --fetch gets it".into(),
         Obstacle::NotInRepository => "it is not a path in the repository".into(),
         Obstacle::Symlink => "it is a symbolic link".into(),
@@ -88,7 +93,7 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::Shadowed => {
             "another of this name has other sources, and only that one is read".into()
         }
-        Obstacle::SentElsewhere => "they go to another cluster".into(),
+        Obstacle::SentElsewhere => "this spoke sends them on to another cluster".into(),
         Obstacle::OnAnotherCluster => "on another cluster".into(),
         Obstacle::AllUnitsRemote(units) => format!("its {units} all apply to other clusters"),
         Obstacle::Forbidden => "this user may not list them".into(),
