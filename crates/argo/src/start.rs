@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use groundup_manifest::Origin;
+use groundup_repo::ClusterSources;
 use groundup_repo::baseline::Site;
 use groundup_repo::config::Declared;
 
@@ -25,6 +26,8 @@ pub(crate) struct Start {
     pub set_aside: Vec<Origin>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
+    /// What its own table in `groundup.toml` says of sources.
+    pub sources: ClusterSources,
     pub scan: Arc<Scan>,
 }
 

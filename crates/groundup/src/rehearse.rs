@@ -49,7 +49,12 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
     };
     let input = ENGINES.detect(&repository)?.input;
     let analysis = Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent)?;
-    let scenarios = analysis.scenarios(*run_scripts)?;
+    let mut scenarios = analysis.scenarios(*run_scripts)?;
+    // No `--entry` tells a hub from its spokes.
+    let is_a_spoke = |cluster| analysis.clusters.contents(cluster).is_some_and(|it| it.remote);
+    if *keep && (1..scenarios.len()).all(is_a_spoke) {
+        scenarios.truncate(1);
+    }
     if *keep && scenarios.len() > 1 {
         return Err("--keep keeps one cluster, and there are several; pick one with --entry".into());
     }

@@ -72,7 +72,7 @@ impl<'a> Reconciler<'a> {
         timeline: &Timeline<'_>,
     ) {
         let Routine { id, name, moves, .. } = self.routine;
-        if !world.exists(id) || self.has_given_up() {
+        if !world.holds(&Fact::Exists(id.clone())) || self.has_given_up() {
             return;
         }
         while let Some(next) = moves.get(self.made) {

@@ -20,6 +20,7 @@ pub(crate) fn discover(repository: &Repository, scan: Scan) -> Result<Vec<Start>
         Start {
             name: own.and_then(|cluster| cluster.name.clone()).unwrap_or(start.name),
             named: true,
+            sources: own.map(|cluster| cluster.sources.clone()).unwrap_or_default(),
             declared: Vec::from_iter(own.map(|cluster| cluster.baseline.clone())),
             ..start
         }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use groundup_manifest::{Tree, path};
 use groundup_model::Doubt;
-use groundup_repo::Repository;
 use groundup_repo::git_url::normalized;
+use groundup_repo::{Bases, ClusterSources, Repository};
 
 use crate::scan::WrittenUnit;
 use crate::spec::{Repo, SetSpec, UnitSpec};
@@ -48,6 +48,18 @@ impl Addresses {
 
     pub(super) fn is_own(&self, url: &str) -> bool {
         self.own.contains_key(&normalized(url))
+    }
+
+    /// How kustomizations find their remote bases, on a cluster with this table of `sources`.
+    pub(super) fn bases(&self, sources: &ClusterSources) -> Bases {
+        let certain = self.own.iter().filter(|(_, is_certain)| **is_certain);
+        let usual = USUAL_REVISIONS.map(String::from);
+        Bases {
+            urls: certain.map(|(url, _)| url.clone()).collect(),
+            top: String::new(),
+            revisions: self.revisions.iter().cloned().chain(usual).collect(),
+            sources: sources.clone(),
+        }
     }
 
     pub(super) fn shares_an_owner(&self, url: &str) -> bool {

@@ -8,6 +8,7 @@ use groundup_manifest::{Node, Tree, path};
 use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Files, Install, Request};
 use groundup_repo::left_out::{self, LeftOut};
+use groundup_repo::{Artifact, SourceFolder, SourceName};
 
 use super::loader::Loader;
 use crate::spec::{HOOK, Repo, WAVE};
@@ -15,17 +16,29 @@ use crate::spec::{HOOK, Repo, WAVE};
 /// The files of a repository.
 pub(super) struct Checkout {
     pub tree: Arc<Tree>,
-    pub own: bool,
+    /// The folder of this repository that is their top, if they are its own.
+    pub top: Option<String>,
     /// Why they may not be the ones that Argo CD would get.
     pub doubt: Option<Doubt>,
+}
+
+impl Checkout {
+    /// Where its `place` is in this repository, if the files are this repository's.
+    pub(super) fn own_path(&self, place: &str) -> Option<String> {
+        path::join(self.top.as_ref()?, place)
+    }
 }
 
 /// The repository that a source or a Git generator names, or why it is not at hand.
 pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Obstacle> {
     let (url, revision) = (repo.url.text(), repo.revision.clone());
+    if let Some(folder) = given_or_pushed(loader, url, &revision) {
+        let tree = loader.repository.files_in(&folder);
+        return Ok(Checkout { tree, top: folder.is_own.then_some(folder.path), doubt: None });
+    }
     let own = || Checkout {
         tree: loader.repository.tree.clone(),
-        own: true,
+        top: Some(String::new()),
         doubt: loader.addresses.doubt(repo),
     };
     let own = loader.addresses.is_own(url).then(own);
@@ -46,7 +59,18 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Ob
         _ => Wanted::Git { url: url.into(), reference: GitReference::Name(revision) },
     };
     let fetched = loader.repository.remotes.get(&wanted);
-    fetched.map(|tree| Checkout { tree, own: false, doubt: None }).or_else(|why| own.ok_or(why))
+    fetched.map(|tree| Checkout { tree, top: None, doubt: None }).or_else(|why| own.ok_or(why))
+}
+
+/// The folder that the user gives for `url`, or that a script or workflow pushes there.
+fn given_or_pushed(loader: &Loader, url: &str, tag: &str) -> Option<SourceFolder> {
+    let repository = loader.repository;
+    let name = SourceName { url, tag, ..SourceName::default() };
+    repository.given_folder(&loader.start.sources, name).or_else(|| {
+        let artifact = url.starts_with("oci://").then_some(Artifact { url, tag })?;
+        let [folder] = <[String; 1]>::try_from(repository.pushed_folders(artifact, "")).ok()?;
+        Some(repository.own_folder(&folder))
+    })
 }
 
 /// Whether the checkout has something at `place` that its tree lacks: a link, or a submodule.

@@ -161,3 +161,36 @@ fn an_object_that_a_chart_leaves_out_comes_later_only_with_self_heal() {
     healing(true).converges();
     healing(false).has(&["warning silent crd: without selfHeal"]);
 }
+
+#[test]
+fn another_repository_is_read_from_the_folder_that_is_given() {
+    let url = "https://git.example.com/team/tenant";
+    let application = shop(&format!("source: {{repoURL: '{url}', path: apps}}"));
+    let repository =
+        rooted(&[&application, "#- other/.git/HEAD\n#- other/apps/all.yaml", &widget()]);
+    repository.check().has(&[]).misses(&["--source"]);
+    let given = repository.input().source("git@git.example.com:team/tenant.git", "other").check();
+    given.includes(&["warning missing crd: other/apps/all.yaml"]).misses(&[]);
+}
+
+#[test]
+fn an_artifact_is_the_folder_that_a_script_pushes() {
+    let with = |name: &str| {
+        let application = shop("source: {repoURL: 'oci://registry:5000/shop', path: .}");
+        let push = format!("#- push.sh\nflux push artifact oci://localhost/{name}:v1 --path=parts");
+        rooted(&[&application, &push, &file("parts/all.yaml", "is-pushed")]).input().render()
+    };
+    with("shop").passes(&["is-pushed"]);
+    with("blog").never_says(&["is-pushed"]);
+}
+
+#[test]
+fn a_remote_base_that_names_this_repository_is_read_here() {
+    let with = |query: &str| {
+        let index = format!("#- shop/kustomization.yaml\nresources: ['{URL}//base{query}']");
+        let base = "#- base/kustomization.yaml\nresources: [all.yaml]\n#- base/all.yaml";
+        rooted(&[&shop(""), &index, base, &config_map("absent/c", "")]).check()
+    };
+    with("").has(&["error missing namespace"]).misses(&[]);
+    with("?ref=v1").has(&["warning missing namespace"]).misses(&["stands in for revision v1"]);
+}

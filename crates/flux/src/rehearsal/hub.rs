@@ -1,25 +1,31 @@
-//! A unit of the hub in the rehearsal of a spoke, where it only keeps others in order.
+//! The hub's units in the rehearsal of a spoke. Their objects are not on that cluster.
 
 use groundup_engine::rehearsal::placeholders;
 use groundup_manifest::Object;
 use groundup_model::Fact;
-use groundup_plan::rehearsal::{Form, Move, Payload, Test};
+use groundup_plan::rehearsal::{Move, Test};
 
 use super::preconditions::require_dependencies;
-use super::writer::Writer;
-use crate::load::{LoadedUnit, Turn};
+use crate::load::{Loaded, LoadedUnit, Turn};
 
-pub(super) fn order_moves(writer: &Writer, unit: &LoadedUnit, turns: &[Turn]) -> Vec<Move> {
+/// That each of them exists which no other of them declares.
+pub(super) fn first_units(loaded: &Loaded) -> Vec<Fact> {
+    let first = loaded.units.iter().filter(|unit| unit.parent.is_none() && !unit.is_local());
+    first.map(|unit| exists(&unit.object)).collect()
+}
+
+/// The moves of one that only keeps others in order.
+pub(super) fn order_moves(unit: &LoadedUnit, turns: &[Turn]) -> Vec<Move> {
     let mut moves = require_dependencies(&unit.spec);
     moves.push(Move::Reach(placeholders::begun(&unit.id())));
     for Turn { declares, awaits } in turns {
-        let on_the_hub = |child: &Object| {
-            let payload = writer.payloads.bringing_about(&Fact::Exists(child.id()))?;
-            Some(Payload { form: Form::Imagined, ..payload })
-        };
-        moves.push(Move::ApplyEach(declares.iter().filter_map(on_the_hub).collect()));
+        moves.extend(declares.iter().map(exists).map(Move::Reach));
         let awaited = awaits.iter().filter_map(|need| need.fact.object());
         moves.push(Move::Await(awaited.map(|id| (placeholders::id(id), Test::Ready)).collect()));
     }
     moves
+}
+
+fn exists(unit: &Object) -> Fact {
+    Fact::Exists(placeholders::id(&unit.id()))
 }

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use self::helm::release_moves;
-use self::hub::order_moves;
+use self::hub::{first_units, order_moves};
 use self::kustomization::{kustomization_moves, resource_set_moves};
 use self::writer::Writer;
 use crate::kinds::{EXTENSIONS, HELM, KUSTOMIZE, SOURCE};
@@ -62,6 +62,7 @@ pub(crate) fn scenario(
     let mut scenario = stand_ins::scenario(Work::Engine(routines), graph, &payloads, &writer.pods);
     scenario.rules.push(Rule {
         makes: by_hand.iter().filter_map(|object| payloads.of(object, Form::Sketch)).collect(),
+        yields: first_units(loaded),
         ..Rule::default()
     });
     scenario.stand_ins.extend(writer.stand_ins);
@@ -83,7 +84,7 @@ fn routine(writer: &mut Writer, unit: &LoadedUnit) -> Routine {
     let suspended = lineage().any(|unit| is_suspended(&unit.object));
     let reads_secrets = lineage().any(|unit| reads_a_secret(unit, writer.loaded));
     let (moves, attempts) = match (&unit.role, &unit.spec.kind) {
-        (Role::Ordering(turns), _) => (order_moves(writer, unit, turns), None),
+        (Role::Ordering(turns), _) => (order_moves(unit, turns), None),
         (_, KindSpec::Kustomization(spec)) => (kustomization_moves(writer, unit, spec), None),
         (_, KindSpec::HelmRelease(spec)) => {
             (release_moves(writer, unit, spec), writer.loaded.installation.attempts(spec))

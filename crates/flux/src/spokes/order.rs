@@ -46,6 +46,7 @@ impl<'a> HubOrder<'a> {
             let parent = original.parent.and_then(|parent| kept.binary_search(&parent).ok());
             let mut unit = LoadedUnit::new(original.object.clone(), parent);
             unit.spec.kube_config = None;
+            unit.doubt.clone_from(&original.doubt);
             let is_ordinary = unit.object.group() != OPERATOR;
             unit.spec.depends_on.retain(|it| is_ordinary && self.active.contains_key(&it.id));
             match remote.binary_search(&index) {
@@ -160,7 +161,6 @@ fn take_contents(unit: &mut LoadedUnit, original: &LoadedUnit) {
     unit.sets.clone_from(&original.sent);
     unit.unseen.clone_from(&original.unseen);
     unit.blind_spots.clone_from(&original.blind_spots);
-    unit.doubt.clone_from(&original.doubt);
     unit.top.clone_from(&original.top);
     unit.unseen.extend(original.faults.first().map(|fault| {
         Unseen::new(Part::Remainder.of(original.id()), Obstacle::FailsOnTheHub, &fault.origin)

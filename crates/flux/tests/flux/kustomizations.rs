@@ -193,12 +193,6 @@ fn a_service_account_needs_its_binding_first() {
 }
 
 #[test]
-fn objects_for_another_cluster_are_unseen() {
-    let remote = layer("a", "kubeConfig: {secretRef: {name: edge}}", &[&widget()]);
-    check(&[&remote]).has(&["note missing secret: edge"]).misses(&["another cluster"]);
-}
-
-#[test]
 fn files_as_people_save_them_give_the_same_report() {
     let clean = [SYNC, &layer("a", "", &[&widget()]), &layer("b", &after("a"), &[&crd("Widget")])]
         .join("\n");

@@ -5,12 +5,14 @@ mod baseline;
 mod charts;
 mod configuration;
 mod discovery;
+mod given_sources;
 mod kits;
 mod kustomizations;
 mod needs;
 mod releases;
 mod resource_sets;
 mod sources;
+mod spokes;
 mod substitution;
 
 use groundup_harness::*;

@@ -141,3 +141,23 @@ fn the_base_has_the_submodules_and_the_ignored_files_of_the_checkout() {
     assert_eq!(repository.check(&["deploy"]).list("findings").len(), 2);
     [".", "deploy"].into_iter().for_each(|path| has_nothing_new(&repository, path));
 }
+
+#[test]
+fn the_base_reads_the_same_folder_for_a_source() {
+    let source = "spec: {url: 'https://git.example.com/team/tenant'}";
+    let source = object("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/t", source);
+    let unit = kustomization("apps", "sourceRef: {kind: GitRepository, name: t}");
+    let tenant = Repository::of(&["#- apps/all.yaml", &config_map("shop/c", "")]).committed();
+    let way = format!("../{}", tenant.files.path().file_name().unwrap().display());
+    let repository = Repository::with(&["#- cluster/tenant.yaml", &source, &unit]).committed();
+    let is_inherited = |flags: &[&str]| {
+        let report = repository.check(&[BASE, flags].concat());
+        assert_eq!(report.has(&[]).column("inherited", "need"), ["namespace"]);
+    };
+    is_inherited(&["--source", &format!("t={way}")]);
+
+    repository.write("groundup.toml", &format!("sources.t = '{way}'"));
+    repository.git(&["add", "."]);
+    repository.git(&["commit", "-m", "Name the tenant's folder"]);
+    is_inherited(&[]);
+}

@@ -18,7 +18,9 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
     let Some(folder) = path::join("", written).filter(|folder| tree.is_folder(folder)) else {
         let why = match path::join("", written) {
             _ if symbol::is_in(written) => Some(Obstacle::HoldsUnknownValue),
-            Some(place) if checkout.own && hides(reading.loader, &place) => {
+            Some(place)
+                if checkout.own_path(&place).is_some_and(|own| hides(reading.loader, &own)) =>
+            {
                 Some(Obstacle::LinkOrSubmodule)
             }
             _ => checkout.doubt.clone().map(Obstacle::Doubt),
@@ -30,10 +32,9 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
             }
         };
     };
-    if checkout.own {
-        reading.unit.folders.push(folder.clone());
-    }
-    if reading.loader.only.is_some_and(|wanted| !wanted(&folder)) {
+    let own = checkout.own_path(&folder);
+    reading.unit.folders.extend(own.clone());
+    if reading.loader.only.is_some_and(|wanted| own.is_some_and(|own| !wanted(&own))) {
         return;
     }
     let source = &overridden(reading, source, tree, &folder);

@@ -43,9 +43,11 @@ pub(super) fn read_kustomization(
     let unit = RefCell::new(&mut *reading.unit);
     let extension =
         Build { loader, overrides: &source.kustomize, tree, unit, tasks: RefCell::default() };
-    let remotes = |entry: &str| loader.repository.remotes.base(entry);
+    let (repository, bases) = (loader.repository, loader.addresses.bases(&loader.start.sources));
+    let remotes = |entry: &str| bases.get(repository, entry);
     let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
     let of_charts = extension.tasks.into_inner();
+    reading.unit.doubt = reading.unit.doubt.take().or(build.doubt().cloned());
     for mut object in build.objects {
         let tag = object.as_mapping_mut().and_then(|fields| fields.remove(TAG));
         let task = match tag.and_then(|index| of_charts.get(index.text().parse::<usize>().ok()?)) {

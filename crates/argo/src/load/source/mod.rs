@@ -46,7 +46,8 @@ pub(super) fn read_sources(loader: &Loader, unit: &mut LoadedUnit) {
 
 /// Reads a folder of this repository that no Application names.
 pub(super) fn read_entry(loader: &Loader, unit: &mut LoadedUnit, source: &Source) {
-    let checkout = Checkout { tree: loader.repository.tree.clone(), own: true, doubt: None };
+    let checkout =
+        Checkout { tree: loader.repository.tree.clone(), top: Some(String::new()), doubt: None };
     read_folder(&mut Reading { loader, unit }, source, &checkout);
 }
 
@@ -75,7 +76,7 @@ fn read_source(reading: &mut Reading, source: &Source) {
             };
             reading.unit.record_unread(
                 Part::Repository(repository.into()),
-                why,
+                Obstacle::NoFolderGiven(why.into()),
                 &url.origin,
                 &address,
             );

@@ -101,7 +101,9 @@ fn value_files(
     };
     match checkout.filter(|_| found.is_empty()) {
         Some(Checkout { doubt: Some(why), .. }) => Err(Obstacle::Doubt(why.clone())),
-        Some(Checkout { own: true, .. }) if hides(reading.loader, &name) => {
+        Some(checkout)
+            if checkout.own_path(&name).is_some_and(|own| hides(reading.loader, &own)) =>
+        {
             Err(Obstacle::ValuesLinked)
         }
         _ => Ok(found),
