@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use groundup_manifest::Origin;
-use groundup_repo::ClusterSources;
 use groundup_repo::baseline::Site;
-use groundup_repo::config::Declared;
+use groundup_repo::config::{ClusterConfig, Declared};
 
 use crate::kinds::HOME;
 use crate::scan::Scan;
@@ -26,8 +25,8 @@ pub(crate) struct Start {
     pub set_aside: Vec<Origin>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
-    /// What its own table in `groundup.toml` says of sources.
-    pub sources: ClusterSources,
+    /// Its `[[cluster]]`, which is empty if it has none.
+    pub config: ClusterConfig,
     pub scan: Arc<Scan>,
 }
 

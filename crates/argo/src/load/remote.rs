@@ -66,7 +66,7 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Ob
 fn given_or_pushed(loader: &Loader, url: &str, tag: &str) -> Option<SourceFolder> {
     let repository = loader.repository;
     let name = SourceName { url, tag, ..SourceName::default() };
-    repository.given_folder(&loader.start.sources, name).or_else(|| {
+    repository.given_folder(&loader.start.config.sources, name).or_else(|| {
         let artifact = url.starts_with("oci://").then_some(Artifact { url, tag })?;
         let [folder] = <[String; 1]>::try_from(repository.pushed_folders(artifact, "")).ok()?;
         Some(repository.own_folder(&folder))

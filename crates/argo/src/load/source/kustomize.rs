@@ -43,7 +43,8 @@ pub(super) fn read_kustomization(
     let unit = RefCell::new(&mut *reading.unit);
     let extension =
         Build { loader, overrides: &source.kustomize, tree, unit, tasks: RefCell::default() };
-    let (repository, bases) = (loader.repository, loader.addresses.bases(&loader.start.sources));
+    let (repository, bases) =
+        (loader.repository, loader.addresses.bases(&loader.start.config.sources));
     let remotes = |entry: &str| bases.get(repository, entry);
     let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
     let of_charts = extension.tasks.into_inner();
