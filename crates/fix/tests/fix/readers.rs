@@ -47,15 +47,11 @@ fn a_kustomization_of_another_revision_keeps_the_object_in_place() {
 #[test]
 fn so_does_one_that_no_root_reaches_or_that_applies_elsewhere() {
     let unit = |spec: &str| kustomization("data", &format!("path: ./db, {spec}"));
-    for more in [
-        format!("#- terraform/data.yaml\n{}", unit("")),
-        format!("#- cluster/edge.yaml\n{}", unit("kubeConfig: {secretRef: {name: edge}}")),
-    ] {
-        is_refused(
-            &database("", &[&more]),
-            &["Kustomization flux-system/data", "would lose Widget"],
-        );
-    }
+    let unreached = database("", &["#- terraform/data.yaml", &unit("")]);
+    is_refused(&unreached, &["Kustomization flux-system/data", "would lose Widget"]);
+    let remote = unit("kubeConfig: {secretRef: {name: edge}}");
+    let remote = database("", &["#- cluster/edge.yaml", &remote]);
+    is_refused(&remote, &["Kustomization data of cluster -> edge"]);
 }
 
 #[test]
