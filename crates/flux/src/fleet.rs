@@ -44,7 +44,7 @@ impl LoadedCluster {
         let outcome = hub.cold_start(repository, &hub);
         let solve_spoke = |spoke: Self| {
             let mut own = spoke.cold_start(repository, &hub);
-            leave_to_the_hub(&mut own, &outcome);
+            leave_to_the_hub(&mut own, &spoke.loaded, &outcome);
             (own, spoke)
         };
         let spokes: Vec<_> = spokes.into_par_iter().map(solve_spoke).collect();

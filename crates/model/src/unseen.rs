@@ -49,10 +49,12 @@ pub enum Obstacle {
     NoFolderGiven(Box<Obstacle>),
     /// No source that is read has the name or the address.
     NoSuchSource,
-    /// Its unit does not build, which the report of the hub says.
-    FailsOnTheHub,
+    /// A fault on the hub keeps the unit from applying to its spoke.
+    BlockedOnTheHub,
     /// The bootstrap applies it from a URL.
     AppliedByBootstrap,
+    /// The bootstrap writes to the cluster in ways that only a run would tell.
+    NotFollowed,
     /// The repository has no such path.
     NotInRepository,
     /// It is a symbolic link.

@@ -7,14 +7,14 @@ mod name;
 mod order;
 mod provisioning;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use groundup_manifest::{ObjectId, SmolStr};
-use groundup_model::{Class, Finding, Outcome};
+use groundup_model::{Class, Finding, Obstacle, Outcome, Part, UnitState, Unseen};
 
 use self::order::HubOrder;
 pub(crate) use self::provisioning::allow_for_provisioning;
-use crate::load::{self, Loader};
+use crate::load::{self, Loaded, Loader, Role};
 
 /// The Secret or ConfigMap of a `kubeConfig`, and the key in it. Units that share one share a cluster.
 type Access = (ObjectId, SmolStr);
@@ -73,12 +73,21 @@ pub(crate) fn split_off<'a>(hub: &mut Loader<'a>) -> Vec<(Spoke, Loader<'a>)> {
     spokes
 }
 
-/// A cycle of nothing but the hub's order shows on both clusters, and is the hub's to report.
-pub(crate) fn leave_to_the_hub(spoke: &mut Outcome, hub: &Outcome) {
+/// Leaves the hub's faults to the hub. A cycle of nothing but its order shows on both clusters, and
+/// a spoke that it holds back is not proven to come up.
+pub(crate) fn leave_to_the_hub(spoke: &mut Outcome, loaded: &Loaded, hub: &Outcome) {
     let is_a_cycle = |finding: &&Finding| finding.class == Class::Deadlock;
     let is_on_the_hub = |finding: &Finding| {
         let links = || hub.findings.iter().filter(is_a_cycle).flat_map(|cycle| &cycle.chain);
         is_a_cycle(&finding) && finding.chain.iter().all(|own| links().any(|link| link == own))
     };
     spoke.findings.retain(|finding| !is_on_the_hub(finding));
+
+    let blocked = hub.units.iter().filter(|(_, state)| *state == UnitState::Blocked);
+    let blocked: BTreeSet<&ObjectId> = blocked.map(|(unit, _)| &unit.id).collect();
+    let mut remote = loaded.units.iter().filter(|unit| matches!(unit.role, Role::Remote));
+    let held_back = remote.find(|unit| blocked.contains(&unit.id())).map(|unit| {
+        Unseen::new(Part::Object(unit.id()), Obstacle::BlockedOnTheHub, unit.object.place())
+    });
+    spoke.unseen.extend(held_back);
 }

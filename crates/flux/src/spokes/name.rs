@@ -3,20 +3,8 @@
 use super::Access;
 
 /// Words that say what a Secret is, and not whose.
-const FILLERS: [&str; 12] = [
-    "admin",
-    "cluster",
-    "config",
-    "flux",
-    "kube",
-    "kubeconfig",
-    "remote",
-    "secret",
-    "target",
-    "value",
-    "yaml",
-    "yml",
-];
+const FILLERS: [&str; 9] =
+    ["admin", "cluster", "config", "kube", "kubeconfig", "secret", "value", "yaml", "yml"];
 
 /// A name for each, and no two alike.
 pub(super) fn of_all(all: &[&Access]) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use groundup_engine::stages::unit_term;
 use groundup_manifest::{Object, ObjectId, Origin};
-use groundup_model::{Fact, Need, Obstacle, Part, Relation, Unseen};
+use groundup_model::{Fact, Need, Relation};
 use groundup_needs::Judge;
 
 use crate::kinds::OPERATOR;
@@ -155,14 +155,10 @@ impl<'a> HubOrder<'a> {
     }
 }
 
-/// The hub reports why a build fails, and the spoke that it may lack a part.
 fn take_contents(unit: &mut LoadedUnit, original: &LoadedUnit) {
     unit.role = Role::Remote;
     unit.sets.clone_from(&original.sent);
     unit.unseen.clone_from(&original.unseen);
     unit.blind_spots.clone_from(&original.blind_spots);
     unit.top.clone_from(&original.top);
-    unit.unseen.extend(original.faults.first().map(|fault| {
-        Unseen::new(Part::Remainder.of(original.id()), Obstacle::FailsOnTheHub, &fault.origin)
-    }));
 }

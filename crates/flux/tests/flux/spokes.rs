@@ -61,6 +61,8 @@ fn order_sources_and_variables_are_needs_on_the_hub() {
     ] {
         let report = hub(&[&fixture]).check();
         assert_eq!(report.has(&[finding]).column("findings", "cluster"), ["cluster"]);
+        let is_held_back = report.column("unseen", "why").concat().contains("on the hub");
+        assert_eq!(is_held_back, finding.starts_with("error"));
     }
 }
 

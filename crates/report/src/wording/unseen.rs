@@ -31,8 +31,11 @@ pub fn obstacle(why: &Obstacle) -> String {
             format!("{}; --source names a checkout of it", obstacle(cause))
         }
         Obstacle::NoSuchSource => "no source that is read has this name or address".into(),
-        Obstacle::FailsOnTheHub => "it does not build on the hub".into(),
+        Obstacle::BlockedOnTheHub => "an error on the hub holds it back".into(),
         Obstacle::AppliedByBootstrap => "the bootstrap applies it; --fetch gets it".into(),
+        Obstacle::NotFollowed => {
+            "some of what it writes to the cluster could not be followed".into()
+        }
         Obstacle::NotInRepository => "it is not a path in the repository".into(),
         Obstacle::Symlink => "it is a symbolic link".into(),
         Obstacle::LinkOrSubmodule => "it is a link or a submodule".into(),
