@@ -47,7 +47,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_url(&self, url: &str, origin: &Origin) -> Manifests {
-        let Some(Remote { tree, path }) = self.repository.remotes.base(url) else {
+        let Some(Remote { tree, path, .. }) = self.repository.remotes.base(url) else {
             let unseen = Unseen::new(Part::File(url.into()), Obstacle::AppliedByBootstrap, origin);
             return Manifests { unseen: vec![unseen], ..Manifests::default() };
         };
