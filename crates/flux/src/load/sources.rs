@@ -36,7 +36,7 @@ impl<'a> Sources<'a> {
 
     /// How the cluster's kustomizations find their remote bases.
     pub(super) fn bases(&self) -> Bases {
-        let (root, sources) = (&self.cluster.root, self.cluster.sources.clone());
+        let (root, sources) = (&self.cluster.root, self.cluster.listing.sources.clone());
         let source = Source::parse(&root.source);
         if source.id.kind != "GitRepository" {
             return Bases { sources, ..Bases::default() };
@@ -58,9 +58,9 @@ impl<'a> Sources<'a> {
     /// The folder that the user gives for `source`. A tenant may follow another branch at the root's
     /// own address, so it takes a name to move the root to another checkout.
     pub(crate) fn given(&self, loaded: &Loaded, source: &Source) -> Option<SourceFolder> {
-        let given = |name| self.repository.given_folder(&self.cluster.sources, name);
+        let given = |name| self.repository.given_folder(&self.cluster.listing.sources, name);
         match given(source.names())? {
-            other if !other.is_own && loaded.root_sources.contains(&source.id) => {
+            other if !other.is_own && loaded.is_the_roots_own(&source.id) => {
                 given(SourceName { url: "", ..source.names() })
             }
             folder => Some(folder),
@@ -170,7 +170,7 @@ impl<'a> Sources<'a> {
         let (own_revision, revision) = (root_source.revision(), source.revision());
         let same_revision = secret::same(own_revision, revision)
             || (own_revision.is_empty() && source.is_on_a_branch());
-        if loaded.root_sources.contains(&source.id) || (own == url && same_revision) {
+        if loaded.is_the_roots_own(&source.id) || (own == url && same_revision) {
             return Some(root.prefix.clone());
         }
         if let Some(folder) = self.pushed_folder(source, path) {
