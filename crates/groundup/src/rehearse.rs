@@ -47,8 +47,7 @@ pub(crate) fn rehearse(arguments: &Rehearse, cache: &Path) -> Status {
         default_namespace: Some("default".into()),
         ..Intent::default()
     };
-    let input = ENGINES.detect(&repository)?.input;
-    let analysis = Analysis::of_input(ENGINES, repository, input, Scope::Asked, &intent)?;
+    let analysis = Analysis::with_intent(ENGINES, repository, Scope::Asked, &intent)?;
     let mut scenarios = analysis.scenarios(*run_scripts)?;
     // No `--entry` tells a hub from its spokes.
     let is_a_spoke = |cluster| analysis.clusters.contents(cluster).is_some_and(|it| it.remote);

@@ -81,7 +81,7 @@ pub(crate) fn graph(
     baseline.allow_for_a_script(&mut lowering.graph, &inventory);
     let Lowering { mut graph, blind_spots, mut unseen, .. } = lowering;
     unseen.extend(settle(&mut graph, &inventory, blind_spots));
-    if cluster.is_guess {
+    if cluster.is_guess && loaded.units[0].is_local() {
         allow_for_a_guess(&mut graph, ids[0], repository, cluster, loaded);
     }
     (graph, unseen)
@@ -102,6 +102,7 @@ fn add_unit(lowering: &mut Lowering, unit: &LoadedUnit, parent: Option<UnitId>) 
         parent,
         suspended,
     });
+    lowering.graph.readings.insert(object.id(), unit.reading());
     lowering.graph.paces.insert(id, pace::of(&unit.spec, &lowering.loaded.installation));
     id
 }

@@ -95,6 +95,7 @@ fn word_for(fact: &Fact) -> Option<String> {
 fn may_be_filled_by_others(spoke: &Spoke, hub: &LoadedCluster) -> bool {
     let mut unread = hub.loaded.units.iter().flat_map(|unit| &unit.blind_spots);
     spoke.may_have_an_alias
+        || hub.cluster.is_guess
         || hub.baseline.scripted
         || hub.cluster.neighbours.iter().any(|entry| path::file_name(entry) == spoke.name)
         || unread

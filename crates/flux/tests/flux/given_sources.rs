@@ -73,6 +73,16 @@ fn a_folder_of_this_repository_may_be_given() {
 }
 
 #[test]
+fn the_roots_source_may_be_a_subfolder() {
+    let files = [SYNC, &layer("a", "", &[&widget()])].join("\n").replace("#- ", "#- deploy/");
+    // The top of the repository has the root's path too.
+    let repository = Repository::of(&[&files, "#- cluster/notes.yaml\nno: manifest"]);
+    let report = repository.input().source("flux-system", "deploy").check();
+    report.has(&["warning missing crd: deploy/a/all.yaml"]).misses(&[]);
+    assert_eq!(report.column("clusters", "name"), ["deploy/cluster"]);
+}
+
+#[test]
 fn fix_leaves_another_checkout_alone() {
     let late = kustomization("late", &format!("path: ./empty, {}", after("apsp")));
     let nested = "#- tenant/.git/HEAD\n#- tenant/apps/x.yaml";

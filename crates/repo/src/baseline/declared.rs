@@ -13,13 +13,17 @@ impl Reader<'_> {
         if let Some(name) = &declared.preset {
             self.add_preset(name, distribution::preset(name)?.into_values())?;
         }
-        let tree = &self.repository.tree;
+        // Its paths start at the folder of `groundup.toml`.
+        let repository =
+            self.repository.outer.as_ref().map_or(self.repository, |outer| &outer.repository);
+        let mut reader = Reader::new(repository, self.site, self.baseline);
+        let tree = &repository.tree;
         for listed in &declared.manifests {
-            self.add_path(&config::existing(tree, listed)?, "", listed);
+            reader.add_path(&config::existing(tree, listed)?, "", listed);
         }
         for listed in &declared.helmfiles {
             for file in config::yaml_files(tree, listed)? {
-                self.add_helmfile(file.origin().file().unwrap_or(listed), file);
+                reader.add_helmfile(file.origin().file().unwrap_or(listed), file);
             }
         }
         declared.charts.iter().try_for_each(|chart| self.add_chart(chart, source))?;
