@@ -16,10 +16,13 @@ pub(super) struct Reach {
 impl Reach {
     /// `prefix` is the top of the root's source.
     pub(super) fn of(loaded: &Loaded, prefix: &str) -> Self {
-        let objects = loaded.units.iter().flat_map(|unit| unit.objects().chain([&unit.object]));
+        let objects = (loaded.units.iter()).flat_map(|unit| {
+            unit.objects().chain(unit.sent.iter().flatten()).chain([&unit.object])
+        });
         let folder = |unit: &LoadedUnit| {
             let wanted = path::join("", unit.spec.kustomization()?.path.text())?;
-            path::join(prefix, &wanted).filter(|_| !wanted.is_empty())
+            path::join(unit.top.as_deref().unwrap_or(prefix), &wanted)
+                .filter(|_| !wanted.is_empty())
         };
         let files: FxHashSet<&str> = objects.filter_map(file_of).collect();
         Self {

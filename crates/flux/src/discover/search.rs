@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 use groundup_catalogue::symbol;
 use groundup_kustomize::Kustomize;
 use groundup_manifest::{Object, Tree, path};
-use groundup_repo::Repository;
+use groundup_repo::{ClusterSources, Repository};
 use rayon::prelude::*;
 
 use super::overlays::Overlays;
 use crate::kinds::KUSTOMIZE;
 use crate::root::{Root, RootKind};
+use crate::spec::Source;
 use crate::spec::{SourceRef, path_of};
 
 /// The folder in which Flux's guides put one folder for each cluster.
@@ -52,6 +53,19 @@ impl<'a> Search<'a> {
 
     pub(super) fn kustomizations_in(&self, folder: &str) -> impl Iterator<Item = &Document<'a>> {
         self.kustomizations().filter(move |(file, _)| path::below(folder, file).is_some())
+    }
+
+    /// The folder of this repository that the user gives for `source`, which a root at `place` reads.
+    pub(super) fn given_top(&self, source: &Object, place: &str) -> Option<String> {
+        let (source, none) = (Source::parse(source), ClusterSources::new());
+        let top = |table| {
+            let folder = self.repository.given_folder(table, source.names());
+            folder.filter(|folder| folder.is_own).map(|folder| folder.path)
+        };
+        let clusters = self.repository.config.clusters.iter();
+        let mut own = clusters
+            .filter(|it| path::join("", &it.entry).is_some_and(|entry| holds(&entry, place)));
+        top(own.next().map_or(&none, |cluster| &cluster.sources))
     }
 
     /// What a plain Kustomization of `folder` would apply.
