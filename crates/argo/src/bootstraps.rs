@@ -7,8 +7,9 @@ use groundup_repo::Repository;
 use groundup_repo::layout::is_for_no_cluster;
 
 use crate::kinds::{GROUP, is_cluster_secret, is_unit};
+use crate::values_roots;
 
-/// All the programs of one file, or one Terraform module.
+/// All the programs of one file, one Terraform module, or whatever installs a file of values.
 pub(crate) struct Bootstrap {
     pub name: String,
     pub weight: Weight,
@@ -26,8 +27,19 @@ pub(crate) struct Bootstrap {
 pub(crate) enum Weight {
     Provisioning,
     Script,
-    /// A page or a CI job, which may as well show an example or run a test.
+    /// A page, a CI job or a file of values, which may as well be an example or a test.
     Slight,
+}
+
+impl Weight {
+    fn of(program: &Program) -> Self {
+        match program.kind {
+            _ if is_for_no_cluster(&program.name) => Self::Slight,
+            ProgramKind::Provisioning => Self::Provisioning,
+            ProgramKind::Script | ProgramKind::Task(_) => Self::Script,
+            ProgramKind::Job | ProgramKind::Instructions => Self::Slight,
+        }
+    }
 }
 
 impl Bootstrap {
@@ -35,7 +47,7 @@ impl Bootstrap {
     pub(crate) fn all(repository: &Repository) -> Vec<Self> {
         let mut all = Vec::new();
         for programs in repository.programs().chunk_by(|a, b| a.name == b.name) {
-            let mut bootstrap = Self::new(&programs[0]);
+            let mut bootstrap = Self::new(&programs[0].name, Weight::of(&programs[0]));
             for action in programs.iter().flat_map(|program| &program.actions) {
                 match &action.effect {
                     Effect::Create(objects) => bootstrap.create(objects.iter().cloned()),
@@ -52,18 +64,17 @@ impl Bootstrap {
             }
             all.push(bootstrap);
         }
+        for (name, objects) in values_roots::find(repository) {
+            if all.iter().all(|known| known.name != name) {
+                all.push(Self { objects, ..Self::new(name, Weight::Slight) });
+            }
+        }
         all.sort_by_key(|bootstrap| bootstrap.weight);
         all
     }
 
-    fn new(program: &Program) -> Self {
-        let weight = match program.kind {
-            _ if is_for_no_cluster(&program.name) => Weight::Slight,
-            ProgramKind::Provisioning => Weight::Provisioning,
-            ProgramKind::Script | ProgramKind::Task(_) => Weight::Script,
-            ProgramKind::Job | ProgramKind::Instructions => Weight::Slight,
-        };
-        let name = program.name.clone();
+    fn new(name: &str, weight: Weight) -> Self {
+        let name = name.into();
         Self { name, weight, objects: Vec::new(), applied: Vec::new(), charts: Vec::new() }
     }
 

@@ -19,5 +19,6 @@ mod scan;
 mod settings;
 mod spec;
 mod start;
+mod values_roots;
 
 pub use crate::engine::ArgoCd;

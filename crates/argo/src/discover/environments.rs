@@ -3,16 +3,20 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{File, Node, Tree, path};
-use groundup_repo::layout::is_aside_among;
+use groundup_repo::layout::{is_aside, is_aside_among};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::search::Search;
 use crate::bootstraps::may_name;
+use crate::scan::is_chart;
 use crate::start::Root;
 
 /// The folders of a chart that Helm and its testing tool give a meaning.
 const RESERVED: [&str; 4] = ["templates", "charts", "crds", "ci"];
+
+/// Each file that is tried costs a render.
+const MAX_DISTANT_FILES: usize = 200;
 
 /// A candidate for each environment of `chart`, and one for its defaults if those are a cluster's.
 pub(super) fn candidates(search: &Search, chart: &str) -> Vec<Candidate> {
@@ -37,6 +41,14 @@ pub(super) fn candidates(search: &Search, chart: &str) -> Vec<Candidate> {
         let defaults = study(Vec::new());
         let are_blank = all.iter().any(|other| fills_a_blank(tree, chart, other.root.values()));
         let are_in_use = declared.contains(&Vec::new()) || (declared.is_empty() && !are_blank);
+        if sound == 0 && defaults.flaw.is_some() {
+            let distant = distant_values_files(tree, chart).into_par_iter();
+            let distant = distant.map(|file| study(vec![file.into()]));
+            let distant: Vec<_> = distant.filter(|candidate| candidate.flaw.is_none()).collect();
+            if !distant.is_empty() {
+                return distant;
+            }
+        }
         all.extend((sound == 0 || (defaults.flaw.is_none() && are_in_use)).then_some(defaults));
     }
     all
@@ -62,17 +74,39 @@ pub(super) fn values_files<'t>(tree: &'t Tree, chart: &str) -> Vec<&'t str> {
         .filter(|(_, own, _)| path::folders(own).all(|folder| !RESERVED.contains(&folder)))
         .filter(|(name, own, file)| !lies_in_another_chart(tree, chart, name) && is_one(own, file))
         .collect();
-    let is_aside = |own: &str| {
+    let is_left_out = |own: &str| {
         let is_a_sample =
             own.split(['-', '_', '.']).any(|word| ["example", "sample"].contains(&word));
         is_a_sample || is_aside_among(own, files.iter().map(|(_, other, _)| *other))
     };
-    files.iter().filter(|(_, own, _)| !is_aside(own)).map(|(name, ..)| *name).collect()
+    files.iter().filter(|(_, own, _)| !is_left_out(own)).map(|(name, ..)| *name).collect()
+}
+
+/// The files outside all charts that set some of the keys of the defaults of `chart`, and no others.
+fn distant_values_files<'t>(tree: &'t Tree, chart: &str) -> Vec<&'t str> {
+    let defaults = defaults(tree, chart).into_iter().flat_map(Node::entries);
+    let keys: Vec<&str> = defaults.map(|(key, _)| key).collect();
+    let sets_only_those = |file: &File| match file.documents() {
+        Ok([values]) => {
+            values.entries().next().is_some()
+                && values.entries().all(|(key, _)| keys.contains(&key))
+        }
+        _ => false,
+    };
+    let may_be_values =
+        |text: &str| !text.starts_with("apiVersion:") && keys.iter().any(|key| text.contains(key));
+    let files = tree.files().filter(|(name, file)| {
+        path::is_yaml(name)
+            && !is_aside(name)
+            && file.text().is_ok_and(may_be_values)
+            && !lies_in_another_chart(tree, "", name)
+            && sets_only_those(file)
+    });
+    files.map(|(name, _)| name).take(MAX_DISTANT_FILES).collect()
 }
 
 fn lies_in_another_chart(tree: &Tree, chart: &str, file: &str) -> bool {
-    path::folders(file)
-        .any(|folder| folder.len() > chart.len() && crate::scan::is_chart(tree, folder))
+    path::folders(file).any(|folder| folder.len() > chart.len() && is_chart(tree, folder))
 }
 
 /// What a list of values files may stand for. One symbol, such as an environment's name, is taken

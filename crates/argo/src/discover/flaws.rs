@@ -52,13 +52,18 @@ pub(super) fn find(
         return (!is_broken || !is_spelled_out).then_some(flaw);
     }
     let tops = || real.iter().filter(|unit| unit.is_a_root(units));
-    if is_a_bootstrap && declared != Some(Weight::Provisioning) {
-        // A script that takes all from its arguments is a tool, and a page may show any example.
-        let is_open =
-            |unit: &&LoadedUnit| symbol::is_in(unit.object.name()) && unit.folders.is_empty();
-        if tops().all(is_open) || (declared == Some(Weight::Slight) && tops().count() == real.len())
-        {
-            return Some(Flaw::Empty);
+    if is_a_bootstrap && tops().count() == real.len() {
+        // A script may take all from its arguments, or try out some stranger's example.
+        let is_in_earnest = |unit: &&LoadedUnit| {
+            let mut sources = unit.spec.own_or_template().sources().iter();
+            let has_a_chart = sources.any(|source| source.chart.non_empty().is_some());
+            !symbol::is_in(unit.object.name())
+                && (has_a_chart || !unit.folders.is_empty() || !unit.faults.is_empty())
+        };
+        match declared {
+            Some(Weight::Provisioning) => {}
+            Some(Weight::Script) if tops().any(is_in_earnest) => {}
+            _ => return Some(Flaw::Empty),
         }
     }
     let placeholders: Vec<_> = tops().filter_map(|unit| placeholder(unit)).collect();

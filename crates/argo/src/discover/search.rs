@@ -19,6 +19,9 @@ use crate::bootstraps::{Bootstrap, Weight, may_name};
 use crate::scan::{Scan, is_chart};
 use crate::start::{Root, Start};
 
+/// How many kustomizations deep a guess that fails is taken apart.
+const MAX_DESCENT: usize = 3;
+
 pub(super) struct Search<'r> {
     pub repository: &'r Repository,
     pub scan: &'r Arc<Scan>,
@@ -156,9 +159,6 @@ impl<'r> Search<'r> {
         starts
     }
 }
-
-/// How many kustomizations deep a guess that fails is taken apart.
-const MAX_DESCENT: usize = 3;
 
 /// The sound candidates that no other covers, and the flawed ones that no sound one does.
 fn uppermost(mut all: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {

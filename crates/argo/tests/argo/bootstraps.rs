@@ -93,3 +93,30 @@ fn a_page_declares_a_root_and_not_an_example() {
     assert_eq!(names(&Repository::of(&[&page("demo"), &shop()]).check()), ["shop"]);
     assert_eq!(clusters(&check(&[&page("root"), &shop()])), ["start.yaml"]);
 }
+
+#[test]
+fn a_file_of_values_declares_a_root_and_not_a_leaf() {
+    let forms = |name: &str| {
+        let fields = spec(name, "").replacen("spec", name, 1);
+        let whole = application(name, "")
+            .trim_start_matches("---\n")
+            .trim_end_matches("---\n")
+            .replace('\n', "\n  ");
+        [format!("applications:\n  {fields}\n"), format!("extraObjects:\n- {whole}\n")]
+    };
+    for (name, expected) in [("root", &["root", "shop"][..]), ("demo", &["shop"])] {
+        for values in forms(name) {
+            let repository =
+                Repository::of(&[&format!("#- install/values.yaml\n{values}"), &shop()]);
+            assert_eq!(names(&repository.check()), expected);
+            is_described_in_full(&repository);
+        }
+    }
+}
+
+#[test]
+fn a_scripts_trial_of_a_strangers_example_is_no_root() {
+    let script = "#- try.sh\n#!/bin/sh\nargocd app create demo --repo https://git.example.com/others/demos.git \
+                  --path demo --dest-name in-cluster --dest-namespace default\n";
+    check(&[&shop(), script]).converges();
+}

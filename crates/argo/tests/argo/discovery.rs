@@ -110,3 +110,25 @@ fn one_shared_path_does_not_make_a_strangers_repository_ours() {
         .has(&[])
         .misses(&["repository others/operator"]);
 }
+
+#[test]
+fn a_chart_may_make_the_applications_of_another_destination() {
+    let far = "destination: {server: 'https://far.example.com', namespace: default}";
+    let parent = app("parent", &source("charts/children", ""), &[]);
+    let (children, empty) = (chart("children", &application("far", far)), "#- far/none.yaml\n");
+    check(&[&parent, &children, empty]).converges();
+}
+
+#[test]
+fn a_folder_of_jsonnet_is_a_root() {
+    let shop = format!(
+        "{{apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: {{name: 'shop'}}, {}}}",
+        spec("shop", "")
+            .replace("default", "'default'")
+            .replace("in-cluster", "'in-cluster'")
+            .replace(", }", "}")
+    );
+    let repository =
+        Repository::of(&[&format!("#- roots/all.jsonnet\n[{shop}]\n#- shop/none.yaml\n")]);
+    assert_eq!(names(&repository.check()), ["shop"]);
+}

@@ -45,7 +45,7 @@ fn an_entry_is_the_chart_or_one_of_its_values_files() {
 
 #[test]
 fn a_chart_with_nothing_but_blanks_is_refused_until_it_is_given_values() {
-    let repository = staged("", "#- sites/live.yaml\nstage: prod\n");
+    let repository = staged("", "#- sites/live.yaml\nstage: prod\nowner: us\n");
     repository.input().is_refused("charts/roots: its values leave a blank in `stages/shop-`");
     let listed =
         |entry: &str| format!("[[cluster]]\nentry = '{entry}'\nvalues = ['sites/live.yaml']\n");
@@ -65,4 +65,12 @@ fn a_root_chart_that_is_not_at_hand_is_named() {
          valuesInline: {{all: {{repoURL: '{URL}', targetRevision: HEAD}}}}}}\n"
     );
     check(&[&shop(), &remote]).has(&[]).misses(&["no root leads there", "chart lister"]);
+}
+
+#[test]
+fn a_chart_with_blanks_is_tried_with_the_files_elsewhere_that_have_only_its_keys() {
+    let sites = "#- sites/dev/values.yaml\nstage: dev\n#- sites/prod/values.yaml\nstage: prod\n";
+    assert_eq!(clusters(&staged("", sites).check()), ["dev", "prod"]);
+    is_described_in_full(&staged("", sites));
+    assert_eq!(clusters(&staged("prod", sites).check()), ["charts/roots"]);
 }
