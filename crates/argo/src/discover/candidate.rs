@@ -34,8 +34,10 @@ pub(super) struct Candidate {
     pub declared: Option<Weight>,
     /// Some Application or ApplicationSet of it creates others.
     pub has_children: bool,
-    /// Set if a root had to be invented for it, to whether that root has faults of its own.
-    pub invented: Option<bool>,
+    /// A root Application had to be invented for it.
+    pub is_invented: bool,
+    /// It does not build.
+    pub has_own_faults: bool,
     pub breakage: Option<Breakage>,
     /// Why it is no root, whatever the other candidates are.
     pub flaw: Option<Flaw>,
@@ -86,7 +88,8 @@ impl Candidate {
             filters: real().flat_map(Filter::all_of).collect(),
             declared,
             has_children: real().any(|unit| !unit.is_a_root(&units)),
-            invented: units.iter().find(|unit| unit.assumed).map(|unit| !unit.faults.is_empty()),
+            is_invented: units.iter().any(|unit| unit.assumed),
+            has_own_faults: units.iter().any(|unit| unit.assumed && !unit.faults.is_empty()),
             breakage: breakage(search, &root, &units),
             flaw: flaws::find(search, &root, declared, &units, &unseen),
             root,

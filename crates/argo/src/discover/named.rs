@@ -55,7 +55,7 @@ pub(super) fn listed(search: &Search, cluster: &ClusterConfig) -> Result<Start, 
 pub(super) fn asked(search: &Search, entry: &str) -> Result<Vec<Start>, Failure> {
     let start = |roots| Start { named: true, ..Start::of(roots, search.scan) };
     if is_chart(&search.repository.tree, entry) && !is_synced(search, entry) {
-        let mut sound = search.candidates_at(entry, &BTreeSet::new());
+        let mut sound = environments::candidates(search, entry);
         sound.retain(|candidate| candidate.flaw.is_none());
         if !sound.is_empty() && sound.iter().all(|candidate| !candidate.root.values().is_empty()) {
             return Ok(sound.into_iter().map(|candidate| start(vec![candidate.root])).collect());

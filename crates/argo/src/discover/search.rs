@@ -110,32 +110,38 @@ impl<'r> Search<'r> {
         let study = |it: &&Bootstrap| Candidate::new(self, Root::Bootstrap(it.name.clone()));
         let mut all: Vec<Candidate> = bootstraps.par_iter().map(study).collect();
         all.par_extend(
-            places.par_iter().flat_map(|place| self.candidates_at(place, &BTreeSet::new())),
+            places.par_iter().flat_map(|place| self.candidates_at(place, 0, &mut BTreeSet::new())),
         );
         all
     }
 
-    /// A kustomization may be there only to build everything at once. Then its members are tried.
-    pub(super) fn candidates_at(&self, place: &str, above: &BTreeSet<&str>) -> Vec<Candidate> {
+    /// A kustomization may be there only to build everything at once. Then its members are tried,
+    /// unless they have been.
+    fn candidates_at(
+        &self,
+        place: &str,
+        depth: usize,
+        tried: &mut BTreeSet<String>,
+    ) -> Vec<Candidate> {
         let tree = &self.repository.tree;
+        if !tried.insert(place.into()) {
+            return Vec::new();
+        }
         if is_chart(tree, place) && kustomization_file(tree, place).is_none() {
             return environments::candidates(self, place);
         }
         let whole = Candidate::new(self, Root::at(place));
-        let Some(has_faults) = whole.invented.filter(|_| whole.declared.is_none()) else {
-            return vec![whole];
-        };
         let is_synced_too =
             |listed: &&str| whole.folders.contains(*listed) && !self.holders.contains(listed);
-        let applies_twice = self.holders.all_listed(place).iter().any(is_synced_too);
-        if !applies_twice && !has_faults {
+        let applies_twice =
+            whole.is_invented && self.holders.all_listed(place).iter().any(is_synced_too);
+        let is_suspect = whole.declared.is_none() && (applies_twice || whole.has_own_faults);
+        if !is_suspect || depth == MAX_DESCENT {
             return vec![whole];
         }
-        let above = above.iter().copied().chain([place]).collect::<BTreeSet<_>>();
-        let members = self.holders.members(place).filter(|member| !above.contains(member.as_str()));
-        let members = members.filter(|_| above.len() <= MAX_DESCENT);
+        let members = self.holders.members(place);
         let members: Vec<_> =
-            members.flat_map(|member| self.candidates_at(member, &above)).collect();
+            members.flat_map(|member| self.candidates_at(member, depth + 1, tried)).collect();
         let are_rivals =
             members.iter().any(|one| members.iter().any(|other| one.conflicts_with(other)));
         if !members.is_empty() && (applies_twice || are_rivals) { members } else { vec![whole] }
