@@ -38,6 +38,10 @@ pub(crate) fn read(
         namesake: Some(&|release| adopting_release(loaded, release)),
     };
     baseline.complete(repository, &site, &cluster.declared)?;
+    // A root's source is ready only once its host answers, which the baseline would take for granted.
+    for (_, objects) in &mut baseline.manifests {
+        objects.retain(|it| it.group() != SOURCE || !loaded.root_sources.contains(&it.id()));
+    }
     Ok(baseline)
 }
 

@@ -94,10 +94,10 @@ pub fn audit_kit(
     Ok(Audit { status, lines })
 }
 
-/// Every folder that is a kit.
-pub(crate) fn folders(tree: &Tree) -> Vec<&str> {
+/// Every kit at or below `folder`.
+pub(crate) fn folders_in<'t>(tree: &'t Tree, folder: &str) -> Vec<&'t str> {
     let kustomizations =
-        tree.files().filter(|(file, _)| path::file_name(file) == "kustomization.yaml");
+        tree.below(folder).filter(|(file, _)| path::file_name(file) == "kustomization.yaml");
     kustomizations
         .map(|(file, _)| path::parent(file))
         .filter(|folder| is_kit(tree, folder))
@@ -105,7 +105,7 @@ pub(crate) fn folders(tree: &Tree) -> Vec<&str> {
 }
 
 fn kit_folder(tree: &Tree, entry: Option<&str>) -> Result<String, AuditError> {
-    match (entry, folders(tree).as_slice()) {
+    match (entry, folders_in(tree, "").as_slice()) {
         (Some(entry), _) => {
             let folder = path::join("", entry).filter(|folder| tree.is_folder(folder));
             folder.ok_or_else(|| AuditError::NoFolder(entry.into()))

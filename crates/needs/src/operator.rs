@@ -44,6 +44,13 @@ pub(crate) fn reconcile(
         let statement = Relation::OperatorCreates.between(id, Term::Name(made.kind().into()));
         crd::api_need(inventory, Api::of(made), statement, &made["kind"].origin)
     });
+    // A platform that the repository does not install was there before, and so may its namespaces be.
+    let is_a_platform = reaction.objects.iter().any(|made| made.is("", "Namespace"))
+        && !inventory.ever_serves(&Api::of(object));
+    let maker = Owner {
+        doubt: maker.doubt.clone().or(is_a_platform.then_some(Doubt::ExistingPlatform)),
+        ..maker
+    };
     let needs = wanted::needs(inventory, Subject::of(id), &reaction.wants);
     let exists = Fact::Exists(id.clone());
     let consumption = storage::consumption(&needs, exists.clone(), &maker);

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Object, path};
+use groundup_repo::layout::{is_aside, is_aside_among};
 use rayon::prelude::*;
 
-use super::aside::is_for_no_cluster;
 use super::declared::{SYNC_FILE, root_of_folder};
 use super::locate::locate;
 use super::search::{Document, Search, common_folder, holds, is_cluster_folder};
@@ -29,13 +29,17 @@ pub(super) fn starts(search: &Search, known: &[Start]) -> Vec<Start> {
             || start.roots.iter().any(|root| search.kustomizations_in(&root.entry).next().is_some())
     };
     if starts.is_empty() && !known.iter().any(has_children) {
-        let kits = kit::folders(search.tree).into_iter();
+        let kits = kit::folders_in(search.tree, "").into_iter();
         folders.extend(kits.filter(|kit| layout.is_free(kit) && !layout.is_applied(kit)));
         let tops = layout.tops(&folders);
         folders = tops.into_iter().chain(folders).collect();
     }
     if folders.is_empty() && known.is_empty() && search.kustomizations().next().is_none() {
         folders = layout.overlays_of_releases();
+    }
+    // A repository that stamps out clusters may hold nothing but their template.
+    if folders.is_empty() && known.is_empty() && starts.is_empty() {
+        folders = layout.templates();
     }
     starts.par_extend(folders.into_par_iter().map(|folder| guess(search, folder)));
     starts
@@ -53,7 +57,7 @@ pub(super) fn within(search: &Search, folder: &str) -> Vec<Start> {
         .iter()
         .filter(|document| direct.is_empty() && search.local_folder(document).is_some())
         .filter_map(|(file, _)| path::folders(file).find(|it| it.len() > folder.len()))
-        .filter(|subfolder| !is_for_no_cluster(subfolder))
+        .filter(|subfolder| !is_aside(subfolder))
         .collect();
     let files = direct.chunk_by(|a, b| a.0 == b.0).flat_map(|same| of_file(search, same[0].0));
     files.chain(subfolders.into_iter().map(|subfolder| guess(search, subfolder))).collect()
@@ -112,30 +116,39 @@ impl<'a> Layout<'_, 'a> {
         cousins.into_iter().filter(|folder| self.is_free(folder)).collect()
     }
 
-    /// The folders under `clusters` that build units, and hold none of the `starts` and `guesses`.
+    /// The starts in the folders under `clusters` that hold none of the `starts` and `guesses`.
     fn cluster_folders(&self, starts: &[Start], guesses: &[&str]) -> Vec<&'a str> {
-        let search = self.search;
         let taken = || starts.iter().map(Start::entry).chain(guesses.iter().copied());
         let free = self.folders().into_par_iter().filter(|folder| {
             is_cluster_folder(folder)
                 && !taken().any(|it| holds(folder, it))
                 && self.is_free(folder)
         });
-        let entries = |folder: &'a str| {
-            let mut kits = kit::folders(search.tree);
-            kits.retain(|kit| holds(folder, kit));
-            if !kits.is_empty() && search.kustomizations_in(folder).next().is_none() {
+        free.flat_map_iter(|folder| self.entries_in(folder)).collect()
+    }
+
+    /// The same in those that are named as if for no cluster, unless `clusters` itself is a fixture.
+    fn templates(&self) -> Vec<&'a str> {
+        let named = self.folders().into_iter().filter(|it| is_cluster_folder(it) && is_aside(it));
+        named.filter(|it| !is_aside(path::parent(it))).flat_map(|it| self.entries_in(it)).collect()
+    }
+
+    /// The folder of a cluster, if it builds units, or else the kits in it.
+    fn entries_in(&self, folder: &'a str) -> Vec<&'a str> {
+        let search = self.search;
+        if search.kustomizations_in(folder).next().is_none() {
+            let kits = kit::folders_in(search.tree, folder);
+            if !kits.is_empty() {
                 return kits;
             }
-            // Releases alone make a cluster only where the repository starts none with more.
-            let takes_releases = search.kustomizations().next().is_none()
-                || self.known.iter().any(|it| path::parent(it.entry()) == path::parent(folder));
-            let is_a_unit = |object: &Object| {
-                object.is(KUSTOMIZE, "Kustomization") || (takes_releases && object.group() == HELM)
-            };
-            Vec::from_iter(search.build(folder).iter().any(is_a_unit).then_some(folder))
+        }
+        // Releases alone make a cluster beside another, or where there is no Kustomization at all.
+        let takes_releases = search.kustomizations().next().is_none()
+            || self.known.iter().any(|it| path::parent(it.entry()) == path::parent(folder));
+        let is_a_unit = |object: &Object| {
+            object.is(KUSTOMIZE, "Kustomization") || (takes_releases && object.group() == HELM)
         };
-        free.flat_map_iter(entries).collect()
+        Vec::from_iter(search.build(folder).iter().any(is_a_unit).then_some(folder))
     }
 
     /// The topmost folders of Kustomizations that nothing applies. Beside other `guesses`, only those
@@ -187,12 +200,15 @@ impl<'a> Layout<'_, 'a> {
     /// Whether `folder` may be a cluster of its own: it is no part of another and holds none, it is
     /// not switched off, and no gotk-sync.yaml in it says that Flux starts elsewhere.
     fn is_free(&self, folder: &str) -> bool {
-        let overlaps = |entry: &str| holds(entry, folder) || holds(folder, entry);
+        let overlaps = |start: &Start| {
+            let is_sure = start.trust >= Trust::Stated;
+            start.entries().iter().any(|it| holds(it, folder) || (is_sure && holds(folder, it)))
+        };
         let has_a_root = |(file, _): &Document| {
             path::file_name(file) == SYNC_FILE && path::parent(path::parent(file)) == folder
         };
-        !is_for_no_cluster(folder)
-            && !self.known.iter().flat_map(Start::entries).any(overlaps)
+        !is_aside_among(folder, self.known.iter().map(Start::entry))
+            && !self.known.iter().any(overlaps)
             && !self.applied.iter().any(|above| above != folder && holds(above, folder))
             && !self.search.kustomizations().any(has_a_root)
             && !self.search.overlays().is_commented_out(folder)
@@ -208,7 +224,7 @@ impl<'a> Layout<'_, 'a> {
 }
 
 /// Whether the two paths differ in just one name.
-pub(super) fn are_cousins(a: &str, b: &str) -> bool {
+fn are_cousins(a: &str, b: &str) -> bool {
     let (a, b) = (a.split('/'), b.split('/'));
     a.clone().count() == b.clone().count() && a.zip(b).filter(|(a, b)| a != b).count() == 1
 }

@@ -22,12 +22,16 @@ pub(super) fn locate(search: &Search, written: Start) -> Vec<Start> {
 
 /// One start for each folder that fits a path with unknown values.
 fn spell_out(search: &Search, written: Start) -> Vec<Start> {
+    let written_trust = written.trust;
     let (mut open, mut done) = (vec![written], Vec::new());
     while let Some(start) = open.pop().filter(|_| open.len() + done.len() < 2 * MAX_FITS) {
         let patterns = start.roots.iter().filter(|root| root.entry.contains("${"));
         let mut all_fits = patterns.map(|root| {
             let mut fits = fits(search.tree, &root.entry);
             fits.retain(|fit| search.tree.is_folder(fit.place) && !symbol::is_in(fit.place));
+            if fits.iter().any(|fit| !is_aside(fit.place)) {
+                fits.retain(|fit| !is_aside(fit.place));
+            }
             fits
         });
         let Some(fits) = all_fits.find(|fits| !fits.is_empty()) else {
@@ -43,7 +47,12 @@ fn spell_out(search: &Search, written: Start) -> Vec<Start> {
                 ..root.clone()
             });
             let given = start.given.iter().map(fill).collect();
-            Start { roots: roots.collect(), given, ..start.clone() }.at_most(Trust::Mentioned)
+            // A folder of nothing but folders may be a part of a cluster, or a group of them.
+            let mut files = search.tree.below(fit.place).map(|(file, _)| file);
+            let has_files = files.any(|file| path::parent(file) == fit.place);
+            let is_likely = has_files && written_trust >= Trust::Stated;
+            let trust = if is_likely { Trust::Mentioned } else { Trust::Guessed };
+            Start { roots: roots.collect(), given, ..start.clone() }.at_most(trust)
         }));
     }
     done

@@ -3,8 +3,8 @@
 //! Each source of roots gives [`Start`]s: the manifests, the programs, and last the layout. Those that
 //! are not certain are loaded, and kept if they make sense and are no part of another.
 
-mod aside;
 mod declared;
+mod fixtures;
 mod guesses;
 mod listed;
 mod locate;
@@ -150,7 +150,7 @@ fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
     start::rank(&mut starts);
     let mut passed_over = Vec::new();
     if search.repository.entry.is_none() {
-        passed_over.extend(aside::take_fixtures(&mut starts).into_iter().map(|start| start.name));
+        passed_over.extend(fixtures::take(&mut starts).into_iter().map(|start| start.name));
         starts.extend(guesses::starts(search, &starts));
         start::rank(&mut starts);
         let (kept, rejected) = trial::sift(search, starts);

@@ -1,4 +1,4 @@
-//! The files and folders that fit a path with unknown values, such as `clusters/${env}`.
+//! What the unknown values of a path such as `clusters/${env}` may stand for.
 
 use std::collections::BTreeSet;
 

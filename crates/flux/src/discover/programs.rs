@@ -1,6 +1,6 @@
 //! Roots that Terraform, cloud-init, a script or a README creates.
 
-use groundup_bootstrap::{Action, Effect, Program, ProgramKind};
+use groundup_bootstrap::{Action, Effect, Program, ProgramKind, fitting};
 use groundup_catalogue::{defaulted, symbol};
 use groundup_kustomize::{Kustomize, kustomization_file};
 use groundup_manifest::{Node, Object, path};
@@ -8,9 +8,9 @@ use groundup_repo::layout::is_aside;
 
 use super::declared::{instance_spec, root_of_folder};
 use super::locate::locate;
-use super::patterns::fits;
+use super::patterns::MAX_FITS;
 use super::root_charts;
-use super::search::{Search, is_whole_kustomization};
+use super::search::{Search, is_cluster_folder, is_whole_kustomization};
 use super::start::{Start, Trust};
 use crate::kinds::{OPERATOR, SOURCE};
 use crate::root::{FLUX_SYSTEM, Root, RootKind};
@@ -22,11 +22,11 @@ struct Batch<'a> {
     /// The file that holds the action.
     file: &'a str,
     /// The file or folder of the repository that the objects come from, if they do.
-    place: Option<&'a str>,
+    place: Option<String>,
 }
 
-/// The starts of all programs. A path with unknown values is followed to the manifests that fit it
-/// only if `is_last_resort`, since a task that applies any one application has such a path too.
+/// The starts of all programs. A path that fits several files or folders is followed to their
+/// manifests only if `is_last_resort`, since a task that applies any one application has such a path too.
 pub(super) fn starts(search: &Search, is_last_resort: bool) -> Vec<Start> {
     let programs = search.repository.programs();
     let created = programs.iter().flat_map(|program| &program.actions).flat_map(|action| {
@@ -36,8 +36,11 @@ pub(super) fn starts(search: &Search, is_last_resort: bool) -> Vec<Start> {
     let mut starts = Vec::new();
     for program in programs {
         let batches = program.actions.iter().flat_map(|it| batches(search, it, is_last_resort));
-        let written = group(&Vec::from_iter(batches), &all_sources, trust_in(program));
+        let written = group(&Vec::from_iter(batches), &all_sources, program);
         let located = written.into_iter().flat_map(|start| locate(search, start));
+        // A page that says `clusters/NAME` adds nothing to what the layout suggests.
+        let located =
+            located.filter(|it| it.trust > Trust::Guessed || !is_cluster_folder(it.entry()));
         starts.extend(located.map(|start| without_placeholders(search, start, program)));
     }
     starts
@@ -63,17 +66,15 @@ fn batches<'a>(search: &Search<'a>, action: &'a Action, follows_unknowns: bool) 
         Effect::Install(release) => {
             vec![batch(root_charts::objects(search.tree, release, &action.origin), None)]
         }
-        Effect::Apply { path, namespace } if follows_unknowns || !symbol::is_in(path) => {
-            let places = match symbol::is_in(path) {
-                true => fits(search.tree, path).into_iter().map(|fit| fit.place).collect(),
-                false => vec![path.as_str()],
-            };
-            let applied = |place| {
+        Effect::Apply { path, namespace } => {
+            let places = fitting(search.tree, path);
+            let is_followed = places.len() == 1 || follows_unknowns;
+            let applied = |place: String| {
                 let namespace = namespace.as_deref().unwrap_or_default();
-                let objects = manifests(search, place).into_iter();
+                let objects = manifests(search, &place).into_iter();
                 batch(objects.map(|object| defaulted(object, namespace)).collect(), Some(place))
             };
-            places.into_iter().map(applied).collect()
+            places.into_iter().filter(|_| is_followed).take(MAX_FITS).map(applied).collect()
         }
         _ => Vec::new(),
     }
@@ -89,8 +90,9 @@ fn manifests(search: &Search, place: &str) -> Vec<Object> {
 }
 
 /// The roots of one program, a start for each cluster. A cluster has one Kustomization of a name, so
-/// the next of that name begins another.
-fn group(batches: &[Batch], all_sources: &[Object], trust: Trust) -> Vec<Start> {
+/// the next of that name begins another. So does another source on a page, whose commands are often
+/// alternatives.
+fn group(batches: &[Batch], all_sources: &[Object], program: &Program) -> Vec<Start> {
     let mut starts: Vec<Start> = Vec::new();
     for (index, batch) in batches.iter().enumerate() {
         let nearest_first = batches[..=index].iter().rev().chain(&batches[index + 1..]);
@@ -102,12 +104,20 @@ fn group(batches: &[Batch], all_sources: &[Object], trust: Trust) -> Vec<Start> 
             let mut ids = roots.iter().map(|root| root.kustomization.id());
             ids.any(|id| start.roots.iter().any(|known| known.kustomization.id() == id))
         };
+        let is_an_alternative = |start: &Start, root: &Root| {
+            program.kind == ProgramKind::Instructions
+                && start.roots.iter().all(|known| known.source.id() != root.source.id())
+        };
         match (starts.last_mut(), roots.first()) {
             (_, None) => {}
-            (Some(start), _) if !repeats(start) => start.roots.extend(roots),
+            (Some(start), Some(first)) if !repeats(start) && !is_an_alternative(start, first) => {
+                start.roots.extend(roots)
+            }
             (_, Some(first)) => {
-                let start = Start::new(first.clone(), Some(batch.file), trust);
-                starts.push(Start { roots, given: sources, ..start });
+                let start = Start::new(first.clone(), Some(batch.file), trust_in(program));
+                // A page shows more than any one cluster is given.
+                let given = if trust_in(program) == Trust::Stated { sources } else { Vec::new() };
+                starts.push(Start { roots, given, ..start });
             }
         }
     }
@@ -126,7 +136,7 @@ fn root(object: &Object, batch: &Batch, own: &[Object], all_sources: &[Object]) 
     if url_of(&root.source).is_empty() && batch.place.is_none() {
         root = among(all_sources)?;
     }
-    Some(Root { applied_with: batch.place.map(String::from), ..root })
+    Some(Root { applied_with: batch.place.clone(), ..root })
 }
 
 /// An address that is unknown, or that the reader is to replace, tells nothing of which other

@@ -7,10 +7,10 @@ use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Object, path};
 use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::Repository;
+use groundup_repo::layout::is_aside;
 use rayon::prelude::*;
 
 use super::Cluster;
-use super::aside::is_for_no_cluster;
 use super::reach::Reach;
 use super::search::{Document, Search, holds};
 use crate::fleet::LoadedCluster;
@@ -68,7 +68,7 @@ fn strays<'s>(
         };
         is_a_choice
             || is_named(file)
-            || is_for_no_cluster(path::parent(file))
+            || is_aside(path::parent(file))
             || search.overlays().is_commented_out(file)
             || is_omitted()
     };

@@ -2,14 +2,6 @@
 
 use crate::*;
 
-const APP: &str = "#- app/all.yaml\n";
-
-fn clusters(fixtures: &[&str]) -> Vec<String> {
-    let report = Repository::of(fixtures).check();
-    assert_eq!(report.errors(), 0, "{}", report.0);
-    report.column("clusters", "name").into_iter().map(String::from).collect()
-}
-
 #[test]
 fn each_gotk_sync_is_a_cluster() {
     assert_eq!(clusters(&[SYNC, &SYNC.replace("cluster", "edge")]), ["cluster", "edge"]);
@@ -146,4 +138,96 @@ fn what_is_applied_by_hand_with_the_root_exists_from_the_start() {
         clusters(&[listed, &kustomization("flux", &after("app")), &kustomization("app", ""), APP]),
         ["flux"]
     );
+}
+
+#[test]
+fn each_overlay_that_sets_the_path_of_a_gotk_sync_is_a_cluster_and_the_base_is_none() {
+    let base = SYNC.replace("cluster/flux-system", "shared").replace("path: ./cluster, ", "");
+    let overlay = |name: &str| {
+        let patch = format!("- {{op: add, path: /spec/path, value: ./{name}}}");
+        format!(
+            "#- {name}/flux-system/kustomization.yaml\nresources: [../../shared]\n\
+             patches: [{{target: {{kind: Kustomization}}, patch: '{patch}'}}]"
+        )
+    };
+    let rest = "#- shared/kustomization.yaml\nresources: [gotk-sync.yaml]\n#- compose.yaml\na: b";
+    assert_eq!(clusters(&[&base, rest, &overlay("east"), &overlay("west")]), ["east", "west"]);
+}
+
+#[test]
+fn a_misspelt_path_of_a_root_is_an_error_and_another_repositorys_is_none() {
+    let report = Repository::of(&[&SYNC.replace("./cluster", "./clutser")]).check();
+    report.has(&["error invalid other: path not found: `./clutser`"]);
+    assert_eq!(report.column("clusters", "name"), ["cluster"]);
+
+    let values =
+        |path| format!("#- other.yaml\ninstance: {{sync: {{url: 'https://a/b/c', path: {path}}}}}");
+    let series = SYNC.replace("cluster", "prod-eu");
+    assert_eq!(clusters(&[&series, &values("prod-us")]), ["prod-eu"]);
+    Repository::of(&[&series, &values("prdo-eu")]).check().has(&["error invalid other: prdo-eu"]);
+}
+
+#[test]
+fn an_instance_of_the_top_of_an_artifact_applies_the_folder_above_its_own() {
+    let values = "#- k8s/dev/flux-system/instance.yaml\n".to_owned()
+        + &object(
+            "fluxcd.controlplane.io/v1",
+            "FluxInstance",
+            "flux-system/flux",
+            "spec: {sync: {kind: OCIRepository, url: 'oci://r.example.com/boot', path: ./}}",
+        );
+    assert_eq!(clusters(&[&values, "#- compose.yaml\na: b"]), ["k8s/dev"]);
+}
+
+#[test]
+fn the_roots_among_fixtures_are_no_clusters() {
+    let fixture = SYNC.replace("#- cluster", "#- testdata/one/edge").replace("./cluster", "./edge");
+    assert_eq!(clusters(&[SYNC, &fixture]), ["cluster"]);
+    Repository::of(&[&fixture]).input().is_refused("testdata/one/edge. Name the folder");
+    assert_eq!(clusters(&[&SYNC.replace("cluster", "test/flux")]), ["test/flux"]);
+}
+
+#[test]
+fn kustomizations_that_no_root_reaches_are_unseen() {
+    let strays = ["#- extra/all.yaml", &kustomization("app", ""), &kustomization("more", ""), APP];
+    check(&strays).has(&[]).misses(&["this Kustomization and 1 more"]);
+    Repository::with(&strays).input().entry("cluster").check().converges();
+}
+
+#[test]
+fn what_a_root_leaves_out_on_purpose_is_not_unseen() {
+    let listed = "#- cluster/kustomization.yaml\nresources:\n- flux-system/gotk-sync.yaml\n- ../apps/on/ks.yaml\n# - ../extra";
+    let on = ["#- apps/on/ks.yaml", &kustomization("app", ""), APP].join("\n");
+    for place in ["cluster/off.yaml", "extra/off.yaml", "apps/off/ks.yaml", "examples/ks.yaml"] {
+        check(&[listed, &on, &format!("#- {place}"), &kustomization("off", "")]).converges();
+    }
+}
+
+#[test]
+fn a_cluster_that_is_not_listed_is_not_unreached() {
+    let edge =
+        [&SYNC.replace("cluster", "edge"), "#- edge/app.yaml", &kustomization("app", ""), APP];
+    check(&[&edge.join("\n"), "#- groundup.toml\n[[cluster]]\nentry = 'cluster'"]).converges();
+}
+
+#[test]
+fn many_undeclared_namespaces_show_a_habit() {
+    let using = |names: &[&str], more: &str| {
+        let maps: String = names.iter().map(|it| config_map(&format!("{it}/a"), "")).collect();
+        check(&["#- cluster/all.yaml", &maps, more]).errors()
+    };
+    assert_eq!(using(&["shop", "blog", "wiki"], ""), 0);
+    assert_eq!(using(&["shop", "blog"], ""), 2);
+    let unapplied = format!("#- spare/ns.yaml\n{}", object("v1", "Namespace", "mail", ""));
+    assert_eq!(using(&["shop", "blog", "wiki", "mail"], &unapplied), 1);
+}
+
+#[test]
+fn a_platform_from_outside_may_have_its_namespace_already() {
+    let organization = object("security.giantswarm.io/v1alpha1", "Organization", "shop", "");
+    let using = |namespace: &str| {
+        check(&["#- cluster/all.yaml", &organization, &config_map(&format!("{namespace}/a"), "")])
+    };
+    assert_eq!(using("org-shop").includes(&["warning deadlock namespace"]).errors(), 0);
+    using("org-blog").includes(&["error missing namespace"]);
 }

@@ -6,9 +6,11 @@ mod charts;
 mod configuration;
 mod discovery;
 mod distributions;
+mod guesses;
 mod kits;
 mod kustomizations;
 mod needs;
+mod program_roots;
 mod releases;
 mod resource_sets;
 mod sources;
@@ -21,4 +23,15 @@ use groundup_testkit::objects::*;
 /// The report on a cluster of these files.
 fn check(fixtures: &[&str]) -> Report {
     Repository::with(fixtures).check()
+}
+
+/// The empty folder that `kustomization("app", "")` applies.
+const APP: &str = "#- app/all.yaml\n";
+
+/// The names of the clusters in these files, which must have no error.
+#[track_caller]
+fn clusters(fixtures: &[&str]) -> Vec<String> {
+    let report = Repository::of(fixtures).check();
+    assert_eq!(report.errors(), 0, "{}", report.0);
+    report.column("clusters", "name").into_iter().map(String::from).collect()
 }

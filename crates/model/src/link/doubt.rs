@@ -90,6 +90,8 @@ pub enum Doubt {
     RestOfCluster,
     /// The repository leaves this many namespaces undeclared, as if something else made them.
     UndeclaredNamespaces(usize),
+    /// The platform that makes the namespace is not in the repository, and may have it already.
+    ExistingPlatform,
     /// The root may start from another address.
     OtherRootAddress,
     /// No unit syncs the folder.

@@ -55,6 +55,9 @@ pub fn doubt(doubt: &Doubt) -> String {
                 "the repository leaves {count} namespaces undeclared, as if they came from outside"
             )
         }
+        Doubt::ExistingPlatform => {
+            "the platform that makes it comes from outside, and may have it already".into()
+        }
         Doubt::OtherRootAddress => "the root may be given another address at first".into(),
         Doubt::UnsyncedFolder => {
             "no Application syncs this folder, so it may be applied by hand".into()

@@ -1,0 +1,107 @@
+//! Clusters that nothing declares.
+
+use crate::*;
+
+const FLEET: &str = "sourceRef: {kind: GitRepository, name: fleet}";
+
+fn app_in(folder: &str, spec: &str) -> String {
+    format!("#- {folder}/app.yaml\n{}", kustomization("app", spec))
+}
+
+#[test]
+fn a_folder_beside_a_cluster_is_checked_though_it_has_no_root() {
+    for parent in ["clusters", "sites"] {
+        let [staging, prod] = ["staging", "prod"].map(|name| format!("{parent}/{name}"));
+        let files = [app_in(&staging, ""), app_in(&prod, &after("nowhere"))];
+        let report =
+            Repository::of(&[&SYNC.replace("cluster", &staging), &files.join("\n"), APP]).check();
+        report.has(&["error missing dependency: nowhere"]);
+        assert_eq!(report.column("clusters", "name"), [prod, staging]);
+    }
+}
+
+#[test]
+fn a_base_or_a_template_beside_the_clusters_is_none() {
+    let base =
+        app_in("clusters/base", "") + "#- clusters/base/kustomization.yaml\nresources: [app.yaml]";
+    let overlay = "#- clusters/prod/kustomization.yaml\nresources: [../base]";
+    let template = app_in("clusters/_template", "");
+    assert_eq!(clusters(&[&base, overlay, &template, APP]), ["clusters/prod"]);
+    assert_eq!(clusters(&[&template, APP]), ["clusters/_template"]);
+}
+
+#[test]
+fn a_folder_that_groups_clusters_gives_way_to_them() {
+    let [dev, prod] = ["dev", "prod"].map(|name| app_in(&format!("clusters/aws/{name}"), ""));
+    assert_eq!(clusters(&[&dev, &prod, APP]), ["clusters/aws/dev", "clusters/aws/prod"]);
+}
+
+#[test]
+fn files_that_are_alternatives_are_a_cluster_each() {
+    let root = |name: &str| {
+        format!(
+            "#- start/{name}.yaml\n{}#- {name}/all.yaml",
+            kustomization("root", &format!("path: ./{name}"))
+        )
+    };
+    assert_eq!(clusters(&[&root("east"), &root("west")]), ["east", "west"]);
+}
+
+#[test]
+fn folders_that_wait_for_one_another_are_one_cluster() {
+    let first = format!("#- units/first/ks.yaml\n{}#- first/all.yaml", kustomization("first", ""));
+    assert_eq!(clusters(&[&first, &app_in("units/app", &after("first")), APP]), ["units"]);
+}
+
+#[test]
+fn a_guess_that_builds_into_nonsense_is_refused_and_named() {
+    let repository =
+        Repository::of(&[&app_in("clusters/a", ""), "#- clusters/a/notes.yaml\na: b", APP]);
+    repository.input().is_refused("clusters/a. Name the folder that Flux starts from with --entry");
+    repository.input().entry("clusters/a").check().has(&["error invalid other: no `kind`"]);
+}
+
+#[test]
+fn the_defect_of_a_guess_is_an_error_only_once_the_user_names_it() {
+    let listed = "#- clusters/a/kustomization.yaml\nresources: [app.yaml, gone.yaml]";
+    let repository = Repository::of(&[&app_in("clusters/a", ""), listed, APP]);
+    repository.check().snapshot(expect![[""]]);
+    let table = "[[cluster]]\nentry = 'clusters/a'\n";
+    repository.write("groundup.toml", table).check().has(&["error invalid"]);
+    repository
+        .write("groundup.toml", &format!("{table}guessed = true"))
+        .check()
+        .has(&["warning invalid"]);
+}
+
+#[test]
+fn a_new_cluster_may_list_the_folder_that_bootstrap_will_commit() {
+    let listed = "#- clusters/a/kustomization.yaml\nresources: [app.yaml, flux-system]";
+    Repository::of(&[&app_in("clusters/a", ""), listed, APP]).check().converges();
+}
+
+#[test]
+fn a_part_of_a_cluster_may_get_what_it_lacks_from_the_rest() {
+    let waiting_for = |other: &str| {
+        let base =
+            format!("#- clusters/a/base.yaml\n{}#- base/all.yaml", kustomization("base", FLEET));
+        let app = app_in("clusters/a", &format!("{FLEET}, {}", after(other)));
+        Repository::of(&[&base, &app, APP]).check()
+    };
+    waiting_for("platform").snapshot(expect![[""]]);
+    waiting_for("bsae").has(&["error missing dependency"]);
+}
+
+#[test]
+fn the_overlays_of_releases_are_clusters_where_there_is_no_kustomization() {
+    let base = format!(
+        "#- base/kustomization.yaml\nresources: [all.yaml]\n#- base/all.yaml\n{}",
+        release("db", "")
+    );
+    let overlay = |folder: &str| format!("#- {folder}/kustomization.yaml\nresources: [../../base]");
+    assert_eq!(
+        clusters(&[&base, &overlay("sites/a"), &overlay("sites/b")]),
+        ["sites/a", "sites/b"]
+    );
+    assert_eq!(clusters(&[&base, &overlay("clusters/a"), &overlay("spare/b")]), ["clusters/a"]);
+}
