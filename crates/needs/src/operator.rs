@@ -1,7 +1,9 @@
 //! What the catalogue says that an operator does with a resource.
 
 use groundup_manifest::{Object, ObjectId};
-use groundup_model::{Api, Doubt, Fact, NeedKind, Relation, Step, Supply, Term, Unmet};
+use groundup_model::{
+    Api, Doubt, Fact, Link, NeedKind, Relation, Step, Supply, Term, Unmet, Yield,
+};
 
 use crate::inventory::Inventory;
 use crate::owner::{Owner, Subject};
@@ -45,12 +47,12 @@ pub(crate) fn reconcile(
         crd::api_need(inventory, Api::of(made), statement, &made["kind"].origin)
     });
     // A platform that the repository does not install was there before, and so may its namespaces be.
-    let is_a_platform = reaction.objects.iter().any(|made| made.is("", "Namespace"))
-        && !inventory.ever_serves(&Api::of(object));
-    let maker = Owner {
-        doubt: maker.doubt.clone().or(is_a_platform.then_some(Doubt::ExistingPlatform)),
-        ..maker
-    };
+    let products = reaction.objects.iter().flat_map(|made| {
+        let may_exist = made.is("", "Namespace") && !inventory.ever_serves(&Api::of(object));
+        let doubted = move |link: Link| link.doubted(may_exist.then_some(Doubt::ExistingPlatform));
+        let yields = write::yields(inventory, made, &maker).into_iter();
+        yields.map(move |Yield { fact, link }| Yield { fact, link: link.map(doubted) })
+    });
     let needs = wanted::needs(inventory, Subject::of(id), &reaction.wants);
     let exists = Fact::Exists(id.clone());
     let consumption = storage::consumption(&needs, exists.clone(), &maker);
@@ -59,7 +61,7 @@ pub(crate) fn reconcile(
         .needing(operator.into_iter().chain(needs).chain(kinds).map(|need| maker.owns(need)))
         .yielding([Fact::Ready(id.clone())])
         .yielding(provided::yields(&reaction.provides, &maker, object.place()))
-        .yielding(reaction.objects.iter().flat_map(|made| write::yields(inventory, made, &maker)));
+        .yielding(products);
     let steps = [act.promptly()].into_iter().chain(consumption).map(Step::stood_in).collect();
     Some(Reconciliation { steps, products: reaction.objects, maker })
 }

@@ -67,8 +67,12 @@ fn bootstrapped(search: &Search, file: &str, object: &Object) -> Vec<Start> {
     let beside = search.documents.iter().filter(|(other, _)| holds(path::parent(folder), other));
     let (own, near): (Vec<_>, Vec<_>) = beside.partition(|(other, _)| *other == file);
     let beside: Vec<Object> = own.into_iter().chain(near).map(|it| it.1.clone()).collect();
-    let mut as_written = root(object, &beside, folder).unwrap_or_default();
-    if as_written.iter().any(|start| start.trust == Trust::Declared && holds(start.entry(), file)) {
+    let as_written = root(object, &beside, folder).unwrap_or_default();
+    // A path that is left out is the top, which holds any file.
+    if as_written
+        .iter()
+        .any(|start| start.entry() != start.roots[0].prefix && holds(start.entry(), file))
+    {
         return as_written;
     }
 
@@ -85,8 +89,7 @@ fn bootstrapped(search: &Search, file: &str, object: &Object) -> Vec<Start> {
     });
     let overlaid: Vec<Start> = overlaid.collect();
     if overlaid.is_empty() {
-        as_written = as_written.into_iter().map(|start| at_home(search, start, folder)).collect();
-        return as_written;
+        return as_written.into_iter().map(|start| at_home(search, start, folder)).collect();
     }
     overlaid
 }

@@ -122,7 +122,7 @@ fn top<'f>(search: &Search, file: &'f str, root: &Root) -> Option<(&'f str, Trus
     let home = (path::file_name(folder) == namespace).then(|| path::parent(folder));
     let is_git = root.source.kind() == "GitRepository";
     match root.kind {
-        RootKind::Bootstrap if path::parent(folder).is_empty() => Some(("", Trust::Declared)),
+        RootKind::Bootstrap if home == Some("") => Some(("", Trust::Declared)),
         RootKind::Bootstrap => Some((path::parent(folder), Trust::Mentioned)),
         RootKind::Instance(_) if !is_git => {
             let home = home.or_else(|| path::folders(file).find(|it| is_cluster_folder(it)));

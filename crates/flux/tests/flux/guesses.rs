@@ -65,7 +65,12 @@ fn a_guess_that_builds_into_nonsense_is_refused_and_named() {
 fn the_defect_of_a_guess_is_an_error_only_once_the_user_names_it() {
     let listed = "#- clusters/a/kustomization.yaml\nresources: [app.yaml, gone.yaml]";
     let repository = Repository::of(&[&app_in("clusters/a", ""), listed, APP]);
-    repository.check().snapshot(expect![[""]]);
+    repository.check().snapshot(expect![[r#"
+        unproven
+        warning invalid other: Kustomization flux-system does not build: `gone.yaml` does not exist
+          Kustomization flux-system does not build: `gone.yaml` does not exist (clusters/a/kustomization.yaml:1)
+          unproven: that Flux starts from this folder is only a guess
+    "#]]);
     let table = "[[cluster]]\nentry = 'clusters/a'\n";
     repository.write("groundup.toml", table).check().has(&["error invalid"]);
     repository
@@ -88,7 +93,12 @@ fn a_part_of_a_cluster_may_get_what_it_lacks_from_the_rest() {
         let app = app_in("clusters/a", &format!("{FLEET}, {}", after(other)));
         Repository::of(&[&base, &app, APP]).check()
     };
-    waiting_for("platform").snapshot(expect![[""]]);
+    waiting_for("platform").snapshot(expect![[r#"
+        unproven
+        warning missing dependency: Kustomization app needs Kustomization flux-system/platform, which nothing supplies
+          Kustomization app depends on Kustomization flux-system/platform (clusters/a/app.yaml:2)
+          unproven: the root is not in this repository, and may bring it from another
+    "#]]);
     waiting_for("bsae").has(&["error missing dependency"]);
 }
 
