@@ -1,7 +1,6 @@
 //! What a check takes from the Git checkout around its input.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use groundup_fetch::Revision;
 use groundup_model::Outcome;
@@ -22,6 +21,7 @@ pub(crate) fn compare(
     let revision = Revision::check_out(&folder(path), base)
         .map_err(|error| format!("cannot read --base {base}: {error}"))?;
     let mut options = input.options(cache);
+    options.working_tree = Some(revision.working_tree().into());
     options.plan.values = options.plan.values.map(|it| revision.counterpart(&it).unwrap_or(it));
     let before = match revision.counterpart(path) {
         Some(path) => {
@@ -62,8 +62,8 @@ pub(crate) fn locator(path: &Path) -> impl Fn(&str) -> Option<String> + use<> {
 /// Names the files of `repository` from `path`, which may be a subfolder of it.
 pub(crate) fn names_from(path: &Path, repository: &Repository) -> impl Fn(&str) -> String + use<> {
     let way_up = repository.path.strip_prefix(path).map(Path::to_owned).unwrap_or_default();
-    let tree = Arc::clone(&repository.tree);
-    move |file| match tree.file(file) {
+    let repository = repository.clone();
+    move |file| match repository.file_named(file) {
         Some(_) => way_up.join(file).to_string_lossy().into(),
         None => file.into(),
     }

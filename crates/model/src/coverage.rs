@@ -16,6 +16,8 @@ pub enum Reading {
     Partial,
     /// None of its objects.
     Nothing,
+    /// It applies to another cluster, and counts there.
+    Elsewhere,
 }
 
 impl Reading {
@@ -52,7 +54,7 @@ impl Coverage {
         Self {
             read: count(Reading::Whole),
             partly_read: count(Reading::Partial),
-            total: readings().count() + unreached,
+            total: readings().filter(|reading| *reading != Reading::Elsewhere).count() + unreached,
         }
     }
 
@@ -125,6 +127,8 @@ impl Outcome {
             later.map(|(unit, reading)| (stable_id(&unit.id), (unit, reading))).collect();
         let lost = |(unit, reading): (&Unit, Reading)| {
             let (unit, loss) = match later.get(&stable_id(&unit.id)) {
+                _ if reading == Reading::Elsewhere => return None,
+                Some((_, Reading::Elsewhere)) => return None,
                 None => (unit, Loss::Vanished),
                 Some(&(unit, now)) if reading == Reading::Whole && now != reading => {
                     (unit, Loss::Unread)

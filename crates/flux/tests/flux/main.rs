@@ -6,6 +6,7 @@ mod charts;
 mod configuration;
 mod discovery;
 mod distributions;
+mod given_sources;
 mod guesses;
 mod kits;
 mod kustomizations;
@@ -14,6 +15,7 @@ mod program_roots;
 mod releases;
 mod resource_sets;
 mod sources;
+mod spokes;
 mod substitution;
 
 use groundup_harness::*;
