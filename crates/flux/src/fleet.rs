@@ -92,8 +92,7 @@ impl Fleet {
 /// A root that no file declares is made by flux-operator, Terraform or Helm, which all set `prune`.
 pub(crate) fn with_a_pruning_root(mut loaded: Loaded, cluster: &Cluster) -> Loaded {
     let root = &mut loaded.units[0];
-    let is_declared =
-        matches!(cluster.root.kind, RootKind::Bootstrap | RootKind::ByHand | RootKind::Program);
+    let is_declared = matches!(cluster.root.kind, RootKind::Bootstrap | RootKind::ByHand);
     if !is_declared && root.spec.kustomization().is_some_and(|spec| spec.prune.is_null()) {
         root.object.set(&["spec", "prune"], plain("true"));
         root.spec = UnitSpec::parse(&root.object);
