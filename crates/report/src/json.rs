@@ -49,7 +49,7 @@ pub(crate) fn report(outcomes: &[Outcome]) -> Report<'_> {
         });
         let states = outcome.units.iter().map(|(_, state)| state.name());
         report.units.extend(outcome.readings().zip(states).map(|((unit, reading), state)| Unit {
-            read: Some(reading == Reading::Whole),
+            read: (reading != Reading::Elsewhere).then_some(reading == Reading::Whole),
             ..Unit::new(&unit.id, cluster, state, &unit.origin)
         }));
         report.lost.extend(

@@ -51,7 +51,7 @@ fn so_does_one_that_no_root_reaches_or_that_applies_elsewhere() {
     is_refused(&unreached, &["Kustomization flux-system/data", "would lose Widget"]);
     let remote = unit("kubeConfig: {secretRef: {name: edge}}");
     let remote = database("", &["#- cluster/edge.yaml", &remote]);
-    is_refused(&remote, &["Kustomization data of cluster -> edge"]);
+    remote.input().fix().fails(&["nothing to change", "Kustomization data of cluster -> edge"]);
 }
 
 #[test]
