@@ -92,8 +92,6 @@ pub enum Part {
     SomeUnits(&'static str),
     /// This many units of this kind. The origin is that of the first.
     Units(&'static str, usize),
-    /// As many, which discovery left out.
-    SetAside(&'static str, usize),
     /// All the clusters of this engine.
     ClustersOf(&'static str),
     /// A unit of this kind that no root applies.

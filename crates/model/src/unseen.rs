@@ -150,8 +150,6 @@ pub enum Obstacle {
     UnappliedChart,
     /// It is YAML, but no Kubernetes object.
     NotAnObject,
-    /// Its folder has a name such as `archive`.
-    FolderForNoCluster,
     /// No root applies it.
     Unreached,
     /// A unit of the same name was read in its place.

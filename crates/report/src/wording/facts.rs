@@ -137,7 +137,6 @@ pub fn part(unread: &Part) -> String {
         Part::Clusters => "the clusters".into(),
         Part::SomeUnits(kind) => format!("some {kind}s"),
         Part::Units(kind, count) => units(kind, *count),
-        Part::SetAside(kind, count) => format!("{} set aside", units(kind, *count)),
         Part::ClustersOf(engine) => format!("the clusters of {engine}"),
         Part::Unreached(kind) => format!("{} that no root applies", units(kind, 1)),
         Part::Fact(wanted) => fact(wanted),

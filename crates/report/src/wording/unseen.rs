@@ -89,9 +89,6 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::TooManyUnits(limit) => format!("the cluster has more than {limit} units"),
         Obstacle::UnappliedChart => "it is a Helm chart, and is not applied".into(),
         Obstacle::NotAnObject => "it is no Kubernetes object, and is not applied".into(),
-        Obstacle::FolderForNoCluster => {
-            "its folder is named as if it were for no cluster; --entry checks it".into()
-        }
         Obstacle::Unreached => "no root leads there; --entry checks it".into(),
         Obstacle::Shadowed => {
             "another of this name has other sources, and only that one is read".into()
