@@ -31,6 +31,9 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|it| it == groundup_nickel::WORKER) {
         return ExitCode::from(groundup_nickel::serve().map_or(COULD_NOT_RUN, |()| 0));
     }
+    if std::env::args_os().nth(1).is_some_and(|it| it == groundup_repo::jsonnet::WORKER) {
+        return ExitCode::from(groundup_repo::jsonnet::serve().map_or(COULD_NOT_RUN, |()| 0));
+    }
     let cli = Cli::parse();
     // A check has dozens of short parallel parts, and handing each to another thread would show.
     _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();

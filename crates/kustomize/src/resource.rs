@@ -24,6 +24,8 @@ pub(crate) struct Resource {
     pub(crate) wants_hash: bool,
     /// An edit failed or was unseen, so a later one that does not fit proves nothing.
     pub(crate) uncertain: bool,
+    /// An edit that may have been for it failed, or was not read.
+    pub(crate) misses_an_edit: bool,
 }
 
 /// How a resource entered the build.
@@ -76,6 +78,7 @@ impl Resource {
             vars: Vec::new(),
             wants_hash: false,
             uncertain: false,
+            misses_an_edit: false,
         }
     }
 

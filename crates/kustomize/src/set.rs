@@ -62,6 +62,7 @@ impl Set {
     /// Records that something which may change any object was skipped.
     pub(crate) fn skip_edits(&mut self, gap: impl Into<Gap>) {
         self.doubt_all();
+        self.resources.iter_mut().for_each(|resource| resource.misses_an_edit = true);
         self.skip_objects(gap);
     }
 
@@ -111,7 +112,7 @@ impl Set {
                 if !resource.uncertain {
                     first.get_or_insert(error);
                 }
-                resource.uncertain = true;
+                (resource.uncertain, resource.misses_an_edit) = (true, true);
             }
         }
         self.errors.extend(first);
@@ -146,7 +147,9 @@ impl Set {
                 same if same == place => (format!("{id} is included twice"), None),
                 other => (format!("{id} is already defined at {other}"), Some((other, place))),
             };
-            if causes.insert(cause) && !(resource.uncertain && cause.is_some()) {
+            // An edit that failed might have renamed either.
+            let may_differ = self.resources[first_index].misses_an_edit || resource.misses_an_edit;
+            if !may_differ && causes.insert(cause) && !(resource.uncertain && cause.is_some()) {
                 self.errors.push(Error::new(place, message));
             }
         }

@@ -118,6 +118,13 @@ pub enum Obstacle {
     UnknownSettings,
     /// No known cluster matches the selector.
     NoMatchingCluster,
+    /// The cluster is registered from outside, and these of its keys are read.
+    UnknownClusterMetadata {
+        /// The keys of labels.
+        labels: Vec<SmolStr>,
+        /// The keys of annotations.
+        annotations: Vec<SmolStr>,
+    },
 
     // groundup does not run it.
     /// It needs a plugin.
@@ -126,8 +133,6 @@ pub enum Obstacle {
     ChartGenerator,
     /// It changes how kustomize merges and renames.
     CustomSchema,
-    /// It is Jsonnet.
-    Jsonnet,
     /// It needs a hydrator.
     Hydrator,
     /// Units of this kind generate one another past the limit.

@@ -10,6 +10,7 @@ mod config_data;
 mod failure;
 pub mod git_url;
 pub mod ignore;
+pub mod jsonnet;
 pub mod layout;
 pub mod left_out;
 mod options;

@@ -19,7 +19,7 @@ pub struct Options {
     pub namespace: Option<String>,
     /// What is chosen of a plan.
     pub plan: Choices,
-    /// The program that evaluates Nickel when it is started as `groundup_nickel::WORKER` says.
+    /// The program that evaluates Nickel or Jsonnet when it is started as their `WORKER` says.
     pub program: PathBuf,
     /// The `helm` program, unless it is the one on `PATH`.
     pub helm: Option<PathBuf>,

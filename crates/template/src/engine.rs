@@ -8,10 +8,11 @@ use gotmpl::parse::Parser;
 use gotmpl::{MissingKey, Template, TemplateError, Value};
 use groundup_manifest::Node;
 
+use crate::application_set::SetEvaluation;
 use crate::budget::{Budget, STEP};
 use crate::fault::{Fault, Result};
 use crate::functions::{self, apply};
-use crate::probes::{GUARD, LINE, Probes};
+use crate::probes::{FIELD, GUARD, LINE, LOST_CHANGE, METHOD, Probes};
 use crate::source::Source;
 use crate::{Failure, unknown, value};
 
@@ -30,7 +31,7 @@ const BUILT_IN: [&str; 18] = [
 pub(crate) enum Dialect {
     ResourceSet { inputs: Value },
     Helmfile,
-    ApplicationSet { missing_key: MissingKey },
+    ApplicationSet(Arc<SetEvaluation>),
 }
 
 /// The output, each line of it placed at the line of `source` that wrote it.
@@ -92,7 +93,7 @@ impl Run {
     fn compile(&self, text: &str) -> Result<Template> {
         let (open, close) = match self.dialect {
             Dialect::ResourceSet { .. } => ("<<", ">>"),
-            Dialect::Helmfile | Dialect::ApplicationSet { .. } => ("{{", "}}"),
+            Dialect::Helmfile | Dialect::ApplicationSet(_) => ("{{", "}}"),
         };
         self.state().budget.spend(COMPILE + text.len())?;
         // The library lets the marker before a comment trim after it too. Give it its own comment.
@@ -103,18 +104,18 @@ impl Run {
         }
         let (main, defines) = parsed?;
 
-        let mut template = Template::new("").missing_key(match self.dialect {
-            Dialect::ApplicationSet { missing_key } => missing_key,
-            _ => MissingKey::Error,
-        });
-        let mut probes = Probes::new(text);
+        let mut template = Template::new("").missing_key(MissingKey::Error);
+        // The maps of an ApplicationSet may be open, which the library's lookups cannot know.
+        let is_a_set = matches!(self.dialect, Dialect::ApplicationSet(_));
+        let mut probes = Probes::new(text, is_a_set);
         let defines = defines.into_iter().map(|define| (define.name, define.body));
         for (name, mut body) in defines.chain([("".into(), main)]) {
             probes.add_to(&mut body);
             template = template.add_parse_tree(&name, body);
         }
-        let names = probes.functions.into_iter().chain([LINE.into(), GUARD.into()]);
-        for name in names.filter(|name| !BUILT_IN.contains(&name.as_str())) {
+        let names = probes.functions.into_iter().chain([LINE, GUARD, FIELD].map(Into::into));
+        let is_ours = |name: &str| !BUILT_IN.contains(&name) || (is_a_set && name == "index");
+        for name in names.filter(|name| is_ours(name)) {
             let run = self.clone();
             template = template.func(&name.clone(), move |args| {
                 Ok(run.call(&name, args).map_err(|fault| fault.within(&name))?)
@@ -133,13 +134,13 @@ impl Run {
                 self.state().budget.spend(STEP).map(|()| "")
             })),
             (GUARD, _) => Some(apply(args, |user: &str, value: &Value| self.guard(user, value))),
+            (LOST_CHANGE, _) => Some(Err(Fault::unsupported("cannot change this map in place"))),
+            (METHOD, _) => Some(Err(Fault::unsupported("cannot call a method"))),
             ("inputs", Dialect::ResourceSet { inputs }) => Some(apply(args, || inputs.clone())),
             (_, Dialect::ResourceSet { .. }) => {
                 unknown::rewrite(name, args).map(Ok).or_else(|| functions::resource_set(name, args))
             }
-            (_, Dialect::ApplicationSet { .. }) if name != "tpl" => {
-                functions::application_set(name, args)
-            }
+            (_, Dialect::ApplicationSet(set)) => Some(set.call(name, args)),
             ("tpl", _) => Some(apply(args, |text: &str, dot: &Value| self.tpl(text, dot))),
             ("isFile", _) => Some(apply(args, |path: &str| Ok(self.file(path)?.is_some()))),
             ("readFile", _) => Some(apply(args, |path: &str| {
@@ -152,10 +153,11 @@ impl Run {
 
     fn guard(&self, user: &str, value: &Value) -> Result<Value> {
         self.state().budget.spend_on(value)?;
-        if let Dialect::ResourceSet { .. } = self.dialect {
-            unknown::check_use(user, value)?;
+        match &self.dialect {
+            Dialect::ResourceSet { .. } => unknown::check_use(user, value).map(|()| value.clone()),
+            Dialect::ApplicationSet(set) => Ok(set.guard(user, value)),
+            Dialect::Helmfile => Ok(value.clone()),
         }
-        Ok(value.clone())
     }
 
     fn tpl(&self, text: &str, dot: &Value) -> Result<String> {

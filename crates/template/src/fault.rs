@@ -43,10 +43,12 @@ impl Fault {
         Self::unsupported("the template does too much work")
     }
 
-    /// Names the function that was called.
+    /// Names the function that was called, unless it is a probe.
     pub(crate) fn within(self, function: &str) -> Self {
         match self {
-            Self::Invalid(message) => Self::Invalid(format!("`{function}`: {message}")),
+            Self::Invalid(message) if !function.starts_with('#') => {
+                Self::Invalid(format!("`{function}`: {message}"))
+            }
             other => other,
         }
     }

@@ -2,8 +2,8 @@
 //!
 //! Go's are rendered with Sprig's functions for flux-operator's ResourceSets, Argo CD's
 //! ApplicationSets and helmfiles, and with fields alone for `sets.yaml`. Nickel plans have Jinja's.
-//! Nothing is read or run, the same input gives the same output, and every
-//! render has a budget. Messages never quote an input's value.
+//! Argo CD also reads [`Jsonnet`]. Nothing is read or run, the same input gives the same output, and
+//! every render of a template has a budget. Messages never quote an input's value.
 
 #![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
@@ -14,6 +14,7 @@ mod fault;
 mod fields;
 mod functions;
 mod jinja;
+mod jsonnet;
 mod probes;
 mod resource_set;
 mod source;
@@ -25,9 +26,10 @@ mod yaml;
 
 use groundup_manifest::{Error, Node, Origin};
 
-pub use application_set::{SetSyntax, dns_name, render_strings};
+pub use application_set::{MissingKey, SetSyntax, dns_name, open_map, parameter, render_strings};
 pub use fields::render_fields;
 pub use jinja::render_jinja;
+pub use jsonnet::{Jsonnet, JsonnetValue, jsonnet_output};
 pub use resource_set::{render_resource, render_resources_template};
 pub use versions::{VersionRange, parse_version};
 

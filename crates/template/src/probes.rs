@@ -11,22 +11,32 @@ use gotmpl::parse::{
     TextNode,
 };
 
+use crate::functions::IN_PLACE;
+
 /// Takes the line that is about to run, and prints nothing. No template can spell this name.
 pub(crate) const LINE: &str = "#line";
 /// Takes the name of a function or keyword and a value on its way there, and returns the value.
 pub(crate) const GUARD: &str = "#guard";
+/// Takes a value and the names of fields, and returns what lies there.
+pub(crate) const FIELD: &str = "#field";
+/// Stands for a call that changes a map which no variable names.
+pub(crate) const LOST_CHANGE: &str = "#change";
+/// Stands for a method of a Go value, such as `Compare` of a version.
+pub(crate) const METHOD: &str = "#method";
 
 pub(crate) struct Probes<'a> {
     text: &'a str,
     newlines: Vec<usize>,
+    /// Fields are read through [`FIELD`].
+    reads_fields: bool,
     /// The functions that the template names.
     pub(crate) functions: BTreeSet<SmolStr>,
 }
 
 impl<'a> Probes<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str, reads_fields: bool) -> Self {
         let newlines = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Self { text, newlines, functions: BTreeSet::new() }
+        Self { text, newlines, reads_fields, functions: BTreeSet::new() }
     }
 
     pub(crate) fn add_to(&mut self, list: &mut ListNode) {
@@ -72,7 +82,26 @@ impl<'a> Probes<'a> {
     }
 
     fn pipe(&mut self, pipe: &mut PipeNode) -> Pos {
+        let (is_discarded, mut changed) = (pipe.decl == ["$_"], None);
         for mut command in mem::take(&mut pipe.commands) {
+            if let [Expr::Identifier(_, name), target, ..] = &mut command.args[..]
+                && IN_PLACE.contains(&name.as_str())
+            {
+                match target {
+                    Expr::Variable(_, variable, fields) if fields.is_empty() => {
+                        changed = Some(variable.clone());
+                    }
+                    _ if is_discarded => *name = LOST_CHANGE.into(),
+                    _ => {}
+                }
+            }
+            let takes_arguments = command.args.len() > 1 || !pipe.commands.is_empty();
+            if let Expr::Chain(pos, ..) | Expr::Variable(pos, ..) = command.args[0]
+                && takes_arguments
+                && self.reads_fields
+            {
+                command.args[0] = Expr::Identifier(pos, METHOD.into());
+            }
             command.args.iter_mut().for_each(|argument| self.expression(argument));
             if let [Expr::Identifier(pos, name), arguments @ ..] = &mut command.args[..] {
                 if !pipe.commands.is_empty() {
@@ -84,6 +113,11 @@ impl<'a> Probes<'a> {
                 }
             }
             pipe.commands.push(command);
+            if let Some(variable) = changed.take() {
+                let (pos, commands) = (pipe.pos, mem::take(&mut pipe.commands));
+                let assignment = PipeNode { pos, decl: vec![variable], commands, is_assign: true };
+                pipe.commands.push(CommandNode { pos, args: vec![Expr::Pipe(pos, assignment)] });
+            }
         }
         pipe.pos
     }
@@ -95,6 +129,9 @@ impl<'a> Probes<'a> {
             Expr::Chain(_, inner, _) => self.expression(inner),
             _ => {}
         }
+        if self.reads_fields {
+            read_through_field(expression);
+        }
     }
 
     fn line_probe(&self, offset: usize) -> Node {
@@ -104,6 +141,21 @@ impl<'a> Probes<'a> {
         let args = vec![Expr::Identifier(pos, LINE.into()), line];
         Node::Action(ActionNode { pos, pipe: pipe_of(CommandNode { pos, args }) })
     }
+}
+
+fn read_through_field(expression: &mut Expr) {
+    let pos = expression.pos();
+    let (start, fields) = match expression {
+        Expr::Field(_, fields) => (Expr::Dot(pos), fields),
+        Expr::Variable(_, name, fields) if !fields.is_empty() => {
+            (Expr::Variable(pos, name.clone(), Vec::new()), fields)
+        }
+        Expr::Chain(_, inner, fields) => (mem::replace(&mut **inner, Expr::Nil(pos)), fields),
+        _ => return,
+    };
+    let keys = fields.iter().map(|field| Expr::String(pos, field.as_str().into()));
+    let args = [Expr::Identifier(pos, FIELD.into()), start].into_iter().chain(keys).collect();
+    *expression = Expr::Pipe(pos, pipe_of(CommandNode { pos, args }));
 }
 
 /// Without an argument, it guards what is piped into it.

@@ -5,6 +5,7 @@ use groundup_engine::edit::{Candidate, Draft, Spot, evidence};
 use groundup_manifest::{Object, ObjectId, Tree};
 use groundup_model::{Edit, Finding, Objects, Term};
 
+use crate::kinds::is_jsonnet;
 use crate::load::{Loaded, LoadedUnit, Task};
 
 /// One finding, in the cluster that has it.
@@ -75,7 +76,8 @@ impl<'a> Scene<'a> {
 /// A chart's template is no YAML, but a line of it that spells the annotation out can be changed.
 fn rewrite_in_template(draft: &mut Draft, task: &Task, key: &str, value: &str) -> Option<()> {
     let origin = &task.object.at("metadata.annotations").get(key)?.origin;
-    let (file, old) = (origin.file()?, task.object.annotation(key)?);
+    let (file, old) =
+        (origin.file().filter(|file| !is_jsonnet(file))?, task.object.annotation(key)?);
     let mut lines: Vec<String> =
         draft.text(file)?.split_inclusive('\n').map(String::from).collect();
     let line = lines.get_mut(usize::try_from(origin.line()).ok()?.checked_sub(1)?)?;

@@ -104,7 +104,7 @@ fn is_an_address(url: &str) -> bool {
     url.contains('/') && !url.contains(['{', '$', '<'])
 }
 
-/// Each path that a source or a Git generator of `unit` reads, with its repository.
+/// Each path that a source or a Git generator of `unit` reads, with its repository, unless that is local.
 fn references(unit: &UnitSpec) -> Vec<(&Repo, &str)> {
     let application = unit.own_or_template();
     let sources = application.sources();
@@ -116,5 +116,6 @@ fn references(unit: &UnitSpec) -> Vec<(&Repo, &str)> {
     for git in unit.set.iter().flat_map(SetSpec::git_generators) {
         found.extend(git.patterns().map(|pattern| (&git.repo, pattern.path.text())));
     }
+    found.retain(|(repo, _)| repo.local().is_none());
     found
 }

@@ -1,54 +1,17 @@
-//! The clusters that Argo CD knows, and what goes to each.
+//! What goes to each cluster.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use groundup_catalogue::symbol;
-use groundup_manifest::secret::expose;
-use groundup_manifest::{Node, Object};
+use groundup_manifest::Object;
 use groundup_needs::Contents;
-use groundup_repo::config_data;
 
 use super::health::Health;
 use super::loaded::{Loaded, LoadedUnit};
+use super::registered::{OWN_NAME, Registered, is_own_server};
 use crate::kinds::GROUP;
 use crate::spec::Destination;
-
-pub(super) const OWN_NAME: &str = "in-cluster";
-pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
-
-/// A cluster, as its Secret declares it. Its credentials are never read.
-pub(super) struct Registered {
-    pub name: String,
-    pub server: String,
-    pub project: String,
-    pub metadata: Node,
-}
-
-impl Registered {
-    pub(super) fn of(secret: &Object) -> Self {
-        let data = config_data(secret).unwrap_or_default();
-        // These keys are no secret: Applications spell them out to name their destination.
-        let value = |key: &str| {
-            let (_, value) = data.iter().rfind(|(name, _)| *name == key)?;
-            Some(expose(value.as_ref()?.non_empty()?).into_owned())
-        };
-        let unknown = |key: &str, own: &str| match secret.name().contains(OWN_NAME) {
-            true => own.to_owned(),
-            false => format!("${{{key} of {}}}", secret.name()),
-        };
-        Self {
-            name: value("name").unwrap_or_else(|| unknown("name", OWN_NAME)),
-            server: value("server").unwrap_or_else(|| unknown("server", OWN_SERVER)),
-            project: value("project").unwrap_or_default(),
-            metadata: secret["metadata"].clone(),
-        }
-    }
-
-    pub(super) fn is_own(&self) -> bool {
-        is_own_server(&self.server)
-    }
-}
 
 /// The name of the cluster that a destination names, unless that is where Argo CD runs.
 pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Option<String> {
@@ -60,10 +23,6 @@ pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Opt
         None if symbol::is_in(name) && !clusters.iter().any(Registered::is_own) => None,
         None => [name, server].into_iter().find(|text| !text.is_empty()).map(String::from),
     }
-}
-
-fn is_own_server(server: &str) -> bool {
-    server.starts_with("https://kubernetes.default")
 }
 
 /// The cluster where Argo CD starts, and then each other destination.
@@ -130,6 +89,7 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
             unseen: if whole.is_a_set() { whole.unseen.clone() } else { Vec::new() },
             blind_spots: if whole.is_a_set() { whole.blind_spots.clone() } else { Vec::new() },
             automated: whole.automated,
+            assumptions: whole.assumptions.clone(),
             rollout_step: whole.rollout_step,
             tasks: whole
                 .tasks

@@ -10,6 +10,7 @@ use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
 use groundup_repo::charts::Install;
 
+use super::assumptions::Assumptions;
 use super::health::Health;
 use super::tasks::{Task, defined_kind};
 use crate::kinds::GROUP;
@@ -46,6 +47,11 @@ pub(crate) struct LoadedUnit {
     pub automated: bool,
     /// Its step in the parent's RollingSync, from 0.
     pub rollout_step: Option<usize>,
+    /// The folder that its local addresses start from.
+    pub package: Option<String>,
+    pub assumptions: Assumptions,
+    /// What was assumed for each Application that it generates, by name.
+    pub generated: BTreeMap<String, Assumptions>,
     /// In the order of phase and wave.
     pub tasks: Vec<Task>,
     pub releases: Vec<Release>,
@@ -85,6 +91,9 @@ impl LoadedUnit {
             destination: None,
             elsewhere: false,
             unwatched: false,
+            package: None,
+            assumptions: Assumptions::default(),
+            generated: BTreeMap::new(),
             tasks: Vec::new(),
             releases: Vec::new(),
             folders: Vec::new(),

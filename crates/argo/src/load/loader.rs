@@ -11,8 +11,8 @@ use groundup_repo::{Census, Repository};
 use rustc_hash::FxHashMap;
 
 use super::addresses::Addresses;
-use super::destinations::Registered;
 use super::loaded::{LoadedUnit, Release};
+use super::registered::{Registered, with_configured};
 use crate::settings::Settings;
 use crate::spec::Strategy;
 use crate::start::Start;
@@ -52,6 +52,8 @@ impl<'a> Loader<'a> {
         start: &'a Start,
         settings: &'a Settings,
     ) -> Self {
+        let written = start.scan.cluster_secrets.iter().map(Registered::of);
+        let clusters = written.chain(Registered::by_the_bootstrap(repository, start)).collect();
         Self {
             repository,
             start,
@@ -61,7 +63,7 @@ impl<'a> Loader<'a> {
             settings,
             addresses: Addresses::new(repository, &start.scan.units),
             scopes: Inventory::new(&repository.catalogue, Platform::default(), Vec::new()),
-            clusters: start.scan.cluster_secrets.iter().map(Registered::of).collect(),
+            clusters: with_configured(clusters, repository, start),
             aliases: Vec::new(),
             units: Vec::new(),
             known: FxHashMap::default(),

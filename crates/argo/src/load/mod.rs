@@ -1,6 +1,7 @@
 //! Follows the roots to all the Applications below them, and generates the manifests of each.
 
 mod addresses;
+mod assumptions;
 mod baseline;
 mod destinations;
 mod entry;
@@ -8,9 +9,11 @@ mod glob;
 mod health;
 mod loaded;
 mod loader;
+mod package;
 mod queue;
 mod refusals;
 mod register;
+mod registered;
 mod remote;
 mod set;
 mod source;

@@ -3,10 +3,11 @@
 use groundup_model::{Obstacle, Part};
 use rayon::prelude::*;
 
-use super::destinations::{Registered, destination};
+use super::destinations::destination;
 use super::loaded::LoadedUnit;
 use super::loader::{Loader, MAX_UNITS};
 use super::register::register;
+use super::registered::Registered;
 use super::tasks::{self, Task};
 use super::{refusals, set, source};
 use crate::kinds::{is_cluster_secret, is_unit};

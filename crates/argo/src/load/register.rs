@@ -2,7 +2,7 @@
 
 use groundup_catalogue::symbol;
 use groundup_manifest::Object;
-use groundup_model::{Obstacle, Part, Unseen};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
@@ -23,7 +23,14 @@ pub(super) fn register(loader: &mut Loader, parent: Option<usize>, object: &Obje
     let unwatched = home.is_none() && is_unwatched(loader, parent, object);
     let mut unit =
         LoadedUnit { destination: home, unwatched, ..LoadedUnit::new(object.clone(), parent) };
-    if let Some(strategy) = parent.and_then(|parent| loader.rollout(&loader.units[parent])) {
+    let parent = parent.map(|parent| &loader.units[parent]);
+    unit.package = unit.package_below(parent);
+    if let Some(parent) = parent {
+        unit.assumptions =
+            parent.generated.get(object.name()).unwrap_or(&parent.assumptions).clone();
+        unit.doubt = unit.assumptions.is_guessed.then_some(Doubt::UnknownUnitValues);
+    }
+    if let Some(strategy) = parent.and_then(|parent| loader.rollout(parent)) {
         unit.rollout_step = strategy.step_of(object);
         unit.automated = unit.rollout_step.is_some();
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_helm::default_values;
 use groundup_manifest::{Node, Tree, path};
@@ -9,6 +10,7 @@ use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Files, Install, Request};
 use groundup_repo::left_out::{self, LeftOut};
 
+use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use crate::spec::{HOOK, Repo, WAVE};
 
@@ -16,21 +18,42 @@ use crate::spec::{HOOK, Repo, WAVE};
 pub(super) struct Checkout {
     pub tree: Arc<Tree>,
     pub own: bool,
+    /// The folder of `tree` that is the top of the repository.
+    pub top: String,
     /// Why they may not be the ones that Argo CD would get.
     pub doubt: Option<Doubt>,
 }
 
-/// The repository that a source or a Git generator names, or why it is not at hand.
-pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Obstacle> {
+impl Checkout {
+    pub(super) fn own(loader: &Loader) -> Self {
+        Self { tree: loader.repository.tree.clone(), own: true, top: String::new(), doubt: None }
+    }
+
+    /// Where `written` leads from `folder` of the tree. A leading `/` is the repository's top.
+    pub(super) fn join(&self, folder: &str, written: &str) -> Option<String> {
+        let start = if written.starts_with('/') { &self.top } else { folder };
+        path::join(start, written.trim_start_matches('/'))
+    }
+}
+
+/// The repository that a source or a Git generator of `unit` names, or why it is not at hand.
+pub(super) fn find_checkout(
+    loader: &Loader,
+    unit: &LoadedUnit,
+    repo: &Repo,
+) -> Result<Checkout, Obstacle> {
+    if repo.local().is_some() {
+        let top = unit.top_of(repo).ok_or(Obstacle::NotInRepository)?;
+        return Ok(Checkout { top, ..Checkout::own(loader) });
+    }
     let (url, revision) = (repo.url.text(), repo.revision.clone());
-    let own = || Checkout {
-        tree: loader.repository.tree.clone(),
-        own: true,
-        doubt: loader.addresses.doubt(repo),
-    };
+    let own = || Checkout { doubt: loader.addresses.doubt(repo), ..Checkout::own(loader) };
     let own = loader.addresses.is_own(url).then(own);
     if own.as_ref().is_some_and(|checkout| checkout.doubt.is_none()) || loader.only.is_some() {
         return own.ok_or(Obstacle::Skipped);
+    }
+    if symbol::is_in(url) || symbol::is_in(&revision) {
+        return own.ok_or(Obstacle::UnknownAddress);
     }
     let wanted = match revision.as_str() {
         _ if url.starts_with("oci://") => {
@@ -46,7 +69,9 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Ob
         _ => Wanted::Git { url: url.into(), reference: GitReference::Name(revision) },
     };
     let fetched = loader.repository.remotes.get(&wanted);
-    fetched.map(|tree| Checkout { tree, own: false, doubt: None }).or_else(|why| own.ok_or(why))
+    fetched
+        .map(|tree| Checkout { tree, own: false, top: String::new(), doubt: None })
+        .or_else(|why| own.ok_or(why))
 }
 
 /// Whether the checkout has something at `place` that its tree lacks: a link, or a submodule.

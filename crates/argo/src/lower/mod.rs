@@ -6,6 +6,7 @@ mod lowering;
 mod outside;
 mod pods;
 mod preconditions;
+mod selection;
 mod set;
 mod stages;
 mod syncing;
@@ -76,6 +77,7 @@ pub(crate) fn graph(
     lowering.give_up_on_fragile_objects();
     let mut graph = lowering.graph;
     graph.steps.insert(0, lowering.given);
+    selection::doubt_what_may_be_absent(&mut graph, &loaded.units);
     outside::allow_for_other_tools(&mut graph, &repository.tree, &inventory);
     baseline.allow_for_a_script(&mut graph, &inventory);
     unseen.extend(settle(&mut graph, &inventory, blind_spots));

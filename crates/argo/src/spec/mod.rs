@@ -6,6 +6,7 @@
 mod annotations;
 mod application;
 mod generator;
+mod jsonnet;
 mod set;
 mod source;
 mod sync_policy;
@@ -17,8 +18,9 @@ pub(crate) use self::application::{ApplicationSpec, Destination};
 pub(crate) use self::generator::{
     ClusterGenerator, Generator, GeneratorKind, GitGenerator, ListGenerator, PathPattern,
 };
+pub(crate) use self::jsonnet::JsonnetVariable;
 pub(crate) use self::set::{SetSpec, Strategy};
-pub(crate) use self::source::{Helm, InlineValues, Kustomize, Repo, Source, Tool};
+pub(crate) use self::source::{InlineValues, Kustomize, Repo, Source, Tool};
 pub(crate) use self::sync_policy::{SyncOption, SyncPolicy};
 pub(crate) use self::text::Text;
 pub(crate) use self::unit::UnitSpec;

@@ -2,7 +2,7 @@
 
 use groundup_manifest::{Node, Object, Origin};
 use groundup_needs::selects;
-use groundup_template::SetSyntax;
+use groundup_template::{MissingKey, SetSyntax};
 
 use super::application::ApplicationSpec;
 use super::generator::{Generator, GeneratorKind, GitGenerator};
@@ -34,7 +34,12 @@ impl SetSpec {
     pub(super) fn parse(spec: &Node) -> Self {
         let (generators, template) = (&spec["generators"], &spec["template"]);
         let options = spec["goTemplateOptions"].items();
-        let strict = options.iter().any(|option| option.text() == "missingkey=error");
+        let missing_key = options.iter().rev().find_map(|it| it.text().strip_prefix("missingkey="));
+        let missing_key = match missing_key {
+            Some("error") => MissingKey::Error,
+            Some("zero") => MissingKey::Zero,
+            _ => MissingKey::NoValue,
+        };
         let names_clusters = |node: &Node| node.entries().any(|(key, _)| key == "clusters");
         let reads_metadata = |node: &Node| {
             ["metadata.labels", "metadata.annotations"].iter().any(|key| node.text().contains(key))
@@ -45,7 +50,7 @@ impl SetSpec {
             template_spec: ApplicationSpec::parse(&template["spec"]),
             template_patch: spec.get("templatePatch").cloned(),
             syntax: match spec["goTemplate"].is_true() {
-                true => SetSyntax::Go { strict },
+                true => SetSyntax::Go(missing_key),
                 false => SetSyntax::Plain,
             },
             strategy: Strategy::parse(&spec["strategy"]),

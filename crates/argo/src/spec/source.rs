@@ -2,6 +2,7 @@
 
 use groundup_manifest::{Node, Origin};
 
+use super::jsonnet::Jsonnet;
 use super::text::Text;
 
 pub(crate) struct Source {
@@ -71,6 +72,8 @@ pub(crate) struct Kustomize {
     /// Those of `namespace`, `namePrefix` and `nameSuffix` that are set.
     pub naming: Vec<(&'static str, Node)>,
     pub common_annotations: Node,
+    /// The build environment is filled into those annotations.
+    pub substitutes_annotations: bool,
     pub common_labels: Option<Node>,
     pub label_without_selector: bool,
     pub label_include_templates: bool,
@@ -92,6 +95,7 @@ pub(crate) struct Directory {
     pub recurse: bool,
     pub include: Text,
     pub exclude: Text,
+    pub jsonnet: Jsonnet,
 }
 
 impl Source {
@@ -118,6 +122,7 @@ impl Source {
                 recurse: directory["recurse"].is_true(),
                 include: Text::parse(&directory["include"]),
                 exclude: Text::parse(&directory["exclude"]),
+                jsonnet: Jsonnet::parse(&directory["jsonnet"]),
             },
             tools: tools.map(|(tool, _)| tool).collect(),
             has_plugin: source.get("plugin").is_some(),
@@ -145,6 +150,11 @@ impl Source {
 }
 
 impl Repo {
+    /// The folder that a local package names in place of an address.
+    pub(crate) fn local(&self) -> Option<&str> {
+        self.url.text().strip_prefix("cnoe://")
+    }
+
     pub(super) fn parse(holder: &Node) -> Self {
         let revision = holder.get("targetRevision").unwrap_or(&holder["revision"]);
         Self {
@@ -193,6 +203,7 @@ impl Kustomize {
         Self {
             naming: naming.map(|key| (key, kustomize[key].clone())).collect(),
             common_annotations: kustomize["commonAnnotations"].clone(),
+            substitutes_annotations: kustomize["commonAnnotationsEnvsubst"].is_true(),
             common_labels: kustomize.get("commonLabels").cloned(),
             label_without_selector: kustomize["labelWithoutSelector"].is_true(),
             label_include_templates: kustomize["labelIncludeTemplates"].is_true(),

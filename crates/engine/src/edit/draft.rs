@@ -118,8 +118,9 @@ impl Draft {
         self.overlay.insert(file.into(), None);
     }
 
-    /// What `look` finds in `file`, if that parses.
+    /// What `look` finds in `file`, if that parses. Jsonnet may parse as YAML, and is none.
     pub fn read<T>(&self, file: &str, look: impl FnOnce(&Editor) -> Option<T>) -> Option<T> {
+        (!file.ends_with(".jsonnet")).then_some(())?;
         look(&Editor::new(&self.text(file)?)?)
     }
 

@@ -198,7 +198,7 @@ fn merge_by_name(patch: &Object, options: &Node, set: &mut Set) {
         [index] => {
             let resource = &mut set.resources[index];
             if let Err(error) = strategic::apply(patch, options, resource) {
-                resource.uncertain = true;
+                (resource.uncertain, resource.misses_an_edit) = (true, true);
                 set.fail(error);
             }
         }

@@ -34,6 +34,8 @@ pub enum Doubt {
     UnknownWait,
     /// A webhook selects by labels that are unknown.
     UnknownPodLabels,
+    /// A selector on the unknown labels of the cluster decides whether a unit exists.
+    UnknownClusterLabels,
     /// The kind may be cluster-scoped.
     UnknownScope,
     /// The manifest lists no finalizer, and the controller may add one.

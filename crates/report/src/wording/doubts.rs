@@ -21,6 +21,9 @@ pub fn doubt(doubt: &Doubt) -> String {
         Doubt::UnknownReleaseValues => "some of the release's values are unknown".into(),
         Doubt::UnknownWait => "`wait` is an unknown value".into(),
         Doubt::UnknownPodLabels => "the pods' labels are not known".into(),
+        Doubt::UnknownClusterLabels => {
+            "the cluster's labels are not known, and may not turn on both units".into()
+        }
         Doubt::UnknownScope => "its kind may be cluster-scoped".into(),
         Doubt::UnknownFinalizer => "only the controller knows whether it sets a finalizer".into(),
         Doubt::UnknownProgress => "the unit may bring it before it is ready".into(),

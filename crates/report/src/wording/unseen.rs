@@ -71,10 +71,19 @@ pub fn obstacle(why: &Obstacle) -> String {
             "no cluster Secret in the repository has these labels, so one that is unknown stands in"
                 .into()
         }
+        Obstacle::UnknownClusterMetadata { labels, annotations } => {
+            let maps = [("labels", labels), ("annotations", annotations)];
+            let keys = maps.iter().filter(|(_, keys)| !keys.is_empty());
+            let keys: Vec<_> =
+                keys.map(|(map, keys)| format!("`{map}` {}", keys.join(", "))).collect();
+            let keys = keys.join(" and ");
+            format!(
+                "one that is unknown stands in; in groundup.toml, give its [[cluster]] the {keys}"
+            )
+        }
         Obstacle::Plugin => "plugins are not run".into(),
         Obstacle::ChartGenerator => "helmCharts is not run".into(),
         Obstacle::CustomSchema => "custom merge keys and references are not followed".into(),
-        Obstacle::Jsonnet => "Jsonnet is not evaluated".into(),
         Obstacle::Hydrator => "the hydrator is not run".into(),
         Obstacle::EndlessUnits(kind) => format!("{kind}s bring others without end"),
         Obstacle::TooManyObjects(limit) => format!("the cluster has more than {limit} objects"),

@@ -6,7 +6,7 @@ use gotmpl::Value;
 
 use super::signature::{Dict, Parameter, wrong_count};
 use super::{Lookup, apply};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::value::{list, map};
 
 pub(super) fn call(name: &str, args: &[Value]) -> Lookup {
@@ -27,15 +27,36 @@ fn defaults(name: &str, args: &[Value]) -> Lookup {
             apply(args, |yes: &Value, no: &Value, test: bool| if test { yes } else { no }.clone())
         }
         "deepEqual" => apply(args, |left: &Value, right: &Value| left == right),
-        "kindIs" => apply(args, |kind: &str, value: &Value| match value {
-            Value::Nil => kind == "invalid",
-            Value::List(_) => kind == "slice",
-            // We cannot tell Go's `int` from its `int64`.
-            Value::Int(_) => matches!(kind, "int" | "int64"),
-            _ => kind == value.type_name(),
-        }),
+        "kindOf" => apply(args, kind_of),
+        "typeOf" => apply(args, type_of),
+        "kindIs" => apply(args, |name: &str, value: &Value| is_named(name, kind_of(value))),
+        "typeIs" | "typeIsLike" => {
+            apply(args, |name: &str, value: &Value| is_named(name, type_of(value)))
+        }
         _ => return None,
     })
+}
+
+fn kind_of(value: &Value) -> &'static str {
+    match value {
+        Value::Nil => "invalid",
+        Value::List(_) => "slice",
+        _ => value.type_name(),
+    }
+}
+
+fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Nil => "<nil>",
+        Value::List(_) => "[]interface {}",
+        Value::Map(_) => "map[string]interface {}",
+        _ => value.type_name(),
+    }
+}
+
+/// We cannot tell Go's `int` from its `int64`.
+fn is_named(name: &str, own: &str) -> bool {
+    name == own || (name, own) == ("int64", "int")
 }
 
 fn lists(name: &str, args: &[Value]) -> Lookup {
@@ -54,6 +75,17 @@ fn lists(name: &str, args: &[Value]) -> Lookup {
         }
         "prepend" => apply(args, |items: &[Value], new: &Value| {
             list([new].into_iter().chain(items).cloned())
+        }),
+        "chunk" => apply(args, |size: i64, items: &[Value]| match usize::try_from(size) {
+            Ok(size @ 1..) => Ok(list(items.chunks(size).map(|chunk| list(chunk.to_vec())))),
+            _ => Err(Fault::invalid("the size is not positive")),
+        }),
+        "slice" => first_and_rest::<&[Value]>(args).and_then(|(items, bounds)| {
+            let bound = |index: usize| bounds.get(index).and_then(Value::as_int);
+            match items {
+                [] => Ok(Value::Nil),
+                _ => args[0].slice(bound(0), bound(1)).map_err(|_| Fault::invalid("out of range")),
+            }
         }),
         "concat" => each::<&[Value]>(args).map(|lists| list(lists.concat())),
         "compact" => apply(args, |items: &[Value]| only(items, &mut Value::is_truthy)),

@@ -11,10 +11,11 @@ use crate::{VersionRange, parse_version, yaml};
 
 /// The longest label value.
 const MAX_SLUG: usize = 63;
+const USUAL_SET_SLUG: i64 = 50;
 
 pub(super) fn operator(name: &str, args: &[Value]) -> Lookup {
     Some(match name {
-        "slugify" => apply(args, slugify),
+        "slugify" => apply(args, |text: &str| slugify(text, MAX_SLUG, true)),
         "toYaml" | "mustToYaml" => apply(args, to_yaml),
         _ => return None,
     })
@@ -32,6 +33,14 @@ pub(super) fn helmfile(name: &str, args: &[Value]) -> Lookup {
         }),
         "get" => get(args),
         "getOrNil" => apply(args, |path: &str, dict: &Value| lookup(path, dict).cloned()),
+        _ => return None,
+    })
+}
+
+/// What slim-sprig has dropped of Sprig.
+pub(super) fn sprig(name: &str, args: &[Value]) -> Lookup {
+    Some(match name {
+        "semver" => apply(args, semver),
         "semverCompare" => apply(args, |range: &str, version: &str| {
             let range = VersionRange::parse(range).ok_or_else(|| Fault::invalid("bad range"))?;
             let version = parse_version(version).ok_or_else(|| Fault::invalid("bad version"))?;
@@ -45,19 +54,43 @@ pub(super) fn application_set(name: &str, args: &[Value]) -> Lookup {
     match name {
         "normalize" => Some(apply(args, crate::dns_name)),
         "toYaml" => Some(apply(args, |value: &Value| to_yaml(value).trim_end().to_owned())),
-        "fromYaml" | "fromYamlArray" | "semverCompare" => helmfile(name, args),
+        "slugify" => Some(slugify_name(args)),
+        "fromYaml" | "fromYamlArray" => helmfile(name, args),
         _ => None,
     }
 }
 
-fn slugify(text: &str) -> String {
+/// Its methods that take no argument, as fields.
+fn semver(text: &str) -> Result<Value> {
+    let version = parse_version(text).ok_or_else(|| Fault::invalid("bad version"))?;
+    let numbers = [("Major", version.major), ("Minor", version.minor), ("Patch", version.patch)];
+    let texts = [
+        ("Prerelease", version.pre.as_str()),
+        ("Metadata", version.build.as_str()),
+        ("Original", text),
+        ("String", &version.to_string()),
+    ];
+    let numbers = numbers.map(|(key, number)| (key, Value::Int(number as i64)));
+    Ok(map(numbers.into_iter().chain(texts.map(|(key, text)| (key, text.into())))))
+}
+
+/// `slugify [LENGTH [KEEP_WORDS]] NAME`. A length of 0 is no limit.
+fn slugify_name(args: &[Value]) -> Result<Value> {
+    let [options @ .., name] = args else { return Ok("".into()) };
+    let length = options.first().map_or(Ok(USUAL_SET_SLUG), i64::read)?;
+    let keeps_words = options.get(1).map_or(Ok(true), bool::read)?;
+    let length = usize::try_from(length).ok().filter(|length| *length > 0).unwrap_or(usize::MAX);
+    Ok(slugify(&crate::dns_name(<&str>::read(name)?), length, keeps_words).into())
+}
+
+fn slugify(text: &str, length: usize, keeps_words: bool) -> String {
     let spelled = text.replace(['"', '\'', '’'], "").replace('&', "and").replace('@', "at");
     let ascii = deunicode::deunicode_with_tofu(&spelled.replace(|c| c > '\u{FFFF}', ""), "");
     let words = ascii.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
     let slug = slug.trim_matches(['-', '_']);
-    // Cut between words where that is possible.
-    let end = slug.get(..=MAX_SLUG).map_or(slug.len(), |head| head.rfind('-').unwrap_or(MAX_SLUG));
+    let cut = |head: &str| head.rfind('-').filter(|_| keeps_words).unwrap_or(length);
+    let end = slug.get(..=length).map_or(slug.len(), cut);
     slug[..end].to_owned()
 }
 

@@ -2,7 +2,7 @@
 
 use gotmpl::Value;
 
-use super::signature::wrong_count;
+use super::signature::{Parameter, wrong_count};
 use super::{Lookup, apply};
 use crate::budget::MAX_ITEMS;
 use crate::fault::{Fault, Result};
@@ -33,8 +33,56 @@ pub(super) fn call(name: &str, args: &[Value]) -> Lookup {
         "mod" => divide(i64::checked_rem),
         "until" => apply(args, |end: i64| count(0, end, end.signum())),
         "untilStep" => apply(args, count),
+        "seq" => sequence(args),
+        "toDecimal" => {
+            apply(args, |octal: &Value| i64::from_str_radix(&octal.to_string(), 8).unwrap_or(0))
+        }
+        _ => return fractions(name, args),
+    })
+}
+
+fn fractions(name: &str, args: &[Value]) -> Lookup {
+    let fold = |step: fn(f64, f64) -> f64| {
+        decimal(args.iter().map(float).reduce(step).ok_or_else(wrong_count)?)
+    };
+    Some(match name {
+        "add1f" => apply(args, |number: &Value| decimal(float(number) + 1.0)),
+        "addf" => fold(|a, b| a + b),
+        "subf" => fold(|a, b| a - b),
+        "mulf" => fold(|a, b| a * b),
+        "divf" => fold(|a, b| a / b),
+        "maxf" => fold(f64::max),
+        "minf" => fold(f64::min),
+        "round" => round(args),
         _ => return None,
     })
+}
+
+/// Sprig computes in decimals, where 0.1 and 0.2 make 0.3. Fifteen digits hide the binary error.
+fn decimal(number: f64) -> Result<Value> {
+    let rounded = format!("{number:.14e}").parse().ok().filter(|_| number.is_finite());
+    rounded.map(Value::Float).ok_or_else(|| Fault::invalid("the result is no number"))
+}
+
+fn round(args: &[Value]) -> Result<Value> {
+    let [number, places, threshold @ ..] = args else { return Err(wrong_count()) };
+    let scale = 10_f64.powf(i64::read(places)? as f64);
+    let scaled = float(number) * scale;
+    let goes_up = scaled.fract() >= threshold.first().map_or(0.5, float);
+    Ok(Value::Float(if goes_up { scaled.ceil() } else { scaled.floor() } / scale))
+}
+
+/// As the command `seq`, on one line.
+fn sequence(args: &[Value]) -> Result<Value> {
+    let (start, step, end) = match args.iter().map(i64::read).collect::<Result<Vec<_>>>()?[..] {
+        [end] => (1, None, end),
+        [start, end] => (start, None, end),
+        [start, step, end] => (start, Some(step), end),
+        _ => return Ok("".into()),
+    };
+    let direction = if end < start { -1 } else { 1 };
+    let numbers = count(start, end.saturating_add(direction), step.unwrap_or(direction))?;
+    Ok(numbers.to_string().trim_matches(['[', ']']).into())
 }
 
 fn int(value: &Value) -> i64 {

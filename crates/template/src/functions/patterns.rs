@@ -33,6 +33,10 @@ pub(super) fn call<'a>(name: &str, args: &'a [Value]) -> Lookup {
             let regex = for_each_match(pattern, text, new.len())?;
             Ok(regex.replace_all(text, NoExpand(new)).into_owned())
         }),
+        "regexQuoteMeta" => apply(args, |text: &str| {
+            let escape = |letter| r"\.+*?()|[]{}^$".contains(letter).then_some('\\');
+            text.chars().flat_map(|it| escape(it).into_iter().chain([it])).collect::<String>()
+        }),
         _ => return None,
     })
 }

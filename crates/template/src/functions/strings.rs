@@ -41,11 +41,13 @@ pub(super) fn call<'a>(name: &str, args: &'a [Value]) -> Lookup {
         }),
         "join" => apply(args, join),
         "splitList" => apply(args, |separator: &str, text: &str| split(separator, text).map(list)),
-        "split" => apply(args, |separator: &str, text: &str| {
-            let parts = split(separator, text)?.into_iter().enumerate();
-            Ok(map(parts.map(|(index, part)| (format!("_{index}"), part.into()))))
-        }),
-        "base" => apply(args, base),
+        "split" => apply(args, |separator: &str, text: &str| split_n(separator, -1, text)),
+        "splitn" => apply(args, split_n),
+        "plural" => apply(
+            args,
+            |one: &'a str, many: &'a str, count: i64| if count == 1 { one } else { many },
+        ),
+        "hello" => apply(args, || "Hello!"),
         "fail" => Err(Fault::invalid("the template stops with an error")),
         _ => return None,
     })
@@ -129,10 +131,12 @@ fn split<'a>(separator: &str, text: &'a str) -> Result<Vec<&'a str>> {
     Ok(text.split(separator).filter(|part| !(separator.is_empty() && part.is_empty())).collect())
 }
 
-fn base(path: &str) -> &str {
-    match path.rsplit('/').find(|part| !part.is_empty()) {
-        Some(name) => name,
-        None if path.is_empty() => ".",
-        None => "/",
+/// At most `most` parts, unless that is negative, under the keys `_0`, `_1` and so on.
+fn split_n(separator: &str, most: i64, text: &str) -> Result<Value> {
+    let mut parts: Vec<String> = split(separator, text)?.into_iter().map(String::from).collect();
+    if let Some(most) = usize::try_from(most).ok().filter(|most| *most < parts.len()) {
+        let last = parts.split_off(most.saturating_sub(1)).join(separator);
+        parts.extend((most > 0).then_some(last));
     }
+    Ok(map(parts.into_iter().enumerate().map(|(index, part)| (format!("_{index}"), part.into()))))
 }

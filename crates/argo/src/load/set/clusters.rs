@@ -1,33 +1,45 @@
 //! The cluster generator: a set of parameters for each cluster that Argo CD knows.
 
 use groundup_manifest::{Node, Object};
-use groundup_needs::selects;
-use groundup_template::{Failure, dns_name};
+use groundup_template::{dns_name, open_map};
 
 use super::generation::{Generation, Parameters, unsupported};
+use super::selector::{implied_labels, may_select};
 use crate::kinds::is_cluster_secret;
-use crate::load::destinations::{OWN_NAME, OWN_SERVER, Registered};
 use crate::load::loaded::LoadedUnit;
+use crate::load::registered::{
+    ANNOTATIONS, Known, LABELS, OWN_NAME, OWN_SERVER, Registered, with_configured,
+};
 use crate::spec::ClusterGenerator;
 
 const NO_CLUSTER: &str = "no cluster Secret in the repository has these labels";
+const UNKNOWN_CLUSTER: &str = "${cluster}";
 
 pub(super) fn cluster_parameters(
     generation: &Generation,
     settings: &ClusterGenerator,
 ) -> Parameters {
     let (selector, at) = (&settings.selector, &settings.origin);
-    let mut clusters: Vec<Registered> =
-        cluster_secrets(generation).iter().map(Registered::of).collect();
-    let has_its_own = clusters.iter().any(Registered::is_own);
-    clusters.retain(|cluster| selects(selector, &cluster.metadata["labels"]));
-    let selects_all = selector.leaves().all(Node::is_null);
-    if selects_all && !clusters.iter().any(Registered::is_own) {
-        let (name, server, metadata) = (OWN_NAME.into(), OWN_SERVER.into(), Node::null(at));
-        clusters.push(Registered { name, server, project: String::new(), metadata });
-    }
-    if clusters.is_empty() {
-        clusters.push(stand_in(generation, selector, !has_its_own)?);
+    let known = known_clusters(generation);
+    let own = known.iter().find(|cluster| cluster.is_own()).map(|cluster| cluster.known);
+    let selected = |cluster| selected(generation, selector, cluster);
+    let mut clusters: Vec<Registered> = known.into_iter().filter_map(selected).collect();
+    let (selects_all, reads_metadata) =
+        (selector.leaves().all(Node::is_null), generation.spec.reads_cluster_metadata);
+    match own {
+        // Its labels show that a Secret registers it, under any name.
+        None if selects_all && reads_metadata => {
+            clusters.push(Registered::unknown(UNKNOWN_CLUSTER, OWN_SERVER, at));
+        }
+        None if selects_all => clusters.push(Registered::unknown(OWN_NAME, OWN_SERVER, at)),
+        _ if !clusters.is_empty() => {}
+        None => clusters.extend(selected(Registered::unknown(UNKNOWN_CLUSTER, OWN_SERVER, at))),
+        Some(Known::Labels) => {}
+        Some(_) if reads_metadata => return Err(unsupported(&selector.origin, NO_CLUSTER.into())),
+        Some(_) => {
+            generation.unmatched_selector.set(Some(selector.origin.clone()));
+            clusters.extend(selected(Registered::unknown(UNKNOWN_CLUSTER, UNKNOWN_CLUSTER, at)));
+        }
     }
     let parameters = clusters.iter().map(|cluster| {
         let texts = [
@@ -38,11 +50,10 @@ pub(super) fn cluster_parameters(
         ];
         let mut parameters =
             Node::mapping(texts.map(|(key, text)| (key, Node::string(text, at))), at);
-        for key in ["labels", "annotations"] {
-            parameters.set(
-                &["metadata", key],
-                cluster.metadata.get(key).cloned().unwrap_or(Node::empty_mapping(at)),
-            );
+        for (key, listed) in [(LABELS, &cluster.labels), (ANNOTATIONS, &cluster.annotations)] {
+            let map =
+                if cluster.known == Known::All { listed.clone() } else { open_map(listed, key) };
+            parameters.set(&["metadata", key], map);
         }
         parameters
     });
@@ -52,39 +63,44 @@ pub(super) fn cluster_parameters(
     })
 }
 
-/// Stands for a cluster that is registered from outside. If it `may_be_own`, it is taken to be
-/// the one where Argo CD runs.
-fn stand_in(
+/// `cluster`, if `selector` may take it. It then has the labels that the selector asks for.
+fn selected(
     generation: &Generation,
     selector: &Node,
-    may_be_own: bool,
-) -> Result<Registered, Failure> {
-    if generation.spec.reads_cluster_metadata {
-        return Err(unsupported(&selector.origin, NO_CLUSTER.into()));
-    }
-    generation.unmatched_selector.set(Some(selector.origin.clone()));
-    let server = if may_be_own { OWN_SERVER } else { "${cluster}" }.into();
-    Ok(Registered {
-        name: "${cluster}".into(),
-        server,
-        project: String::new(),
-        metadata: Node::null(&selector.origin),
-    })
+    mut cluster: Registered,
+) -> Option<Registered> {
+    let labels = match cluster.known {
+        Known::Some => open_map(&cluster.labels, LABELS),
+        Known::All | Known::Labels => cluster.labels.clone(),
+    };
+    generation.assume_a_match(selector, may_select(selector, &labels)?);
+    cluster.labels.overlay(&implied_labels(selector));
+    Some(cluster)
 }
 
-/// Those that are applied, or that an operator makes. Failing that, those in any file.
-fn cluster_secrets(generation: &Generation) -> Vec<Object> {
+/// Those whose Secrets are applied, or are made by an operator or the bootstrap. Failing that, those
+/// in any file.
+fn known_clusters(generation: &Generation) -> Vec<Registered> {
     let loader = generation.loader;
     let applied = loader.units.iter().flat_map(LoadedUnit::objects).chain(&loader.by_hand);
     let made = |object: &Object| {
         loader.repository.catalogue.products(object).into_iter().chain([object.clone()])
     };
-    let mut secrets: Vec<Object> = applied.flat_map(made).filter(is_cluster_secret).collect();
-    if secrets.is_empty() {
+    let secrets = applied.flat_map(made).filter(is_cluster_secret);
+    let mut clusters: Vec<Registered> = secrets.map(|secret| Registered::of(&secret)).collect();
+    if clusters.is_empty() {
         let is_ours = |secret: &&Object| {
             secret.origin.file().is_some_and(|file| loader.start.site().owns(file))
         };
-        secrets.extend(loader.start.scan.cluster_secrets.iter().filter(is_ours).cloned());
+        clusters
+            .extend(loader.start.scan.cluster_secrets.iter().filter(is_ours).map(Registered::of));
     }
-    secrets
+    for created in Registered::by_the_bootstrap(loader.repository, loader.start) {
+        let is_the_same =
+            |known: &Registered| known.name == created.name || (known.is_own() && created.is_own());
+        if !clusters.iter().any(is_the_same) {
+            clusters.push(created);
+        }
+    }
+    with_configured(clusters, loader.repository, loader.start)
 }

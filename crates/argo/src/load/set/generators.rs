@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Node, Origin, parse_embedded};
-use groundup_needs::selects;
 use groundup_template::{Failure, SetSyntax};
 
 use super::clusters::cluster_parameters;
 use super::generation::{Generation, Parameters, invalid, unsupported};
 use super::git::git_parameters;
+use super::selector::may_select;
 use crate::load::loader::MAX_UNITS;
 use crate::spec::{Generator, GeneratorKind, ListGenerator};
 
@@ -57,7 +57,10 @@ pub(super) fn generate_parameters(
             all.push(parameters);
         }
     }
-    all.retain(|parameters| selects(&generator.selector, &flat(parameters)));
+    all.retain(|parameters| {
+        let unknown = may_select(&generator.selector, &flat(parameters));
+        unknown.map(|unknown| generation.assume_a_match(&generator.selector, unknown)).is_some()
+    });
     Ok(all)
 }
 
@@ -121,6 +124,7 @@ fn merge(
     };
     let mut all = unique(generate_parameters(generation, base, outer)?)?;
     for generator in overrides {
+        let assumed = generation.assumptions.borrow().selectors.len();
         let found = match generate_parameters(generation, generator, outer) {
             // An override for clusters that the repository does not have changes nothing.
             Err(Failure::Unsupported(_))
@@ -130,19 +134,41 @@ fn merge(
             }
             found => unique(found?)?,
         };
+        let is_certain =
+            generation.assumptions.borrow_mut().selectors.split_off(assumed).is_empty();
         for over in found {
-            all.iter_mut()
-                .filter(|parameters| key(parameters) == key(&over))
-                .for_each(|parameters| parameters.overlay(&over));
+            for parameters in all.iter_mut().filter(|parameters| key(parameters) == key(&over)) {
+                match is_certain {
+                    true => parameters.overlay(&over),
+                    false => blur(parameters, &over, ""),
+                }
+            }
         }
     }
     Ok(all)
+}
+
+/// Makes unknown each value that `over` would change, if it applied. Both are of one cluster, so its
+/// metadata stays.
+fn blur(parameters: &mut Node, over: &Node, prefix: &str) {
+    for (key, value) in over.entries().filter(|(key, _)| !key.starts_with("metadata")) {
+        let mut own = parameters[key].clone();
+        if value.as_mapping().is_some() {
+            blur(&mut own, value, &format!("{prefix}{key}."));
+        } else if own != *value {
+            own = Node::string(format!("${{{prefix}{key}}}"), &value.origin);
+        }
+        parameters.set(&[key], own);
+    }
 }
 
 fn list(settings: &ListGenerator) -> Parameters {
     let embedded =
         settings.elements_yaml.as_ref().map(|yaml| parse_embedded(yaml, Dialect::Kubectl));
     let embedded = embedded.transpose().map_err(Failure::Invalid)?.unwrap_or_default();
+    if let Some(unknown) = embedded.iter().find(|elements| symbol::is_in(elements.text())) {
+        return Err(unsupported(&unknown.origin, "its elements are an unknown value".into()));
+    }
     Ok(settings.elements.iter().chain(embedded.iter().flat_map(Node::items)).cloned().collect())
 }
 

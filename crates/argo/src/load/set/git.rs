@@ -20,13 +20,18 @@ pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -
             format!("repository {} is {}", without_host(url.text()), wording::obstacle(&why)),
         )
     };
-    let tree = find_checkout(generation.loader, &settings.repo).map_err(unread)?.tree;
+    let checkout =
+        find_checkout(generation.loader, generation.set, &settings.repo).map_err(unread)?;
+    let files = || {
+        let below = checkout.tree.below(&checkout.top);
+        below.map(|(name, file)| (path::below(&checkout.top, name).unwrap_or(name), file))
+    };
     if settings.patterns().any(|pattern| groundup_catalogue::symbol::is_in(pattern.path.text())) {
         return Err(unsupported(&settings.origin, "a path holds an unknown value".into()));
     }
     if let Some(patterns) = &settings.directories {
         let mut folders: BTreeSet<&str> =
-            tree.files().flat_map(|(name, _)| path::folders(name)).collect();
+            files().flat_map(|(name, _)| path::folders(name)).collect();
         let chosen = chooser(patterns, true);
         folders.retain(|folder| {
             chosen(folder) && !folder.split('/').any(|part| part.starts_with('.'))
@@ -41,7 +46,7 @@ pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -
     })?;
     let (chosen, mut all) =
         (chooser(patterns, generation.loader.settings.strict_globs), Vec::new());
-    for (name, file) in tree.files().filter(|(name, _)| chosen(name)) {
+    for (name, file) in files().filter(|(name, _)| chosen(name)) {
         let documents = file.text().and_then(|text| parse(text, file.origin(), Dialect::Kubectl));
         let first = documents.map_err(Failure::Invalid)?.into_iter().next();
         let first = first.unwrap_or_else(|| Node::empty_mapping(file.origin()));

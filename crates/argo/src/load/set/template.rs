@@ -1,5 +1,6 @@
 //! From one set of parameters to an Application.
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Error, Node, Object, parse_embedded};
 use groundup_template::Failure;
 
@@ -12,7 +13,7 @@ pub(super) fn render_application(
     generator: &Generator,
     parameters: &Node,
 ) -> Result<Object, Failure> {
-    let set = generation.set;
+    let set = &generation.set.object;
     let mut template = generation.spec.template.clone();
     for own in generator.blocks.iter().filter_map(|block| block.template.as_ref()) {
         template.overlay(&without_blanks(own));
@@ -21,12 +22,19 @@ pub(super) fn render_application(
         Object::new(&format!("{GROUP}/v1alpha1"), "Application", "", "", &template.origin);
     application.overlay(&generation.render(&template, parameters)?);
     if let Some(patch) = &generation.spec.template_patch {
-        let patches = parse_embedded(&generation.render(patch, parameters)?, Dialect::Kubectl)
-            .map_err(Failure::Invalid)?;
+        let patch = generation.render(patch, parameters)?;
+        // `[${NAME}]` is bad YAML only while the value is unknown.
+        let failure = match generation.assumptions.borrow().has_unknown_values {
+            true if symbol::is_in(patch.text()) => Failure::Unsupported,
+            _ => Failure::Invalid,
+        };
+        let patches = parse_embedded(&patch, Dialect::Kubectl).map_err(failure)?;
+        let project = application.at("spec.project").clone();
         patches
             .iter()
             .filter(|patch| patch.as_mapping().is_some())
             .for_each(|patch| application.overlay(patch));
+        application.set(&["spec", "project"], project);
     }
     application.set(&["metadata", "namespace"], set.at("metadata.namespace").clone());
     match application.name() {

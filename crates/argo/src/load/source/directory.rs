@@ -1,12 +1,14 @@
 //! A source that is a folder of plain manifests.
 
-use std::ptr;
+use std::sync::Arc;
 
 use groundup_manifest::{Dialect, Error, File, Node, Object, Tree, parse, path};
 use groundup_model::{Obstacle, Part};
 use groundup_repo::left_out;
 
+use super::jsonnet::read_jsonnet;
 use super::reading::Reading;
+use crate::kinds::is_jsonnet;
 use crate::load::glob::glob;
 use crate::load::loaded::LoadedUnit;
 use crate::load::tasks::Task;
@@ -14,7 +16,12 @@ use crate::spec::Source;
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
-pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree, folder: &str) {
+pub(super) fn read_directory(
+    reading: &mut Reading,
+    source: &Source,
+    tree: &Arc<Tree>,
+    folder: &str,
+) {
     let settings = &source.directory;
     let [include, exclude] = [&settings.include, &settings.exclude]
         .map(|pattern| Some(glob(pattern.non_empty()?, false)));
@@ -27,7 +34,7 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
             && include.as_ref().is_none_or(matches)
     };
     // Argo CD follows links to files, and the tree has none.
-    if ptr::eq(tree, &*reading.loader.repository.tree) {
+    if Arc::ptr_eq(tree, &reading.loader.repository.tree) {
         let links = left_out::links(reading.loader.repository, folder, settings.recurse);
         for link in links.into_iter().filter(|link| is_manifest(link) && is_wanted(link)) {
             let name = path::join(folder, &link).unwrap_or(link);
@@ -40,24 +47,19 @@ pub(super) fn read_directory(reading: &mut Reading, source: &Source, tree: &Tree
         }
     }
     for (name, file) in tree.below(folder) {
-        if !is_wanted(path::below(folder, name).unwrap_or(name)) {
+        if !is_manifest(name) || !is_wanted(path::below(folder, name).unwrap_or(name)) {
             continue;
         }
-        if name.ends_with(".jsonnet") {
-            reading.unit.record_unread(
-                Part::File(name.into()),
-                Obstacle::Jsonnet,
-                file.origin(),
-                "",
-            );
-        } else if is_manifest(name) {
+        if !is_jsonnet(name) {
             read_file(reading.unit, file);
+        } else if !file.text().is_ok_and(|text| text.contains(SKIP_MARK)) {
+            read_jsonnet(reading, source, tree, folder, name);
         }
     }
 }
 
 fn is_manifest(name: &str) -> bool {
-    path::is_yaml(name) || name.ends_with(".json")
+    path::is_yaml(name) || name.ends_with(".json") || is_jsonnet(name)
 }
 
 /// Adds the objects in `file`. One that does not look like a manifest is passed over.
@@ -75,9 +77,12 @@ pub(in crate::load) fn read_file(unit: &mut LoadedUnit, file: &File) {
     };
     let is_an_object =
         |document: &Node| document.get("kind").is_some() && document.get("apiVersion").is_some();
-    if !is_a_manifest && !documents.iter().any(is_an_object) {
-        return;
+    if is_a_manifest || documents.iter().any(is_an_object) {
+        add_objects(unit, documents);
     }
+}
+
+pub(super) fn add_objects(unit: &mut LoadedUnit, documents: Vec<Node>) {
     let documents: Vec<Node> =
         documents.into_iter().map(|document| with_generated_name(Object(document)).0).collect();
     if let Some(kustomization) = documents

@@ -15,8 +15,9 @@ use crate::spec::{Source, Tool};
 pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Checkout) {
     let (written, tree) = (source.path.text(), &checkout.tree);
     let at = source.path_origin();
-    let Some(folder) = path::join("", written).filter(|folder| tree.is_folder(folder)) else {
-        let why = match path::join("", written) {
+    let place = checkout.join(&checkout.top, written);
+    let Some(folder) = place.clone().filter(|folder| tree.is_folder(folder)) else {
+        let why = match place {
             _ if symbol::is_in(written) => Some(Obstacle::HoldsUnknownValue),
             Some(place) if checkout.own && hides(reading.loader, &place) => {
                 Some(Obstacle::LinkOrSubmodule)

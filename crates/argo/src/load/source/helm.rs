@@ -1,12 +1,14 @@
 //! A source that is a chart. Argo CD renders it, and applies the output like any manifests.
 
+use groundup_catalogue::symbol;
 use groundup_fetch::{OciReference, Wanted};
 use groundup_manifest::{Error, Object, ObjectId, path};
-use groundup_model::{Doubt, Obstacle};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 use groundup_repo::charts::{Chart, Files, Install, Request};
 use groundup_report::wording;
 
 use super::directory::with_generated_name;
+use super::environment::holds_an_unknown;
 use super::reading::Reading;
 use super::values::helm_values;
 use crate::load::loaded::{LoadedUnit, Release};
@@ -79,8 +81,10 @@ fn read_chart(
     place: Option<(&Checkout, &str)>,
 ) {
     let (settings, application) = (&source.helm, reading.unit.object.clone());
-    let values = helm_values(reading, settings, files.ok(), place, &chart.origin);
-    if values.unseen.is_some() {
+    let values = helm_values(reading, source, files.ok(), place, &chart.origin);
+    let has_an_unknown = values.tree.leaves().any(|leaf| holds_an_unknown(reading, leaf.text()));
+    // A chart seldom decides anything by a commit's hash.
+    if values.unseen.is_some() || (has_an_unknown && reading.unit.assumptions.has_unknown_values) {
         reading.unit.doubt.get_or_insert(Doubt::UnknownUnitValues);
     }
     let namespace = settings.namespace.non_empty().unwrap_or(reading.unit.namespace()).to_owned();
@@ -91,6 +95,11 @@ fn read_chart(
         Request { chart, name, namespace: &namespace, values: &values },
         files,
     );
+    let may_render = has_an_unknown || [name, &namespace].iter().any(|it| symbol::is_in(it));
+    if let Some(error) = install.failure.take_if(|_| may_render && values.fault.is_none()) {
+        let why = Obstacle::RenderFailed { message: error.message, listed: false };
+        install.unseen.push(Unseen::new(Part::Chart(chart.into()), why, &chart.origin));
+    }
     if settings.skip_crds {
         install.outline.crds.clear();
     }

@@ -10,14 +10,14 @@ use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::charts::{Chart, Files, Install, Request, Values};
 use groundup_repo::git_url::without_host;
 
-use super::overrides;
+use super::overrides::{self, Overrides};
 use super::reading::Reading;
 use super::values::add_file;
 use crate::load::loaded::LoadedUnit;
 use crate::load::loader::Loader;
 use crate::load::remote::{hides, install_chart, published_chart, wanted_chart};
 use crate::load::tasks::Task;
-use crate::spec::{self, Source};
+use crate::spec::Source;
 
 /// A key that carries the index of a chart's task through the build.
 const TAG: &str = "groundupTask";
@@ -26,7 +26,7 @@ const PODS: &str = "GroundupPods";
 
 struct Build<'b, 'a> {
     loader: &'b Loader<'a>,
-    overrides: &'b spec::Kustomize,
+    overrides: Overrides<'b>,
     tree: &'b Arc<Tree>,
     unit: RefCell<&'b mut LoadedUnit>,
     /// The tasks of charts, before the build has changed their objects.
@@ -40,9 +40,9 @@ pub(super) fn read_kustomization(
     folder: &str,
 ) {
     let (loader, at) = (reading.loader, source.path_origin());
+    let overrides = Overrides::of(reading, source);
     let unit = RefCell::new(&mut *reading.unit);
-    let extension =
-        Build { loader, overrides: &source.kustomize, tree, unit, tasks: RefCell::default() };
+    let extension = Build { loader, overrides, tree, unit, tasks: RefCell::default() };
     let remotes = |entry: &str| loader.repository.remotes.base(entry);
     let build = Kustomize::new(tree, &remotes).build_with(folder, &extension);
     let of_charts = extension.tasks.into_inner();
@@ -101,7 +101,7 @@ fn read_remote_base(reading: &mut Reading, url: &str, part: &Unseen) {
 
 impl Extension for Build<'_, '_> {
     fn edit(&self, kustomization: &mut Node) {
-        overrides::write(self.overrides, self.tree, kustomization);
+        overrides::write(&self.overrides, self.tree, kustomization);
     }
 
     fn chart(&self, Call { tree, folder, config }: Call, kustomization: &Node) -> Generated {

@@ -1,8 +1,10 @@
 //! From the sources of an Application to its objects.
 
 mod directory;
+mod environment;
 mod folder;
 mod helm;
+mod jsonnet;
 mod kustomize;
 mod overrides;
 mod reading;
@@ -10,8 +12,9 @@ mod values;
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::Error;
-use groundup_model::{Obstacle, Part};
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::git_url::without_host;
 
 pub(super) use self::directory::read_file;
@@ -42,12 +45,15 @@ pub(super) fn read_sources(loader: &Loader, unit: &mut LoadedUnit) {
             }
         }
     }
+    if unit.assumptions.is_guessed {
+        let what = Part::Manifests.of(unit.object.id());
+        unit.unseen.extend(unit.faults.drain(..).map(|error| Unseen::failed(what.clone(), error)));
+    }
 }
 
 /// Reads a folder of this repository that no Application names.
 pub(super) fn read_entry(loader: &Loader, unit: &mut LoadedUnit, source: &Source) {
-    let checkout = Checkout { tree: loader.repository.tree.clone(), own: true, doubt: None };
-    read_folder(&mut Reading { loader, unit }, source, &checkout);
+    read_folder(&mut Reading { loader, unit }, source, &Checkout::own(loader));
 }
 
 fn read_source(reading: &mut Reading, source: &Source) {
@@ -62,14 +68,17 @@ fn read_source(reading: &mut Reading, source: &Source) {
     if folder.is_empty() && source.ref_name.is_set {
         return;
     }
-    match find_checkout(reading.loader, &source.repo) {
+    match find_checkout(reading.loader, reading.unit, &source.repo) {
         Ok(checkout) => read_folder(reading, source, &checkout),
         Err(why) if read_listed_chart(reading, source, &why) => {}
         Err(why) => {
+            let repository = Some(without_host(url.text())).filter(|path| !path.is_empty());
             let (repository, name) =
-                (without_host(url.text()), reading.unit.object.name().to_owned());
+                (repository.unwrap_or(url.text().into()), reading.unit.object.name().to_owned());
             // A sibling of this repository may hold anything.
-            let address = match reading.loader.addresses.shares_an_owner(url.text()) {
+            let address = match reading.loader.addresses.shares_an_owner(url.text())
+                || symbol::is_whole(url.text())
+            {
                 true => String::new(),
                 false => format!("{repository} {folder} {name} {}", reading.unit.namespace()),
             };

@@ -1,17 +1,50 @@
 //! The `kustomize` block of a source, which is written into the top kustomization.
 
-use groundup_manifest::{Node, Tree, path};
+use groundup_manifest::{Node, Origin, Scalar, Tree, path};
 
-use crate::spec::{Kustomize, Text};
+use super::environment::substituted;
+use super::reading::Reading;
+use crate::spec::{Kustomize, Source};
 
-pub(super) fn write(overrides: &Kustomize, tree: &Tree, kustomization: &mut Node) {
+/// The options of a source, with the build environment filled into those that take it.
+pub(super) struct Overrides<'s> {
+    written: &'s Kustomize,
+    annotations: Node,
+    labels: Option<Node>,
+    images: Vec<Node>,
+}
+
+impl<'s> Overrides<'s> {
+    pub(super) fn of(reading: &Reading, source: &'s Source) -> Self {
+        let (written, filled) =
+            (&source.kustomize, |text: &str| substituted(reading, source, text));
+        let values = |map: &Node| {
+            map.map_text(&|key| key.into(), &|value| match filled(&value.text) {
+                text if text == value.text => value.clone(),
+                text => Scalar::string(text),
+            })
+        };
+        Self {
+            written,
+            annotations: match written.substitutes_annotations {
+                true => values(&written.common_annotations),
+                false => written.common_annotations.clone(),
+            },
+            labels: written.common_labels.as_ref().map(values),
+            images: written.images.iter().map(|it| image(&filled(it.text()), &it.origin)).collect(),
+        }
+    }
+}
+
+pub(super) fn write(filled: &Overrides, tree: &Tree, kustomization: &mut Node) {
+    let overrides = filled.written;
     for (key, value) in &overrides.naming {
         kustomization.set(&[key], value.clone());
     }
-    for (key, value) in overrides.common_annotations.entries() {
+    for (key, value) in filled.annotations.entries() {
         kustomization.set(&["commonAnnotations", key], value.clone());
     }
-    let labels = overrides.common_labels.as_ref().map(|pairs| {
+    let labels = filled.labels.as_ref().map(|pairs| {
         let flag = |value: bool| Node::from_json(&value.into(), &pairs.origin);
         let selectors = flag(!overrides.label_without_selector);
         let templates = flag(overrides.label_include_templates);
@@ -36,7 +69,7 @@ pub(super) fn write(overrides: &Kustomize, tree: &Tree, kustomization: &mut Node
     };
     let additions: [(&str, Vec<Node>); 5] = [
         ("labels", labels.into_iter().collect()),
-        ("images", overrides.images.iter().map(image).collect()),
+        ("images", filled.images.clone()),
         ("replicas", replicas.collect()),
         ("patches", overrides.patches.clone()),
         ("components", overrides.components.iter().filter(exists).cloned().collect()),
@@ -48,7 +81,7 @@ pub(super) fn write(overrides: &Kustomize, tree: &Tree, kustomization: &mut Node
 }
 
 /// `old=new:tag`, as an entry of `images`.
-fn image(written: &Text) -> Node {
+fn image(written: &str, origin: &Origin) -> Node {
     let without_tag = |image: &str| {
         let image = image.split('@').next().unwrap_or(image);
         image
@@ -56,7 +89,7 @@ fn image(written: &Text) -> Node {
             .filter(|(_, tag)| !tag.contains('/'))
             .map_or((image.to_owned(), None), |(name, tag)| (name.into(), Some(tag.to_owned())))
     };
-    let (old, new) = written.text().split_once('=').unwrap_or((written.text(), written.text()));
+    let (old, new) = written.split_once('=').unwrap_or((written, written));
     let (name, tag) = without_tag(new);
     let digest = new.split_once('@').map(|(_, digest)| digest.to_owned());
     let fields = [
@@ -66,9 +99,7 @@ fn image(written: &Text) -> Node {
         ("digest", digest),
     ];
     Node::mapping(
-        fields
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, Node::string(value?, &written.origin)))),
-        &written.origin,
+        fields.into_iter().filter_map(|(key, value)| Some((key, Node::string(value?, origin)))),
+        origin,
     )
 }

@@ -8,22 +8,25 @@ use groundup_manifest::{Dialect, Error, File, Node, Origin, parse, parse_embedde
 use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::charts::{Files, Values};
 
+use super::environment::{holds_an_unknown, substituted};
 use super::reading::Reading;
 use crate::load::glob::glob;
 use crate::load::remote::{Checkout, find_checkout, hides};
-use crate::spec::{Helm, InlineValues};
+use crate::spec::{InlineValues, Source};
 
 /// `place` is the chart's folder, unless it is published.
 pub(super) fn helm_values(
     reading: &Reading,
-    settings: &Helm,
+    source: &Source,
     files: Option<&Files>,
     place: Option<(&Checkout, &str)>,
     origin: &Origin,
 ) -> Values {
-    let mut values = Values::none(origin);
+    let (settings, mut values) = (&source.helm, Values::none(origin));
     for entry in &settings.value_files {
-        let written = with_variables(reading, entry.text());
+        // A reference to another source is no variable.
+        let (reference, rest) = entry.text().split_at(reference_length(reading, entry.text()));
+        let written = format!("{reference}{}", substituted(reading, source, rest));
         match value_files(reading, &written, files, place) {
             Ok(found) if found.is_empty() && !settings.ignore_missing_value_files => {
                 values.fault.get_or_insert(Error::new(
@@ -41,7 +44,14 @@ pub(super) fn helm_values(
     }
     match &settings.values {
         Some(InlineValues::Object(object)) => add(&mut values, Ok(vec![object.clone()])),
-        Some(InlineValues::Yaml(text)) => add(&mut values, parse_embedded(text, Dialect::Kubectl)),
+        Some(InlineValues::Yaml(text)) => match parse_embedded(text, Dialect::Kubectl) {
+            // `[${NAME}]` is bad YAML only while the value is unknown.
+            Err(error) if holds_an_unknown(reading, text.text()) => {
+                let what = Part::ValuesIn(reading.unit.object.id());
+                values.unseen = Some(Unseen::new(what, Obstacle::HoldsUnknownValue, &error.origin));
+            }
+            documents => add(&mut values, documents),
+        },
         Some(InlineValues::NotText(origin)) => {
             values.fault =
                 Some(Error::new(origin, "`helm.values` must be text; `valuesObject` takes a map"));
@@ -52,7 +62,7 @@ pub(super) fn helm_values(
         let text = parameter
             .value
             .as_ref()
-            .map_or("${file}".into(), |value| with_variables(reading, value.text()));
+            .map_or("${file}".into(), |value| substituted(reading, source, value.text()));
         let is_typed = !parameter.force_string && (!text.contains(',') || text.starts_with('{'));
         let set = if is_typed { set_value } else { set_literal_value };
         let outcome =
@@ -62,6 +72,13 @@ pub(super) fn helm_values(
     values
 }
 
+/// How much of `written` is a `$ref`. With several sources, Argo CD takes any first `$word` for one.
+fn reference_length(reading: &Reading, written: &str) -> usize {
+    let first = written.split('/').next().unwrap_or_default();
+    let is_one = first.starts_with('$') && !first.contains("ARGOCD_");
+    if is_one && reading.unit.spec.application.is_multi_source() { first.len() } else { 0 }
+}
+
 /// The files that an entry of `valueFiles` names, or why that is not known.
 fn value_files(
     reading: &Reading,
@@ -69,7 +86,10 @@ fn value_files(
     files: Option<&Files>,
     place: Option<(&Checkout, &str)>,
 ) -> Result<Vec<Arc<File>>, Obstacle> {
-    if written.contains("://") || symbol::is_in(written) {
+    if symbol::is_in(written) {
+        return Err(Obstacle::HoldsUnknownValue);
+    }
+    if written.contains("://") {
         return Err(Obstacle::ValuesElsewhere);
     }
     let application = &reading.unit.spec.application;
@@ -77,10 +97,11 @@ fn value_files(
     if application.is_multi_source() && written.starts_with('$') && referenced.is_none() {
         return Ok(Vec::new());
     }
-    let other =
-        referenced.map(|(source, _)| find_checkout(reading.loader, &source.repo)).transpose()?;
+    let other = referenced
+        .map(|(source, _)| find_checkout(reading.loader, reading.unit, &source.repo))
+        .transpose()?;
     let (tree, folder, checkout) = match (&other, place, files) {
-        (Some(checkout), ..) => (&checkout.tree, "", Some(checkout)),
+        (Some(checkout), ..) => (&checkout.tree, checkout.top.as_str(), Some(checkout)),
         (None, Some((checkout, folder)), _) => (&checkout.tree, folder, Some(checkout)),
         (None, None, Some(files)) => (&files.tree, "", None),
         (None, None, None) if written == "values.yaml" => {
@@ -88,7 +109,9 @@ fn value_files(
         }
         (None, None, None) => return Err(Obstacle::ValuesInChart),
     };
-    let Some(name) = path::join(folder, referenced.map_or(written, |(_, rest)| rest)) else {
+    let relative = referenced.map_or(written, |(_, rest)| rest);
+    let name = checkout.map_or(path::join(folder, relative), |it| it.join(folder, relative));
+    let Some(name) = name else {
         return Ok(Vec::new());
     };
     let found: Vec<_> = match glob(&name, true).filter(|_| name.contains(['*', '?', '['])) {
@@ -106,16 +129,6 @@ fn value_files(
         }
         _ => Ok(found),
     }
-}
-
-/// `text` with the variables of the build filled in, as far as they are known.
-fn with_variables(reading: &Reading, text: &str) -> String {
-    let known = [("NAME", reading.unit.object.name()), ("NAMESPACE", reading.unit.namespace())];
-    let filled = known.iter().rev().fold(text.to_owned(), |text, (name, value)| {
-        text.replace(&format!("${{ARGOCD_APP_{name}}}"), value)
-            .replace(&format!("$ARGOCD_APP_{name}"), value)
-    });
-    filled.replace("$ARGOCD_", "${ARGOCD}_")
 }
 
 pub(super) fn add_file(values: &mut Values, file: &File) {

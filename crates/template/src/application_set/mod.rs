@@ -1,8 +1,15 @@
 //! The templates of Argo CD's ApplicationSets, in which each string is rendered by itself.
 
-use gotmpl::MissingKey;
+mod evaluation;
+mod open_map;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use groundup_manifest::{Node, Value};
 
+pub(crate) use self::evaluation::SetEvaluation;
+pub use self::open_map::{open_map, parameter};
 use crate::source::Source;
 use crate::{Failure, engine};
 
@@ -14,19 +21,32 @@ pub enum SetSyntax {
     /// `{{key}}` is replaced if there is such a key, and is otherwise left.
     Plain,
     /// Go's templates.
-    Go {
-        /// A missing key is an error.
-        strict: bool,
-    },
+    Go(MissingKey),
+}
+
+/// What a field gives that its map lacks: Go's option `missingkey`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MissingKey {
+    /// Nothing, which prints as `<no value>`.
+    NoValue,
+    /// The empty string, in a map of strings.
+    Zero,
+    /// An error.
+    Error,
 }
 
 /// `template`, with `parameters` filled into each key and string.
+///
+/// An unknown value is taken to be set, and to equal only itself. Each one on which the output then
+/// rests is added to `undecided`.
 pub fn render_strings(
     template: &Node,
     parameters: &Node,
     syntax: SetSyntax,
+    undecided: &mut BTreeSet<String>,
 ) -> Result<Node, Failure> {
-    let (render, origin) = (|it: &Node| render_strings(it, parameters, syntax), &template.origin);
+    let mut render = |it: &Node| render_strings(it, parameters, syntax, undecided);
+    let origin = &template.origin;
     Ok(match &template.value {
         Value::Sequence(items) => {
             Node::sequence(items.iter().map(render).collect::<Result<Vec<_>, _>>()?, origin)
@@ -41,11 +61,12 @@ pub fn render_strings(
         Value::Scalar(scalar) if !scalar.text.contains("{{") => template.clone(),
         Value::Scalar(scalar) => match syntax {
             SetSyntax::Plain => Node::string(replaced(&scalar.text, parameters), origin),
-            SetSyntax::Go { strict } => {
-                let missing_key = if strict { MissingKey::Error } else { MissingKey::Invalid };
-                let dialect = engine::Dialect::ApplicationSet { missing_key };
+            SetSyntax::Go(missing_key) => {
+                let evaluation = Arc::new(SetEvaluation::new(missing_key));
+                let dialect = engine::Dialect::ApplicationSet(evaluation.clone());
                 let source = Source::of_string(template);
-                Node::string(engine::render(&source, &dialect, parameters, &|_| None)?.text, origin)
+                let output = engine::render(&source, &dialect, parameters, &|_| None);
+                Node::string(evaluation.finish(output, undecided)?.text, origin)
             }
         },
     })
@@ -67,8 +88,8 @@ fn replaced(mut text: &str, parameters: &Node) -> String {
         && let Some((tag, after)) = rest.split_once("}}")
     {
         output.push_str(before);
-        match parameters[tag.trim()].as_str() {
-            Some(value) => output.push_str(value),
+        match parameter(parameters, tag.trim()) {
+            Some(value) => output.push_str(&value),
             None => output.extend(["{{", tag, "}}"]),
         }
         text = after;

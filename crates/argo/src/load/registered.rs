@@ -1,0 +1,138 @@
+//! The clusters that are registered with Argo CD, and their labels and annotations.
+
+use std::collections::BTreeMap;
+
+use groundup_bootstrap::Effect;
+use groundup_catalogue::symbol;
+use groundup_manifest::secret::expose;
+use groundup_manifest::{Node, Object, Origin};
+use groundup_repo::{Repository, config, config_data};
+use groundup_template::dns_name;
+
+use crate::kinds::{SECRET_TYPE, is_cluster_secret};
+use crate::start::Start;
+
+pub(super) const OWN_NAME: &str = "in-cluster";
+pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
+/// The keys of the metadata. An unknown label is the symbol `${labels.KEY}`.
+pub(super) const LABELS: &str = "labels";
+pub(super) const ANNOTATIONS: &str = "annotations";
+
+/// A cluster, as its Secret declares it. Its credentials are never read.
+pub(super) struct Registered {
+    pub name: String,
+    pub server: String,
+    pub project: String,
+    pub labels: Node,
+    pub annotations: Node,
+    pub known: Known,
+}
+
+/// How many of a cluster's labels and annotations are known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Known {
+    All,
+    /// The user lists the labels that selectors go by.
+    Labels,
+    Some,
+}
+
+impl Registered {
+    pub(super) fn of(secret: &Object) -> Self {
+        let data = config_data(secret).unwrap_or_default();
+        // These keys are no secret: Applications spell them out to name their destination.
+        let value = |key: &str| {
+            let (_, value) = data.iter().rfind(|(name, _)| *name == key)?;
+            Some(expose(value.as_ref()?.non_empty()?).into_owned())
+        };
+        let unknown = |key: &str, own: &str| match secret.name().contains(OWN_NAME) {
+            true => own.to_owned(),
+            false => format!("${{{key} of {}}}", secret.name()),
+        };
+        let [labels, annotations] = [LABELS, ANNOTATIONS].map(|key| &secret["metadata"][key]);
+        let is_open = |map: &Node| {
+            symbol::is_in(map.text()) || map.entries().any(|(key, _)| symbol::is_in(key))
+        };
+        let listed = |map: &Node| {
+            Node::mapping(map.entries().map(|(key, value)| (key, value.clone())), &secret.origin)
+        };
+        Self {
+            name: value("name").unwrap_or_else(|| unknown("name", OWN_NAME)),
+            server: value("server").unwrap_or_else(|| unknown("server", OWN_SERVER)),
+            project: value("project").unwrap_or_default(),
+            labels: listed(labels),
+            annotations: listed(annotations),
+            known: if is_open(labels) || is_open(annotations) { Known::Some } else { Known::All },
+        }
+    }
+
+    /// Stands for a cluster that is registered from outside.
+    pub(super) fn unknown(name: &str, server: &str, at: &Origin) -> Self {
+        Self {
+            name: name.into(),
+            server: server.into(),
+            project: String::new(),
+            labels: Node::mapping([(SECRET_TYPE, Node::string("cluster", at))], at),
+            annotations: Node::empty_mapping(at),
+            known: Known::Some,
+        }
+    }
+
+    /// Those whose Secrets a program creates. Their data is not kept, so a lone one is taken to
+    /// register the cluster that the program starts.
+    pub(super) fn by_the_bootstrap(repository: &Repository, start: &Start) -> Vec<Self> {
+        let mut clusters = Vec::new();
+        for program in repository.programs().iter().filter(|it| start.site().owns(&it.name)) {
+            let created = program.actions.iter().flat_map(|action| match &action.effect {
+                Effect::Create(objects) => objects.as_slice(),
+                _ => &[],
+            });
+            let secrets: Vec<&Object> = created.filter(|it| is_cluster_secret(it)).collect();
+            for secret in &secrets {
+                let mut cluster = Self::of(secret);
+                if secrets.len() == 1 && symbol::is_in(&cluster.server) {
+                    cluster.server = OWN_SERVER.into();
+                }
+                // Its variables may be given other values, and a later command may add more.
+                clusters.push(Self { known: Known::Some, ..cluster });
+            }
+        }
+        clusters
+    }
+
+    pub(super) fn is_own(&self) -> bool {
+        is_own_server(&self.server)
+    }
+}
+
+/// `clusters`, with the labels and annotations of `groundup.toml` on the one where Argo CD runs.
+pub(super) fn with_configured(
+    mut clusters: Vec<Registered>,
+    repository: &Repository,
+    start: &Start,
+) -> Vec<Registered> {
+    let own = repository.config.clusters.iter().find(|it| it.entry == start.entries[0]);
+    let Some(own) = own.filter(|it| !it.labels.is_empty() || !it.annotations.is_empty()) else {
+        return clusters;
+    };
+    let at = &config::origin();
+    if !clusters.iter().any(Registered::is_own) {
+        let name = own.name.as_deref().filter(|name| dns_name(name) == *name);
+        clusters.push(Registered::unknown(name.unwrap_or(OWN_NAME), OWN_SERVER, at));
+    }
+    let map = |pairs: &BTreeMap<String, String>| {
+        Node::mapping(pairs.iter().map(|(key, value)| (key, Node::string(value, at))), at)
+    };
+    for cluster in clusters.iter_mut().filter(|cluster| cluster.is_own()) {
+        cluster.labels.overlay(&map(&own.labels));
+        cluster.annotations.overlay(&map(&own.annotations));
+        if !own.labels.is_empty() {
+            cluster.known = Known::Labels;
+        }
+    }
+    clusters
+}
+
+pub(super) fn is_own_server(server: &str) -> bool {
+    server.starts_with("https://kubernetes.default")
+}
