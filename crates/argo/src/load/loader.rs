@@ -63,7 +63,7 @@ impl<'a> Loader<'a> {
             settings,
             addresses: Addresses::new(repository, &start.scan.units),
             scopes: Inventory::new(&repository.catalogue, Platform::default(), Vec::new()),
-            clusters: with_configured(clusters, repository, start),
+            clusters: with_configured(clusters, &start.config),
             aliases: Vec::new(),
             units: Vec::new(),
             known: FxHashMap::default(),

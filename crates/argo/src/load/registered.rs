@@ -6,7 +6,8 @@ use groundup_bootstrap::Effect;
 use groundup_catalogue::symbol;
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, Origin};
-use groundup_repo::{Repository, config, config_data};
+use groundup_repo::config::{self, ClusterConfig};
+use groundup_repo::{Repository, config_data};
 use groundup_template::dns_name;
 
 use crate::kinds::{SECRET_TYPE, is_cluster_secret};
@@ -106,15 +107,10 @@ impl Registered {
 }
 
 /// `clusters`, with the labels and annotations of `groundup.toml` on the one where Argo CD runs.
-pub(super) fn with_configured(
-    mut clusters: Vec<Registered>,
-    repository: &Repository,
-    start: &Start,
-) -> Vec<Registered> {
-    let own = repository.config.clusters.iter().find(|it| it.entry == start.entries[0]);
-    let Some(own) = own.filter(|it| !it.labels.is_empty() || !it.annotations.is_empty()) else {
+pub(super) fn with_configured(mut clusters: Vec<Registered>, own: &ClusterConfig) -> Vec<Registered> {
+    if own.labels.is_empty() && own.annotations.is_empty() {
         return clusters;
-    };
+    }
     let at = &config::origin();
     if !clusters.iter().any(Registered::is_own) {
         let name = own.name.as_deref().filter(|name| dns_name(name) == *name);

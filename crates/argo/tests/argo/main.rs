@@ -1,8 +1,10 @@
 //! Argo CD's rules, on repositories of a few lines.
 #![cfg(test)]
 
+mod clusters;
 mod discovery;
 mod edits;
+mod jsonnet;
 mod refusals;
 mod sets;
 mod settings;

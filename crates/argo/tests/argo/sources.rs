@@ -60,7 +60,6 @@ fn what_does_not_build_is_named_with_its_place() {
 fn what_cannot_be_read_is_unseen() {
     let foreign = shop("source: {repoURL: 'https://git.example.org/other/thing', path: deploy}");
     check(&[&foreign]).has(&[]).misses(&["repository other/thing"]);
-    check(&[&shop(""), "#- shop/main.jsonnet\n{}\n"]).has(&[]).misses(&["Jsonnet"]);
     check(&[&shop(&source("shop", "plugin: {name: mine}")), &file("shop/a.yaml", "nowhere/a")])
         .has(&["warning missing namespace"])
         .misses(&["plugins are not run"]);
@@ -160,4 +159,48 @@ fn an_object_that_a_chart_leaves_out_comes_later_only_with_self_heal() {
     };
     healing(true).converges();
     healing(false).has(&["warning silent crd: without selfHeal"]);
+}
+
+#[test]
+fn the_build_environment_is_filled_into_parameters_and_values_files() {
+    let parameters = "[{name: b, value: '$ARGOCD_APP_SOURCE_PATH@${ARGOCD_APP_SOURCE_TARGET_REVISION}'}, \
+        {name: c, value: '$$ARGOCD_APP_NAME.$ARGOCD_APP_PROJECT_NAME.$OTHER.$ARGOCD_APP_REVISION_SHORT'}]";
+    let helm = format!(
+        "targetRevision: main, helm: {{valueFiles: [/$ARGOCD_APP_NAMESPACE.yaml], parameters: {parameters}}}"
+    );
+    let said = "said: file-charts/shop@main-$ARGOCD_APP_NAME.default..${ARGOCD_APP_REVISION_SHORT}";
+    let values = "#- default.yaml\na: file\n";
+    rooted(&[&shop(&source("charts/shop", &helm)), &chart("shop", GREETING), values])
+        .input()
+        .render()
+        .passes(&[said]);
+}
+
+#[test]
+fn kustomize_takes_the_build_environment_in_annotations_only_if_asked() {
+    let render = |asked: bool| {
+        let overrides = format!(
+            "kustomize: {{images: ['app:$ARGOCD_APP_NAME'], commonLabels: {{a: $ARGOCD_APP_NAME}}, \
+             commonAnnotations: {{b: $ARGOCD_APP_NAME}}, commonAnnotationsEnvsubst: {asked}}}"
+        );
+        let files = format!(
+            "#- shop/kustomization.yaml\nresources: [api.yaml]\n#- shop/api.yaml\n{}",
+            deployment("api", "", "")
+        );
+        rooted(&[&shop(&source("shop", &overrides)), &files]).input().render()
+    };
+    render(true).passes(&["image: app:shop", "a: shop", "b: shop"]);
+    render(false).passes(&["image: app:shop", "a: shop", "b: $ARGOCD_APP_NAME"]);
+}
+
+#[test]
+fn a_local_address_starts_beside_its_application() {
+    let package = |source: &str| {
+        let shop = application("shop", &format!("source: {{{source}}}"));
+        let files = file("pack/files/shop/a.yaml", "default/a") + &file("shop/a.yaml", "default/a");
+        Repository::of(&[&format!("#- pack/shop.yaml\n{shop}"), &files]).check()
+    };
+    package("repoURL: 'cnoe://files', path: shop").converges();
+    package("repoURL: 'cnoe://files/shop', path: .").converges();
+    package("repoURL: 'cnoe://', path: shop").has(&["error invalid other: app path does not exist"]);
 }

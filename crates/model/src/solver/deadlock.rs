@@ -36,7 +36,8 @@ pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> 
     waivers
 }
 
-/// One deadlock for each waiting unit and supplier among `waivers`.
+/// One deadlock for each waiting unit and supplier among `waivers`, or for all the units that one
+/// edge keeps from one supplier.
 pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
     if waivers.is_empty() {
         return Vec::new();
@@ -53,14 +54,35 @@ pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
         .iter_mut()
         .for_each(|cycles| cycles.sort_by_cached_key(|cycle| display_order(network, cycle)));
     groups.sort_by_key(|cycles| cycles[0].len());
-    let mut merged: Vec<Vec<Cycle>> = Vec::new();
+    let mut merged: Vec<(Vec<Cycle>, Option<Lateness>)> = Vec::new();
     for outer in groups {
-        match merged.iter_mut().find(|inner| encloses(network, &outer, inner)) {
-            Some(inner) => inner.extend(outer),
-            None => merged.push(outer),
+        let late = lateness(network, &outer);
+        let is_the_same = |(inner, other): &&mut (Vec<Cycle>, _)| {
+            (late.is_some() && late == *other) || encloses(network, &outer, inner)
+        };
+        match merged.iter_mut().find(is_the_same) {
+            Some((inner, _)) => inner.extend(outer),
+            None => merged.push((outer, late)),
         }
     }
-    merged.iter().map(|cycles| cause(mended, proven, cycles)).collect()
+    merged.iter().map(|(cycles, _)| cause(mended, proven, cycles)).collect()
+}
+
+/// Why a supplier comes too late for a unit: the one need that orders it, the sort of thing that it is
+/// wanted for, and whether that is in doubt.
+type Lateness = (NeedIx, NeedKind, bool);
+
+/// `None` unless each of `cycles` leaves its supplier by the same declared or structural need.
+fn lateness(network: &Network, cycles: &[Cycle]) -> Option<Lateness> {
+    let is_inferred = |wait: &Wait| network.need(wait.need).basis == Basis::Inferred;
+    let edge = |cycle: &Cycle| {
+        let supplier = network.unit(cycle[0].supplier);
+        let leaves = |wait: &&Wait| network.unit(wait.supplier) != supplier;
+        let edge = cycle.iter().find(leaves).filter(|it| !is_inferred(it) && is_inferred(&cycle[0]));
+        edge.map(|wait| wait.need)
+    };
+    let first = edge(&cycles[0]).filter(|&it| cycles.iter().all(|cycle| edge(cycle) == Some(it)))?;
+    Some((first, network.need(cycles[0][0].need).kind, display_order(network, &cycles[0]).0))
 }
 
 /// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the

@@ -1,11 +1,17 @@
 //! Helm is Go's `text/template` with Sprig, so it says what each function should give.
 
+use std::collections::BTreeSet;
+
+use groundup_manifest::Node;
+use groundup_template::MissingKey::NoValue;
+use groundup_template::{SetSyntax, render_strings};
 use groundup_testkit::{folder, tool};
 use serde_json::json;
 
 use crate::{text, yaml};
 
 const VALUES: &str = include_str!("fixtures/values.yaml");
+const HELMFILE_ONLY: [&str; 2] = ["required", "tpl"];
 
 fn assert_renders_as_helm_does(templates: &[String]) {
     let chart = folder(
@@ -31,6 +37,11 @@ results:
     assert_eq!(expected.len(), templates.len());
     for (template, expected) in templates.iter().zip(expected) {
         assert_eq!(text(template, &data).as_deref(), Ok(expected.text()), "{template}");
+        if !HELMFILE_ONLY.iter().any(|function| template.contains(function)) {
+            let (string, syntax) = (yaml(&json!(template).to_string()), SetSyntax::Go(NoValue));
+            let in_a_set = render_strings(&string, &yaml(&data), syntax, &mut BTreeSet::new());
+            assert_eq!(in_a_set.as_ref().map(Node::text), Ok(expected.text()), "{template}");
+        }
     }
 }
 

@@ -36,7 +36,8 @@ fn no_template_runs_or_grows_without_end() {
 
 const FUNCTIONS: &str = "trunc substr repeat indent printf len slice index call dig pick get dict \
     div mod untilStep until first without concat split slugify toYaml b64dec fromJson regexSplit \
-    regexFind eq lt ternary default title base fail range if with template must";
+    regexFind eq lt ternary default title base fail range if with template must abbrevboth wrap wrapWith splitn \
+    chunk seq round divf camelcase snakecase urlParse urlJoin dir set merge";
 const ARGUMENTS: &str = r#"inputs inputs.secret inputs.secret.a inputs.list nil . $x true 0 1 -1 2.5
     -9223372036854775808 9223372036854775807 "" "é" "(" "%d%[9]s" (list) (dict)"#;
 

@@ -1,6 +1,7 @@
 //! The crate's behaviour, through its public functions.
 
 mod against_helm;
+mod application_set;
 mod fuzz;
 mod helmfile;
 mod limits;

@@ -102,5 +102,5 @@ fn known_clusters(generation: &Generation) -> Vec<Registered> {
             clusters.push(created);
         }
     }
-    with_configured(clusters, loader.repository, loader.start)
+    with_configured(clusters, &loader.start.config)
 }
