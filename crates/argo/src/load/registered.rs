@@ -107,7 +107,10 @@ impl Registered {
 }
 
 /// `clusters`, with the labels and annotations of `groundup.toml` on the one where Argo CD runs.
-pub(super) fn with_configured(mut clusters: Vec<Registered>, own: &ClusterConfig) -> Vec<Registered> {
+pub(super) fn with_configured(
+    mut clusters: Vec<Registered>,
+    own: &ClusterConfig,
+) -> Vec<Registered> {
     if own.labels.is_empty() && own.annotations.is_empty() {
         return clusters;
     }

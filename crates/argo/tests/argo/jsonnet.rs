@@ -23,7 +23,8 @@ fn variables_arguments_and_libraries_reach_the_file() {
 
 #[test]
 fn a_finding_points_at_the_line_that_spells_the_name() {
-    let main = "local map = import '../lib/map.libsonnet';\n[\n  map('a'),\n  map('b', 'nowhere'),\n]";
+    let main =
+        "local map = import '../lib/map.libsonnet';\n[\n  map('a'),\n  map('b', 'nowhere'),\n]";
     shop("", main).check().snapshot(expect![[""]]);
 }
 
@@ -60,11 +61,13 @@ fn in_json(file: &str) -> String {
 #[test]
 fn jsonnet_is_not_edited_as_yaml() {
     let fix = |file: &str| rooted(&[&in_json(file)]).input().fix();
-    fix("shop.yaml").says(&["+++ b/root/shop.yaml"]);
+    fix("shop.yaml").passes(&["+++ b/root/shop.yaml"]);
     fix("shop.jsonnet").never_says(&["+++"]);
 }
 
 #[test]
 fn applications_that_are_all_in_jsonnet_are_found() {
-    Repository::of(&[&in_json("shop.jsonnet")]).check().has(&["missing namespace: Application shop"]);
+    Repository::of(&[&in_json("shop.jsonnet")])
+        .check()
+        .has(&["missing namespace: Application shop"]);
 }

@@ -202,5 +202,6 @@ fn a_local_address_starts_beside_its_application() {
     };
     package("repoURL: 'cnoe://files', path: shop").converges();
     package("repoURL: 'cnoe://files/shop', path: .").converges();
-    package("repoURL: 'cnoe://', path: shop").has(&["error invalid other: app path does not exist"]);
+    package("repoURL: 'cnoe://', path: shop")
+        .has(&["error invalid other: app path does not exist"]);
 }

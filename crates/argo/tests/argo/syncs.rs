@@ -178,3 +178,17 @@ fn a_subscription_supplies_the_kinds_of_its_package() {
     subscribed("widget-operator", &widget())
         .has(&["warning deadlock crd: package widget-operator"]);
 }
+
+#[test]
+fn all_that_wait_for_one_late_supplier_are_one_finding() {
+    let user = |name: &str, secret: &str| app(name, "", &[&deployment(name, "", &reads(secret))]);
+    let (vault, other) =
+        (app("vault", "", &[&login()]), app("safe", "", &[&secret("default/key", "")]));
+    let with_mail = |secret: &str| {
+        let users = user("shop", "login") + &user("mail", secret);
+        check(&[&users, &wave(1, &vault), &wave(1, &other), &application_health()])
+    };
+    with_mail("login")
+        .has(&["error deadlock secret: from Application vault, which comes after them"]);
+    with_mail("key").has(&["error deadlock secret: safe", "error deadlock secret: vault"]);
+}

@@ -235,3 +235,22 @@ fn a_template_of_a_plan_that_grows_or_chains() {
         0
     );
 }
+
+#[test]
+fn jsonnet_that_outgrows_its_process_is_unseen() {
+    let check = |main: &str| {
+        let map =
+            "#- root/map.libsonnet\n{apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'a'}}\n";
+        groundup_testkit::argo::rooted(&[map, &format!("#- root/main.jsonnet\n{main}\n")])
+            .check_capped()
+    };
+    check("import 'map.libsonnet'").converges();
+    check("\nerror 'no'").has(&["error invalid: the Jsonnet fails: no"]);
+    for main in [
+        "std.foldl(function(text, _) text + text, std.range(1, 60), 'a')",
+        "std.repeat('a', 2000000000)",
+        &"{a:".repeat(1_000_000),
+    ] {
+        check(main).has(&[]).misses(&["the Jsonnet does too much work"]);
+    }
+}

@@ -176,3 +176,20 @@ sops_version=3.9.0
     );
     assert_eq!(unseen(&built), ["kustomization.yaml:1: env file binary.env"]);
 }
+
+#[test]
+fn a_patch_that_fails_might_have_told_two_copies_apart() {
+    let errors = |patch: &str| {
+        let patches = format!("patches: [{{target: {{kind: Secret}}, patch: '{patch}'}}]");
+        let overlay = |name| format!("#- {name}/kustomization.yaml\nresources: [../secret.yaml]\n");
+        let top = "#- kustomization.yaml\nresources: [red, blue]\n";
+        messages(
+            &build(&format!("{SECRET}{top}{}{}{patches}\n", overlay("red"), overlay("blue")))
+                .errors,
+        )
+    };
+    for patch in ["[{op: replace", "[{op: remove, path: /absent}]"] {
+        assert!(matches!(&errors(patch)[..], [only] if only.starts_with("blue/")), "{patch}");
+    }
+    assert!(errors("[{op: add, path: /type, value: a}]")[0].contains("included twice"));
+}

@@ -78,10 +78,12 @@ fn lateness(network: &Network, cycles: &[Cycle]) -> Option<Lateness> {
     let edge = |cycle: &Cycle| {
         let supplier = network.unit(cycle[0].supplier);
         let leaves = |wait: &&Wait| network.unit(wait.supplier) != supplier;
-        let edge = cycle.iter().find(leaves).filter(|it| !is_inferred(it) && is_inferred(&cycle[0]));
+        let edge =
+            cycle.iter().find(leaves).filter(|it| !is_inferred(it) && is_inferred(&cycle[0]));
         edge.map(|wait| wait.need)
     };
-    let first = edge(&cycles[0]).filter(|&it| cycles.iter().all(|cycle| edge(cycle) == Some(it)))?;
+    let first =
+        edge(&cycles[0]).filter(|&it| cycles.iter().all(|cycle| edge(cycle) == Some(it)))?;
     Some((first, network.need(cycles[0][0].need).kind, display_order(network, &cycles[0]).0))
 }
 
