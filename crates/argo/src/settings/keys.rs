@@ -19,7 +19,7 @@ const ANY_NAMESPACE: [&str; 4] = [
     "sourceNamespaces",
 ];
 /// Every spelling of the other settings contains one of these.
-const FRAGMENTS: [&str; 8] = [
+const FRAGMENTS: [&str; 9] = [
     "ustomizations",
     "health.lua",
     "resourceHealthChecks",
@@ -28,6 +28,7 @@ const FRAGMENTS: [&str; 8] = [
     "globbing",
     "GLOBBING",
     "kind: ArgoCD",
+    "discover:",
 ];
 
 #[derive(Clone, Default)]
@@ -39,6 +40,8 @@ pub(crate) struct Settings {
     pub strict_globs: bool,
     /// Applications may lie in other namespaces than that of the root.
     pub any_namespace: bool,
+    /// A plugin takes any folder that has a file which one of these matches.
+    pub plugin_patterns: Vec<String>,
     /// The repository installs Argo CD, so a setting that it lacks is not set.
     pub(super) installed: bool,
 }
@@ -88,6 +91,7 @@ impl Settings {
             progressive_syncs: applied.progressive_syncs.or(self.progressive_syncs),
             strict_globs: applied.strict_globs || self.strict_globs,
             any_namespace: applied.any_namespace || self.any_namespace,
+            plugin_patterns: self.plugin_patterns.clone(),
             installed: self.installed,
         }
     }
@@ -98,6 +102,7 @@ impl Settings {
         self.progressive_syncs = self.progressive_syncs.max(other.progressive_syncs);
         self.strict_globs |= other.strict_globs;
         self.any_namespace |= other.any_namespace;
+        self.plugin_patterns.extend(other.plugin_patterns);
         self.installed |= other.installed;
     }
 

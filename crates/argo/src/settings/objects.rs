@@ -76,6 +76,11 @@ fn read_node(settings: &mut Settings, node: &Node, depth: usize) {
         let kinds = format!("{}/{kind}", node["group"].text());
         settings.add_script(&kinds, check.text(), &check.origin);
     }
+    // The `spec` of a config management plugin.
+    if let (Some(discover), Some(_)) = (node.get("discover"), node.get("generate")) {
+        let pattern = discover["fileName"].non_empty().or(discover.at("find.glob").non_empty());
+        settings.plugin_patterns.extend(pattern.map(String::from));
+    }
     // An environment variable, a Helm parameter, or an operation of a JSON patch.
     if let (Some(key), Some(value)) = (node.get("name").or(node.get("path")), node.get("value")) {
         settings.set(key.text(), value.text(), &value.origin);

@@ -71,3 +71,17 @@ fn applications_that_are_all_in_jsonnet_are_found() {
         .check()
         .has(&["missing namespace: Application shop"]);
 }
+
+#[test]
+fn a_plugin_that_takes_the_folder_may_pass_any_variable() {
+    let main = "#- shop/main.jsonnet\n(import '../lib/map.libsonnet')('a', std.extVar('HOME'))\n";
+    let with_plugin = |pattern: &str| {
+        let plugin = format!(
+            "#- argocd/values.yaml\nplugins:\n  mine:\n    discover: {{fileName: '{pattern}'}}\n    generate: {{command: [jsonnet]}}\n"
+        );
+        check(&[&format!("#- root/shop.yaml\n{}", application("shop", "")), MAP, main, &plugin])
+    };
+    let taken = with_plugin("./*.jsonnet");
+    assert_eq!(taken.misses(&["plugins are not run"]).errors(), 0);
+    with_plugin("other.jsonnet").has(&["error invalid other: `HOME` is not set"]);
+}

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use groundup_manifest::{Error, Origin};
 use rsjsonnet_lang::arena::Arena;
 use rsjsonnet_lang::interner::InternedStr;
-use rsjsonnet_lang::program::{Program, Thunk};
+use rsjsonnet_lang::program::{EvalError, EvalErrorKind, Program, Thunk, Value};
 use serde::{Deserialize, Serialize};
 
 use self::imports::Files;
@@ -21,6 +21,7 @@ use crate::Failure;
 
 /// The library counts more frames for one call than go-jsonnet, which allows 500.
 const MAX_FRAMES: usize = 5_000;
+const MAX_UNKNOWN_VARIABLES: usize = 100;
 const MAX_OUTPUT: usize = 64 << 20;
 
 /// One run of the `jsonnet` command. Paths are from the top of the tree.
@@ -34,6 +35,8 @@ pub struct Jsonnet {
     pub external_variables: BTreeMap<String, JsonnetValue>,
     /// What the file is called with, if it is a function.
     pub arguments: BTreeMap<String, JsonnetValue>,
+    /// Any other external variable is an unknown value, and not an error.
+    pub may_get_more: bool,
 }
 
 /// A value from outside the file.
@@ -51,11 +54,27 @@ impl Jsonnet {
         &self,
         read: &mut dyn FnMut(&str) -> Option<String>,
     ) -> Result<String, Failure> {
+        let mut variables = self.external_variables.clone();
+        // The library asks nobody for a variable, so each that is unset takes another attempt.
+        for _ in 0..MAX_UNKNOWN_VARIABLES {
+            if let Some(json) = self.attempt(&mut variables, read)? {
+                return Ok(json);
+            }
+        }
+        Err(self.too_large())
+    }
+
+    /// `None` if it has added to `variables`.
+    fn attempt(
+        &self,
+        variables: &mut BTreeMap<String, JsonnetValue>,
+        read: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> Result<Option<String>, Failure> {
         let arena = Arena::new();
         let mut program = Program::new(&arena);
         program.set_max_stack(MAX_FRAMES);
         let mut files = Files::new(self, read);
-        for (name, value) in thunks(&self.external_variables, &mut program, &mut files)? {
+        for (name, value) in thunks(variables, &mut program, &mut files)? {
             program.add_ext_var(name, &value);
         }
         let main = files.load(&mut program, &self.file)?;
@@ -65,8 +84,14 @@ impl Jsonnet {
             value = program.eval_call(&main, &[], &arguments, &mut files);
         }
         match value.and_then(|value| program.manifest_json(&value, false)) {
-            Ok(json) if json.len() <= MAX_OUTPUT => Ok(json),
+            Ok(json) if json.len() <= MAX_OUTPUT => Ok(Some(json)),
             Ok(_) => Err(self.too_large()),
+            Err(EvalError { kind: EvalErrorKind::UnknownExtVar { name }, .. })
+                if self.may_get_more =>
+            {
+                variables.insert(name.clone(), JsonnetValue::Text(format!("${{{name}}}")));
+                Ok(None)
+            }
             Err(error) => Err(files.failure(&program, &error)),
         }
     }
@@ -88,9 +113,7 @@ fn thunks<'p>(
 ) -> Result<Vec<(InternedStr<'p>, Thunk<'p>)>, Failure> {
     let thunk = |(name, value): (&String, &JsonnetValue)| {
         let thunk = match value {
-            JsonnetValue::Text(text) => {
-                program.value_to_thunk(&rsjsonnet_lang::program::Value::string(text))
-            }
+            JsonnetValue::Text(text) => program.value_to_thunk(&Value::string(text)),
             JsonnetValue::Code(code) => files.load_variable(program, name, code)?,
         };
         Ok((program.intern_str(name), thunk))

@@ -21,6 +21,7 @@ pub(super) fn read_directory(
     source: &Source,
     tree: &Arc<Tree>,
     folder: &str,
+    has_plugin: bool,
 ) {
     let settings = &source.directory;
     let [include, exclude] = [&settings.include, &settings.exclude]
@@ -53,7 +54,7 @@ pub(super) fn read_directory(
         if !is_jsonnet(name) {
             read_file(reading.unit, file);
         } else if !file.text().is_ok_and(|text| text.contains(SKIP_MARK)) {
-            read_jsonnet(reading, source, tree, folder, name);
+            read_jsonnet(reading, source, tree, folder, name, has_plugin);
         }
     }
 }

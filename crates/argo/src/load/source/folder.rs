@@ -9,6 +9,7 @@ use super::directory::read_directory;
 use super::helm::read_chart_in;
 use super::kustomize::read_kustomization;
 use super::reading::Reading;
+use crate::load::glob::glob;
 use crate::load::remote::{Checkout, hides};
 use crate::spec::{Source, Tool};
 
@@ -40,6 +41,10 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
     let source = &overridden(reading, source, tree, &folder);
     let faults = reading.unit.faults.len();
     let has = |name: &str| path::join(&folder, name).is_some_and(|file| tree.file(&file).is_some());
+    // A plugin that takes a kustomization or a chart mostly wraps the same tool.
+    let is_built = kustomization_file(tree, &folder).is_some() || has("Chart.yaml");
+    let has_plugin = source.has_plugin
+        || (source.tools.is_empty() && !is_built && is_taken_by_a_plugin(reading, tree, &folder));
     match source.tools[..] {
         [Tool::Helm] => read_chart_in(reading, source, checkout, &folder),
         [Tool::Kustomize] => read_kustomization(reading, source, tree, &folder),
@@ -47,11 +52,11 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
             read_kustomization(reading, source, tree, &folder)
         }
         [] if has("Chart.yaml") => read_chart_in(reading, source, checkout, &folder),
-        [] | [Tool::Directory] => read_directory(reading, source, tree, &folder),
+        [] | [Tool::Directory] => read_directory(reading, source, tree, &folder, has_plugin),
         _ => reading.unit.fail(Error::new(&source.origin, "multiple application sources defined")),
     }
 
-    let plugin = source.has_plugin.then_some(Doubt::Plugin);
+    let plugin = has_plugin.then_some(Doubt::Plugin);
     if let Some(why) = plugin.clone().or(checkout.doubt.clone()) {
         reading.unit.faults.truncate(faults);
         match plugin {
@@ -69,6 +74,14 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
         }
         reading.unit.doubt.get_or_insert(why);
     }
+}
+
+fn is_taken_by_a_plugin(reading: &Reading, tree: &Tree, folder: &str) -> bool {
+    let patterns = reading.loader.settings.plugin_patterns.iter();
+    patterns.filter_map(|pattern| glob(&path::join("", pattern)?, true)).any(|pattern| {
+        tree.below(folder)
+            .any(|(name, _)| pattern.is_match(path::below(folder, name).unwrap_or(name)))
+    })
 }
 
 /// `source`, with the overrides in the `.argocd-source` files of its folder.

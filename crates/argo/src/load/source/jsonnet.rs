@@ -21,16 +21,21 @@ pub(super) fn read_jsonnet(
     tree: &Arc<Tree>,
     folder: &str,
     file: &str,
+    has_plugin: bool,
 ) {
     let settings = &source.directory.jsonnet;
     let top = reading.unit.top_of(&source.repo).unwrap_or_default();
     let libraries = settings.libs.iter().map(|it| it.text().trim_start_matches('/'));
     let libraries = libraries.filter_map(|library| path::join(&top, library));
+    // A plugin may pass more variables, as may whatever syncs an assumed root. Discovery does not
+    // know the plugins.
+    let may_get_more = has_plugin || reading.unit.assumed || reading.loader.only.is_some();
     let jsonnet = Jsonnet {
         file: file.into(),
         libraries: [folder.into()].into_iter().chain(libraries).collect(),
         external_variables: values(reading, source, &settings.ext_vars),
         arguments: values(reading, source, &settings.tlas),
+        may_get_more,
     };
     let mut inputs = jsonnet.external_variables.values().chain(jsonnet.arguments.values());
     let has_an_unknown =
@@ -48,9 +53,11 @@ pub(super) fn read_jsonnet(
             None => Ok(values),
         });
     match output {
-        Ok(values) => add_objects(unit, values),
-        // What syncs an assumed root may pass variables, or leave the file out.
-        Err(Failure::Invalid(error)) if !has_an_unknown && !unit.assumed => unit.fail(error),
+        Ok(values) => {
+            unit.assumptions.has_unknown_values |= has_an_unknown || may_get_more;
+            add_objects(unit, values);
+        }
+        Err(Failure::Invalid(error)) if !has_an_unknown && !may_get_more => unit.fail(error),
         Err(Failure::Invalid(error) | Failure::Unsupported(error)) => {
             let why = Obstacle::Error(error.message);
             unit.record_unread(Part::File(file.into()), why, &error.origin, "");
