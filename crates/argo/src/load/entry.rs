@@ -5,7 +5,6 @@ use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Object, Origin, path};
 use groundup_model::{Doubt, Obstacle, Part, Unseen};
 
-use super::destinations::Registered;
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use super::queue::add_root;
@@ -18,16 +17,9 @@ use crate::scan::is_chart;
 use crate::spec::{ApplicationSpec, Source};
 use crate::start::Root;
 
-/// Registers the clusters that the bootstrap does, and adds each root.
+/// Adds each root.
 pub(super) fn enter(loader: &mut Loader) {
-    let (start, site) = (loader.start, loader.start.site());
-    let own = start.scan.bootstraps.iter().filter(|bootstrap| site.owns(&bootstrap.name));
-    for secret in own.flat_map(|it| &it.objects).filter(|object| is_cluster_secret(object)) {
-        if loader.clusters.iter().all(|known| known.metadata["name"].text() != secret.name()) {
-            loader.clusters.push(Registered::of(secret));
-        }
-    }
-    for root in &start.roots {
+    for root in &loader.start.roots {
         match root {
             Root::Path { path, values } => enter_path(loader, path, values),
             Root::Bootstrap(name) => enter_bootstrap(loader, name),

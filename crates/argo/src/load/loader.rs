@@ -53,7 +53,7 @@ impl<'a> Loader<'a> {
         settings: &'a Settings,
     ) -> Self {
         let written = start.scan.cluster_secrets.iter().map(Registered::of);
-        let clusters = written.chain(Registered::by_the_bootstrap(repository, start)).collect();
+        let clusters = written.chain(Registered::by_the_bootstrap(start)).collect();
         Self {
             repository,
             start,

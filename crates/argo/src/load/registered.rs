@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use groundup_bootstrap::Effect;
 use groundup_catalogue::symbol;
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, Origin};
 use groundup_repo::config::{self, ClusterConfig};
-use groundup_repo::{Repository, config_data};
+use groundup_repo::config_data;
 use groundup_template::dns_name;
 
+use crate::bootstraps::{Bootstrap, Weight};
 use crate::kinds::{SECRET_TYPE, is_cluster_secret};
 use crate::start::Start;
 
@@ -81,14 +81,12 @@ impl Registered {
 
     /// Those whose Secrets a program creates. Their data is not kept, so a lone one is taken to
     /// register the cluster that the program starts.
-    pub(super) fn by_the_bootstrap(repository: &Repository, start: &Start) -> Vec<Self> {
+    pub(super) fn by_the_bootstrap(start: &Start) -> Vec<Self> {
         let mut clusters = Vec::new();
-        for program in repository.programs().iter().filter(|it| start.site().owns(&it.name)) {
-            let created = program.actions.iter().flat_map(|action| match &action.effect {
-                Effect::Create(objects) => objects.as_slice(),
-                _ => &[],
-            });
-            let secrets: Vec<&Object> = created.filter(|it| is_cluster_secret(it)).collect();
+        let is_ours = |it: &&Bootstrap| it.weight != Weight::Slight && start.site().owns(&it.name);
+        for bootstrap in start.scan.bootstraps.iter().filter(is_ours) {
+            let secrets: Vec<&Object> =
+                bootstrap.objects.iter().filter(|it| is_cluster_secret(it)).collect();
             for secret in &secrets {
                 let mut cluster = Self::of(secret);
                 if secrets.len() == 1 && symbol::is_in(&cluster.server) {

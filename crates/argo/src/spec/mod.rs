@@ -22,4 +22,5 @@ pub(crate) use self::jsonnet::JsonnetVariable;
 pub(crate) use self::set::{SetSpec, Strategy};
 pub(crate) use self::source::{InlineValues, Kustomize, Repo, Source, Tool};
 pub(crate) use self::sync_policy::{SyncOption, SyncPolicy};
+pub(crate) use self::text::Text;
 pub(crate) use self::unit::UnitSpec;

@@ -95,7 +95,7 @@ fn known_clusters(generation: &Generation) -> Vec<Registered> {
         clusters
             .extend(loader.start.scan.cluster_secrets.iter().filter(is_ours).map(Registered::of));
     }
-    for created in Registered::by_the_bootstrap(loader.repository, loader.start) {
+    for created in Registered::by_the_bootstrap(loader.start) {
         let is_the_same =
             |known: &Registered| known.name == created.name || (known.is_own() && created.is_own());
         if !clusters.iter().any(is_the_same) {
