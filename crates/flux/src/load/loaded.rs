@@ -5,11 +5,11 @@ use std::collections::hash_map::Entry;
 use groundup_catalogue::PRODUCT_MARK;
 use groundup_manifest::secret::Scrubber;
 use groundup_manifest::{Error, Node, Object, ObjectId};
-use groundup_model::{Obstacle, Part, Unseen};
+use groundup_model::{Obstacle, Part, Reading, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory};
 use groundup_repo::Repository;
 use groundup_repo::baseline::Baseline;
-use groundup_repo::charts::Install;
+use groundup_repo::charts::{Install, Knowledge};
 use rustc_hash::FxHashMap;
 
 use crate::installation::Installation;
@@ -24,6 +24,8 @@ pub(crate) struct Loaded {
     pub installation: Installation,
     /// The sources that exist before Flux starts.
     pub root_sources: Vec<ObjectId>,
+    /// Those of them that are not known to be this repository.
+    pub given_sources: Vec<ObjectId>,
     /// The ExternalArtifacts that each ArtifactGenerator makes, if they could be listed.
     pub artifacts: FxHashMap<ObjectId, Vec<ObjectId>>,
     /// What is applied by hand together with the root.
@@ -93,6 +95,15 @@ impl LoadedUnit {
         self.sets.iter().flatten().chain(installed)
     }
 
+    /// How much is known of what it applies.
+    pub(crate) fn reading(&self) -> Reading {
+        let of_its_chart = self.install.iter().flat_map(|install| &install.unseen);
+        let has_gaps = self.unseen.iter().chain(of_its_chart).next().is_some();
+        let knows_its_chart =
+            self.install.as_ref().is_some_and(|install| install.knowledge != Knowledge::Guessed);
+        Reading::of(has_gaps, knows_its_chart || self.sets.iter().any(|set| !set.is_empty()))
+    }
+
     /// Records manifests that were not read, and lie at `address` if they have one.
     pub(super) fn record_unseen(&mut self, unseen: Unseen, address: &str, may_hold_units: bool) {
         let namespace = self.target_namespace();
@@ -154,6 +165,11 @@ impl Loaded {
                 .for_each(|name| scrubber.keep_name(name));
         }
         scrubber
+    }
+
+    /// Whether a root reads this repository as the source `id`.
+    pub(super) fn is_the_roots_own(&self, id: &ObjectId) -> bool {
+        self.root_sources.contains(id) && !self.given_sources.contains(id)
     }
 
     pub(crate) fn get(&self, id: &ObjectId) -> Option<&Object> {

@@ -2,8 +2,10 @@
 
 mod bootstrap;
 mod declared;
+mod distribution;
 mod evidence;
 mod helmfile;
+mod host;
 mod installed;
 mod manifests;
 mod masked;
@@ -17,6 +19,7 @@ use groundup_model::{Fact, Part, Provenance, Supply, Term, Unseen};
 use groundup_needs::{BlindSpot, Contents, Inventory, Platform};
 use rustc_hash::FxHashSet;
 
+pub use self::host::Host;
 pub use self::site::{Namesake, Site};
 use crate::Repository;
 use crate::charts::{Install, Knowledge};
@@ -27,6 +30,8 @@ use crate::config::Declared;
 pub struct Baseline {
     /// What the API server serves and enforces.
     pub platform: Platform,
+    /// The feature gates of the API server, each as `NAME=true`.
+    pub feature_gates: Vec<String>,
     /// Objects that exist and are ready, each group with the phrase that says whence.
     pub manifests: Vec<(Provenance, Vec<Object>)>,
     /// Releases that are installed and ready.
@@ -144,7 +149,9 @@ impl<'a> Reader<'a> {
             self.discover_helmfiles();
             self.discover_manifests();
             self.discover_programs();
+            self.discover_distribution(declared.iter().any(|it| it.preset.is_some()))?;
         }
+        self.add_hosts();
         declared.iter().try_for_each(|baseline| self.add_declared(baseline, "groundup.toml"))
     }
 
