@@ -29,7 +29,11 @@ fn a_path_from_an_unknown_annotation_is_unseen_until_it_is_given() {
         configured(&format!("labels = {{ shop = 'on' }}\nannotations = {{ base = '{base}' }}"))
     };
     let folder = files("apps/shop", &[&config_map("settings", "")]);
-    check(&[&shop, &folder]).snapshot(expect![[""]]);
+    check(&[&shop, &folder]).snapshot(expect![[r#"
+        unproven
+        unseen path ${annotations.base}shop, for Application argocd/shop: it holds an unknown value (root/shop.yaml:2)
+        unseen the clusters, for ApplicationSet argocd/shop: one that is unknown stands in; in groundup.toml, give its [[cluster]] the `labels` shop and `annotations` base (root/shop.yaml:2)
+    "#]]);
     check(&[&shop, &folder, &given("apps/")]).converges();
     check(&[&shop, &folder, &given("gone/")]).has(&["error invalid other: gone/shop"]);
 }
@@ -72,7 +76,7 @@ fn an_override_that_may_apply_makes_its_values_unknown() {
         let merge = format!("merge: {{mergeKeys: [server], generators: [{both}]}}");
         check(&[&set("shop", &merge, "{{values.size}}", "")])
     };
-    merged("big").has(&[]).misses(&["${values.size}"]);
+    merged("big").has(&[]).misses(&["${values.size}", "`labels` env"]);
     merged("small").has(&["error invalid other: small"]);
 }
 

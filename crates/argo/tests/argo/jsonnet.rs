@@ -25,13 +25,25 @@ fn variables_arguments_and_libraries_reach_the_file() {
 fn a_finding_points_at_the_line_that_spells_the_name() {
     let main =
         "local map = import '../lib/map.libsonnet';\n[\n  map('a'),\n  map('b', 'nowhere'),\n]";
-    shop("", main).check().snapshot(expect![[""]]);
+    shop("", main).check().snapshot(expect![[r#"
+        blocked
+        error missing namespace: Application shop needs Namespace nowhere, which nothing supplies
+          ConfigMap b goes into namespace nowhere (shop/main.jsonnet:4)
+    "#]]);
 }
 
 #[test]
 fn an_error_is_invalid_at_its_file_and_line() {
-    shop("", "[\n  { a: }\n]").check().snapshot(expect![[""]]);
-    shop("libs: [lib]", "(import 'map.libsonnet')(\n  {}.absent)").check().snapshot(expect![[""]]);
+    shop("", "[\n  { a: }\n]").check().snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: bad Jsonnet: unexpected token
+          Application shop does not build: bad Jsonnet: unexpected token (shop/main.jsonnet:2)
+    "#]]);
+    shop("libs: [lib]", "(import 'map.libsonnet')(\n  {}.absent)").check().snapshot(expect![[r#"
+        blocked
+        error invalid other: Application shop does not build: the Jsonnet fails: there is no field `absent`
+          Application shop does not build: the Jsonnet fails: there is no field `absent` (shop/main.jsonnet:2)
+    "#]]);
     shop("", "std.extVar('env')").check().has(&["error invalid other: `env` is not set"]);
     shop("", "{ a: [] }").check().has(&["error invalid other: an object with a `kind`"]);
     shop("", "// +argocd:skip-file-rendering\n{ a: [] }").check().converges();
@@ -69,7 +81,7 @@ fn jsonnet_is_not_edited_as_yaml() {
 fn applications_that_are_all_in_jsonnet_are_found() {
     Repository::of(&[&in_json("shop.jsonnet")])
         .check()
-        .has(&["missing namespace: Application shop"]);
+        .has(&["error missing namespace: Application shop"]);
 }
 
 #[test]
@@ -82,6 +94,6 @@ fn a_plugin_that_takes_the_folder_may_pass_any_variable() {
         check(&[&format!("#- root/shop.yaml\n{}", application("shop", "")), MAP, main, &plugin])
     };
     let taken = with_plugin("./*.jsonnet");
-    assert_eq!(taken.misses(&["plugins are not run"]).errors(), 0);
+    assert_eq!(taken.misses(&["Namespace ${HOME}", "plugins are not run"]).errors(), 0);
     with_plugin("other.jsonnet").has(&["error invalid other: `HOME` is not set"]);
 }

@@ -188,8 +188,8 @@ fn a_patch_that_fails_might_have_told_two_copies_apart() {
                 .errors,
         )
     };
-    for patch in ["[{op: replace", "[{op: remove, path: /absent}]"] {
+    for patch in ["[{op: replace", "- {op: remove, path: /absent}"] {
         assert!(matches!(&errors(patch)[..], [only] if only.starts_with("blue/")), "{patch}");
     }
-    assert!(errors("[{op: add, path: /type, value: a}]")[0].contains("included twice"));
+    assert!(errors("- {op: add, path: /type, value: a}")[0].contains("included twice"));
 }
