@@ -97,7 +97,7 @@ impl Input for Discovered {
     }
 
     fn render(self: Box<Self>, repository: &Repository) -> Result<Vec<Rendering>, Failure> {
-        Ok(self.0?.par_iter().map(|cluster| render(repository, cluster)).collect())
+        Ok(self.0?.par_iter().flat_map_iter(|cluster| render(repository, cluster)).collect())
     }
 
     fn describe(self: Box<Self>, _: &Repository) -> Result<Vec<ClusterConfig>, Failure> {

@@ -56,6 +56,15 @@ pub fn evaluate(repository: &Repository, tree: &Arc<Tree>, jsonnet: &Jsonnet) ->
         program if program.as_os_str().is_empty() => jsonnet.evaluate(read),
         program => in_a_worker(program, jsonnet, read),
     };
+    // A tree may be a part of the repository, whose origins name its files otherwise.
+    let placed = |error: Error| match error.origin.file().and_then(|name| tree.file(name)) {
+        Some(file) => Error::new(&file.origin().at_line(error.origin.line()), error.message),
+        None => error,
+    };
+    let json = json.map_err(|failure| match failure {
+        Failure::Invalid(error) => Failure::Invalid(placed(error)),
+        Failure::Unsupported(error) => Failure::Unsupported(placed(error)),
+    });
     let file = tree.file(&jsonnet.file);
     let output = json.and_then(|json| file.map_or(Ok(Vec::new()), |it| jsonnet_output(&json, it)));
     lock().insert(key, Evaluated { _tree: tree.clone(), output: output.clone() });

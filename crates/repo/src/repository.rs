@@ -16,6 +16,8 @@ use crate::baseline::Host;
 use crate::charts::Renders;
 use crate::config::{self, ClusterConfig, Config};
 use crate::outer::Outer;
+use crate::source_folders::Reader;
+use crate::sources::Sources;
 use crate::{Failure, Options, Remotes};
 
 /// What stands in for files, by their names from the folder. `None` is a file that is deleted.
@@ -48,6 +50,7 @@ pub struct Repository {
     pub outer: Option<Arc<Outer>>,
     /// The charts that were rendered so far.
     pub renders: Arc<Renders>,
+    pub(crate) sources: Arc<Sources>,
     memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
     programs: Arc<OnceLock<Vec<Program>>>,
     helm: Arc<OnceLock<Helm>>,
@@ -98,6 +101,8 @@ impl Repository {
                 catalogue.add(file.text()?, file.origin())?;
             }
         }
+        let reader = Reader::new(&folder, options.working_tree.as_deref());
+        let sources = Sources::open(reader, &options, &config)?;
         let remotes = Remotes::new(&options);
         Ok(Self {
             path: path.into(),
@@ -108,6 +113,7 @@ impl Repository {
             config: config.into(),
             catalogue: catalogue.into(),
             remotes: remotes.into(),
+            sources: sources.into(),
             overlay: Overlay::new(),
             hosts: Arc::default(),
             outer: None,

@@ -10,6 +10,7 @@ use groundup_needs::Contents;
 use super::health::Health;
 use super::loaded::{Loaded, LoadedUnit};
 use super::registered::{OWN_NAME, Registered, is_own_server};
+use super::tasks::Task;
 use crate::kinds::GROUP;
 use crate::spec::Destination;
 
@@ -95,7 +96,7 @@ fn bound_for(units: &[LoadedUnit], destination: Option<&String>) -> Vec<LoadedUn
                 .tasks
                 .iter()
                 .filter(|task| children.contains(&task.object.id()) || is_a_project(&task.object))
-                .cloned()
+                .map(|task| Task { release: None, ..task.clone() })
                 .collect(),
             ..LoadedUnit::with_spec(whole.object.clone(), Arc::clone(&whole.spec), parent)
         }

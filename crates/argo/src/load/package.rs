@@ -4,7 +4,7 @@
 use groundup_manifest::path;
 
 use super::loaded::LoadedUnit;
-use crate::spec::{Repo, SetSpec};
+use crate::spec::SetSpec;
 
 impl LoadedUnit {
     /// The folder that this unit's local addresses start from. Those in a package keep its folder.
@@ -17,8 +17,8 @@ impl LoadedUnit {
         parent.and_then(|parent| parent.package.clone()).or(own.map(String::from))
     }
 
-    /// The folder of this repository that is the top of `repo`, if that is a local address.
-    pub(super) fn top_of(&self, repo: &Repo) -> Option<String> {
-        path::join(self.package.as_ref()?, repo.local()?.trim_start_matches('/'))
+    /// The folder of this repository that a `local` address names.
+    pub(super) fn package_folder(&self, local: &str) -> Option<String> {
+        path::join(self.package.as_ref()?, local.trim_start_matches('/'))
     }
 }

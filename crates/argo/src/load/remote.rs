@@ -9,6 +9,7 @@ use groundup_manifest::{Node, Tree, path};
 use groundup_model::{Doubt, Obstacle};
 use groundup_repo::charts::{Files, Install, Request};
 use groundup_repo::left_out::{self, LeftOut};
+use groundup_repo::{Artifact, SourceFolder, SourceName};
 
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
@@ -17,22 +18,16 @@ use crate::spec::{HOOK, Repo, WAVE};
 /// The files of a repository.
 pub(super) struct Checkout {
     pub tree: Arc<Tree>,
-    pub own: bool,
-    /// The folder of `tree` that is the top of the repository.
-    pub top: String,
+    /// The folder of this repository that is their top, if they are its own.
+    pub top: Option<String>,
     /// Why they may not be the ones that Argo CD would get.
     pub doubt: Option<Doubt>,
 }
 
 impl Checkout {
-    pub(super) fn own(loader: &Loader) -> Self {
-        Self { tree: loader.repository.tree.clone(), own: true, top: String::new(), doubt: None }
-    }
-
-    /// Where `written` leads from `folder` of the tree. A leading `/` is the repository's top.
-    pub(super) fn join(&self, folder: &str, written: &str) -> Option<String> {
-        let start = if written.starts_with('/') { &self.top } else { folder };
-        path::join(start, written.trim_start_matches('/'))
+    /// Where its `place` is in this repository, if the files are this repository's.
+    pub(super) fn own_path(&self, place: &str) -> Option<String> {
+        path::join(self.top.as_ref()?, place)
     }
 }
 
@@ -42,12 +37,22 @@ pub(super) fn find_checkout(
     unit: &LoadedUnit,
     repo: &Repo,
 ) -> Result<Checkout, Obstacle> {
-    if repo.local().is_some() {
-        let top = unit.top_of(repo).ok_or(Obstacle::NotInRepository)?;
-        return Ok(Checkout { top, ..Checkout::own(loader) });
-    }
     let (url, revision) = (repo.url.text(), repo.revision.clone());
-    let own = || Checkout { doubt: loader.addresses.doubt(repo), ..Checkout::own(loader) };
+    let local = repo.local().map(|local| {
+        unit.package_folder(local)
+            .filter(|it| loader.repository.tree.is_folder(it))
+            .ok_or(Obstacle::NotInRepository)
+    });
+    let local = local.transpose()?.map(|folder| loader.repository.own_folder(&folder));
+    if let Some(folder) = local.or_else(|| given_or_pushed(loader, url, &revision)) {
+        let tree = loader.repository.files_in(&folder);
+        return Ok(Checkout { tree, top: folder.is_own.then_some(folder.path), doubt: None });
+    }
+    let own = || Checkout {
+        tree: loader.repository.tree.clone(),
+        top: Some(String::new()),
+        doubt: loader.addresses.doubt(repo),
+    };
     let own = loader.addresses.is_own(url).then(own);
     if own.as_ref().is_some_and(|checkout| checkout.doubt.is_none()) || loader.only.is_some() {
         return own.ok_or(Obstacle::Skipped);
@@ -69,9 +74,18 @@ pub(super) fn find_checkout(
         _ => Wanted::Git { url: url.into(), reference: GitReference::Name(revision) },
     };
     let fetched = loader.repository.remotes.get(&wanted);
-    fetched
-        .map(|tree| Checkout { tree, own: false, top: String::new(), doubt: None })
-        .or_else(|why| own.ok_or(why))
+    fetched.map(|tree| Checkout { tree, top: None, doubt: None }).or_else(|why| own.ok_or(why))
+}
+
+/// The folder that the user gives for `url`, or that a script or workflow pushes there.
+fn given_or_pushed(loader: &Loader, url: &str, tag: &str) -> Option<SourceFolder> {
+    let repository = loader.repository;
+    let name = SourceName { url, tag, ..SourceName::default() };
+    repository.given_folder(&loader.start.config.sources, name).or_else(|| {
+        let artifact = url.starts_with("oci://").then_some(Artifact { url, tag })?;
+        let [folder] = <[String; 1]>::try_from(repository.pushed_folders(artifact, "")).ok()?;
+        Some(repository.own_folder(&folder))
+    })
 }
 
 /// Whether the checkout has something at `place` that its tree lacks: a link, or a submodule.

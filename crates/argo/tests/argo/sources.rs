@@ -202,6 +202,40 @@ fn a_local_address_starts_beside_its_application() {
     };
     package("repoURL: 'cnoe://files', path: shop").converges();
     package("repoURL: 'cnoe://files/shop', path: .").converges();
+    package("repoURL: 'cnoe://gone', path: .").has(&["error invalid other: pack/gone does not"]);
     package("repoURL: 'cnoe://', path: shop")
         .has(&["error invalid other: app path does not exist"]);
+}
+
+#[test]
+fn another_repository_is_read_from_the_folder_that_is_given() {
+    let url = "https://git.example.com/team/tenant";
+    let application = shop(&format!("source: {{repoURL: '{url}', path: apps}}"));
+    let repository =
+        rooted(&[&application, "#- other/.git/HEAD\n#- other/apps/all.yaml", &widget()]);
+    repository.check().has(&[]).misses(&["--source"]);
+    let given = repository.input().source("git@git.example.com:team/tenant.git", "other").check();
+    given.includes(&["warning missing crd: other/apps/all.yaml"]).misses(&[]);
+}
+
+#[test]
+fn an_artifact_is_the_folder_that_a_script_pushes() {
+    let with = |name: &str| {
+        let application = shop("source: {repoURL: 'oci://registry:5000/shop', path: .}");
+        let push = format!("#- push.sh\nflux push artifact oci://localhost/{name}:v1 --path=parts");
+        rooted(&[&application, &push, &file("parts/all.yaml", "is-pushed")]).input().render()
+    };
+    with("shop").passes(&["is-pushed"]);
+    with("blog").never_says(&["is-pushed"]);
+}
+
+#[test]
+fn a_remote_base_that_names_this_repository_is_read_here() {
+    let with = |query: &str| {
+        let index = format!("#- shop/kustomization.yaml\nresources: ['{URL}//base{query}']");
+        let base = "#- base/kustomization.yaml\nresources: [all.yaml]\n#- base/all.yaml";
+        rooted(&[&shop(""), &index, base, &config_map("absent/c", "")]).check()
+    };
+    with("").has(&["error missing namespace"]).misses(&[]);
+    with("?ref=v1").has(&["warning missing namespace"]).misses(&["stands in for revision v1"]);
 }

@@ -133,7 +133,8 @@ fn self_applying(search: &Search, file: &str, object: &Object) -> Option<Root> {
     let artifact =
         (written.source.kind() == "OCIRepository").then(|| source_in(path::parent(file)));
     let pushed = artifact.flatten().map(|source| pushed_folders(search, &source));
-    let prefixes = pushed.iter().flatten().map(String::as_str).chain(in_git);
+    let given = search.given_top(&written.source, file);
+    let prefixes = given.iter().chain(pushed.iter().flatten()).map(String::as_str).chain(in_git);
     let mut root = prefixes.map(|prefix| written.clone().within(prefix)).find(applies_itself)?;
     root.source = source_in(&root.entry).unwrap_or(root.source);
     root.applied_with = Some(path::parent(file)).filter(|it| *it != root.entry).map(String::from);
@@ -172,5 +173,7 @@ pub(super) fn root_of_folder(search: &Search, entry: &str) -> Root {
         Root { applied_with: folder.filter(|it| *it != entry).map(String::from), ..root.clone() }
     });
     let prefix = located.iter().map(|root| root.prefix.as_str()).min().unwrap_or_default();
-    own.unwrap_or_else(|| Root::assumed(entry, prefix, &origin, RootKind::Bare))
+    let assumed = |prefix: &str| Root::assumed(entry, prefix, &origin, RootKind::Bare);
+    let given = search.given_top(&assumed(prefix).source, entry).filter(|top| holds(top, entry));
+    own.unwrap_or_else(|| assumed(given.as_deref().unwrap_or(prefix)))
 }

@@ -6,12 +6,14 @@ mod charts;
 mod configuration;
 mod discovery;
 mod distributions;
+mod given_sources;
 mod kits;
 mod kustomizations;
 mod needs;
 mod releases;
 mod resource_sets;
 mod sources;
+mod spokes;
 mod substitution;
 
 use groundup_harness::*;

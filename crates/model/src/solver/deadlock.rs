@@ -72,15 +72,22 @@ pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
 /// wanted for, and whether that is in doubt.
 type Lateness = (NeedIx, NeedKind, bool);
 
-/// `None` unless each of `cycles` leaves its supplier by the same declared or structural need.
+/// `None` unless each of `cycles` leaves its supplier by the same need: a declared one, or that for
+/// a parent which first waits for another of its children.
 fn lateness(network: &Network, cycles: &[Cycle]) -> Option<Lateness> {
-    let is_inferred = |wait: &Wait| network.need(wait.need).basis == Basis::Inferred;
+    let basis = |wait: &Wait| network.need(wait.need).basis;
+    let parent = |wait: &Wait| network.graph.unit(network.unit(wait.supplier)?).parent;
     let edge = |cycle: &Cycle| {
-        let supplier = network.unit(cycle[0].supplier);
-        let leaves = |wait: &&Wait| network.unit(wait.supplier) != supplier;
-        let edge =
-            cycle.iter().find(leaves).filter(|it| !is_inferred(it) && is_inferred(&cycle[0]));
-        edge.map(|wait| wait.need)
+        let crosses =
+            |it: &&Wait| network.unit(network.need(it.need).step) != network.unit(it.supplier);
+        let mut onward = cycle[1..].iter().filter(crosses);
+        let (edge, next) = (onward.next()?, onward.next());
+        let creator = network.unit(edge.supplier).filter(|it| Some(*it) == parent(&cycle[0]));
+        let is_an_order = match creator {
+            Some(_) => next.and_then(parent) == creator,
+            None => basis(edge) == Basis::Declared,
+        };
+        (is_an_order && basis(&cycle[0]) == Basis::Inferred).then_some(edge.need)
     };
     let first =
         edge(&cycles[0]).filter(|&it| cycles.iter().all(|cycle| edge(cycle) == Some(it)))?;

@@ -16,11 +16,13 @@ use crate::spec::{Source, Tool};
 pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Checkout) {
     let (written, tree) = (source.path.text(), &checkout.tree);
     let at = source.path_origin();
-    let place = checkout.join(&checkout.top, written);
+    let place = path::join("", written);
     let Some(folder) = place.clone().filter(|folder| tree.is_folder(folder)) else {
         let why = match place {
             _ if symbol::is_in(written) => Some(Obstacle::HoldsUnknownValue),
-            Some(place) if checkout.own && hides(reading.loader, &place) => {
+            Some(place)
+                if checkout.own_path(&place).is_some_and(|own| hides(reading.loader, &own)) =>
+            {
                 Some(Obstacle::LinkOrSubmodule)
             }
             _ => checkout.doubt.clone().map(Obstacle::Doubt),
@@ -32,10 +34,9 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
             }
         };
     };
-    if checkout.own {
-        reading.unit.folders.push(folder.clone());
-    }
-    if reading.loader.only.is_some_and(|wanted| !wanted(&folder)) {
+    let own = checkout.own_path(&folder);
+    reading.unit.folders.extend(own.clone());
+    if reading.loader.only.is_some_and(|wanted| own.is_some_and(|own| !wanted(&own))) {
         return;
     }
     let source = &overridden(reading, source, tree, &folder);

@@ -24,9 +24,7 @@ pub(super) fn read_jsonnet(
     has_plugin: bool,
 ) {
     let settings = &source.directory.jsonnet;
-    let top = reading.unit.top_of(&source.repo).unwrap_or_default();
-    let libraries = settings.libs.iter().map(|it| it.text().trim_start_matches('/'));
-    let libraries = libraries.filter_map(|library| path::join(&top, library));
+    let libraries = settings.libs.iter().filter_map(|library| path::join("", library.text()));
     // A plugin may pass more variables, as may whatever syncs an assumed root. Discovery does not
     // know the plugins.
     let may_get_more = has_plugin || reading.unit.assumed || reading.loader.only.is_some();

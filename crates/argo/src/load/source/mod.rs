@@ -24,7 +24,7 @@ use self::reading::Reading;
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use super::refusals;
-use super::remote::{Checkout, find_checkout};
+use super::remote::{Checkout, find_checkout, hides};
 use crate::spec::Source;
 
 /// Fills in the tasks of the Application `unit`.
@@ -53,7 +53,9 @@ pub(super) fn read_sources(loader: &Loader, unit: &mut LoadedUnit) {
 
 /// Reads a folder of this repository that no Application names.
 pub(super) fn read_entry(loader: &Loader, unit: &mut LoadedUnit, source: &Source) {
-    read_folder(&mut Reading { loader, unit }, source, &Checkout::own(loader));
+    let checkout =
+        Checkout { tree: loader.repository.tree.clone(), top: Some(String::new()), doubt: None };
+    read_folder(&mut Reading { loader, unit }, source, &checkout);
 }
 
 fn read_source(reading: &mut Reading, source: &Source) {
@@ -67,6 +69,14 @@ fn read_source(reading: &mut Reading, source: &Source) {
     }
     if folder.is_empty() && source.ref_name.is_set {
         return;
+    }
+    if let Some(local) = source.repo.local()
+        && let Some(place) = reading.unit.package_folder(local)
+        && !reading.loader.repository.tree.is_folder(&place)
+        && !symbol::is_in(local)
+        && !hides(reading.loader, &place)
+    {
+        return reading.unit.fail(Error::new(&url.origin, format!("{place} does not exist")));
     }
     match find_checkout(reading.loader, reading.unit, &source.repo) {
         Ok(checkout) => read_folder(reading, source, &checkout),
@@ -84,7 +94,7 @@ fn read_source(reading: &mut Reading, source: &Source) {
             };
             reading.unit.record_unread(
                 Part::Repository(repository.into()),
-                why,
+                Obstacle::NoFolderGiven(why.into()),
                 &url.origin,
                 &address,
             );

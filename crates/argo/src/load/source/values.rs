@@ -101,7 +101,7 @@ fn value_files(
         .map(|(source, _)| find_checkout(reading.loader, reading.unit, &source.repo))
         .transpose()?;
     let (tree, folder, checkout) = match (&other, place, files) {
-        (Some(checkout), ..) => (&checkout.tree, checkout.top.as_str(), Some(checkout)),
+        (Some(checkout), ..) => (&checkout.tree, "", Some(checkout)),
         (None, Some((checkout, folder)), _) => (&checkout.tree, folder, Some(checkout)),
         (None, None, Some(files)) => (&files.tree, "", None),
         (None, None, None) if written == "values.yaml" => {
@@ -109,9 +109,7 @@ fn value_files(
         }
         (None, None, None) => return Err(Obstacle::ValuesInChart),
     };
-    let relative = referenced.map_or(written, |(_, rest)| rest);
-    let name = checkout.map_or(path::join(folder, relative), |it| it.join(folder, relative));
-    let Some(name) = name else {
+    let Some(name) = path::join(folder, referenced.map_or(written, |(_, rest)| rest)) else {
         return Ok(Vec::new());
     };
     let found: Vec<_> = match glob(&name, true).filter(|_| name.contains(['*', '?', '['])) {
@@ -124,7 +122,9 @@ fn value_files(
     };
     match checkout.filter(|_| found.is_empty()) {
         Some(Checkout { doubt: Some(why), .. }) => Err(Obstacle::Doubt(why.clone())),
-        Some(Checkout { own: true, .. }) if hides(reading.loader, &name) => {
+        Some(checkout)
+            if checkout.own_path(&name).is_some_and(|own| hides(reading.loader, &own)) =>
+        {
             Err(Obstacle::ValuesLinked)
         }
         _ => Ok(found),
