@@ -156,7 +156,7 @@ pub enum Obstacle {
     Unreached,
     /// A unit of the same name was read in its place.
     Shadowed,
-    /// A spoke applies the objects to yet another cluster.
+    /// The objects go to the spoke of a spoke, or to one past the limit.
     SentElsewhere,
     /// The live objects are on another cluster.
     OnAnotherCluster,

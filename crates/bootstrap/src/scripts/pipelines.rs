@@ -25,6 +25,7 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
         let may_write = |node: &Node| {
             let text = node.text();
             super::tools::may_be_used_in(text)
+                || pushed_by(node).is_some()
                 || [".sh", "make ", "task ", "just "].iter().any(|it| text.contains(it))
         };
         let writing = all.entries().filter(|(_, job)| job.find(&may_write).is_some());
@@ -51,6 +52,7 @@ fn read_job(tree: &Tree, name: &str, pipeline: &Node, job: &Node) -> Program {
                     shell.scope.folder = shell.absolute(&filled(shell, folder));
                 }
                 run(shell, &step["run"]);
+                run_pushing_action(shell, step);
             });
         }
         for key in ["before_script", "script"] {
@@ -70,6 +72,24 @@ fn read_job(tree: &Tree, name: &str, pipeline: &Node, job: &Node) -> Program {
         program.is_partial = false;
     }
     program
+}
+
+/// The address and the folder of a step whose action is named as one that pushes an artifact.
+fn pushed_by(step: &Node) -> Option<(&Node, &Node)> {
+    let mut words = step["uses"].text().split(['/', '-', '@']);
+    let input = |keys: &[&str]| keys.iter().find_map(|key| step["with"].get(key));
+    words.any(|word| ["push", "publish"].contains(&word)).then_some(())?;
+    input(&["repository", "artifact", "url"]).zip(input(&["path"]))
+}
+
+/// Such an action wraps `flux push artifact`, and takes its path from the top of the checkout.
+fn run_pushing_action(shell: &mut Shell, step: &Node) {
+    let Some((address, folder)) = pushed_by(step) else { return };
+    let [address, folder] = [address, folder].map(|input| filled(shell, input.text()));
+    shell.scope.folder = CHECKOUT.into();
+    shell.scope.set("ADDRESS", address.trim_start_matches("oci://"));
+    shell.scope.set("FOLDER", &folder);
+    shell.run(r#"flux push artifact "oci://$ADDRESS" --path "$FOLDER""#, &step["uses"].origin, &[]);
 }
 
 fn set_variables(shell: &mut Shell, level: &Node) {

@@ -108,6 +108,14 @@ impl LoadedUnit {
         self.spec.kustomization()?.target_namespace.non_empty().map(String::from)
     }
 
+    /// Records as unseen what it applies by a `kubeConfig`, if it has one.
+    pub(crate) fn leave_its_spoke_unseen(&mut self) {
+        let Some(config) = &self.spec.kube_config else { return };
+        let what = Part::Objects.of(self.object.id());
+        self.unseen.push(Unseen::new(what, Obstacle::SentElsewhere, &config.origin));
+        self.blind_spots.clear();
+    }
+
     pub(crate) fn is_a_release(&self) -> bool {
         self.object.group() == HELM
     }
@@ -187,12 +195,7 @@ impl Loaded {
 
     /// Records what a spoke's own units send on as unseen. Following those might never end.
     pub(crate) fn leave_further_spokes_unseen(&mut self) {
-        for unit in &mut self.units {
-            let Some(config) = &unit.spec.kube_config else { continue };
-            let what = Part::Objects.of(unit.object.id());
-            unit.unseen.push(Unseen::new(what, Obstacle::SentElsewhere, &config.origin));
-            unit.blind_spots.clear();
-        }
+        self.units.iter_mut().for_each(LoadedUnit::leave_its_spoke_unseen);
     }
 
     /// A scrubber that hides the values from the repository's Secrets in a cluster's messages.

@@ -16,6 +16,9 @@ use self::order::HubOrder;
 pub(crate) use self::provisioning::allow_for_provisioning;
 use crate::load::{self, Loaded, Loader, Role};
 
+/// Each spoke takes a pass over the hub, and a template can make any number.
+const MAX_SPOKES: usize = 1_000;
+
 /// The Secret or ConfigMap of a `kubeConfig`, and the key in it. Units that share one share a cluster.
 type Access = (ObjectId, SmolStr);
 
@@ -42,6 +45,10 @@ pub(crate) fn split_off<'a>(hub: &mut Loader<'a>) -> Vec<(Spoke, Loader<'a>)> {
     if groups.is_empty() {
         return Vec::new();
     }
+    let excess = groups.keys().nth(MAX_SPOKES).cloned().map(|first| groups.split_off(&first));
+    for &unit in excess.iter().flat_map(BTreeMap::values).flatten() {
+        hub.loaded.units[unit].leave_its_spoke_unseen();
+    }
     let order = HubOrder::new(&hub.loaded);
     let names = name::of_all(&Vec::from_iter(groups.keys()));
     let mut spokes = Vec::new();
@@ -67,7 +74,8 @@ pub(crate) fn split_off<'a>(hub: &mut Loader<'a>) -> Vec<(Spoke, Loader<'a>)> {
         };
         spokes.push((spoke, load::start_spoke(hub, units)));
     }
-    for unit in hub.loaded.units.iter_mut().filter(|unit| unit.spec.kube_config.is_some()) {
+    for &unit in groups.values().flatten() {
+        let unit = &mut hub.loaded.units[unit];
         (unit.sent, unit.unseen, unit.blind_spots) = Default::default();
     }
     spokes

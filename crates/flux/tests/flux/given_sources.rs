@@ -127,6 +127,26 @@ fn an_artifact_is_the_folder_that_a_script_pushes() {
 }
 
 #[test]
+fn or_that_an_action_pushes() {
+    let with = |action: &str| {
+        let source = reading("OCIRepository", "oci://ghcr.io/team/fleet/store-shop", "path: ./");
+        let workflow = format!(
+            "#- .github/workflows/release.yaml
+jobs:
+  all:
+    steps:
+      - uses: example/{action}@v1
+        with:
+          repository: ghcr.io/${{{{ github.repository }}}}/store-${{{{ matrix.part }}}}
+          path: ./parts/${{{{ matrix.part }}}}"
+        );
+        check(&[&source, &workflow, "#- parts/shop/all.yaml", &widget()])
+    };
+    with("push-artifact").has(&["warning missing crd: parts/shop/all.yaml"]).misses(&[]);
+    with("checkout").has(&[]).misses(&["--source"]);
+}
+
+#[test]
 fn a_given_checkout_holds_the_artifacts_that_it_pushes() {
     let source = reading("OCIRepository", "oci://oci.example.com/team/tenant/apps", "path: ./");
     let repository = fleet_and_tenant(&[&source]);

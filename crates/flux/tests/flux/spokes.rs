@@ -109,7 +109,7 @@ fn a_unit_that_sends_itself_on_is_not_followed_for_ever() {
     let source = "spec: {url: 'https://git.example.com/team/fleet', ref: {branch: main}}";
     let source =
         object("source.toolkit.fluxcd.io/v1", "GitRepository", "flux-system/flux-system", source);
-    hub(&[&remote("a", "", &[&source, &again])]).check().misses(&["on to another cluster"]);
+    hub(&[&remote("a", "", &[&source, &again])]).check().misses(&["a further cluster"]);
 }
 
 #[test]

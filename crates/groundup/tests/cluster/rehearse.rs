@@ -238,3 +238,17 @@ fn no_server_outlives_a_rehearsal_however_it_ends() {
         eventually("the end of the servers", || is_clean().then_some(()));
     }
 }
+
+#[test]
+fn a_spoke_is_rehearsed_in_the_order_that_its_hub_gives() {
+    let edge = "kubeConfig: {secretRef: {name: edge}}";
+    let kinds = kustomization("kinds", edge);
+    let repository = Repository::with(&[
+        &layer("first", WAITS, &[&kinds]),
+        &format!("#- kinds/all.yaml\n{}", crd("Widget")),
+        &layer("users", &format!("{edge}, {}", after("first")), &[&widget()]),
+    ]);
+    let run = repository.run(&["rehearse", "--format=json"]);
+    let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    assert_eq!((run.status, report["clusters"].as_array().unwrap().len()), (0, 2), "{report}");
+}

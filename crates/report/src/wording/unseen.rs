@@ -96,7 +96,7 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::Shadowed => {
             "another of this name has other sources, and only that one is read".into()
         }
-        Obstacle::SentElsewhere => "this spoke sends them on to another cluster".into(),
+        Obstacle::SentElsewhere => "they go to a further cluster, which is not followed".into(),
         Obstacle::OnAnotherCluster => "on another cluster".into(),
         Obstacle::AllUnitsRemote(units) => format!("its {units} all apply to other clusters"),
         Obstacle::Forbidden => "this user may not list them".into(),
