@@ -34,6 +34,8 @@ pub enum Doubt {
     UnknownWait,
     /// A webhook selects by labels that are unknown.
     UnknownPodLabels,
+    /// A selector on the unknown labels of the cluster decides whether a unit exists.
+    UnknownClusterLabels,
     /// The kind may be cluster-scoped.
     UnknownScope,
     /// The manifest lists no finalizer, and the controller may add one.
@@ -92,6 +94,8 @@ pub enum Doubt {
     RestOfCluster,
     /// The repository leaves this many namespaces undeclared, as if something else made them.
     UndeclaredNamespaces(usize),
+    /// The platform that makes the namespace is not in the repository, and may have it already.
+    ExistingPlatform,
     /// The root may start from another address.
     OtherRootAddress,
     /// No unit syncs the folder.

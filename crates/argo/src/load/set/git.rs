@@ -20,7 +20,8 @@ pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -
             format!("repository {} is {}", without_host(url.text()), wording::obstacle(&why)),
         )
     };
-    let tree = find_checkout(generation.loader, &settings.repo).map_err(unread)?.tree;
+    let tree =
+        find_checkout(generation.loader, generation.set, &settings.repo).map_err(unread)?.tree;
     if settings.patterns().any(|pattern| groundup_catalogue::symbol::is_in(pattern.path.text())) {
         return Err(unsupported(&settings.origin, "a path holds an unknown value".into()));
     }
