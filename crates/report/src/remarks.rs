@@ -2,7 +2,7 @@
 
 use groundup_manifest::Origin;
 use groundup_model::{
-    Coverage, Finding, Link, Loss, LostUnit, Outcome, Severity, UnitState, Verdict,
+    Coverage, Finding, Link, Loss, LostUnit, Outcome, Reading, Severity, UnitState, Verdict,
 };
 
 use crate::text::page::counted;
@@ -66,7 +66,9 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
         Verdict::Converges => "comes up from nothing",
     };
     let of = |severity| outcome.findings.iter().filter(|it| it.severity == severity).count();
-    let blocked = outcome.units.iter().filter(|(_, state)| *state == UnitState::Blocked).count();
+    let states = outcome.units.iter().zip(outcome.readings());
+    let counted_here = states.filter(|(_, (_, reading))| *reading != Reading::Elsewhere);
+    let blocked = counted_here.filter(|((_, state), _)| *state == UnitState::Blocked).count();
     let mut counts = vec![coverage(outcome.coverage())];
     counts.extend((blocked > 0).then(|| format!("{blocked} blocked")));
     let severities = [Severity::Error, Severity::Warning, Severity::Note];

@@ -53,7 +53,7 @@ pub(super) fn dropped_dependencies(context: &EditContext) -> Vec<Candidate> {
                 old: other.object.name().into(),
                 new: inherited.name.clone(),
             };
-            let is_new = unit.spec.dependency_on(inherited).is_none();
+            let is_new = unit.spec.dependency_on(inherited).is_none() && *inherited != unit.id();
             let candidate = context
                 .candidate(summary, |draft| retarget(draft, entry, inherited).filter(|()| is_new));
             candidates.extend(
