@@ -42,6 +42,13 @@ pub struct Action {
     pub origin: Origin,
 }
 
+impl Action {
+    /// Whether Terraform does it, whose resources have no order and do not wait for an engine's work.
+    pub fn is_unordered(&self) -> bool {
+        self.origin.file().is_some_and(|file| file.ends_with(".tf") || file.ends_with(".tofu"))
+    }
+}
+
 /// What an action does. Paths are from the top of the repository, and may hold symbols.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {

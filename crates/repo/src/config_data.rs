@@ -10,7 +10,8 @@ use groundup_manifest::{Node, Object};
 pub fn config_data<'a>(object: &'a Object) -> Option<Vec<(&'a str, Option<Node>)>> {
     // What an operator makes has no place of its own. At most its keys are known.
     let outlined = object.get(groundup_catalogue::PRODUCT_MARK).is_some();
-    if outlined && object.get("data").is_none() {
+    let mut keys = object["data"].entries().chain(object["stringData"].entries());
+    if (outlined && object.get("data").is_none()) || keys.any(|(key, _)| symbol::is_whole(key)) {
         return None;
     }
     let readable = |value: &Node| !outlined && !symbol::is_encrypted(value.text());

@@ -123,7 +123,7 @@ fn the_servers_take_the_clusters_feature_gates() {
 fn the_repositorys_feature_gates_are_taken_where_the_servers_know_them() {
     let repository = Repository::with(&[
         &layer("a", "", &[&scaling_to_zero()]),
-        "#- k3s.yaml\nkube-apiserver-arg: ['feature-gates=HPAScaleToZero=true,Unheard=true']",
+        "#- k3s.yaml\nkube-apiserver-arg: ['feature-gates=HPAScaleToZero=true,MutatingAdmissionPolicy=true,Unheard=true']",
     ]);
     repository.run(&["rehearse"]).ends(0, &["does not take Unheard=true"]);
     repository

@@ -129,6 +129,8 @@ impl ControlPlane {
     ) -> Result<Self, StartError> {
         let folder = Scratch::new()?;
         let home = folder.path();
+        // A gate may need an API that is off by default, and the server never turns ready without it.
+        let apis = (!gates.is_empty()).then(|| "--runtime-config=api/all=true".into());
         let [client_port, peer_port, api_port] = free_ports()?;
         credentials::write(home, api_port)?;
         fs::write(home.join(flags::EGRESS), flags::egress(home))?;
@@ -138,7 +140,7 @@ impl ControlPlane {
             API_SERVER,
             command(
                 api_server,
-                [flags::api_server(home, client_port, api_port), gates.into()].concat(),
+                [flags::api_server(home, client_port, api_port), gates.into(), Vec::from_iter(apis)].concat(),
             ),
             home,
         )?;

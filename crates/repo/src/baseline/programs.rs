@@ -65,6 +65,9 @@ impl Reader<'_> {
                     self.add_step(program, step, Phase::Root, is_sure);
                     phase = Phase::AfterRoot;
                 }
+                None if is_ours && is_sure && step.action.is_unordered() => {
+                    self.add_step(program, step, Phase::BeforeRoot, is_sure);
+                }
                 None if is_ours => self.add_step(program, step, phase, is_sure),
                 _ => {}
             }
