@@ -68,6 +68,10 @@ runcmd:
 {% if first %}
   - kubectl create namespace {{ team | lower }}-apps
 {% endif %}
+#- mirrored.yaml
+#cloud-config
+runcmd:
+  - curl https://mirror.example.com/k3s.sh | INSTALL_K3S_VERSION=v1 sh -s - --disable servicelb
 #- no-header.yaml
 runcmd:
   - kubectl create namespace never
@@ -79,6 +83,8 @@ runcmd:
           infra/mesh.yaml:1: release mesh in mesh of mesh@ from https://charts.example.com [] {"a":1,"b":{"c":2}}
           infra/node.tftpl:22: Namespace debug at infra/node.tftpl:22 {}
           infra/node.tftpl:24: Namespace ${teams_value} at infra/node.tftpl:10 {}
+        mirrored.yaml
+          mirrored.yaml:3: Distribution { name: "k3s", disabled: ["servicelb"] }
         node.yaml.j2
           node.yaml.j2:4: Namespace ${team}-apps at node.yaml.j2:4 {}
     "#]].assert_eq(&outline(&[CLOUD_INIT, others].concat()));

@@ -43,6 +43,19 @@ fn what_a_templated_helmfile_leaves_open_is_taken_from_the_release_of_that_name(
 }
 
 #[test]
+fn the_resources_of_terraform_have_no_order() {
+    let module = r#"#- infra/main.tf
+resource "flux_bootstrap_git" "fleet" { path = "cluster" }
+resource "helm_release" "certificates" {
+  name  = "cert-manager"
+  chart = "cert-manager"
+  set   = [{ name = "crds.enabled", value = true }]
+}"#;
+    check(&[&beside_its_chart(), module]).converges();
+    check(&[&beside_its_chart(), &module.replace("true", "false")]).has(&["error deadlock crd"]);
+}
+
+#[test]
 fn a_helmfile_of_crds_starts_no_controller() {
     check(&[&beside_its_chart(), &helmfile("helmfile.d/00-crds.yaml", WITH_CRDS)]).converges();
     let issuer =

@@ -140,7 +140,12 @@ impl ControlPlane {
             API_SERVER,
             command(
                 api_server,
-                [flags::api_server(home, client_port, api_port), gates.into(), Vec::from_iter(apis)].concat(),
+                [
+                    flags::api_server(home, client_port, api_port),
+                    gates.into(),
+                    Vec::from_iter(apis),
+                ]
+                .concat(),
             ),
             home,
         )?;

@@ -42,12 +42,14 @@ pub(super) fn run(
 /// Follows a `script` that was downloaded, if it is the installer of a distribution.
 pub(in crate::scripts) fn run_installer(shell: &mut Shell, script: &[Piece], arguments: &[String]) {
     let [Piece::Url(url)] = script else { return };
-    let Some(name) =
-        ["k3s", "rke2"].into_iter().find(|name| url.contains(&format!("get.{name}.io")))
-    else {
-        return;
-    };
     let setting = |variable: &str| shell.scope.text(variable).map(String::from);
+    // A mirror of the installer is known by its settings.
+    let is_installed = |name: &&str| {
+        url.contains(&format!("get.{name}.io"))
+            || setting(&format!("INSTALL_{}_VERSION", name.to_uppercase())).is_some()
+                && url.contains(name)
+    };
+    let Some(name) = ["k3s", "rke2"].into_iter().find(is_installed) else { return };
     let mut arguments = arguments.to_vec();
     arguments.extend(setting("INSTALL_K3S_EXEC").into_iter().chain(setting("INSTALL_RKE2_TYPE")));
     let says = |role| arguments.iter().flat_map(|words| words.split(' ')).any(|word| word == role);
