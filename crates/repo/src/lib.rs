@@ -12,6 +12,7 @@ mod failure;
 mod first_config;
 pub mod git_url;
 pub mod ignore;
+pub mod jsonnet;
 pub mod layout;
 pub mod left_out;
 mod options;

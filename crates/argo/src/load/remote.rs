@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_fetch::{GitReference, OciReference, Wanted};
 use groundup_helm::default_values;
 use groundup_manifest::{Node, Tree, path};
@@ -10,6 +11,7 @@ use groundup_repo::charts::{Files, Install, Request};
 use groundup_repo::left_out::{self, LeftOut};
 use groundup_repo::{Artifact, SourceFolder, SourceName};
 
+use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use crate::spec::{HOOK, Repo, WAVE};
 
@@ -29,10 +31,20 @@ impl Checkout {
     }
 }
 
-/// The repository that a source or a Git generator names, or why it is not at hand.
-pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Obstacle> {
+/// The repository that a source or a Git generator of `unit` names, or why it is not at hand.
+pub(super) fn find_checkout(
+    loader: &Loader,
+    unit: &LoadedUnit,
+    repo: &Repo,
+) -> Result<Checkout, Obstacle> {
     let (url, revision) = (repo.url.text(), repo.revision.clone());
-    if let Some(folder) = given_or_pushed(loader, url, &revision) {
+    let local = repo.local().map(|local| {
+        unit.package_folder(local)
+            .filter(|it| loader.repository.tree.is_folder(it))
+            .ok_or(Obstacle::NotInRepository)
+    });
+    let local = local.transpose()?.map(|folder| loader.repository.own_folder(&folder));
+    if let Some(folder) = local.or_else(|| given_or_pushed(loader, url, &revision)) {
         let tree = loader.repository.files_in(&folder);
         return Ok(Checkout { tree, top: folder.is_own.then_some(folder.path), doubt: None });
     }
@@ -44,6 +56,9 @@ pub(super) fn find_checkout(loader: &Loader, repo: &Repo) -> Result<Checkout, Ob
     let own = loader.addresses.is_own(url).then(own);
     if own.as_ref().is_some_and(|checkout| checkout.doubt.is_none()) || loader.only.is_some() {
         return own.ok_or(Obstacle::Skipped);
+    }
+    if symbol::is_in(url) || symbol::is_in(&revision) {
+        return own.ok_or(Obstacle::UnknownAddress);
     }
     let wanted = match revision.as_str() {
         _ if url.starts_with("oci://") => {
