@@ -68,11 +68,16 @@ impl Candidate {
                 bootstrap.weight
             }),
         };
+        // Which clusters a set selects is partly a guess, so its Applications tell none apart.
+        let is_certain = |unit: &&LoadedUnit| {
+            unit.parent.is_none_or(|parent| !units[parent].spec.asks_for_clusters())
+        };
         let first = real().next().map(|unit| unit.object.place().clone());
         let own = repository.tree.file(root.path()).map(|file| file.origin().clone());
         Self {
             origin: first.or(own).unwrap_or_else(|| repository.place_of(root.path())),
             ids: real()
+                .filter(is_certain)
                 .map(|unit| unit.object.group_kind().named("", unit.object.name()))
                 .collect(),
             reads: real().map(|unit| reads(unit.spec.own_or_template())).collect(),

@@ -173,8 +173,9 @@ fn uppermost(mut all: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {
     all.sort_by_key(|candidate| {
         let rank = match (candidate.is_a_bootstrap(), candidate.declared) {
             (true, Some(Weight::Provisioning)) => 0,
-            (false, _) => 1,
-            (true, _) => 2,
+            (false, Some(_)) => 1,
+            (false, None) => 2,
+            (true, _) => 3,
         };
         (std::cmp::Reverse(candidate.ids.len()), rank)
     });

@@ -120,3 +120,14 @@ fn a_scripts_trial_of_a_strangers_example_is_no_root() {
                   --path demo --dest-name in-cluster --dest-namespace default\n";
     check(&[&shop(), script]).converges();
 }
+
+#[test]
+fn a_script_that_was_not_all_followed_excuses_a_late_secret_only_if_it_may_make_one() {
+    let user = deployment("shop", "", &reads("login"));
+    let late = app("shop", "", &[&user, &wave(1, &secret("default/login", ""))]);
+    let with_script = |command: &str| {
+        check(&[&late, &format!("#- up.sh\n#!/bin/sh\n{command}\nkubectl apply -f start.yaml\n")])
+    };
+    with_script("kubectl apply -f \"$1\"").has(&["error deadlock secret"]);
+    with_script("kubectl create secret generic \"$1\"").has(&["warning deadlock secret"]);
+}

@@ -46,7 +46,9 @@ impl Baseline {
         {
             let declared = matches!(&need.fact, Fact::Exists(id) if inventory.get(id).is_some());
             let seeded = need.kind == NeedKind::Namespace
-                || (declared && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
+                || (declared
+                    && self.seeds_secrets
+                    && matches!(need.kind, NeedKind::Secret | NeedKind::ConfigMap));
             if let Some(link) = need.link.as_mut().filter(|_| seeded) {
                 link.doubt.get_or_insert(Doubt::BootstrapScript);
             }

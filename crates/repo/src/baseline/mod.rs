@@ -43,6 +43,8 @@ pub struct Baseline {
     /// A script sets the cluster up, and may do more than could be read. One is taken to run any
     /// helmfile that was found.
     pub scripted: bool,
+    /// Such a script shows that it may make Secrets and ConfigMaps which it does not name.
+    pub seeds_secrets: bool,
     /// Where all this was learned, for the report.
     pub sources: Vec<String>,
     /// The parts of the bootstrap that were not read.

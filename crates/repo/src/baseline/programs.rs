@@ -20,7 +20,9 @@ enum Phase {
 
 impl Reader<'_> {
     pub(super) fn discover_programs(&mut self) {
-        self.baseline.scripted |= self.has_a_script_named_bootstrap();
+        if self.has_a_script_named_bootstrap() {
+            (self.baseline.scripted, self.baseline.seeds_secrets) = (true, true);
+        }
         for program in self.repository.programs() {
             let by_name = self.site.evidence_of_name(program);
             if by_name != Evidence::Against {
@@ -32,7 +34,9 @@ impl Reader<'_> {
     fn has_a_script_named_bootstrap(&self) -> bool {
         self.repository.tree.files().any(|(name, file)| {
             let is_script = |name: &str| {
-                [".sh", ".just", "justfile", "makefile"].iter().any(|ending| name.ends_with(ending))
+                [".sh", ".just", "justfile", "/makefile"]
+                    .iter()
+                    .any(|ending| name.ends_with(ending))
                     || (path::is_yaml(name) && name.contains("task"))
             };
             name.contains("ootstrap")
@@ -122,7 +126,10 @@ impl Reader<'_> {
         }
         let is_nameless =
             |object: &Object| symbol::is_in(object.name()) || symbol::is_in(object.namespace());
+        let is_data = |object: &&Object| object.is("", "Secret") || object.is("", "ConfigMap");
         self.baseline.scripted |= is_sure && objects.iter().any(is_nameless);
+        self.baseline.seeds_secrets |=
+            is_sure && objects.iter().filter(is_data).any(|object| symbol::is_in(object.name()));
         objects
             .retain(|object| !symbol::is_whole(object.name()) && self.written.insert(object.id()));
         self.add(&program.name, Manifests { objects, releases, unseen });
