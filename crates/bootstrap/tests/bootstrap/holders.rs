@@ -1,0 +1,202 @@
+//! The files that hold shell.
+
+use expect_test::expect;
+
+use crate::actions::actions;
+
+pub(crate) const TASKFILE: &str = r#"#- Taskfile.yaml
+version: '3'
+vars:
+  APPS: '{{.ROOT_DIR}}/apps'
+includes:
+  cluster: .taskfiles/cluster
+#- .taskfiles/cluster/Taskfile.yaml
+tasks:
+  up:
+    deps: [crds]
+    vars:
+      SITE: '{{.SITE | default "dev"}}'
+      NAMES: {sh: echo a b}
+    cmds:
+      - for: {var: NAMES}
+        task: namespace
+        vars: {NAME: 'x-{{.ITEM}}'}
+      - '{{if .WANTED}}kubectl apply -k {{.APPS}}/{{.SITE}}{{else}}true{{end}}'
+  namespace:
+    internal: true
+    cmd: kubectl create ns {{.NAME}}
+  crds:
+    dir: crds
+    cmds:
+      - for: [a, b]
+        cmd: kubectl apply -f {{.ITEM}}.yaml
+  lint: yamllint .
+"#;
+
+pub(crate) const MAKEFILE: &str = "#- Makefile
+TOP := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
+SITE ?= dev
+NAMES = a
+NAMES += b
+include tools.mk
+define seed
+\t@$(K) create ns $(1)
+endef
+.PHONY: up
+up: crds ## Starts it
+\t@for n in $(NAMES); do \\
+\t  $(K) create ns $$n; \\
+\tdone
+ifdef MORE
+\t$(call seed,c)
+endif
+\t$(MAKE) apps SITE=prod
+crds:
+\t-cd crds && $(K) apply -f a.yaml
+\t$(K) apply -f $(TOP)crds/b.yaml
+apps: ; $(K) apply -k $@/$(SITE)
+#- tools.mk
+K = kubectl
+";
+
+pub(crate) const JUSTFILE: &str = r#"#- justfile
+mod cluster
+filled file:
+    envsubst < {{ file }}
+#- cluster/mod.just
+apps := justfile_directory() / "apps"
+
+[doc('Starts it')]
+up site="dev": (namespace "a") && crds
+    @kubectl apply -k {{ apps }}/{{ site }}
+
+[private]
+namespace $name:
+    kubectl create ns "$name"
+
+_python:
+    #!/usr/bin/env python3
+    kubectl create ns no
+
+crds:
+    #!/usr/bin/env bash
+    for f in a b; do
+        just filled crds/$f.yaml | kubectl apply -f -
+    done
+"#;
+
+pub(crate) const PLAYBOOK: &str = r#"#- ansible/site.yml
+- hosts: all
+  vars:
+    names: [a, "{{ second }}"]
+  roles:
+    - {role: cluster, site: prod}
+#- ansible/inventory/group_vars/all.yml
+second: b
+#- ansible/roles/cluster/defaults/main.yml
+site: dev
+top: "{{ playbook_dir | dirname }}"
+#- ansible/roles/cluster/tasks/main.yml
+- kubernetes.core.k8s: {kind: Namespace, name: "{{ item }}"}
+  loop: "{{ names }}"
+- k8s: {kind: Namespace, name: gone, state: absent}
+- k8s:
+    definition: "{{ lookup('kubernetes.core.kustomize', dir=top ~ '/apps/' ~ site) }}"
+- k8s:
+    namespace: a
+    definition: "{{ lookup('template', 'login.yaml.j2') | from_yaml }}"
+- block:
+    - include_tasks: charts.yml
+- ansible.builtin.shell: kubectl apply -f {{ file | default('a') }}.yaml
+  args: {chdir: "{{ top }}/crds"}
+- get_url: {url: "https://example.org/{{ item }}", dest: /var/lib/rancher/k3s/server/manifests}
+  with_items: [x.yaml]
+- copy: src=b.yaml dest=/var/lib/rancher/rke2/server/manifests/b.yaml
+- copy: src=b.yaml dest=/etc/b.yaml
+#- ansible/roles/cluster/tasks/charts.yml
+- kubernetes.core.helm_repository: {name: r, repo_url: "https://r.example"}
+- kubernetes.core.helm:
+    name: shop
+    chart_ref: r/shop
+    release_namespace: "{{ unset }}"
+    create_namespace: yes
+    values: {site: "{{ site }}"}
+#- ansible/roles/cluster/files/b.yaml
+#- ansible/roles/cluster/templates/login.yaml.j2
+apiVersion: v1
+kind: Secret
+metadata:
+{% if vault_word %}
+  name: login-{{ site }}
+{% endif %}
+stringData: {word: "{{ vault_word }}"}
+#- ansible/roles/alone/tasks/main.yml
+- k8s: {src: "{{ somewhere }}"}
+"#;
+
+pub(crate) const PIPELINES: &str = "#- .github/workflows/push.yaml
+env:
+  REGISTRY: oci://ghcr.io/${{ github.repository }}
+jobs:
+  push:
+    steps:
+      - working-directory: apps
+        run: |
+          flux push artifact ${{ env.REGISTRY }}/${{ matrix.site }}:latest --path=./${{ matrix.site }}
+  check:
+    steps:
+      - uses: helm/kind-action@v1
+      - run: flux install && generate | kubectl apply -f -
+#- .gitlab-ci.yml
+variables: {FOLDER: $CI_PROJECT_DIR/crds}
+deploy:
+  script:
+    - kubectl apply -f $FOLDER
+";
+
+pub(crate) const PAGE: &str = "#- README.md
+Run `flux create source git prose`, or:
+
+```console
+$ kubectl create ns weak
+namespace/weak created (at last)
+$ flux bootstrap github \\
+    --owner=<your name> \\
+    --path=<path>
+```
+
+```yaml
+flux create source git no
+```
+";
+
+#[test]
+fn each_task_is_a_program() {
+    expect![[""]].assert_eq(&actions(TASKFILE));
+}
+
+#[test]
+fn each_target_is_a_program() {
+    expect![[""]].assert_eq(&actions(MAKEFILE));
+    assert_eq!(actions(&MAKEFILE.replace('\n', "\r\n")), actions(MAKEFILE));
+}
+
+#[test]
+fn each_recipe_is_a_program() {
+    expect![[""]].assert_eq(&actions(JUSTFILE));
+}
+
+#[test]
+fn a_playbook_is_followed_through_its_roles() {
+    expect![[""]].assert_eq(&actions(PLAYBOOK));
+}
+
+#[test]
+fn what_a_job_writes_to_its_own_cluster_is_left_out() {
+    expect![[""]].assert_eq(&actions(PIPELINES));
+}
+
+#[test]
+fn a_page_tells_only_how_an_engine_is_started() {
+    expect![[""]].assert_eq(&actions(PAGE));
+}
