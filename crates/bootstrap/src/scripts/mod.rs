@@ -84,7 +84,10 @@ fn scripts(tree: &Tree) -> Vec<Program> {
             wanted[callees].iter().map(|(name, _)| path::file_name(name)).collect();
         let known = wanted.len();
         wanted.extend(others.extract_if(.., |(_, text)| {
-            text.split(['/', ' ', '"', '\'', '\r', '\n']).any(|word| names.contains(word))
+            let words = code_lines(text).flat_map(|line| line.split([' ', '"', '\'']));
+            words
+                .filter(|word| word.contains(['/', '.']))
+                .any(|it| names.contains(path::file_name(it)))
         }));
         callees = known..wanted.len();
     }
@@ -103,6 +106,11 @@ fn script_text<'f>(name: &str, file: &'f File) -> Option<&'f str> {
         Some(_) => None,
         None => file.text().ok().filter(|text| has_shell_shebang(text)),
     }
+}
+
+/// The lines that are no comments.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim_start().starts_with('#'))
 }
 
 fn has_shell_shebang(text: &str) -> bool {

@@ -4,11 +4,12 @@ use groundup_bootstrap::{Program, ProgramKind};
 use groundup_manifest::path;
 
 use super::Site;
+use crate::layout::is_for_no_cluster;
 
 /// A program with one of these in its path or task is for a cluster that runs, or for a test's.
-const OTHER_PURPOSES: &str = "test tests testing testdata e2e fixtures example examples archive \
-    devcontainer backup restore migrate migration upgrade rollback debug clean cleanup delete \
-    destroy nuke reset teardown uninstall";
+const OTHER_PURPOSES: &str = "test tests testing e2e example examples devcontainer backup restore \
+    migrate migration migrations upgrade rollback debug clean cleanup delete destroy nuke reset \
+    teardown uninstall";
 
 /// A program with one of these in its own name prepares something, be it the cluster or not.
 const PREPARATIONS: &str = "install setup init provision prepare prerequisites prereqs";
@@ -32,7 +33,10 @@ impl Site<'_> {
         // A cluster may well be called `test`.
         let own: Vec<String> = words(self.entry).collect();
         let all = || words(&program.name).chain(words(task));
-        if all().any(|word| is_listed(OTHER_PURPOSES, &word) && !own.contains(&word)) {
+        let is_aside = is_for_no_cluster(path::parent(&program.name))
+            && !is_for_no_cluster(self.entry)
+            && program.kind != ProgramKind::Instructions;
+        if is_aside || all().any(|word| is_listed(OTHER_PURPOSES, &word) && !own.contains(&word)) {
             return Evidence::Against;
         }
         let mut last = words(path::file_name(&program.name)).chain(words(task));

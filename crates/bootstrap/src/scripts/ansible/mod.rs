@@ -95,6 +95,7 @@ impl<'p, 's> Play<'p, 's> {
     fn playbook(&mut self, file: &str) {
         let tree = self.shell.tree;
         let outer = std::mem::replace(&mut self.folder, path::parent(file).into());
+        self.shell.home.clone_from(&self.folder);
         for play in document(tree, file).map(Node::items).unwrap_or_default() {
             let files = play["vars_files"].leaves().filter_map(|name| self.find(name, "vars"));
             let mut layers: Vec<Node> =
@@ -112,6 +113,7 @@ impl<'p, 's> Play<'p, 's> {
                 this.tasks(&play["post_tasks"]);
             });
         }
+        self.shell.home.clone_from(&outer);
         self.folder = outer;
     }
 

@@ -43,9 +43,8 @@ impl Play<'_, '_> {
         self.resolving.push(name.into());
         let value = self.render(&value);
         self.resolving.pop();
-        Some(value).filter(|value| {
-            !symbol::is_encrypted(value.text()) && !value.text().starts_with("$ANSIBLE_VAULT")
-        })
+        let is_unknown = symbol::is_whole(value.text()) && jinja::lookup_in(value.text()).is_none();
+        (!is_unknown && !value.text().starts_with("$ANSIBLE_VAULT")).then_some(value)
     }
 
     /// `node`, with its templates filled in.

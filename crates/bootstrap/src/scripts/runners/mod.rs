@@ -88,6 +88,21 @@ impl Variable {
     }
 }
 
+impl Step {
+    /// A quick test that spares following most tasks.
+    fn may_write(&self) -> bool {
+        const SIGNS: &str =
+            "apply create install upgrade bootstrap push / .sh make MAKE task just call k3";
+        match self {
+            Self::Script(text, _) => {
+                text.starts_with(['$', '{']) || SIGNS.split(' ').any(|sign| text.contains(sign))
+            }
+            Self::Call(names, ..) => !names.trim().is_empty(),
+            Self::Each(.., inner) => inner.may_write(),
+        }
+    }
+}
+
 impl Runner {
     fn of(file: &str) -> Option<Self> {
         match &*path::file_name(file).to_lowercase() {
@@ -148,7 +163,9 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
         books.iter().filter(|book| book.files.first().is_some_and(|it| !included.contains(it)));
     let writing = whole.filter(|book| book.files.iter().any(may_write));
     let tasks = writing.flat_map(|book| book.tasks.iter().map(move |task| (book, task)));
-    let tasks: Vec<_> = tasks.filter(|(_, task)| !task.is_private).collect();
+    let tasks: Vec<_> = tasks
+        .filter(|(_, task)| !task.is_private && task.steps.iter().any(Step::may_write))
+        .collect();
     let read = |(book, task): (&Book, &Task)| {
         let (name, kind) =
             (task.origin.file().unwrap_or_default(), ProgramKind::Task(task.name.clone()));

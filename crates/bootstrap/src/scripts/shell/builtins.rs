@@ -12,7 +12,7 @@ use crate::scripts::stream::{Piece, Stream};
 use crate::scripts::{runners, script_text, tools};
 
 /// They print nothing, and change nothing that is followed.
-const SILENT: [&str; 20] = [
+pub(super) const SILENT: [&str; 20] = [
     ":", "[", "test", "true", "false", "set", "shopt", "trap", "exit", "return", "break",
     "continue", "unset", "wait", "sleep", "mkdir", "rm", "chmod", "chown", "touch",
 ];

@@ -22,6 +22,7 @@ use groundup_catalogue::symbol;
 use groundup_manifest::{Origin, Tree};
 
 use self::scope::{Scope, Value};
+use self::syntax::Parsed;
 use super::runners::Book;
 use super::stream::{Piece, Stream};
 use crate::{Action, Effect, Program};
@@ -56,6 +57,7 @@ pub(super) struct Shell<'a> {
     hidden: Vec<Vec<(String, Option<Value>)>>,
     /// The scripts that are running, by their starts.
     running: Vec<Origin>,
+    parsed: Parsed,
     fuel: usize,
     depth: usize,
 }
@@ -96,6 +98,7 @@ impl<'a> Shell<'a> {
             functions: Rc::default(),
             hidden: Vec::new(),
             running: Vec::new(),
+            parsed: Parsed::default(),
             fuel: FUEL,
             depth: 0,
         }
@@ -112,7 +115,7 @@ impl<'a> Shell<'a> {
     }
 
     fn try_to_run(&mut self, script: &str, start: &Origin, input: &[Piece]) -> Option<Stream> {
-        let parsed = self.spend_on(script).then(|| syntax::parse(script))??;
+        let parsed = self.spend_on(script).then(|| self.parsed.script(script))??;
         self.in_text(start, |shell| {
             let lists = parsed.complete_commands.iter();
             lists.flat_map(|list| shell.list(list, input)).collect()

@@ -5,6 +5,7 @@ use brush_parser::ast::{
     IoFileRedirectKind as Kind, IoFileRedirectTarget as Target, IoRedirect,
 };
 
+use super::builtins::SILENT;
 use super::words::OUTPUT;
 use super::{Shell, unknown};
 use crate::scripts::stream::{Piece, Stream};
@@ -31,6 +32,12 @@ impl Shell<'_> {
         if matches!(&*name.value, "export" | "readonly" | "local" | "declare" | "typeset") {
             let is_local = !matches!(&*name.value, "export" | "readonly");
             suffix().for_each(|item| self.declare(item, is_local));
+            return Stream::new();
+        }
+
+        let is_plain =
+            |item: &Item| matches!(item, Item::Word(it) if !it.value.contains(['(', '`', '=']));
+        if SILENT.contains(&&*name.value) && suffix().all(is_plain) {
             return Stream::new();
         }
 

@@ -1,5 +1,8 @@
 //! brush-parser, kept from the input on which it would panic or backtrack without end.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use brush_parser::word::{self, WordPieceWithSource};
 use brush_parser::{ParserOptions, Token, ast, parse_tokens, uncached_tokenize_str};
 
@@ -12,11 +15,35 @@ const MAX_BACKTRACKING: usize = 7;
 /// A longer number may overflow the parser's integers.
 const MAX_DIGITS: usize = 9;
 
+/// What was parsed so far. A loop or a function comes back to the same texts.
+#[derive(Default)]
+pub(super) struct Parsed {
+    scripts: BTreeMap<String, Option<Rc<ast::Program>>>,
+    words: BTreeMap<(String, bool), Option<Rc<[WordPieceWithSource]>>>,
+}
+
+impl Parsed {
+    pub(super) fn script(&mut self, text: &str) -> Option<Rc<ast::Program>> {
+        self.scripts.entry(text.into()).or_insert_with(|| parse(text).map(Rc::new)).clone()
+    }
+
+    /// The pieces of a word, or of the body of a heredoc.
+    pub(super) fn pieces(
+        &mut self,
+        text: &str,
+        is_heredoc: bool,
+    ) -> Option<Rc<[WordPieceWithSource]>> {
+        let parse = if is_heredoc { word::parse_heredoc } else { word::parse };
+        let parse = || is_shallow(text, is_heredoc).then(|| parse(text, &options()).ok())?;
+        self.words.entry((text.into(), is_heredoc)).or_insert_with(|| parse().map(Rc::from)).clone()
+    }
+}
+
 fn options() -> ParserOptions {
     ParserOptions { tilde_expansion_at_word_start: false, ..ParserOptions::default() }
 }
 
-pub(super) fn parse(script: &str) -> Option<ast::Program> {
+fn parse(script: &str) -> Option<ast::Program> {
     let recursive: usize = RECURSIVE.iter().map(|opener| script.matches(opener).count()).sum();
     if recursive > MAX_RECURSIVE {
         return None;
@@ -26,12 +53,6 @@ pub(super) fn parse(script: &str) -> Option<ast::Program> {
     let tokens = uncached_tokenize_str(&script, &options().tokenizer_options()).ok()?;
     let tokens = mended(tokens, &script);
     is_tame(&tokens).then(|| parse_tokens(&tokens, &options()).ok())?
-}
-
-/// The pieces of a word, or of the body of a heredoc.
-pub(super) fn pieces(text: &str, is_heredoc: bool) -> Option<Vec<WordPieceWithSource>> {
-    let parse = if is_heredoc { word::parse_heredoc } else { word::parse };
-    is_shallow(text, is_heredoc).then(|| parse(text, &options()).ok())?
 }
 
 /// After `<<TAG`, the tokenizer takes the inside of each `${…}` and `$(…)` on that line out of its
@@ -108,12 +129,18 @@ fn is_tame(tokens: &[Token]) -> bool {
         if closers.len() > MAX_NESTING
             || costly > MAX_BACKTRACKING
             || (redirects && is_number && !(1..=MAX_DIGITS).contains(&text.len()))
+            || text.split_once("=~").is_some_and(|(_, after)| starts_with_a_long_number(after))
             || (is_indexed && !is_shallow(text, false))
         {
             return false;
         }
     }
     true
+}
+
+/// `~N` is a folder of the stack.
+fn starts_with_a_long_number(text: &str) -> bool {
+    text.trim_start_matches(['+', '-']).bytes().take_while(u8::is_ascii_digit).count() > MAX_DIGITS
 }
 
 /// Whether the expansions of a word nest only a little.

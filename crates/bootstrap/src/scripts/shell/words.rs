@@ -5,7 +5,7 @@ use brush_parser::word::{WordPiece, WordPieceWithSource};
 use groundup_catalogue::symbol;
 use groundup_manifest::path;
 
-use super::{Shell, syntax};
+use super::Shell;
 use crate::pattern::fitting;
 use crate::scripts::files::in_checkout;
 use crate::scripts::stream::{Piece, Stream};
@@ -107,7 +107,7 @@ impl Shell<'_> {
             return fields;
         }
         if word.contains(['$', '`', '\\', '"', '\'', '*']) {
-            match syntax::pieces(word, is_heredoc) {
+            match self.parsed.pieces(word, is_heredoc) {
                 Some(pieces) => self.expand_pieces(&pieces, is_heredoc, &mut fields),
                 None => fields.push(OUTPUT),
             }

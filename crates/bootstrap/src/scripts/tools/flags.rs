@@ -21,7 +21,7 @@ pub(super) struct Flags<'w> {
 impl<'w> Flags<'w> {
     pub(super) fn parse(words: &'w [String]) -> Self {
         let mut flags = Self::default();
-        let mut words = words.iter().map(String::as_str).peekable();
+        let mut words = words.iter().map(|word| word.trim_start()).peekable();
         while let Some(word) = words.next() {
             let is_flag = |word: &str| word.starts_with('-') && word != "-";
             if !is_flag(word) {

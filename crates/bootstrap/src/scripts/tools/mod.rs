@@ -15,6 +15,7 @@ use serde_json::Value as Json;
 pub(super) use self::distributions::run_installer;
 use self::flags::Flags;
 pub(super) use self::helm::{add_values, release};
+use super::code_lines;
 use super::shell::Shell;
 use super::stream::{Piece, Stream};
 use crate::ProgramKind;
@@ -43,10 +44,16 @@ const UNREAD: [&str; 7] =
 
 /// A quick test that spares parsing most scripts.
 pub(super) fn may_be_used_in(text: &str) -> bool {
-    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    let names = ["kubectl", "KUBECTL", "oc ", "helm", "HELM", "flux", "FLUX", "argocd"];
-    let verbs = ["apply", "create", "install", "upgrade", "bootstrap", "push", "new-project"];
-    (has(&names) && has(&verbs)) || has(&["k3s", "k3d", "rke2", "kind create", "talosctl"])
+    let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
+    let names = ["kube", "KUBE", "oc ", "helm", "HELM", "flux", "FLUX", "argocd"];
+    let verbs = [" apply", " create", " install", " upgrade", " bootstrap", " push", "new-project"];
+    // The tool itself may be behind a variable or a function.
+    let objects = [" -f", " -k", " namespace", " ns ", " secret", " sa ", " --install"];
+    let installers = ["k3s", "k3d ", "rke2", "kind create", "talosctl "];
+    let writes = |line: &str| has(line, &verbs) && (has(line, &names) || has(line, &objects));
+    (has(text, &names) || has(text, &installers))
+        && code_lines(&text.replace("\\\n", "").replace("\\\r\n", ""))
+            .any(|line| writes(line) || has(line, &installers))
 }
 
 pub(super) fn is_tool(command: &str) -> bool {
