@@ -8,6 +8,7 @@ mod discovery;
 mod kits;
 mod kustomizations;
 mod needs;
+mod programs;
 mod releases;
 mod resource_sets;
 mod sources;
