@@ -100,6 +100,7 @@ fn add_unit(lowering: &mut Lowering, unit: &LoadedUnit, parent: Option<UnitId>) 
         parent,
         suspended,
     });
+    lowering.graph.readings.insert(object.id(), unit.reading());
     lowering.graph.paces.insert(id, pace::of(&unit.spec, &lowering.loaded.installation));
     id
 }
