@@ -5,10 +5,12 @@
 
 #![warn(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod helm_chart;
 mod infrastructure;
 mod pattern;
 mod program;
 mod scripts;
+mod secrets;
 
 use groundup_manifest::Tree;
 

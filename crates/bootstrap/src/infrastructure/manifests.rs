@@ -2,11 +2,11 @@
 
 use groundup_manifest::{Node, Object, Origin};
 
-use super::nodes::rancher;
 use super::recorder::Recorder;
 use super::run::Run;
 use super::unknown;
-use crate::Effect;
+use crate::secrets::public_keys;
+use crate::{Effect, Release};
 
 impl Recorder<'_> {
     /// Applies the YAML in `string`. With a `namespace`, all of it goes there.
@@ -30,7 +30,7 @@ impl Recorder<'_> {
         if let Some(namespace) = namespace {
             object.set(&["metadata", "namespace"], Node::string(namespace, origin));
         }
-        let effect = match rancher::release(self.run, &object) {
+        let effect = match Release::of_helm_chart(&object, |it| self.run.documents(it)) {
             Some(release) => Effect::Install(release.into()),
             None => Effect::Create(vec![object]),
         };
@@ -51,11 +51,7 @@ pub(super) fn drop_secret_values(run: &Run, object: &mut Object) {
     if !object.is("", "Secret") {
         return;
     }
-    let public: &[&str] = match object.label("argocd.argoproj.io/secret-type") {
-        Some("cluster") => &["name", "server"],
-        Some("repository" | "repo-creds") => &["url"],
-        _ => &[],
-    };
+    let public = public_keys(object);
     let mut data = Node::empty_mapping(&object.origin);
     for field in ["data", "stringData"] {
         if unknown::is(&object[field]) {

@@ -6,6 +6,7 @@ use groundup_catalogue::defaulted;
 use groundup_manifest::{Dialect, Node, Object, Origin, parse};
 
 use super::shell::Shell;
+use crate::secrets::public_keys;
 use crate::{Effect, Release};
 
 /// Stands for each value of a Secret.
@@ -126,13 +127,17 @@ impl Shell<'_> {
     }
 }
 
-/// A Secret keeps only its keys.
+/// A Secret keeps its keys, and only the values that are public.
 fn without_values(mut object: Object) -> Object {
     if object.kind() == "Secret" {
         let mut take = |field| object.as_mapping_mut().and_then(|fields| fields.remove(field));
-        for data in [take("data"), take("stringData")].iter().flatten() {
-            for (key, value) in data.entries() {
-                object.set(&["stringData", key], Node::string(HIDDEN, &value.origin));
+        for (data, is_plain) in [(take("data"), false), (take("stringData"), true)] {
+            for (key, value) in data.iter().flat_map(Node::entries) {
+                let text = match is_plain && public_keys(&object).contains(&key) {
+                    true => without_credentials(value.text()),
+                    false => HIDDEN.into(),
+                };
+                object.set(&["stringData", key], Node::string(text, &value.origin));
             }
         }
     }

@@ -172,7 +172,18 @@ flux create source git no
 
 #[test]
 fn each_task_is_a_program() {
-    expect![[""]].assert_eq(&actions(TASKFILE));
+    expect![[r#"
+        .taskfiles/cluster/Taskfile.yaml cluster:up
+          19: crds/a.yaml
+          19: crds/b.yaml
+          14: Namespace x-a
+          14: Namespace x-b
+          11: apps/dev
+        .taskfiles/cluster/Taskfile.yaml cluster:crds
+          19: crds/a.yaml
+          19: crds/b.yaml
+    "#]]
+    .assert_eq(&actions(TASKFILE));
 }
 
 #[test]
@@ -183,20 +194,70 @@ fn each_target_is_a_program() {
 
 #[test]
 fn each_recipe_is_a_program() {
-    expect![[""]].assert_eq(&actions(JUSTFILE));
+    expect![[r#"
+        cluster/mod.just cluster::up
+          9: Namespace a
+          5: apps/dev
+          18: crds/a.yaml
+          18: crds/b.yaml
+        cluster/mod.just cluster::crds
+          18: crds/a.yaml
+          18: crds/b.yaml
+    "#]]
+    .assert_eq(&actions(JUSTFILE));
 }
 
 #[test]
 fn a_playbook_is_followed_through_its_roles() {
-    expect![[""]].assert_eq(&actions(PLAYBOOK));
+    expect![[r#"
+        ansible/roles/alone/tasks/main.yml (partial)
+        ansible/site.yml (partial)
+          1: Namespace a
+          1: Namespace b
+          6: Secret a/login-prod
+          2: ${unset}/shop of shop https://r.example {"site":"prod"} with its namespace
+          11: crds/a.yaml
+          13: https://example.org/x.yaml
+          15: ansible/roles/cluster/files/b.yaml
+    "#]]
+    .assert_eq(&actions(PLAYBOOK));
 }
 
 #[test]
 fn what_a_job_writes_to_its_own_cluster_is_left_out() {
-    expect![[""]].assert_eq(&actions(PIPELINES));
+    expect![[r#"
+        .github/workflows/push.yaml
+          8: apps/${matrix_site} as oci://ghcr.io/${github_repository}/${matrix_site}
+        .gitlab-ci.yml
+          4: crds
+    "#]]
+    .assert_eq(&actions(PIPELINES));
 }
 
 #[test]
 fn a_page_tells_only_how_an_engine_is_started() {
-    expect![[""]].assert_eq(&actions(PAGE));
+    expect![[r#"
+        README.md
+          6: Namespace flux-system, Secret flux-system/flux-system, GitRepository flux-system/flux-system, Kustomization flux-system/flux-system
+    "#]].assert_eq(&actions(PAGE));
+}
+
+#[test]
+fn a_role_from_elsewhere_that_installs_a_distribution_is_read_from_its_variables() {
+    let playbook = "#- site.yml
+- hosts: all
+  roles: [someone.k3s, someone.docker]
+#- group_vars/servers.yml
+k3s_server: {disable: [servicelb]}
+k3s_server_manifests_urls: [{url: 'https://example.org/crds.yaml', filename: crds.yaml}]
+k3s_server_manifests_templates: [seed.yaml.j2]
+#- templates/seed.yaml.j2
+{apiVersion: v1, kind: Namespace, metadata: {name: seed}}";
+    expect![[r#"
+        site.yml
+          0: k3s without ["servicelb"]
+          0: Namespace seed
+          0: https://example.org/crds.yaml
+    "#]]
+    .assert_eq(&actions(playbook));
 }

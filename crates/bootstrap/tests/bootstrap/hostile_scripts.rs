@@ -20,8 +20,40 @@ while read -r f; do helm upgrade -i a r/b --set a.b=$((1 + 2)) -f <(cat $f); don
 "#;
 
 const PIECES: [&str; 34] = [
-    "$(", "${", "$((", ")", "}", "{", "(", "[", "]", "{{", "}}", "{%", "<<", "<<''", "<<E\n", "<", ">",
-    "\"", "'", "`", "\\", "\n", "\t", " ", ":", "=", "*", "|", "#", "$", "~", "é", "-", "99999999999",
+    "$(",
+    "${",
+    "$((",
+    ")",
+    "}",
+    "{",
+    "(",
+    "[",
+    "]",
+    "{{",
+    "}}",
+    "{%",
+    "<<",
+    "<<''",
+    "<<E\n",
+    "<",
+    ">",
+    "\"",
+    "'",
+    "`",
+    "\\",
+    "\n",
+    "\t",
+    " ",
+    ":",
+    "=",
+    "*",
+    "|",
+    "#",
+    "$",
+    "~",
+    "é",
+    "-",
+    "99999999999",
 ];
 
 /// A reader that panics only makes its program partial, so panics are counted.
@@ -32,7 +64,8 @@ fn panics_in(work: impl FnOnce()) -> usize {
         let usual = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             // The threads of tests have names.
-            PANICS.fetch_add(usize::from(std::thread::current().name().is_none()), Ordering::SeqCst);
+            PANICS
+                .fetch_add(usize::from(std::thread::current().name().is_none()), Ordering::SeqCst);
             usual(panic);
         }));
     });

@@ -18,7 +18,10 @@ fn variables_are_known_or_are_symbols() {
         ("a=my_shop; kubectl create ns ${a//_/-}", "Namespace my-shop"),
         ("k='kubectl -n shop'; $k create sa web", "ServiceAccount shop/web"),
         ("a=x; (a=y); a=z true; kubectl create ns $a", "Namespace x"),
-        ("flags=(-n shop); flags+=(create); kubectl \"${flags[@]}\" sa web", "ServiceAccount shop/web"),
+        (
+            "flags=(-n); flags+=(shop); kubectl create sa web \"${flags[@]}\"",
+            "ServiceAccount shop/web",
+        ),
     ]);
 }
 
@@ -26,7 +29,10 @@ fn variables_are_known_or_are_symbols() {
 fn a_path_means_what_it_finds() {
     assert_each(&[
         ("cd \"$(dirname \"$0\")/..\"; kubectl apply -f crds/a.yaml", "crds/a.yaml"),
-        ("d=$(cd -- \"$(dirname -- \"${BASH_SOURCE[0]}\")\" &>/dev/null && pwd); kubectl apply -f $d/../crds", "crds"),
+        (
+            "d=$(cd -- \"$(dirname -- \"${BASH_SOURCE[0]}\")\" &>/dev/null && pwd); kubectl apply -f $d/../crds",
+            "crds",
+        ),
         ("kubectl apply -f \"${0%/*}/../crds\"", "crds"),
         ("kubectl apply -f $(git rev-parse --show-toplevel)/crds", "crds"),
         ("kubectl apply -f $(dirname $(readlink -f $0))/../crds", "crds"),
@@ -44,12 +50,24 @@ fn a_path_means_what_it_finds() {
 fn loops_are_unrolled() {
     assert_each(&[
         ("for n in a b; do kubectl create ns $n; done", "Namespace a; Namespace b"),
-        ("all=(a b); for n in \"${all[@]}\"; do kubectl create ns $n; done", "Namespace a; Namespace b"),
+        (
+            "all=(a b); for n in \"${all[@]}\"; do kubectl create ns $n; done",
+            "Namespace a; Namespace b",
+        ),
         ("for n in x-{a,b}; do kubectl create ns $n; done", "Namespace x-a; Namespace x-b"),
         ("for f in crds/*.yaml; do kubectl apply -f \"$f\"; done", "crds/a.yaml; crds/b.yaml"),
-        ("for d in apps/*/; do kubectl create ns $(basename $d); done", "Namespace dev; Namespace prod"),
-        ("declare -A m=([a]=x); for k in ${!m[@]}; do kubectl -n $k create sa ${m[$k]}; done", "ServiceAccount a/x"),
-        ("while read -r n s; do kubectl -n $n create sa $s; done <<E\na x\nb y\nE", "ServiceAccount a/x; ServiceAccount b/y"),
+        (
+            "for d in apps/*/; do kubectl create ns $(basename $d); done",
+            "Namespace dev; Namespace prod",
+        ),
+        (
+            "declare -A m=([a]=x); for k in ${!m[@]}; do kubectl -n $k create sa ${m[$k]}; done",
+            "ServiceAccount a/x",
+        ),
+        (
+            "while read -r n s; do kubectl -n $n create sa $s; done <<E\na x\nb y\nE",
+            "ServiceAccount a/x; ServiceAccount b/y",
+        ),
         ("for n in $(list); do kubectl create ns $n; done", "Namespace ${output}"),
         ("until kubectl create ns a; do sleep 1; done", "Namespace a"),
     ]);
@@ -58,13 +76,22 @@ fn loops_are_unrolled() {
 #[test]
 fn every_arm_is_taken_unless_it_is_known_which() {
     assert_each(&[
-        ("if a; then kubectl create ns x; else kubectl create ns y; fi", "Namespace x; Namespace y"),
+        (
+            "if a; then kubectl create ns x; else kubectl create ns y; fi",
+            "Namespace x; Namespace y",
+        ),
         ("kubectl get ns x || kubectl create ns x", "Namespace x"),
-        ("case ${1:-a} in a) kubectl create ns x;; b) kubectl create ns y;; esac", "Namespace x; Namespace y"),
+        (
+            "case ${1:-a} in a) kubectl create ns x;; b) kubectl create ns y;; esac",
+            "Namespace x; Namespace y",
+        ),
         ("v=b; case $v in a) kubectl create ns x;; *) kubectl create ns y;; esac", "Namespace y"),
         ("if a; then s=dev; else s=prod; fi; kubectl apply -k apps/$s", "apps/${s}"),
         ("s=$1; [ -z \"$s\" ] && s=dev; kubectl apply -k apps/$s", "apps/dev"),
-        ("o=(-n a); if x; then o+=(--dry-run=none); fi; kubectl create sa b ${o[@]}", "ServiceAccount a/b"),
+        (
+            "o=(-n a); if x; then o+=(--dry-run=none); fi; kubectl create sa b ${o[@]}",
+            "ServiceAccount a/b",
+        ),
     ]);
 }
 
@@ -87,7 +114,14 @@ fn other_scripts_are_followed() {
 #- bin/lib.sh\nHOME_NAME=shop\nseed() {\n  kubectl create ns $1\n}
 #- bin/crds.sh\nkubectl apply -f crds/$1.yaml
 #- bin/other\n#!/usr/bin/env python3\nkubectl create ns no";
-    expect![[""]].assert_eq(&actions(fixture));
+    expect![[r#"
+        bin/crds.sh
+          1: crds/${argument1}.yaml
+        bin/up
+          3: Namespace shop
+          1: crds/b.yaml
+    "#]]
+    .assert_eq(&actions(fixture));
 }
 
 #[test]
@@ -101,7 +135,10 @@ fn manifests_are_followed_through_pipes_and_files() {
         ("envsubst < crds/a.yaml | tee log | kubectl -n x apply -f-", "crds/a.yaml in x"),
         ("m=$(op inject -i crds/a.yaml); echo \"$m\" | kubectl apply -f -", "crds/a.yaml"),
         ("sops exec-file crds/a.yaml 'kubectl apply -f {}'", "crds/a.yaml"),
-        ("curl -sLo x.yaml https://u:p@example.org/x; kubectl apply -f x.yaml", "https://example.org/x"),
+        (
+            "curl -sLo x.yaml https://u:p@example.org/x; kubectl apply -f x.yaml",
+            "https://example.org/x",
+        ),
         ("generate | kubectl apply -f -", "partial"),
         ("kubectl get secret a -o yaml | sed s/a/b/ | kubectl apply -f -", "partial"),
     ]);
@@ -123,7 +160,10 @@ fn wrappers_are_seen_through() {
     for wrapper in wrappers {
         assert_each(&[(&format!("{wrapper} create ns a"), "Namespace a")]);
     }
-    assert_each(&[("bash -ec 'kubectl create ns a'", "Namespace a"), ("echo kubectl create ns a", "")]);
+    assert_each(&[
+        ("bash -ec 'kubectl create ns a'", "Namespace a"),
+        ("echo kubectl create ns a", ""),
+    ]);
 }
 
 #[test]

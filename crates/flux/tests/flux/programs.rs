@@ -9,7 +9,11 @@ const DEADLOCK: [&str; 1] = ["error deadlock crd"];
 /// A cluster that applies a Widget before its CRD, with a program beside it.
 fn beside_a_deadlock(name: &str, lines: &[&str]) -> Report {
     let program = format!("#- {name}\n{}", lines.join("\n"));
-    check(&[&layer("a", "", &[&widget()]), &layer("crds", &after("a"), &[&crd("Widget")]), &program])
+    check(&[
+        &layer("a", "", &[&widget()]),
+        &layer("crds", &after("a"), &[&crd("Widget")]),
+        &program,
+    ])
 }
 
 #[test]
@@ -39,14 +43,16 @@ fn a_program_for_a_running_cluster_hides_no_deadlock() {
     beside_a_deadlock("scripts/setup.sh", &[CRDS]).has(&DEADLOCK);
     beside_a_deadlock("Makefile", &["bootstrap:", "\tflux install", "crds:", &format!("\t{CRDS}")])
         .has(&DEADLOCK);
-    beside_a_deadlock("upgrade.yml", &["- hosts: all", "  tasks: [k8s: {src: crds}]"]).has(&DEADLOCK);
+    beside_a_deadlock("upgrade.yml", &["- hosts: all", "  tasks: [k8s: {src: crds}]"])
+        .has(&DEADLOCK);
 }
 
 #[test]
 fn a_test_a_job_and_a_page_hide_no_deadlock() {
     beside_a_deadlock("hack/e2e.sh", &[CRDS, START]).has(&DEADLOCK);
     beside_a_deadlock("README.md", &["```sh", CRDS, START, "```"]).has(&DEADLOCK);
-    let job = |first| format!("jobs: {{a: {{steps: [run: {first}, run: {CRDS}, run: '{START}']}}}}");
+    let job =
+        |first| format!("jobs: {{a: {{steps: [run: {first}, run: {CRDS}, run: '{START}']}}}}");
     beside_a_deadlock(".github/workflows/a.yaml", &[&job("kind create cluster")]).has(&DEADLOCK);
     beside_a_deadlock(".github/workflows/a.yaml", &[&job("login")]).converges();
 }
@@ -74,12 +80,15 @@ fn a_bootstrap_that_was_not_followed_to_the_end_may_do_more() {
 #[test]
 fn a_release_comes_from_the_catalogue_with_its_values() {
     let issuer = layer("a", "", &[&object("cert-manager.io/v1", "Issuer", "default/i", "")]);
-    let chart = layer("b", &after("a"), &[&release("cert-manager", "values: {crds: {enabled: true}}")]);
+    let chart =
+        layer("b", &after("a"), &[&release("cert-manager", "values: {crds: {enabled: true}}")]);
     let with = |more: &str| check(&[&issuer, &chart, &format!("#- bootstrap.sh\n{more}")]);
     with("helm install cert-manager jetstack/cert-manager --set crds.enabled=true").converges();
     with("helm install cert-manager jetstack/cert-manager").has(&DEADLOCK);
-    with("kustomize build --enable-helm first | kubectl apply -f -\n#- first/kustomization.yaml
-helmCharts: [{name: cert-manager, valuesInline: {crds: {enabled: true}}}]")
+    with(
+        "kustomize build --enable-helm first | kubectl apply -f -\n#- first/kustomization.yaml
+helmCharts: [{name: cert-manager, valuesInline: {crds: {enabled: true}}}]",
+    )
     .converges();
 }
 
@@ -88,7 +97,8 @@ fn a_chart_that_a_node_installs_is_a_release() {
     let issuer = layer("a", "", &[&object("cert-manager.io/v1", "Issuer", "default/i", "")]);
     let spec = "spec: {chart: cert-manager, valuesContent: 'crds: {enabled: true}'}";
     let chart = object("helm.cattle.io/v1", "HelmChart", "kube-system/certificates", spec);
-    let script = "#- bootstrap.sh\ncp first.yaml /var/lib/rancher/k3s/server/manifests/\n#- first.yaml";
+    let script =
+        "#- bootstrap.sh\ncp first.yaml /var/lib/rancher/k3s/server/manifests/\n#- first.yaml";
     check(&[&issuer, script, &chart]).converges();
 }
 
@@ -98,7 +108,10 @@ fn blocked_sites(name: &str, script: &str) -> Vec<String> {
         let later = kustomization("crds", &format!("path: ./crds/{site}, {}", after("a")));
         [
             SYNC.replace("cluster", &format!("clusters/{site}")),
-            format!("#- clusters/{site}/all.yaml\n{}{later}", kustomization("a", &format!("path: ./{site}"))),
+            format!(
+                "#- clusters/{site}/all.yaml\n{}{later}",
+                kustomization("a", &format!("path: ./{site}"))
+            ),
             format!("#- {site}/all.yaml\n{}", widget().replace("Widget", kind)),
             format!("#- crds/{site}/all.yaml\n{}", crd(kind)),
         ]

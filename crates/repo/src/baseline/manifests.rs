@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use groundup_bootstrap::Release;
 use groundup_catalogue::defaulted;
 use groundup_kustomize::{Call, Extension, Generated, Kustomize, Remote, kustomization_file};
-use groundup_manifest::{Node, Object, Origin, Tree, path};
+use groundup_manifest::{Dialect, Node, Object, Origin, Tree, parse_embedded, path};
 use groundup_model::{Obstacle, Part, Unseen};
 
 use super::{Reader, masked};
@@ -27,7 +27,12 @@ impl Manifests {
 }
 
 impl Reader<'_> {
-    pub(super) fn add(&mut self, source: &str, manifests: Manifests) {
+    pub(super) fn add(&mut self, source: &str, mut manifests: Manifests) {
+        for object in &manifests.objects {
+            let parse = |values: &Node| parse_embedded(values, Dialect::Kubectl).ok();
+            let release = Release::of_helm_chart(object, parse);
+            manifests.releases.extend(release.map(|release| (release, object.place().clone())));
+        }
         self.add_manifests(source, manifests.objects);
         for (release, origin) in &manifests.releases {
             self.add_release(source, release, origin);

@@ -1,6 +1,6 @@
 //! What the scripts, playbooks and Terraform of the repository put on this cluster.
 
-use groundup_bootstrap::{Effect, Program};
+use groundup_bootstrap::{Effect, Program, Release};
 use groundup_catalogue::symbol;
 use groundup_manifest::{Object, path};
 use groundup_model::{Obstacle, Part, Unseen};
@@ -91,11 +91,18 @@ impl Reader<'_> {
         let site = self.site;
         let Manifests { mut objects, mut releases, mut unseen } = self.manifests(step).clone();
         if let Effect::Install(release) = &step.action.effect {
-            let mut release = groundup_bootstrap::Release::clone(release);
-            release.folder = step.places.first().cloned();
+            let mut release = Release::clone(release);
+
             let found = |file: &String| self.places(file, &program.defaults).into_iter().next();
             release.values_files.iter_mut().for_each(|it| *it = found(it).unwrap_or(it.clone()));
-            releases.push((release, step.action.origin.clone()));
+            let of_folder = |folder: &String| {
+                let own = path::file_name(folder);
+                let name = if symbol::is_in(&release.name) { own } else { &release.name }.into();
+                Release { name, chart: own.into(), folder: Some(folder.clone()), ..release.clone() }
+            };
+            let mut all: Vec<Release> = step.places.iter().map(of_folder).collect();
+            all.extend(release.folder.is_none().then_some(release));
+            releases.extend(all.into_iter().map(|it| (it, step.action.origin.clone())));
         }
         let is_seed = |object: &Object| {
             phase == Phase::AfterRoot

@@ -1,12 +1,9 @@
 //! k3s and RKE2: their configuration, k3d's, and the manifests that a server applies by itself.
 
-use groundup_helm::set_value;
 use groundup_manifest::{Node, Object, Origin, path};
 
 use super::one_or_many;
-use crate::Release;
 use crate::infrastructure::recorder::Recorder;
-use crate::infrastructure::run::Run;
 
 /// The keys of a server's `config.yaml` that little else has.
 const SERVER_KEYS: [&str; 5] =
@@ -81,30 +78,4 @@ fn setting<'a>(config: &'a Node, key: &str) -> impl Iterator<Item = &'a Node> + 
 
 fn components(list: &str) -> impl Iterator<Item = String> {
     list.split(',').map(|name| name.trim().into())
-}
-
-/// The release that the bundled Helm controller installs, if `object` is one of its HelmCharts.
-pub(in crate::infrastructure) fn release(run: &Run, object: &Object) -> Option<Release> {
-    let spec = &object["spec"];
-    let chart = spec["chart"].non_empty().filter(|_| object.is("helm.cattle.io", "HelmChart"))?;
-    let mut values = Node::empty_mapping(&object.origin);
-    let content = run.documents(&spec["valuesContent"]).unwrap_or_default();
-    let layers = content.iter().chain([&spec["values"]]);
-    layers.filter(|it| it.as_mapping().is_some()).for_each(|it| values.overlay(it));
-    spec["set"].entries().for_each(|(name, value)| _ = set_value(&mut values, name, value));
-    let namespace =
-        spec["targetNamespace"].non_empty().or(object.at("metadata.namespace").non_empty());
-    let registry = if chart.contains("://") { path::parent(chart) } else { "" };
-    Some(Release {
-        name: object.name().into(),
-        namespace: namespace.unwrap_or("default").into(),
-        creates_namespace: spec["createNamespace"].is_true(),
-        chart: path::file_name(chart).into(),
-        address: spec["repo"].non_empty().unwrap_or(registry).into(),
-        folder: None,
-        version: spec["version"].text().into(),
-        values_files: Vec::new(),
-        values,
-        crds_only: false,
-    })
 }

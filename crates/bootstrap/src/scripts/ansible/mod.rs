@@ -1,5 +1,6 @@
 //! Ansible's playbooks and roles. Every task is taken to run, whatever its condition.
 
+mod foreign;
 mod jinja;
 mod modules;
 mod variables;
@@ -149,7 +150,7 @@ impl<'p, 's> Play<'p, 's> {
         });
         match found {
             Some(role) => self.role_at(&role, tasks_from),
-            None => _ = self.shell.spend(50),
+            None => self.foreign_role(name.text()),
         }
     }
 

@@ -29,7 +29,7 @@ impl Play<'_, '_> {
         files.iter().filter_map(|(_, file)| file.documents().ok()?.first().cloned()).collect()
     }
 
-    fn variable(&mut self, name: &str) -> Option<Node> {
+    pub(super) fn variable(&mut self, name: &str) -> Option<Node> {
         let folder = |folder: &str| Some(Node::string(in_checkout(folder), &self.shell.at));
         match name {
             "playbook_dir" => return folder(&self.folder),

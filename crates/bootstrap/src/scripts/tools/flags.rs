@@ -41,7 +41,9 @@ impl<'w> Flags<'w> {
             };
             flags.named.push(attached.unwrap_or_else(|| {
                 let is_switch = word == "--" || SWITCHES.split(' ').any(|switch| switch == word);
-                (word, words.next_if(|next| !is_switch && !is_flag(next)).unwrap_or("true"))
+                let passes_flags = word.ends_with("-arg") || word.ends_with("-args");
+                let value = words.next_if(|next| passes_flags || !(is_switch || is_flag(next)));
+                (word, value.unwrap_or("true"))
             }));
         }
         flags

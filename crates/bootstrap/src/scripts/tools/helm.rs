@@ -1,15 +1,13 @@
 //! helm.
 
 use groundup_catalogue::symbol;
-use groundup_manifest::{Dialect, Node, Scalar, path};
+use groundup_helm::set_value;
+use groundup_manifest::{Node, path};
 
 use super::Flags;
 use crate::scripts::shell::{Shell, unknown};
 use crate::scripts::stream::{Piece, Stream, without_credentials};
 use crate::{Effect, Release};
-
-/// No chart's values nest deeper.
-const MAX_KEYS: usize = 32;
 
 pub(super) fn run(shell: &mut Shell, flags: &Flags, input: &[Piece]) -> Option<Stream> {
     let (verb, operands) = match flags.operands[..] {
@@ -51,14 +49,13 @@ pub(super) fn run(shell: &mut Shell, flags: &Flags, input: &[Piece]) -> Option<S
         add_values(shell, &mut release, &content);
     }
     for (flag, settings) in flags.named.iter().filter(|(flag, _)| flag.starts_with("--set")) {
-        for (key, text) in settings.split(',').filter_map(|setting| setting.split_once('=')) {
-            let value = match *flag {
-                "--set" => Scalar::plain(text, Dialect::Kustomize),
-                "--set-string" | "--set-literal" => Scalar::string(text),
-                _ => Scalar::string(unknown(key)),
-            };
-            set(&mut release.values, key, Node::scalar(value, &shell.at));
-        }
+        let Some((key, text)) = settings.split_once('=') else { continue };
+        let text = match *flag {
+            "--set" => text.into(),
+            "--set-string" | "--set-literal" => format!("'{text}'"),
+            _ => unknown(key),
+        };
+        _ = set_value(&mut release.values, key, &Node::string(text, &shell.at));
     }
     if only_prints {
         return Some(vec![Piece::Chart(release.into())]);
@@ -79,7 +76,8 @@ pub(in crate::scripts) fn release(
     let added = shell.repositories.get(source).cloned();
     let address = repository.map(String::from).or(added);
     let address = address.or_else(|| reference.contains("://").then(|| source.into()));
-    let chart_file = address.is_none().then(|| shell.locate(&format!("{reference}/Chart.yaml")));
+    let may_be_local = address.is_none() && !symbol::is_whole(reference);
+    let chart_file = may_be_local.then(|| shell.locate(&format!("{reference}/Chart.yaml")));
     let folder = chart_file.flatten().map(|file| path::parent(&file).to_owned());
     let last = folder.as_deref().map_or(last, path::file_name);
     let (chart, version) = match last.strip_suffix(".tgz") {
@@ -109,14 +107,5 @@ pub(in crate::scripts) fn add_values(shell: &mut Shell, release: &mut Release, c
             Some(documents) => documents.iter().for_each(|values| release.values.overlay(values)),
             None => release.values_files.push(unknown("values")),
         },
-    }
-}
-
-/// Sets the value at a dotted `key`. One within a list is left out.
-fn set(values: &mut Node, key: &str, value: Node) {
-    let keys: Vec<String> =
-        key.replace("\\.", "\0").split('.').map(|key| key.replace('\0', ".")).collect();
-    if !key.contains('[') && keys.len() <= MAX_KEYS {
-        values.set(&keys.iter().map(String::as_str).collect::<Vec<_>>(), value);
     }
 }
