@@ -1,11 +1,11 @@
 //! The search for roots: what could be one, and what is left once each has been tested.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use groundup_kustomize::kustomization_file;
 use groundup_manifest::path;
-use groundup_model::{Obstacle, Part, Unseen};
+
 use groundup_repo::Repository;
 use groundup_repo::layout::{is_aside_among, is_for_no_cluster};
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::candidate::Candidate;
 use super::flaws::Flaw;
 use super::holders::Holders;
-use super::omissions::is_left_out;
+use super::omissions::{is_among_templates, is_left_out};
 use super::{clusters, environments, strays};
 use crate::bootstraps::{Bootstrap, Weight, may_name};
 use crate::scan::{Scan, is_chart};
@@ -47,16 +47,13 @@ impl<'r> Search<'r> {
     pub(super) fn run(&self) -> Found {
         let (places, aside) = self.places();
         let (mut candidates, mut flawed) = uppermost(self.candidates(&places));
-        let left_out: Vec<bool> =
-            candidates.iter().map(|it| is_left_out(it, &candidates, &self.holders)).collect();
-        let is_a_template = |it: &&Candidate| matches!(it.flaw, Some(Flaw::Template(_)));
-        let has_a_root = candidates.iter().any(|it| it.has_children || it.declared.is_some());
-        let is_a_kit =
-            !has_a_root && flawed.iter().filter(is_a_template).count() > candidates.len();
-        for (candidate, is_left_out) in candidates.iter_mut().zip(left_out) {
-            candidate.flaw =
-                is_left_out.then_some(Flaw::LeftOut).or(is_a_kit.then_some(Flaw::AmongTemplates));
-        }
+        let omission = |candidate: &Candidate| match candidate {
+            it if is_left_out(it, &candidates, &self.holders) => Some(Flaw::LeftOut),
+            it if is_among_templates(it, &candidates, &flawed) => Some(Flaw::AmongTemplates),
+            _ => None,
+        };
+        let omissions: Vec<_> = candidates.iter().map(omission).collect();
+        candidates.iter_mut().zip(omissions).for_each(|(candidate, flaw)| candidate.flaw = flaw);
         flawed.retain(|it| !is_left_out(it, &candidates, &self.holders));
         flawed.extend(candidates.extract_if(.., |candidate| candidate.flaw.is_some()));
 
@@ -147,7 +144,11 @@ impl<'r> Search<'r> {
             let roots = clusters[index].roots.iter().map(|it| it.root.clone()).collect();
             let near =
                 unreached.iter().filter(|it| clusters::nearest(&clusters, it).contains(&index));
-            Start { name, unreached: unseen(near.copied()), ..Start::of(roots, self.scan) }
+            Start {
+                name,
+                unreached: near.map(|it| it.unreached()).collect(),
+                ..Start::of(roots, self.scan)
+            }
         };
         let mut starts: Vec<Start> =
             clusters::names(&clusters).into_iter().enumerate().map(start).collect();
@@ -181,25 +182,4 @@ fn uppermost(mut all: Vec<Candidate>) -> (Vec<Candidate>, Vec<Candidate>) {
     }
     flawed.retain(|candidate| !kept.iter().any(|root| root.covers(candidate)));
     (kept, flawed)
-}
-
-/// One entry for the Applications of each top folder, and what kept any from being read.
-fn unseen<'c>(unreached: impl Iterator<Item = &'c Candidate>) -> Vec<Unseen> {
-    let mut folders: BTreeMap<&str, Vec<&Candidate>> = BTreeMap::new();
-    let mut all = Vec::new();
-    for candidate in unreached {
-        let top = path::folders(candidate.path()).next().unwrap_or_default();
-        folders.entry(top).or_default().push(candidate);
-        if let Some(Flaw::Unread(unseen)) = &candidate.flaw {
-            all.push(Unseen::clone(unseen));
-        }
-    }
-    for members in folders.values() {
-        let count = members.iter().map(|candidate| candidate.ids.len().max(1)).sum();
-        let first = members.iter().map(|candidate| &candidate.origin).min();
-        all.extend(
-            first.map(|at| Unseen::new(Part::Units("Application", count), Obstacle::Unreached, at)),
-        );
-    }
-    all
 }

@@ -78,6 +78,9 @@ fn prefixes(search: &Search, file: &str, root: &Root) -> Vec<(String, Trust)> {
     if symbol::is_in(&root.entry) {
         return Vec::new();
     }
+    if let Some(given) = search.given_top(&root.source, file) {
+        return vec![(given, Trust::Declared)];
+    }
     let mut pushed = pushed_folders(search, &root.source);
     pushed.retain(|prefix| search.tree.is_folder(&root.clone().within(prefix).entry));
     if let Some(own) = pushed.iter().find(|prefix| !prefix.is_empty() && holds(prefix, file)) {

@@ -36,6 +36,7 @@ use crate::root::{Root, RootKind};
 const MAX_CANDIDATES: usize = 5;
 
 /// The roots of one cluster, with one set of variables.
+#[derive(Clone)]
 pub(crate) struct Cluster {
     pub name: String,
     pub root: Root,

@@ -6,6 +6,7 @@ mod charts;
 mod configuration;
 mod discovery;
 mod distributions;
+mod given_sources;
 mod kits;
 mod kustomizations;
 mod needs;
@@ -13,6 +14,7 @@ mod programs;
 mod releases;
 mod resource_sets;
 mod sources;
+mod spokes;
 mod substitution;
 
 use groundup_harness::*;
