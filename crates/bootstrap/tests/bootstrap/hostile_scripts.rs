@@ -19,42 +19,8 @@ EOF
 while read -r f; do helm upgrade -i a r/b --set a.b=$((1 + 2)) -f <(cat $f); done < crds/a.yaml
 "#;
 
-const PIECES: [&str; 34] = [
-    "$(",
-    "${",
-    "$((",
-    ")",
-    "}",
-    "{",
-    "(",
-    "[",
-    "]",
-    "{{",
-    "}}",
-    "{%",
-    "<<",
-    "<<''",
-    "<<E\n",
-    "<",
-    ">",
-    "\"",
-    "'",
-    "`",
-    "\\",
-    "\n",
-    "\t",
-    " ",
-    ":",
-    "=",
-    "*",
-    "|",
-    "#",
-    "$",
-    "~",
-    "é",
-    "-",
-    "99999999999",
-];
+/// What is put into them, with commas between.
+const PIECES: &str = "$(,${,$((,),},{,(,[,],{{,}},{%,<<,<<'',<<E\n,<,>,\",',`,\\,\n,\t, ,:,=,*,|,#,$,~,é,-,99999999999";
 
 /// A reader that panics only makes its program partial, so panics are counted.
 fn panics_in(work: impl FnOnce()) -> usize {
@@ -78,7 +44,7 @@ proptest! {
     #[test]
     fn nearly_right_input_never_panics(
         fixture in select(vec![SCRIPT, SCRIPT, TASKFILE, MAKEFILE, JUSTFILE, PLAYBOOK, PIPELINES, PAGE]),
-        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(PIECES.to_vec())), 1..5),
+        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(Vec::from_iter(PIECES.split(',')))), 1..5),
     ) {
         let mut letters: Vec<char> = fixture.chars().collect();
         for (place, removed, piece) in edits {

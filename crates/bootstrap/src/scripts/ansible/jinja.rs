@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use groundup_manifest::{Node, path};
-use minijinja::value::{Rest, Serde};
+use minijinja::value::{Kwargs, Serde};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
 const FUEL: u64 = 20_000;
@@ -38,15 +38,14 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     environment
 });
 
-fn lookup(plugin: String, arguments: Rest<Value>) -> Value {
-    let first = arguments.first().cloned().unwrap_or_default();
-    let named = first.get_attr("dir").ok().filter(|folder| !folder.is_undefined()).unwrap_or(first);
+fn lookup(plugin: String, name: Option<String>, named: Kwargs) -> Value {
+    let name = name.or_else(|| named.get::<String>("dir").ok());
     let sort = match plugin.rsplit('.').next() {
         Some("file" | "url" | "kustomize" | "sops" | "unvault") => "file",
         Some(sort @ ("template" | "pipe")) => sort,
         _ => return Value::UNDEFINED,
     };
-    named.as_str().map_or(Value::UNDEFINED, |name| format!("{LOOKUP}{sort} {name}}}").into())
+    name.map_or(Value::UNDEFINED, |name| format!("{LOOKUP}{sort} {name}}}").into())
 }
 
 /// What `text` looks up, if it is the result of a `lookup`.

@@ -28,8 +28,8 @@ struct Play<'p, 's> {
     facts: Node,
     /// The variables that are being worked out.
     resolving: Vec<String>,
-    /// The roles that have run.
-    roles: BTreeSet<String>,
+    /// The roles that have run, and the playbooks that were imported.
+    reached: BTreeSet<String>,
 }
 
 pub(super) fn read(tree: &Tree) -> Vec<Program> {
@@ -50,15 +50,16 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
         program(tree, name, ProgramKind::Provisioning, |shell| {
             let mut play = Play::new(shell, name);
             work(&mut play);
-            reached.lock().into_iter().for_each(|mut all| all.append(&mut play.roles));
+            reached.lock().into_iter().for_each(|mut all| all.append(&mut play.reached));
         })
     };
     let playbooks = lists.par_iter().map(|(name, _)| *name).filter(is_playbook);
     let mut programs: Vec<Program> =
         playbooks.map(|name| follow(name, &|play| play.playbook(name))).collect();
 
-    // A role that no playbook here runs is run by one elsewhere.
     let known = reached.lock().map(|all| all.clone()).unwrap_or_default();
+    programs.retain(|program| !known.contains(&program.name));
+    // A role that no playbook here runs is run by one elsewhere.
     let roles = lists.iter().filter_map(|(name, _)| {
         let role = name.strip_suffix("/tasks/main.yml").or(name.strip_suffix("/tasks/main.yaml"))?;
         (!known.contains(role)).then_some((*name, role))
@@ -85,10 +86,10 @@ impl<'p, 's> Play<'p, 's> {
         let folder = file
             .split_once("roles/")
             .map_or(path::parent(file), |(top, _)| top.trim_end_matches('/'));
-        let (facts, (variables, resolving, roles)) =
+        let (facts, (variables, resolving, reached)) =
             (Node::empty_mapping(&shell.at), Default::default());
         let mut play =
-            Self { shell, folder: folder.into(), role: None, variables, facts, resolving, roles };
+            Self { shell, folder: folder.into(), role: None, variables, facts, resolving, reached };
         play.variables = play.inventory_variables();
         play
     }
@@ -107,6 +108,7 @@ impl<'p, 's> Play<'p, 's> {
                     action(play, "import_playbook").and_then(|name| this.find(name, ""))
                 {
                     this.playbook(&other);
+                    this.reached.insert(other);
                 }
                 this.tasks(&play["pre_tasks"]);
                 play["roles"].items().iter().for_each(|entry| this.listed_role(entry));
@@ -137,6 +139,7 @@ impl<'p, 's> Play<'p, 's> {
 
     fn role(&mut self, name: &Node, tasks_from: &str) {
         let (tree, name) = (self.shell.tree, self.render(name));
+        self.shell.at = name.origin.clone();
         let end = format!("/roles/{}/tasks/", name.text());
         let above: Vec<&str> =
             [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
@@ -157,7 +160,7 @@ impl<'p, 's> Play<'p, 's> {
     fn role_at(&mut self, role: &str, tasks_from: &str) {
         let tree = self.shell.tree;
         let part = |name: &str| document(tree, &format!("{role}/{name}"));
-        if self.roles.insert(role.into()) {
+        if self.reached.insert(role.into()) {
             // A role's defaults lose to all else, and stay for the roles after it.
             self.variables.splice(0..0, part("defaults/main").cloned());
             let dependencies = part("meta/main").map(|meta| meta["dependencies"].items());

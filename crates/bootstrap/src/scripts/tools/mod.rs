@@ -51,7 +51,7 @@ pub(super) fn may_be_used_in(text: &str) -> bool {
     let objects = [" -f", " -k", " namespace", " ns ", " secret", " sa ", " --install"];
     let installers = ["k3s", "k3d ", "rke2", "kind create", "talosctl "];
     let writes = |line: &str| has(line, &verbs) && (has(line, &names) || has(line, &objects));
-    (has(text, &names) || has(text, &installers))
+    (has(text, &verbs) || has(text, &installers))
         && code_lines(&text.replace("\\\n", "").replace("\\\r\n", ""))
             .any(|line| writes(line) || has(line, &installers))
 }
