@@ -126,6 +126,13 @@ pub enum Obstacle {
     UnknownSettings,
     /// No known cluster matches the selector.
     NoMatchingCluster,
+    /// The cluster is registered from outside, and these of its keys are read.
+    UnknownClusterMetadata {
+        /// The keys of labels.
+        labels: Vec<SmolStr>,
+        /// The keys of annotations.
+        annotations: Vec<SmolStr>,
+    },
 
     // groundup does not run it.
     /// It needs a plugin.
@@ -134,8 +141,6 @@ pub enum Obstacle {
     ChartGenerator,
     /// It changes how kustomize merges and renames.
     CustomSchema,
-    /// It is Jsonnet.
-    Jsonnet,
     /// It needs a hydrator.
     Hydrator,
     /// Units of this kind generate one another past the limit.
@@ -156,7 +161,7 @@ pub enum Obstacle {
     Unreached,
     /// A unit of the same name was read in its place.
     Shadowed,
-    /// A spoke applies the objects to yet another cluster.
+    /// The objects go to the spoke of a spoke, or to one past the limit.
     SentElsewhere,
     /// The live objects are on another cluster.
     OnAnotherCluster,

@@ -2,10 +2,12 @@
 #![cfg(test)]
 
 mod bootstraps;
+mod clusters;
 mod discovery;
 mod edits;
 mod environments;
 mod guesses;
+mod jsonnet;
 mod refusals;
 mod sets;
 mod settings;

@@ -36,7 +36,8 @@ pub(super) fn break_cycles(network: &Network, binding: &Binding) -> Vec<NeedIx> 
     waivers
 }
 
-/// One deadlock for each waiting unit and supplier among `waivers`.
+/// One deadlock for each waiting unit and supplier among `waivers`, or for all the units that one
+/// edge keeps from one supplier.
 pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
     if waivers.is_empty() {
         return Vec::new();
@@ -53,14 +54,44 @@ pub(super) fn causes(mended: &Complete, waivers: &[NeedIx]) -> Vec<Cause> {
         .iter_mut()
         .for_each(|cycles| cycles.sort_by_cached_key(|cycle| display_order(network, cycle)));
     groups.sort_by_key(|cycles| cycles[0].len());
-    let mut merged: Vec<Vec<Cycle>> = Vec::new();
+    let mut merged: Vec<(Vec<Cycle>, Option<Lateness>)> = Vec::new();
     for outer in groups {
-        match merged.iter_mut().find(|inner| encloses(network, &outer, inner)) {
-            Some(inner) => inner.extend(outer),
-            None => merged.push(outer),
+        let late = lateness(network, &outer);
+        let is_the_same = |(inner, other): &&mut (Vec<Cycle>, _)| {
+            (late.is_some() && late == *other) || encloses(network, &outer, inner)
+        };
+        match merged.iter_mut().find(is_the_same) {
+            Some((inner, _)) => inner.extend(outer),
+            None => merged.push((outer, late)),
         }
     }
-    merged.iter().map(|cycles| cause(mended, proven, cycles)).collect()
+    merged.iter().map(|(cycles, _)| cause(mended, proven, cycles)).collect()
+}
+
+/// Why a supplier comes too late for a unit: the one need that orders it, the sort of thing that it is
+/// wanted for, and whether that is in doubt.
+type Lateness = (NeedIx, NeedKind, bool);
+
+/// `None` unless each of `cycles` leaves its supplier by the same need: a declared one, or that for
+/// a parent which first waits for another of its children.
+fn lateness(network: &Network, cycles: &[Cycle]) -> Option<Lateness> {
+    let basis = |wait: &Wait| network.need(wait.need).basis;
+    let parent = |wait: &Wait| network.graph.unit(network.unit(wait.supplier)?).parent;
+    let edge = |cycle: &Cycle| {
+        let crosses =
+            |it: &&Wait| network.unit(network.need(it.need).step) != network.unit(it.supplier);
+        let mut onward = cycle[1..].iter().filter(crosses);
+        let (edge, next) = (onward.next()?, onward.next());
+        let creator = network.unit(edge.supplier).filter(|it| Some(*it) == parent(&cycle[0]));
+        let is_an_order = match creator {
+            Some(_) => next.and_then(parent) == creator,
+            None => basis(edge) == Basis::Declared,
+        };
+        (is_an_order && basis(&cycle[0]) == Basis::Inferred).then_some(edge.need)
+    };
+    let first =
+        edge(&cycles[0]).filter(|&it| cycles.iter().all(|cycle| edge(cycle) == Some(it)))?;
+    Some((first, network.need(cycles[0][0].need).kind, display_order(network, &cycles[0]).0))
 }
 
 /// Whether `outer` is only a longer way round `inner`: a like unit needs the same things in the
