@@ -261,3 +261,10 @@ k3s_server_manifests_templates: [seed.yaml.j2]
     "#]]
     .assert_eq(&actions(playbook));
 }
+
+#[test]
+fn a_playbook_that_another_imports_is_a_part_of_that() {
+    let fixture = "#- site.yml\n- import_playbook: plays/crds.yml
+#- plays/crds.yml\n- hosts: all\n  tasks: [shell: kubectl apply -f ../crds]";
+    assert_eq!(actions(fixture), "site.yml\n  2: crds\n");
+}

@@ -3,7 +3,7 @@
 use expect_test::expect;
 
 use crate::actions::assert_each;
-use crate::outline::outline;
+use crate::outline::{objects, outline};
 
 #[test]
 fn kubectl_writes_unless_it_only_prints() {
@@ -22,6 +22,13 @@ fn kubectl_writes_unless_it_only_prints() {
         ("kubectl delete -f crds; kubectl diff -k apps/dev # apply", ""),
         ("kubectl create ns a; meshctl install", "Namespace a; partial"),
     ]);
+}
+
+#[test]
+fn what_was_made_can_be_labelled() {
+    let made =
+        objects("#- up.sh\nkubectl create ns a; kubectl create ns b; kubectl label ns a x=y");
+    assert_eq!([made[0].label("x"), made[1].label("x")], [Some("y"), None]);
 }
 
 #[test]

@@ -57,13 +57,15 @@ impl Reader<'_> {
         }
 
         let is_for_us_alone = starts(Root::Ours) && !starts(Root::Anothers);
+        // The resources of a Terraform module are made side by side.
+        let is_in_order = !self.repository.tree.is_folder(&program.name);
         let mut phase = if is_sure { Phase::BeforeRoot } else { Phase::AfterRoot };
         for (step, root) in steps.iter().zip(&roots) {
             let is_ours = is_for_us_alone || step.places.iter().all(|place| self.site.owns(place));
             match root {
                 Some(Root::Ours | Root::Anyones) => {
                     self.add_step(program, step, Phase::Root, is_sure);
-                    phase = Phase::AfterRoot;
+                    phase = if is_in_order { Phase::AfterRoot } else { phase };
                 }
                 None if is_ours => self.add_step(program, step, phase, is_sure),
                 _ => {}

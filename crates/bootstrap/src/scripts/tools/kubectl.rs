@@ -4,6 +4,7 @@ use groundup_manifest::{Node, Object, path};
 use serde_json::{Map, Value as Json, json};
 
 use super::{Flags, deliver, namespace, object};
+use crate::Effect;
 use crate::scripts::shell::{Shell, unknown};
 use crate::scripts::stream::{HIDDEN, Piece, Stream};
 
@@ -44,10 +45,29 @@ pub(super) fn run(shell: &mut Shell, flags: &Flags, input: &[Piece]) -> Option<S
                 None => {}
             }
         }
+        ["label", kind, name, ref labels @ ..] if !only_prints => label(shell, kind, name, labels),
         ["apply", ..] => shell.lose_track(),
         _ => return None,
     }
     Some(Stream::new())
+}
+
+/// Labels a Namespace or a Secret that the program has made. Admission and Argo CD go by those.
+fn label(shell: &mut Shell, kind: &str, name: &str, labels: &[&str]) {
+    let kind = match kind {
+        "namespace" | "namespaces" | "ns" => "Namespace",
+        "secret" | "secrets" => "Secret",
+        _ => return,
+    };
+    let made = shell.program.actions.iter_mut().rev().flat_map(|action| match &mut action.effect {
+        Effect::Create(objects) => &mut objects[..],
+        _ => &mut [],
+    });
+    for object in made.filter(|object| object.is("", kind) && object.name() == name).take(1) {
+        for (key, value) in labels.iter().filter_map(|label| label.split_once('=')) {
+            object.set(&["metadata", "labels", key], Node::string(value, &shell.at));
+        }
+    }
 }
 
 /// `kustomize build` or `kubectl kustomize`.
