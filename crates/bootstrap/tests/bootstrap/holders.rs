@@ -188,7 +188,21 @@ fn each_task_is_a_program() {
 
 #[test]
 fn each_target_is_a_program() {
-    expect![[""]].assert_eq(&actions(MAKEFILE));
+    expect![[r#"
+        Makefile up
+          19: crds/a.yaml
+          20: crds/b.yaml
+          11: Namespace a
+          11: Namespace b
+          15: Namespace c
+          21: apps/prod
+        Makefile crds
+          19: crds/a.yaml
+          20: crds/b.yaml
+        Makefile apps
+          21: apps/dev
+    "#]]
+    .assert_eq(&actions(MAKEFILE));
     assert_eq!(actions(&MAKEFILE.replace('\n', "\r\n")), actions(MAKEFILE));
 }
 
@@ -211,9 +225,10 @@ fn each_recipe_is_a_program() {
 fn a_playbook_is_followed_through_its_roles() {
     expect![[r#"
         ansible/roles/alone/tasks/main.yml (partial)
-        ansible/site.yml (partial)
+        ansible/site.yml
           1: Namespace a
           1: Namespace b
+          4: apps/prod
           6: Secret a/login-prod
           2: ${unset}/shop of shop https://r.example {"site":"prod"} with its namespace
           11: crds/a.yaml
@@ -255,9 +270,9 @@ k3s_server_manifests_templates: [seed.yaml.j2]
 {apiVersion: v1, kind: Namespace, metadata: {name: seed}}";
     expect![[r#"
         site.yml
-          0: k3s without ["servicelb"]
-          0: Namespace seed
-          0: https://example.org/crds.yaml
+          2: k3s without ["servicelb"]
+          2: Namespace seed
+          2: https://example.org/crds.yaml
     "#]]
     .assert_eq(&actions(playbook));
 }
