@@ -67,6 +67,9 @@ impl Reader<'_> {
                     self.add_step(program, step, Phase::Root, is_sure);
                     phase = if is_in_order { Phase::AfterRoot } else { phase };
                 }
+                None if is_ours && is_sure && step.action.is_unordered() => {
+                    self.add_step(program, step, Phase::BeforeRoot, is_sure);
+                }
                 None if is_ours => self.add_step(program, step, phase, is_sure),
                 _ => {}
             }
