@@ -46,7 +46,7 @@ pub(super) fn starts(search: &Search, by_hand: &[Root]) -> Vec<Start> {
         let has_children = search.kustomizations_in(&root.entry).nth(1).is_some();
         let trust = match url_of(&root.source) {
             "" if has_children => Trust::Stated,
-            "" => Trust::Mentioned,
+            "" => Trust::Guessed,
             _ => Trust::Declared,
         };
         Start::new(root.clone(), root.kustomization.place().file(), trust)

@@ -6,14 +6,17 @@ use super::start::{Start, Trust};
 use crate::root::RootKind;
 
 /// Removes and returns the starts that lie in folders for no cluster. Such a folder is a cluster all
-/// the same if Flux's own root or a program names it from outside the fixtures.
+/// the same if a root names it from outside the fixtures.
 pub(super) fn take(starts: &mut Vec<Start>) -> Vec<Start> {
     let entries: Vec<String> = starts.iter().map(|start| start.entry().into()).collect();
     let is_a_fixture = |start: &mut Start| {
         let root = &start.roots[0];
-        let is_named = root.kind != RootKind::ByHand && start.trust >= Trust::Stated;
+        // `flux bootstrap` commits its file into the folder that it is given, whatever that is called.
+        let is_named = start.trust >= Trust::Stated
+            && (root.kind == RootKind::Bootstrap
+                || start.file.as_deref().is_some_and(|it| !is_aside(it)));
         is_aside_among(&root.entry, entries.iter().map(String::as_str))
-            && (!is_named || root.is_assumed() || is_aside(&root.prefix))
+            && (!is_named || is_aside(&root.prefix))
     };
     starts.extract_if(.., is_a_fixture).collect()
 }

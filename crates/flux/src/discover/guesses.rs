@@ -28,7 +28,7 @@ pub(super) fn starts(search: &Search, known: &[Start]) -> Vec<Start> {
         start.trust == Trust::Declared
             || start.roots.iter().any(|root| search.kustomizations_in(&root.entry).next().is_some())
     };
-    if starts.is_empty() && !known.iter().any(has_children) {
+    if starts.is_empty() && !known.iter().filter(|it| it.trust > Trust::Guessed).any(has_children) {
         let kits = kit::folders_in(search.tree, "").into_iter();
         folders.extend(kits.filter(|kit| layout.is_free(kit) && !layout.is_applied(kit)));
         let tops = layout.tops(&folders);

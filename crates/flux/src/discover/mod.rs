@@ -156,7 +156,7 @@ fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
         start::rank(&mut starts);
         let (kept, rejected) = trial::sift(search, starts);
         starts = kept;
-        passed_over.extend(rejected);
+        passed_over.extend(rejected.into_iter().filter(|name| name != "."));
     }
     start::name(&mut starts);
     starts.sort_by(|a, b| a.name.cmp(&b.name));

@@ -169,7 +169,8 @@ pub(super) fn merge(search: &Search, declared: &mut [Start], starts: Vec<Start>)
     };
     let mut rest = Vec::new();
     for start in starts {
-        match declared.iter_mut().find(|known| start.entries().contains(known.entry())) {
+        let mut sure = declared.iter_mut().filter(|known| known.trust >= Trust::Stated);
+        match sure.find(|known| start.entries().contains(known.entry())) {
             Some(known) if start.trust == Trust::Stated => {
                 let is_new =
                     |root: &Root| root.entry != known.entry() && !is_a_file(&root.kustomization);

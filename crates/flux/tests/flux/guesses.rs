@@ -115,3 +115,9 @@ fn the_overlays_of_releases_are_clusters_where_there_is_no_kustomization() {
     );
     assert_eq!(clusters(&[&base, &overlay("clusters/a"), &overlay("spare/b")]), ["clusters/a"]);
 }
+
+#[test]
+fn an_application_that_applies_itself_may_wait_for_what_is_elsewhere() {
+    let report = Repository::of(&[&app_in("app", &after("platform"))]).check();
+    report.has(&["warning missing dependency"]);
+}

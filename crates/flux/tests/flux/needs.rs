@@ -274,3 +274,16 @@ fn a_pull_secret_is_sure_to_be_needed_only_for_a_private_looking_image() {
     pulling("image: registry.example.com/web").has(&["error deadlock secret"]);
     pulling("image: nginx").has(&["warning deadlock secret"]);
 }
+
+#[test]
+fn a_kind_comes_with_the_package_of_its_name_and_not_with_the_operators_chart() {
+    let package = "spec: {package: 'r.example.com/provider-widgets:v1'}";
+    let provider = object("pkg.crossplane.io/v1", "Provider", "widgets", package);
+    let using = |group: &str| {
+        let config = object(&format!("{group}.crossplane.io/v1"), "Settings", "default", "");
+        let base = layer("base", WAITS, &[&release("own-crossplane", "")]);
+        check(&[&base, &layer("configs", &after("base"), &[&provider, &config])])
+    };
+    using("widgets").includes(&["warning deadlock crd: kind Settings"]);
+    assert!(!using("gadgets").column("findings", "class").contains(&"deadlock"));
+}

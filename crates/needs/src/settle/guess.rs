@@ -119,6 +119,16 @@ impl Guesser<'_> {
                     && catalogue.is_reminiscent_of(&spot.name, &api.group))
         });
         let mut spots: Vec<&BlindSpot> = named.collect();
+        // `hcloud.example.io` comes with the package for `hcloud`, and not with the chart of `example`.
+        let subject = api.group.split('.').next().unwrap_or_default();
+        let is_its_package = |spot: &&BlindSpot| {
+            matches!(spot.contents, Contents::Package) && shares_a_word(&spot.name, subject)
+        };
+        if spots.iter().any(is_its_package) {
+            spots.retain(|spot| {
+                is_manifests(spot) || is_its_package(spot) || shares_a_word(&spot.name, subject)
+            });
+        }
         if open && spots.iter().any(|spot| matches!(spot.contents, Contents::Chart { .. })) {
             // An operator's CRDs are often applied apart from it.
             spots.extend(
