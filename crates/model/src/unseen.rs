@@ -126,6 +126,13 @@ pub enum Obstacle {
     UnknownSettings,
     /// No known cluster matches the selector.
     NoMatchingCluster,
+    /// The cluster is registered from outside, and these of its keys are read.
+    UnknownClusterMetadata {
+        /// The keys of labels.
+        labels: Vec<SmolStr>,
+        /// The keys of annotations.
+        annotations: Vec<SmolStr>,
+    },
 
     // groundup does not run it.
     /// It needs a plugin.
@@ -134,8 +141,6 @@ pub enum Obstacle {
     ChartGenerator,
     /// It changes how kustomize merges and renames.
     CustomSchema,
-    /// It is Jsonnet.
-    Jsonnet,
     /// It needs a hydrator.
     Hydrator,
     /// Units of this kind generate one another past the limit.
@@ -150,13 +155,11 @@ pub enum Obstacle {
     UnappliedChart,
     /// It is YAML, but no Kubernetes object.
     NotAnObject,
-    /// Its folder has a name such as `archive`.
-    FolderForNoCluster,
     /// No root applies it.
     Unreached,
     /// A unit of the same name was read in its place.
     Shadowed,
-    /// A spoke applies the objects to yet another cluster.
+    /// The objects go to the spoke of a spoke, or to one past the limit.
     SentElsewhere,
     /// The live objects are on another cluster.
     OnAnotherCluster,

@@ -1,8 +1,10 @@
 //! From the sources of an Application to its objects.
 
 mod directory;
+mod environment;
 mod folder;
 mod helm;
+mod jsonnet;
 mod kustomize;
 mod overrides;
 mod reading;
@@ -10,8 +12,9 @@ mod values;
 
 use std::sync::Arc;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::Error;
-use groundup_model::{Obstacle, Part};
+use groundup_model::{Obstacle, Part, Unseen};
 use groundup_repo::git_url::without_host;
 
 pub(super) use self::directory::read_file;
@@ -21,7 +24,7 @@ use self::reading::Reading;
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use super::refusals;
-use super::remote::{Checkout, find_checkout};
+use super::remote::{Checkout, find_checkout, hides};
 use crate::spec::Source;
 
 /// Fills in the tasks of the Application `unit`.
@@ -41,6 +44,10 @@ pub(super) fn read_sources(loader: &Loader, unit: &mut LoadedUnit) {
                 loader.census.add_objects(unit.tasks.len().saturating_sub(before));
             }
         }
+    }
+    if unit.assumptions.is_guessed {
+        let what = Part::Manifests.of(unit.object.id());
+        unit.unseen.extend(unit.faults.drain(..).map(|error| Unseen::failed(what.clone(), error)));
     }
 }
 
@@ -63,14 +70,25 @@ fn read_source(reading: &mut Reading, source: &Source) {
     if folder.is_empty() && source.ref_name.is_set {
         return;
     }
-    match find_checkout(reading.loader, &source.repo) {
+    if let Some(local) = source.repo.local()
+        && let Some(place) = reading.unit.package_folder(local)
+        && !reading.loader.repository.tree.is_folder(&place)
+        && !symbol::is_in(local)
+        && !hides(reading.loader, &place)
+    {
+        return reading.unit.fail(Error::new(&url.origin, format!("{place} does not exist")));
+    }
+    match find_checkout(reading.loader, reading.unit, &source.repo) {
         Ok(checkout) => read_folder(reading, source, &checkout),
         Err(why) if read_listed_chart(reading, source, &why) => {}
         Err(why) => {
+            let repository = Some(without_host(url.text())).filter(|path| !path.is_empty());
             let (repository, name) =
-                (without_host(url.text()), reading.unit.object.name().to_owned());
+                (repository.unwrap_or(url.text().into()), reading.unit.object.name().to_owned());
             // A sibling of this repository may hold anything.
-            let address = match reading.loader.addresses.shares_an_owner(url.text()) {
+            let address = match reading.loader.addresses.shares_an_owner(url.text())
+                || symbol::is_whole(url.text())
+            {
                 true => String::new(),
                 false => format!("{repository} {folder} {name} {}", reading.unit.namespace()),
             };
