@@ -4,6 +4,7 @@
 //! are not certain are loaded, and kept if they make sense and are no part of another.
 
 mod declared;
+mod error;
 mod fixtures;
 mod guesses;
 mod listed;
@@ -24,6 +25,7 @@ use groundup_manifest::{Object, Tree, path};
 use groundup_repo::config::{ClusterConfig, Declared};
 use groundup_repo::{Failure, Repository};
 
+use self::error::DiscoveryError;
 use self::search::Search;
 use self::start::{Start, Trust};
 pub(crate) use self::unreached::unreached;
@@ -31,9 +33,6 @@ use crate::installation::FluxVersion;
 use crate::kinds::{KUSTOMIZE, OPERATOR};
 use crate::kit::is_kit;
 use crate::root::{Root, RootKind};
-
-/// How many candidates an error lists.
-const MAX_CANDIDATES: usize = 5;
 
 /// The roots of one cluster, with one set of variables.
 #[derive(Clone)]
@@ -156,7 +155,7 @@ fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
         start::rank(&mut starts);
         let (kept, rejected) = trial::sift(search, starts);
         starts = kept;
-        passed_over.extend(rejected.into_iter().filter(|name| name != "."));
+        passed_over.extend(rejected);
     }
     start::name(&mut starts);
     starts.sort_by(|a, b| a.name.cmp(&b.name));
@@ -204,31 +203,4 @@ pub(crate) fn shows_flux(tree: &Tree) -> bool {
         file.text().is_ok_and(|text| text.contains("fluxcd."))
             && objects().into_iter().flatten().any(starts)
     })
-}
-
-/// Why no cluster was found.
-#[derive(Debug, thiserror::Error)]
-enum DiscoveryError {
-    #[error(
-        "found Flux Kustomizations, and nothing that starts them. Looked for a gotk-sync.yaml, a \
-         FluxInstance, a script or Terraform module that creates a root, a Flux Kustomization whose path is \
-         here, and a bootstrap kit. Run groundup at the top of the repository, or name the folder that Flux starts \
-         from with --entry"
-    )]
-    NoRoot,
-    #[error(
-        "found no root of Flux that can be trusted. These are named like examples, or hold files that \
-         no one root could apply together: {}. Name the folder that Flux starts from with --entry, or \
-         with a [[cluster]] in groundup.toml",
-        Vec::from_iter(.0.iter().take(MAX_CANDIDATES).map(String::as_str)).join(", ")
-    )]
-    OnlyCandidates(Vec<String>),
-    #[error("--entry {0} is no folder of this repository with YAML in it")]
-    NoManifests(String),
-}
-
-impl From<DiscoveryError> for Failure {
-    fn from(error: DiscoveryError) -> Self {
-        Self::of_engine(error)
-    }
 }

@@ -183,7 +183,7 @@ fn an_instance_of_the_top_of_an_artifact_applies_the_folder_above_its_own() {
 fn the_roots_among_fixtures_are_no_clusters() {
     let fixture = SYNC.replace("#- cluster", "#- testdata/one/edge").replace("./cluster", "./edge");
     assert_eq!(clusters(&[SYNC, &fixture]), ["cluster"]);
-    Repository::of(&[&fixture]).input().is_refused("testdata/one/edge. Name the folder");
+    Repository::of(&[&fixture]).input().is_refused("`testdata/one/edge`. Name the folder");
     let instance =
         "#- tests/one/values.yaml\ninstance: {sync: {url: 'https://a/b/c', path: tests/one}}";
     assert_eq!(clusters(&[SYNC, instance]), ["cluster"]);

@@ -57,7 +57,9 @@ fn folders_that_wait_for_one_another_are_one_cluster() {
 fn a_guess_that_builds_into_nonsense_is_refused_and_named() {
     let repository =
         Repository::of(&[&app_in("clusters/a", ""), "#- clusters/a/notes.yaml\na: b", APP]);
-    repository.input().is_refused("clusters/a. Name the folder that Flux starts from with --entry");
+    repository
+        .input()
+        .is_refused("`clusters/a`. Name the folder that Flux starts from with --entry");
     repository.input().entry("clusters/a").check().has(&["error invalid other: no `kind`"]);
 }
 
