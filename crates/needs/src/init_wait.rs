@@ -1,5 +1,7 @@
 //! Containers that wait before a pod can start or a Job can end: for a workload, or for an address.
 
+use std::collections::BTreeSet;
+
 use groundup_manifest::{Node, ObjectId};
 use groundup_model::{Doubt, Fact, Need, NeedKind, Relation, Unmet};
 
@@ -30,7 +32,7 @@ pub(crate) fn needs(inventory: &Inventory, subject: Subject, container: &Node) -
         needs.extend(workloads(subject, &words));
     }
     if loops || is_a_waiter {
-        needs.extend(addresses(inventory, subject, &words));
+        needs.extend(addresses(inventory, subject, &words, loops));
     }
     needs.into_iter().map(|need| need.if_unmet(Unmet::Waits)).collect()
 }
@@ -56,8 +58,10 @@ fn workloads(subject: Subject, words: &[Word]) -> Vec<Need> {
     words.iter().enumerate().filter_map(need).collect()
 }
 
-/// A name with no dot or port may be anything, unless a flag says that it is a host.
-fn addresses(inventory: &Inventory, subject: Subject, words: &[Word]) -> Vec<Need> {
+/// A name with no dot or port may be anything, unless a flag says that it is a host. A script that
+/// `loops` may only mention an address that none of its loops uses.
+fn addresses(inventory: &Inventory, subject: Subject, words: &[Word], loops: bool) -> Vec<Need> {
+    let looped = within_loops(words);
     let need = |(index, (word, node)): (usize, &Word)| {
         let before = index.checked_sub(1).map_or("", |previous| words[previous].0);
         let address = word.strip_prefix("--host=").unwrap_or(word);
@@ -74,7 +78,27 @@ fn addresses(inventory: &Inventory, subject: Subject, words: &[Word]) -> Vec<Nee
             address,
             &node.origin,
         )?;
-        Some(need.doubted((!surely).then_some(Doubt::HostInScript)))
+        let variable = before.strip_suffix('=');
+        let is_read = |it: &&str| variable == Some(it.trim_matches(['$', '{', '}']));
+        let is_awaited = !loops || looped.contains(word) || looped.iter().any(is_read);
+        Some(need.doubted((!surely || !is_awaited).then_some(Doubt::HostInScript)))
     };
     words.iter().enumerate().filter_map(need).collect()
+}
+
+/// The words from each `until` or `while` to its `done`.
+fn within_loops<'a>(words: &[Word<'a>]) -> BTreeSet<&'a str> {
+    // A loop's condition has depth 1, and its body 2. "for" is too common a word to count.
+    let mut depth = 0_usize;
+    let is_within = |word: &&str| {
+        match *word {
+            "until" | "while" if depth == 0 => depth = 1,
+            "do" if depth > 0 => depth += 1,
+            "done" if depth == 2 => depth = 0,
+            "done" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > 0
+    };
+    words.iter().map(|(word, _)| *word).filter(is_within).collect()
 }

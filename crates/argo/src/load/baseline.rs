@@ -38,8 +38,11 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
     add_unreached(&mut baseline, loader);
 
     let mut declared = loader.start.declared.clone();
-    if declared.iter().all(|layer| layer.preset.is_none()) && is_on_openshift(loader) {
-        declared.insert(0, Declared::of_preset("openshift"));
+    let has_packages = loader.units.iter().any(|unit| unit.package.is_some());
+    let preset =
+        is_on_openshift(loader).then_some("openshift").or(has_packages.then_some("idpbuilder"));
+    if let Some(name) = preset.filter(|_| declared.iter().all(|layer| layer.preset.is_none())) {
+        declared.insert(0, Declared::of_preset(name));
     }
     let site = Site {
         applied: applied(loader).collect(),

@@ -197,7 +197,7 @@ fn kustomize_takes_the_build_environment_in_annotations_only_if_asked() {
 fn a_local_address_starts_beside_its_application() {
     let package = |source: &str| {
         let shop = application("shop", &format!("source: {{{source}}}"));
-        let files = file("pack/files/shop/a.yaml", "default/a") + &file("shop/a.yaml", "default/a");
+        let files = file("pack/files/shop/a.yaml", "gitea/a") + &file("shop/a.yaml", "default/a");
         Repository::of(&[&format!("#- pack/shop.yaml\n{shop}"), &files]).check()
     };
     package("repoURL: 'cnoe://files', path: shop").converges();

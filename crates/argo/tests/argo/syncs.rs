@@ -192,3 +192,15 @@ fn all_that_wait_for_one_late_supplier_are_one_finding() {
         .has(&["error deadlock secret: from Application vault, which comes after them"]);
     with_mail("key").has(&["error deadlock secret: safe", "error deadlock secret: vault"]);
 }
+
+#[test]
+fn a_script_surely_waits_only_for_the_addresses_that_its_loops_use() {
+    let running = |script: &str| {
+        let waiter = job("setup", &format!("command: [sh, -c, '{script}']"));
+        let late = wave(1, &service("db")) + &wave(1, &deployment("db", "", ""));
+        check(&[&app("shop", "", &[&waiter, &late])]).errors()
+    };
+    assert_eq!(running("until curl db.default:80; do sleep 1; done"), 1);
+    assert_eq!(running(r#"URL="db.default:80"; until curl $URL; do sleep 1; done"#), 1);
+    assert_eq!(running(r#"until test -e a; do sleep 1; done; save URL="db.default:80""#), 0);
+}

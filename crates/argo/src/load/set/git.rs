@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use groundup_manifest::{Dialect, Node, parse, path};
+use groundup_model::Obstacle;
 use groundup_repo::git_url::without_host;
 use groundup_report::wording;
 use groundup_template::{Failure, SetSyntax, dns_name};
@@ -15,9 +16,13 @@ use crate::spec::{GitGenerator, PathPattern};
 pub(super) fn git_parameters(generation: &Generation, settings: &GitGenerator) -> Parameters {
     let url = &settings.repo.url;
     let unread = |why| {
+        let (repository, words) = (without_host(url.text()), wording::obstacle(&why));
         unsupported(
             &url.origin,
-            format!("repository {} is {}", without_host(url.text()), wording::obstacle(&why)),
+            match why {
+                Obstacle::UnknownAddress => format!("repository {}: {words}", url.text()),
+                _ => format!("repository {repository} is {words}"),
+            },
         )
     };
     let tree =
