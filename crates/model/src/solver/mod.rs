@@ -6,6 +6,7 @@
 
 mod cycles;
 mod deadlock;
+mod grouping;
 mod impact;
 mod lineage;
 mod missing;
