@@ -76,7 +76,8 @@ fn in_a_shell(
 
 /// The scripts that may write to a cluster, and those that call them.
 fn scripts(tree: &Tree) -> Vec<Program> {
-    let all = tree.files().filter_map(|(name, file)| Some((name, script_text(name, file)?)));
+    let files = tree.files().filter(|(name, _)| !is_of_a_test_suite(name));
+    let all = files.filter_map(|(name, file)| Some((name, script_text(name, file)?)));
     let (mut wanted, mut others): (Vec<_>, Vec<_>) =
         all.partition(|(_, text)| tools::may_be_used_in(text));
     let mut callees = 0..wanted.len();
@@ -98,6 +99,13 @@ fn scripts(tree: &Tree) -> Vec<Program> {
         })
     };
     wanted.into_par_iter().map(read).collect()
+}
+
+/// Such scripts are often the largest, and set up no cluster that the repository describes.
+fn is_of_a_test_suite(name: &str) -> bool {
+    let mut words = name.split(['/', '-', '_', '.']);
+    words.any(|word| matches!(word, "e2e" | "tests" | "testdata" | "fixtures"))
+        && !name.contains("bootstrap")
 }
 
 /// The text of a file whose name or first line says that it is a shell script.

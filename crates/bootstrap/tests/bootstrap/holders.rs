@@ -283,3 +283,16 @@ fn a_playbook_that_another_imports_is_a_part_of_that() {
 #- plays/crds.yml\n- hosts: all\n  tasks: [shell: kubectl apply -f ../crds]";
     assert_eq!(actions(fixture), "site.yml\n  2: crds\n");
 }
+
+#[test]
+fn registered_output_can_be_applied() {
+    let fixture = "#- site.yml\n- hosts: all\n  tasks:
+  - {helm_template: {chart_ref: charts/shop, name: shop}, register: chart}
+  - {command: kustomize build apps/dev, register: built}
+  - k8s: {definition: '{{ chart.stdout | from_yaml_all }}'}
+  - k8s: {definition: '{{ built.stdout }}'}";
+    assert_eq!(
+        actions(fixture),
+        "site.yml\n  5: default/shop of shop charts/shop\n  6: apps/dev\n"
+    );
+}

@@ -2,6 +2,8 @@
 
 mod foreign;
 mod jinja;
+mod kubernetes;
+mod loops;
 mod modules;
 mod variables;
 
@@ -12,8 +14,7 @@ use groundup_manifest::{Node, Tree, path};
 use rayon::prelude::*;
 
 use super::program;
-use super::shell::{Shell, unknown};
-use crate::pattern::fitting;
+use super::shell::Shell;
 use crate::{Program, ProgramKind};
 
 /// One playbook or role, as far as it has been followed.
@@ -187,44 +188,5 @@ impl<'p, 's> Play<'p, 's> {
             }
             self.variables.pop();
         }
-    }
-
-    /// What a task loops over. One that does not loop has one item, which is none.
-    fn items(&mut self, task: &Node) -> Vec<Option<Node>> {
-        let is_loop = |(key, _): &(&str, &Node)| *key == "loop" || key.starts_with("with_");
-        let Some((sort, list)) = task.entries().find(is_loop) else { return vec![None] };
-        let list = self.render(list);
-        let items: Option<Vec<Node>> = match sort {
-            "loop" | "with_list" => list.as_sequence().map(Vec::from),
-            "with_items" => list.as_sequence().map(|items| {
-                items
-                    .iter()
-                    .flat_map(|it| it.as_sequence().unwrap_or(std::slice::from_ref(it)))
-                    .cloned()
-                    .collect()
-            }),
-            "with_dict" => list.as_mapping().map(|_| {
-                let pair = |(key, value): (&str, &Node)| {
-                    Node::mapping(
-                        [("key", Node::string(key, &value.origin)), ("value", value.clone())],
-                        &value.origin,
-                    )
-                };
-                list.entries().map(pair).collect()
-            }),
-            "with_fileglob" => {
-                let patterns: Vec<String> =
-                    list.leaves().filter_map(|it| self.find(it, "files")).collect();
-                let files = patterns.iter().flat_map(|pattern| fitting(self.shell.tree, pattern));
-                Some(
-                    files
-                        .map(|file| Node::string(super::files::in_checkout(&file), &list.origin))
-                        .collect(),
-                )
-            }
-            _ => None,
-        };
-        let items = items.unwrap_or_else(|| vec![Node::string(unknown("item"), &list.origin)]);
-        items.into_iter().map(Some).collect()
     }
 }

@@ -1,19 +1,19 @@
 //! What one task does.
 
-use groundup_catalogue::symbol;
-use groundup_manifest::{Node, Object, path};
+use groundup_manifest::{Node, path};
 
 use super::{Play, action, document};
-use crate::Effect;
+
 use crate::scripts::files::in_checkout;
-use crate::scripts::shell::unknown;
+
+use crate::Effect;
 use crate::scripts::stream::{Piece, Stream};
-use crate::scripts::tools;
 
 impl Play<'_, '_> {
     pub(super) fn task(&mut self, task: &Node) {
         let tree = self.shell.tree;
         self.shell.at = task.origin.clone();
+        let mut output = vec![Piece::Unknown];
         for (key, given) in task.entries() {
             match key.rsplit('.').next().unwrap_or(key) {
                 "block" | "always" => self.tasks(given),
@@ -38,7 +38,13 @@ impl Play<'_, '_> {
                     let values = self.render(given);
                     self.set_facts(&values);
                 }
-                "command" | "shell" | "raw" | "script" => self.command(task, given),
+                "command" | "shell" | "raw" | "script" => output = self.command(task, given),
+                "helm_template" => {
+                    let arguments = self.render(given);
+                    let rendered =
+                        self.release(&arguments).map(|release| Piece::Chart(release.into()));
+                    output = vec![rendered.unwrap_or(Piece::Unknown)];
+                }
                 module @ ("k8s" | "helm" | "helm_repository" | "copy" | "template" | "get_url") => {
                     let mut arguments = self.render(given);
                     if arguments.as_mapping().is_none() {
@@ -51,7 +57,8 @@ impl Play<'_, '_> {
         }
         // What a task registers hides any variable of that name.
         if let Some(name) = action(task, "register").and_then(Node::non_empty) {
-            self.facts.set(&[name], Node::string(unknown(name), &task.origin));
+            let stdout = Node::string(self.shell.captured(output), &task.origin);
+            self.facts.set(&[name], Node::mapping([("stdout", stdout)], &task.origin));
         }
     }
 
@@ -59,7 +66,7 @@ impl Play<'_, '_> {
         values.entries().for_each(|(name, value)| self.facts.set(&[name], value.clone()));
     }
 
-    fn command(&mut self, task: &Node, given: &Node) {
+    fn command(&mut self, task: &Node, given: &Node) -> Stream {
         let written = given.get("cmd").or(given.get("argv")).unwrap_or(given);
         let setting = |key| given.get(key).unwrap_or(&task["args"][key]);
         let [command, folder, input, environment] =
@@ -83,7 +90,7 @@ impl Play<'_, '_> {
                     .execute(&words.iter().map(|it| it.text().into()).collect::<Vec<_>>(), &input),
                 None => shell.run(&script, &start, &input),
             }
-        });
+        })
     }
 
     /// The command of a `script` task, whose first word is a file of the role or the playbook.
@@ -103,7 +110,12 @@ impl Play<'_, '_> {
         let (source, target) = (&arguments["src"], arguments["dest"].text());
         let content = match (module, get(&["content"])) {
             ("k8s", _) => return self.kubernetes(arguments),
-            ("helm", _) => return self.helm(arguments),
+            ("helm", _) => {
+                return match self.release(arguments) {
+                    Some(release) => self.shell.record(Effect::Install(release.into())),
+                    None => self.shell.lose_track(),
+                };
+            }
             ("helm_repository", _) => {
                 let [name, url] = [["name", "repo_name"], ["url", "repo_url"]]
                     .map(|keys| get(&keys).map_or("", Node::text));
@@ -120,61 +132,6 @@ impl Play<'_, '_> {
             true => self.shell.write(&format!("{target}/{name}"), content, false),
             false => self.shell.write(target, content, false),
         }
-    }
-
-    fn kubernetes(&mut self, arguments: &Node) {
-        let namespace = arguments["namespace"].non_empty();
-        let definition = ["definition", "resource_definition", "inline"]
-            .iter()
-            .find_map(|key| arguments.get(key));
-        let mut manifests = Stream::new();
-        if let Some(source) = arguments.get("src") {
-            manifests = self.file(source);
-        } else if let Some(templates) = arguments.get("template") {
-            for entry in templates.as_sequence().unwrap_or(std::slice::from_ref(templates)) {
-                let content = self.template(entry.get("path").unwrap_or(entry));
-                self.shell.apply(&content, namespace);
-            }
-        } else if let Some(list) = definition.and_then(Node::as_sequence) {
-            self.shell.create_all(list, namespace);
-        } else if let Some(text) = definition.filter(|it| it.as_scalar().is_some()) {
-            manifests = self.content(text);
-        } else {
-            let api_version = arguments["api_version"].non_empty().unwrap_or("v1");
-            let [kind, name] = ["kind", "name"].map(|key| arguments[key].text());
-            let mut object = Object::new(api_version, kind, "", name, &self.shell.at);
-            definition.into_iter().for_each(|definition| object.overlay(definition));
-            self.shell.create_all(&[object.0], namespace);
-        }
-        self.shell.apply(&manifests, namespace);
-    }
-
-    fn helm(&mut self, arguments: &Node) {
-        let get = |keys: &[&str]| keys.iter().find_map(|key| arguments.get(key));
-        let text = |keys: &[&str]| get(keys).and_then(Node::non_empty);
-        let (name, chart) = (text(&["name", "release_name"]), text(&["chart_ref"]));
-        let repository = text(&["chart_repo_url"]);
-        let release = name
-            .zip(chart)
-            .and_then(|(name, chart)| tools::release(self.shell, name, chart, repository));
-        let Some(mut release) = release else { return self.shell.lose_track() };
-        release.namespace = text(&["release_namespace", "namespace"]).unwrap_or("default").into();
-        release.creates_namespace =
-            matches!(text(&["create_namespace"]), Some("true" | "True" | "yes"));
-        release.version = text(&["chart_version"]).map_or(release.version, String::from);
-        for file in arguments["values_files"].items() {
-            let content = self.file(file);
-            tools::add_values(self.shell, &mut release, &content);
-        }
-        match get(&["values", "release_values"]) {
-            Some(values) if values.as_mapping().is_some() => release.values.overlay(values),
-            Some(values) if symbol::is_in(values.text()) => {
-                let content = self.content(values);
-                tools::add_values(self.shell, &mut release, &content);
-            }
-            _ => {}
-        }
-        self.shell.record(Effect::Install(release.into()));
     }
 }
 

@@ -171,7 +171,9 @@ impl Play<'_, '_> {
             Some((Lookup::File, name)) => self.file(&named(name)),
             Some((Lookup::Template, name)) => self.template(&named(name)),
             Some((Lookup::Command, command)) => self.shell.run(command, &string.origin, &[]),
-            None if symbol::is_whole(string.text()) => vec![Piece::Unknown],
+            None if symbol::is_whole(string.text()) => {
+                self.shell.kept(string.text()).unwrap_or_else(|| vec![Piece::Unknown])
+            }
             None => vec![match string.first_line() {
                 Some(start) => Piece::lines(string.text(), &start),
                 None => Piece::printed(string.text(), &string.origin),

@@ -146,15 +146,11 @@ fn assignment(line: &str, known: &[Variable]) -> Option<Option<Variable>> {
     }))
 }
 
-/// A command, without the signs that tell make how to run it.
+/// A command, without the signs that tell make how to run it. An indented `-` is YAML's.
 fn unprefixed(command: &str) -> &str {
     let bare = command.trim_start();
-    if bare.starts_with('@')
-        || !bare.starts_with("- ") && !bare.starts_with("--") && command == bare
-    {
-        return bare.trim_start_matches(['@', '-', '+']);
-    }
-    command
+    let is_prefixed = bare.starts_with(['@', '+']) || (bare.starts_with('-') && bare == command);
+    if is_prefixed { bare.trim_start_matches(['@', '-', '+']) } else { command }
 }
 
 /// Each line with its number, and with the lines that continue it.

@@ -61,6 +61,9 @@ impl Shell<'_> {
                     Some(pattern) => {
                         all.extend(fitting(self.tree, &pattern).iter().map(|it| in_checkout(it)));
                     }
+                    None if is_glob && field.contains('/') => {
+                        all.push(field.replace('*', "${any}"))
+                    }
                     None => all.push(field),
                 }
             }
@@ -82,6 +85,11 @@ impl Shell<'_> {
     pub(in crate::scripts) fn substitute(&mut self, command: &str) -> String {
         let at = self.at.clone();
         let output = self.in_subshell(|shell| shell.run(command, &at, &[]));
+        self.captured(output)
+    }
+
+    /// `output` as the value of a variable. Manifests that are no text are kept behind a symbol.
+    pub(in crate::scripts) fn captured(&mut self, output: Stream) -> String {
         if output.iter().any(|piece| matches!(piece, Piece::Unknown)) {
             return OUTPUT.into();
         }
@@ -93,7 +101,7 @@ impl Shell<'_> {
     }
 
     /// The manifests that `text` stands for, if it is a command's output that was kept.
-    pub(super) fn kept(&self, text: &str) -> Option<Stream> {
+    pub(in crate::scripts) fn kept(&self, text: &str) -> Option<Stream> {
         self.written.get(text.trim()).filter(|_| text.starts_with("${output.")).cloned()
     }
 
