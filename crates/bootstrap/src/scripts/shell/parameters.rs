@@ -11,6 +11,9 @@ use crate::scripts::files::in_checkout;
 /// Trimming tries every length, and no path is longer than this.
 const MAX_TRIMMED: usize = 1024;
 
+/// Cuts a text at one of these places, where the part that goes fits the pattern.
+type Trim = for<'t> fn(&'t str, &[usize], &dyn Fn(&str) -> bool) -> Option<&'t str>;
+
 impl Shell<'_> {
     /// The items that an expansion gives: one, unless it is of a whole array.
     pub(super) fn parameter(&mut self, expression: &ParameterExpr) -> Vec<String> {
@@ -141,12 +144,12 @@ impl Shell<'_> {
         vec![default]
     }
 
-    /// Each item as `trim` leaves it, which is given the places where it may cut.
+    /// Each item as `trim` leaves it.
     fn trimmed(
         &mut self,
         parameter: &Parameter,
         pattern: &Option<String>,
-        trim: for<'t> fn(&'t str, &[usize], &dyn Fn(&str) -> bool) -> Option<&'t str>,
+        trim: Trim,
     ) -> Vec<String> {
         let pattern = self.text(pattern.as_deref().unwrap_or_default());
         let trimmed = |item: String| {

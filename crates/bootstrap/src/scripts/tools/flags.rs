@@ -26,7 +26,8 @@ impl<'w> Flags<'w> {
             let is_flag = |word: &str| word.starts_with('-') && word != "-";
             if !is_flag(word) {
                 // Before the verb, an unknown word can only be more flags.
-                if !word.is_empty() && !(flags.operands.is_empty() && symbol::is_whole(word)) {
+                let is_more_flags = flags.operands.is_empty() && symbol::is_whole(word);
+                if !word.is_empty() && !is_more_flags {
                     flags.operands.push(word);
                 }
                 continue;
