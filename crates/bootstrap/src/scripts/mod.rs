@@ -76,7 +76,8 @@ fn in_a_shell(
 
 /// The scripts that may write to a cluster, and those that call them.
 fn scripts(tree: &Tree) -> Vec<Program> {
-    let all = tree.files().filter_map(|(name, file)| Some((name, script_text(name, file)?)));
+    let files = tree.files().filter(|(name, _)| !is_of_a_test_suite(name));
+    let all = files.filter_map(|(name, file)| Some((name, script_text(name, file)?)));
     let (mut wanted, mut others): (Vec<_>, Vec<_>) =
         all.partition(|(_, text)| tools::may_be_used_in(text));
     let mut callees = 0..wanted.len();
@@ -85,7 +86,10 @@ fn scripts(tree: &Tree) -> Vec<Program> {
             wanted[callees].iter().map(|(name, _)| path::file_name(name)).collect();
         let known = wanted.len();
         wanted.extend(others.extract_if(.., |(_, text)| {
-            text.split(['/', ' ', '"', '\'', '\r', '\n']).any(|word| names.contains(word))
+            let words = code_lines(text).flat_map(|line| line.split([' ', '"', '\'']));
+            words
+                .filter(|word| word.contains(['/', '.']))
+                .any(|it| names.contains(path::file_name(it)))
         }));
         callees = known..wanted.len();
     }
@@ -97,6 +101,13 @@ fn scripts(tree: &Tree) -> Vec<Program> {
     wanted.into_par_iter().map(read).collect()
 }
 
+/// Such scripts are often the largest, and set up no cluster that the repository describes.
+fn is_of_a_test_suite(name: &str) -> bool {
+    let mut words = name.split(['/', '-', '_', '.']);
+    words.any(|word| matches!(word, "e2e" | "tests" | "testdata" | "fixtures"))
+        && !name.contains("bootstrap")
+}
+
 /// The text of a file whose name or first line says that it is a shell script.
 fn script_text<'f>(name: &str, file: &'f File) -> Option<&'f str> {
     match path::file_name(name).rsplit_once('.') {
@@ -104,6 +115,11 @@ fn script_text<'f>(name: &str, file: &'f File) -> Option<&'f str> {
         Some(_) => None,
         None => file.text().ok().filter(|text| has_shell_shebang(text)),
     }
+}
+
+/// The lines that are no comments.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim_start().starts_with('#'))
 }
 
 fn has_shell_shebang(text: &str) -> bool {

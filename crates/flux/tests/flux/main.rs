@@ -12,6 +12,7 @@ mod kits;
 mod kustomizations;
 mod needs;
 mod program_roots;
+mod programs;
 mod releases;
 mod resource_sets;
 mod sources;

@@ -1,6 +1,9 @@
 //! Ansible's playbooks and roles. Every task is taken to run, whatever its condition.
 
+mod foreign;
 mod jinja;
+mod kubernetes;
+mod loops;
 mod modules;
 mod variables;
 
@@ -11,8 +14,7 @@ use groundup_manifest::{Node, Tree, path};
 use rayon::prelude::*;
 
 use super::program;
-use super::shell::{Shell, unknown};
-use crate::pattern::fitting;
+use super::shell::Shell;
 use crate::{Program, ProgramKind};
 
 /// One playbook or role, as far as it has been followed.
@@ -27,8 +29,8 @@ struct Play<'p, 's> {
     facts: Node,
     /// The variables that are being worked out.
     resolving: Vec<String>,
-    /// The roles that have run.
-    roles: BTreeSet<String>,
+    /// The roles that have run, and the playbooks that were imported.
+    reached: BTreeSet<String>,
 }
 
 pub(super) fn read(tree: &Tree) -> Vec<Program> {
@@ -49,15 +51,16 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
         program(tree, name, ProgramKind::Provisioning, |shell| {
             let mut play = Play::new(shell, name);
             work(&mut play);
-            reached.lock().into_iter().for_each(|mut all| all.append(&mut play.roles));
+            reached.lock().into_iter().for_each(|mut all| all.append(&mut play.reached));
         })
     };
     let playbooks = lists.par_iter().map(|(name, _)| *name).filter(is_playbook);
     let mut programs: Vec<Program> =
         playbooks.map(|name| follow(name, &|play| play.playbook(name))).collect();
 
-    // A role that no playbook here runs is run by one elsewhere.
     let known = reached.lock().map(|all| all.clone()).unwrap_or_default();
+    programs.retain(|program| !known.contains(&program.name));
+    // A role that no playbook here runs is run by one elsewhere.
     let roles = lists.iter().filter_map(|(name, _)| {
         let role = name.strip_suffix("/tasks/main.yml").or(name.strip_suffix("/tasks/main.yaml"))?;
         (!known.contains(role)).then_some((*name, role))
@@ -84,10 +87,10 @@ impl<'p, 's> Play<'p, 's> {
         let folder = file
             .split_once("roles/")
             .map_or(path::parent(file), |(top, _)| top.trim_end_matches('/'));
-        let (facts, (variables, resolving, roles)) =
+        let (facts, (variables, resolving, reached)) =
             (Node::empty_mapping(&shell.at), Default::default());
         let mut play =
-            Self { shell, folder: folder.into(), role: None, variables, facts, resolving, roles };
+            Self { shell, folder: folder.into(), role: None, variables, facts, resolving, reached };
         play.variables = play.inventory_variables();
         play
     }
@@ -95,6 +98,7 @@ impl<'p, 's> Play<'p, 's> {
     fn playbook(&mut self, file: &str) {
         let tree = self.shell.tree;
         let outer = std::mem::replace(&mut self.folder, path::parent(file).into());
+        self.shell.home.clone_from(&self.folder);
         for play in document(tree, file).map(Node::items).unwrap_or_default() {
             let files = play["vars_files"].leaves().filter_map(|name| self.find(name, "vars"));
             let mut layers: Vec<Node> =
@@ -105,6 +109,7 @@ impl<'p, 's> Play<'p, 's> {
                     action(play, "import_playbook").and_then(|name| this.find(name, ""))
                 {
                     this.playbook(&other);
+                    this.reached.insert(other);
                 }
                 this.tasks(&play["pre_tasks"]);
                 play["roles"].items().iter().for_each(|entry| this.listed_role(entry));
@@ -112,6 +117,7 @@ impl<'p, 's> Play<'p, 's> {
                 this.tasks(&play["post_tasks"]);
             });
         }
+        self.shell.home.clone_from(&outer);
         self.folder = outer;
     }
 
@@ -134,6 +140,7 @@ impl<'p, 's> Play<'p, 's> {
 
     fn role(&mut self, name: &Node, tasks_from: &str) {
         let (tree, name) = (self.shell.tree, self.render(name));
+        self.shell.at = name.origin.clone();
         let end = format!("/roles/{}/tasks/", name.text());
         let above: Vec<&str> =
             [""].into_iter().chain(path::folders(&self.folder)).chain([&*self.folder]).collect();
@@ -147,14 +154,14 @@ impl<'p, 's> Play<'p, 's> {
         });
         match found {
             Some(role) => self.role_at(&role, tasks_from),
-            None => _ = self.shell.spend(50),
+            None => self.foreign_role(name.text()),
         }
     }
 
     fn role_at(&mut self, role: &str, tasks_from: &str) {
         let tree = self.shell.tree;
         let part = |name: &str| document(tree, &format!("{role}/{name}"));
-        if self.roles.insert(role.into()) {
+        if self.reached.insert(role.into()) {
             // A role's defaults lose to all else, and stay for the roles after it.
             self.variables.splice(0..0, part("defaults/main").cloned());
             let dependencies = part("meta/main").map(|meta| meta["dependencies"].items());
@@ -181,44 +188,5 @@ impl<'p, 's> Play<'p, 's> {
             }
             self.variables.pop();
         }
-    }
-
-    /// What a task loops over. One that does not loop has one item, which is none.
-    fn items(&mut self, task: &Node) -> Vec<Option<Node>> {
-        let is_loop = |(key, _): &(&str, &Node)| *key == "loop" || key.starts_with("with_");
-        let Some((sort, list)) = task.entries().find(is_loop) else { return vec![None] };
-        let list = self.render(list);
-        let items: Option<Vec<Node>> = match sort {
-            "loop" | "with_list" => list.as_sequence().map(Vec::from),
-            "with_items" => list.as_sequence().map(|items| {
-                items
-                    .iter()
-                    .flat_map(|it| it.as_sequence().unwrap_or(std::slice::from_ref(it)))
-                    .cloned()
-                    .collect()
-            }),
-            "with_dict" => list.as_mapping().map(|_| {
-                let pair = |(key, value): (&str, &Node)| {
-                    Node::mapping(
-                        [("key", Node::string(key, &value.origin)), ("value", value.clone())],
-                        &value.origin,
-                    )
-                };
-                list.entries().map(pair).collect()
-            }),
-            "with_fileglob" => {
-                let patterns: Vec<String> =
-                    list.leaves().filter_map(|it| self.find(it, "files")).collect();
-                let files = patterns.iter().flat_map(|pattern| fitting(self.shell.tree, pattern));
-                Some(
-                    files
-                        .map(|file| Node::string(super::files::in_checkout(&file), &list.origin))
-                        .collect(),
-                )
-            }
-            _ => None,
-        };
-        let items = items.unwrap_or_else(|| vec![Node::string(unknown("item"), &list.origin)]);
-        items.into_iter().map(Some).collect()
     }
 }

@@ -29,7 +29,7 @@ impl Play<'_, '_> {
         files.iter().filter_map(|(_, file)| file.documents().ok()?.first().cloned()).collect()
     }
 
-    fn variable(&mut self, name: &str) -> Option<Node> {
+    pub(super) fn variable(&mut self, name: &str) -> Option<Node> {
         let folder = |folder: &str| Some(Node::string(in_checkout(folder), &self.shell.at));
         match name {
             "playbook_dir" => return folder(&self.folder),
@@ -43,9 +43,8 @@ impl Play<'_, '_> {
         self.resolving.push(name.into());
         let value = self.render(&value);
         self.resolving.pop();
-        Some(value).filter(|value| {
-            !symbol::is_encrypted(value.text()) && !value.text().starts_with("$ANSIBLE_VAULT")
-        })
+        let is_unknown = symbol::is_whole(value.text()) && jinja::lookup_in(value.text()).is_none();
+        (!is_unknown && !value.text().starts_with("$ANSIBLE_VAULT")).then_some(value)
     }
 
     /// `node`, with its templates filled in.
@@ -172,7 +171,9 @@ impl Play<'_, '_> {
             Some((Lookup::File, name)) => self.file(&named(name)),
             Some((Lookup::Template, name)) => self.template(&named(name)),
             Some((Lookup::Command, command)) => self.shell.run(command, &string.origin, &[]),
-            None if symbol::is_whole(string.text()) => vec![Piece::Unknown],
+            None if symbol::is_whole(string.text()) => {
+                self.shell.kept(string.text()).unwrap_or_else(|| vec![Piece::Unknown])
+            }
             None => vec![match string.first_line() {
                 Some(start) => Piece::lines(string.text(), &start),
                 None => Piece::printed(string.text(), &string.origin),
