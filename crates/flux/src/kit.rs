@@ -7,15 +7,29 @@ use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Object, Origin, Tree, path};
 use groundup_repo::{Failure, read_tree};
 
+use crate::kinds::{HELM, KUSTOMIZE};
 use crate::spec::Dependency;
 
-/// Whether the kustomization of `folder` lists mostly slot files, such as `06a-cutover.yaml`.
+/// Whether the kustomization of `folder` lists mostly slot files, such as `06a-cutover.yaml`, and
+/// they are Flux's.
 pub(crate) fn is_kit(tree: &Tree, folder: &str) -> bool {
+    slots_with_units(tree, folder) > 0
+}
+
+/// How many slot files hold a HelmRelease or a Kustomization, if `folder` lists mostly slot files.
+pub(crate) fn slots_with_units(tree: &Tree, folder: &str) -> usize {
     let documents = kustomization_file(tree, folder).and_then(|file| file.documents().ok());
     let resources =
         documents.and_then(<[Node]>::first).map_or(&[][..], |index| index["resources"].items());
-    let slots = resources.iter().filter(|resource| is_slot(path::file_name(resource.text())));
-    slots.count() * 2 > resources.len()
+    let slots = || resources.iter().map(Node::text).filter(|it| is_slot(path::file_name(it)));
+    if slots().count() * 2 <= resources.len() {
+        return 0;
+    }
+    let is_a_unit = |document: &Node| {
+        document["apiVersion"].text().split('/').take(1).any(|it| [HELM, KUSTOMIZE].contains(&it))
+    };
+    let files = slots().filter_map(|slot| tree.file(&path::join(folder, slot)?));
+    files.filter(|file| file.documents().is_ok_and(|all| all.iter().any(is_a_unit))).count()
 }
 
 fn is_slot(name: &str) -> bool {

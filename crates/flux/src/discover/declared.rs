@@ -1,16 +1,16 @@
 //! Roots that the manifests declare.
 
-use groundup_catalogue::defaulted;
 use groundup_kustomize::Kustomize;
 use groundup_manifest::{Node, Object, path};
 
-use super::locate::{locate, pushed_folders};
+use super::by_hand;
+use super::locate::locate;
 use super::search::{Search, holds};
 use super::start::{Start, Trust, folder_name};
 use crate::kinds::{KUSTOMIZE, OPERATOR};
 use crate::kit;
 use crate::root::{Root, RootKind, default_namespace};
-use crate::spec::{SourceRef, path_of, url_of};
+use crate::spec::{SourceRef, path_of};
 
 /// The file in which `flux bootstrap` commits the root.
 pub(super) const SYNC_FILE: &str = "gotk-sync.yaml";
@@ -35,24 +35,7 @@ pub(super) fn starts(search: &Search, by_hand: &[Root]) -> Vec<Start> {
             starts.push(Start::new(root, None, Trust::Declared));
         }
     }
-
-    let stands_alone = |root: &&Root| {
-        let mut others = starts.iter().map(|start| &start.roots[0]);
-        !others.any(|other| other.encloses(root) || root.encloses(other))
-            && !by_hand.iter().any(|outer| outer.encloses(root))
-            && !is_applied_by_another(search, root)
-    };
-    let alone = by_hand.iter().filter(stands_alone).map(|root| {
-        let has_children = search.kustomizations_in(&root.entry).nth(1).is_some();
-        let trust = match url_of(&root.source) {
-            "" if has_children => Trust::Stated,
-            "" => Trust::Guessed,
-            _ => Trust::Declared,
-        };
-        Start::new(root.clone(), root.kustomization.place().file(), trust)
-    });
-    let alone: Vec<Start> = alone.collect();
-    starts.extend(alone);
+    starts.extend(by_hand::starts(search, by_hand, &starts));
     starts
 }
 
@@ -111,46 +94,6 @@ pub(super) fn instance_spec(object: &Object) -> Option<&Node> {
         _ => return None,
     };
     spec.at("sync.url").non_empty().and(spec["sync"].get("path")).map(|_| spec)
-}
-
-/// The Kustomizations, outside any gotk-sync.yaml, that apply their own files.
-pub(super) fn applied_by_hand(search: &Search) -> Vec<Root> {
-    let others = search.kustomizations().filter(|(file, _)| path::file_name(file) != SYNC_FILE);
-    others.filter_map(|(file, object)| self_applying(search, file, object)).collect()
-}
-
-fn self_applying(search: &Search, file: &str, object: &Object) -> Option<Root> {
-    let written = Root::among(object, &[], RootKind::ByHand)?;
-    let source_in = |folder: &str| {
-        let near = search.documents.iter().filter(|(other, _)| holds(folder, other));
-        let mut sources = near.map(|(_, it)| it).filter(|it| it.name() == written.source.name());
-        let source = sources.find(|it| it.kind() == written.source.kind())?;
-        Some(defaulted(source.clone(), written.kustomization.namespace()))
-            .filter(|source| source.id() == written.source.id())
-    };
-    let applies_itself = |root: &Root| {
-        path::below(&root.entry, file).is_some_and(|relative| relative.matches('/').count() <= 1)
-    };
-    // A path such as `./` holds every file, and may as well be one of another repository.
-    let in_git = search.prefix_for(file, &written.entry).filter(|_| !written.entry.is_empty());
-    let artifact =
-        (written.source.kind() == "OCIRepository").then(|| source_in(path::parent(file)));
-    let pushed = artifact.flatten().map(|source| pushed_folders(search, &source));
-    let given = search.given_top(&written.source, file);
-    let prefixes = given.iter().chain(pushed.iter().flatten()).map(String::as_str).chain(in_git);
-    let mut root = prefixes.map(|prefix| written.clone().within(prefix)).find(applies_itself)?;
-    root.source = source_in(&root.entry).unwrap_or(root.source);
-    root.applied_with = Some(path::parent(file)).filter(|it| *it != root.entry).map(String::from);
-    Some(root)
-}
-
-/// An application's Kustomization may lie in its own folder, and be listed by a parent all the
-/// same.
-fn is_applied_by_another(search: &Search, root: &Root) -> bool {
-    let others = search.kustomizations().filter(|(file, _)| !holds(&root.entry, file));
-    let mut folders =
-        others.filter_map(|(_, other)| path::join(&root.prefix, path_of(other).text()));
-    folders.any(|folder| folder != root.prefix && holds(&folder, &root.entry))
 }
 
 /// The root that applies `entry`: the one that its own build holds, or else an assumed one. The

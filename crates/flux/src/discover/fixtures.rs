@@ -20,3 +20,12 @@ pub(super) fn take(starts: &mut Vec<Start>) -> Vec<Start> {
     };
     starts.extract_if(.., is_a_fixture).collect()
 }
+
+/// Whether `folder`, though named like `test`, is laid out like one of its `peers`, which are no more
+/// certain than it is. At the top of a repository such a folder holds tests.
+pub(super) fn is_an_environment_among<'a>(
+    folder: &str,
+    peers: impl Iterator<Item = &'a str>,
+) -> bool {
+    !folder.split('/').take(1).any(is_aside) && !is_aside_among(folder, peers)
+}

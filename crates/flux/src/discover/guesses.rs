@@ -8,6 +8,7 @@ use groundup_repo::layout::{is_aside, is_aside_among};
 use rayon::prelude::*;
 
 use super::declared::{SYNC_FILE, root_of_folder};
+use super::fixtures::is_an_environment_among;
 use super::locate::locate;
 use super::search::{Document, Search, common_folder, holds, is_cluster_folder};
 use super::start::{Start, Trust};
@@ -29,7 +30,9 @@ pub(super) fn starts(search: &Search, known: &[Start]) -> Vec<Start> {
             || start.roots.iter().any(|root| search.kustomizations_in(&root.entry).next().is_some())
     };
     if starts.is_empty() && !known.iter().filter(|it| it.trust > Trust::Guessed).any(has_children) {
+        // One application's files may be numbered too.
         let kits = kit::folders_in(search.tree, "").into_iter();
+        let kits = kits.filter(|kit| kit::slots_with_units(search.tree, kit) > 1);
         folders.extend(kits.filter(|kit| layout.is_free(kit) && !layout.is_applied(kit)));
         let tops = layout.tops(&folders);
         folders = tops.into_iter().chain(folders).collect();
@@ -168,7 +171,8 @@ impl<'a> Layout<'_, 'a> {
             }
             tops.extend(outermost);
         }
-        tops.retain(|top| !is_guessed(top) && !self.is_applied(top) && self.is_free(top));
+        tops.retain(|top| !is_guessed(top) && !self.is_applied(top));
+        let tops = self.free_among(&tops);
         let is_topmost = |top: &&str| !path::folders(top).any(|above| tops.contains(above));
         let tops: Vec<&str> = tops.iter().copied().filter(is_topmost).collect();
         let waits_for_another = |top: &&str| {
@@ -191,15 +195,30 @@ impl<'a> Layout<'_, 'a> {
         let listers = releases.flat_map(|(file, _)| {
             self.search.overlays().outermost(file).into_iter().map(move |folder| (*file, folder))
         });
-        let listers: Vec<_> = listers.filter(|(_, folder)| self.is_free(folder)).collect();
-        let has_a_base = listers.iter().any(|(file, folder)| !holds(folder, file));
-        let folders = listers.into_iter().filter(|_| has_a_base).map(|(_, folder)| folder);
-        folders.collect::<BTreeSet<_>>().into_iter().collect()
+        let listers: Vec<_> = listers.collect();
+        let free = self.free_among(&listers.iter().map(|(_, folder)| *folder).collect());
+        let has_a_base = listers.iter().any(|(file, it)| free.contains(it) && !holds(it, file));
+        free.into_iter().filter(|_| has_a_base).collect()
     }
 
-    /// Whether `folder` may be a cluster of its own: it is no part of another and holds none, it is
-    /// not switched off, and no gotk-sync.yaml in it says that Flux starts elsewhere.
+    /// Those of the guessed `folders` that are free.
+    fn free_among(&self, folders: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
+        let is_free = |folder: &&str| {
+            self.is_free(folder)
+                || (is_an_environment_among(folder, folders.iter().copied())
+                    && self.is_unclaimed(folder))
+        };
+        folders.iter().copied().filter(is_free).collect()
+    }
+
+    /// Whether `folder` may be a cluster of its own.
     fn is_free(&self, folder: &str) -> bool {
+        !is_aside_among(folder, self.known.iter().map(Start::entry)) && self.is_unclaimed(folder)
+    }
+
+    /// Whether `folder` is no part of a cluster and holds none, it is not switched off, and no
+    /// gotk-sync.yaml in it says that Flux starts elsewhere.
+    fn is_unclaimed(&self, folder: &str) -> bool {
         let overlaps = |start: &Start| {
             let is_sure = start.trust >= Trust::Stated;
             start.entries().iter().any(|it| holds(it, folder) || (is_sure && holds(folder, it)))
@@ -207,8 +226,7 @@ impl<'a> Layout<'_, 'a> {
         let has_a_root = |(file, _): &Document| {
             path::file_name(file) == SYNC_FILE && path::parent(path::parent(file)) == folder
         };
-        !is_aside_among(folder, self.known.iter().map(Start::entry))
-            && !self.known.iter().any(overlaps)
+        !self.known.iter().any(overlaps)
             && !self.applied.iter().any(|above| above != folder && holds(above, folder))
             && !self.search.kustomizations().any(has_a_root)
             && !self.search.overlays().is_commented_out(folder)

@@ -7,6 +7,7 @@ use groundup_repo::Artifact;
 use groundup_repo::git_url::normalized;
 use groundup_repo::layout::is_aside;
 
+use super::fixtures::is_an_environment_among;
 use super::patterns::{MAX_FITS, fits};
 use super::search::{Search, holds, is_cluster_folder};
 use super::start::{Start, Trust, folder_name};
@@ -30,7 +31,8 @@ fn spell_out(search: &Search, written: Start) -> Vec<Start> {
             let mut fits = fits(search.tree, &root.entry);
             fits.retain(|fit| search.tree.is_folder(fit.place) && !symbol::is_in(fit.place));
             if fits.iter().any(|fit| !is_aside(fit.place)) {
-                fits.retain(|fit| !is_aside(fit.place));
+                let places: Vec<&str> = fits.iter().map(|fit| fit.place).collect();
+                fits.retain(|fit| is_an_environment_among(fit.place, places.iter().copied()));
             }
             fits
         });

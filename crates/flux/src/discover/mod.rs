@@ -3,6 +3,7 @@
 //! Each source of roots gives [`Start`]s: the manifests, the programs, and last the layout. Those that
 //! are not certain are loaded, and kept if they make sense and are no part of another.
 
+mod by_hand;
 mod declared;
 mod error;
 mod fixtures;
@@ -85,7 +86,7 @@ impl Cluster {
 pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure> {
     let Repository { options, config, entry, .. } = repository;
     let search = Search::new(repository);
-    let by_hand = declared::applied_by_hand(&search);
+    let by_hand = by_hand::roots(&search);
     let (found, candidates) = find(&search, &by_hand);
 
     let mut starts: Vec<(Start, Option<&ClusterConfig>)> = Vec::new();

@@ -10,7 +10,7 @@ use super::declared::{instance_spec, root_of_folder};
 use super::locate::locate;
 use super::patterns::MAX_FITS;
 use super::root_charts;
-use super::search::{Search, is_cluster_folder, is_whole_kustomization};
+use super::search::{Search, holds, is_cluster_folder, is_whole_kustomization};
 use super::start::{Start, Trust};
 use crate::kinds::{OPERATOR, SOURCE};
 use crate::root::{FLUX_SYSTEM, Root, RootKind};
@@ -182,7 +182,20 @@ pub(super) fn merge(search: &Search, declared: &mut [Start], starts: Vec<Start>)
             None => rest.push(start),
         }
     }
+    rest.retain(|start| !declared.iter().any(|known| supersedes(known, start)));
     rest
+}
+
+/// Whether the root of `start` would apply the `committed` root of the same name, which then takes
+/// its place.
+fn supersedes(committed: &Start, start: &Start) -> bool {
+    let (own, file) = (&committed.roots[0], committed.file.as_deref().unwrap_or_default());
+    own.kind == RootKind::Bootstrap
+        && start.roots.iter().all(|root| {
+            root.kustomization.id() == own.kustomization.id()
+                && !root.entry.is_empty()
+                && holds(&root.entry, file)
+        })
 }
 
 fn is_source(object: &&Object) -> bool {

@@ -11,6 +11,7 @@ use super::search::{Search, holds};
 use super::start::{Start, Trust};
 use super::{Cluster, guesses};
 use crate::load::{self, Loaded};
+use crate::root::RootKind;
 
 /// A start, and what came of loading it.
 struct Trial {
@@ -25,8 +26,12 @@ struct Trial {
 /// The `starts` that hold up, and the names of those that build into nonsense. The best attested
 /// must come first.
 pub(super) fn sift(search: &Search, mut starts: Vec<Start>) -> (Vec<Start>, Vec<String>) {
-    let certain = if starts.len() == 1 { Trust::Stated } else { Trust::Declared };
-    if starts.iter().all(|start| start.trust >= certain) {
+    let is_certain = |start: &Start| match start.trust {
+        Trust::Declared => true,
+        Trust::Stated => starts.len() == 1 && !may_be_nonsense(search, start),
+        _ => false,
+    };
+    if starts.iter().all(is_certain) {
         return (starts, Vec::new());
     }
     let (mut trials, mut rejected) = (Vec::new(), Vec::new());
@@ -63,20 +68,26 @@ fn try_out(search: &Search, start: Start) -> Trial {
         reach: Reach::of(&loaded, &cluster.root.prefix),
         own_files: files.filter(|file| holds(start.entry(), file)).map(String::from).collect(),
         has_children: children().next().is_some(),
-        is_nonsense: start.trust < Trust::Stated && is_nonsense(search, &start, &loaded),
+        is_nonsense: may_be_nonsense(search, &start) && is_nonsense(search, &loaded),
         start,
     }
 }
 
-/// With no kustomization, Flux takes every YAML file below the folder. If those are no manifests, or
-/// a base and its overlay, nobody meant the folder to be applied.
-fn is_nonsense(search: &Search, start: &Start, loaded: &Loaded) -> bool {
+/// With no kustomization, Flux takes every YAML file below the folder. A committed root is meant to,
+/// whereas a program may be out of date.
+fn may_be_nonsense(search: &Search, start: &Start) -> bool {
+    let is_committed = start.trust == Trust::Declared
+        || (start.trust == Trust::Stated && start.roots[0].kind == RootKind::ByHand);
+    !is_committed && kustomization_file(search.tree, start.entry()).is_none()
+}
+
+/// If the root's files are no manifests, or a base and its overlay, nobody meant them to be applied.
+fn is_nonsense(search: &Search, loaded: &Loaded) -> bool {
     let comes_of_the_choice = |error: &Error| {
         let file = error.origin.file().and_then(|file| search.tree.file(file));
         error.missing.is_none() && file.is_none_or(|file| file.documents().is_ok())
     };
-    kustomization_file(search.tree, start.entry()).is_none()
-        && loaded.units[0].faults.iter().any(comes_of_the_choice)
+    loaded.units[0].faults.iter().any(comes_of_the_choice)
 }
 
 /// Whether `trial` is a part of the `others`: a layer of one, their base, or a spoke's manifests.

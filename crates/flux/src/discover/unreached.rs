@@ -65,6 +65,7 @@ fn strays<'s>(
         let is_omitted = || {
             kustomization_file(search.tree, path::parent(file)).is_some()
                 && !search.overlays().is_listed(file)
+                && !starts_its_folder(search, file)
         };
         is_a_choice
             || is_named(file)
@@ -86,4 +87,10 @@ fn strays<'s>(
         }
     }
     strays
+}
+
+/// Whether a Kustomization in `file` applies the folder that it lies in. That folder need not list it.
+fn starts_its_folder(search: &Search, file: &str) -> bool {
+    let mut folders = search.kustomizations_in(file).filter_map(|it| search.local_folder(it));
+    folders.any(|folder| folder == path::parent(file))
 }

@@ -123,3 +123,46 @@ fn an_application_that_applies_itself_may_wait_for_what_is_elsewhere() {
     let report = Repository::of(&[&app_in("app", &after("platform"))]).check();
     report.has(&["warning missing dependency"]);
 }
+
+#[test]
+fn an_environment_named_test_is_guessed_beside_its_like() {
+    let beside = |other: &str| clusters(&[&app_in("sites/prod", ""), &app_in(other, ""), APP]);
+    assert_eq!(beside("sites/test"), ["sites/prod", "sites/test"]);
+    assert_eq!(beside("sites/examples"), ["sites/prod"]);
+    assert_eq!(beside("test/prod"), ["sites/prod"]);
+}
+
+/// A folder with a Kustomization that applies it, and that its kustomization does not list.
+fn started_by_hand(name: &str, spec: &str) -> String {
+    let listed = format!("#- {name}/kustomization.yaml\nresources: [all.yaml]\n#- {name}/all.yaml");
+    format!("{listed}\n#- {name}/sync.yaml\n{}", kustomization(name, spec))
+}
+
+#[test]
+fn a_unit_that_applies_itself_and_waits_for_a_sibling_is_no_cluster() {
+    let shop = started_by_hand("shop", &after("crds"))
+        + &kustomization("crds", &after("flux-system"))
+        + "#- crds/all.yaml";
+    let report = Repository::of(&[SYNC, &shop]).check();
+    assert_eq!(report.column("clusters", "name"), ["cluster"]);
+    assert_eq!(report.column("unseen", "file"), ["shop/sync.yaml"]);
+    assert_eq!(clusters(&[SYNC, &started_by_hand("shop", "")]), ["cluster", "shop"]);
+}
+
+#[test]
+fn with_no_root_no_error_rests_on_units_that_are_started_one_by_one() {
+    let units = [started_by_hand("db", ""), started_by_hand("shop", &after("db"))];
+    assert_eq!(clusters(&[&units[0], &units[1]]), ["db", "shop"]);
+}
+
+#[test]
+fn numbered_files_are_no_kit_without_several_units() {
+    let numbered = |second: &str| {
+        let listed = "#- shop/kustomization.yaml\nresources: [01-a.yaml, 02-b.yaml]";
+        let first = format!("#- shop/01-a.yaml\n{}", release("a", ""));
+        let other = format!("#- start/app.yaml\n{}", kustomization("app", ""));
+        clusters(&[listed, &first, "#- shop/02-b.yaml", second, &other, APP])
+    };
+    assert_eq!(numbered(&config_map("flux-system/b", "")), ["start"]);
+    assert!(numbered(&release("b", "")).contains(&"shop".to_owned()));
+}

@@ -170,3 +170,35 @@ fn listing_what_is_described_changes_no_report() {
         assert_eq!(repository.write("groundup.toml", &tables).check().0, before.0, "{tables}");
     }
 }
+
+fn bootstrap(path: &str) -> String {
+    format!(
+        "#- start.sh\nflux bootstrap git --url=ssh://git@git.example.com/team/fleet --path={path}"
+    )
+}
+
+#[test]
+fn a_committed_root_supersedes_the_command_that_once_made_it() {
+    let sync = SYNC.replace("./cluster", "./cluster/flux-system");
+    assert_eq!(clusters(&[&sync, &bootstrap("cluster")]), ["cluster/flux-system"]);
+    let other = [&sync, &bootstrap("edge"), "#- edge/all.yaml"];
+    assert_eq!(clusters(&other), ["cluster/flux-system", "edge"]);
+}
+
+#[test]
+fn no_error_rests_on_a_programs_root_that_builds_into_nonsense() {
+    let notes = "#- edge/notes.yaml\na: b";
+    assert_eq!(clusters(&[SYNC, &bootstrap("edge"), notes]), ["cluster"]);
+    Repository::of(&[&bootstrap("edge"), notes]).input().is_refused("`edge`. Name the folder");
+    let listed = "#- edge/kustomization.yaml\nresources: [notes.yaml]";
+    Repository::of(&[&bootstrap("edge"), notes, listed]).check().has(&["error invalid"]);
+}
+
+#[test]
+fn an_unknown_value_may_stand_for_an_environment_named_test() {
+    let more = "#- apps/test/all.yaml\n#- apps/template/all.yaml";
+    assert_eq!(
+        clusters(&[&one_for_each_environment(), more]),
+        ["apps/east", "apps/test", "apps/west"]
+    );
+}
