@@ -34,11 +34,19 @@ pub(super) fn starts(search: &Search, roots: &[Root], declared: &[Start]) -> Vec
         let trust = match has_a_source {
             true => Trust::Declared,
             false if search.kustomizations_in(&root.entry).nth(1).is_some() => Trust::Stated,
+            false if is_an_addition(root, declared) => continue,
             false => Trust::Guessed,
         };
         starts.push(Start::new(root.clone(), file, trust));
     }
     starts
+}
+
+/// Whether `root` reads the source of a `declared` cluster, and is not named like that cluster's root.
+fn is_an_addition(root: &Root, declared: &[Start]) -> bool {
+    declared.iter().map(|start| &start.roots[0]).any(|other| {
+        other.source.id() == root.source.id() && other.kustomization.id() != root.kustomization.id()
+    })
 }
 
 /// Whether `root` depends on a Kustomization of the repository that does not come with it.

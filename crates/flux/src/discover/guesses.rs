@@ -60,10 +60,11 @@ pub(super) fn within(search: &Search, folder: &str) -> Vec<Start> {
         .iter()
         .filter(|document| direct.is_empty() && search.local_folder(document).is_some())
         .filter_map(|(file, _)| path::folders(file).find(|it| it.len() > folder.len()))
-        .filter(|subfolder| !is_aside(subfolder))
         .collect();
+    let subfolders =
+        subfolders.iter().filter(|it| is_an_environment_among(it, subfolders.iter().copied()));
     let files = direct.chunk_by(|a, b| a.0 == b.0).flat_map(|same| of_file(search, same[0].0));
-    files.chain(subfolders.into_iter().map(|subfolder| guess(search, subfolder))).collect()
+    files.chain(subfolders.map(|subfolder| guess(search, subfolder))).collect()
 }
 
 /// The start that the Kustomizations of `file` make, if someone applies it by hand.

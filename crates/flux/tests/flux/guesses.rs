@@ -34,6 +34,8 @@ fn a_base_or_a_template_beside_the_clusters_is_none() {
 fn a_folder_that_groups_clusters_gives_way_to_them() {
     let [dev, prod] = ["dev", "prod"].map(|name| app_in(&format!("clusters/aws/{name}"), ""));
     assert_eq!(clusters(&[&dev, &prod, APP]), ["clusters/aws/dev", "clusters/aws/prod"]);
+    let [test, old] = ["test", "old"].map(|name| app_in(&format!("clusters/aws/{name}"), ""));
+    assert_eq!(clusters(&[&prod, &test, &old, APP]), ["clusters/aws/prod", "clusters/aws/test"]);
 }
 
 #[test]
@@ -146,7 +148,12 @@ fn a_unit_that_applies_itself_and_waits_for_a_sibling_is_no_cluster() {
     let report = Repository::of(&[SYNC, &shop]).check();
     assert_eq!(report.column("clusters", "name"), ["cluster"]);
     assert_eq!(report.column("unseen", "file"), ["shop/sync.yaml"]);
-    assert_eq!(clusters(&[SYNC, &started_by_hand("shop", "")]), ["cluster", "shop"]);
+}
+
+#[test]
+fn a_unit_that_applies_itself_from_the_source_of_a_cluster_is_no_other_cluster() {
+    assert_eq!(clusters(&[SYNC, &started_by_hand("shop", "")]), ["cluster"]);
+    assert_eq!(clusters(&[SYNC, &started_by_hand("shop", FLEET)]), ["cluster", "shop"]);
 }
 
 #[test]
