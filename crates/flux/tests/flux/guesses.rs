@@ -173,3 +173,10 @@ fn numbered_files_are_no_kit_without_several_units() {
     assert_eq!(numbered(&config_map("flux-system/b", "")), ["start"]);
     assert!(numbered(&release("b", "")).contains(&"shop".to_owned()));
 }
+
+#[test]
+fn each_folder_that_no_root_reaches_is_listed() {
+    let units = [started_by_hand("db", ""), started_by_hand("shop", "")];
+    let report = Repository::of(&[SYNC, &units[0], &units[1]]).check();
+    assert_eq!(report.column("unseen", "file"), ["db/sync.yaml", "shop/sync.yaml"]);
+}

@@ -15,7 +15,10 @@ pub fn sort_unseen(entries: &mut Vec<Unseen>) {
     entries.sort_by_cached_key(|entry| {
         (part(&entry.what), obstacle(&entry.why), entry.origin.clone())
     });
-    entries.dedup_by_key(|entry| part(&entry.what));
+    // Units that no root reaches are told apart only by their place.
+    entries.dedup_by_key(|entry| {
+        (part(&entry.what), (entry.why == Obstacle::Unreached).then(|| entry.origin.clone()))
+    });
 }
 
 /// Follows the name of what was not read.
