@@ -126,6 +126,8 @@ pub enum Obstacle {
     UnknownSettings,
     /// No known cluster matches the selector.
     NoMatchingCluster,
+    /// A merge generator overrides values by a key that is unknown.
+    UnknownMergeKey,
     /// The cluster is registered from outside, and these of its keys are read.
     UnknownClusterMetadata {
         /// The keys of labels.

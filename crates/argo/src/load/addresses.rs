@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{Tree, path};
 use groundup_model::Doubt;
 use groundup_repo::git_url::normalized;
 use groundup_repo::{Bases, ClusterSources, Repository};
 
+use super::fitting::{fitting_file, fitting_folder};
 use crate::scan::WrittenUnit;
 use crate::spec::{Repo, SetSpec, UnitSpec};
 
@@ -39,6 +41,15 @@ impl Addresses {
             let at_the_top = references()
                 .find(|(_, at)| path::join("", at).is_some_and(|folder| folder.is_empty()));
             self.own.extend(at_the_top.map(|(repo, _)| (normalized(repo.url.text()), false)));
+        }
+        // An unknown address may be ours, if two paths that start with an unknown value fit here.
+        let mut fitting: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+        for (repo, written) in references().filter(|(repo, _)| symbol::is_in(repo.url.text())) {
+            let place = fitting_folder(tree, written).or_else(|| fitting_file(tree, written));
+            fitting.entry(normalized(repo.url.text())).or_default().extend(place);
+        }
+        for (url, _) in fitting.into_iter().filter(|(_, places)| places.len() > 1) {
+            self.own.entry(url).or_insert(false);
         }
         if self.revisions.is_empty() {
             let own = references().filter(|(repo, _)| self.is_own(repo.url.text()));

@@ -9,19 +9,22 @@ use groundup_needs::Contents;
 
 use super::health::Health;
 use super::loaded::{Loaded, LoadedUnit};
-use super::registered::{OWN_NAME, Registered, is_own_server};
+use super::registered::{OWN_NAME, Registered, UNKNOWN_CLUSTER, is_own_server};
 use super::tasks::Task;
 use crate::kinds::GROUP;
 use crate::spec::Destination;
+
+const UNNAMED: &str = "unnamed-cluster";
 
 /// The name of the cluster that a destination names, unless that is where Argo CD runs.
 pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Option<String> {
     let (name, server) = (written.name.text(), written.server.text());
     let known = clusters.iter().find(|cluster| cluster.name == name || cluster.server == server);
     match known {
-        Some(cluster) => (!cluster.is_own()).then(|| cluster.name.clone()),
+        Some(cluster) => (!cluster.is_own()).then(|| cluster.title.clone()),
         None if name == OWN_NAME || is_own_server(server) => None,
         None if symbol::is_in(name) && !clusters.iter().any(Registered::is_own) => None,
+        None if [name, server].contains(&UNKNOWN_CLUSTER) => Some(UNNAMED.into()),
         None => [name, server].into_iter().find(|text| !text.is_empty()).map(String::from),
     }
 }

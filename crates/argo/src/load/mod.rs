@@ -5,6 +5,7 @@ mod assumptions;
 mod baseline;
 mod destinations;
 mod entry;
+mod fitting;
 mod glob;
 mod health;
 mod loaded;

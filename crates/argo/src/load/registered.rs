@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use groundup_catalogue::symbol;
+use groundup_catalogue::{PRODUCT_MARK, symbol};
 use groundup_manifest::secret::expose;
 use groundup_manifest::{Node, Object, Origin};
 use groundup_repo::config::{self, ClusterConfig};
@@ -15,6 +15,8 @@ use crate::start::Start;
 
 pub(super) const OWN_NAME: &str = "in-cluster";
 pub(super) const OWN_SERVER: &str = "https://kubernetes.default.svc";
+/// The name of the cluster that stands in for those that are registered from outside.
+pub(super) const UNKNOWN_CLUSTER: &str = "${cluster}";
 /// The keys of the metadata. An unknown label is the symbol `${labels.KEY}`.
 pub(super) const LABELS: &str = "labels";
 pub(super) const ANNOTATIONS: &str = "annotations";
@@ -22,6 +24,8 @@ pub(super) const ANNOTATIONS: &str = "annotations";
 /// A cluster, as its Secret declares it. Its credentials are never read.
 pub(super) struct Registered {
     pub name: String,
+    /// What a report calls it: its name, or its Secret's if that is unknown.
+    pub title: String,
     pub server: String,
     pub project: String,
     pub labels: Node,
@@ -43,26 +47,38 @@ impl Registered {
         let data = config_data(secret).unwrap_or_default();
         // These keys are no secret: Applications spell them out to name their destination.
         let value = |key: &str| {
-            let (_, value) = data.iter().rfind(|(name, _)| *name == key)?;
-            Some(expose(value.as_ref()?.non_empty()?).into_owned())
+            let value = match secret.get(PRODUCT_MARK) {
+                // An operator writes the plain text of its template.
+                Some(_) => &secret["data"][key],
+                None => data.iter().rfind(|(name, _)| *name == key)?.1.as_ref()?,
+            };
+            Some(expose(value.non_empty()?).into_owned()).filter(|text| !is_a_template(text))
         };
+        let bare_name = secret.name().replace(['$', '{', '}'], "");
         let unknown = |key: &str, own: &str| match secret.name().contains(OWN_NAME) {
             true => own.to_owned(),
-            false => format!("${{{key} of {}}}", secret.name()),
+            false => format!("${{{key} of {bare_name}}}"),
         };
         let [labels, annotations] = [LABELS, ANNOTATIONS].map(|key| &secret["metadata"][key]);
         let is_open = |map: &Node| {
             symbol::is_in(map.text()) || map.entries().any(|(key, _)| symbol::is_in(key))
         };
-        let listed = |map: &Node| {
-            Node::mapping(map.entries().map(|(key, value)| (key, value.clone())), &secret.origin)
+        let listed = |map: &Node, name: &str| {
+            let entries = map.entries().map(|(key, value)| match is_a_template(value.text()) {
+                true => (key, Node::string(format!("${{{name}.{key}}}"), &value.origin)),
+                false => (key, value.clone()),
+            });
+            Node::mapping(entries, &secret.origin)
         };
         Self {
             name: value("name").unwrap_or_else(|| unknown("name", OWN_NAME)),
+            title: value("name")
+                .filter(|name| !symbol::is_in(name))
+                .unwrap_or_else(|| secret.name().into()),
             server: value("server").unwrap_or_else(|| unknown("server", OWN_SERVER)),
             project: value("project").unwrap_or_default(),
-            labels: listed(labels),
-            annotations: listed(annotations),
+            labels: listed(labels, LABELS),
+            annotations: listed(annotations, ANNOTATIONS),
             known: if is_open(labels) || is_open(annotations) { Known::Some } else { Known::All },
         }
     }
@@ -71,6 +87,7 @@ impl Registered {
     pub(super) fn unknown(name: &str, server: &str, at: &Origin) -> Self {
         Self {
             name: name.into(),
+            title: name.into(),
             server: server.into(),
             project: String::new(),
             labels: Node::mapping([(SECRET_TYPE, Node::string("cluster", at))], at),
@@ -128,6 +145,11 @@ pub(super) fn with_configured(
         }
     }
     clusters
+}
+
+/// Whether an operator or a script has yet to fill `text` in.
+fn is_a_template(text: &str) -> bool {
+    text.contains("{{")
 }
 
 pub(super) fn is_own_server(server: &str) -> bool {

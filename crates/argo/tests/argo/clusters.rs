@@ -29,7 +29,8 @@ fn a_path_from_an_unknown_annotation_is_unseen_until_it_is_given() {
         configured(&format!("labels = {{ shop = 'on' }}\nannotations = {{ base = '{base}' }}"))
     };
     let folder = files("apps/shop", &[&config_map("settings", "")]);
-    check(&[&shop, &folder]).snapshot(expect![[r#"
+    let other = files("old/shop", &[&config_map("settings", "")]);
+    check(&[&shop, &folder, &other]).snapshot(expect![[r#"
         unproven
         unseen path ${annotations.base}shop, for Application argocd/shop: it holds an unknown value (root/shop.yaml:2)
         unseen the clusters, for ApplicationSet argocd/shop: one that is unknown stands in; in groundup.toml, give its [[cluster]] the `labels` shop and `annotations` base (root/shop.yaml:2)
@@ -94,4 +95,84 @@ resource "kubernetes_secret_v1" "cluster" {
 "#;
     let shop = set("shop", &wanting("shop"), "{{metadata.annotations.base}}shop", "");
     check(&[&shop, secret]).has(&["error invalid other: gone/shop"]);
+}
+
+#[test]
+fn the_only_folder_that_fits_an_unknown_start_is_read_with_a_doubt() {
+    let shop = set("shop", &wanting("shop"), "{{metadata.annotations.base}}/shop", "");
+    let with = |folder: &str| check(&[&shop, &files(folder, &[&widget()])]);
+    assert_eq!(
+        with("apps/shop").misses(&["only apps/shop fits", "`annotations` base"]).errors(),
+        0
+    );
+    with("apps/workshop").misses(&["it holds an unknown value", "`annotations` base"]);
+}
+
+#[test]
+fn values_files_that_fit_show_that_an_unknown_address_is_this_repository() {
+    let with = |names: [&str; 2]| {
+        let [a, b] = names.map(|it| format!("'$own/{{{{metadata.annotations.base}}}}/{it}.yaml'"));
+        let own = "{repoURL: '{{metadata.annotations.url}}', ref: own}";
+        let chart = format!(
+            "{{repoURL: 'https://charts.example.com', chart: shop, targetRevision: 1.0.0, helm: {{valueFiles: [{a}, {b}]}}}}"
+        );
+        let spec = format!(
+            "spec: {{generators: [{{clusters: {{}}}}], template: {{metadata: {{name: shop}}, spec: {{project: default, \
+             destination: {{server: '{{{{server}}}}', namespace: default}}, sources: [{own}, {chart}]}}}}}}"
+        );
+        let set = object("argoproj.io/v1alpha1", "ApplicationSet", "argocd/shop", &spec);
+        let report =
+            check(&["#- root/shop.yaml\n", &set, "#- in/a.yaml\na: 1\n#- in/b.yaml\nb: 1\n"]);
+        report.column("unseen", "why").iter().any(|why| why.contains("only in/b.yaml fits"))
+    };
+    assert!(with(["a", "b"]));
+    assert!(!with(["c", "b"]));
+}
+
+/// A set in which each of `clusters` has a folder of its own, and any other has none.
+fn merged_by(key: &str, clusters: &[&str]) -> String {
+    let elements = clusters.iter().map(|it| format!("{{{key}: {it}, values.folder: {it}}}"));
+    let list = format!("list: {{elements: [{}]}}", elements.collect::<Vec<_>>().join(", "));
+    let base = "clusters: {selector: {matchLabels: {shop: 'on'}}, values: {folder: none}}";
+    let merge = format!("merge: {{mergeKeys: [{key}], generators: [{{{base}}}, {{{list}}}]}}");
+    set("shop", &merge, "apps/{{values.folder}}", "")
+}
+
+#[test]
+fn an_unknown_cluster_takes_the_values_of_a_listed_one_whose_folder_exists() {
+    let folder = files("apps/west", &[&config_map("of-the-west", "")]);
+    for key in ["name", "server"] {
+        let shop = merged_by(key, &["east", "west"]);
+        rooted(&[&shop, &folder]).input().render().passes(&["of-the-west"]);
+        check(&[&shop, &folder]).has(&[]).misses(&["the values of one stand in", "`labels` shop"]);
+        check(&[&shop]).has(&[]);
+    }
+    let named = |name: &str| configured(&format!("name = '{name}'\nlabels = {{ shop = 'on' }}"));
+    let shop = merged_by("name", &["east", "west"]);
+    check(&[&shop, &folder, &named("east")]).has(&["error invalid other: apps/east"]);
+    check(&[&shop, &folder, &named("north")]).has(&["error invalid other: apps/none"]);
+    check(&[&merged_by("name", &[])]).has(&["error invalid other: apps/none"]);
+}
+
+#[test]
+fn a_placeholder_that_is_left_is_an_error_only_if_no_cluster_could_fill_it() {
+    let with = |generator: &str| check(&[&set("shop", generator, "apps/{{values.folder}}", "")]);
+    with("clusters: {}").has(&[]);
+    with("list: {elements: [{a: b}]}").has(&["error invalid other: apps/{{values.folder}}"]);
+}
+
+#[test]
+fn what_an_operator_fills_into_a_cluster_secret_is_unknown() {
+    let with = |base: &str| {
+        let labels = "labels: {argocd.argoproj.io/secret-type: cluster, shop: 'on'}";
+        let data = "data: {name: '{{ .name }}', server: 'https://edge.example.com'}";
+        let template = format!("metadata: {{{labels}, annotations: {{base: '{base}'}}}}, {data}");
+        let spec = format!("spec: {{target: {{template: {{{template}}}}}}}");
+        let secret = object("external-secrets.io/v1", "ExternalSecret", "argocd/edge", &spec);
+        let shop = set("shop", &wanting("shop"), "{{metadata.annotations.base}}/shop", "");
+        let report = check(&[&shop, &files("root", &[&secret])]);
+        report.column("findings", "message").iter().any(|it| it.contains("path does not exist"))
+    };
+    assert!(!with("{{ .base }}"));
+    assert!(with("gone"));
 }

@@ -22,6 +22,8 @@ pub enum Doubt {
     OtherRevision(SmolStr),
     /// The source may be another repository than the checkout.
     OtherRepository,
+    /// A path starts with an unknown value, and only this place fits the rest of it.
+    FittingPath(SmolStr),
 
     // Unknown values.
     /// A rule of the catalogue turns on an unknown value.

@@ -16,6 +16,7 @@ pub fn doubt(doubt: &Doubt) -> String {
         Doubt::OtherRepository => {
             "the checkout stands in for a repository with the same paths".into()
         }
+        Doubt::FittingPath(place) => format!("only {place} fits the known part, so it stands in"),
         Doubt::UnknownValue => "it turns on a value that is unknown".into(),
         Doubt::UnknownUnitValues => "some of its values are unknown".into(),
         Doubt::UnknownReleaseValues => "some of the release's values are unknown".into(),

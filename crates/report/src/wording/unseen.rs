@@ -79,6 +79,10 @@ pub fn obstacle(why: &Obstacle) -> String {
             "no cluster Secret in the repository has these labels, so one that is unknown stands in"
                 .into()
         }
+        Obstacle::UnknownMergeKey => {
+            "which of those in the merge are registered is unknown, so the values of one stand in"
+                .into()
+        }
         Obstacle::UnknownClusterMetadata { labels, annotations } => {
             let maps = [("labels", labels), ("annotations", annotations)];
             let keys = maps.iter().filter(|(_, keys)| !keys.is_empty());

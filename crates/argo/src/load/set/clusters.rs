@@ -8,12 +8,11 @@ use super::selector::{implied_labels, may_select};
 use crate::kinds::is_cluster_secret;
 use crate::load::loaded::LoadedUnit;
 use crate::load::registered::{
-    ANNOTATIONS, Known, LABELS, OWN_NAME, OWN_SERVER, Registered, with_configured,
+    ANNOTATIONS, Known, LABELS, OWN_NAME, OWN_SERVER, Registered, UNKNOWN_CLUSTER, with_configured,
 };
 use crate::spec::ClusterGenerator;
 
 const NO_CLUSTER: &str = "no cluster Secret in the repository has these labels";
-const UNKNOWN_CLUSTER: &str = "${cluster}";
 
 pub(super) fn cluster_parameters(
     generation: &Generation,

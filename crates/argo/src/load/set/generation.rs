@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use groundup_manifest::{Error, Node, Origin};
 use groundup_template::{Failure, render_strings};
 
+use super::merge::Candidates;
 use crate::load::assumptions::Assumptions;
 use crate::load::loaded::LoadedUnit;
 use crate::load::loader::Loader;
@@ -20,6 +21,7 @@ pub(super) struct Generation<'g, 'a> {
     pub spec: &'g SetSpec,
     /// The selector that matched no cluster, so that another, unknown one stands in.
     pub unmatched_selector: Cell<Option<Origin>>,
+    pub candidates: RefCell<Candidates>,
     /// What has been assumed for the Application in hand.
     pub assumptions: RefCell<Assumptions>,
     /// The texts with unknown values that were used or that decided something.

@@ -1,7 +1,5 @@
 //! The parameters that generators give. For plain templates they are flat, with dotted keys.
 
-use std::collections::BTreeSet;
-
 use groundup_catalogue::symbol;
 use groundup_manifest::{Dialect, Node, Origin, parse_embedded};
 use groundup_template::{Failure, SetSyntax};
@@ -9,6 +7,7 @@ use groundup_template::{Failure, SetSyntax};
 use super::clusters::cluster_parameters;
 use super::generation::{Generation, Parameters, invalid, unsupported};
 use super::git::git_parameters;
+use super::merge::merge;
 use super::selector::may_select;
 use crate::load::loader::MAX_UNITS;
 use crate::spec::{Generator, GeneratorKind, ListGenerator};
@@ -97,71 +96,6 @@ fn matrix(
     Ok(all)
 }
 
-fn merge(
-    generation: &Generation,
-    generators: &[Generator],
-    keys: &[String],
-    at: &Origin,
-    outer: &Node,
-) -> Parameters {
-    let [base, overrides @ ..] = generators else {
-        return Err(invalid(at, "a merge generator has no generators"));
-    };
-    let key = |parameters: &Node| {
-        let flat = flat(parameters);
-        keys.iter().map(|key| flat[key].text().to_owned()).collect::<Vec<_>>()
-    };
-    let unique = |found: Vec<Node>| {
-        let mut seen = BTreeSet::new();
-        let is_known = |key: &Vec<String>| !key.iter().any(|value| symbol::is_in(value));
-        // Which cluster Secrets count is partly a guess.
-        match generation.spec.asks_for_clusters
-            || found.iter().map(key).filter(is_known).all(|values| seen.insert(values))
-        {
-            true => Ok(found),
-            false => Err(invalid(at, "a generator repeats a value of the merge keys")),
-        }
-    };
-    let mut all = unique(generate_parameters(generation, base, outer)?)?;
-    for generator in overrides {
-        let assumed = generation.assumptions.borrow().selectors.len();
-        let found = match generate_parameters(generation, generator, outer) {
-            // An override for clusters that the repository does not have changes nothing.
-            Err(Failure::Unsupported(_))
-                if generator.has(|kind| matches!(kind, GeneratorKind::Clusters(_))) =>
-            {
-                Vec::new()
-            }
-            found => unique(found?)?,
-        };
-        let is_certain =
-            generation.assumptions.borrow_mut().selectors.split_off(assumed).is_empty();
-        for over in found {
-            for parameters in all.iter_mut().filter(|parameters| key(parameters) == key(&over)) {
-                match is_certain {
-                    true => parameters.overlay(&over),
-                    false => blur(parameters, &over, ""),
-                }
-            }
-        }
-    }
-    Ok(all)
-}
-
-/// Makes unknown each value that `over` would change, if it applied. Both are of one cluster, so its
-/// metadata stays.
-fn blur(parameters: &mut Node, over: &Node, prefix: &str) {
-    for (key, value) in over.entries().filter(|(key, _)| !key.starts_with("metadata")) {
-        let mut own = parameters[key].clone();
-        if value.as_mapping().is_some() {
-            blur(&mut own, value, &format!("{prefix}{key}."));
-        } else if own != *value {
-            own = Node::string(format!("${{{prefix}{key}}}"), &value.origin);
-        }
-        parameters.set(&[key], own);
-    }
-}
-
 fn list(settings: &ListGenerator) -> Parameters {
     let embedded =
         settings.elements_yaml.as_ref().map(|yaml| parse_embedded(yaml, Dialect::Kubectl));
@@ -182,7 +116,7 @@ fn clash<'n>(left: &'n Node, right: &Node) -> Option<&'n str> {
     left.entries().find(differs).map(|(key, _)| key)
 }
 
-fn flat(parameters: &Node) -> Node {
+pub(super) fn flat(parameters: &Node) -> Node {
     fn collect(prefix: &str, node: &Node, leaves: &mut Vec<(String, Node)>) {
         let items = node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item));
         for (key, value) in node.entries().map(|(key, value)| (key.to_owned(), value)).chain(items)

@@ -4,12 +4,14 @@ mod clusters;
 mod generation;
 mod generators;
 mod git;
+mod merge;
 mod selector;
 mod template;
 
 use std::cell::{Cell, RefCell};
 
-use groundup_manifest::{Error, Node, Object, SmolStr};
+use groundup_catalogue::symbol;
+use groundup_manifest::{Error, Node, Object, SmolStr, path};
 use groundup_model::{Doubt, Obstacle, Part, Unseen};
 use groundup_template::Failure;
 
@@ -21,18 +23,29 @@ use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use super::registered::{ANNOTATIONS, LABELS};
 use super::tasks::Task;
-use crate::spec::Generator;
+use crate::spec::{ApplicationSpec, Generator, Source};
+
+/// Each costs a run of the generator.
+const MAX_CANDIDATES: usize = 32;
+
+type Applications = Result<Vec<(Object, Assumptions)>, Failure>;
 
 /// Fills in the tasks of the ApplicationSet `unit`, which are its Applications.
 pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
     let set = &unit.clone();
     let Some(spec) = &set.spec.set else { return };
-    let (unmatched_selector, assumptions, unknown) =
-        (Cell::default(), RefCell::default(), RefCell::default());
-    let generation = &Generation { loader, set, spec, unmatched_selector, assumptions, unknown };
+    let generation = &Generation {
+        loader,
+        set,
+        spec,
+        unmatched_selector: Cell::default(),
+        candidates: RefCell::default(),
+        assumptions: RefCell::default(),
+        unknown: RefCell::default(),
+    };
     let within_limits = |_: &&Generator| loader.census.excess().is_none();
     for generator in spec.generators.iter().take_while(within_limits) {
-        match applications(generation, generator) {
+        match likeliest_applications(generation, generator) {
             Ok(all) => {
                 loader.census.add_objects(all.len());
                 for (application, assumptions) in all {
@@ -61,10 +74,33 @@ pub(super) fn generate(loader: &Loader, unit: &mut LoadedUnit) {
     }
 }
 
-fn applications(
-    generation: &Generation,
-    generator: &Generator,
-) -> Result<Vec<(Object, Assumptions)>, Failure> {
+/// A merge may list the clusters of several Argo CDs. An unknown cluster takes the values of the first
+/// whose folders exist, and failing that the defaults.
+fn likeliest_applications(generation: &Generation, generator: &Generator) -> Applications {
+    let Loader { repository, addresses, .. } = generation.loader;
+    let may_exist = |source: &Source| {
+        !addresses.is_own(source.repo.url.text())
+            || symbol::is_in(source.path.text())
+            || path::join("", source.path.text()).is_some_and(|it| repository.tree.is_folder(&it))
+    };
+    let fits = |(application, _): &(Object, Assumptions)| {
+        ApplicationSpec::of(application).sources().iter().all(may_exist)
+    };
+    generation.candidates.borrow_mut().count = 0;
+    let mut chosen = 0;
+    loop {
+        generation.candidates.borrow_mut().chosen = chosen;
+        let all = applications(generation, generator);
+        if chosen >= generation.candidates.borrow().count.min(MAX_CANDIDATES)
+            || all.as_ref().is_ok_and(|all| all.iter().all(fits))
+        {
+            return all;
+        }
+        chosen += 1;
+    }
+}
+
+fn applications(generation: &Generation, generator: &Generator) -> Applications {
     generation.assumptions.replace(generation.set.assumptions.clone());
     let all = generate_parameters(generation, generator, &Node::empty_mapping(&generator.origin))?;
     let of_all = generation.assumptions.take();
@@ -90,6 +126,10 @@ fn record_unknowns(generation: &Generation, unit: &mut LoadedUnit) {
     let is_guessed = generated().any(|it| it.is_guessed) && !set.assumptions.is_guessed;
     let selector = generated().find_map(|it| it.selectors.get(set.assumptions.selectors.len()));
     let selector = selector.map(|selector| selector.origin.clone());
+    let merge = generation.candidates.take().origin;
+    if let Some(merge) = &merge {
+        unit.record_unread(Part::Clusters, Obstacle::UnknownMergeKey, merge, "");
+    }
     if let Some(selector) = generation.unmatched_selector.take() {
         unit.record_unread(Part::Clusters, Obstacle::NoMatchingCluster, &selector, "");
     } else if !labels.is_empty() || !annotations.is_empty() {
@@ -100,7 +140,7 @@ fn record_unknowns(generation: &Generation, unit: &mut LoadedUnit) {
                 unit.unseen.push(Unseen::new(Part::Clusters.wanted_by(set.object.id()), why, at))
             }
         }
-    } else if is_guessed || selector.is_some() {
+    } else if merge.is_none() && (is_guessed || selector.is_some()) {
         let what = Part::SomeUnits("Application").wanted_by(set.object.id());
         unit.unseen.push(Unseen::new(what, Obstacle::Doubt(Doubt::UnknownValue), at));
     }

@@ -6,7 +6,7 @@ use groundup_template::Failure;
 
 use super::generation::Generation;
 use crate::kinds::GROUP;
-use crate::spec::Generator;
+use crate::spec::{ApplicationSpec, Generator};
 
 pub(super) fn render_application(
     generation: &Generation,
@@ -37,6 +37,10 @@ pub(super) fn render_application(
         application.set(&["spec", "project"], project);
     }
     application.set(&["metadata", "namespace"], set.at("metadata.namespace").clone());
+    // Which clusters there are, and so which parameters, is partly a guess.
+    if generation.spec.asks_for_clusters && lacks_a_parameter(&application) {
+        generation.assumptions.borrow_mut().is_guessed = true;
+    }
     match application.name() {
         "" => Err(Failure::Invalid(Error::new(
             &template.origin,
@@ -44,6 +48,20 @@ pub(super) fn render_application(
         ))),
         _ => Ok(application),
     }
+}
+
+/// Whether a placeholder was left in what says where the Application reads or writes. Inline values
+/// do not count, since they often hold templates of their own.
+fn lacks_a_parameter(application: &Object) -> bool {
+    let spec = ApplicationSpec::of(application);
+    let read = spec.sources().iter().flat_map(|source| {
+        [&source.path, &source.chart, &source.version].into_iter().chain(&source.helm.value_files)
+    });
+    let destination = &spec.destination;
+    let texts =
+        read.chain([&destination.name, &destination.server, &destination.namespace, &spec.project]);
+    let mut texts = texts.map(|it| it.text()).chain([application.name()]);
+    texts.any(|text| text.contains("{{") || text.contains("<no value>"))
 }
 
 /// A generator's own template must spell out some fields, and leaves them empty to keep the set's.

@@ -6,9 +6,11 @@ use groundup_manifest::{Error, Tree, path};
 use groundup_model::{Doubt, Obstacle, Part, Unseen};
 
 use super::directory::read_directory;
+use super::environment::holds_an_unknown;
 use super::helm::read_chart_in;
 use super::kustomize::read_kustomization;
 use super::reading::Reading;
+use crate::load::fitting::fitting_folder;
 use crate::load::glob::glob;
 use crate::load::remote::{Checkout, hides};
 use crate::spec::{Source, Tool};
@@ -16,7 +18,8 @@ use crate::spec::{Source, Tool};
 pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Checkout) {
     let (written, tree) = (source.path.text(), &checkout.tree);
     let at = source.path_origin();
-    let place = path::join("", written);
+    let fitting = fitting_folder(tree, written).filter(|_| holds_an_unknown(reading, written));
+    let place = fitting.map(String::from).or_else(|| path::join("", written));
     let Some(folder) = place.clone().filter(|folder| tree.is_folder(folder)) else {
         let why = match place {
             _ if symbol::is_in(written) => Some(Obstacle::HoldsUnknownValue),
@@ -58,16 +61,23 @@ pub(super) fn read_folder(reading: &mut Reading, source: &Source, checkout: &Che
     }
 
     let plugin = has_plugin.then_some(Doubt::Plugin);
-    if let Some(why) = plugin.clone().or(checkout.doubt.clone()) {
+    let guess = fitting.map(|folder| Doubt::FittingPath(folder.into()));
+    if let Some(why) = plugin.or(guess).or(checkout.doubt.clone()) {
         reading.unit.faults.truncate(faults);
-        match plugin {
-            Some(_) => reading.unit.record_unread(
+        match why {
+            Doubt::Plugin => reading.unit.record_unread(
                 Part::PluginOutput(written.into()),
                 Obstacle::Plugin,
                 at,
                 "",
             ),
-            None => reading.unit.unseen.push(Unseen::new(
+            Doubt::FittingPath(_) => reading.unit.record_unread(
+                Part::Path(written.into()),
+                Obstacle::Doubt(why.clone()),
+                at,
+                "",
+            ),
+            _ => reading.unit.unseen.push(Unseen::new(
                 Part::Source.of(reading.unit.object.id()),
                 Obstacle::Doubt(why.clone()),
                 at,

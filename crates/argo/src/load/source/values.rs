@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use groundup_catalogue::symbol;
 use groundup_helm::{set_literal_value, set_value};
-use groundup_manifest::{Dialect, Error, File, Node, Origin, parse, parse_embedded, path};
-use groundup_model::{Obstacle, Part, Unseen};
+use groundup_manifest::{Dialect, Error, File, Node, Origin, SmolStr, parse, parse_embedded, path};
+use groundup_model::{Doubt, Obstacle, Part, Unseen};
 use groundup_repo::charts::{Files, Values};
 
 use super::environment::{holds_an_unknown, substituted};
 use super::reading::Reading;
+use crate::load::fitting::fitting_file;
 use crate::load::glob::glob;
 use crate::load::remote::{Checkout, find_checkout, hides};
 use crate::spec::{InlineValues, Source};
@@ -35,7 +36,11 @@ pub(super) fn helm_values(
                 ));
             }
             Ok(found) => found.iter().for_each(|file| add_file(&mut values, file)),
-            Err(why) => {
+            Err(mut why) => {
+                if let Some((name, file)) = fitting_values(reading, &written) {
+                    add_file(&mut values, &file);
+                    why = Obstacle::Doubt(Doubt::FittingPath(name));
+                }
                 let what = Part::ValuesFile(path::file_name(&written).into())
                     .wanted_by(reading.unit.object.id());
                 values.unseen = Some(Unseen::new(what, why, &entry.origin));
@@ -129,6 +134,17 @@ fn value_files(
         }
         _ => Ok(found),
     }
+}
+
+/// The only file that `written` may be, where an unknown value follows its `$ref`.
+fn fitting_values(reading: &Reading, written: &str) -> Option<(SmolStr, Arc<File>)> {
+    let referenced = reading.unit.spec.application.resolve_ref(written);
+    let (source, rest) = referenced.filter(|(_, rest)| holds_an_unknown(reading, rest))?;
+    let tree = find_checkout(reading.loader, reading.unit, &source.repo).ok()?.tree;
+    let name = fitting_file(&tree, rest)?;
+    // A fault of a file that is only guessed at proves nothing.
+    let file = tree.file(name).filter(|file| file.documents().is_ok())?;
+    Some((name.into(), file.clone()))
 }
 
 pub(super) fn add_file(values: &mut Values, file: &File) {
