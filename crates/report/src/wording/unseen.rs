@@ -80,7 +80,7 @@ pub fn obstacle(why: &Obstacle) -> String {
                 .into()
         }
         Obstacle::UnknownMergeKey => {
-            "which of those in the merge are registered is unknown, so the values of one stand in"
+            "which clusters of its merge are registered is unknown, so the values of one stand in"
                 .into()
         }
         Obstacle::UnknownClusterMetadata { labels, annotations } => {

@@ -128,7 +128,7 @@ fn record_unknowns(generation: &Generation, unit: &mut LoadedUnit) {
     let selector = selector.map(|selector| selector.origin.clone());
     let merge = generation.candidates.take().origin;
     if let Some(merge) = &merge {
-        unit.record_unread(Part::Clusters, Obstacle::UnknownMergeKey, merge, "");
+        unit.record_unread(Part::SomeUnits("Application"), Obstacle::UnknownMergeKey, merge, "");
     }
     if let Some(selector) = generation.unmatched_selector.take() {
         unit.record_unread(Part::Clusters, Obstacle::NoMatchingCluster, &selector, "");
