@@ -19,6 +19,9 @@ pub(crate) fn load_guests_again(
     scope: Scope,
     intent: &Intent,
 ) -> Result<(), Failure> {
+    if parts.len() == 1 {
+        return Ok(());
+    }
     for position in (0..parts.len()).rev() {
         let guest = &parts[position];
         let others = parts.iter().filter(|other| {
@@ -40,10 +43,20 @@ pub(crate) fn load_guests_again(
     Ok(())
 }
 
-/// The clusters of `other` that apply some unit of `guest`.
+/// The units of `part` that no declared unit of its own creates.
+fn roots_of(part: &EnginePart) -> Vec<&Unit> {
+    let mut roots = Vec::new();
+    for (cluster, outcome) in part.solved.outcomes.iter().enumerate() {
+        let assumed = part.solved.clusters.contents(cluster).and_then(|contents| contents.assumed);
+        let is_assumed = |parent| Some(&outcome.graph.unit(parent).id) == assumed.as_ref();
+        roots.extend(outcome.graph.units.iter().filter(|unit| unit.parent.is_none_or(is_assumed)));
+    }
+    roots
+}
+
+/// The clusters of `other` that apply some root of `guest`.
 fn hosts_of(guest: &EnginePart, other: &EnginePart) -> Vec<Host> {
-    let units = guest.solved.outcomes.iter().flat_map(|outcome| &outcome.units);
-    let units: Vec<&Unit> = units.map(|(unit, _)| unit).collect();
+    let units = roots_of(guest);
     let is_a_guests =
         |group: &str| guest.engine.api_groups().iter().any(|own| group.ends_with(own));
     let host = |(cluster, outcome): (usize, &Outcome)| {

@@ -58,6 +58,11 @@ impl File {
         Ok(text.trim_start_matches('\u{FEFF}'))
     }
 
+    /// Whether git-crypt has encrypted it, and the checkout is locked.
+    pub fn is_locked(&self) -> bool {
+        self.bytes().is_ok_and(|bytes| bytes.starts_with(b"\0GITCRYPT\0"))
+    }
+
     /// Its documents, as kustomize reads them.
     pub fn documents(&self) -> Result<&[Node], Error> {
         let parsed = || parse(self.text()?, &self.start, Dialect::Kustomize);

@@ -114,6 +114,8 @@ pub enum Obstacle {
     UnknownName,
     /// Its kind is encrypted or unknown.
     UnknownKind,
+    /// git-crypt has encrypted the whole file.
+    Locked,
     /// Its name is encrypted.
     EncryptedName,
     /// The names of its objects are encrypted.

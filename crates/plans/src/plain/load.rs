@@ -126,6 +126,12 @@ impl Manifests {
                     self.left_out
                         .extend(files.map(|at| Unseen::new(part(), Obstacle::UnappliedChart, at)));
                 }
+                (Piece::File(name), _)
+                    if let Some(file) = tree.file(name).filter(|file| file.is_locked()) =>
+                {
+                    let part = Part::File(path::file_name(name).into());
+                    self.gaps.push(Unseen::new(part, Obstacle::Locked, file.origin()));
+                }
                 (Piece::File(name), Some(Ok(documents))) => self.add_documents(name, documents),
                 (Piece::File(_), documents) => self.errors.extend(documents.and_then(Result::err)),
             }

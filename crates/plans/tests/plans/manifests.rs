@@ -165,3 +165,13 @@ fn typed_lists_and_generated_names_are_read_as_kubectl_reads_them() {
         .has(&["error invalid: Job migrate- has `generateName` and no `name`"]);
     manifests(&[&job.replace("{generateName", "{name: a, generateName")]).check().has(&[]);
 }
+
+#[test]
+fn a_file_that_git_crypt_has_locked_is_unseen_and_not_broken() {
+    let repository = Repository::of(&["#- settings.yaml", &config_map("default/settings", "")]);
+    let file = repository.files.path().join("secrets.yaml");
+    std::fs::write(&file, b"\0GITCRYPT\0\xff\xfe").unwrap();
+    repository.check().has(&[]).misses(&["git-crypt"]);
+    std::fs::write(&file, b"\0\xff\xfe").unwrap();
+    repository.check().has(&["error invalid"]);
+}

@@ -68,6 +68,7 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::UnknownAddress => "its address holds an unknown value".into(),
         Obstacle::UnknownName => "a name holds an unknown value".into(),
         Obstacle::UnknownKind => "its kind is encrypted or an unknown value".into(),
+        Obstacle::Locked => "git-crypt has encrypted it; `git-crypt unlock` shows it".into(),
         Obstacle::EncryptedName => "its name is encrypted".into(),
         Obstacle::EncryptedNames => "even its names are encrypted".into(),
         Obstacle::EncryptedKeys => "its keys are encrypted too".into(),
