@@ -13,6 +13,8 @@ struct Names {
     for_no_cluster: Vec<String>,
     environments: Vec<String>,
     holders_of_environments: Vec<String>,
+    other_purposes: Vec<String>,
+    preparations: Vec<String>,
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| {
@@ -45,6 +47,16 @@ pub fn is_aside_among<'a>(place: &str, mut others: impl Iterator<Item = &'a str>
                 .all(|(own, other)| own == other || is_among(&NAMES.environments, own))
     };
     is_aside(place) && !others.any(|other| differs_only_there(other) && !is_aside(other))
+}
+
+/// Whether `word`, in the name of a program, says that it sets up no cluster of the repository.
+pub(crate) fn names_another_purpose(word: &str) -> bool {
+    is_among(&NAMES.other_purposes, word)
+}
+
+/// Whether `word`, in the name of a program, says that it prepares something.
+pub(crate) fn names_a_preparation(word: &str) -> bool {
+    is_among(&NAMES.preparations, word)
 }
 
 fn is_among(names: &[String], name: &str) -> bool {

@@ -106,12 +106,17 @@ pub(crate) fn left_out(repository: &Repository, asked: &[Start]) -> Vec<Start> {
 
 /// `start` as a `[[cluster]]`.
 pub(crate) fn describe(start: &Start) -> ClusterConfig {
+    let is_assumed = |root: &Root| match root {
+        Root::Path { path, .. } => !path::is_yaml(path) && start.scan.applied(path).is_none(),
+        Root::Bootstrap(_) => false,
+    };
     let mut entries = start.roots.iter().map(|root| root.entry().to_owned());
     ClusterConfig {
         name: Some(start.name.clone()),
         entry: entries.next().unwrap_or_default(),
         roots: entries.collect(),
         values: start.roots.iter().flat_map(Root::values).cloned().collect(),
+        guessed: !start.named && start.roots.iter().any(is_assumed),
         ..start.config.clone()
     }
 }

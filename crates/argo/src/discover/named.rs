@@ -44,7 +44,7 @@ pub(super) fn listed(search: &Search, cluster: &ClusterConfig) -> Result<Start, 
     let start = Start::of(roots, search.scan);
     Ok(Start {
         name: cluster.name.clone().unwrap_or(start.name),
-        named: true,
+        named: !cluster.guessed,
         declared: vec![cluster.baseline.clone()],
         config: cluster.clone(),
         ..start

@@ -4,15 +4,7 @@ use groundup_bootstrap::{Program, ProgramKind};
 use groundup_manifest::path;
 
 use super::Site;
-use crate::layout::is_for_no_cluster;
-
-/// A program with one of these in its path or task is for a cluster that runs, or for a test's.
-const OTHER_PURPOSES: &str = "test tests testing e2e example examples devcontainer backup restore \
-    migrate migration migrations upgrade rollback debug clean cleanup delete destroy nuke reset \
-    teardown uninstall";
-
-/// A program with one of these in its own name prepares something, be it the cluster or not.
-const PREPARATIONS: &str = "install setup init provision prepare prerequisites prereqs";
+use crate::layout::{is_for_no_cluster, names_a_preparation, names_another_purpose};
 
 /// How sure it is that a program is run on a new cluster.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,14 +21,13 @@ pub(super) enum Evidence {
 impl Site<'_> {
     pub(super) fn evidence_of_name(&self, program: &Program) -> Evidence {
         let task = task_of(program);
-        let is_listed = |list: &str, word: &String| list.split(' ').any(|listed| listed == word);
         // A cluster may well be called `test`.
         let own: Vec<String> = words(self.entry).collect();
         let all = || words(&program.name).chain(words(task));
         let is_aside = is_for_no_cluster(path::parent(&program.name))
             && !is_for_no_cluster(self.entry)
             && program.kind != ProgramKind::Instructions;
-        if is_aside || all().any(|word| is_listed(OTHER_PURPOSES, &word) && !own.contains(&word)) {
+        if is_aside || all().any(|word| names_another_purpose(&word) && !own.contains(&word)) {
             return Evidence::Against;
         }
         let mut last = words(path::file_name(&program.name)).chain(words(task));
@@ -44,7 +35,7 @@ impl Site<'_> {
             ProgramKind::Provisioning => Evidence::Strong,
             ProgramKind::Job | ProgramKind::Instructions => Evidence::None,
             _ if all().any(|word| word.starts_with("bootstrap")) => Evidence::Strong,
-            _ if last.any(|word| is_listed(PREPARATIONS, &word)) => Evidence::Weak,
+            _ if last.any(|word| names_a_preparation(&word)) => Evidence::Weak,
             _ => Evidence::None,
         }
     }
