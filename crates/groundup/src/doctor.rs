@@ -14,7 +14,7 @@ use groundup_repo::Options;
 use groundup_report::doctor as report;
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::cli::{Cluster, Format, detail, source_folder, variable};
+use crate::cli::{Cluster, Format, VARIABLE, detail, source_folder};
 use crate::engines::ENGINES;
 use crate::output::{FOUND_AN_ERROR, Status, print, say};
 
@@ -34,10 +34,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "VERSION", requires = "path")]
     flux_version: Option<FluxVersion>,
     /// Set a variable for substitution; may be repeated
-    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable, requires = "path")]
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = VARIABLE, requires = "path")]
     vars: Vec<(String, String)>,
     /// Read the source of this name or URL from a folder; may be repeated
-    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder, requires = "path")]
+    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder(), requires = "path")]
     sources: Vec<(String, PathBuf)>,
     /// Report each change, until all is ready
     #[arg(short, long)]

@@ -33,7 +33,7 @@ pub(crate) fn init(input: &Input, cache: &Path) -> Status {
         return Err(InitError::Exists(file).into());
     }
     let outcomes = engines::outcomes(repository.clone())?;
-    let text = first_config(&repository.options, &ENGINES.describe(&repository)?, &outcomes);
+    let text = first_config(&repository, &ENGINES.describe(&repository)?, &outcomes);
     let written = File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes()));
     written.map_err(|cause| InitError::Unwritable(file.clone(), cause))?;
     let names: Vec<&str> = outcomes.iter().map(|outcome| outcome.cluster.as_str()).collect();

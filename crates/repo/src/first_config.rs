@@ -6,7 +6,7 @@ use groundup_model::Outcome;
 use groundup_report::printable_line;
 use toml::{Table, Value};
 
-use crate::Options;
+use crate::Repository;
 use crate::config::{ClusterConfig, FORMAT};
 
 const CLUSTERS: &str = "
@@ -24,13 +24,19 @@ const BEYOND: &str = "\
 ";
 
 /// The file that lists `clusters`, and keeps what the command line said of them.
-pub fn first_config(options: &Options, clusters: &[ClusterConfig], outcomes: &[Outcome]) -> String {
+pub fn first_config(
+    repository: &Repository,
+    clusters: &[ClusterConfig],
+    outcomes: &[Outcome],
+) -> String {
+    let options = &repository.options;
     let mut text = format!("format = {FORMAT}\n");
     let mut settings = Table::new();
     settings.extend(
         options.engine_version.clone().map(|version| ("flux-version".into(), version.into())),
     );
     settings.insert("vars".into(), options.vars.clone().into());
+    settings.insert("sources".into(), repository.sources.of_flags().into());
     text += &keys(settings);
 
     text += BASELINE;

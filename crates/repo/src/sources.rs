@@ -77,6 +77,21 @@ impl Sources {
         Ok(Self(all))
     }
 
+    /// What the flags give, as `[sources]` would say it. A URL loses its login.
+    pub(crate) fn of_flags(&self) -> ClusterSources {
+        let entry = |given: &Given| {
+            let is_a_url = given.name.contains(':');
+            let name = if is_a_url { normalized(&given.name) } else { given.name.clone() };
+            let folder = match &given.location {
+                Location::Own(folder) if folder.is_empty() => ".",
+                Location::Own(folder) => folder,
+                Location::Other(checkout) => &checkout.name,
+            };
+            (name, folder.to_owned())
+        };
+        self.0.iter().filter(|given| given.listed.is_none()).map(entry).collect()
+    }
+
     fn others(&self) -> impl Iterator<Item = &OtherCheckout> {
         self.0.iter().filter_map(|given| match &given.location {
             Location::Own(_) => None,

@@ -7,6 +7,7 @@ mod declarations;
 mod dependencies;
 mod harm;
 mod mentions;
+mod programs;
 
 use groundup_engine::Analysis;
 use groundup_engine::edit::Moves;
@@ -49,6 +50,7 @@ impl Readers {
         let engines = analysis.engines.0.iter();
         let mut all: Vec<Reader> = engines.flat_map(|engine| engine.readers(&survey)).collect();
         all.extend(mentions::readers(&survey));
+        all.extend(programs::readers(&survey));
         let plain = |name, folder: &str| Reader::new(name, Folders::only(folder), Method::Plain);
         all.extend(overlays.iter().map(|folder| plain(ReaderName::IdleOverlay, folder)));
         let links = surroundings.links.iter();

@@ -134,6 +134,18 @@ fn a_reader_of_a_whole_folder_does_not_take_in_the_new_one() {
 }
 
 #[test]
+fn a_program_that_applies_the_file_keeps_it_in_place() {
+    let terraform = "#- tf/main.tf
+resource \"kubectl_manifest\" \"w\" { yaml_body = file(\"${path.module}/../db/w.yaml\") }";
+    for program in ["#- repair.sh\nkubectl apply -f db/w.yaml", terraform] {
+        let repository = database("", &[program]);
+        let before = repository.read("db/w.yaml");
+        repository.input().write().fix().fails(&["a program (", "reads db/w.yaml"]);
+        assert_eq!(repository.read("db/w.yaml"), before);
+    }
+}
+
+#[test]
 fn a_link_to_the_file_keeps_it_in_place() {
     let repository = database("", &["#- elsewhere/README\nlinks"]);
     std::os::unix::fs::symlink("../db/w.yaml", repository.files.path().join("elsewhere/w.yaml"))

@@ -1,9 +1,12 @@
 //! The flags that say what to read.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::Args;
+use clap::builder::TypedValueParser;
+use clap::error::ErrorKind;
+use clap::{Arg, Args, Command};
 use groundup_flux::FluxVersion;
 use groundup_repo::config::FILE_NAME;
 use groundup_repo::{Choices, Failure, Options, Progress, Repository};
@@ -20,10 +23,10 @@ pub(crate) struct Input {
     #[arg(long, value_name = "VERSION")]
     pub flux_version: Option<FluxVersion>,
     /// Set a variable for substitution; may be repeated
-    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = VARIABLE)]
     pub vars: Vec<(String, String)>,
     /// Read the source of this name or URL from a folder; may be repeated
-    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder)]
+    #[arg(long = "source", value_name = "NAME=FOLDER", value_parser = source_folder())]
     pub sources: Vec<(String, PathBuf)>,
 }
 
@@ -107,13 +110,34 @@ impl Source {
     }
 }
 
-pub(crate) fn source_folder(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let parts = variable(text).ok().filter(|(_, folder)| !folder.is_empty());
-    parts.map(|(name, folder)| (name, folder.into())).ok_or("expected NAME=FOLDER")
+/// Parses `NAME=VALUE`. Unlike clap's own errors, its error does not repeat the text, which may hold
+/// a token.
+#[derive(Clone)]
+pub(crate) struct Pair {
+    allows_empty: bool,
 }
 
-pub(crate) fn variable(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) =
-        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
-    Ok((name.into(), value.into()))
+pub(crate) const VARIABLE: Pair = Pair { allows_empty: true };
+
+pub(crate) fn source_folder() -> impl TypedValueParser<Value = (String, PathBuf)> {
+    Pair { allows_empty: false }.map(|(name, folder)| (name, folder.into()))
+}
+
+impl TypedValueParser for Pair {
+    type Value = (String, String);
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        flag: Option<&Arg>,
+        text: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let pair = text.to_str().and_then(|text| text.split_once('='));
+        let pair = pair
+            .filter(|(name, value)| !name.is_empty() && (self.allows_empty || !value.is_empty()));
+        pair.map(|(name, value)| (name.into(), value.into())).ok_or_else(|| {
+            let flag = flag.map(Arg::to_string).unwrap_or_default();
+            command.clone().error(ErrorKind::InvalidValue, format!("expected {flag}"))
+        })
+    }
 }

@@ -45,3 +45,31 @@ fn init_keeps_the_flags_and_never_overwrites() {
     repository.run(&["init", "apps"]).refused("init never overwrites");
     assert_eq!(repository.read("groundup.toml"), written);
 }
+
+#[test]
+fn init_keeps_a_source_without_its_login() {
+    let url = "https://git.example.com/team/tenant.git";
+    let source = object(
+        "source.toolkit.fluxcd.io/v1",
+        "GitRepository",
+        "flux-system/tenant",
+        &format!("spec: {{url: '{url}'}}"),
+    );
+    let unit = kustomization("shop", "sourceRef: {kind: GitRepository, name: tenant}");
+    let needy = config_map("shop/settings", "");
+    let repository = Repository::with(&[
+        "#- cluster/tenant.yaml",
+        &source,
+        &unit,
+        "#- vendor/shop/all.yaml",
+        &needy,
+    ]);
+    let with_login = url.replace("://", "://robot:hunter2@");
+    repository
+        .run(&["init", "--source", &with_login])
+        .ends(2, &["expected --source"])
+        .never_says(&["hunter2"]);
+    repository.run(&["init", "--source", &format!("{with_login}=vendor")]).ends(0, &[]);
+    assert!(!repository.read("groundup.toml").contains("hunter2"));
+    repository.check(&[]).has(&["error missing namespace: shop"]);
+}

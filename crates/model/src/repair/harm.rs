@@ -52,6 +52,8 @@ pub enum ReaderName {
     Plan(Origin),
     /// A file that does not parse, and mentions the folder.
     UnparsedFile(String),
+    /// A script, a playbook or Terraform, at the place where it applies the file.
+    Program(Origin),
     /// An overlay that no cluster builds.
     IdleOverlay,
     /// The symbolic link at this path.

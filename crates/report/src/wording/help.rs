@@ -74,6 +74,7 @@ fn reader_name(reader: &ReaderName) -> String {
         ReaderName::Source(engine, origin) => format!("a source of {engine} ({origin})"),
         ReaderName::RemoteBase(origin) => format!("a remote base ({origin})"),
         ReaderName::UnparsedFile(file) => format!("{file}, which cannot be parsed,"),
+        ReaderName::Program(origin) => format!("a program ({origin})"),
         ReaderName::Plan(origin) => format!("a plan ({origin})"),
         ReaderName::IdleOverlay => "an overlay that no cluster builds".into(),
         ReaderName::Symlink(path) => format!("the link {path}"),
