@@ -23,6 +23,8 @@ pub(crate) struct Start {
     pub neighbours: Vec<String>,
     /// The Applications that may be this cluster's, and that no root is known to apply.
     pub unreached: Vec<Unreached>,
+    /// The charts that sync a root with values which the repository lacks, each with its Application.
+    pub unread_parents: Vec<(String, Origin)>,
     /// What `groundup.toml` says of all clusters, and then of this one.
     pub declared: Vec<Declared>,
     /// Its `[[cluster]]`, which is empty if it has none.
@@ -55,6 +57,15 @@ impl Start {
     pub(crate) fn of(roots: Vec<Root>, scan: &Arc<Scan>) -> Self {
         let (name, place) = (roots[0].name(), roots[0].place());
         Self { name, place, roots, scan: scan.clone(), ..Self::default() }
+    }
+
+    /// The name of another cluster that it syncs to. Of a folder with a root for each, that is the root.
+    pub(crate) fn name_of(&self, destination: &str) -> String {
+        let own = format!("{}/{destination}", self.name);
+        match self.roots.iter().any(|root| root.path() == own) {
+            true => own,
+            false => format!("{} -> {destination}", self.name),
+        }
     }
 
     pub(crate) fn site(&self) -> Site<'_> {

@@ -155,6 +155,8 @@ pub enum Obstacle {
     UnappliedChart,
     /// It is YAML, but no Kubernetes object.
     NotAnObject,
+    /// Whatever installs the chart gives it values, and is not in the repository.
+    ValuesFromInstaller,
     /// No root applies it.
     Unreached,
     /// A unit of the same name was read in its place.

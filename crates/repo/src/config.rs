@@ -239,6 +239,11 @@ impl Config {
         }
     }
 
+    /// The name in each `[[accept]]` that holds for one cluster only.
+    pub fn clusters_with_acceptances(&self) -> impl Iterator<Item = &str> {
+        self.accepted.iter().filter_map(|acceptance| acceptance.cluster.as_deref())
+    }
+
     fn acceptance(&self, cluster: &str, finding: &Finding) -> Option<&str> {
         let accepted = self.accepted.iter().find(|acceptance| {
             allows(&acceptance.class, finding.class.name())

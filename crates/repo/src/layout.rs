@@ -13,6 +13,7 @@ struct Names {
     for_no_cluster: Vec<String>,
     environments: Vec<String>,
     holders_of_environments: Vec<String>,
+    tools: Vec<String>,
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| {
@@ -45,6 +46,11 @@ pub fn is_aside_among<'a>(place: &str, mut others: impl Iterator<Item = &'a str>
                 .all(|(own, other)| own == other || is_among(&NAMES.environments, own))
     };
     is_aside(place) && !others.any(|other| differs_only_there(other) && !is_aside(other))
+}
+
+/// Whether `place`, such as `terraform`, is named for nothing but the tool that reads it.
+pub fn names_only_tools(place: &str) -> bool {
+    place.split('/').all(|name| name.is_empty() || name == "." || is_among(&NAMES.tools, name))
 }
 
 fn is_among(names: &[String], name: &str) -> bool {

@@ -25,6 +25,8 @@ pub(super) struct Candidate {
     reads: BTreeSet<Vec<String>>,
     /// The folders that it and its Applications read.
     pub folders: BTreeSet<String>,
+    /// The one of them that its own Applications read, if there is just one.
+    pub top_folder: Option<String>,
     /// The files that they apply.
     applied: BTreeSet<String>,
     /// Those of them that hold Applications.
@@ -36,6 +38,8 @@ pub(super) struct Candidate {
     pub has_children: bool,
     /// A root Application had to be invented for it.
     pub is_invented: bool,
+    /// It is a chart whose values hold only until it has synced itself with its defaults.
+    pub is_a_first_stage: bool,
     /// It does not build.
     pub has_own_faults: bool,
     pub breakage: Option<Breakage>,
@@ -72,6 +76,8 @@ impl Candidate {
         let is_certain = |unit: &&LoadedUnit| {
             unit.parent.is_none_or(|parent| !units[parent].spec.asks_for_clusters())
         };
+        let tops = real().filter(|unit| unit.is_a_root(&units));
+        let top_folders: Vec<_> = tops.flat_map(|unit| &unit.folders).collect();
         let first = real().next().map(|unit| unit.object.place().clone());
         let own = repository.tree.file(root.path()).map(|file| file.origin().clone());
         Self {
@@ -82,6 +88,7 @@ impl Candidate {
                 .collect(),
             reads: real().map(|unit| reads(unit.spec.own_or_template())).collect(),
             folders,
+            top_folder: if let [only] = top_folders[..] { Some(only.clone()) } else { None },
             applied,
             children: files(
                 real()
@@ -94,6 +101,8 @@ impl Candidate {
             declared,
             has_children: real().any(|unit| !unit.is_a_root(&units)),
             is_invented: units.iter().any(|unit| unit.assumed),
+            is_a_first_stage: !root.values().is_empty()
+                && real().any(|unit| syncs_with_defaults(unit, root.path())),
             has_own_faults: units.iter().any(|unit| unit.assumed && !unit.faults.is_empty()),
             breakage: breakage(search, &root, &units),
             flaw: flaws::find(search, &root, declared, &units, &unseen),
@@ -103,6 +112,10 @@ impl Candidate {
 
     pub(super) fn path(&self) -> &str {
         self.root.path()
+    }
+
+    pub(super) fn name(&self) -> String {
+        if self.is_a_first_stage { self.root.entry().into() } else { self.root.name() }
     }
 
     pub(super) fn is_a_bootstrap(&self) -> bool {
@@ -125,6 +138,14 @@ impl Candidate {
             _ => None,
         };
         Unreached { origin: self.origin.clone(), count: self.ids.len().max(1), cause }
+    }
+
+    /// Whether it is a chart that lacks values, and syncs the chart of `root`.
+    pub(super) fn chooses(&self, root: &Self) -> bool {
+        matches!(self.flaw, Some(Flaw::Blank(_)))
+            && !root.root.values().is_empty()
+            && self.path() != root.path()
+            && self.folders.contains(root.path())
     }
 
     /// Whether checking it checks `other` too.
@@ -160,6 +181,15 @@ impl Candidate {
 
 fn files<'o>(origins: impl Iterator<Item = &'o Origin>) -> BTreeSet<String> {
     origins.filter_map(Origin::file).map(String::from).collect()
+}
+
+fn syncs_with_defaults(unit: &LoadedUnit, chart: &str) -> bool {
+    let has_defaults = |source: &Source| {
+        !source.helm.has_inline_values()
+            && source.helm.value_files.iter().all(|file| file.text() == "values.yaml")
+    };
+    unit.folders.iter().any(|folder| folder == chart)
+        && unit.spec.application.sources().iter().all(has_defaults)
 }
 
 fn reads(application: &ApplicationSpec) -> Vec<String> {

@@ -1,8 +1,6 @@
-//! Which roots belong to one cluster, and what that is called.
+//! Which roots belong to one cluster.
 
 use std::collections::BTreeSet;
-
-use groundup_manifest::path;
 
 use super::candidate::Candidate;
 
@@ -10,10 +8,10 @@ pub(super) struct Cluster<'c> {
     /// The first stands for its place.
     pub roots: Vec<&'c Candidate>,
     /// How many of those are its alone.
-    own: usize,
-    place: String,
+    pub own: usize,
+    pub place: String,
     /// The words of its place that tell it from its nearest rival, such as `prod`.
-    marks: BTreeSet<String>,
+    pub marks: BTreeSet<String>,
 }
 
 /// Roots that bring Applications of the same name are for different clusters. Any other root
@@ -63,44 +61,10 @@ pub(super) fn nearest(clusters: &[Cluster], candidate: &Candidate) -> Vec<usize>
     (0..clusters.len()).filter(|&index| Some(closeness(&clusters[index])) == best).collect()
 }
 
-/// A name for each, and no two alike.
-pub(super) fn names(clusters: &[Cluster]) -> Vec<String> {
-    let mut names: Vec<String> = clusters.iter().map(Cluster::name).collect();
-    let fallbacks: [fn(&Cluster) -> String; 2] = [
-        |cluster| cluster.place.clone(),
-        |cluster| cluster.roots[0].root.values().last().unwrap_or(&cluster.place).clone(),
-    ];
-    for fallback in fallbacks {
-        let before = names.clone();
-        for (name, cluster) in names.iter_mut().zip(clusters) {
-            if before.iter().filter(|other| *other == name).count() > 1 {
-                *name = fallback(cluster);
-            }
-        }
-    }
-    names
-}
-
 impl<'c> Cluster<'c> {
     fn add(&mut self, root: &'c Candidate, is_own: bool) {
         self.roots.insert(if is_own { self.own } else { self.roots.len() }, root);
         self.own += usize::from(is_own);
-    }
-
-    /// That of its one root or its one parent, or else of the folder that its roots share.
-    fn name(&self) -> String {
-        let (first, own) = (self.roots[0], &self.roots[..self.own]);
-
-        let is_shared =
-            |folder: &&str| own.iter().all(|it| path::below(folder, it.path()).is_some());
-        let is_chief = own.len() == 1
-            || (first.is_a_parent() && !own[1..].iter().any(|root| root.is_a_parent()));
-        match path::folders(first.path()).filter(is_shared).last() {
-            _ if is_chief || first.root.environment().is_some() => first.root.name(),
-            Some(folder) => folder.into(),
-            None if self.marks.is_empty() => ".".into(),
-            None => Vec::from_iter(self.marks.iter().map(String::as_str)).join("-"),
-        }
     }
 }
 

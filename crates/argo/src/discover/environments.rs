@@ -37,7 +37,8 @@ pub(super) fn candidates(search: &Search, chart: &str) -> Vec<Candidate> {
     let study = |values| Candidate::new(search, Root::Path { path: chart.into(), values });
     let mut all: Vec<Candidate> = sets.into_par_iter().map(study).collect();
     let sound = all.iter().filter(|candidate| candidate.flaw.is_none()).count();
-    if sound < 2 || declared.contains(&Vec::new()) {
+    let end_at_defaults = all.iter().any(|it| it.flaw.is_none() && it.is_a_first_stage);
+    if !end_at_defaults && (sound < 2 || declared.contains(&Vec::new())) {
         let defaults = study(Vec::new());
         let are_blank = all.iter().any(|other| fills_a_blank(tree, chart, other.root.values()));
         let are_in_use = declared.contains(&Vec::new()) || (declared.is_empty() && !are_blank);

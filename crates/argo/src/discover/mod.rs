@@ -6,6 +6,7 @@ mod environments;
 mod flaws;
 mod holders;
 mod named;
+mod names;
 mod omissions;
 mod search;
 mod strays;
@@ -126,6 +127,7 @@ fn inherit_unreached(listed: &mut [Start], found: &[Start]) {
         let is_held = |file: &str| {
             roots.iter().filter(is_added).any(|root| path::below(root.path(), file).is_some())
         };
+        start.unread_parents = same.unread_parents.clone();
         start.unreached = same.unreached.clone();
         start.unreached.retain(|unreached| !unreached.origin.file().is_some_and(is_held));
     }

@@ -6,6 +6,7 @@ use groundup_manifest::path;
 use groundup_repo::Failure;
 use groundup_repo::config::{self, ClusterConfig};
 
+use super::candidate::Candidate;
 use super::environments;
 use super::search::Search;
 use crate::bootstraps::{Bootstrap, may_name};
@@ -58,7 +59,8 @@ pub(super) fn asked(search: &Search, entry: &str) -> Result<Vec<Start>, Failure>
         let mut sound = environments::candidates(search, entry);
         sound.retain(|candidate| candidate.flaw.is_none());
         if !sound.is_empty() && sound.iter().all(|candidate| !candidate.root.values().is_empty()) {
-            return Ok(sound.into_iter().map(|candidate| start(vec![candidate.root])).collect());
+            let start = |it: Candidate| Start { name: it.name(), ..start(vec![it.root]) };
+            return Ok(sound.into_iter().map(start).collect());
         }
     }
     Ok(vec![start(roots_at(search, entry)?)])

@@ -14,7 +14,7 @@ use super::candidate::Candidate;
 use super::flaws::Flaw;
 use super::holders::Holders;
 use super::omissions::{is_among_templates, is_left_out};
-use super::{clusters, environments, strays};
+use super::{clusters, environments, names, strays};
 use crate::bootstraps::{Bootstrap, Weight, may_name};
 use crate::scan::{Scan, is_chart};
 use crate::start::{Root, Start};
@@ -149,18 +149,26 @@ impl<'r> Search<'r> {
 
     fn starts(&self, roots: &[&Candidate], unreached: &[&Candidate]) -> Vec<Start> {
         let clusters = clusters::group(roots);
+        let (choosers, unreached): (Vec<&Candidate>, Vec<&Candidate>) =
+            unreached.iter().partition(|it| roots.iter().any(|root| it.chooses(root)));
         let start = |(index, name): (usize, String)| {
-            let roots = clusters[index].roots.iter().map(|it| it.root.clone()).collect();
+            let own = &clusters[index].roots;
+            let roots = own.iter().map(|it| it.root.clone()).collect();
+            let above = choosers.iter().filter(|it| own.iter().any(|root| it.chooses(root)));
             let near =
                 unreached.iter().filter(|it| clusters::nearest(&clusters, it).contains(&index));
             Start {
                 name,
                 unreached: near.map(|it| it.unreached()).collect(),
+                unread_parents: above.map(|it| (it.path().into(), it.origin.clone())).collect(),
                 ..Start::of(roots, self.scan)
             }
         };
-        let mut starts: Vec<Start> =
-            clusters::names(&clusters).into_iter().enumerate().map(start).collect();
+        let mut starts: Vec<Start> = names::of(&clusters, &self.repository.config)
+            .into_iter()
+            .enumerate()
+            .map(start)
+            .collect();
         starts.sort_by(|a, b| a.name.cmp(&b.name));
         starts
     }

@@ -69,11 +69,18 @@ fn passes_over(parent: &Candidate, candidate: &Candidate) -> bool {
     };
     let is_beside_a_child =
         || parent.children.iter().any(|child| path::parent(child) == path::parent(place));
+    // Such as one environment's list, where the parent has an Application for each of the others.
+    let is_a_list_among_children = || {
+        let mut children = parent.children.iter();
+        !candidate.has_children
+            && candidate.root.values().is_empty()
+            && children.any(|child| path::below(path::parent(place), child).is_some())
+    };
     parent.has_children
         && parent.root != candidate.root
         && !candidate.encloses(parent.path())
         && syncs_its_folder()
-        && (!candidate.is_a_parent() || is_beside_a_child())
+        && (!candidate.is_a_parent() || is_beside_a_child() || is_a_list_among_children())
 }
 
 /// Whether its path is not there, and a folder of Applications has nearly that name.

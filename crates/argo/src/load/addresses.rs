@@ -16,6 +16,8 @@ const USUAL_REVISIONS: [&str; 4] = ["", "HEAD", "main", "master"];
 pub(super) struct Addresses {
     /// The URLs of this repository, each with whether that is certain.
     own: BTreeMap<String, bool>,
+    /// The remotes of the checkout that some Application reads. A branch of any other is a fork's.
+    remotes: BTreeSet<String>,
     /// The revisions that the first Applications track. The checkout is taken to be at one of them.
     revisions: BTreeSet<String>,
 }
@@ -25,6 +27,9 @@ impl Addresses {
         let own =
             repository.git_remotes().iter().map(|remote| (normalized(&remote.url), true)).collect();
         let mut addresses = Self { own, ..Self::default() };
+        let read = declared.iter().flat_map(|unit| references(&unit.spec));
+        let read = read.map(|(repo, _)| normalized(repo.url.text()));
+        addresses.remotes = read.filter(|url| addresses.own.contains_key(url)).collect();
         addresses
             .adopt(&repository.tree, &declared.iter().map(|unit| &unit.spec).collect::<Vec<_>>());
         addresses
@@ -42,8 +47,17 @@ impl Addresses {
         }
         if self.revisions.is_empty() {
             let own = references().filter(|(repo, _)| self.is_own(repo.url.text()));
-            self.revisions = own.map(|(repo, _)| repo.revision.clone()).collect();
+            let revision = |repo: &Repo| {
+                if self.is_a_fork(repo) { "HEAD".into() } else { repo.revision.clone() }
+            };
+            self.revisions = own.map(|(repo, _)| revision(repo)).collect();
         }
+    }
+
+    fn is_a_fork(&self, repo: &Repo) -> bool {
+        let url = normalized(repo.url.text());
+        let host = |url: &str| url.split('/').next().map(String::from);
+        !self.remotes.contains(&url) && self.remotes.iter().any(|own| host(own) == host(&url))
     }
 
     pub(super) fn is_own(&self, url: &str) -> bool {

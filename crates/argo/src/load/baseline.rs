@@ -36,6 +36,7 @@ pub(super) fn baseline(loader: &Loader) -> Result<Baseline, Error> {
         baseline.releases.push(Release { id, install, crds_only: false });
     }
     add_unreached(&mut baseline, loader);
+    add_unread_parents(&mut baseline, loader);
 
     let mut declared = loader.start.declared.clone();
     let has_packages = loader.units.iter().any(|unit| unit.package.is_some());
@@ -70,6 +71,19 @@ fn add_unreached(baseline: &mut Baseline, loader: &Loader) {
         let (one, all) = (Part::Unreached("Application"), Part::Units("Application", count));
         baseline.blind_spots.push(BlindSpot::new(one, "", first, contents));
         baseline.unseen.push(Unseen::new(all, Obstacle::Unreached, first));
+    }
+}
+
+/// Such a chart is installed before the root, and may bring what that needs.
+fn add_unread_parents(baseline: &mut Baseline, loader: &Loader) {
+    for (chart, origin) in &loader.start.unread_parents {
+        let contents = Contents::Manifests { namespace: None, text: None, may_hold_units: true };
+        baseline.blind_spots.push(BlindSpot::new(Part::chart(chart), "", origin, contents));
+        baseline.unseen.push(Unseen::new(
+            Part::chart(chart),
+            Obstacle::ValuesFromInstaller,
+            origin,
+        ));
     }
 }
 

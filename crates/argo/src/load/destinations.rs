@@ -13,6 +13,7 @@ use super::registered::{OWN_NAME, Registered, is_own_server};
 use super::tasks::Task;
 use crate::kinds::GROUP;
 use crate::spec::Destination;
+use crate::start::Start;
 
 /// The name of the cluster that a destination names, unless that is where Argo CD runs.
 pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Option<String> {
@@ -28,7 +29,7 @@ pub(super) fn destination(written: &Destination, clusters: &[Registered]) -> Opt
 
 /// The cluster where Argo CD starts, and then each other destination.
 pub(super) fn split(
-    name: &str,
+    start: &Start,
     by_hand: &[Object],
     units: &[LoadedUnit],
     health: &Health,
@@ -36,7 +37,7 @@ pub(super) fn split(
     let destinations: BTreeSet<Option<&String>> =
         units.iter().map(|unit| unit.destination.as_ref()).chain([None]).collect();
     let cluster = |destination: Option<&String>| Loaded {
-        name: destination.map_or(name.into(), |other| format!("{name} -> {other}")),
+        name: destination.map_or(start.name.clone(), |other| start.name_of(other)),
         by_hand: by_hand.to_vec(),
         units: bound_for(units, destination),
         health: health.clone(),

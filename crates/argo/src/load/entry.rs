@@ -5,6 +5,7 @@ use groundup_kustomize::kustomization_file;
 use groundup_manifest::{Node, Object, Origin, path};
 use groundup_model::{Doubt, Obstacle, Part, Unseen};
 
+use super::blank_values::{doubt_what_is_handed_down, expects_values};
 use super::loaded::LoadedUnit;
 use super::loader::Loader;
 use super::queue::add_root;
@@ -64,10 +65,15 @@ fn enter_path(loader: &mut Loader, place: &str, values: &[String]) {
     if !loader.start.named && !is_known {
         root.doubt = Some(Doubt::UnsyncedFolder);
     }
+    let lacks_values = values.is_empty() && installed.is_none() && expects_values(tree, place);
+    let (first, at) = (loader.units.len(), root.object.place().clone());
     // No Application can be what first installs Argo CD.
     match is_known || root.installs_argo() || root.tasks.iter().all(is_order_free) {
         true => apply_by_hand(loader, root),
         false => add_root(loader, root),
+    }
+    if lacks_values {
+        doubt_what_is_handed_down(loader, first, place, &at);
     }
 }
 

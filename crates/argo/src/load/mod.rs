@@ -3,6 +3,7 @@
 mod addresses;
 mod assumptions;
 mod baseline;
+mod blank_values;
 mod destinations;
 mod entry;
 mod glob;
@@ -58,7 +59,7 @@ pub(crate) fn load(
     }
     let health =
         Health { catalogue: repository.catalogue.clone(), scripts: settings.scripts.clone() };
-    Ok((destinations::split(&start.name, &loader.by_hand, &loader.units, &health), baseline))
+    Ok((destinations::split(start, &loader.by_hand, &loader.units, &health), baseline))
 }
 
 /// The units below `start`, as far as the folders that `only` accepts show them, and what could not be

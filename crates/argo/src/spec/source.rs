@@ -50,6 +50,13 @@ pub(crate) struct Helm {
     pub parameters: Vec<HelmParameter>,
 }
 
+impl Helm {
+    /// Whether the source itself spells out some values.
+    pub(crate) fn has_inline_values(&self) -> bool {
+        self.values.is_some() || !self.parameters.is_empty()
+    }
+}
+
 pub(crate) enum InlineValues {
     /// `valuesObject`, which wins over `values`.
     Object(Node),

@@ -131,3 +131,13 @@ fn a_script_that_was_not_all_followed_excuses_a_late_secret_only_if_it_may_make_
     with_script("kubectl apply -f \"$1\"").has(&["error deadlock secret"]);
     with_script("kubectl create secret generic \"$1\"").has(&["warning deadlock secret"]);
 }
+
+#[test]
+fn a_module_that_is_named_for_its_tool_is_called_by_the_folder_that_it_syncs() {
+    for (module, name) in [("terraform", "root"), ("terraform/prod", "terraform/prod")] {
+        let repository = Repository::of(&[&root_in(module), &shop()]);
+        assert_eq!(clusters(&repository.check()), [name]);
+        assert_eq!(names(&repository.input().entry(name).check()), ["root", "shop"]);
+        is_described_in_full(&repository);
+    }
+}

@@ -74,3 +74,47 @@ fn a_chart_with_blanks_is_tried_with_the_files_elsewhere_that_have_only_its_keys
     is_described_in_full(&staged("", sites));
     assert_eq!(clusters(&staged("prod", sites).check()), ["charts/roots"]);
 }
+
+#[test]
+fn values_that_hold_only_until_the_chart_syncs_itself_are_no_second_cluster() {
+    let syncing_itself = |helm: &str| {
+        let own = application("roots", &source("charts/roots", helm));
+        let first = "#- charts/roots/values-first.yaml\nstage: dev\n";
+        staged("prod", &format!("#- charts/roots/templates/own.yaml\n{own}{first}"))
+    };
+    let repository = syncing_itself("");
+    assert_eq!(clusters(&repository.check()), ["charts/roots"]);
+    is_described_in_full(&repository);
+    let kept = syncing_itself("helm: {parameters: [{name: stage, value: '{{ .Values.stage }}'}]}");
+    assert_eq!(clusters(&kept.check()), ["charts/roots", "first"]);
+}
+
+#[test]
+fn no_error_rests_on_blanks_that_a_root_chart_hands_down() {
+    let with_defaults = |defaults: &str| {
+        let helm = "helm: {valuesObject: {site: '{{ .Values.site }}'}}";
+        let roots = chart("roots", &application("shop", &source("charts/shop", helm)));
+        let shop = chart(
+            "shop",
+            "{{ if ne .Values.site \"east\" }}{{ fail \"no such site\" }}{{ end }}\n",
+        );
+        Repository::of(&[&roots, &format!("#- charts/roots/values.yaml\n{defaults}\n"), &shop])
+            .check()
+    };
+    with_defaults("site: ''").has(&[]).misses(&["its values come from outside"]);
+    assert_eq!(with_defaults("site: west").errors(), 1);
+}
+
+#[test]
+fn a_chart_that_only_picks_an_environment_is_not_unreached() {
+    let above = |folder: &str| {
+        let helm = "helm: {valueFiles: ['values-{{ .Values.stage }}.yaml']}";
+        let first = chart("first", &application("roots", &source(folder, helm)));
+        let files = "#- charts/roots/values-dev.yaml\nstage: dev\n#- charts/roots/values-prod.yaml\nstage: prod\n";
+        staged("", &(first + files)).check()
+    };
+    let report = above("charts/roots");
+    assert_eq!(clusters(&report), ["dev", "prod"]);
+    report.has(&[]).misses(&["charts/first: its values come from outside"]);
+    above("stages").misses(&["no root leads there"]);
+}

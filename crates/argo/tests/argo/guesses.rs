@@ -151,3 +151,59 @@ fn fixtures_and_templates_are_no_cluster_unless_they_are_named() {
         format!("#- kit/root.yaml\n{}", application("root", &source("'sites/<NAME>'", "")));
     Repository::of(&[&template]).input().is_refused("`sites/<NAME>` is still to be filled in");
 }
+
+#[test]
+fn a_list_that_a_root_passes_over_among_those_that_it_syncs_is_unreached() {
+    let with_list_in = |folder: &str| {
+        let hub = format!(
+            "#- hub/kustomization.yaml\nresources: [hub.yaml, prod.yaml]\n#- hub/hub.yaml\n{}#- hub/prod.yaml\n{}",
+            application("hub", ""),
+            application("prod", &source("hub/sites/prod", ""))
+        );
+        let rotten = format!(
+            "#- {folder}/kustomization.yaml\nresources: [all.yaml]\n#- {folder}/all.yaml\n{}{}",
+            application("gone", ""),
+            application("lost", "")
+        );
+        Repository::of(&[&hub, &lone("hub/sites/prod/wiki.yaml", "wiki"), &rotten]).check()
+    };
+    let report = with_list_in("hub/sites/dev");
+    assert_eq!(clusters(&report), ["hub"]);
+    report.has(&[]).misses(&["no root leads there"]);
+    assert_eq!(with_list_in("extra").errors(), 2);
+}
+
+#[test]
+fn a_destination_with_a_root_of_its_name_is_called_by_that_root() {
+    let site = |name: &str, destination: &str| {
+        let to = format!(
+            "destination: {{name: {destination}, namespace: default}}, {}",
+            source("empty", "")
+        );
+        let [one, two] = ["wiki", "blog"].map(|app| application(&format!("{app}-{name}"), &to));
+        format!(
+            "#- sites/{name}/kustomization.yaml\nresources: [all.yaml]\n#- sites/{name}/all.yaml\n{one}{two}"
+        )
+    };
+    let repository =
+        Repository::of(&[&site("east", "east"), &site("west", "pacific"), "#- empty/none.yaml\n"]);
+    assert_eq!(clusters(&repository.check()), ["sites/east", "sites -> pacific"]);
+    is_described_in_full(&repository);
+}
+
+#[test]
+fn a_cluster_keeps_the_name_of_the_root_that_an_acceptance_calls_it_by() {
+    let gone =
+        format!("#- argo/gone.yaml\n{}#- gone/all.yaml\n{}", application("gone", ""), widget());
+    let accepting = |cluster: &str| {
+        let config = format!(
+            "#- groundup.toml\n[[accept]]\nreason = 'known'\nmentions = ['Widget']\ncluster = '{cluster}'\n"
+        );
+        Repository::of(&[&gone, &lone("argo/wiki.yaml", "wiki"), &config]).check()
+    };
+    for name in ["argo/wiki.yaml", "argo"] {
+        let report = accepting(name);
+        assert_eq!(clusters(&report), [name]);
+        report.has(&[]);
+    }
+}

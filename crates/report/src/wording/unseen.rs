@@ -59,6 +59,10 @@ pub fn obstacle(why: &Obstacle) -> String {
         Obstacle::UndeclaredSource => "its source is not declared".into(),
         Obstacle::NoValuesFile(file) => format!("its values file {file} is absent"),
         Obstacle::ValuesElsewhere => "they are not in the repository".into(),
+        Obstacle::ValuesFromInstaller => {
+            "its values come from outside the repository; give them as `values` of a [[cluster]]"
+                .into()
+        }
         Obstacle::ValuesInChart => "they are in the chart, which is not at hand".into(),
         Obstacle::ValuesLinked => "the file is a link, or in a submodule".into(),
         Obstacle::ValuesHidden => "they are encrypted, or not in the repository".into(),
