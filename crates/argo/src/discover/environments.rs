@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{File, Node, Tree, path};
-use groundup_repo::layout::{is_aside, is_aside_among};
+use groundup_repo::layout::{is_a_manifest, is_aside, is_aside_among};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
@@ -115,10 +116,12 @@ fn lies_in_another_chart(tree: &Tree, chart: &str, file: &str) -> bool {
 pub(super) fn choices(tree: &Tree, chart: &str, written: &[String]) -> Vec<Vec<String>> {
     let matches = |pattern: &String| -> Vec<String> {
         let defaults = path::join(chart, "values.yaml");
-        let names = tree.files().map(|(name, _)| name);
-        let names =
-            names.filter(|name| Some(*name) != defaults.as_deref() && may_name(pattern, name));
-        names.map(String::from).collect()
+        let files = tree.files().filter(|(name, file)| {
+            Some(*name) != defaults.as_deref()
+                && may_name(pattern, name)
+                && (!symbol::is_in(pattern) || may_hold_values(name, file))
+        });
+        files.map(|(name, _)| name.into()).collect()
     };
     let layers: Vec<Vec<String>> = written.iter().map(matches).collect();
     let Some(varying) = layers.iter().position(|files| files.len() > 1) else {
@@ -136,6 +139,12 @@ pub(super) fn choices(tree: &Tree, chart: &str, written: &[String]) -> Vec<Vec<S
         layers.iter().enumerate().filter_map(layer).collect()
     };
     layers[varying].iter().map(with).collect()
+}
+
+/// A symbol may stand for a whole name, and then fits `Chart.yaml` and `README.md` too.
+fn may_hold_values(name: &str, file: &File) -> bool {
+    let mut documents = file.documents().into_iter().flatten();
+    is_a_manifest(name) && documents.all(|document| document.get("apiVersion").is_none())
 }
 
 fn defaults<'t>(tree: &'t Tree, chart: &str) -> Option<&'t Node> {

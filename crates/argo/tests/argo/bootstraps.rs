@@ -141,3 +141,11 @@ fn a_module_that_is_named_for_its_tool_is_called_by_the_folder_that_it_syncs() {
         is_described_in_full(&repository);
     }
 }
+
+#[test]
+fn an_unknown_name_of_a_values_file_is_not_that_of_the_charts_other_files() {
+    let script =
+        "#- up.sh\n#!/bin/sh\nhelm install roots ./charts/roots -f \"charts/roots/$FILE\"\n";
+    let files = "#- charts/roots/dev.yaml\nstage: dev\n#- charts/roots/README.md\nRoots\n";
+    assert_eq!(clusters(&staged("prod", &format!("{script}{files}")).check()), ["dev"]);
+}

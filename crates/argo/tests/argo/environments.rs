@@ -101,7 +101,11 @@ fn no_error_rests_on_blanks_that_a_root_chart_hands_down() {
         Repository::of(&[&roots, &format!("#- charts/roots/values.yaml\n{defaults}\n"), &shop])
             .check()
     };
-    with_defaults("site: ''").has(&[]).misses(&["its values come from outside"]);
+    with_defaults("site: ''").has(&[]).misses(&[
+        "its values come from outside",
+        "chart shop",
+        "no such site",
+    ]);
     assert_eq!(with_defaults("site: west").errors(), 1);
 }
 
@@ -115,6 +119,6 @@ fn a_chart_that_only_picks_an_environment_is_not_unreached() {
     };
     let report = above("charts/roots");
     assert_eq!(clusters(&report), ["dev", "prod"]);
-    report.has(&[]).misses(&["charts/first: its values come from outside"]);
-    above("stages").misses(&["no root leads there"]);
+    report.has(&[]).misses(&["its values come from outside"; 2]);
+    above("stages").misses(&["no root leads there"; 2]);
 }
