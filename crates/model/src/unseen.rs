@@ -114,6 +114,8 @@ pub enum Obstacle {
     UnknownName,
     /// Its kind is encrypted or unknown.
     UnknownKind,
+    /// git-crypt has encrypted the whole file.
+    Locked,
     /// Its name is encrypted.
     EncryptedName,
     /// The names of its objects are encrypted.
@@ -126,6 +128,8 @@ pub enum Obstacle {
     UnknownSettings,
     /// No known cluster matches the selector.
     NoMatchingCluster,
+    /// A merge generator overrides values by a key that is unknown.
+    UnknownMergeKey,
     /// The cluster is registered from outside, and these of its keys are read.
     UnknownClusterMetadata {
         /// The keys of labels.

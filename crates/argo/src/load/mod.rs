@@ -6,6 +6,7 @@ mod baseline;
 mod blank_values;
 mod destinations;
 mod entry;
+mod fitting;
 mod glob;
 mod health;
 mod loaded;
