@@ -14,6 +14,8 @@ struct Names {
     environments: Vec<String>,
     holders_of_environments: Vec<String>,
     tools: Vec<String>,
+    other_purposes: Vec<String>,
+    preparations: Vec<String>,
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| {
@@ -51,6 +53,16 @@ pub fn is_aside_among<'a>(place: &str, mut others: impl Iterator<Item = &'a str>
 /// Whether `place`, such as `terraform`, is named for nothing but the tool that reads it.
 pub fn names_only_tools(place: &str) -> bool {
     place.split('/').all(|name| name.is_empty() || name == "." || is_among(&NAMES.tools, name))
+}
+
+/// Whether `word`, in the name of a program, says that it sets up no cluster of the repository.
+pub(crate) fn names_another_purpose(word: &str) -> bool {
+    is_among(&NAMES.other_purposes, word)
+}
+
+/// Whether `word`, in the name of a program, says that it prepares something.
+pub(crate) fn names_a_preparation(word: &str) -> bool {
+    is_among(&NAMES.preparations, word)
 }
 
 fn is_among(names: &[String], name: &str) -> bool {
