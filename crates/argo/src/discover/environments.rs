@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use groundup_catalogue::symbol;
 use groundup_manifest::{File, Node, Tree, path};
-use groundup_repo::layout::{is_aside, is_aside_among};
+use groundup_repo::layout::{is_a_manifest, is_aside, is_aside_among};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
@@ -37,7 +38,8 @@ pub(super) fn candidates(search: &Search, chart: &str) -> Vec<Candidate> {
     let study = |values| Candidate::new(search, Root::Path { path: chart.into(), values });
     let mut all: Vec<Candidate> = sets.into_par_iter().map(study).collect();
     let sound = all.iter().filter(|candidate| candidate.flaw.is_none()).count();
-    if sound < 2 || declared.contains(&Vec::new()) {
+    let end_at_defaults = all.iter().any(|it| it.flaw.is_none() && it.is_a_first_stage);
+    if !end_at_defaults && (sound < 2 || declared.contains(&Vec::new())) {
         let defaults = study(Vec::new());
         let are_blank = all.iter().any(|other| fills_a_blank(tree, chart, other.root.values()));
         let are_in_use = declared.contains(&Vec::new()) || (declared.is_empty() && !are_blank);
@@ -114,10 +116,12 @@ fn lies_in_another_chart(tree: &Tree, chart: &str, file: &str) -> bool {
 pub(super) fn choices(tree: &Tree, chart: &str, written: &[String]) -> Vec<Vec<String>> {
     let matches = |pattern: &String| -> Vec<String> {
         let defaults = path::join(chart, "values.yaml");
-        let names = tree.files().map(|(name, _)| name);
-        let names =
-            names.filter(|name| Some(*name) != defaults.as_deref() && may_name(pattern, name));
-        names.map(String::from).collect()
+        let files = tree.files().filter(|(name, file)| {
+            Some(*name) != defaults.as_deref()
+                && may_name(pattern, name)
+                && (!symbol::is_in(pattern) || may_hold_values(name, file))
+        });
+        files.map(|(name, _)| name.into()).collect()
     };
     let layers: Vec<Vec<String>> = written.iter().map(matches).collect();
     let Some(varying) = layers.iter().position(|files| files.len() > 1) else {
@@ -135,6 +139,12 @@ pub(super) fn choices(tree: &Tree, chart: &str, written: &[String]) -> Vec<Vec<S
         layers.iter().enumerate().filter_map(layer).collect()
     };
     layers[varying].iter().map(with).collect()
+}
+
+/// A symbol may stand for a whole name, and then fits `Chart.yaml` and `README.md` too.
+fn may_hold_values(name: &str, file: &File) -> bool {
+    let mut documents = file.documents().into_iter().flatten();
+    is_a_manifest(name) && documents.all(|document| document.get("apiVersion").is_none())
 }
 
 fn defaults<'t>(tree: &'t Tree, chart: &str) -> Option<&'t Node> {
