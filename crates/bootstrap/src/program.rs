@@ -1,5 +1,7 @@
 //! What a program does, whichever language it is written in.
 
+use std::sync::Arc;
+
 use groundup_manifest::{Node, Object, Origin};
 
 /// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
@@ -15,6 +17,8 @@ pub struct Program {
     pub kind: ProgramKind,
     /// The values that were taken for settings which whoever runs it may override, as in `${1:-dev}`.
     pub defaults: Vec<String>,
+    /// It makes a cluster on the machine that runs it, as `kind create cluster` does.
+    pub makes_a_local_cluster: bool,
 }
 
 /// The sorts of program, which differ in how surely they are run on a new cluster.
@@ -40,9 +44,27 @@ pub struct Action {
     pub effect: Effect,
     /// The command or resource that does it.
     pub origin: Origin,
+    /// The outermost alternative that it lies in.
+    pub arm: Option<Arm>,
+}
+
+/// One of several alternatives, of which a run takes one: an arm of a `case`, or a function that is
+/// called by name.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// The arms of one choice share this number.
+    pub choice: usize,
+    /// What selects it.
+    pub label: Arc<str>,
 }
 
 impl Action {
+    /// Whether no run does both this and `other`.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let arms = self.arm.as_ref().zip(other.arm.as_ref());
+        arms.is_some_and(|(own, other)| own.choice == other.choice && own.label != other.label)
+    }
+
     /// Whether Terraform does it, whose resources have no order and do not wait for an engine's work.
     pub fn is_unordered(&self) -> bool {
         self.origin.file().is_some_and(|file| file.ends_with(".tf") || file.ends_with(".tofu"))

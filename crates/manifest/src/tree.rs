@@ -1,5 +1,6 @@
 //! A set of files, each read and parsed at most once.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
@@ -56,6 +57,12 @@ impl File {
         let text = str::from_utf8(self.bytes()?)
             .map_err(|error| Error::new(&self.start, format!("the file is not UTF-8: {error}")))?;
         Ok(text.trim_start_matches('\u{FEFF}'))
+    }
+
+    /// Its text as a shell or `make` takes it, to which a byte that is not UTF-8 is no fault.
+    pub fn lossy_text(&self) -> Cow<'_, str> {
+        let bytes = self.bytes().unwrap_or_default();
+        String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
     }
 
     /// Whether git-crypt has encrypted it, and the checkout is locked.

@@ -15,6 +15,8 @@ struct Names {
     holders_of_environments: Vec<String>,
     other_purposes: Vec<String>,
     preparations: Vec<String>,
+    chores: Vec<String>,
+    trials: Vec<String>,
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| {
@@ -57,6 +59,16 @@ pub(crate) fn names_another_purpose(word: &str) -> bool {
 /// Whether `word`, in the name of a program, says that it prepares something.
 pub(crate) fn names_a_preparation(word: &str) -> bool {
     is_among(&NAMES.preparations, word)
+}
+
+/// Whether `word`, in the name of a playbook, says that it looks after a cluster that runs.
+pub(crate) fn names_a_chore(word: &str) -> bool {
+    is_among(&NAMES.chores, word)
+}
+
+/// Whether `word` says that a program or a cluster may be only a trial.
+pub(crate) fn names_a_trial(word: &str) -> bool {
+    is_among(&NAMES.trials, word)
 }
 
 fn is_among(names: &[String], name: &str) -> bool {

@@ -37,7 +37,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn push(&mut self, effect: Effect, origin: &Origin) {
-        self.program.actions.push(Action { effect, origin: origin.clone() });
+        self.program.actions.push(Action { effect, origin: origin.clone(), arm: None });
     }
 
     pub(super) fn distribution(&mut self, name: &str, disabled: Vec<String>, origin: &Origin) {
@@ -89,11 +89,11 @@ impl<'a> Recorder<'a> {
         let Self { run, mut program, files, .. } = self;
         _ = run.within_limit(program.actions.len() <= MAX_ACTIONS);
         let all = std::mem::take(&mut program.actions);
-        for Action { mut effect, origin } in all.into_iter().take(MAX_ACTIONS) {
+        for Action { mut effect, origin, arm } in all.into_iter().take(MAX_ACTIONS) {
             settle(run, &mut effect);
             let origin = run.lines.real(&origin);
             if !program.actions.iter().any(|it| it.origin == origin && it.effect == effect) {
-                program.actions.push(Action { effect, origin });
+                program.actions.push(Action { effect, origin, arm });
             }
         }
         program.is_partial |= run.is_partial.get();

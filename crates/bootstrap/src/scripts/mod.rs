@@ -9,6 +9,7 @@ mod shell;
 mod stream;
 mod tools;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::thread;
 
@@ -109,11 +110,16 @@ fn is_of_a_test_suite(name: &str) -> bool {
 }
 
 /// The text of a file whose name or first line says that it is a shell script.
-fn script_text<'f>(name: &str, file: &'f File) -> Option<&'f str> {
+fn script_text<'f>(name: &str, file: &'f File) -> Option<Cow<'f, str>> {
     match path::file_name(name).rsplit_once('.') {
-        Some((_, "sh" | "bash")) => file.text().ok(),
+        Some((_, "sh" | "bash")) => Some(file.lossy_text()),
         Some(_) => None,
-        None => file.text().ok().filter(|text| has_shell_shebang(text)),
+        None => {
+            // A binary is not worth decoding.
+            let may_be_one =
+                file.bytes().is_ok_and(|it| it.starts_with(b"#!")) || file.text().is_ok();
+            may_be_one.then(|| file.lossy_text()).filter(|text| has_shell_shebang(text))
+        }
     }
 }
 

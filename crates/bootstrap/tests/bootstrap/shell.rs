@@ -189,3 +189,22 @@ flux create source git c --url=https://me:hunter2@example.org/c --password=hunte
 fn a_script_that_does_not_parse_is_partial() {
     assert_each(&[("if kubectl create ns a", "partial"), ("if ls", "")]);
 }
+
+#[test]
+fn xargs_makes_arguments_of_its_input() {
+    assert_each(&[
+        ("echo a b | xargs -n1 kubectl create ns", "Namespace a; Namespace b"),
+        ("echo a | xargs -I {} kubectl create ns x-{}", "Namespace x-a"),
+        ("list | xargs -n 1 kubectl create ns", "Namespace ${item}"),
+    ]);
+}
+
+#[test]
+fn a_byte_that_is_not_utf_8_hides_no_script() {
+    let text = b"#!/bin/sh\n# caf\xe9\nkubectl create ns a\n";
+    for name in ["setup.sh", "setup"] {
+        let mut tree = groundup_manifest::Tree::default();
+        tree.insert(name, groundup_manifest::File::new(name, *text));
+        assert_eq!(groundup_bootstrap::read(&tree)[0].actions.len(), 1);
+    }
+}

@@ -5,6 +5,7 @@
 
 mod by_hand;
 mod declared;
+mod defaults;
 mod error;
 mod fixtures;
 mod guesses;

@@ -7,6 +7,7 @@ use groundup_manifest::{Node, Object, path};
 use groundup_repo::layout::is_aside;
 
 use super::declared::{instance_spec, root_of_folder};
+use super::defaults::overridden;
 use super::locate::locate;
 use super::patterns::MAX_FITS;
 use super::root_charts;
@@ -37,7 +38,10 @@ pub(super) fn starts(search: &Search, is_last_resort: bool) -> Vec<Start> {
     for program in programs {
         let batches = program.actions.iter().flat_map(|it| batches(search, it, is_last_resort));
         let written = group(&Vec::from_iter(batches), &all_sources, program);
-        let located = written.into_iter().flat_map(|start| locate(search, start));
+        let located = written.into_iter().flat_map(|start| {
+            let others = overridden(search, &start, &program.defaults);
+            locate(search, start).into_iter().chain(others)
+        });
         // A page that says `clusters/NAME` adds nothing to what the layout suggests.
         let located =
             located.filter(|it| it.trust > Trust::Guessed || !is_cluster_folder(it.entry()));

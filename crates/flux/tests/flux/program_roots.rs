@@ -202,3 +202,14 @@ fn an_unknown_value_may_stand_for_an_environment_named_test() {
         ["apps/east", "apps/test", "apps/west"]
     );
 }
+
+#[test]
+fn a_default_leaves_the_other_folders_that_fit_as_clusters() {
+    let with = |setting: &str| {
+        let command = "flux bootstrap git --url=https://example.org/fleet --path=sites/$(SITE)";
+        let makefile = format!("#- Makefile\n{setting}\nbootstrap:\n\t{command}");
+        clusters(&[&makefile, "#- sites/east/all.yaml\n#- sites/west/all.yaml"])
+    };
+    assert_eq!(with("SITE ?= east"), ["sites/east", "sites/west"]);
+    assert_eq!(with("SITE := east"), ["sites/east"]);
+}

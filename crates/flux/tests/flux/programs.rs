@@ -130,3 +130,39 @@ fn each_cluster_takes_its_own_part() {
     assert_eq!(blocked_sites("run.sh", &script("north")), ["south"]);
     assert_eq!(blocked_sites("bootstrap-south.sh", "kubectl apply -R -f crds"), ["north"]);
 }
+
+#[test]
+fn a_local_cluster_without_our_root_is_another_cluster() {
+    for make in ["kind create cluster", "k3d cluster create"] {
+        beside_a_deadlock("hack/dev.sh", &[make, "flux install", CRDS]).has(&DEADLOCK);
+        beside_a_deadlock("hack/dev.sh", &[make, CRDS, START]).converges();
+        beside_a_deadlock("bootstrap.sh", &[make, "flux install", CRDS]).converges();
+    }
+}
+
+#[test]
+fn a_playbook_for_a_chore_hides_no_deadlock() {
+    beside_a_deadlock("refresh-crds.yml", &["- hosts: all", "  tasks: [k8s: {src: crds}]"])
+        .has(&DEADLOCK);
+}
+
+#[test]
+fn an_arm_apart_from_the_engine_is_a_task_of_its_own() {
+    let with = |arms: &str| beside_a_deadlock("ctl.sh", &["case $1 in", arms, "esac"]);
+    with(&format!("up) flux install;; push) {CRDS};;")).has(&DEADLOCK);
+    with(&format!("up) flux install; {CRDS};; push) {CRDS};;")).converges();
+    with(&format!("up) flux install;& push) {CRDS};;")).converges();
+    with(&format!("up) flux install;; bootstrap-crds) {CRDS};;")).converges();
+    beside_a_deadlock(
+        "ctl.sh",
+        &["up() { flux install; }", &format!("push() {{ {CRDS}; }}"), "\"$@\""],
+    )
+    .has(&DEADLOCK);
+}
+
+#[test]
+fn a_preparation_that_makes_namespaces_of_unknown_names_may_make_any() {
+    let user = layer("a", "", &[&config_map("shop/c", "")]);
+    check(&[&user, "#- setup.sh\nlist | xargs -n1 kubectl create ns"])
+        .has(&["warning missing namespace"]);
+}

@@ -9,9 +9,7 @@ use super::Reader;
 use super::evidence::{Evidence, words};
 use super::steps::Root;
 use crate::config::{self, Declared};
-
-/// A program with one of these in its path, or that makes a cluster of that name, may be a trial.
-const TRIALS: [&str; 8] = ["ci", "demo", "github", "gitlab", "hack", "k3d", "kind", "local"];
+use crate::layout::names_a_trial;
 
 /// How surely a program makes this very cluster.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +68,7 @@ impl Reader<'_> {
         let own: Vec<String> = words(self.site.entry).collect();
         let mut all =
             words(&program.name).chain(distributions(program).map(|(name, _)| name.into()));
-        let is_trial = all.any(|word| TRIALS.contains(&&*word) && !own.contains(&word));
+        let is_trial = all.any(|word| names_a_trial(&word) && !own.contains(&word));
         Some(match (is_trial, roots.is_empty()) {
             (true, true) => Claim::Detail,
             (true, false) => Claim::Trial,

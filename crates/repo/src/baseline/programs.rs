@@ -6,7 +6,7 @@ use groundup_manifest::{Object, path};
 use groundup_model::{Obstacle, Part, Unseen};
 
 use super::Reader;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, evidence_of_arm};
 use super::manifests::Manifests;
 use super::steps::{Root, Step};
 
@@ -42,7 +42,7 @@ impl Reader<'_> {
             name.contains("ootstrap")
                 && is_script(&name.to_lowercase())
                 && self.site.owns(name)
-                && file.text().is_ok_and(|text| text.contains("kubectl"))
+                && file.lossy_text().contains("kubectl")
         })
     }
 
@@ -53,10 +53,21 @@ impl Reader<'_> {
         if !starts(Root::Ours) && (starts(Root::Anothers) || !self.site.owns_program(program)) {
             return;
         }
-        let is_sure = by_name == Evidence::Strong
-            || roots.iter().any(Option::is_some)
-            || steps.iter().any(|step| self.installs_engine(step));
+        let starters = steps
+            .iter()
+            .zip(&roots)
+            .filter(|(step, root)| root.is_some() || self.installs_engine(step));
+        let starters: Vec<_> = starters.map(|(step, _)| step.action).collect();
+        let is_sure = by_name == Evidence::Strong || !starters.is_empty();
         if !is_sure && by_name != Evidence::Weak {
+            return;
+        }
+
+        // What could not be followed may be the root, even of a trial.
+        if program.is_partial && is_sure {
+            self.note_partial(program);
+        }
+        if roots.iter().all(Option::is_none) && self.site.is_a_trial(program, by_name) {
             return;
         }
 
@@ -66,7 +77,15 @@ impl Reader<'_> {
         let mut phase = if is_sure { Phase::BeforeRoot } else { Phase::AfterRoot };
         for (step, root) in steps.iter().zip(&roots) {
             let is_ours = is_for_us_alone || step.places.iter().all(|place| self.site.owns(place));
+            let is_apart =
+                !starters.is_empty() && starters.iter().all(|it| it.excludes(step.action));
+            let arm = step.action.arm.as_ref().filter(|_| is_apart);
+            let by_arm = arm.map_or(Evidence::Strong, |arm| evidence_of_arm(&arm.label, by_name));
+            let is_ours = is_ours && by_arm >= Evidence::Weak;
             match root {
+                None if is_ours && by_arm == Evidence::Weak => {
+                    self.add_step(program, step, Phase::AfterRoot, false);
+                }
                 Some(Root::Ours | Root::Anyones) => {
                     self.add_step(program, step, Phase::Root, is_sure);
                     phase = if is_in_order { Phase::AfterRoot } else { phase };
@@ -78,19 +97,17 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        if program.is_partial && is_sure {
-            self.baseline.scripted = true;
-            let tree = &self.repository.tree;
-            let file = tree.file(&program.name).map(|file| file.origin().clone());
-            let origin = file.unwrap_or_else(|| self.repository.place_of(&program.name));
-            let unseen = Unseen::new(
-                Part::File(program.name.as_str().into()),
-                Obstacle::NotFollowed,
-                &origin,
-            );
-            if !self.baseline.unseen.contains(&unseen) {
-                self.baseline.unseen.push(unseen);
-            }
+    }
+
+    fn note_partial(&mut self, program: &Program) {
+        self.baseline.scripted = true;
+        let tree = &self.repository.tree;
+        let file = tree.file(&program.name).map(|file| file.origin().clone());
+        let origin = file.unwrap_or_else(|| self.repository.place_of(&program.name));
+        let unseen =
+            Unseen::new(Part::File(program.name.as_str().into()), Obstacle::NotFollowed, &origin);
+        if !self.baseline.unseen.contains(&unseen) {
+            self.baseline.unseen.push(unseen);
         }
     }
 
@@ -136,7 +153,8 @@ impl Reader<'_> {
         let is_nameless =
             |object: &Object| symbol::is_in(object.name()) || symbol::is_in(object.namespace());
         let is_data = |object: &&Object| object.is("", "Secret") || object.is("", "ConfigMap");
-        self.baseline.scripted |= is_sure && objects.iter().any(is_nameless);
+        self.baseline.scripted |=
+            objects.iter().any(|it| is_nameless(it) && (is_sure || it.is("", "Namespace")));
         self.baseline.seeds_secrets |=
             is_sure && objects.iter().filter(is_data).any(|object| symbol::is_in(object.name()));
         objects

@@ -156,7 +156,7 @@ pub(super) fn read(tree: &Tree) -> Vec<Program> {
     let included: BTreeSet<&String> =
         books.iter().flat_map(|book| book.files.iter().skip(1)).collect();
     let may_write = |file: &String| {
-        let text = tree.file(file).and_then(|file| file.text().ok()).unwrap_or_default();
+        let text = &*tree.file(file).map(|file| file.lossy_text()).unwrap_or_default();
         super::tools::may_be_used_in(text) || text.contains(".sh")
     };
     let whole =

@@ -75,7 +75,10 @@ impl Shell<'_> {
             let mut functions: Vec<_> = self.functions.iter().collect();
             functions.sort_by_key(|(_, it)| it.body.location().map(|span| span.start.index));
             let names: Vec<String> = functions.into_iter().map(|(name, _)| name.clone()).collect();
-            return names.iter().flat_map(|name| self.call(name, None, input)).collect();
+            let choice = self.next_choice();
+            let call =
+                |name: &String| self.in_arm(choice, name, |shell| shell.call(name, None, input));
+            return names.iter().flat_map(call).collect();
         }
         let wraps = WRAPPERS.contains(&name) || name.contains("retry") || symbol::is_whole(name);
         let start = match arguments.iter().position(|word| word == "--") {
@@ -84,6 +87,9 @@ impl Shell<'_> {
             _ => arguments.first().filter(|word| tools::is_tool(word)).map(|_| 0),
         };
         let Some(start) = start else { return self.filter(name, arguments, input) };
+        if name == "xargs" {
+            return self.xargs(&arguments[..start], &arguments[start..], input);
+        }
         self.in_subshell(|shell| {
             for (name, value) in arguments[..start].iter().filter_map(|word| word.split_once('=')) {
                 shell.scope.set(name, value);
@@ -92,7 +98,7 @@ impl Shell<'_> {
         })
     }
 
-    fn wrapped(&mut self, words: &[String], input: &[Piece]) -> Stream {
+    pub(super) fn wrapped(&mut self, words: &[String], input: &[Piece]) -> Stream {
         self.in_text(&self.at.clone(), |shell| shell.execute(words, input)).unwrap_or_default()
     }
 
@@ -119,7 +125,8 @@ impl Shell<'_> {
                 let [place] = &fitting(self.tree, place)[..] else { return None };
                 let file = self.tree.file(place)?;
                 let is_settings = place.ends_with("env") || place.ends_with(".conf");
-                let text = script_text(place, file).or(file.text().ok().filter(|_| is_settings))?;
+                let text =
+                    script_text(place, file).or_else(|| is_settings.then(|| file.lossy_text()))?;
                 Some((text.into(), file.origin().clone()))
             }
             pieces @ [Piece::Text { origin, .. }, ..] => {

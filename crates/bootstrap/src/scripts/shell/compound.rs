@@ -140,8 +140,21 @@ impl Shell<'_> {
                 return item.cmd.iter().flat_map(|arm| self.list(arm, input)).collect();
             }
         }
-        let arms = clause.cases.iter().filter(|_| !is_decided).filter_map(|item| item.cmd.as_ref());
-        self.branch(arms, |shell, arm| shell.list(arm, input))
+        // Options add up, and so do arms that fall through.
+        let is_exclusive = |item: &ast::CaseItem| {
+            matches!(item.post_action, ast::CaseItemPostAction::ExitCase)
+                && !item.patterns.iter().all(|word| word.value.starts_with('-'))
+        };
+        let choice = clause.cases.iter().all(is_exclusive).then(|| self.next_choice());
+        self.branch(clause.cases.iter().filter(|_| !is_decided), |shell, item| {
+            let follow =
+                |shell: &mut Self| item.cmd.iter().flat_map(|arm| shell.list(arm, input)).collect();
+            let patterns: Vec<&str> = item.patterns.iter().map(|word| &*word.value).collect();
+            match choice {
+                Some(choice) => shell.in_arm(choice, &patterns.join("|"), follow),
+                None => follow(shell),
+            }
+        })
     }
 
     /// A loop is taken for each line that it reads, or for as long as it uses up arguments.

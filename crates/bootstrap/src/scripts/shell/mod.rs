@@ -11,6 +11,7 @@ mod simple;
 mod syntax;
 mod utilities;
 mod words;
+mod xargs;
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -25,7 +26,7 @@ use self::scope::{Scope, Value};
 use self::syntax::Parsed;
 use super::runners::Book;
 use super::stream::{Piece, Stream};
-use crate::{Action, Effect, Program};
+use crate::{Action, Arm, Effect, Program};
 
 /// How much work one program may cause. A command costs one, and so does a line or so of text.
 const FUEL: usize = 200_000;
@@ -58,6 +59,8 @@ pub(super) struct Shell<'a> {
     /// The scripts that are running, by their starts.
     running: Vec<Origin>,
     parsed: Parsed,
+    /// How many choices between arms were met.
+    choices: usize,
     fuel: usize,
     depth: usize,
 }
@@ -99,6 +102,7 @@ impl<'a> Shell<'a> {
             hidden: Vec::new(),
             running: Vec::new(),
             parsed: Parsed::default(),
+            choices: 0,
             fuel: FUEL,
             depth: 0,
         }
@@ -176,8 +180,26 @@ impl<'a> Shell<'a> {
 
     pub(super) fn record(&mut self, effect: Effect) {
         if self.spend(10) {
-            self.program.actions.push(Action { effect, origin: self.at.clone() });
+            self.program.actions.push(Action { effect, origin: self.at.clone(), arm: None });
         }
+    }
+
+    fn next_choice(&mut self) -> usize {
+        self.choices += 1;
+        self.choices
+    }
+
+    /// Does `work`, whose actions belong to the arm `label` of `choice`.
+    fn in_arm(
+        &mut self,
+        choice: usize,
+        label: &str,
+        work: impl FnOnce(&mut Self) -> Stream,
+    ) -> Stream {
+        let (first, arm) = (self.program.actions.len(), Arm { choice, label: label.into() });
+        let output = work(self);
+        self.program.actions.iter_mut().skip(first).for_each(|it| it.arm = Some(arm.clone()));
+        output
     }
 
     /// Notes a write to the cluster that cannot be followed.

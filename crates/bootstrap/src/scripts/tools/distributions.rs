@@ -12,6 +12,10 @@ pub(super) fn run(
     arguments: &[String],
     input: &[Piece],
 ) -> Option<Stream> {
+    shell.program.makes_a_local_cluster |= matches!(
+        (tool, &flags.operands[..]),
+        ("kind", ["create", "cluster", ..]) | ("k3d" | "talosctl", ["cluster", "create", ..])
+    );
     match (tool, &flags.operands[..]) {
         ("k3s" | "rke2", ["server", ..]) => server(shell, tool, arguments),
         ("k3sup", ["install", ..]) | ("k3d", ["cluster", "create", ..]) => {
