@@ -22,6 +22,7 @@ pub fn read(tree: &Tree) -> Vec<Program> {
     let (mut programs, scripts) =
         rayon::join(|| infrastructure::read(tree), || scripts::read(tree));
     programs.extend(scripts);
+    secrets::mark_copies(&mut programs);
     programs.retain(|program| program.is_partial || !program.actions.is_empty());
     programs.sort_by(|a, b| a.name.cmp(&b.name));
     programs

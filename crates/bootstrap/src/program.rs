@@ -2,6 +2,8 @@
 
 use groundup_manifest::{Node, Object, Origin};
 
+use crate::secrets::Secrets;
+
 /// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -15,6 +17,8 @@ pub struct Program {
     pub kind: ProgramKind,
     /// The values that were taken for settings which whoever runs it may override, as in `${1:-dev}`.
     pub defaults: Vec<String>,
+    /// Empty once all programs are read.
+    pub(crate) secrets: Secrets,
 }
 
 /// The sorts of program, which differ in how surely they are run on a new cluster.
@@ -43,6 +47,15 @@ pub struct Action {
 }
 
 impl Action {
+    /// The objects that it creates, or the values that it gives a chart inline.
+    pub fn contents(&self) -> Vec<&Node> {
+        match &self.effect {
+            Effect::Create(objects) => objects.iter().map(|object| &object.0).collect(),
+            Effect::Install(release) => vec![&release.values],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether Terraform does it, whose resources have no order and do not wait for an engine's work.
     pub fn is_unordered(&self) -> bool {
         self.origin.file().is_some_and(|file| file.ends_with(".tf") || file.ends_with(".tofu"))

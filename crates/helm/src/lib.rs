@@ -90,6 +90,8 @@ pub struct Release<'a> {
     /// The user's values. What is unknown is written `${NAME}`. Whatever the chart makes of one with
     /// a [mark](groundup_manifest::secret) is marked too.
     pub values: &'a Node,
+    /// The values may hold secrets that have no mark, so the render is not kept on disk.
+    pub is_confidential: bool,
     /// Whether anything in the cluster ever serves this `group/version` or `group/version/Kind`.
     pub available: &'a (dyn Fn(&str) -> bool + Sync),
 }

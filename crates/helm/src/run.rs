@@ -42,7 +42,8 @@ impl<'a> Runner<'a> {
     ) -> Result<Self, Failure> {
         let binary = helm.binary.as_ref().map_err(Failure::clone)?;
         let values = release.values.exposed();
-        let storage = if release.has_marks() { Storage::Memory } else { Storage::Disk };
+        let is_secret = release.is_confidential || release.has_marks();
+        let storage = if is_secret { Storage::Memory } else { Storage::Disk };
         let mut key = Key::new().with(&binary.identity);
         key = key.with(release.name).with(release.namespace).with(to_yaml(&values));
         for (path, file) in chart.files.files() {

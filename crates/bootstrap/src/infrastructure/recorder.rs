@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Node, Origin, Scalar};
+use groundup_manifest::{Node, Object, Origin, Scalar};
 
 use super::lines::Text;
 use super::run::Run;
@@ -54,6 +54,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// Notes a value that is secret wherever else it goes.
+    pub(super) fn keep_secret(&mut self, value: &Node) {
+        self.program.secrets.add(&unknown::as_symbols(value.text()));
+    }
+
     /// Notes that something which writes to the cluster could not be followed.
     pub(super) fn miss(&self) {
         self.run.is_partial.set(true);
@@ -90,6 +95,11 @@ impl<'a> Recorder<'a> {
         _ = run.within_limit(program.actions.len() <= MAX_ACTIONS);
         let all = std::mem::take(&mut program.actions);
         for Action { mut effect, origin } in all.into_iter().take(MAX_ACTIONS) {
+            if let Effect::Create(objects) = &effect {
+                for secret in objects.iter().filter(|object| object.kind() == "Secret") {
+                    program.secrets.add_those_of(&Object(secret.respelled(&unknown::as_symbols)));
+                }
+            }
             settle(run, &mut effect);
             let origin = run.lines.real(&origin);
             if !program.actions.iter().any(|it| it.origin == origin && it.effect == effect) {

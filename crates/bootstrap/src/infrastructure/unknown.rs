@@ -3,7 +3,7 @@
 //! While files are evaluated, one is a name between two private characters. Unlike `${name}`, that
 //! is valid anywhere in YAML, and is not mistaken for a variable of a shell or of Flux.
 
-use groundup_manifest::{Node, Origin};
+use groundup_manifest::{Node, Origin, Scalar};
 
 const OPEN: char = '\u{10FFF0}';
 const CLOSE: char = '\u{10FFF1}';
@@ -63,6 +63,16 @@ pub(super) fn derived<'a>(
 ) -> Node {
     let first = inputs.into_iter().flat_map(Node::leaves).find_map(|it| names(it.text()).next());
     named(first.unwrap_or(otherwise), origin)
+}
+
+/// `value` with its keys, and with each scalar unknown, so that nothing can be derived from it.
+pub(super) fn sensitive(value: &Node) -> Node {
+    value.map_text(&|key| key.into(), &|scalar| match whole(&scalar.text) {
+        None if !Node::scalar(scalar.clone(), &value.origin).is_null() => {
+            Scalar::string(text("sensitive"))
+        }
+        _ => scalar.clone(),
+    })
 }
 
 /// `text` with each unknown value as a [symbol](groundup_catalogue::symbol).

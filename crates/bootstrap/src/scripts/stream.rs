@@ -121,6 +121,7 @@ impl Shell<'_> {
             None => object,
         };
         if !objects.is_empty() && self.spend(objects.len()) {
+            objects.iter().for_each(|object| self.program.secrets.add_those_of(object));
             let objects = objects.into_iter().map(without_values).map(placed);
             self.record(Effect::Create(objects.collect()));
         }

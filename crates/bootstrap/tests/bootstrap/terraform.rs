@@ -350,3 +350,29 @@ resource "null_resource" "start" {
     "#]]
     .assert_eq(&outline(fixture));
 }
+
+#[test]
+fn what_is_secret_is_hidden_wherever_else_it_goes() {
+    let fixture = r#"
+#- main.tf
+locals { word = "hunter2" }
+resource "kubernetes_secret" "login" {
+  metadata { name = "login" }
+  data = { word = local.word }
+}
+resource "helm_release" "app" {
+  name   = "app"
+  chart  = "app"
+  values = [yamlencode({
+    a = "is ${local.word}", b = upper(kubernetes_secret.login.data.word), c = sensitive("hunter3"), d = "public"
+  })]
+}
+#- start.sh
+WORD=hunter4
+helm install app repo/app --set a=$WORD,d=public
+kubectl create secret generic login --from-literal=word=$WORD
+"#;
+    let text = outline(fixture);
+    assert!(!text.to_lowercase().contains("hunter"), "{text}");
+    assert_eq!(text.matches(r#""d":"public""#).count(), 2, "{text}");
+}

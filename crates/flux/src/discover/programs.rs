@@ -117,7 +117,8 @@ fn group(batches: &[Batch], all_sources: &[Object], program: &Program) -> Vec<St
                 let start = Start::new(first.clone(), Some(batch.file), trust_in(program));
                 // A page shows more than any one cluster is given.
                 let given = if trust_in(program) == Trust::Stated { sources } else { Vec::new() };
-                starts.push(Start { roots, given, ..start });
+                let program = (start.trust == Trust::Stated).then(|| program.name.clone());
+                starts.push(Start { roots, given, program, ..start });
             }
         }
     }

@@ -50,7 +50,9 @@ pub(super) fn sift(search: &Search, mut starts: Vec<Start>) -> (Vec<Start>, Vec<
         trials.retain(|trial| trial.has_children || trial.start.trust >= Trust::Stated);
     }
     for index in (0..trials.len()).rev() {
-        let others = trials.iter().enumerate().filter(|(other, _)| *other != index);
+        let others = trials.iter().enumerate().filter(|(other, it)| {
+            *other != index && !it.start.is_a_variant_of(&trials[index].start)
+        });
         if is_a_part(search, &trials[index], &Vec::from_iter(others.map(|(_, it)| &it.reach))) {
             trials.remove(index);
         }

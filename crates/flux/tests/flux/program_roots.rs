@@ -202,3 +202,31 @@ fn an_unknown_value_may_stand_for_an_environment_named_test() {
         ["apps/east", "apps/test", "apps/west"]
     );
 }
+
+#[test]
+fn a_file_of_variables_leaves_the_cluster_of_the_defaults() {
+    let module = "#- infra/main.tf\nvariable \"site\" { default = \"east\" }\nresource \"flux_bootstrap_git\" \"this\" { path = \"sites/${var.site}\" }\n#- infra/west.tfvars\nsite = \"west\"";
+    let sites = "#- sites/east/all.yaml\n#- sites/west/all.yaml";
+    assert_eq!(clusters(&[module, sites]), ["sites/east", "sites/west"]);
+    assert_eq!(clusters(&[&module.replace("default = \"east\"", ""), sites]), ["sites/west"]);
+    assert_eq!(clusters(&[module, "#- sites/west/all.yaml"]), ["sites/west"]);
+}
+
+#[test]
+fn one_path_with_two_sets_of_variables_is_two_clusters() {
+    let module = r#"#- infra/main.tf
+variable "zone" {}
+resource "kubectl_manifest" "source" {
+  yaml_body = "{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: fleet}, spec: {url: 'https://git.example.com/team/fleet'}}"
+}
+resource "kubectl_manifest" "root" {
+  yaml_body = "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps}, spec: {interval: 1h, prune: true, path: ./apps, sourceRef: {kind: GitRepository, name: fleet}, postBuild: {substitute: {ZONE: ${var.zone}}}}}"
+}
+#- apps/all.yaml
+#- infra/east.tfvars
+zone = "a"
+#- infra/west.tfvars
+zone = "b""#;
+    assert_eq!(clusters(&[module]), ["infra/east.tfvars", "infra/west.tfvars"]);
+    assert_eq!(clusters(&[&module.replace("\"b\"", "\"a\"")]), ["apps"]);
+}

@@ -17,8 +17,14 @@ pub fn draft_entry(helm: &Helm, chart: &Tree) -> Result<String, Failure> {
     let (metadata, defaults) = (metadata(chart)?, default_values(chart)?);
     let rules_with = |turned: &[&Switch]| {
         let values = &switches::turned_over(turned);
-        let release =
-            Release { chart, name: RELEASE, namespace: NAMESPACE, values, available: &|_| true };
+        let release = Release {
+            chart,
+            name: RELEASE,
+            namespace: NAMESPACE,
+            values,
+            is_confidential: false,
+            available: &|_| true,
+        };
         helm.render(&release).map(|rendered| rules::of_render(&rendered, &metadata.name))
     };
 

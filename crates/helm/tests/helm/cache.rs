@@ -110,3 +110,12 @@ fn a_secret_within_a_string_is_returned_whole_and_never_kept() {
     assert_eq!(case.render().objects[0].at("data.manifest").text(), inner);
     assert!(case.cached().is_empty());
 }
+
+#[test]
+fn a_confidential_render_is_never_kept() {
+    let case = Case::template(&crate::config_map("c"));
+    case.with_release(|release| {
+        case.helm().render(&Release { is_confidential: true, ..release }).expect("a render");
+    });
+    assert!(case.cached().is_empty());
+}

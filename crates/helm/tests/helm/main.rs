@@ -51,7 +51,14 @@ impl Case {
     fn with_release<T>(&self, action: impl FnOnce(Release) -> T) -> T {
         let Self { chart, values, .. } = self;
         let available = &|api: &str| self.available.contains(&api);
-        action(Release { chart, name: "prod", namespace: "retail", values, available })
+        action(Release {
+            chart,
+            name: "prod",
+            namespace: "retail",
+            values,
+            is_confidential: false,
+            available,
+        })
     }
 
     fn try_render(&self) -> Result<Rendered, Failure> {

@@ -1,5 +1,7 @@
 //! Charts that are at hand.
 
+use std::collections::BTreeSet;
+
 use groundup_catalogue::defaulted;
 use groundup_fetch::Wanted;
 use groundup_helm::{Dependency, Failure, Release, Rendered, default_values, metadata};
@@ -27,7 +29,9 @@ pub fn render(
     let request = Request { chart: &chart, ..request };
     let mut install =
         Install::from_catalogue(&repository.catalogue, request, Obstacle::NotRendered);
-    let release = Release { chart: &tree, name, namespace, values: &values.tree, available };
+    let is_confidential = come_from_a_program(repository, &values.tree);
+    let release =
+        Release { chart: &tree, name, namespace, values: &values.tree, is_confidential, available };
     match repository.helm().render_own_templates(&release) {
         Ok(rendered) => install = with_render(install, rendered, values),
         Err(Failure::Chart(error)) if values.unseen.is_none() => {
@@ -59,6 +63,16 @@ pub fn render(
             Some(Package { files: tree.into(), name: name.into(), values: values.tree.clone() });
     }
     install
+}
+
+/// Whether a bootstrap program wrote any of the `values`. Nothing tells which of its own are secret.
+fn come_from_a_program(repository: &Repository, values: &Node) -> bool {
+    let files: BTreeSet<&str> = values.leaves().filter_map(|leaf| leaf.origin.file()).collect();
+    let mut actions = repository.programs().iter().flat_map(|program| &program.actions);
+    actions.any(|action| {
+        let written = action.contents().into_iter().flat_map(Node::leaves).map(|it| &it.origin);
+        written.chain([&action.origin]).filter_map(|it| it.file()).any(|it| files.contains(it))
+    })
 }
 
 /// The render replaces all that the catalogue said, except what happens at run time.

@@ -14,13 +14,14 @@ mod variables;
 
 use std::collections::BTreeSet;
 
-use groundup_manifest::Tree;
+use groundup_manifest::{Node, Tree};
 use rayon::prelude::*;
 
 use self::folder::{Folder, Folders};
 use self::module::Module;
 use super::recorder::{Reading, Recorder};
 use super::run::Run;
+use crate::Action;
 
 pub(super) fn read(tree: &Tree) -> Vec<Reading> {
     let folders = Folders::new(tree);
@@ -31,6 +32,7 @@ pub(super) fn read(tree: &Tree) -> Vec<Reading> {
 }
 
 /// With several files for `-var-file`, the module is a program for each, which has that file's name.
+/// It is one more with none of them, if that starts another cluster.
 fn read_root(tree: &Tree, folders: &Folders, root: &Folder) -> Vec<Reading> {
     let read = |name: &str, chosen: Option<&str>| {
         let run = Run::new(tree, &root.path);
@@ -40,8 +42,30 @@ fn read_root(tree: &Tree, folders: &Folders, root: &Folder) -> Vec<Reading> {
         recorder.finish()
     };
     let name = if root.path.is_empty() { "." } else { &root.path };
-    match &variables::optional_files(tree, folders, &root.path)[..] {
-        files @ ([] | [_]) => vec![read(name, files.first().copied())],
-        files => files.iter().map(|file| read(file, Some(file))).collect(),
+    let files = variables::optional_files(tree, folders, &root.path);
+    if files.is_empty() {
+        return vec![read(name, None)];
     }
+    let mut readings: Vec<Reading> = files.iter().map(|file| read(file, Some(file))).collect();
+    let plain = variables::are_optional(tree, root, &files).then(|| read(name, None));
+    let is_another_cluster = |plain: &Reading| {
+        let own = targets(plain);
+        !own.is_empty() && readings.iter().all(|other| targets(other) != own)
+    };
+    match (plain.filter(is_another_cluster), &mut readings[..]) {
+        (Some(plain), _) => readings.push(plain),
+        (None, [only]) => only.program.name = name.into(),
+        (None, _) => {}
+    }
+    readings
+}
+
+/// The paths and variables that a program gives an engine, which tell one cluster from another.
+fn targets(reading: &Reading) -> Vec<String> {
+    fn within(node: &Node) -> Vec<String> {
+        let own = ["path", "postBuild", "valueFiles"].iter().filter_map(|key| node.get(key));
+        let children = node.items().iter().chain(node.entries().map(|(_, child)| child));
+        own.map(|it| it.to_json().to_string()).chain(children.flat_map(within)).collect()
+    }
+    reading.program.actions.iter().flat_map(Action::contents).flat_map(within).collect()
 }

@@ -98,7 +98,16 @@ impl<'a> Module<'a> {
     fn resource(&self, address: &[&str], origin: &Origin) -> Option<Node> {
         let position = self.folder.find(address)?;
         let instances = self.instances(position)?;
-        let values = instances.iter().map(|it| (&it.key, it.body.clone()));
+        let is_secret = address[1].starts_with("kubernetes_secret");
+        let values = instances.iter().map(|it| {
+            let mut body = it.body.clone();
+            for field in ["data", "binary_data"].into_iter().filter(|_| is_secret) {
+                if let Some(data) = it.body.get(field) {
+                    body.set(&[field], unknown::sensitive(data));
+                }
+            }
+            (&it.key, body)
+        });
         blocks::collect(&self.folder.declarations[position].block, values, origin)
     }
 
@@ -112,7 +121,10 @@ impl<'a> Module<'a> {
 
     fn outputs(&self, origin: &Origin) -> Node {
         let outputs = self.folder.all("output").filter_map(|output| {
-            Some((output.label(), self.scope(output).value(output.attribute("value")?)))
+            let value = self.scope(output).value(output.attribute("value")?);
+            let is_sensitive =
+                output.attribute("sensitive").and_then(|it| it.as_bool()) == Some(true);
+            Some((output.label(), if is_sensitive { unknown::sensitive(&value) } else { value }))
         });
         Node::mapping(outputs, origin)
     }

@@ -74,6 +74,9 @@ fn resource(
 ) {
     let (kind, body) = (declaration.label(), &instance.body);
     let origin = &body.origin;
+    for entry in ["set_sensitive", "set_wo"].iter().flat_map(|key| body[*key].items()) {
+        recorder.keep_secret(&entry["value"]);
+    }
     let effect = match kind {
         "kubernetes_manifest" => return recorder.apply(&body["manifest"], None, origin),
         "kustomization_resource" => return recorder.apply_text(&body["manifest"], None, origin),

@@ -4,7 +4,7 @@ use groundup_manifest::{Node, Origin, Tree, path};
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::parser::parse_body;
 
-use super::folder::{Declaration, Folders};
+use super::folder::{Declaration, Folder, Folders};
 use crate::infrastructure::hcl::{Scope, Source};
 use crate::infrastructure::run::Run;
 use crate::infrastructure::unknown;
@@ -41,6 +41,17 @@ pub(super) fn of_root(run: &Run, chosen: Option<&str>) -> Node {
         given.iter().flat_map(Node::entries).for_each(|(key, it)| values.set(&[key], it.clone()));
     }
     values
+}
+
+/// Whether all that the `files` set has a value without them.
+pub(super) fn are_optional(tree: &Tree, root: &Folder, files: &[&str]) -> bool {
+    let run = Run::new(tree, &root.path);
+    let automatic = of_root(&run, None);
+    let open = root.all("variable").filter(|it| it.attribute("default").is_none());
+    let open: Vec<&str> =
+        open.map(|it| it.label()).filter(|it| automatic.get(it).is_none()).collect();
+    let mut given = files.iter().map(|file| of_root(&run, Some(file)));
+    given.all(|values| open.iter().all(|name| values.get(name).is_none()))
 }
 
 fn assignments(run: &Run, file: &Node) -> Option<Node> {

@@ -95,6 +95,7 @@ pub(super) fn run(
         return Some(vec![Piece::Unknown]);
     }
     let flags = Flags::parse(arguments);
+    note_secrets(shell, &flags, input);
     let output = match (tool, arguments.first().map(String::as_str)) {
         ("k3s" | "microk8s", Some("kubectl")) => {
             kubectl::run(shell, &Flags::parse(&arguments[1..]), input)
@@ -113,6 +114,27 @@ pub(super) fn run(
         _ => distributions::run(shell, tool, &flags, arguments, input),
     };
     Some(output.unwrap_or_else(|| vec![Piece::Unknown]))
+}
+
+/// Notes the values that the command puts into a Secret, or logs in with.
+fn note_secrets(shell: &mut Shell, flags: &Flags, input: &[Piece]) {
+    let makes_a_secret = flags.operands.windows(2).any(|words| words == ["create", "secret"]);
+    for &(flag, value) in &flags.named {
+        let content = value.split_once('=').map_or(value, |(_, content)| content);
+        match flag {
+            "--from-literal" if makes_a_secret => shell.program.secrets.add(content),
+            "--from-file" | "--from-env-file" if makes_a_secret => {
+                let file = shell.open(content, input);
+                let text = shell.text_of(&file).unwrap_or_default();
+                let settings = text.lines().filter_map(|line| Some(line.split_once('=')?.1));
+                settings.chain([text.as_str()]).for_each(|it| shell.program.secrets.add(it));
+            }
+            _ if flag.ends_with("password") || flag.ends_with("token") => {
+                shell.program.secrets.add(value)
+            }
+            _ => {}
+        }
+    }
 }
 
 /// An object that the present command makes. Its `fields` that are null are left out.

@@ -17,7 +17,11 @@ use crate::infrastructure::unknown;
 pub(super) fn call(call: &Call) -> Option<Node> {
     let is_blank = |value: &Node| value.is_null() || value.as_str() == Some("");
     Some(match (call.name, call.arguments) {
-        ("tolist" | "tomap" | "nonsensitive" | "sensitive", [value]) => value.clone(),
+        ("tolist" | "tomap" | "nonsensitive", [value]) => value.clone(),
+        ("sensitive", [value]) => {
+            call.run.spend_on(value)?;
+            unknown::sensitive(value)
+        }
         ("toset" | "sort", [list]) => sorted(call, list.as_sequence()?),
         ("setunion", sets) => sorted(call, &concatenated(sets)),
         ("concat", lists) => call.list(concatenated(lists)),
