@@ -13,6 +13,7 @@ struct Names {
     for_no_cluster: Vec<String>,
     environments: Vec<String>,
     holders_of_environments: Vec<String>,
+    tools: Vec<String>,
     other_purposes: Vec<String>,
     preparations: Vec<String>,
 }
@@ -47,6 +48,11 @@ pub fn is_aside_among<'a>(place: &str, mut others: impl Iterator<Item = &'a str>
                 .all(|(own, other)| own == other || is_among(&NAMES.environments, own))
     };
     is_aside(place) && !others.any(|other| differs_only_there(other) && !is_aside(other))
+}
+
+/// Whether `place`, such as `terraform`, is named for nothing but the tool that reads it.
+pub fn names_only_tools(place: &str) -> bool {
+    place.split('/').all(|name| name.is_empty() || name == "." || is_among(&NAMES.tools, name))
 }
 
 /// Whether `word`, in the name of a program, says that it sets up no cluster of the repository.
