@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use groundup_manifest::{Node, Object, Origin};
 
+use crate::secrets::Secrets;
+
 /// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -19,6 +21,8 @@ pub struct Program {
     pub defaults: Vec<String>,
     /// It makes a cluster on the machine that runs it, as `kind create cluster` does.
     pub makes_a_local_cluster: bool,
+    /// Empty once all programs are read.
+    pub(crate) secrets: Secrets,
 }
 
 /// The sorts of program, which differ in how surely they are run on a new cluster.
@@ -63,6 +67,15 @@ impl Action {
     pub fn excludes(&self, other: &Self) -> bool {
         let arms = self.arm.as_ref().zip(other.arm.as_ref());
         arms.is_some_and(|(own, other)| own.choice == other.choice && own.label != other.label)
+    }
+
+    /// The objects that it creates, or the values that it gives a chart inline.
+    pub fn contents(&self) -> Vec<&Node> {
+        match &self.effect {
+            Effect::Create(objects) => objects.iter().map(|object| &object.0).collect(),
+            Effect::Install(release) => vec![&release.values],
+            _ => Vec::new(),
+        }
     }
 
     /// Whether Terraform does it, whose resources have no order and do not wait for an engine's work.
