@@ -32,6 +32,7 @@ pub(crate) fn read(
     let site = Site {
         entry: &cluster.root.entry,
         neighbours: &cluster.neighbours,
+        foreign_programs: &cluster.foreign_programs,
         namespace: cluster.root.kustomization.namespace(),
         applied: loaded.units.iter().flat_map(LoadedUnit::objects).collect(),
         unit_test: Some(|it| it.is(KUSTOMIZE, "Kustomization") || it.is(OPERATOR, "FluxInstance")),

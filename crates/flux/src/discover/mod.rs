@@ -50,6 +50,8 @@ pub(crate) struct Cluster {
     pub listing: ClusterConfig,
     /// The entries of the repository's other clusters.
     pub neighbours: Vec<String>,
+    /// The programs that start another cluster from the same folders.
+    pub foreign_programs: Vec<String>,
     pub flux_version: Option<FluxVersion>,
     pub vars: BTreeMap<String, String>,
     /// What `groundup.toml` says of all clusters, and then of this one.
@@ -75,6 +77,7 @@ impl Cluster {
             is_guess: start.trust == Trust::Guessed,
             listing: ClusterConfig::default(),
             neighbours: Vec::new(),
+            foreign_programs: Vec::new(),
             flux_version: None,
             vars: config.vars.clone().into_iter().chain(options.vars.clone()).collect(),
             declared: vec![config.baseline.clone()],
@@ -126,6 +129,8 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
         cluster.other_roots.extend(outer.cloned());
         let others = found.iter().map(Start::entry).filter(|it| !start.entries().contains(it));
         cluster.neighbours = others.map(String::from).collect();
+        let variants = found.iter().filter(|it| it.is_a_variant_of(&start));
+        cluster.foreign_programs = variants.filter_map(|it| it.program.clone()).collect();
         cluster.flux_version = version(repository, own)?;
         cluster.vars.extend(own.into_iter().flat_map(|own| own.vars.clone()));
         cluster.vars.extend(options.vars.clone());

@@ -58,7 +58,7 @@ impl Start {
             let keys = ["postBuild", "targetNamespace", "patches", "components"];
             specs.map(|spec| keys.map(|key| spec[key].to_json().to_string()).concat()).collect()
         };
-        [self, other].iter().all(|start| start.program.is_some() && start.trust == Trust::Stated)
+        [self, other].iter().all(|start| start.program.is_some() && start.trust >= Trust::Stated)
             && self.program != other.program
             && self.entries() == other.entries()
             && settings(self) != settings(other)

@@ -228,5 +228,9 @@ zone = "a"
 #- infra/west.tfvars
 zone = "b""#;
     assert_eq!(clusters(&[module]), ["infra/east.tfvars", "infra/west.tfvars"]);
+    assert_eq!(
+        Repository::of(&[module]).check().0["clusters"][1]["baseline"][1],
+        "infra/west.tfvars"
+    );
     assert_eq!(clusters(&[&module.replace("\"b\"", "\"a\"")]), ["apps"]);
 }

@@ -25,7 +25,7 @@ impl Reader<'_> {
         }
         for program in self.repository.programs() {
             let by_name = self.site.evidence_of_name(program);
-            if by_name != Evidence::Against {
+            if by_name != Evidence::Against && !self.site.foreign_programs.contains(&program.name) {
                 self.add_program(program, by_name);
             }
         }

@@ -11,6 +11,8 @@ pub struct Site<'a> {
     pub entry: &'a str,
     /// The entries of the repository's other clusters.
     pub neighbours: &'a [String],
+    /// The programs that start another cluster from the same entry.
+    pub foreign_programs: &'a [String],
     /// The engine's namespace.
     pub namespace: &'a str,
     /// What the engine applies, and so is no part of the bootstrap.
