@@ -15,13 +15,14 @@ mod secrets;
 use groundup_manifest::Tree;
 
 pub use crate::pattern::fitting;
-pub use crate::program::{Action, Effect, Program, ProgramKind, Release};
+pub use crate::program::{Action, Arm, Effect, Program, ProgramKind, Release};
 
 /// Every program in `tree` that does something to a cluster, sorted by name.
 pub fn read(tree: &Tree) -> Vec<Program> {
     let (mut programs, scripts) =
         rayon::join(|| infrastructure::read(tree), || scripts::read(tree));
     programs.extend(scripts);
+    secrets::mark_copies(&mut programs);
     programs.retain(|program| program.is_partial || !program.actions.is_empty());
     programs.sort_by(|a, b| a.name.cmp(&b.name));
     programs

@@ -1,6 +1,10 @@
 //! What a program does, whichever language it is written in.
 
+use std::sync::Arc;
+
 use groundup_manifest::{Node, Object, Origin};
+
+use crate::secrets::Secrets;
 
 /// What is run as a whole: a script, a playbook, a Terraform root module or a node's configuration.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,10 @@ pub struct Program {
     pub kind: ProgramKind,
     /// The values that were taken for settings which whoever runs it may override, as in `${1:-dev}`.
     pub defaults: Vec<String>,
+    /// It makes a cluster on the machine that runs it, as `kind create cluster` does.
+    pub makes_a_local_cluster: bool,
+    /// Empty once all programs are read.
+    pub(crate) secrets: Secrets,
 }
 
 /// The sorts of program, which differ in how surely they are run on a new cluster.
@@ -40,9 +48,36 @@ pub struct Action {
     pub effect: Effect,
     /// The command or resource that does it.
     pub origin: Origin,
+    /// The outermost alternative that it lies in.
+    pub arm: Option<Arm>,
+}
+
+/// One of several alternatives, of which a run takes one: an arm of a `case`, or a function that is
+/// called by name.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// The arms of one choice share this number.
+    pub choice: usize,
+    /// What selects it.
+    pub label: Arc<str>,
 }
 
 impl Action {
+    /// Whether no run does both this and `other`.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let arms = self.arm.as_ref().zip(other.arm.as_ref());
+        arms.is_some_and(|(own, other)| own.choice == other.choice && own.label != other.label)
+    }
+
+    /// The objects that it creates, or the values that it gives a chart inline.
+    pub fn contents(&self) -> Vec<&Node> {
+        match &self.effect {
+            Effect::Create(objects) => objects.iter().map(|object| &object.0).collect(),
+            Effect::Install(release) => vec![&release.values],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether Terraform does it, whose resources have no order and do not wait for an engine's work.
     pub fn is_unordered(&self) -> bool {
         self.origin.file().is_some_and(|file| file.ends_with(".tf") || file.ends_with(".tofu"))

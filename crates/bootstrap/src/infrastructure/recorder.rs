@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use groundup_manifest::{Node, Origin, Scalar};
+use groundup_manifest::{Node, Object, Origin, Scalar};
 
 use super::lines::Text;
 use super::run::Run;
@@ -37,7 +37,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn push(&mut self, effect: Effect, origin: &Origin) {
-        self.program.actions.push(Action { effect, origin: origin.clone() });
+        self.program.actions.push(Action { effect, origin: origin.clone(), arm: None });
     }
 
     pub(super) fn distribution(&mut self, name: &str, disabled: Vec<String>, origin: &Origin) {
@@ -52,6 +52,11 @@ impl<'a> Recorder<'a> {
                 self.push(Effect::FeatureGate(format!("{name}={value}")), origin);
             }
         }
+    }
+
+    /// Notes a value that is secret wherever else it goes.
+    pub(super) fn keep_secret(&mut self, value: &Node) {
+        self.program.secrets.add(&unknown::as_symbols(value.text()));
     }
 
     /// Notes that something which writes to the cluster could not be followed.
@@ -89,11 +94,16 @@ impl<'a> Recorder<'a> {
         let Self { run, mut program, files, .. } = self;
         _ = run.within_limit(program.actions.len() <= MAX_ACTIONS);
         let all = std::mem::take(&mut program.actions);
-        for Action { mut effect, origin } in all.into_iter().take(MAX_ACTIONS) {
+        for Action { mut effect, origin, arm } in all.into_iter().take(MAX_ACTIONS) {
+            if let Effect::Create(objects) = &effect {
+                for secret in objects.iter().filter(|object| object.kind() == "Secret") {
+                    program.secrets.add_those_of(&Object(secret.respelled(&unknown::as_symbols)));
+                }
+            }
             settle(run, &mut effect);
             let origin = run.lines.real(&origin);
             if !program.actions.iter().any(|it| it.origin == origin && it.effect == effect) {
-                program.actions.push(Action { effect, origin });
+                program.actions.push(Action { effect, origin, arm });
             }
         }
         program.is_partial |= run.is_partial.get();
