@@ -4,6 +4,7 @@ use groundup_catalogue::symbol;
 use groundup_manifest::path;
 use groundup_model::Unseen;
 
+use super::environments;
 use super::holders::is_malformed;
 use super::search::Search;
 use crate::bootstraps::Weight;
@@ -76,7 +77,9 @@ pub(super) fn find(
         return None;
     }
     // With values of its own, one blank among many is that Application's fault.
-    let blanks: Vec<_> = real.iter().filter_map(|unit| blank(unit)).collect();
+    // With no other values to try, a chart that lacks only its address is still the best start.
+    let needs_an_address = !environments::values_files(tree, root.path()).is_empty();
+    let blanks: Vec<_> = real.iter().filter_map(|unit| blank(unit, needs_an_address)).collect();
     let has_values = declared.is_some() || !root.values().is_empty();
     let is_nonsense = !has_values || blanks.len() * 2 >= real.len();
     blanks.into_iter().next().filter(|_| is_nonsense).map(Flaw::Blank)
@@ -99,7 +102,7 @@ fn placeholder(unit: &LoadedUnit) -> Option<&str> {
 }
 
 /// The first name, address or path of `unit` that a chart has left a hole in.
-fn blank(unit: &LoadedUnit) -> Option<String> {
+fn blank(unit: &LoadedUnit, needs_an_address: bool) -> Option<String> {
     let application = unit.spec.own_or_template();
     let destination = &application.destination;
     let sources = application.sources();
@@ -110,7 +113,8 @@ fn blank(unit: &LoadedUnit) -> Option<String> {
     ];
     let empty = required.into_iter().find(|(_, is_empty)| *is_empty).map(|(key, _)| key);
     let texts = sources.iter().flat_map(|source| {
-        [&source.repo.url, &source.path].into_iter().chain(&source.helm.value_files)
+        let address = needs_an_address.then_some(&source.repo.url);
+        address.into_iter().chain([&source.path]).chain(&source.helm.value_files)
     });
     let mut texts = texts.map(Text::text).chain([unit.object.name()]);
     empty.or_else(|| texts.find(|text| has_a_hole(text))).map(String::from)

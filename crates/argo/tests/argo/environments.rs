@@ -122,3 +122,14 @@ fn a_chart_that_only_picks_an_environment_is_not_unreached() {
     report.has(&[]).misses(&["its values come from outside"; 2]);
     above("stages").misses(&["no root leads there"; 2]);
 }
+
+#[test]
+fn a_chart_that_lacks_only_its_address_is_a_root_if_it_has_no_other_values() {
+    let template = application("shop", "").replace("fleet.git", "{{ .Values.site }}.git");
+    let repository = Repository::of(&[&chart("roots", &template)]);
+    repository.write("charts/roots/values.yaml", "site: ''\n");
+    assert_eq!(repository.check().column("clusters", "name"), ["charts/roots"]);
+    repository.write("charts/roots/values-north.yaml", "site: fleet\n");
+    repository.add(&format!("#- shop/all.yaml\n{}", config_map("settings", "")));
+    assert_eq!(repository.check().column("clusters", "name"), ["north"]);
+}
