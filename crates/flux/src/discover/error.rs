@@ -21,6 +21,10 @@ pub(super) enum DiscoveryError {
         quoted(.0)
     )]
     OnlyCandidates(Vec<String>),
+    #[error(
+        "{0} starts Flux, and Bicep is not read. Name the folder that Flux starts from with --entry"
+    )]
+    InBicep(String),
     #[error("--entry {0} is no folder of this repository with YAML in it")]
     NoManifests(String),
 }

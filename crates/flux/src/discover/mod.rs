@@ -114,6 +114,11 @@ pub(crate) fn discover(repository: &Repository) -> Result<Vec<Cluster>, Failure>
     } else if starts.is_empty() {
         starts = found.iter().map(|start| (start.clone(), None)).collect();
     }
+    if let Some(file) =
+        (starts.is_empty() && entry.is_none()).then(|| in_bicep(&repository.tree)).flatten()
+    {
+        return Err(DiscoveryError::InBicep(file.into()).into());
+    }
     if starts.is_empty() && !candidates.is_empty() {
         return Err(DiscoveryError::OnlyCandidates(candidates).into());
     }
@@ -167,6 +172,14 @@ fn find(search: &Search, by_hand: &[Root]) -> (Vec<Start>, Vec<String>) {
     start::name(&mut starts);
     starts.sort_by(|a, b| a.name.cmp(&b.name));
     (starts, passed_over)
+}
+
+/// A Bicep file that may declare a root. Bicep is not parsed.
+fn in_bicep(tree: &Tree) -> Option<&str> {
+    let mut files = tree.files().filter(|(name, _)| name.ends_with(".bicep"));
+    let found =
+        files.find(|(_, file)| file.text().is_ok_and(|text| text.contains("/fluxConfigurations@")));
+    found.map(|(name, _)| name)
 }
 
 /// What `--entry` names: a folder with YAML in it, or a program.

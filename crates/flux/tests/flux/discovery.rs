@@ -234,3 +234,13 @@ fn a_platform_from_outside_may_have_its_namespace_already() {
     assert_eq!(using("org-shop").includes(&["warning deadlock namespace"]).errors(), 0);
     using("org-blog").includes(&["error missing namespace"]);
 }
+
+#[test]
+fn manifests_whose_root_is_in_bicep_are_not_taken_to_converge() {
+    let repository = Repository::of(&["#- base/all.yaml", &config_map("default/settings", "")]);
+    repository.write("main.bicep", "resource vault 'Microsoft.KeyVault/vaults@2023-07-01' = {}\n");
+    repository.check().converges();
+    repository.edit("main.bicep", "KeyVault/vaults", "KubernetesConfiguration/fluxConfigurations");
+    repository.input().is_refused("main.bicep starts Flux, and Bicep is not read");
+    repository.input().entry("base").check().converges();
+}
