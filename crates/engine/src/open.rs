@@ -25,11 +25,10 @@ impl Engines {
         };
         let asked = path::join(subfolder, inner.entry.as_deref().unwrap_or_default());
         let is_asked = |cluster: &&ClusterConfig| {
+            let Some(asked) = &asked else { return false };
             let entries = [&cluster.entry].into_iter().chain(&cluster.roots);
-            let entries = entries.filter_map(|entry| path::join("", entry));
-            entries.zip(asked.iter().cycle()).any(|(entry, asked)| {
-                path::below(&entry, asked).or(path::below(asked, &entry)).is_some()
-            })
+            let mut entries = entries.filter_map(|entry| path::join("", entry));
+            entries.any(|entry| path::below(&entry, asked).or(path::below(asked, &entry)).is_some())
         };
         let near: Vec<ClusterConfig> = all.iter().filter(is_asked).cloned().collect();
         let names_nothing = path == Path::new(".") && inner.entry.is_none();

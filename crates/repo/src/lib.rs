@@ -18,6 +18,7 @@ pub mod left_out;
 mod options;
 mod outer;
 pub mod plan_name;
+mod programs;
 mod pushed;
 mod remote;
 mod repository;

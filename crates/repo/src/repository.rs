@@ -16,6 +16,7 @@ use crate::baseline::Host;
 use crate::charts::Renders;
 use crate::config::{self, ClusterConfig, Config};
 use crate::outer::Outer;
+use crate::programs::Programs;
 use crate::source_folders::Reader;
 use crate::sources::Sources;
 use crate::{Failure, Options, Remotes};
@@ -52,7 +53,7 @@ pub struct Repository {
     pub renders: Arc<Renders>,
     pub(crate) sources: Arc<Sources>,
     memos: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
-    programs: Arc<OnceLock<Vec<Program>>>,
+    programs: Arc<Programs>,
     helm: Arc<OnceLock<Helm>>,
     git_remotes: Arc<OnceLock<Vec<Remote>>>,
 }
@@ -184,11 +185,7 @@ impl Repository {
 
     /// The scripts, Terraform modules and the like that do something to a cluster. No edit changes them.
     pub fn programs(&self) -> &[Program] {
-        // Not `get_or_init`: a thread that waits for parallel work takes other work, which may ask too.
-        if self.programs.get().is_none() {
-            _ = self.programs.set(groundup_bootstrap::read(&self.tree));
-        }
-        self.programs.get().expect("it was just set")
+        self.programs.of(&self.tree)
     }
 
     /// The `helm` program.

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use groundup_bootstrap::Program;
 use groundup_fetch::{Checkout, Ignored};
 use groundup_manifest::Tree;
 
+use crate::programs::Programs;
 use crate::{Failure, config};
 
 /// Where a given folder lies.
@@ -23,16 +24,12 @@ pub(crate) struct OtherCheckout {
     /// The way there from the repository, with which the origins of its files begin.
     pub name: String,
     pub tree: Arc<Tree>,
-    programs: OnceLock<Vec<Program>>,
+    programs: Programs,
 }
 
 impl OtherCheckout {
     pub(crate) fn programs(&self) -> &[Program] {
-        // Not `get_or_init`, for the reason that `Repository::programs` gives.
-        if self.programs.get().is_none() {
-            _ = self.programs.set(groundup_bootstrap::read(&self.tree));
-        }
-        self.programs.get().expect("it was just set")
+        self.programs.of(&self.tree)
     }
 }
 
@@ -112,7 +109,8 @@ impl Reader {
             Some(then) if !then.is_dir() => Tree::default(),
             then => groundup_fetch::read_checkout_as(then.as_ref().unwrap_or(&folder), &name)?,
         };
-        let other = Arc::new(OtherCheckout { name, tree: tree.into(), programs: OnceLock::new() });
+        let other =
+            Arc::new(OtherCheckout { name, tree: tree.into(), programs: Programs::default() });
         self.read.insert(folder, Arc::clone(&other));
         Ok(Location::Other(other))
     }
